@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.25)
+include(cmake/Toolchain.cmake)
+project(jaot VERSION 0.1.0 LANGUAGES C CXX ASM)
+include(cmake/Settings.cmake)
+
+add_subdirectory(frontend)
+add_subdirectory(runtime)
+add_subdirectory(test)

@@ -1,0 +1,22 @@
+// The JDK's lib/modules file, which holds the classes and resources of its modules.
+#pragma once
+
+#include "frontend/Support.h"
+
+namespace jaot {
+
+class ModuleImage {
+public:
+  /// Checks only the header, so that opening touches one page. The image points into `bytes`.
+  static Checked<ModuleImage> open(Bytes bytes);
+
+  /// The module that holds a package ("java/lang"), or nothing.
+  std::string_view moduleOfPackage(std::string_view package) const;
+  /// A resource ("java/lang/Object.class") of a module, in place.
+  std::optional<Bytes> find(std::string_view module, std::string_view path) const;
+
+private:
+  Bytes bytes_;
+};
+
+} // namespace jaot

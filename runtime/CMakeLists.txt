@@ -1,0 +1,4 @@
+# An object library, because natives register themselves and nothing else names their files.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
+add_library(jaot-runtime OBJECT ${sources})
+target_include_directories(jaot-runtime SYSTEM PUBLIC ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)

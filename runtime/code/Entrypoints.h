@@ -1,0 +1,24 @@
+// The one table through which compiled code reaches the runtime. Its addresses are the same in every process.
+#pragma once
+
+#include "runtime/memory/Layout.h"
+
+namespace jaot {
+
+enum class Entrypoint : uint8_t {
+#define ENTRYPOINT(name, ...) name,
+#include "runtime/code/Entrypoints.def"
+};
+
+constexpr size_t kEntrypointStubSize = 32;
+
+/// The `entry` of a method that has no compiled code. It also serves native, abstract and intrinsic methods.
+constexpr uintptr_t interpreterEntry() { return kEntrypointBase; }
+
+constexpr uintptr_t addressOf(Entrypoint entrypoint) {
+  return kEntrypointBase + (static_cast<size_t>(entrypoint) + 1) * kEntrypointStubSize;
+}
+
+void installEntrypoints();
+
+} // namespace jaot

@@ -1,0 +1,76 @@
+// The collector as the rest of the VM sees it.
+#pragma once
+
+#include "runtime/Result.h"
+#include "runtime/heap/Object.h"
+
+namespace jaot {
+
+/// A reference held in the metadata space. It is a strong root from its first `set`, and must not move or be copied.
+class Root {
+public:
+  Root() = default;
+  Root(const Root&) = delete;
+  Root& operator=(const Root&) = delete;
+
+  template <class T = Object> T* get() const { return static_cast<T*>(ref_.get()); }
+  /// Never a safepoint.
+  void set(Object* object);
+
+private:
+  Ref ref_;
+};
+
+/// References kept outside the heap, the stacks and metadata. Make one a global; it registers itself.
+/// The collector calls `scan` with the world stopped. The visitor returns the object's address after the
+/// collection or, to a weak set, null if it died.
+class RootSet {
+public:
+  enum class Strength : uint8_t { Strong, Weak };
+  using Visitor = FunctionRef<Object*(Object*)>;
+  RootSet(Strength strength, void (*scan)(Visitor));
+
+  Strength strength;
+  void (*scan)(Visitor);
+  RootSet* next;
+};
+
+namespace heap {
+
+/// Maps the heap, as `vmOptions` say. In a restored VM the image's pages are mapped afterwards.
+void initialize();
+
+// These zero the object and throw OutOfMemoryError. They do not initialise the class.
+Result<Object*> allocateInstance(Class* klass);
+/// Also throws NegativeArraySizeException.
+Result<Array*> allocateArray(Class* arrayClass, int32_t length);
+Result<Mirror*> allocateMirror(Class* classClass, uint32_t size, uint32_t staticReferenceCount);
+/// A shallow copy, without the test for Cloneable.
+Result<Object*> clone(Object* object);
+
+/// Moves references between heap slots that may overlap, each one whole, with the write barrier.
+void copyReferences(Ref* to, const Ref* from, size_t count);
+
+/// Never a safepoint.
+int32_t identityHash(Object* object);
+
+/// Keeps an object alive and at its address for good, so that compiled code can name it. Never a safepoint.
+void pinForCode(Object* object);
+
+inline bool isInImage(const Object* object) { return reinterpret_cast<uintptr_t>(object) < kHeapBase; }
+
+/// A full collection, as System.gc asks for.
+void collect();
+
+/// Moves every live object into the image. Stacks are not roots here: the caller has no Java frames, no
+/// references in its locals, and no other Java thread.
+void freeze();
+/// The image's objects, to be saved.
+Bytes image();
+
+size_t maxBytes();
+size_t committedBytes();
+size_t usedBytes();
+
+} // namespace heap
+} // namespace jaot

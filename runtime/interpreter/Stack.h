@@ -1,0 +1,22 @@
+// A thread's Java frames, of whatever kind.
+#pragma once
+
+#include "runtime/classes/Class.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot {
+
+struct JavaFrame {
+  Method* method;
+  /// 0 in a native method.
+  unsigned bci;
+};
+
+/// Visits frames from the newest, inlined, hidden and native ones too, until `visit` returns false.
+/// The thread is the current one, or is stopped.
+void walkStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit);
+
+/// Visits the slots in use in a stopped thread's interpreted frames. The collector treats them as it does stack words.
+void forEachInterpreterSlot(Thread& thread, FunctionRef<void(Slot)> visit);
+
+} // namespace jaot

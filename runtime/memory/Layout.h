@@ -1,0 +1,33 @@
+// The fixed addresses of the VM's spaces. What lies in them can be saved as pages and mapped back.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace jaot {
+
+constexpr size_t kKiB = 1024, kMiB = 1024 * kKiB, kGiB = 1024 * kMiB, kPageSize = 4096;
+
+// The low spaces end below 2 GB, so that code names them with 32-bit immediates. They start above the
+// first gigabyte, anywhere in which the kernel may put the program's brk.
+
+/// One byte for each 512 bytes of heap: the card of an address is at kCardTableBase + (address >> kCardShift).
+constexpr uintptr_t kCardTableBase = 0x4400'0000;
+constexpr unsigned kCardShift = 9;
+constexpr uint8_t kDirtyCard = 1;
+
+/// Jumps into the runtime, written at each start.
+constexpr uintptr_t kEntrypointBase = 0x4800'0000;
+constexpr uintptr_t kCodeBase = 0x4801'0000, kCodeEnd = 0x5800'0000;
+constexpr uintptr_t kMetadataBase = 0x5800'0000, kMetadataEnd = 0x7fff'0000;
+
+/// Saved objects, which never move. The collected heap follows them.
+constexpr uintptr_t kImageHeapBase = 4 * kGiB;
+constexpr uintptr_t kHeapBase = kImageHeapBase + 256 * kMiB, kHeapEnd = 32 * kGiB;
+
+constexpr unsigned kReferenceShift = 3;
+
+/// Maps zeroed memory that costs nothing until it is touched, at exactly this address.
+void reserveSpace(uintptr_t base, size_t size, int protection);
+
+} // namespace jaot

@@ -1,0 +1,127 @@
+#include "runtime/memory/Metadata.h"
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <mutex>
+#include <sys/mman.h>
+
+namespace jaot {
+namespace {
+
+struct FreeBlock {
+  FreeBlock* next;
+};
+
+struct NamedBlock {
+  NamedBlock* next;
+  std::string_view name;
+  void* memory;
+};
+
+constexpr size_t kGranule = 16, kLargestExactSize = 512, kSizeClasses = 160;
+
+/// The first thing in the space.
+struct Header {
+  uintptr_t top;
+  NamedBlock* namedBlocks;
+  FreeBlock* freeLists[kSizeClasses];
+};
+
+Header& header() { return *reinterpret_cast<Header*>(kMetadataBase); }
+
+std::mutex spaceLock, arenaLock;
+std::recursive_mutex namedBlockLock;
+
+struct SizeClass {
+  size_t index, size;
+};
+
+/// Small sizes are exact; above them each power of two has four classes.
+SizeClass sizeClassOf(size_t size) {
+  size = alignUp(std::max(size, kGranule), kGranule);
+  if (size <= kLargestExactSize) return {size / kGranule, size};
+  size_t stepShift = std::bit_width(size - 1) - 3;
+  size = alignUp(size, size_t{1} << stepShift);
+  return {kLargestExactSize / kGranule + 4 * (stepShift - 7) + (size >> stepShift) - 4, size};
+}
+
+} // namespace
+
+void reserveSpace(uintptr_t base, size_t size, int protection) {
+  constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+  if (mmap(reinterpret_cast<void*>(base), size, protection, kFlags, -1, 0) == MAP_FAILED)
+    fatal(concat("cannot reserve ", size / kMiB, " MB of address space at ", base, ": ", std::strerror(errno)));
+}
+
+void metadata::reserve() { reserveSpace(kMetadataBase, kMetadataEnd - kMetadataBase, PROT_READ | PROT_WRITE); }
+
+void metadata::create() { header().top = alignUp(kMetadataBase + sizeof(Header), kGranule); }
+
+Bytes metadata::used() { return {reinterpret_cast<const uint8_t*>(kMetadataBase), header().top - kMetadataBase}; }
+
+void* metadata::allocate(size_t size) {
+  SizeClass sizeClass = sizeClassOf(size);
+  std::lock_guard guard(spaceLock);
+  if (sizeClass.size > kMetadataEnd - kMetadataBase) fatal("the metadata space is full");
+  if (FreeBlock* block = header().freeLists[sizeClass.index]) {
+    header().freeLists[sizeClass.index] = block->next;
+    return std::memset(block, 0, sizeClass.size);
+  }
+  if (sizeClass.size > kMetadataEnd - header().top) fatal("the metadata space is full");
+  return reinterpret_cast<void*>(std::exchange(header().top, header().top + sizeClass.size));
+}
+
+void metadata::release(void* memory, size_t size) {
+  std::lock_guard guard(spaceLock);
+  FreeBlock*& list = header().freeLists[sizeClassOf(size).index];
+  list = new (memory) FreeBlock{list};
+}
+
+std::string_view metadata::copy(std::string_view text) {
+  char* characters = static_cast<char*>(allocate(text.size()));
+  std::ranges::copy(text, characters);
+  return {characters, text.size()};
+}
+
+void* metadata::savedBlock(std::string_view name, size_t size, void (*construct)(void*)) {
+  std::lock_guard guard(namedBlockLock);
+  for (NamedBlock* block = header().namedBlocks; block; block = block->next)
+    if (block->name == name) return block->memory;
+  void* memory = allocate(size);
+  construct(memory);
+  header().namedBlocks = new (allocate(sizeof(NamedBlock))) NamedBlock{header().namedBlocks, copy(name), memory};
+  return memory;
+}
+
+struct Arena::Chunk {
+  Chunk* next;
+  size_t size;
+};
+
+void* Arena::allocate(size_t size) {
+  // Most loaders define one small class, so chunks start small.
+  constexpr size_t kFirstChunk = 2 * kKiB, kLargestChunk = 64 * kKiB;
+  size = alignUp(size, 8);
+  std::lock_guard guard(arenaLock);
+  if (size >= static_cast<size_t>(end_ - next_)) {
+    size_t usual = chunks_ ? std::clamp(chunks_->size * 2, kFirstChunk, kLargestChunk) : kFirstChunk;
+    bool standsAlone = size > usual / 4;
+    size_t chunkSize = standsAlone ? size + sizeof(Chunk) : usual;
+    chunks_ = new (metadata::allocate(chunkSize)) Chunk{chunks_, chunkSize};
+    if (standsAlone) return chunks_ + 1;
+    next_ = reinterpret_cast<char*>(chunks_ + 1);
+    end_ = reinterpret_cast<char*>(chunks_) + chunkSize;
+  }
+  return std::exchange(next_, next_ + size);
+}
+
+void Arena::releaseAll() {
+  while (Chunk* chunk = chunks_) {
+    chunks_ = chunk->next;
+    metadata::release(chunk, chunk->size);
+  }
+  next_ = end_ = nullptr;
+}
+
+} // namespace jaot

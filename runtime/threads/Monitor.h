@@ -1,0 +1,19 @@
+// Every object's lock: thin in its status word, and inflated by contention or wait.
+#pragma once
+
+#include "runtime/heap/Heap.h"
+
+namespace jaot::monitor {
+
+void enter(Object* object);
+/// These throw IllegalMonitorStateException unless the current thread owns the lock.
+Result<> exit(Object* object);
+/// Waits for ever if `milliseconds` is 0.
+Result<> wait(Object* object, int64_t milliseconds);
+Result<> notify(Object* object, bool all);
+bool isHeld(Object* object);
+
+/// Turns monitors that nobody waits for back into thin locks. The collector calls it first, with the world stopped.
+void deflateIdle();
+
+} // namespace jaot::monitor

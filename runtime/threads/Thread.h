@@ -1,0 +1,73 @@
+// Java threads, which are the system's, and how they stop for the collector.
+#pragma once
+
+#include "runtime/heap/Heap.h"
+
+namespace jaot {
+
+struct FrameRecord;
+struct JniState;
+
+/// One of the process's threads, attached to the VM. It is running, and may touch the heap, except inside `blocking`.
+/// Compiled code finds it at the base of %gs.
+struct Thread {
+  /// A method's prologue calls `checkStack` when the stack pointer is below this. It is raised to the top of the
+  /// address space while a poll is requested, so that one comparison serves for both.
+  uintptr_t stackLimit = 0;
+  /// Not zero when the thread should call `poll`. Loops test it.
+  uint32_t pollRequested = 0;
+  /// The owner bits of a thin lock that this thread holds, already shifted.
+  uint32_t lockId = 0;
+  /// Zeroed memory that the thread allocates from by moving `allocationTop`. The collector sets both.
+  uintptr_t allocationTop = 0, allocationEnd = 0;
+  // Both are roots.
+  Ref pendingException, javaThread;
+  /// The newest interpreted frame, native frame or exit from compiled code.
+  FrameRecord* topFrame = nullptr;
+  /// What `stackLimit` is when no poll is requested. A reserve for natives and for unwinding lies below it.
+  uintptr_t realStackLimit = 0;
+  /// Interpreted frames have a stack of their own, which grows upward. It is allocated with the thread.
+  Slot *interpreterStackBase = nullptr, *interpreterStackEnd = nullptr;
+  /// The thread's JNIEnv and local references, made on first use.
+  JniState* jni = nullptr;
+  /// The part of the native stack, saved registers included, that the collector scans while the thread is stopped.
+  const void *stackTop = nullptr, *stackBase = nullptr;
+
+  static Thread& current() { return *attached; }
+  /// Null in a thread that is not attached.
+  static inline constinit thread_local Thread* attached [[gnu::tls_model("initial-exec")]] = nullptr;
+
+  /// Stops here if another thread wants the world stopped.
+  void poll();
+
+  /// Runs `work`, which must not touch the heap, and lets collections happen meanwhile. References in the
+  /// callers' locals keep their objects in place, so `work` may use the elements of a primitive array held so.
+  void blocking(FunctionRef<void()> work);
+  /// The reverse, inside `blocking`: runs `work` as a running thread. JNI functions come in through this.
+  void unblocked(FunctionRef<void()> work);
+};
+
+namespace threads {
+
+/// Runs `body` as the main thread, on a new stack of the size that `vmOptions` give, and returns its result.
+/// It has no java.lang.Thread until `bindCurrent`.
+int runMain(FunctionRef<int()> body);
+/// Starts a daemon of the VM's own, such as the compiler's. It is attached but has no java.lang.Thread.
+void startInternal(const char* name, void (*body)());
+/// Makes a java.lang.Thread the current one, alive and runnable. Its constructor need not have run.
+void bindCurrent(Object* javaThread);
+
+/// Starts the threads whose start was only recorded because a snapshot was being made.
+Result<> startDeferred();
+
+/// Ends the main java.lang.Thread: reports its pending exception, runs Thread.exit, wakes those that join it,
+/// and waits for every other thread that is not a daemon. Afterwards the caller can still run Java code.
+void finishMain();
+
+/// Runs `work` while every other thread is stopped. The caller's own stack is ready to be scanned too.
+void stopTheWorld(FunctionRef<void()> work);
+/// Only while the world is stopped.
+void forEach(FunctionRef<void(Thread&)> visit);
+
+} // namespace threads
+} // namespace jaot

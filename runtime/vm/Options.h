@@ -1,0 +1,60 @@
+// How this process's VM is set up. None of it is saved in a snapshot.
+#pragma once
+
+#include "frontend/Support.h"
+
+#include <vector>
+
+namespace jaot {
+
+class Compiler;
+
+enum class ExecutionMode : uint8_t { Mixed, InterpretOnly, CompileFirst };
+
+/// One -ea or -da option.
+struct AssertionRule {
+  /// A dotted class name, a package followed by "...", or empty for every application class.
+  std::string pattern;
+  bool enabled;
+};
+
+struct VmOptions {
+  /// In order; a later one wins. The launcher's own (java.class.path, sun.java.command, jdk.module.*) are among them.
+  std::vector<std::pair<std::string, std::string>> properties;
+  /// The options as they were typed, for the management interface.
+  std::vector<std::string> arguments;
+  std::vector<AssertionRule> assertions;
+  bool systemAssertions = false;
+  /// 0 chooses by the machine's memory.
+  size_t maxHeapBytes = 0;
+  size_t stackBytes = size_t{1} << 20;
+  /// 0 asks the system.
+  unsigned processorCount = 0;
+  ExecutionMode mode = ExecutionMode::Mixed;
+  bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
+  bool verboseClass = false, verboseGc = false, printCompilation = false;
+  /// Collect after every so many allocations; 0 for never.
+  unsigned gcStressInterval = 0;
+  /// Check the whole heap around each collection.
+  bool verifyHeap = false;
+};
+
+/// What the program around the VM gives it: `jaot` a JDK on disk, and an executable the one that it carries.
+struct Host {
+  std::string javaHome;
+  /// The JDK's lib/modules, mapped.
+  Bytes moduleImage;
+  /// dlopen, for any native library. Null with `dlerror` set on failure.
+  void* (*openLibrary)(const char* path) = nullptr;
+  /// Loads the compiler's library. Null, or giving null, where there is none.
+  Compiler* (*loadCompiler)() = nullptr;
+  /// Where compiled code may be cached; empty for nowhere.
+  std::string codeCacheFolder;
+};
+
+inline VmOptions vmOptions;
+inline Host host;
+/// True while the VM runs in order to be saved. Nothing particular to this process may then reach Java code.
+inline constinit bool makingSnapshot = false;
+
+} // namespace jaot

@@ -1,0 +1,35 @@
+// Starting the VM. A process does so once, after it has set `host` and `vmOptions`.
+#pragma once
+
+#include "runtime/vm/Options.h"
+
+namespace jaot {
+
+/// A saved VM within an open file, at a page-aligned offset.
+struct SnapshotFile {
+  int descriptor = -1;
+  uint64_t offset = 0;
+};
+
+struct Launch {
+  /// The values are sun.launcher.LauncherHelper's, except for Prepared: a main class that the build has loaded and
+  /// checked.
+  enum class Mode : uint8_t { Prepared = 0, Class = 1, Jar = 2, Module = 3, Source = 4 };
+  Mode mode = Mode::Class;
+  /// The class, jar or module/class.
+  std::string what;
+  std::vector<std::string> arguments;
+};
+
+/// Runs a program and ends the process with its exit code. The VM boots cold if there is no snapshot; if a
+/// snapshot cannot serve the options, the process executes itself again to boot cold.
+[[noreturn]] void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch);
+
+/// Boots a VM that is to be saved or inspected, from `base` if given, and runs `work` as its main thread.
+/// Returns the result of `work`, or 1 after a message if the class library did not start.
+int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work);
+
+/// Within `withBuildVm`: freezes the heap and appends the VM to the file, at its page-aligned position.
+Checked<> writeSnapshot(int descriptor);
+
+} // namespace jaot
