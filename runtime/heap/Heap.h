@@ -6,6 +6,8 @@
 
 namespace jaot {
 
+struct Thread;
+
 /// A reference held in the metadata space. It is a strong root from its first `set`, and must not move or be copied.
 class Root {
 public:
@@ -47,6 +49,9 @@ Result<Array*> allocateArray(Class* arrayClass, int32_t length);
 Result<Mirror*> allocateMirror(Class* classClass, uint32_t size, uint32_t staticReferenceCount);
 /// A shallow copy, without the test for Cloneable.
 Result<Object*> clone(Object* object);
+
+/// Gives up what is left of a thread's buffer. An exiting thread calls it while still running. Never a safepoint.
+void retireAllocationBuffer(Thread& thread);
 
 /// Moves references between heap slots that may overlap, each one whole, with the write barrier.
 void copyReferences(Ref* to, const Ref* from, size_t count);
