@@ -1,0 +1,42 @@
+// The abstract interpreter: the kind and liveness of every local and stack slot at every instruction. It needs no
+// StackMapTable and loads no class.
+#pragma once
+
+#include "frontend/ControlFlow.h"
+
+namespace jaot {
+
+enum class SlotKind : uint8_t { Unusable, Int, Long, Float, Double, Reference, ReturnAddress };
+
+constexpr bool isTwoSlots(SlotKind kind) { return kind == SlotKind::Long || kind == SlotKind::Double; }
+
+/// Boolean, byte, char and short are Int; Void is Unusable.
+SlotKind slotKindOf(BasicType type);
+
+/// A frame before an instruction. A long or double has its kind in the lower of its two slots, and the other is
+/// Unusable. So is a local that is dead: the others are exactly those that some path may still read.
+struct FrameKinds {
+  std::vector<SlotKind> locals, stack;
+};
+
+class FrameAnalysis : public ControlFlow {
+public:
+  /// Expects a method with code. Fails as ControlFlow does, or where the kinds do not agree.
+  static Checked<FrameAnalysis> run(const ConstantPool& pool, const MethodInfo& method);
+
+  /// A handler's stack holds the exception.
+  const FrameKinds& entryFrame(const BytecodeBlock& block) const { return entryFrames_[block.index]; }
+  /// The frame before one of the block's instructions. Takes time in proportion to the block's length.
+  FrameKinds frameAt(const BytecodeBlock& block, unsigned bci) const;
+  /// Which locals are live before one of the block's instructions, by their lower slot.
+  std::vector<bool> liveLocalsAt(const BytecodeBlock& block, unsigned bci) const;
+  /// Which local slots are written on some cycle through a loop header. The rest need no phi for the back edges.
+  std::vector<bool> localsWrittenInLoop(const BytecodeBlock& header) const;
+
+private:
+  ConstantPool pool_;
+  Code code_;
+  std::vector<FrameKinds> entryFrames_;
+};
+
+} // namespace jaot
