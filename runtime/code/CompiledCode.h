@@ -25,6 +25,9 @@ struct ReturnSite {
   uint32_t scope;
 };
 
+/// Quick code skips LLVM's optimiser, and takes a tenth of the time to make.
+enum class Tier : uint8_t { Quick, Optimized };
+
 struct CompiledCode {
   uintptr_t start = 0;
   uint32_t size = 0;
@@ -33,6 +36,10 @@ struct CompiledCode {
   int32_t osrBci = -1;
   /// Which of r15, r14, r13, r12 and rbx (bits 0 to 4) the prologue pushes, in that order.
   uint8_t savedRegisters = 0;
+  Tier tier = Tier::Quick;
+  bool isAheadOfTime = false;
+  /// How often it has left for the interpreter, and how often the sampler has found it running.
+  uint16_t exits = 0, samples = 0;
   /// By rising offset.
   std::span<const ReturnSite> sites;
   std::span<const InlineScope> scopes;
@@ -54,6 +61,22 @@ namespace codeSpace {
 void initialize();
 /// All code so far, to be saved.
 Bytes used();
+
+/// Room for code, at an address that is never writable.
+struct Allocation {
+  uintptr_t address;
+  /// The same memory, to be written.
+  char* writable;
+};
+
+/// Callers take turns, and `add` what they have allocated before the next one allocates. Empty if the space is full.
+std::optional<Allocation> allocate(size_t size, size_t alignment);
+/// Makes finished code known to `findReturnSite`.
+void add(CompiledCode* code);
+/// The code that an instruction belongs to, or null. Safe in a signal handler.
+CompiledCode* find(uintptr_t address);
+/// Sends the method's future calls to this code.
+void install(CompiledCode* code);
 
 } // namespace codeSpace
 } // namespace jaot

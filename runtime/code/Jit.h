@@ -25,4 +25,7 @@ CompiledCode* loopIsHot(Method* method, unsigned bci);
 /// Called when `code` leaves for the interpreter at a position in `method`, which may be inlined in it.
 void countExit(CompiledCode* code, Method* method, unsigned bci);
 
+/// Whether compiled code has left for the interpreter there, so that a compiler should not speculate there again.
+bool hasExitedAt(const Method* method, unsigned bci);
+
 } // namespace jaot::jit

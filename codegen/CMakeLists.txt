@@ -1,0 +1,17 @@
+# The compiler is a library of its own, loaded only when there is something to compile. It finds the runtime and the
+# frontend in the program that loads it.
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+llvm_map_components_to_libnames(llvm_libraries orcjit passes bitwriter x86codegen x86asmparser)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(jaot-compiler MODULE ${sources})
+set_target_properties(jaot-compiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib
+                                               VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(jaot-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_precompile_headers(jaot-compiler PRIVATE Llvm.h)
+# Nearly all of a compile's time is spent inside LLVM, so optimising this code harder would only slow our own build.
+target_compile_options(jaot-compiler PRIVATE $<$<CONFIG:Release>:-O1 -g0> -fno-semantic-interposition
+                                             "SHELL:-Xclang -fno-pch-timestamp")
+target_link_libraries(jaot-compiler PRIVATE ${llvm_libraries})
+target_link_options(jaot-compiler PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
+                                          LINKER:-z,pack-relative-relocs,--build-id)

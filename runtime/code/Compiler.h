@@ -1,0 +1,66 @@
+// The compiler as the runtime and the driver see it. It lives in a library of its own.
+#pragma once
+
+#include "runtime/code/CompiledCode.h"
+
+namespace jaot {
+
+struct CompileRequest {
+  Method* method = nullptr;
+  /// The loop header to enter at, or -1 for the whole method.
+  int32_t osrBci = -1;
+  Tier tier = Tier::Optimized;
+  /// The code will be saved, and run by other processes on other processors.
+  bool aheadOfTime = false;
+  /// Whether what has not happened yet may be left to the interpreter. Even so, not where `jit::hasExitedAt`.
+  bool speculate = false;
+  /// Name values and blocks after locals and offsets.
+  bool readableNames = false;
+};
+
+enum class IrStage : uint8_t { Translated, Optimized, Lowered, Assembly };
+
+struct BuildOptions {
+  /// A processor as LLVM names it, or "native".
+  std::string processor = "x86-64-v2";
+  /// 0 for one on each core.
+  unsigned threads = 0;
+};
+
+struct BuildStatistics {
+  struct PerTier {
+    size_t methods = 0, instructions = 0, codeBytes = 0;
+    /// Of the methods that were not in the cache: their IR instructions, and LLVM's processor time.
+    size_t compiledInstructions = 0;
+    double compileSeconds = 0;
+  };
+  PerTier quick, optimized;
+  /// Methods whose code came from the cache, and methods that were planned but stay bytecode.
+  size_t cached = 0, failed = 0;
+  double seconds = 0;
+};
+
+/// Every function is called by a running VM thread, and may be a safepoint.
+class Compiler {
+public:
+  /// Compiles for this process. The code is not installed: see `codeSpace::install`.
+  virtual Checked<CompiledCode*> compile(const CompileRequest& request) = 0;
+  /// The method's IR or assembly, as text.
+  virtual Checked<std::string> print(const CompileRequest& request, IrStage stage) = 0;
+
+  // These two compile ahead of time and install the code. They freeze the heap, so `heap::freeze`'s conditions apply.
+
+  /// The commonly used part of the class library, for the base image.
+  virtual Checked<BuildStatistics> compileLibrary(const BuildOptions& options) = 0;
+  /// A program's prepared classes, and the library methods that they are likely to reach. `mainClass` may be null.
+  virtual Checked<BuildStatistics> compileProgram(std::span<Class* const> classes, Class* mainClass,
+                                                  const BuildOptions& options) = 0;
+
+protected:
+  ~Compiler() = default;
+};
+
+/// The library's one entry point, a `Compiler* ()`, which gives the same compiler each time.
+constexpr const char* kCompilerFactory = "jaotCompiler";
+
+} // namespace jaot
