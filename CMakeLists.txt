@@ -5,4 +5,5 @@ include(cmake/Settings.cmake)
 
 add_subdirectory(frontend)
 add_subdirectory(runtime)
+add_subdirectory(codegen)
 add_subdirectory(test)

@@ -1,5 +1,6 @@
 #include "codegen/IrContract.h"
 
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
 namespace jaot::codegen {
