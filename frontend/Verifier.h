@@ -1,0 +1,44 @@
+// Bytecode verification (JVMS §4.9 and §4.10).
+#pragma once
+
+#include "frontend/ClassFile.h"
+
+namespace jaot {
+
+/// The class being verified, and the classes around it as its loader sees them.
+class TypeOracle {
+public:
+  /// The runtime's own notion of a class.
+  using Handle = const void*;
+
+  virtual Handle current() = 0;
+  /// Loads a class (never an array) without linking it. Null means failure, and ends verification at once.
+  virtual Handle load(std::string_view name) = 0;
+  virtual std::string_view nameOf(Handle klass) = 0;
+  /// Null for java/lang/Object.
+  virtual Handle superclassOf(Handle klass) = 0;
+  virtual bool isInterface(Handle klass) = 0;
+  /// Whether the class is in the current class's run-time package.
+  virtual bool isInCurrentPackage(Handle klass) = 0;
+  /// A field or, for a descriptor that starts with '(', a method that this very class declares: its access flags.
+  virtual std::optional<uint16_t> declaredAccess(Handle klass, NameAndType member) = 0;
+  /// Whether the current class lists an interface of this name among its direct superinterfaces.
+  virtual bool hasDirectInterface(std::string_view name) = 0;
+
+protected:
+  ~TypeOracle() = default;
+};
+
+struct VerifiedClass {
+  ConstantPool pool;
+  /// As the class file spells it, so without a hidden class's suffix.
+  std::string_view name;
+  uint16_t majorVersion = 0;
+  std::span<const MethodInfo* const> methods;
+};
+
+/// Checks types against the StackMapTable from version 50, and infers them before that and as a fallback at 50.
+/// The error's kind is Verify, ClassFormat, or Other when the oracle could not load a class.
+Checked<> verifyClass(const VerifiedClass& klass, TypeOracle& oracle);
+
+} // namespace jaot
