@@ -1,2 +1,12 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(jaot-frontend OBJECT ${sources})
+
+# A target of its own, because executables must not need libzip.
+find_library(ZIP_LIBRARY zip REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS jar/*.cpp)
+if(NOT sources)
+  set(sources ${CMAKE_BINARY_DIR}/Empty.cpp)
+  file(TOUCH ${sources})
+endif()
+add_library(jaot-jar OBJECT ${sources})
+target_link_libraries(jaot-jar PUBLIC ${ZIP_LIBRARY})

@@ -1,0 +1,19 @@
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp)
+add_library(jaot-driver-common OBJECT ${sources})
+
+# A program that holds the VM. Its soname makes the JDK's native libraries take it for libjvm.so, and its symbols
+# are exported for them and for the compiler's library. Its private libstdc++ must not replace a library's own.
+function(add_vm_program name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(exports ${CMAKE_SOURCE_DIR}/runtime/jni/Exports.map)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE jaot-driver-common jaot-runtime jaot-frontend)
+  target_link_options(${name} PRIVATE -no-pie -static-libstdc++ -static-libgcc
+                      LINKER:-soname=libjvm.so,--export-dynamic,--exclude-libs=ALL,--version-script=${exports}
+                      LINKER:--build-id=fast,--as-needed)
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS ${exports})
+endfunction()
+
+add_vm_program(jaot commands)
+target_link_libraries(jaot PRIVATE jaot-jar)
+set_source_files_properties(commands/Main.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "driver/common/Text.h"
+
+namespace jaot {
+
+/// The arguments in an @file, in the syntax that `java` documents.
+Checked<Words> readArgumentFile(const std::string& path);
+
+} // namespace jaot

@@ -1,0 +1,175 @@
+#include "driver/commands/CommandLine.h"
+
+#include "driver/commands/ArgumentFile.h"
+#include "driver/common/Messages.h"
+#include "driver/common/VmOptionTable.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+namespace jaot {
+namespace {
+
+struct CommandOption {
+  /// Its names, with '|' between them.
+  std::string_view names;
+  /// The one command that has it; all have it otherwise.
+  std::optional<Command> command;
+  /// Empty if it takes no value.
+  std::string_view valueName;
+  void (*apply)(CommandLine& line, const std::string& value);
+  std::string_view description;
+};
+
+template <auto Field> void assign(CommandLine& line, const std::string& value) { line.*Field = value; }
+template <auto Field> void enable(CommandLine& line, const std::string&) { line.*Field = true; }
+template <Launch::Mode Mode> void choose(CommandLine& line, const std::string&) { line.launch.mode = Mode; }
+
+void setClassPath(CommandLine& line, const std::string& path) {
+  Words entries;
+  for (const std::string& entry : splitAt(path, ':')) {
+    size_t countBefore = entries.size();
+    std::error_code error;
+    if ((entry == "*" || entry.ends_with("/*")) && !std::filesystem::exists(entry, error)) {
+      std::string folder = entry.substr(0, entry.size() - 1);
+      for (const auto& file : std::filesystem::directory_iterator(folder + ".", error))
+        if (file.path().extension() == ".jar" || file.path().extension() == ".JAR")
+          entries.push_back(folder + file.path().filename().string());
+    }
+    if (entries.size() == countBefore) entries.push_back(entry);
+  }
+  line.classPath = joinWith(entries, ":");
+}
+
+void setModule(CommandLine& line, const std::string& value) { line.launch = {Launch::Mode::Module, value}; }
+
+constexpr CommandOption kOptions[] = {
+    {"-o|--output", Command::Build, "EXE", assign<&CommandLine::output>, "the executable to write"},
+    {"--method", Command::Ir, "CLASS.NAME", assign<&CommandLine::method>,
+     "the method; add its descriptor to choose an overload"},
+    {"--optimized", Command::Ir, "", enable<&CommandLine::optimized>, "print the IR after the optimiser"},
+    {"-jar", {}, "", choose<Launch::Mode::Jar>, "the program is a jar with a Main-Class"},
+    {"-cp|-classpath|--class-path", {}, "PATH", setClassPath, "jars and folders of classes; DIR/* is every jar in DIR"},
+    {"-m|--module", Command::Run, "MODULE[/CLASS]", setModule, "the program is a module"},
+    {"--source", Command::Run, "RELEASE", assign<&CommandLine::sourceRelease>, "the program is a source file"},
+    {"--jdk", {}, "DIR", assign<&CommandLine::jdkHome>, "the JDK; by default JAVA_HOME, else the java on PATH"},
+    {"-version|--version", Command::Run, "", enable<&CommandLine::printVersion>, "print the JDK's version and stop"},
+    {"-showversion|--show-version", Command::Run, "", enable<&CommandLine::showVersion>, "print it and go on"},
+    {"--help|-help|-h|-?", {}, "", enable<&CommandLine::help>, "print this help"},
+};
+
+class Parser {
+public:
+  Parser(Command command, Words words) : command_(command), words_(std::move(words)) {}
+
+  Checked<CommandLine> parse() {
+    if (const char* path = std::getenv("CLASSPATH")) setClassPath(line_, path);
+    if (command_ == Command::Run) TRY(readEnvironment());
+    while (!(command_ == Command::Run && hasProgram()) && TRY(hasWord())) TRY(parseWord());
+    line_.launch.arguments = std::move(words_);
+    line_.useSnapshot = vmParser_.useSnapshot;
+    if (line_.launch.mode == Launch::Mode::Jar) line_.classPath = line_.launch.what;
+    return std::move(line_);
+  }
+
+private:
+  bool hasProgram() const { return !line_.launch.what.empty(); }
+
+  Checked<> readEnvironment() {
+    TRY(vmParser_.applyToolOptions());
+    adoptClassPathProperty();
+    const char* value = std::getenv("JDK_JAVA_OPTIONS");
+    if (!value) return {};
+    if (!VmOptionParser::isColdRestart()) printNotice(concat("NOTE: Picked up JDK_JAVA_OPTIONS: ", value));
+    Words options = TRY(splitOptionVariable("JDK_JAVA_OPTIONS", value));
+    words_.insert(words_.begin(), options.begin(), options.end());
+    return {};
+  }
+
+  /// Whether a word is left, once a leading @file has been replaced by its contents.
+  Checked<bool> hasWord() {
+    while (!words_.empty() && !literalCount_ && words_[0].starts_with('@') && words_[0].size() > 1) {
+      std::string name = take().substr(1);
+      Words contents = name.starts_with('@') ? Words{name} : TRY(readArgumentFile(name));
+      words_.insert(words_.begin(), contents.begin(), contents.end());
+      literalCount_ = contents.size();
+    }
+    return !words_.empty();
+  }
+
+  std::string take() {
+    std::string word = std::move(words_[0]);
+    words_.erase(words_.begin());
+    if (literalCount_) --literalCount_;
+    return word;
+  }
+
+  Checked<> parseWord() {
+    if (!words_[0].starts_with('-')) return parseProgram(take());
+    for (const CommandOption& option : kOptions) {
+      if (option.command.value_or(command_) != command_) continue;
+      for (const std::string& name : splitAt(option.names, '|')) {
+        bool takesValue = !option.valueName.empty();
+        if (takesValue && name.starts_with("--") && words_[0].starts_with(name + '=')) {
+          option.apply(line_, take().substr(name.size() + 1));
+          return {};
+        }
+        if (words_[0] != name) continue;
+        take();
+        if (takesValue && !TRY(hasWord())) return failure("option ", name, " needs a value: ", option.valueName);
+        option.apply(line_, takesValue ? take() : "");
+        return {};
+      }
+    }
+    for (size_t count = TRY(vmParser_.applyFirst(words_)); count > 0; --count) take();
+    adoptClassPathProperty();
+    return {};
+  }
+
+  /// -Djava.class.path is another way to say -cp, and the later of the two wins.
+  void adoptClassPathProperty() {
+    std::erase_if(vmOptions.properties, [&](const auto& property) {
+      if (property.first != "java.class.path") return false;
+      line_.classPath = property.second;
+      return true;
+    });
+  }
+
+  Checked<> parseProgram(const std::string& word) {
+    if (hasProgram()) return failure("unexpected argument ", word, " after the program ", line_.launch.what);
+    line_.launch.what = word;
+    if (line_.launch.mode != Launch::Mode::Class) return {};
+    std::error_code error;
+    if (command_ != Command::Run) {
+      if (word.ends_with(".jar") || (line_.classPath.empty() && std::filesystem::is_regular_file(word, error)))
+        line_.launch.mode = Launch::Mode::Jar;
+    } else if (!line_.sourceRelease.empty() || (word.ends_with(".java") && std::filesystem::exists(word, error))) {
+      line_.launch.mode = Launch::Mode::Source;
+    }
+    return {};
+  }
+
+  Command command_;
+  Words words_;
+  /// How many of the leading words came from an @file, and so are not expanded again.
+  size_t literalCount_ = 0;
+  VmOptionParser vmParser_;
+  CommandLine line_;
+};
+
+} // namespace
+
+Checked<CommandLine> parseCommandLine(Command command, Words words) {
+  return Parser(command, std::move(words)).parse();
+}
+
+std::string commandOptionHelp(Command command) {
+  std::string help;
+  for (const CommandOption& option : kOptions)
+    if (option.command.value_or(command) == command)
+      help += helpLine(concat(splitAt(option.names, '|')[0], ' ', option.valueName), option.description);
+  return help;
+}
+
+} // namespace jaot

@@ -1,0 +1,15 @@
+// jaot's commands. Each gives the process's exit code, or an error for its caller to report.
+#pragma once
+
+#include "driver/commands/CommandLine.h"
+
+namespace jaot {
+
+Checked<int> runCommand(const CommandLine& line);
+Checked<int> buildCommand(const CommandLine& line);
+Checked<int> irCommand(const CommandLine& line);
+
+/// "jaot" and its version.
+std::string_view productVersion();
+
+} // namespace jaot

@@ -1,0 +1,19 @@
+// The JDK whose class library jaot runs.
+#pragma once
+
+#include "frontend/Support.h"
+
+namespace jaot {
+
+struct Jdk {
+  /// An absolute path without symbolic links.
+  std::string home;
+  /// As in "17.0.21".
+  std::string version;
+};
+
+/// Finds the JDK (`chosenHome` if not empty, else JAVA_HOME, else the `java` on PATH), checks that jaot supports
+/// it, and makes it the VM's `host`.
+Checked<Jdk> selectJdk(const std::string& chosenHome);
+
+} // namespace jaot

@@ -1,0 +1,65 @@
+#include "driver/commands/Commands.h"
+#include "driver/common/Messages.h"
+#include "driver/common/VmOptionTable.h"
+
+#include <cstdio>
+
+namespace jaot {
+namespace {
+
+struct CommandInfo {
+  std::string_view name;
+  Command command;
+  Checked<int> (*perform)(const CommandLine&);
+  std::string_view summary, usage;
+};
+
+constexpr CommandInfo kCommands[] = {
+    {"run", Command::Run, runCommand, "run a program, with the arguments of java",
+     "Usage: jaot run [OPTIONS] -jar app.jar [ARGUMENTS]\n"
+     "       jaot run [OPTIONS] -cp PATH Main [ARGUMENTS]\n"
+     "       jaot run [OPTIONS] -p PATH -m module/Main [ARGUMENTS]\n"
+     "       jaot run [OPTIONS] Main.java [ARGUMENTS]\n"},
+};
+
+int print(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  return 0;
+}
+
+std::string generalHelp() {
+  std::string help = "jaot runs Java programs and compiles them to native executables.\n\n"
+                     "Usage: jaot COMMAND [OPTIONS] PROGRAM\n\n";
+  for (const CommandInfo& info : kCommands) help += helpLine(std::string(info.name), info.summary);
+  return help + helpLine("--version", "print jaot's version") + "\n'jaot COMMAND --help' describes a command.\n";
+}
+
+std::string commandHelp(const CommandInfo& info) {
+  std::string help = concat(info.usage, "\nOptions (@FILE reads them from a file):\n", commandOptionHelp(info.command));
+  if (info.command == Command::Run)
+    help += "\nVM options, which executables take from JAOT_OPTIONS:\n" + vmOptionHelp();
+  return help;
+}
+
+Checked<int> dispatch(const Words& words) {
+  if (words.empty()) return failure("no command given; see 'jaot --help'");
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return print(generalHelp());
+  if (words[0] == "--version") return print(concat(productVersion(), '\n'));
+  for (const CommandInfo& info : kCommands) {
+    if (words[0] != info.name) continue;
+    CommandLine line = TRY(parseCommandLine(info.command, {words.begin() + 1, words.end()}));
+    return line.help ? print(commandHelp(info)) : info.perform(line);
+  }
+  return failure(words[0].starts_with('-') ? "unknown option " : "unknown command ", words[0], "; see 'jaot --help'");
+}
+
+} // namespace
+
+std::string_view productVersion() { return "jaot " JAOT_VERSION; }
+
+} // namespace jaot
+
+int main(int count, char** arguments) {
+  jaot::Checked<int> status = jaot::dispatch({arguments + 1, arguments + count});
+  return status.ok() ? *status : jaot::reportError(status.error());
+}

@@ -1,0 +1,41 @@
+#include "driver/commands/Commands.h"
+#include "driver/commands/Jdk.h"
+#include "driver/common/Messages.h"
+#include "driver/common/VmOptionTable.h"
+
+#include <unistd.h>
+
+namespace jaot {
+namespace {
+
+/// A source file is run by the JDK's compiler, which is told its name as the first argument.
+Checked<> launchThroughCompiler(Launch& launch, const std::string& release) {
+  TRY(VmOptionParser().applyFirst(Words{"--add-modules=ALL-DEFAULT"}));
+  if (!release.empty()) vmOptions.properties.emplace_back("jdk.internal.javac.source", release);
+  launch.arguments.insert(launch.arguments.begin(), launch.what);
+  launch.what = "jdk.compiler/com.sun.tools.javac.launcher.Main";
+  return {};
+}
+
+} // namespace
+
+Checked<int> runCommand(const CommandLine& line) {
+  Jdk jdk = TRY(selectJdk(line.jdkHome));
+  if (line.printVersion || (line.showVersion && !VmOptionParser::isColdRestart()))
+    printNotice(concat("openjdk version \"", jdk.version, "\"\n", productVersion(), " with the JDK at ", jdk.home));
+  if (line.printVersion) return 0;
+
+  Launch launch = line.launch;
+  if (launch.what.empty()) return failure("no program to run; see 'jaot run --help'");
+  if (launch.mode == Launch::Mode::Jar && access(launch.what.c_str(), R_OK) != 0)
+    return systemFailure("cannot read", launch.what);
+  if (launch.mode == Launch::Mode::Source) TRY(launchThroughCompiler(launch, line.sourceRelease));
+  if (launch.mode == Launch::Mode::Module)
+    vmOptions.properties.emplace_back("jdk.module.main", splitAt(launch.what, '/')[0]);
+  vmOptions.properties.emplace_back("java.class.path", line.classPath);
+  describeLaunch(launch.what, launch.arguments);
+
+  runProgram(std::nullopt, launch);
+}
+
+} // namespace jaot

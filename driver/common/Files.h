@@ -1,0 +1,17 @@
+// Files, with errors that name them.
+#pragma once
+
+#include "frontend/Support.h"
+
+namespace jaot {
+
+/// Maps a whole file for the rest of the process's life.
+Checked<Bytes> mapFile(const std::string& path);
+/// The same for an open file; `path` is for the message.
+Checked<Bytes> mapFile(int descriptor, std::string_view path);
+/// Reads a file of any kind, a pipe too, to its end.
+Checked<std::string> readFile(const std::string& path);
+/// Writes at the file's position; false with errno set on failure.
+bool writeAll(int descriptor, Bytes bytes);
+
+} // namespace jaot

@@ -1,0 +1,28 @@
+#include "driver/common/Messages.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+namespace jaot {
+
+void printNotice(std::string_view line) {
+  std::string shown;
+  for (char letter : line) {
+    bool isControl = (letter >= 0 && letter < ' ' && letter != '\n') || letter == '\x7f';
+    shown += isControl ? concat('^', static_cast<char>(letter ^ 0x40)) : concat(letter);
+  }
+  std::fprintf(stderr, "%s\n", shown.c_str());
+}
+
+int reportError(const Error& error) {
+  printNotice("jaot: " + error.message);
+  return kFailureExit;
+}
+
+Error systemFailure(std::string_view action, std::string_view path) {
+  const char* reason = std::strerror(errno);
+  return failure(action, ' ', path, ": ", reason);
+}
+
+} // namespace jaot

@@ -1,0 +1,20 @@
+// What jaot and its executables say to the user.
+#pragma once
+
+#include "frontend/Support.h"
+
+namespace jaot {
+
+/// The exit code for bad input of every kind, as with `java`.
+constexpr int kFailureExit = 1;
+
+/// Writes a line on standard error. Control characters in it are shown, not obeyed.
+void printNotice(std::string_view line);
+/// Reports an error and returns the exit code for it.
+int reportError(const Error& error);
+
+template <class... Parts> Error failure(const Parts&... parts) { return {concat(parts...)}; }
+/// "`action` `path`: " and the text of errno.
+Error systemFailure(std::string_view action, std::string_view path);
+
+} // namespace jaot

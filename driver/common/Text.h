@@ -1,0 +1,29 @@
+#pragma once
+
+#include "frontend/Support.h"
+
+#include <vector>
+
+namespace jaot {
+
+using Words = std::vector<std::string>;
+
+/// The parts between separators, empty ones too.
+inline Words splitAt(std::string_view text, char separator) {
+  Words parts;
+  for (size_t end; (end = text.find(separator)) != text.npos; text.remove_prefix(end + 1))
+    parts.emplace_back(text.substr(0, end));
+  parts.emplace_back(text);
+  return parts;
+}
+
+inline std::string joinWith(std::span<const std::string> parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) text += &part == parts.data() ? part : concat(separator, part);
+  return text;
+}
+
+inline std::string_view textOf(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
+inline Bytes bytesOf(std::string_view text) { return {reinterpret_cast<const uint8_t*>(text.data()), text.size()}; }
+
+} // namespace jaot

@@ -1,0 +1,285 @@
+#include "driver/common/VmOptionTable.h"
+
+#include "driver/common/Messages.h"
+#include "runtime/memory/Layout.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+namespace jaot {
+namespace {
+
+/// How an option is given its value.
+enum class Form : uint8_t {
+  Alone,    // -Xint
+  Joined,   // -Xmx1g
+  Scoped,   // -ea or -ea:com.example...
+  Separate, // --add-opens VALUE or --add-opens=VALUE
+  Switch,   // -XX:+Name or -XX:-Name
+};
+
+struct Use {
+  VmOptionParser& parser;
+  /// Empty for an option without one; "+" or "-" for a switch.
+  std::string_view value;
+
+  bool isOn() const { return value == "+"; }
+};
+
+struct VmOption {
+  /// Its names, with '|' between them.
+  std::string_view names;
+  Form form;
+  /// False if the value is not valid.
+  bool (*apply)(Use);
+  /// The option is listed in the help if it has a description.
+  std::string_view valueName, description;
+};
+
+template <class Number> bool parseNumber(std::string_view text, Number& number) {
+  auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc{} && end == text.end();
+}
+
+bool parseSize(std::string_view text, size_t& bytes) {
+  size_t unit = text.empty() ? text.npos : std::string_view("kKmMgGtT").find(text.back());
+  size_t scale = unit == text.npos ? 1 : kKiB << (unit / 2 * 10);
+  size_t count = 0;
+  return parseNumber(text.substr(0, text.size() - (scale > 1)), count) && !__builtin_mul_overflow(count, scale, &bytes);
+}
+
+bool setProperty(std::string_view name, std::string_view value) {
+  vmOptions.properties.emplace_back(name, value);
+  return true;
+}
+
+/// The module system reads a repeated option from the properties NAME.0, NAME.1 and so on.
+bool addProperty(std::string_view name, std::string_view value) {
+  std::string prefix = concat(name, '.');
+  auto index = std::ranges::count_if(vmOptions.properties, [&](auto& old) { return old.first.starts_with(prefix); });
+  return setProperty(concat(prefix, index), value);
+}
+
+bool defineProperty(Use use) {
+  size_t equals = use.value.find('=');
+  if (equals == use.value.npos) return setProperty(use.value, "");
+  return setProperty(use.value.substr(0, equals), use.value.substr(equals + 1));
+}
+
+bool setMaxHeap(Use use) {
+  size_t& bytes = vmOptions.maxHeapBytes;
+  if (!parseSize(use.value, bytes) || bytes < 2 * kMiB) return false;
+  bytes = std::min<size_t>(bytes, kHeapEnd - kHeapBase);
+  return true;
+}
+
+bool setStackSize(Use use) {
+  size_t bytes = 0;
+  if (!parseSize(use.value, bytes) || bytes > kGiB) return false;
+  vmOptions.stackBytes = bytes ? bytes : VmOptions{}.stackBytes;
+  return true;
+}
+
+bool setDirectMemory(Use use) {
+  size_t bytes = 0;
+  return parseSize(use.value, bytes) && setProperty("sun.nio.MaxDirectMemorySize", concat(bytes));
+}
+
+bool checkSize(Use use) {
+  size_t bytes = 0;
+  return parseSize(use.value, bytes);
+}
+
+bool setSharing(Use use) {
+  if (use.value == "off") use.parser.useSnapshot = false;
+  return use.value == "off" || use.value == "on" || use.value == "auto";
+}
+
+template <bool Enabled> bool addAssertionRule(Use use) {
+  vmOptions.assertions.push_back({std::string(use.value), Enabled});
+  return true;
+}
+
+template <auto Field, auto Value> bool assign(Use) {
+  vmOptions.*Field = Value;
+  return true;
+}
+
+template <auto Field> bool assignSwitch(Use use) {
+  vmOptions.*Field = use.isOn();
+  return true;
+}
+
+template <auto Field> bool assignNumber(Use use) { return parseNumber(use.value, vmOptions.*Field); }
+
+bool ignore(Use) { return true; }
+
+constexpr VmOption kOptions[] = {
+    {"-D", Form::Joined, defineProperty, "NAME=VALUE", "set a system property"},
+    {"-ea|-enableassertions", Form::Scoped, addAssertionRule<true>, "[:SCOPE]", "enable assertions"},
+    {"-da|-disableassertions", Form::Scoped, addAssertionRule<false>, "[:SCOPE]", "disable assertions"},
+    {"-esa|-enablesystemassertions", Form::Alone, assign<&VmOptions::systemAssertions, true>, "",
+     "enable the JDK's own assertions"},
+    {"-dsa|-disablesystemassertions", Form::Alone, assign<&VmOptions::systemAssertions, false>},
+    {"-Xmx|-XX:MaxHeapSize=", Form::Joined, setMaxHeap, "SIZE", "limit the heap, as in -Xmx512m"},
+    {"-Xss", Form::Joined, setStackSize, "SIZE", "set the size of each thread's stack"},
+    {"-XX:MaxDirectMemorySize=", Form::Joined, setDirectMemory, "SIZE", "limit direct buffers"},
+    {"-XX:ActiveProcessorCount=", Form::Joined, assignNumber<&VmOptions::processorCount>, "N",
+     "behave as on N processors"},
+    {"-Xint", Form::Alone, assign<&VmOptions::mode, ExecutionMode::InterpretOnly>, "", "only interpret"},
+    {"-Xcomp", Form::Alone, assign<&VmOptions::mode, ExecutionMode::CompileFirst>, "",
+     "compile each method before its first run"},
+    {"-Xmixed", Form::Alone, assign<&VmOptions::mode, ExecutionMode::Mixed>},
+    {"-Xshare:", Form::Joined, setSharing, "off", "boot the class library instead of restoring it"},
+    {"-Xverify:none|-noverify", Form::Alone, assign<&VmOptions::verify, false>},
+    {"-Xverify:remote|-Xverify:all|-Xverify|-verify", Form::Alone, assign<&VmOptions::verify, true>},
+    {"--enable-preview", Form::Alone, assign<&VmOptions::previewEnabled, true>, "", "allow preview features"},
+    {"--module-path|-p", Form::Separate, [](Use use) { return setProperty("jdk.module.path", use.value); }, " PATH",
+     "where to find modules"},
+    {"--upgrade-module-path", Form::Separate,
+     [](Use use) { return setProperty("jdk.module.upgrade.path", use.value); }},
+    {"--limit-modules", Form::Separate, [](Use use) { return setProperty("jdk.module.limitmods", use.value); }},
+    {"--add-modules", Form::Separate, [](Use use) { return addProperty("jdk.module.addmods", use.value); }, " MODULES",
+     "resolve more modules"},
+    {"--add-reads", Form::Separate, [](Use use) { return addProperty("jdk.module.addreads", use.value); },
+     " MODULE=OTHER", "let a module read another"},
+    {"--add-exports", Form::Separate, [](Use use) { return addProperty("jdk.module.addexports", use.value); },
+     " MODULE/PACKAGE=OTHER", "export a package"},
+    {"--add-opens", Form::Separate, [](Use use) { return addProperty("jdk.module.addopens", use.value); },
+     " MODULE/PACKAGE=OTHER", "open a package to reflection"},
+    {"--patch-module", Form::Separate, [](Use use) { return addProperty("jdk.module.patch", use.value); }},
+    {"--enable-native-access", Form::Separate,
+     [](Use use) { return addProperty("jdk.module.enable.native.access", use.value); }},
+    {"-verbose:class|-verbose", Form::Alone, assign<&VmOptions::verboseClass, true>, "", "print each class loaded"},
+    {"-verbose:gc|-Xlog:gc", Form::Alone, assign<&VmOptions::verboseGc, true>, "", "print each collection"},
+    {"PrintCompilation", Form::Switch, assignSwitch<&VmOptions::printCompilation>, "", "print each method compiled"},
+    {"ShowCodeDetailsInExceptionMessages", Form::Switch, assignSwitch<&VmOptions::helpfulNullPointerMessages>},
+    {"-XX:GCStressInterval=", Form::Joined, assignNumber<&VmOptions::gcStressInterval>, "N",
+     "collect after every N allocations"},
+    {"VerifyHeap", Form::Switch, assignSwitch<&VmOptions::verifyHeap>, "", "check the heap around each collection"},
+
+    // These tune parts of HotSpot that jaot does not have, and do not change what a program computes.
+    {"-server|-client|-Xbatch|-Xnoclassgc|-Xdiag|-Xlog:disable", Form::Alone, ignore},
+    {"-Xms|-Xmn|-XX:InitialHeapSize=|-XX:MinHeapSize=|-XX:NewSize=|-XX:MaxNewSize=|-XX:MetaspaceSize=|"
+     "-XX:MaxMetaspaceSize=|-XX:CompressedClassSpaceSize=|-XX:ReservedCodeCacheSize=|-XX:InitialCodeCacheSize=|"
+     "-XX:G1HeapRegionSize=",
+     Form::Joined, checkSize},
+    {"--illegal-access=|-XX:TieredStopAtLevel=|-XX:CICompilerCount=|-XX:CompileThreshold=|-XX:ParallelGCThreads=|"
+     "-XX:ConcGCThreads=|-XX:MaxGCPauseMillis=|-XX:GCTimeRatio=|-XX:NewRatio=|-XX:SurvivorRatio=|"
+     "-XX:MaxTenuringThreshold=|-XX:InitialRAMPercentage=|-XX:MinHeapFreeRatio=|-XX:MaxHeapFreeRatio=|"
+     "-XX:SoftRefLRUPolicyMSPerMB=|-XX:MaxInlineLevel=|-XX:MaxInlineSize=|-XX:FreqInlineSize=|"
+     "-XX:SharedArchiveFile=|-XX:ErrorFile=",
+     Form::Joined, ignore},
+    {"OmitStackTraceInFastThrow|TieredCompilation|BackgroundCompilation|UseSerialGC|UseParallelGC|UseG1GC|UseZGC|"
+     "UseShenandoahGC|UseCompressedOops|UseCompressedClassPointers|UseStringDeduplication|UseNUMA|UseLargePages|"
+     "UseTransparentHugePages|UseContainerSupport|UsePerfData|UseBiasedLocking|UseTLAB|AlwaysPreTouch|"
+     "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|PerfDisableSharedMem|"
+     "DisableAttachMechanism|UnlockExperimentalVMOptions|UnlockDiagnosticVMOptions",
+     Form::Switch, ignore},
+};
+
+constexpr std::string_view kAgentOptions[] = {"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"};
+
+/// The value that `word` gives to an option of this name and form, if it is that option.
+std::optional<std::string_view> matchName(std::string_view word, std::string_view name, Form form) {
+  if (form == Form::Switch) {
+    bool matches = (word.starts_with("-XX:+") || word.starts_with("-XX:-")) && word.substr(5) == name;
+    return matches ? std::optional(word.substr(4, 1)) : std::nullopt;
+  }
+  if (!word.starts_with(name)) return std::nullopt;
+  std::string_view rest = word.substr(name.size());
+  if (rest.empty() || form == Form::Joined) return rest;
+  if ((form == Form::Scoped && rest[0] == ':') || (form == Form::Separate && rest[0] == '=')) return rest.substr(1);
+  return std::nullopt;
+}
+
+} // namespace
+
+bool VmOptionParser::isColdRestart() {
+  // The variable is meant for this process alone, not for the program or its children.
+  static const bool restarted = std::getenv("JAOT_COLD_BOOT") && unsetenv("JAOT_COLD_BOOT") == 0;
+  return restarted;
+}
+
+Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words) {
+  const std::string& word = words[0];
+  for (const VmOption& option : kOptions) {
+    for (const std::string& name : splitAt(option.names, '|')) {
+      std::optional<std::string_view> value = matchName(word, name, option.form);
+      if (!value) continue;
+      bool takesNext = option.form == Form::Separate && word == name;
+      if (takesNext && words.size() < 2) return failure("option ", word, " needs a value");
+      std::string typed = takesNext ? concat(word, '=', words[1]) : word;
+      if (!option.apply({*this, takesNext ? std::string_view(words[1]) : *value}))
+        return failure("invalid value in option ", typed);
+      vmOptions.arguments.push_back(std::move(typed));
+      return size_t{1} + takesNext;
+    }
+  }
+  for (std::string_view agent : kAgentOptions)
+    if (word.starts_with(agent)) return failure("agents are not supported: ", word);
+  return failure("unknown option ", word);
+}
+
+Checked<> VmOptionParser::applyVariable(const char* name) {
+  const char* value = std::getenv(name);
+  if (!value) return {};
+  Words words = TRY(splitOptionVariable(name, value));
+  for (std::span<const std::string> rest = words; !rest.empty();) {
+    Checked<size_t> taken = applyFirst(rest);
+    if (!taken.ok()) return failure(taken.error().message, " (in ", name, ')');
+    rest = rest.subspan(*taken);
+  }
+  return {};
+}
+
+Checked<> VmOptionParser::applyToolOptions() {
+  const char* value = std::getenv("JAVA_TOOL_OPTIONS");
+  if (value && !isColdRestart()) printNotice(concat("Picked up JAVA_TOOL_OPTIONS: ", value));
+  return applyVariable("JAVA_TOOL_OPTIONS");
+}
+
+Checked<Words> splitOptionVariable(const char* name, std::string_view value) {
+  Words words;
+  bool inWord = false;
+  char quote = 0;
+  for (char letter : value) {
+    if (!quote && std::string_view(" \t\r\n\f").find(letter) != value.npos) {
+      inWord = false;
+      continue;
+    }
+    if (!std::exchange(inWord, true)) words.emplace_back();
+    if (letter == quote)
+      quote = 0;
+    else if (!quote && (letter == '"' || letter == '\''))
+      quote = letter;
+    else
+      words.back() += letter;
+  }
+  if (quote) return failure("unmatched quote in ", name);
+  return words;
+}
+
+void describeLaunch(std::string_view what, std::span<const std::string> arguments) {
+  setProperty("sun.java.command", arguments.empty() ? concat(what) : concat(what, ' ', joinWith(arguments, " ")));
+  setProperty("sun.java.launcher", "SUN_STANDARD");
+}
+
+std::string helpLine(std::string usage, std::string_view description) {
+  constexpr size_t kUsageWidth = 36;
+  usage.resize(kUsageWidth, ' ');
+  return concat("  ", usage, description, '\n');
+}
+
+std::string vmOptionHelp() {
+  std::string help;
+  for (const VmOption& option : kOptions) {
+    std::string_view prefix = option.form == Form::Switch ? "-XX:+" : "";
+    if (!option.description.empty())
+      help += helpLine(concat(prefix, splitAt(option.names, '|')[0], option.valueName), option.description);
+  }
+  return help;
+}
+
+} // namespace jaot
