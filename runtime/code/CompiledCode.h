@@ -32,6 +32,8 @@ struct CompiledCode {
   uintptr_t start = 0;
   uint32_t size = 0;
   MetaPtr<Method> method;
+  /// The code at the next higher address.
+  MetaPtr<CompiledCode> next;
   /// The loop header that on-stack replacement enters at, or -1 for a whole method.
   int32_t osrBci = -1;
   /// Which of r15, r14, r13, r12 and rbx (bits 0 to 4) the prologue pushes, in that order.
@@ -39,7 +41,7 @@ struct CompiledCode {
   Tier tier = Tier::Quick;
   bool isAheadOfTime = false;
   /// How often it has left for the interpreter, and how often the sampler has found it running.
-  uint16_t exits = 0, samples = 0;
+  uint32_t exits = 0, samples = 0;
   /// By rising offset.
   std::span<const ReturnSite> sites;
   std::span<const InlineScope> scopes;

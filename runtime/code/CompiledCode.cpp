@@ -1,0 +1,101 @@
+// The code space. Saved code is mapped from the snapshot; new code follows it, in memory that is mapped twice so that
+// no address is both writable and executable.
+#include "runtime/code/CompiledCode.h"
+
+#include <algorithm>
+#include <atomic>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace jaot {
+namespace {
+
+constexpr unsigned kGranuleShift = 9, kSectionShift = 20;
+
+/// For each granule of one section of the space, the first code that reaches into it.
+struct Section {
+  MetaPtr<CompiledCode> first[1 << (kSectionShift - kGranuleShift)];
+};
+
+struct Space {
+  uintptr_t top = kCodeBase;
+  MetaPtr<CompiledCode> last;
+  MetaPtr<Section> sections[((kCodeEnd - kCodeBase) >> kSectionShift) + 1];
+};
+
+constinit Saved<Space> space{"code space"};
+
+/// Where this process's own code starts, and its writable view.
+uintptr_t freshBase = 0;
+char* writableView = nullptr;
+
+MetaPtr<Section>& sectionAt(uintptr_t address) { return space->sections[(address - kCodeBase) >> kSectionShift]; }
+
+MetaPtr<CompiledCode>& firstCodeAt(uintptr_t address) {
+  return sectionAt(address)->first[((address - kCodeBase) >> kGranuleShift) % std::size(Section{}.first)];
+}
+
+bool mapFreshCode() {
+  uintptr_t base = alignUp(space->top, kPageSize);
+  size_t size = kCodeEnd - base;
+  int file = memfd_create("jaot code", MFD_CLOEXEC);
+  if (file < 0) return false;
+  void* view = MAP_FAILED;
+  if (ftruncate(file, size) == 0 &&
+      mmap(reinterpret_cast<void*>(base), size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED)
+    view = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  if (view == MAP_FAILED) return false;
+  writableView = static_cast<char*>(view);
+  space->top = freshBase = base;
+  return true;
+}
+
+} // namespace
+
+void codeSpace::initialize() { reserveSpace(kCodeBase, kCodeEnd - kCodeBase, PROT_NONE); }
+
+Bytes codeSpace::used() { return {reinterpret_cast<const uint8_t*>(kCodeBase), space->top - kCodeBase}; }
+
+std::optional<codeSpace::Allocation> codeSpace::allocate(size_t size, size_t alignment) {
+  if (!writableView && !mapFreshCode()) return std::nullopt;
+  uintptr_t address = alignUp(space->top, alignment);
+  if (address + size > kCodeEnd) return std::nullopt;
+  space->top = address + size;
+  return Allocation{address, writableView + (address - freshBase)};
+}
+
+void codeSpace::add(CompiledCode* code) {
+  std::atomic_thread_fence(std::memory_order_release);
+  if (space->last) space->last->next = code;
+  space->last = code;
+  constexpr uintptr_t kGranule = 1 << kGranuleShift;
+  for (uintptr_t address = code->start & -kGranule; address < code->start + code->size; address += kGranule) {
+    if (!sectionAt(address)) sectionAt(address) = new (metadata::allocate(sizeof(Section))) Section;
+    if (!firstCodeAt(address)) firstCodeAt(address) = code;
+  }
+}
+
+CompiledCode* codeSpace::find(uintptr_t address) {
+  if (!isCompiledCode(address) || !sectionAt(address)) return nullptr;
+  for (CompiledCode* code = firstCodeAt(address); code && code->start <= address; code = code->next)
+    if (address < code->start + code->size) return code;
+  return nullptr;
+}
+
+void codeSpace::install(CompiledCode* code) {
+  code->method->compiled = code;
+  std::atomic_ref(code->method->entry).store(code->start, std::memory_order_release);
+}
+
+CodePosition findReturnSite(uintptr_t returnAddress) {
+  // A call that never returns may be the last instruction.
+  if (CompiledCode* code = codeSpace::find(returnAddress - 1)) {
+    uint32_t offset = returnAddress - code->start;
+    auto site = std::ranges::lower_bound(code->sites, offset, {}, &ReturnSite::returnOffset);
+    if (site != code->sites.end() && site->returnOffset == offset) return {code, &*site};
+  }
+  fatal(concat("no call in compiled code returns to ", returnAddress));
+}
+
+} // namespace jaot

@@ -1,0 +1,256 @@
+// The JIT's policy. Three things ask for a compile: the interpreter's counters, the sampler, and exits from compiled
+// code. Each request carries an estimate of the time lost for want of it, and one background thread serves the largest
+// first. That thread, and with it the compiler's library, starts only when enough has been lost to pay for it.
+#include "runtime/code/Jit.h"
+
+#include "runtime/code/Compiler.h"
+#include "runtime/code/MethodTraits.h"
+#include "runtime/code/Sampler.h"
+#include "runtime/threads/Thread.h"
+#include "runtime/vm/Options.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstdio>
+#include <map>
+#include <set>
+#include <unistd.h>
+
+namespace jaot::jit {
+namespace {
+
+constexpr uint32_t kHeatThreshold = 6000, kHeatBetweenReports = 1000;
+constexpr int32_t kWholeMethod = -1;
+
+// Losses are in microseconds.
+constexpr uint32_t kLossPerReport = 25, kLossPerExit = 2, kLossToStartCompiler = 25'000;
+constexpr uint32_t kLossPerQuickSample = kSampleMicroseconds / 2, kLossPerSavedSample = kSampleMicroseconds / 16;
+
+/// Optimised code from a build gains less from the JIT than quick code does, so it must be hotter.
+constexpr uint32_t kQuickSamplesToRecompile = 2, kSavedSamplesToRecompile = 12;
+constexpr uint32_t kExitsToRecompile = 200;
+constexpr uint8_t kSpeculativeCompiles = 4, kMostCompiles = 8;
+/// With more methods than this waiting in the interpreter, those without loops get quick code first.
+constexpr size_t kLongQueue = 3;
+/// A loop that goes on for so many reports after its method was compiled will not end soon.
+constexpr uint32_t kReportsBeforeOsr = 20;
+/// How many back edges may pass in search of a loop that has code, before another loop gets its own.
+constexpr uint32_t kBackEdgesToReachOsr = 20'000;
+
+enum JitState : uint8_t { kMayCompile, kStaysBytecode };
+
+/// A method, and either a bytecode offset or kWholeMethod.
+using Place = std::pair<const Method*, int32_t>;
+
+struct Loops {
+  /// The code for each loop header; null if it failed to compile.
+  std::map<int32_t, CompiledCode*> code;
+  uint32_t reports = 0, missedBackEdges = 0;
+  bool isQueued = false;
+};
+
+struct State {
+  std::mutex lock;
+  std::condition_variable hasWork, hasFinished;
+  /// The loss so far of each request. One stays here while it is being compiled.
+  std::map<Place, uint64_t> queue;
+  std::map<const Method*, Loops> loops;
+  std::set<Place> exits;
+  uint64_t totalLoss = 0;
+  bool hasStarted = false, hasNoCompiler = false;
+};
+
+/// Never destroyed, for the compiler's thread may still run while the process exits.
+State& state() {
+  static State& instance = *new State;
+  return instance;
+}
+
+bool compilesFirst() { return vmOptions.mode == ExecutionMode::CompileFirst; }
+
+void announce(const std::string& line) { dprintf(STDOUT_FILENO, "%s\n", line.c_str()); }
+
+void announceResult(const CompileRequest& request, Checked<CompiledCode*>& code) {
+  std::string name = request.method->qualifiedName();
+  if (request.osrBci != kWholeMethod) name += concat(" at loop ", request.osrBci);
+  if (!code.ok()) return announce(concat("not compiled ", name, ": ", code.error().message));
+  announce(
+      concat("compiled ", name, request.tier == Tier::Quick ? " (quick, " : " (optimized, ", (*code)->size, " bytes)"));
+}
+
+/// Needs the lock.
+CompileRequest chooseRequest() {
+  auto& queue = state().queue;
+  auto [place, loss] = *std::ranges::max_element(queue, {}, [](auto& entry) { return entry.second; });
+  auto* method = const_cast<Method*>(place.first);
+  CompileRequest request{.method = method, .osrBci = place.second};
+  if (request.osrBci == kWholeMethod && !method->compiled && (compilesFirst() || queue.size() > kLongQueue) &&
+      !traitsOf(method).hasLoops)
+    request.tier = Tier::Quick;
+  // Only the interpreter records what a method has done.
+  bool hasProfile = !compilesFirst() && !(method->compiled && method->compiled->isAheadOfTime) &&
+                    method->heat >= kHeatThreshold - kHeatBetweenReports;
+  request.speculate = hasProfile && request.tier == Tier::Optimized && method->recompilations < kSpeculativeCompiles;
+  return request;
+}
+
+void finish(const CompileRequest& request, CompiledCode* code) {
+  std::lock_guard guard(state().lock);
+  state().queue.erase({request.method, request.osrBci});
+  if (request.osrBci != kWholeMethod) {
+    Loops& loops = state().loops[request.method];
+    loops.code[request.osrBci] = code;
+    loops.isQueued = false;
+    loops.missedBackEdges = 0;
+  } else if (code) {
+    codeSpace::install(code);
+  } else {
+    request.method->jitState = kStaysBytecode;
+  }
+  state().hasFinished.notify_all();
+}
+
+void runCompiler() {
+  Thread& thread = Thread::current();
+  Compiler* compiler = nullptr;
+  thread.blocking([&] { compiler = host.loadCompiler(); });
+  if (!compiler) {
+    std::lock_guard guard(state().lock);
+    state().hasNoCompiler = true;
+    state().queue.clear();
+    state().hasFinished.notify_all();
+    heatThreshold = UINT32_MAX;
+    return;
+  }
+  while (true) {
+    CompileRequest request;
+    thread.blocking([&] {
+      std::unique_lock guard(state().lock);
+      state().hasWork.wait(guard, [] { return !state().queue.empty(); });
+      request = chooseRequest();
+    });
+    Checked<CompiledCode*> code = compiler->compile(request);
+    if (vmOptions.printCompilation) announceResult(request, code);
+    finish(request, code.ok() ? *code : nullptr);
+  }
+}
+
+/// Needs the lock.
+void ask(Place place, uint32_t loss) {
+  State& jit = state();
+  if (jit.hasNoCompiler) return;
+  jit.queue[place] += loss;
+  jit.totalLoss += loss;
+  if (jit.hasStarted) return jit.hasWork.notify_one();
+  if (jit.totalLoss >= kLossToStartCompiler) {
+    jit.hasStarted = true;
+    threads::startInternal("jaot compiler", runCompiler);
+  }
+}
+
+void compileAndWait(Method* method) {
+  Thread::current().blocking([&] {
+    std::unique_lock guard(state().lock);
+    if (method->compiled) return;
+    Place place{method, kWholeMethod};
+    ask(place, kLossToStartCompiler);
+    state().hasFinished.wait(guard, [&] { return !state().queue.contains(place); });
+  });
+}
+
+void askToRecompile(CompiledCode* code, uint32_t loss) {
+  std::lock_guard guard(state().lock);
+  if (code->method->compiled == code && code->method->jitState == kMayCompile) ask({code->method, kWholeMethod}, loss);
+}
+
+void countSample(CompiledCode* code) {
+  if (code->tier == Tier::Quick) {
+    if (++code->samples >= kQuickSamplesToRecompile) askToRecompile(code, kLossPerQuickSample);
+  } else if (code->isAheadOfTime) {
+    if (++code->samples >= kSavedSamplesToRecompile) askToRecompile(code, kLossPerSavedSample);
+  }
+}
+
+void coolDown(Method* method) { method->heat = kHeatThreshold - kHeatBetweenReports; }
+
+bool runsOnce(const Method* method) { return method->name == "<clinit>" || method->name == "main"; }
+
+} // namespace
+
+void initialize() {
+  if (makingSnapshot || vmOptions.mode == ExecutionMode::InterpretOnly || !host.loadCompiler) return;
+  heatThreshold = compilesFirst() ? 0 : kHeatThreshold;
+  startSampling(countSample);
+}
+
+void methodIsHot(Method* method) {
+  if (method->kind != MethodKind::Bytecode || method->jitState == kStaysBytecode || method->compiled) {
+    method->heat = 0;
+  } else if (compilesFirst()) {
+    if (method->heat >= kHeatThreshold || !traitsOf(method).callsCollector) compileAndWait(method);
+  } else {
+    coolDown(method);
+    std::lock_guard guard(state().lock);
+    if (!method->compiled) ask({method, kWholeMethod}, kLossPerReport);
+  }
+}
+
+CompiledCode* loopIsHot(Method* method, unsigned bci) {
+  if (method->heat < kHeatThreshold) return nullptr; // -Xcomp reports every back edge
+  std::lock_guard guard(state().lock);
+  Loops& loops = state().loops[method];
+  auto header = static_cast<int32_t>(bci);
+  auto found = loops.code.find(header);
+  if (found != loops.code.end() && found->second) {
+    loops.missedBackEdges = 0;
+    if (vmOptions.printCompilation && found->second->samples++ == 0)
+      announce(concat("entered compiled code of ", method->qualifiedName(), " at loop ", bci));
+    return found->second;
+  }
+  // Staying hot makes the next back edge report too, and that may belong to the loop that has code.
+  if (found == loops.code.end() && !loops.code.empty() && ++loops.missedBackEdges < kBackEdgesToReachOsr)
+    return nullptr;
+  coolDown(method);
+  if (found != loops.code.end()) return nullptr;
+
+  // Most hot loops are short and are entered again and again, so code for the whole method comes first.
+  if (!method->compiled && method->jitState == kMayCompile && !runsOnce(method)) {
+    ask({method, kWholeMethod}, kLossPerReport);
+  } else if (loops.isQueued) {
+    auto queued = state().queue.lower_bound({method, 0});
+    if (queued != state().queue.end() && queued->first.first == method) ask(queued->first, kLossPerReport);
+  } else if (++loops.reports >= kReportsBeforeOsr) {
+    loops.reports = 0;
+    loops.isQueued = true;
+    ask({method, header}, kLossPerReport * kReportsBeforeOsr);
+  }
+  return nullptr;
+}
+
+void countExit(CompiledCode* code, Method* method, unsigned bci) {
+  Method* root = code->method;
+  {
+    std::lock_guard guard(state().lock);
+    state().exits.emplace(method, bci);
+    // The frame that goes on in the interpreter would enter the same code again, ever deeper on the stack.
+    if (code->osrBci != kWholeMethod && code->exits++ == 0) {
+      auto& loops = state().loops[root].code;
+      if (root->recompilations < kMostCompiles) {
+        ++root->recompilations;
+        loops.erase(code->osrBci);
+      } else {
+        loops[code->osrBci] = nullptr;
+      }
+    }
+  }
+  if (code->osrBci != kWholeMethod || heatThreshold == UINT32_MAX || ++code->exits % kExitsToRecompile != 0) return;
+  if (code->exits == kExitsToRecompile && root->recompilations <= kMostCompiles) ++root->recompilations;
+  if (root->recompilations <= kMostCompiles) askToRecompile(code, kLossPerExit * kExitsToRecompile);
+}
+
+bool hasExitedAt(const Method* method, unsigned bci) {
+  std::lock_guard guard(state().lock);
+  return state().exits.contains({method, bci});
+}
+
+} // namespace jaot::jit

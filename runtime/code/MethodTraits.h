@@ -1,0 +1,17 @@
+// What a glance at its bytecode says about whether and how to compile a method.
+#pragma once
+
+#include "runtime/classes/Class.h"
+
+namespace jaot {
+
+struct MethodTraits {
+  bool hasLoops = false;
+  /// A compiled frame may keep a dead reference in a register, and whoever calls System.gc expects the object to go.
+  /// Such a method stays bytecode until it is hot.
+  bool callsCollector = false;
+};
+
+MethodTraits traitsOf(const Method* method);
+
+} // namespace jaot
