@@ -53,9 +53,21 @@ namespace threads {
 /// It has no java.lang.Thread until `bindCurrent`.
 int runMain(FunctionRef<int()> body);
 /// Starts a daemon of the VM's own, such as the compiler's. It is attached but has no java.lang.Thread.
+/// Never a safepoint.
 void startInternal(const char* name, void (*body)());
 /// Makes a java.lang.Thread the current one, alive and runnable. Its constructor need not have run.
 void bindCurrent(Object* javaThread);
+/// The first java.lang.Thread that the main thread was bound to. A restored VM binds it again.
+Object* savedMainThread();
+
+/// Attaches a thread that the VM did not start. It is then running, with no java.lang.Thread.
+Thread& attachForeign();
+/// Makes the current thread's java.lang.Thread. A null name is a numbered one, and a null group is the main group.
+Result<> bindForeign(const char* name, Object* group, bool daemon);
+/// Lets an attached foreign thread go back to its own code, as if inside `blocking`.
+void leaveForeign();
+/// After `leaveForeign`: ends the thread's java.lang.Thread, if it has one, and detaches it.
+void detachForeign();
 
 /// Starts the threads whose start was only recorded because a snapshot was being made.
 Result<> startDeferred();
@@ -63,6 +75,8 @@ Result<> startDeferred();
 /// Ends the main java.lang.Thread: reports its pending exception, runs Thread.exit, wakes those that join it,
 /// and waits for every other thread that is not a daemon. Afterwards the caller can still run Java code.
 void finishMain();
+/// Flushes C's streams and ends the process. No destructor runs, because daemons may still be at work.
+[[noreturn]] void exitProcess(int status);
 
 /// Runs `work` while every other thread is stopped. The caller's own stack is ready to be scanned too.
 void stopTheWorld(FunctionRef<void()> work);

@@ -1,0 +1,13 @@
+#include "runtime/natives/Builtin.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot {
+namespace {
+
+void halt(int32_t status) { threads::exitProcess(status); }
+
+constexpr Builtin kBuiltins[] = {builtin<doNothing>("beforeHalt"), builtin<halt>("halt0")};
+const BuiltinClass registration{"java/lang/Shutdown", kBuiltins};
+
+} // namespace
+} // namespace jaot

@@ -1,0 +1,106 @@
+#include "runtime/Exceptions.h"
+#include "runtime/StackTrace.h"
+#include "runtime/Strings.h"
+#include "runtime/classes/Known.h"
+#include "runtime/classes/Loading.h"
+#include "runtime/interpreter/Stack.h"
+#include "runtime/natives/Builtin.h"
+#include "runtime/threads/JavaThread.h"
+#include "runtime/threads/Monitor.h"
+
+#include <sched.h>
+
+namespace jaot {
+namespace {
+
+constinit KnownClass stackTraceElement{"java/lang/StackTraceElement"};
+
+Object* currentThread() { return Thread::current().javaThread.get(); }
+
+void yield() {
+  Thread::current().blocking([] { sched_yield(); });
+}
+
+Result<bool> holdsLock(Object* object) {
+  if (!object) return throwNullPointer();
+  return monitor::isHeld(object);
+}
+
+Result<Array*> getThreads() {
+  TRY(threads::startDeferred());
+  Class* arrayClass = TRY(arrayClassOf(known::thread));
+  // Nothing can be allocated while the world is stopped, so try until the array has the right length.
+  for (int32_t count = 0;;) {
+    Array* array = TRY(heap::allocateArray(arrayClass, count));
+    count = 0;
+    threads::stopTheWorld([&] {
+      threads::forEach([&](Thread& thread) {
+        Object* javaThread = thread.javaThread.get();
+        if (!javaThread || threads::statusOf(javaThread) == ThreadStatus::Terminated) return;
+        if (count < array->length) array->setObjectAt(count, javaThread);
+        ++count;
+      });
+    });
+    if (count == array->length) return array;
+  }
+}
+
+Result<Array*> dumpThreads(Array* javaThreads) {
+  TRY(threads::startDeferred());
+  std::vector<std::optional<std::vector<JavaFrame>>> stacks(javaThreads->length);
+  threads::stopTheWorld([&] {
+    threads::forEach([&](Thread& thread) {
+      for (int32_t i = 0; i < javaThreads->length; ++i) {
+        if (javaThreads->objectAt(i) != thread.javaThread.get()) continue;
+        std::vector<JavaFrame>& frames = stacks[i].emplace();
+        walkStack(thread, [&](JavaFrame frame) {
+          frames.push_back(frame);
+          return true;
+        });
+      }
+    });
+  });
+  Class* traceClass = TRY(arrayClassOf(stackTraceElement));
+  Class* tracesClass = TRY(arrayClassOf(traceClass));
+  Array* traces = TRY(heap::allocateArray(tracesClass, javaThreads->length));
+  for (int32_t i = 0; i < traces->length; ++i)
+    if (const auto& frames = stacks[i]) traces->setObjectAt(i, TRY(stackTraceElements(*frames)));
+  return traces;
+}
+
+Result<> stop(Object* self, Object* throwable) {
+  if (self == currentThread()) return throwObject(throwable);
+  return throwNew("java/lang/UnsupportedOperationException", "jaot does not support Thread.stop of another thread");
+}
+
+Result<> suspend() {
+  return throwNew("java/lang/UnsupportedOperationException", "jaot does not support Thread.suspend");
+}
+
+void setNativeName(Object* self, Object* name) {
+  if (self == currentThread()) threads::setSystemName(toModifiedUtf8(name));
+}
+
+constexpr Builtin kBuiltins[] = {
+    builtin<doNothing>("registerNatives"),
+    builtin<currentThread>("currentThread"),
+    builtin<yield>("yield"),
+    builtin<threads::sleep>("sleep", "(J)V"),
+    builtin<threads::start>("start0"),
+    builtin<holdsLock>("holdsLock"),
+    builtin<getThreads>("getThreads"),
+    builtin<dumpThreads>("dumpThreads"),
+    builtin<threads::interrupt>("interrupt0"),
+    builtin<doNothing>("clearInterruptEvent"),
+    builtin<setNativeName>("setNativeName"),
+    // HotSpot too leaves the scheduler's priorities alone on Linux.
+    builtin<doNothing>("setPriority0"),
+    builtin<stop>("stop0"),
+    builtin<suspend>("suspend0"),
+    // No thread is ever suspended.
+    builtin<doNothing>("resume0"),
+};
+const BuiltinClass registration{"java/lang/Thread", kBuiltins};
+
+} // namespace
+} // namespace jaot

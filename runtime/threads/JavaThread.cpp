@@ -1,0 +1,267 @@
+// The life of a java.lang.Thread. Its `eetop` is 0 unless it is alive, and then is its record's number or kDeferred.
+#include "runtime/threads/JavaThread.h"
+
+#include "runtime/Exceptions.h"
+#include "runtime/Strings.h"
+#include "runtime/classes/Known.h"
+#include "runtime/interpreter/Call.h"
+#include "runtime/threads/Monitor.h"
+#include "runtime/threads/ThreadRecord.h"
+#include "runtime/vm/Options.h"
+
+#include <cstdio>
+#include <mutex>
+#include <sched.h>
+
+namespace jaot::threads {
+namespace {
+
+constexpr int64_t kDeferred = -1;
+constexpr int32_t kNormalPriority = 5;
+
+constinit KnownClass threadGroup{"java/lang/ThreadGroup"};
+constinit KnownField<int64_t> eetopField{known::thread, "eetop"}, stackSizeField{known::thread, "stackSize"};
+constinit KnownField<int32_t> statusField{known::thread, "threadStatus"}, priorityField{known::thread, "priority"};
+constinit KnownField<bool> daemonField{known::thread, "daemon"}, interruptedField{known::thread, "interrupted"};
+constinit KnownField<Object*> nameField{known::thread, "name"}, groupField{known::thread, "group"},
+    parentField{threadGroup, "parent"};
+constinit KnownMethod runMethod{known::thread, "run"}, exitMethod{known::thread, "exit"},
+    dispatchUncaught{known::thread, "dispatchUncaughtException"},
+    namedConstructor{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
+    numberedConstructor{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"},
+    addToGroup{threadGroup, "add", "(Ljava/lang/Thread;)V"};
+
+struct DeferredThread {
+  Root thread;
+  DeferredThread* next = nullptr;
+};
+
+struct SavedThreads {
+  Root mainThread;
+  /// Oldest first.
+  DeferredThread* deferred = nullptr;
+};
+
+constinit Saved<SavedThreads> saved{"threads"};
+std::mutex deferredLock;
+
+/// The main thread forgets its group as it ends.
+Object* endedMainGroup = nullptr;
+const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
+                      if (endedMainGroup) endedMainGroup = visit(endedMainGroup);
+                    }};
+
+/// The live threads that are not daemons, other than the main one.
+futex::Word userThreads = 0;
+
+template <class T> std::atomic_ref<T> volatileField(KnownField<T>& field, Object* object) {
+  return std::atomic_ref<T>(*object->at<T>(field.field()->offset));
+}
+
+void markAlive(Object* javaThread, int64_t eetop) {
+  volatileField(eetopField, javaThread) = eetop;
+  volatileField(statusField, javaThread) = static_cast<int32_t>(ThreadStatus::Runnable);
+}
+
+void bind(ThreadRecord& thread, Object* javaThread) {
+  thread.javaThread = javaThread;
+  markAlive(javaThread, thread.number());
+}
+
+void countUnlessDaemon(ThreadRecord& thread) {
+  thread.keepsProcessAlive = thread.number() != ThreadRecord::kMainNumber && !isDaemon(thread.javaThread.get());
+  if (thread.keepsProcessAlive) ++userThreads;
+}
+
+void uncountUserThread() {
+  if (--userThreads == 0) futex::wake(userThreads);
+}
+
+Object* mainGroup() { return endedMainGroup ? endedMainGroup : groupField.get(savedMainThread()); }
+
+void ignoreException(Result<> result) {
+  if (!result.ok()) takePendingException();
+}
+
+void runJavaThread() {
+  Object* javaThread = Thread::current().javaThread.get();
+  setSystemName(nameOf(javaThread));
+  (void)callVirtual(runMethod, javaThread);
+  endCurrent();
+}
+
+Result<> startNow(Object* javaThread) {
+  int64_t requested = stackSizeField.get(javaThread);
+  if (ThreadRecord* thread = prepare(requested > 0 ? requested : vmOptions.stackBytes)) {
+    bind(*thread, javaThread);
+    countUnlessDaemon(*thread);
+    if (launch(*thread, runJavaThread)) return {};
+    if (!isDaemon(javaThread)) uncountUserThread();
+  }
+  volatileField(eetopField, javaThread) = 0;
+  volatileField(statusField, javaThread) = 0;
+  return throwNew("java/lang/OutOfMemoryError",
+                  "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+Object* takeDeferred() {
+  std::lock_guard guard(deferredLock);
+  DeferredThread* first = saved->deferred;
+  if (!first) return nullptr;
+  saved->deferred = first->next;
+  Object* javaThread = first->thread.get();
+  first->thread.set(nullptr);
+  return javaThread;
+}
+
+bool hasDeferredUserThread() {
+  std::lock_guard guard(deferredLock);
+  for (DeferredThread* entry = saved->deferred; entry; entry = entry->next)
+    if (!isDaemon(entry->thread.get())) return true;
+  return false;
+}
+
+void reportUncaught(Object* javaThread) {
+  if (call(dispatchUncaught, javaThread, takePendingException()).ok()) return;
+  std::string thrown = takePendingException()->klass->externalName();
+  std::fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", thrown.c_str(),
+               nameOf(javaThread).c_str());
+}
+
+} // namespace
+
+Result<> start(Object* javaThread) {
+  if (!makingSnapshot) return startNow(javaThread);
+  DeferredThread** end = &saved->deferred;
+  while (*end) end = &(*end)->next;
+  *end = new (metadata::allocate(sizeof(DeferredThread))) DeferredThread;
+  (*end)->thread.set(javaThread);
+  markAlive(javaThread, kDeferred);
+  return {};
+}
+
+Result<> startDeferred() {
+  static std::atomic<bool> allStarted = false;
+  if (makingSnapshot || allStarted.load(std::memory_order_relaxed)) return {};
+  while (Object* javaThread = takeDeferred()) TRY(startNow(javaThread));
+  allStarted = true;
+  return {};
+}
+
+void bindCurrent(Object* javaThread) {
+  ThreadRecord& self = ThreadRecord::current();
+  // The constructor copies the priority of the current thread, which is this one.
+  if (priorityField.get(javaThread) == 0) priorityField.set(javaThread, kNormalPriority);
+  bind(self, javaThread);
+  if (self.number() == ThreadRecord::kMainNumber && !savedMainThread()) saved->mainThread.set(javaThread);
+}
+
+Object* savedMainThread() { return saved->mainThread.get(); }
+
+Result<> bindForeign(const char* name, Object* group, bool daemon) {
+  ThreadRecord& self = ThreadRecord::current();
+  if (!group) group = mainGroup();
+  Object* nameString = name ? TRY(newString(name)) : nullptr;
+  Object* javaThread = TRY(heap::allocateInstance(known::thread));
+  Object* before = self.javaThread.get();
+  bindCurrent(javaThread);
+  daemonField.set(javaThread, daemon);
+  if (!call(name ? namedConstructor : numberedConstructor, javaThread, group, nameString).ok() ||
+      !call(addToGroup, group, javaThread).ok()) {
+    self.javaThread = before;
+    return Thrown{};
+  }
+  countUnlessDaemon(self);
+  return {};
+}
+
+void endCurrent() {
+  ThreadRecord& self = ThreadRecord::current();
+  Object* javaThread = self.javaThread.get();
+  if (self.pendingException.get()) reportUncaught(javaThread);
+  ignoreException(call(exitMethod, javaThread));
+
+  monitor::enter(javaThread);
+  setStatus(self, ThreadStatus::Terminated);
+  volatileField(eetopField, javaThread) = 0;
+  ignoreException(monitor::notify(javaThread, true));
+  ignoreException(monitor::exit(javaThread));
+  if (std::exchange(self.keepsProcessAlive, false)) uncountUserThread();
+}
+
+void finishMain() {
+  endedMainGroup = mainGroup();
+  endCurrent();
+  // Shutdown hooks are started and joined by a live thread, named as in HotSpot. A full heap leaves the dead one.
+  ignoreException(bindForeign("DestroyJavaVM", nullptr, false));
+  if (hasDeferredUserThread()) ignoreException(startDeferred());
+  Thread::current().blocking([] {
+    while (uint32_t count = userThreads) futex::wait(userThreads, count);
+  });
+}
+
+void setStatus(Thread& thread, ThreadStatus status) {
+  if (Object* javaThread = thread.javaThread.get())
+    volatileField(statusField, javaThread).store(static_cast<int32_t>(status), std::memory_order_release);
+}
+
+ThreadStatus statusOf(Object* javaThread) { return static_cast<ThreadStatus>(statusField.get(javaThread)); }
+
+std::string nameOf(Object* javaThread) {
+  Object* name = nameField.get(javaThread);
+  return name ? toModifiedUtf8(name) : std::string();
+}
+
+bool isDaemon(Object* javaThread) { return daemonField.get(javaThread); }
+
+Object* systemGroup() { return parentField.get(mainGroup()); }
+
+Result<> interrupt(Object* javaThread) { return unpark(javaThread); }
+
+bool isInterrupted(Thread& thread) {
+  Object* javaThread = thread.javaThread.get();
+  return javaThread && volatileField(interruptedField, javaThread);
+}
+
+Result<> checkInterrupt(std::string_view message) {
+  Thread& self = Thread::current();
+  if (!isInterrupted(self)) return {};
+  volatileField(interruptedField, self.javaThread.get()) = false;
+  return throwNew("java/lang/InterruptedException", message);
+}
+
+Result<> sleep(int64_t milliseconds) {
+  if (milliseconds < 0) return throwIllegalArgument("timeout value is negative");
+  ThreadRecord& self = ThreadRecord::current();
+  if (milliseconds == 0) {
+    self.blocking([] { sched_yield(); });
+  } else {
+    setStatus(self, ThreadStatus::Sleeping);
+    self.await(Deadline::afterMillis(milliseconds), [&] { return isInterrupted(self); });
+    setStatus(self, ThreadStatus::Runnable);
+  }
+  return checkInterrupt("sleep interrupted");
+}
+
+void park(bool isAbsolute, int64_t time) {
+  ThreadRecord& self = ThreadRecord::current();
+  auto mayGoOn = [&] { return self.permit.exchange(false) || isInterrupted(self); };
+  if (mayGoOn() || time < 0 || (isAbsolute && time == 0)) return;
+  Deadline deadline = isAbsolute ? Deadline::atEpochMillis(time) : time ? Deadline::afterNanos(time) : Deadline{};
+  setStatus(self, time ? ThreadStatus::TimedParked : ThreadStatus::Parked);
+  self.await(deadline, mayGoOn);
+  setStatus(self, ThreadStatus::Runnable);
+}
+
+Result<> unpark(Object* javaThread) {
+  if (!javaThread) return {};
+  if (volatileField(eetopField, javaThread) == kDeferred) TRY(startDeferred());
+  int64_t number = volatileField(eetopField, javaThread);
+  if (number <= 0) return {};
+  ThreadRecord& thread = ThreadRecord::withNumber(number);
+  thread.permit = true;
+  thread.wake();
+  return {};
+}
+
+} // namespace jaot::threads

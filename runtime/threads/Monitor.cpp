@@ -1,0 +1,273 @@
+// Locks.
+//
+// Every change to a status word is a compare-and-swap, so a contender can inflate a lock that another thread holds:
+// it copies the owner and the count into a monitor and swaps in the monitor's index. The owner's next swap fails,
+// and it finds the monitor. Monitors are deflated only while the world is stopped, so a running thread may use one
+// freely; a thread that blocks on one counts itself in `users` first.
+#include "runtime/threads/Monitor.h"
+
+#include "runtime/Exceptions.h"
+#include "runtime/threads/JavaThread.h"
+#include "runtime/threads/ThreadRecord.h"
+#include "runtime/x86_64/Processor.h"
+
+#include <mutex>
+#include <sys/mman.h>
+
+namespace jaot::monitor {
+namespace {
+
+using namespace status;
+
+constexpr uint32_t kOwnerMask = ~0U << kOwnerShift;
+constexpr uint32_t kOneEntry = 1U << kRecursionShift;
+constexpr uint32_t kRecursionMask = (1U << kOwnerShift) - kOneEntry;
+constexpr uint32_t kMaxThinRecursion = kRecursionMask >> kRecursionShift;
+constexpr size_t kMaxMonitors = size_t{1} << 26;
+
+/// A contender looks at the lock this many times, pausing twice as long each time, before it sleeps.
+constexpr unsigned kSpinRounds = 7;
+
+void backOff(unsigned round) {
+  for (unsigned i = 0; i < 1U << round; ++i) processor::relax();
+}
+
+/// A thread inside Object.wait. It lives on that thread's stack, and only the monitor's owner changes it.
+struct Waiter {
+  enum class State : uint8_t { Waiting, Notified, Woken };
+  ThreadRecord* thread;
+  std::atomic<State> state = State::Waiting;
+  Waiter *previous = nullptr, *next = nullptr;
+};
+
+struct WaiterQueue {
+  Waiter *first = nullptr, *last = nullptr;
+
+  void append(Waiter& waiter) {
+    waiter.previous = last;
+    waiter.next = nullptr;
+    (last ? last->next : first) = &waiter;
+    last = &waiter;
+  }
+  void remove(Waiter& waiter) {
+    (waiter.previous ? waiter.previous->next : first) = waiter.next;
+    (waiter.next ? waiter.next->previous : last) = waiter.previous;
+  }
+};
+
+struct alignas(64) Monitor {
+  static constexpr uint32_t kFree = 0, kHeld = 1, kContended = 2;
+
+  futex::Word word = kFree;
+  /// A `lockId`, or 0.
+  std::atomic<uint32_t> owner = 0;
+  uint32_t recursion = 0;
+  std::atomic<uint32_t> users = 0;
+  /// Null while the monitor is spare.
+  Object* object = nullptr;
+  Monitor* nextSpare = nullptr;
+  /// A notified thread would only find the lock held, so each release wakes one.
+  WaiterQueue waiting, notified;
+
+  bool tryAcquire() {
+    uint32_t expected = kFree;
+    return word.load(std::memory_order_relaxed) == kFree && word.compare_exchange_strong(expected, kHeld);
+  }
+
+  void acquire(Thread& self) {
+    bool acquired = tryAcquire();
+    for (unsigned round = 0; !acquired && round < kSpinRounds; ++round) {
+      backOff(round);
+      acquired = tryAcquire();
+    }
+    if (!acquired) {
+      ++users;
+      threads::setStatus(self, ThreadStatus::Blocked);
+      self.blocking([&] {
+        while (word.exchange(kContended) != kFree) futex::wait(word, kContended);
+      });
+      threads::setStatus(self, ThreadStatus::Runnable);
+      --users;
+    }
+    owner.store(self.lockId, std::memory_order_relaxed);
+  }
+
+  void release() {
+    ThreadRecord* successor = nullptr;
+    if (Waiter* waiter = notified.first) {
+      notified.remove(*waiter);
+      successor = waiter->thread;
+      waiter->state = Waiter::State::Woken;
+    }
+    owner.store(0, std::memory_order_relaxed);
+    if (word.exchange(kFree) == kContended) futex::wake(word, 1);
+    if (successor) successor->wake();
+  }
+};
+
+std::mutex tableLock;
+Monitor* table = nullptr;
+size_t tableSize = 0;
+Monitor* spareMonitors = nullptr;
+
+const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
+                      for (Monitor& monitor : std::span(table, tableSize))
+                        if (monitor.object) monitor.object = visit(monitor.object);
+                    }};
+
+Monitor& takeMonitor() {
+  std::lock_guard guard(tableLock);
+  if (spareMonitors) return *std::exchange(spareMonitors, spareMonitors->nextSpare);
+  if (!table) {
+    void* memory = mmap(nullptr, kMaxMonitors * sizeof(Monitor), PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) fatal("the system has no memory for monitors");
+    table = static_cast<Monitor*>(memory);
+  }
+  if (tableSize == kMaxMonitors) fatal("too many objects are waited on or contended for at once");
+  return *new (&table[tableSize++]) Monitor;
+}
+
+void returnMonitor(Monitor& monitor) {
+  std::lock_guard guard(tableLock);
+  monitor.object = nullptr;
+  monitor.nextSpare = std::exchange(spareMonitors, &monitor);
+}
+
+std::atomic_ref<uint32_t> statusOf(Object* object) { return std::atomic_ref(object->status); }
+
+Monitor& monitorAt(uint32_t status) { return table[status >> kRecursionShift]; }
+
+Monitor& inflate(Object* object) {
+  uint32_t status = statusOf(object);
+  if (status & kInflated) return monitorAt(status);
+  Monitor& monitor = takeMonitor();
+  monitor.object = object;
+  uint32_t inflated = static_cast<uint32_t>(&monitor - table) << kRecursionShift | kInflated;
+  while (!(status & kInflated)) {
+    monitor.owner.store(status & kOwnerMask, std::memory_order_relaxed);
+    monitor.word.store(status & kOwnerMask ? Monitor::kHeld : Monitor::kFree, std::memory_order_relaxed);
+    monitor.recursion = (status & kRecursionMask) >> kRecursionShift;
+    if (statusOf(object).compare_exchange_weak(status, (status & kHeapMask) | inflated)) return monitor;
+  }
+  returnMonitor(monitor);
+  return monitorAt(status);
+}
+
+/// False if the lock is inflated, or must be.
+bool enterThin(Object* object, uint32_t lockId) {
+  for (unsigned round = 0;;) {
+    uint32_t status = statusOf(object);
+    if (status & kInflated) return false;
+    uint32_t owner = status & kOwnerMask;
+    if (owner == 0) {
+      if (statusOf(object).compare_exchange_weak(status, status | lockId)) return true;
+    } else if (owner == lockId) {
+      if ((status & kRecursionMask) == kRecursionMask) return false;
+      if (statusOf(object).compare_exchange_weak(status, status + kOneEntry)) return true;
+    } else {
+      if (round == kSpinRounds) return false;
+      backOff(round++);
+    }
+  }
+}
+
+Thrown throwNotOwner() { return throwNew("java/lang/IllegalMonitorStateException", "current thread is not owner"); }
+
+} // namespace
+
+void enter(Object* object) {
+  Thread& self = Thread::current();
+  if (enterThin(object, self.lockId)) return;
+  Monitor& monitor = inflate(object);
+  if (monitor.owner.load(std::memory_order_relaxed) == self.lockId)
+    ++monitor.recursion;
+  else
+    monitor.acquire(self);
+}
+
+Result<> exit(Object* object) {
+  uint32_t lockId = Thread::current().lockId;
+  uint32_t status = statusOf(object);
+  while (!(status & kInflated)) {
+    if ((status & kOwnerMask) != lockId) return throwNotOwner();
+    uint32_t released = status & kRecursionMask ? status - kOneEntry : status & kHeapMask;
+    if (statusOf(object).compare_exchange_weak(status, released)) return {};
+  }
+  Monitor& monitor = monitorAt(status);
+  if (monitor.owner.load(std::memory_order_relaxed) != lockId) return throwNotOwner();
+  if (monitor.recursion > 0)
+    --monitor.recursion;
+  else
+    monitor.release();
+  return {};
+}
+
+bool isHeld(Object* object) {
+  uint32_t status = statusOf(object);
+  uint32_t owner = status & kInflated ? monitorAt(status).owner.load(std::memory_order_relaxed) : status & kOwnerMask;
+  return owner == Thread::current().lockId;
+}
+
+Result<> wait(Object* object, int64_t milliseconds) {
+  if (milliseconds < 0) return throwIllegalArgument("timeout value is negative");
+  if (!isHeld(object)) return throwNotOwner();
+  TRY(threads::checkInterrupt());
+  // The thread that is to notify this one, or that this one joins, may not have started yet.
+  TRY(threads::startDeferred());
+
+  ThreadRecord& self = ThreadRecord::current();
+  Monitor& monitor = inflate(object);
+  Waiter waiter{&self};
+  ++monitor.users;
+  monitor.waiting.append(waiter);
+  uint32_t recursion = std::exchange(monitor.recursion, 0);
+  threads::setStatus(self, milliseconds ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting);
+  monitor.release();
+
+  self.await(milliseconds ? Deadline::afterMillis(milliseconds) : Deadline{},
+             [&] { return waiter.state == Waiter::State::Woken || threads::isInterrupted(self); });
+
+  monitor.acquire(self);
+  threads::setStatus(self, ThreadStatus::Runnable);
+  monitor.recursion = recursion;
+  --monitor.users;
+  if (waiter.state == Waiter::State::Notified) monitor.notified.remove(waiter);
+  // A thread that took a notification returns normally even if interrupted, or the notification would be lost.
+  if (waiter.state != Waiter::State::Waiting) return {};
+  monitor.waiting.remove(waiter);
+  return threads::checkInterrupt();
+}
+
+Result<> notify(Object* object, bool all) {
+  if (!isHeld(object)) return throwNotOwner();
+  uint32_t status = statusOf(object);
+  if (!(status & kInflated)) return {};
+  Monitor& monitor = monitorAt(status);
+  while (Waiter* waiter = monitor.waiting.first) {
+    monitor.waiting.remove(*waiter);
+    monitor.notified.append(*waiter);
+    waiter->state = Waiter::State::Notified;
+    threads::setStatus(*waiter->thread, ThreadStatus::Blocked);
+    if (!all) break;
+  }
+  return {};
+}
+
+void deflateIdle() {
+  spareMonitors = nullptr;
+  for (size_t index = tableSize; index-- > 0;) {
+    Monitor& monitor = table[index];
+    if (monitor.object && monitor.users == 0 && monitor.recursion <= kMaxThinRecursion) {
+      uint32_t& status = std::exchange(monitor.object, nullptr)->status;
+      status = (status & kHeapMask) | monitor.owner | monitor.recursion << kRecursionShift;
+    }
+    if (monitor.object) continue;
+    if (index + 1 == tableSize)
+      --tableSize;
+    else
+      monitor.nextSpare = std::exchange(spareMonitors, &monitor);
+  }
+}
+
+} // namespace jaot::monitor

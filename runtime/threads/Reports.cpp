@@ -1,0 +1,125 @@
+#include "runtime/threads/Reports.h"
+
+#include "runtime/interpreter/Stack.h"
+#include "runtime/threads/JavaThread.h"
+#include "runtime/x86_64/Processor.h"
+
+#include <algorithm>
+#include <csetjmp>
+#include <csignal>
+#include <cstdarg>
+#include <cstdio>
+#include <execinfo.h>
+#include <unistd.h>
+
+namespace jaot {
+namespace {
+
+constexpr unsigned kMaxDumpedFrames = 1024, kMaxCrashFrames = 64;
+constexpr unsigned kCrashReportSeconds = 5;
+constexpr int kSignalExitBase = 128;
+
+/// Takes no lock and allocates nothing, since the crash may have been inside malloc or stdio.
+[[gnu::format(printf, 2, 3)]] void print(int file, const char* format, ...) {
+  char line[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  int length = std::vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  [[maybe_unused]] ssize_t written = write(file, line, std::min<size_t>(length, sizeof line - 1));
+}
+
+int lengthOf(std::string_view text) { return static_cast<int>(text.size()); }
+
+void printFrames(int file, Thread& thread, unsigned limit) {
+  walkStack(thread, [&](JavaFrame frame) {
+    Method* method = frame.method;
+    char holder[512];
+    std::string_view name = method->holder->name.substr(0, sizeof holder);
+    std::ranges::replace_copy(name, holder, '/', '.');
+    char place[64] = "Native Method";
+    if (method->kind == MethodKind::Bytecode)
+      std::snprintf(place, sizeof place, "line %d, bci %u", method->code.lineAt(method->holder->pool, frame.bci),
+                    frame.bci);
+    print(file, "\tat %.*s.%.*s(%s)\n", lengthOf(name), holder, lengthOf(method->name), method->name.data(), place);
+    return --limit > 0;
+  });
+}
+
+const char* describe(ThreadStatus status) {
+  switch (status) {
+  case ThreadStatus::Terminated: return "TERMINATED";
+  case ThreadStatus::Runnable: return "RUNNABLE";
+  case ThreadStatus::Sleeping: return "TIMED_WAITING (sleeping)";
+  case ThreadStatus::Waiting: return "WAITING (on object monitor)";
+  case ThreadStatus::TimedWaiting: return "TIMED_WAITING (on object monitor)";
+  case ThreadStatus::Parked: return "WAITING (parking)";
+  case ThreadStatus::TimedParked: return "TIMED_WAITING (parking)";
+  case ThreadStatus::Blocked: return "BLOCKED (on object monitor)";
+  }
+  return "NEW";
+}
+
+/// The signal of the first crash, and the thread that reports it.
+std::atomic<int> crashSignal = 0;
+std::atomic<pid_t> reporter = 0;
+sigjmp_buf sectionEnd;
+
+/// Prints a part of the report. What it reads may be corrupt, so a second fault only ends that part.
+void printSection(const char* title, FunctionRef<void()> body) {
+  print(STDERR_FILENO, "%s:\n", title);
+  if (sigsetjmp(sectionEnd, 1) == 0)
+    body();
+  else
+    print(STDERR_FILENO, "\t(the rest cannot be read)\n");
+}
+
+void endCrashedProcess(int /*alarm*/ = 0) { _exit(kSignalExitBase + crashSignal); }
+
+void reportCrash(int number, siginfo_t* info, void* context) {
+  if (pid_t first = 0; !reporter.compare_exchange_strong(first, gettid())) {
+    if (first == gettid()) siglongjmp(sectionEnd, 1);
+    for (;;) pause();
+  }
+  crashSignal = number;
+  std::signal(SIGALRM, endCrashedProcess);
+  alarm(kCrashReportSeconds);
+
+  print(STDERR_FILENO, "jaot: crashed with SIG%s at pc %#zx", sigabbrev_np(number),
+        processor::programCounterOf(context));
+  bool isFault = info->si_code > 0;
+  if (isFault) print(STDERR_FILENO, ", address %#zx", reinterpret_cast<uintptr_t>(info->si_addr));
+  print(STDERR_FILENO, "\n");
+  if (Thread::attached)
+    printSection("Java frames", [] { printFrames(STDERR_FILENO, Thread::current(), kMaxCrashFrames); });
+  printSection("Native frames", [] {
+    void* frames[kMaxCrashFrames];
+    backtrace_symbols_fd(frames, backtrace(frames, kMaxCrashFrames), STDERR_FILENO);
+  });
+  endCrashedProcess();
+}
+
+} // namespace
+
+void printThreadDump() {
+  threads::stopTheWorld([] {
+    print(STDOUT_FILENO, "Full thread dump jaot:\n");
+    threads::forEach([](Thread& thread) {
+      Object* javaThread = thread.javaThread.get();
+      if (!javaThread) return;
+      print(STDOUT_FILENO, "\n\"%.500s\"%s\n   java.lang.Thread.State: %s\n", threads::nameOf(javaThread).c_str(),
+            threads::isDaemon(javaThread) ? " daemon" : "", describe(threads::statusOf(javaThread)));
+      printFrames(STDOUT_FILENO, thread, kMaxDumpedFrames);
+    });
+    print(STDOUT_FILENO, "\n");
+  });
+}
+
+void installCrashHandlers() {
+  struct sigaction action{};
+  action.sa_sigaction = reportCrash;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) sigaction(number, &action, nullptr);
+}
+
+} // namespace jaot

@@ -1,0 +1,137 @@
+// Stopping the world.
+//
+// A thread writes its `running` and then reads its `pollRequested`; the thread that stops the world does the
+// opposite. All four accesses are sequentially consistent, so at least one side sees the other's write.
+#include "runtime/threads/ThreadRecord.h"
+#include "runtime/x86_64/Processor.h"
+
+#include <mutex>
+
+namespace jaot {
+namespace {
+
+/// Held while the world is stopped, and to change the list of threads. Nobody waits for it while running.
+std::mutex worldLock;
+ThreadRecord *firstThread = nullptr, *lastThread = nullptr;
+constinit thread_local bool holdsWorld [[gnu::tls_model("initial-exec")]] = false;
+
+/// What stopped threads sleep on: 1 during a stop.
+futex::Word worldStopped = 0;
+
+bool isAskedToStop(Thread& thread) { return __atomic_load_n(&thread.pollRequested, __ATOMIC_SEQ_CST); }
+
+void askToStop(Thread& thread, bool stop) {
+  __atomic_store_n(&thread.stackLimit, stop ? UINTPTR_MAX : thread.realStackLimit, __ATOMIC_RELAXED);
+  __atomic_store_n(&thread.pollRequested, stop, __ATOMIC_SEQ_CST);
+}
+
+void awaitStop(ThreadRecord& thread) {
+  constexpr int kSpins = 100;
+  for (int spin = 0; spin < kSpins && thread.running; ++spin) processor::relax();
+  while (thread.running) futex::wait(thread.running, 1);
+}
+
+/// Runs `work` with every reference that the callers hold in registers stored above `stackTop`.
+template <class Work> [[gnu::noinline]] void withStackPublished(Thread& thread, Work work) {
+  __builtin_unwind_init();
+  const void* outer = thread.stackTop;
+  thread.stackTop = processor::stackPointer();
+  work();
+  thread.stackTop = outer;
+}
+
+void whileListIsLocked(FunctionRef<void()> change) {
+  auto locked = [&] {
+    std::lock_guard guard(worldLock);
+    change();
+  };
+  if (Thread::attached)
+    Thread::current().blocking(locked);
+  else
+    locked();
+}
+
+} // namespace
+
+void ThreadRecord::stopRunning() {
+  running = 0;
+  if (isAskedToStop(*this)) [[unlikely]]
+    futex::wake(running);
+}
+
+void ThreadRecord::startRunning() {
+  running = 1;
+  while (isAskedToStop(*this)) [[unlikely]] {
+    stopRunning();
+    futex::wait(worldStopped, 1);
+    running = 1;
+  }
+}
+
+void Thread::poll() {
+  if (isAskedToStop(*this)) blocking([] {});
+}
+
+// A thread that tries to run again during a stop shows `running` for a moment, but changes nothing meanwhile.
+void Thread::blocking(FunctionRef<void()> work) {
+  auto& self = static_cast<ThreadRecord&>(*this);
+  if (!self.running.load(std::memory_order_relaxed)) return work();
+  withStackPublished(self, [&self, work] {
+    self.stopRunning();
+    work();
+    self.startRunning();
+  });
+}
+
+void Thread::unblocked(FunctionRef<void()> work) {
+  auto& self = static_cast<ThreadRecord&>(*this);
+  if (self.running.load(std::memory_order_relaxed)) return work();
+  self.startRunning();
+  work();
+  self.stopRunning();
+}
+
+void threads::enlist(ThreadRecord& thread) {
+  whileListIsLocked([&] {
+    thread.previous = lastThread;
+    thread.next = nullptr;
+    (lastThread ? lastThread->next : firstThread) = &thread;
+    lastThread = &thread;
+  });
+}
+
+void threads::delist(ThreadRecord& thread) {
+  whileListIsLocked([&] {
+    (thread.previous ? thread.previous->next : firstThread) = thread.next;
+    (thread.next ? thread.next->previous : lastThread) = thread.previous;
+  });
+}
+
+void threads::stopTheWorld(FunctionRef<void()> work) {
+  ThreadRecord& self = ThreadRecord::current();
+  if (holdsWorld) return withStackPublished(self, work);
+  self.blocking([] { worldLock.lock(); });
+  holdsWorld = true;
+  auto forOthers = [&](auto visit) {
+    for (ThreadRecord* thread = firstThread; thread; thread = thread->next)
+      if (thread != &self) visit(*thread);
+  };
+
+  worldStopped = 1;
+  forOthers([](Thread& thread) { askToStop(thread, true); });
+  forOthers(awaitStop);
+  withStackPublished(self, work);
+  forOthers([](Thread& thread) { askToStop(thread, false); });
+  worldStopped = 0;
+
+  bool isAlone = firstThread == lastThread;
+  holdsWorld = false;
+  worldLock.unlock();
+  if (!isAlone) futex::wake(worldStopped);
+}
+
+void threads::forEach(FunctionRef<void(Thread&)> visit) {
+  for (ThreadRecord* thread = firstThread; thread; thread = thread->next) visit(*thread);
+}
+
+} // namespace jaot

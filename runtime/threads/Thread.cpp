@@ -1,0 +1,243 @@
+// The system's side of a thread: its record, its stacks, and attaching it to the VM.
+#include "runtime/jni/NativeCall.h"
+#include "runtime/threads/JavaThread.h"
+#include "runtime/threads/ThreadRecord.h"
+#include "runtime/vm/Options.h"
+#include "runtime/x86_64/Processor.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <memory>
+#include <mutex>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+namespace jaot {
+namespace {
+
+constexpr uint32_t kMaxThreads = 1 << 18;
+static_assert(kMaxThreads <= UINT32_MAX >> status::kOwnerShift);
+
+constexpr size_t kMinStackBytes = 128 * kKiB, kMaxStackBytes = kGiB, kInternalStackBytes = kMiB;
+/// Each byte of -Xss buys two of native stack, because frames of the runtime lie between Java's.
+constexpr size_t kNativeStackFactor = 2;
+/// Below the limit: for natives and unwinding, and for the C library's own block at the top.
+constexpr size_t kReserveBytes = 192 * kKiB, kThreadBlockBytes = 64 * kKiB;
+/// The main thread and the VM's own may run LLVM, which never tests the limit.
+constexpr size_t kCompilerReserveBytes = 16 * kMiB;
+constexpr size_t kGuardBytes = 64 * kKiB, kInterpreterSlackBytes = 64 * kKiB, kSignalStackBytes = 64 * kKiB;
+
+constinit ThreadRecord mainRecord;
+ThreadRecord* records[kMaxThreads];
+std::mutex recordsLock;
+uint32_t lastNumber = ThreadRecord::kMainNumber;
+ThreadRecord* spareRecords = nullptr;
+
+char* mapStack(size_t size) {
+  void* memory =
+      mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  return memory == MAP_FAILED ? nullptr : static_cast<char*>(memory);
+}
+
+ThreadRecord* takeRecord() {
+  std::lock_guard guard(recordsLock);
+  if (spareRecords) return std::exchange(spareRecords, spareRecords->next);
+  if (lastNumber + 1 == kMaxThreads) return nullptr;
+  auto* thread = new ThreadRecord;
+  thread->lockId = ++lastNumber << status::kOwnerShift;
+  return records[lastNumber] = thread;
+}
+
+void returnRecord(ThreadRecord& thread) {
+  static_cast<Thread&>(thread) = Thread{.lockId = thread.lockId};
+  thread.permit = false;
+  if (&thread == &mainRecord) return;
+  std::lock_guard guard(recordsLock);
+  thread.next = std::exchange(spareRecords, &thread);
+}
+
+bool mapSideStacks(ThreadRecord& thread, size_t stackBytes) {
+  thread.stackBytes = alignUp(std::clamp(stackBytes, kMinStackBytes, kMaxStackBytes), kPageSize);
+  size_t size = kSignalStackBytes + thread.stackBytes + kInterpreterSlackBytes;
+  char* memory = mapStack(size);
+  if (!memory) return false;
+  thread.sideStacks = {memory, size};
+  thread.interpreterStackBase = reinterpret_cast<Slot*>(memory + kSignalStackBytes);
+  thread.interpreterStackEnd = thread.interpreterStackBase + thread.stackBytes / sizeof(Slot);
+  return true;
+}
+
+void discard(ThreadRecord& thread) {
+  threads::delist(thread);
+  munmap(thread.sideStacks.data(), thread.sideStacks.size());
+  returnRecord(thread);
+}
+
+/// Makes the calling thread the one that `thread` describes, and lets it run.
+void attach(ThreadRecord& thread, const void* stackBase, size_t usableBytes) {
+  Thread::attached = &thread;
+  processor::setThreadRegister(static_cast<Thread*>(&thread));
+  stack_t signalStack{.ss_sp = thread.sideStacks.data(), .ss_size = kSignalStackBytes};
+  sigaltstack(&signalStack, nullptr);
+  thread.startRunning();
+  thread.stackTop = thread.stackBase = stackBase;
+  thread.realStackLimit = reinterpret_cast<uintptr_t>(stackBase) - usableBytes;
+  // A poll that was requested since the thread began to run has raised the limit, and must not be lost.
+  uintptr_t unset = 0;
+  __atomic_compare_exchange_n(&thread.stackLimit, &unset, thread.realStackLimit, false, __ATOMIC_SEQ_CST,
+                              __ATOMIC_SEQ_CST);
+}
+
+void detach(ThreadRecord& thread) {
+  releaseJniState(thread);
+  heap::retireAllocationBuffer(thread);
+  thread.stackTop = thread.stackBase;
+  thread.stopRunning();
+  Thread::attached = nullptr;
+  stack_t none{.ss_flags = SS_DISABLE};
+  sigaltstack(&none, nullptr);
+  discard(thread);
+}
+
+/// `body` must have a frame of its own, below the base that this one gives the stack.
+[[gnu::noinline]] void runAttached(ThreadRecord& thread, void (*body)()) {
+  attach(thread, __builtin_frame_address(0), kNativeStackFactor * thread.stackBytes);
+  body();
+  detach(thread);
+}
+
+/// Runs a copy of `work` in a new thread of the system's.
+template <class Work> bool startSystemThread(size_t stackBytes, size_t reserveBytes, Work work) {
+  auto run = [](void* argument) -> void* {
+    (*std::unique_ptr<Work>(static_cast<Work*>(argument)))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setguardsize(&attributes, kGuardBytes);
+  pthread_attr_setstacksize(&attributes, kThreadBlockBytes + kNativeStackFactor * stackBytes + reserveBytes);
+  auto* argument = new Work(work);
+  pthread_t handle;
+  bool started = pthread_create(&handle, &attributes, run, argument) == 0;
+  pthread_attr_destroy(&attributes);
+  if (!started) delete argument;
+  return started;
+}
+
+} // namespace
+
+ThreadRecord& ThreadRecord::withNumber(uint32_t number) {
+  return number == kMainNumber ? mainRecord : *records[number];
+}
+
+void ThreadRecord::wake() {
+  ++wakeups;
+  if (sleeping) futex::wake(wakeups);
+}
+
+void ThreadRecord::await(Deadline deadline, FunctionRef<bool()> isDone) {
+  for (bool inTime = true; inTime;) {
+    uint32_t seen = wakeups;
+    if (isDone()) return;
+    blocking([&] {
+      sleeping = true;
+      inTime = futex::wait(wakeups, seen, deadline);
+      sleeping.store(false, std::memory_order_relaxed);
+    });
+  }
+}
+
+ThreadRecord* threads::prepare(size_t stackBytes) {
+  ThreadRecord* thread = takeRecord();
+  if (!thread) return nullptr;
+  if (!mapSideStacks(*thread, stackBytes)) {
+    returnRecord(*thread);
+    return nullptr;
+  }
+  enlist(*thread);
+  return thread;
+}
+
+bool threads::launch(ThreadRecord& thread, void (*body)()) {
+  if (startSystemThread(thread.stackBytes, kReserveBytes, [&thread, body] { runAttached(thread, body); })) return true;
+  discard(thread);
+  return false;
+}
+
+void threads::startInternal(const char* name, void (*body)()) {
+  bool started = startSystemThread(kInternalStackBytes, kCompilerReserveBytes, [name, body] {
+    setSystemName(name);
+    ThreadRecord* thread = prepare(kInternalStackBytes);
+    if (!thread) fatal(concat("the system has no memory for the thread \"", name, "\""));
+    runAttached(*thread, body);
+  });
+  if (!started) fatal(concat("the system cannot start the thread \"", name, "\""));
+}
+
+// The calling thread changes stacks, which is quicker than starting another and waiting for it.
+int threads::runMain(FunctionRef<int()> body) {
+  static FunctionRef<int()>* mainBody;
+  static int result;
+  mainBody = &body;
+
+  mainRecord.lockId = ThreadRecord::kMainNumber << status::kOwnerShift;
+  bool hasSideStacks = mapSideStacks(mainRecord, vmOptions.stackBytes);
+  size_t size = kGuardBytes + kCompilerReserveBytes + kNativeStackFactor * mainRecord.stackBytes;
+  char* stack = mapStack(size);
+  if (!hasSideStacks || !stack) fatal("the system has no memory for the main thread's stack");
+  mprotect(stack, kGuardBytes, PROT_NONE);
+  enlist(mainRecord);
+
+  ucontext_t outer, inner;
+  getcontext(&inner);
+  inner.uc_stack = {.ss_sp = stack, .ss_size = size};
+  inner.uc_link = &outer;
+  makecontext(&inner, [] { runAttached(mainRecord, [] { result = (*mainBody)(); }); }, 0);
+  swapcontext(&outer, &inner);
+  munmap(stack, size);
+  mainBody = nullptr;
+  return result;
+}
+
+Thread& threads::attachForeign() {
+  pthread_attr_t attributes;
+  void* bottom = nullptr;
+  size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) fatal("the system does not say where a thread's stack is");
+  pthread_attr_getstack(&attributes, &bottom, &size);
+  pthread_attr_destroy(&attributes);
+
+  ThreadRecord* thread = prepare(vmOptions.stackBytes);
+  if (!thread) fatal("the system has no memory to attach a thread");
+  attach(*thread, static_cast<char*>(bottom) + size, size - std::min(kReserveBytes, size / 2));
+  return *thread;
+}
+
+void threads::leaveForeign() { ThreadRecord::current().stopRunning(); }
+
+void threads::detachForeign() {
+  ThreadRecord& self = ThreadRecord::current();
+  self.startRunning();
+  if (self.javaThread.get()) endCurrent();
+  detach(self);
+}
+
+void threads::setSystemName(std::string_view name) {
+  // The main thread's name is the process's, which stays the program's.
+  if (Thread::attached == &mainRecord) return;
+  constexpr size_t kMaxLength = 15;
+  pthread_setname_np(pthread_self(), std::string(name.substr(0, kMaxLength)).c_str());
+}
+
+void threads::exitProcess(int status) {
+  // Not fflush(nullptr): that takes the lock of every stream, and a daemon may be reading one.
+  std::fflush(stdout);
+  std::fflush(stderr);
+  _exit(status);
+}
+
+} // namespace jaot

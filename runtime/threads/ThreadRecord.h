@@ -1,0 +1,58 @@
+// The part of a thread that only this folder sees.
+#pragma once
+
+#include "runtime/threads/Futex.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot {
+
+/// Records are reused but never freed, so waking a thread that has just ended is at worst a spurious wake-up.
+struct alignas(64) ThreadRecord : Thread {
+  /// The main thread's number is fixed, so that a snapshot can hold it. 0 is no thread's.
+  static constexpr uint32_t kMainNumber = 1;
+
+  /// 0 while the thread is stopped or inside `blocking`.
+  futex::Word running = 0;
+  /// The list of attached threads or, through `next`, of spare records.
+  ThreadRecord *previous = nullptr, *next = nullptr;
+
+  /// Counts the calls of `wake`.
+  futex::Word wakeups = 0;
+  std::atomic<bool> sleeping = false;
+  /// LockSupport's permit.
+  std::atomic<bool> permit = false;
+  /// The process waits for this thread before it ends.
+  bool keepsProcessAlive = false;
+
+  size_t stackBytes = 0;
+  /// The mapping that holds the interpreter's stack and the stack for signal handlers.
+  std::span<char> sideStacks;
+
+  static ThreadRecord& current() { return static_cast<ThreadRecord&>(Thread::current()); }
+  static ThreadRecord& withNumber(uint32_t number);
+  uint32_t number() const { return lockId >> status::kOwnerShift; }
+
+  /// Makes the thread test again what it is awaiting.
+  void wake();
+  /// Sleeps until `isDone` or the deadline. `isDone` may read the heap; whoever makes it true then calls `wake`.
+  void await(Deadline deadline, FunctionRef<bool()> isDone);
+
+  /// The halves of `blocking`, for a thread with no references on its stack.
+  void stopRunning();
+  void startRunning();
+};
+
+namespace threads {
+
+/// Adds a thread, not yet running, to those that the collector stops and scans.
+void enlist(ThreadRecord& thread);
+/// Removes a thread that is not running.
+void delist(ThreadRecord& thread);
+
+/// An enlisted record for a thread that is yet to start, or null if the process can have no more.
+ThreadRecord* prepare(size_t stackBytes);
+/// Starts a prepared thread, which runs `body` attached. On failure the record is given up.
+bool launch(ThreadRecord& thread, void (*body)());
+
+} // namespace threads
+} // namespace jaot
