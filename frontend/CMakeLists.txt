@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp parse/*.cpp verify/*.cpp)
 add_library(jaot-frontend OBJECT ${sources})
 
 # A target of its own, because executables must not need libzip.

@@ -33,6 +33,19 @@ constexpr unsigned slotCount(BasicType type) {
 /// "int" for Int, and so on.
 std::string_view primitiveName(BasicType type);
 
+/// Visits the descriptor of each parameter, and returns that of the result.
+template <class Visit> std::string_view forEachParameter(std::string_view methodDescriptor, const Visit& visit) {
+  size_t at = 1;
+  while (methodDescriptor[at] != ')') {
+    size_t last = at;
+    while (methodDescriptor[last] == '[') last++;
+    if (methodDescriptor[last] == 'L') last = methodDescriptor.find(';', last);
+    visit(methodDescriptor.substr(at, last + 1 - at));
+    at = last + 1;
+  }
+  return methodDescriptor.substr(at + 1);
+}
+
 /// The descriptors of a method's parameters.
 std::vector<std::string_view> parameterDescriptors(std::string_view methodDescriptor);
 std::string_view returnDescriptor(std::string_view methodDescriptor);
