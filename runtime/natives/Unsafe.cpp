@@ -185,11 +185,13 @@ Result<> writeBack() {
   return throwNew("java/lang/UnsupportedOperationException", "jaot does not support Unsafe.writebackMemory");
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define ACCESSORS(Name, T)                                                                                             \
   builtin<get<T>>("get" #Name), builtin<put<T>>("put" #Name), builtin<getVolatile<T>>("get" #Name "Volatile"),         \
       builtin<putVolatile<T>>("put" #Name "Volatile")
 #define EXCHANGES(Name, T)                                                                                             \
   builtin<compareAndSet<T>>("compareAndSet" #Name), builtin<compareAndExchange<T>>("compareAndExchange" #Name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 constexpr Builtin kBuiltins[] = {
     builtin<doNothing>("registerNatives"),

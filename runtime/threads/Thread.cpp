@@ -66,7 +66,7 @@ bool mapSideStacks(ThreadRecord& thread, size_t stackBytes) {
   if (!memory) return false;
   thread.sideStacks = {memory, size};
   thread.interpreterStackBase = reinterpret_cast<Slot*>(memory + kSignalStackBytes);
-  thread.interpreterStackEnd = thread.interpreterStackBase + thread.stackBytes / sizeof(Slot);
+  thread.interpreterStackEnd = reinterpret_cast<Slot*>(memory + kSignalStackBytes + thread.stackBytes);
   return true;
 }
 
