@@ -1,0 +1,75 @@
+// The JavaVM interface, through which native code finds its JNIEnv and attaches threads of its own.
+#include "runtime/Exceptions.h"
+#include "runtime/jni/Functions.h"
+
+namespace jaot::jni {
+namespace {
+
+jint getEnv(JavaVM* /*vm*/, void** env, jint version) {
+  *env = nullptr;
+  Thread* thread = Thread::attached;
+  if (!thread) return JNI_EDETACHED;
+  if (!isSupportedVersion(version)) return JNI_EVERSION;
+  // Native code runs within a NativeFrame or after attaching, and both make the state.
+  *env = static_cast<JNIEnv*>(thread->jni);
+  return *env ? JNI_OK : JNI_EDETACHED;
+}
+
+template <bool IsDaemon> jint attach(JavaVM* vm, void** env, void* options) {
+  if (Thread::attached) return getEnv(vm, env, JNI_VERSION_10);
+  JavaVMAttachArgs arguments{};
+  if (options && isSupportedVersion(static_cast<JavaVMAttachArgs*>(options)->version))
+    arguments = *static_cast<JavaVMAttachArgs*>(options);
+  stateOf(threads::attachForeign()).isForeign = true;
+  bool bound = threads::bindForeign(arguments.name, resolve(arguments.group), IsDaemon).ok();
+  if (!bound) takePendingException();
+  threads::leaveForeign();
+  if (bound) return getEnv(vm, env, JNI_VERSION_10);
+  threads::detachForeign();
+  return JNI_ERR;
+}
+
+jint detach(JavaVM* /*vm*/) {
+  Thread* thread = Thread::attached;
+  if (!thread) return JNI_OK;
+  if (!thread->jni || !thread->jni->isForeign || thread->jni->nativeFrame) return JNI_ERR;
+  threads::detachForeign();
+  return JNI_OK;
+}
+
+constexpr JNIInvokeInterface_ kInvokeInterface{
+    .DestroyJavaVM = [](JavaVM*) -> jint { fatal("DestroyJavaVM is not supported"); },
+    .AttachCurrentThread = attach<false>,
+    .DetachCurrentThread = detach,
+    .GetEnv = getEnv,
+    .AttachCurrentThreadAsDaemon = attach<true>,
+};
+
+constinit JavaVM theVm{&kInvokeInterface};
+
+} // namespace
+
+JavaVM* javaVm() { return &theVm; }
+
+bool isSupportedVersion(jint version) {
+  for (jint supported : {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6, JNI_VERSION_1_8,
+                         JNI_VERSION_9, JNI_VERSION_10})
+    if (version == supported) return true;
+  return false;
+}
+
+} // namespace jaot::jni
+
+extern "C" jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize capacity, jsize* count) {
+  if (capacity > 0) *vms = jaot::jni::javaVm();
+  if (count) *count = 1;
+  return JNI_OK;
+}
+
+extern "C" jint JNI_CreateJavaVM(JavaVM** /*vm*/, void** /*env*/, void* /*options*/) {
+  jaot::fatal("JNI_CreateJavaVM is not supported");
+}
+
+extern "C" jint JNI_GetDefaultJavaVMInitArgs(void* /*options*/) {
+  jaot::fatal("JNI_GetDefaultJavaVMInitArgs is not supported");
+}

@@ -1,0 +1,145 @@
+#include "runtime/jni/References.h"
+
+#include "runtime/jni/Functions.h"
+#include "runtime/jni/NativeCall.h"
+
+#include <forward_list>
+#include <mutex>
+
+namespace jaot {
+
+void JniState::popFrame() {
+  locals.resize(frameStarts.back());
+  frameStarts.pop_back();
+}
+
+void releaseJniState(Thread& thread) { delete std::exchange(thread.jni, nullptr); }
+
+namespace jni {
+namespace {
+
+enum Tag : uintptr_t { kArgument, kLocal, kGlobal, kWeak };
+constexpr unsigned kTagBits = 2;
+constexpr uintptr_t kTagMask = (1 << kTagBits) - 1;
+
+uintptr_t bitsOf(jobject reference) { return reinterpret_cast<uintptr_t>(reference); }
+Tag tagOf(jobject reference) { return static_cast<Tag>(bitsOf(reference) & kTagMask); }
+Object** cellOf(jobject reference) { return reinterpret_cast<Object**>(bitsOf(reference) & ~kTagMask); }
+Object*& localOf(jobject reference) { return Thread::current().jni->locals[bitsOf(reference) >> kTagBits]; }
+
+class CellPool {
+public:
+  jobject add(Object* object, Tag tag) {
+    if (!object) return nullptr;
+    std::lock_guard lock(mutex_);
+    if (free_.empty()) free_.push_back(&cells_.emplace_front());
+    Object** cell = free_.back();
+    free_.pop_back();
+    *cell = object;
+    return reinterpret_cast<jobject>(reinterpret_cast<uintptr_t>(cell) | tag);
+  }
+  void remove(jobject reference) {
+    std::lock_guard lock(mutex_);
+    *cellOf(reference) = nullptr;
+    free_.push_back(cellOf(reference));
+  }
+  void scan(RootSet::Visitor visit) {
+    for (Object*& cell : cells_)
+      if (cell) cell = visit(cell);
+  }
+
+private:
+  std::mutex mutex_;
+  std::forward_list<Object*> cells_;
+  std::vector<Object**> free_;
+};
+
+[[clang::no_destroy]] CellPool globals, weaks;
+
+void scanStrong(RootSet::Visitor visit) {
+  globals.scan(visit);
+  threads::forEach([&](Thread& thread) {
+    if (!thread.jni) return;
+    for (Object*& local : thread.jni->locals)
+      if (local) local = visit(local);
+  });
+}
+
+RootSet strongRoots{RootSet::Strength::Strong, scanStrong};
+RootSet weakRoots{RootSet::Strength::Weak, [](RootSet::Visitor visit) { weaks.scan(visit); }};
+
+} // namespace
+
+JniState& stateOf(Thread& thread) {
+  if (!thread.jni) [[unlikely]] {
+    thread.jni = new JniState();
+    thread.jni->functions = &functionTable();
+    thread.jni->thread = &thread;
+    thread.jni->pushFrame();
+  }
+  return *thread.jni;
+}
+
+Object* resolve(jobject reference) {
+  switch (tagOf(reference)) {
+  case kArgument: return reinterpret_cast<Object*>(reference);
+  case kLocal: return localOf(reference);
+  default: return *cellOf(reference);
+  }
+}
+
+jobjectRefType kindOf(jobject reference) {
+  constexpr jobjectRefType kKinds[] = {JNILocalRefType, JNILocalRefType, JNIGlobalRefType, JNIWeakGlobalRefType};
+  return reference ? kKinds[tagOf(reference)] : JNIInvalidRefType;
+}
+
+jobject newLocal(Object* object) {
+  if (!object) return nullptr;
+  std::vector<Object*>& locals = Thread::current().jni->locals;
+  locals.push_back(object);
+  return reinterpret_cast<jobject>((locals.size() - 1) << kTagBits | kLocal);
+}
+
+jobject newGlobal(Object* object) { return globals.add(object, kGlobal); }
+jobject newWeak(Object* object) { return weaks.add(object, kWeak); }
+
+void deleteLocal(jobject reference) {
+  JniState& state = *Thread::current().jni;
+  if (tagOf(reference) != kLocal || bitsOf(reference) >> kTagBits >= state.locals.size()) return;
+  localOf(reference) = nullptr;
+  while (state.locals.size() > state.frameStarts.back() && !state.locals.back()) state.locals.pop_back();
+}
+
+void deleteGlobal(jobject reference) {
+  if (tagOf(reference) == kGlobal) globals.remove(reference);
+  if (tagOf(reference) == kWeak) weaks.remove(reference);
+}
+
+NativeFrame::NativeFrame()
+    : state_(stateOf(Thread::current())), outer_(std::exchange(state_.nativeFrame, this)),
+      outerFrameCount_(state_.frameStarts.size()) {
+  state_.pushFrame();
+}
+
+NativeFrame::~NativeFrame() {
+  while (state_.frameStarts.size() > outerFrameCount_) state_.popFrame();
+  state_.nativeFrame = outer_;
+}
+
+Result<> NativeFrame::run(FunctionRef<void()> work) {
+  state_.thread->blocking(work);
+  if (state_.thread->pendingException.bits) return Thrown{};
+  return {};
+}
+
+bool NativeFrame::replacePin(Array* from, Array* to) {
+  for (Array*& pin : pinned_) {
+    if (pin != from) continue;
+    pin = to;
+    return true;
+  }
+  return false;
+}
+
+} // namespace jni
+} // namespace jaot

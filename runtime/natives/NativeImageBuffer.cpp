@@ -1,0 +1,20 @@
+#include "runtime/jni/Functions.h"
+#include "runtime/jni/PlatformString.h"
+#include "runtime/natives/Builtin.h"
+#include "runtime/vm/Options.h"
+
+namespace jaot {
+namespace {
+
+/// Shares the VM's own mapping of its module image. The library opens any other image itself.
+Result<Object*> getNativeMap(Object* path) {
+  if (TRY(toPlatformBytes(path)) != host.javaHome + "/lib/modules") return nullptr;
+  if (makingSnapshot) fatal("the module image may not be mapped while a snapshot is made");
+  return jni::newDirectBuffer(host.moduleImage.data(), static_cast<int64_t>(host.moduleImage.size()));
+}
+
+constexpr Builtin kBuiltins[] = {builtin<getNativeMap>("getNativeMap")};
+const BuiltinClass registration{"jdk/internal/jimage/NativeImageBuffer", kBuiltins};
+
+} // namespace
+} // namespace jaot

@@ -1,0 +1,110 @@
+#include "runtime/Strings.h"
+#include "runtime/classes/Known.h"
+#include "runtime/classes/Loading.h"
+#include "runtime/jni/Binding.h"
+#include "runtime/jni/Libjava.h"
+#include "runtime/jni/PlatformString.h"
+#include "runtime/jni/References.h"
+#include "runtime/natives/Builtin.h"
+#include "runtime/vm/Options.h"
+
+#include <cstdlib>
+
+namespace jaot {
+namespace {
+
+constexpr std::string_view kRawName = "jdk/internal/util/SystemProps$Raw";
+constinit KnownClass raw{kRawName};
+constinit KnownMethod platformPropertiesMethod{raw, "platformProperties"};
+
+using Property = std::pair<std::string_view, std::string_view>;
+
+constexpr Property kVmIdentity[] = {
+    {"java.vm.specification.name", "Java Virtual Machine Specification"},
+    {"java.vm.specification.vendor", "Oracle Corporation"},
+    {"java.vm.specification.version", "17"},
+    {"java.vm.name", "jaot 64-Bit VM"},
+    {"java.vm.vendor", "jaot"},
+    {"java.vm.version", "17"},
+    {"java.vm.compressedOopsMode", "Zero based"},
+    {"java.class.path", ""},
+    {"jdk.debug", "release"},
+    {"sun.java.launcher", "SUN_STANDARD"},
+    {"sun.management.compiler", "jaot LLVM compiler"},
+};
+
+/// What a snapshot sees in place of its maker's platform, by the names of Raw's indices.
+constexpr Property kCanonicalPlatform[] = {
+    {"display_language", "en"},
+    {"format_language", "en"},
+    {"file_encoding", "UTF-8"},
+    {"sun_jnu_encoding", "UTF-8"},
+    {"file_separator", "/"},
+    {"line_separator", "\n"},
+    {"path_separator", ":"},
+    {"java_io_tmpdir", "/tmp"},
+    {"os_arch", "amd64"},
+    {"os_name", "Linux"},
+    {"os_version", "0"},
+    {"sun_arch_data_model", "64"},
+    {"sun_cpu_endian", "little"},
+    {"sun_io_unicode_encoding", "UnicodeLittle"},
+    {"user_dir", "/"},
+    {"user_home", "/"},
+    {"user_name", "?"},
+};
+
+std::string libraryPath() {
+  constexpr std::string_view kSystemFolders =
+      "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:"
+      "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib";
+  const char* own = makingSnapshot ? nullptr : std::getenv("LD_LIBRARY_PATH");
+  return own ? concat(own, ':', kSystemFolders) : std::string(kSystemFolders);
+}
+
+std::string_view modeDescription() {
+  switch (makingSnapshot ? ExecutionMode::Mixed : vmOptions.mode) {
+  case ExecutionMode::InterpretOnly: return "interpreted mode";
+  case ExecutionMode::CompileFirst: return "compiled mode";
+  default: return "mixed mode";
+  }
+}
+
+/// Keys and values in turn. A later one wins.
+Result<Array*> vmProperties() {
+  std::vector<std::string> texts;
+  auto add = [&](std::string_view key, std::string_view value) {
+    texts.emplace_back(key);
+    texts.emplace_back(value);
+  };
+  for (auto [key, value] : kVmIdentity) add(key, value);
+  add("java.vm.info", modeDescription());
+  add("java.home", host.javaHome);
+  add("sun.boot.library.path", host.javaHome + "/lib");
+  add("java.library.path", libraryPath());
+  if (!makingSnapshot)
+    for (const auto& [key, value] : vmOptions.properties) add(key, value);
+  return newPlatformStringArray(texts);
+}
+
+int32_t rawConstant(std::string_view name) { return raw->mirror()->get<int32_t>(findKnownField(raw, name)->offset); }
+
+/// Either way, this also tells libjava how paths are encoded.
+Result<Array*> platformProperties() {
+  if (!makingSnapshot) return TRY(jni::callInLibrary(platformPropertiesMethod, nullptr)).as<Array*>();
+
+  auto* initializeEncoding = TRY(jni::libjavaFunction<void(JNIEnv*, const char*)>("InitializeEncoding"));
+  jni::NativeFrame frame;
+  TRY(frame.run([&] { initializeEncoding(frame.env(), "UTF-8"); }));
+  Array* values = TRY(heap::allocateArray(TRY(arrayClassOf(known::string)), rawConstant("FIXED_LENGTH")));
+  for (auto [name, value] : kCanonicalPlatform)
+    values->setObjectAt(rawConstant(concat('_', name, "_NDX")), TRY(newString(value)));
+  return values;
+}
+
+constexpr Builtin kBuiltins[] = {builtin<vmProperties>("vmProperties"),
+                                 builtin<platformProperties>("platformProperties")};
+const BuiltinClass registration{kRawName, kBuiltins};
+
+} // namespace
+} // namespace jaot
