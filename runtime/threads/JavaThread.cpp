@@ -54,6 +54,9 @@ const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
 /// The live threads that are not daemons, other than the main one.
 futex::Word userThreads = 0;
 
+std::atomic<int64_t> startedThreads = 0;
+std::atomic<int32_t> liveThreads = 0, peakThreads = 0;
+
 template <class T> std::atomic_ref<T> volatileField(KnownField<T>& field, Object* object) {
   return std::atomic_ref<T>(*object->at<T>(field.field()->offset));
 }
@@ -66,6 +69,10 @@ void markAlive(Object* javaThread, int64_t eetop) {
 void bind(ThreadRecord& thread, Object* javaThread) {
   thread.javaThread = javaThread;
   markAlive(javaThread, thread.number());
+  ++startedThreads;
+  int32_t live = ++liveThreads, peak = peakThreads;
+  while (peak < live && !peakThreads.compare_exchange_weak(peak, live)) {
+  }
 }
 
 void countUnlessDaemon(ThreadRecord& thread) {
@@ -96,6 +103,7 @@ Result<> startNow(Object* javaThread) {
     bind(*thread, javaThread);
     countUnlessDaemon(*thread);
     if (launch(*thread, runJavaThread)) return {};
+    --liveThreads;
     if (!isDaemon(javaThread)) uncountUserThread();
   }
   volatileField(eetopField, javaThread) = 0;
@@ -169,6 +177,7 @@ Result<> bindForeign(const char* name, Object* group, bool daemon) {
   if (!call(name ? namedConstructor : numberedConstructor, javaThread, group, nameString).ok() ||
       !call(addToGroup, group, javaThread).ok()) {
     self.javaThread = before;
+    --liveThreads;
     return Thrown{};
   }
   countUnlessDaemon(self);
@@ -182,6 +191,7 @@ void endCurrent() {
   ignoreException(call(exitMethod, javaThread));
 
   monitor::enter(javaThread);
+  --liveThreads;
   setStatus(self, ThreadStatus::Terminated);
   volatileField(eetopField, javaThread) = 0;
   ignoreException(monitor::notify(javaThread, true));
@@ -263,5 +273,13 @@ Result<> unpark(Object* javaThread) {
   thread.wake();
   return {};
 }
+
+Activity activityOf(Thread& thread) { return static_cast<ThreadRecord&>(thread).activity; }
+
+int64_t startedCount() { return startedThreads; }
+
+int32_t peakCount() { return peakThreads; }
+
+void resetPeakCount() { peakThreads = liveThreads.load(); }
 
 } // namespace jaot::threads

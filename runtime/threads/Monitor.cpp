@@ -74,7 +74,7 @@ struct alignas(64) Monitor {
     return word.load(std::memory_order_relaxed) == kFree && word.compare_exchange_strong(expected, kHeld);
   }
 
-  void acquire(Thread& self) {
+  void acquire(ThreadRecord& self) {
     bool acquired = tryAcquire();
     for (unsigned round = 0; !acquired && round < kSpinRounds; ++round) {
       backOff(round);
@@ -82,6 +82,8 @@ struct alignas(64) Monitor {
     }
     if (!acquired) {
       ++users;
+      ++self.activity.blockedCount;
+      self.activity.awaitedMonitor = object;
       threads::setStatus(self, ThreadStatus::Blocked);
       self.blocking([&] {
         while (word.exchange(kContended) != kFree) futex::wait(word, kContended);
@@ -89,6 +91,7 @@ struct alignas(64) Monitor {
       threads::setStatus(self, ThreadStatus::Runnable);
       --users;
     }
+    self.activity.awaitedMonitor = nullptr;
     owner.store(self.lockId, std::memory_order_relaxed);
   }
 
@@ -172,12 +175,18 @@ bool enterThin(Object* object, uint32_t lockId) {
   }
 }
 
+/// A `lockId`, or 0.
+uint32_t ownerOf(Object* object) {
+  uint32_t status = statusOf(object);
+  return status & kInflated ? monitorAt(status).owner.load(std::memory_order_relaxed) : status & kOwnerMask;
+}
+
 Thrown throwNotOwner() { return throwNew("java/lang/IllegalMonitorStateException", "current thread is not owner"); }
 
 } // namespace
 
 void enter(Object* object) {
-  Thread& self = Thread::current();
+  ThreadRecord& self = ThreadRecord::current();
   if (enterThin(object, self.lockId)) return;
   Monitor& monitor = inflate(object);
   if (monitor.owner.load(std::memory_order_relaxed) == self.lockId)
@@ -203,11 +212,7 @@ Result<> exit(Object* object) {
   return {};
 }
 
-bool isHeld(Object* object) {
-  uint32_t status = statusOf(object);
-  uint32_t owner = status & kInflated ? monitorAt(status).owner.load(std::memory_order_relaxed) : status & kOwnerMask;
-  return owner == Thread::current().lockId;
-}
+bool isHeld(Object* object) { return ownerOf(object) == Thread::current().lockId; }
 
 Result<> wait(Object* object, int64_t milliseconds) {
   if (milliseconds < 0) return throwIllegalArgument("timeout value is negative");
@@ -220,6 +225,7 @@ Result<> wait(Object* object, int64_t milliseconds) {
   Monitor& monitor = inflate(object);
   Waiter waiter{&self};
   ++monitor.users;
+  self.activity.awaitedMonitor = object;
   monitor.waiting.append(waiter);
   uint32_t recursion = std::exchange(monitor.recursion, 0);
   threads::setStatus(self, milliseconds ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting);
@@ -271,3 +277,8 @@ void deflateIdle() {
 }
 
 } // namespace jaot::monitor
+
+jaot::Thread* jaot::threads::monitorOwner(Object* object) {
+  uint32_t owner = monitor::ownerOf(object);
+  return owner ? &ThreadRecord::withNumber(owner >> status::kOwnerShift) : nullptr;
+}

@@ -54,6 +54,7 @@ ThreadRecord* takeRecord() {
 void returnRecord(ThreadRecord& thread) {
   static_cast<Thread&>(thread) = Thread{.lockId = thread.lockId};
   thread.permit = false;
+  thread.activity = {};
   if (&thread == &mainRecord) return;
   std::lock_guard guard(recordsLock);
   thread.next = std::exchange(spareRecords, &thread);
@@ -83,6 +84,7 @@ void attach(ThreadRecord& thread, const void* stackBase, size_t usableBytes) {
   stack_t signalStack{.ss_sp = thread.sideStacks.data(), .ss_size = kSignalStackBytes};
   sigaltstack(&signalStack, nullptr);
   thread.startRunning();
+  thread.activity.systemId = gettid();
   thread.stackTop = thread.stackBase = stackBase;
   thread.realStackLimit = reinterpret_cast<uintptr_t>(stackBase) - usableBytes;
   // A poll that was requested since the thread began to run has raised the limit, and must not be lost.
@@ -140,6 +142,7 @@ void ThreadRecord::wake() {
 }
 
 void ThreadRecord::await(Deadline deadline, FunctionRef<bool()> isDone) {
+  ++activity.waitedCount;
   for (bool inTime = true; inTime;) {
     uint32_t seen = wakeups;
     if (isDone()) return;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/threads/Futex.h"
-#include "runtime/threads/Thread.h"
+#include "runtime/threads/Statistics.h"
 
 namespace jaot {
 
@@ -23,6 +23,8 @@ struct alignas(64) ThreadRecord : Thread {
   std::atomic<bool> permit = false;
   /// The process waits for this thread before it ends.
   bool keepsProcessAlive = false;
+
+  threads::Activity activity;
 
   size_t stackBytes = 0;
   /// The mapping that holds the interpreter's stack and the stack for signal handlers.
