@@ -5,10 +5,6 @@ include(cmake/Settings.cmake)
 
 add_subdirectory(frontend)
 add_subdirectory(runtime)
-<<<<<<< HEAD
-add_subdirectory(codegen)
-=======
 add_subdirectory(codegen)
 add_subdirectory(driver)
->>>>>>> 038996d (Add the jaot program with its run command)
 add_subdirectory(test)
