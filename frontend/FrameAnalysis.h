@@ -3,15 +3,9 @@
 #pragma once
 
 #include "frontend/ControlFlow.h"
+#include "frontend/StackEffect.h"
 
 namespace jaot {
-
-enum class SlotKind : uint8_t { Unusable, Int, Long, Float, Double, Reference, ReturnAddress };
-
-constexpr bool isTwoSlots(SlotKind kind) { return kind == SlotKind::Long || kind == SlotKind::Double; }
-
-/// Boolean, byte, char and short are Int; Void is Unusable.
-SlotKind slotKindOf(BasicType type);
 
 /// A frame before an instruction. A long or double has its kind in the lower of its two slots, and the other is
 /// Unusable. So is a local that is dead: the others are exactly those that some path may still read.
@@ -34,6 +28,9 @@ public:
   std::vector<bool> localsWrittenInLoop(const BytecodeBlock& header) const;
 
 private:
+  Checked<> inferKinds(const MethodInfo& method);
+  void forgetDeadLocals();
+
   ConstantPool pool_;
   Code code_;
   std::vector<FrameKinds> entryFrames_;
