@@ -17,3 +17,6 @@ endfunction()
 add_vm_program(jaot commands)
 target_link_libraries(jaot PRIVATE jaot-jar)
 set_source_files_properties(commands/Main.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
+
+add_vm_program(jaot-launcher launcher)
+set_target_properties(jaot-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)

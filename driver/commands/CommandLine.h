@@ -13,8 +13,8 @@ struct CommandLine {
   Launch launch;
   /// With its wildcards expanded; the jar itself under -jar.
   std::string classPath;
-  std::string jdkHome, output, method, sourceRelease;
-  bool help = false, printVersion = false, showVersion = false, optimized = false, useSnapshot = true;
+  std::string jdkHome, output, method, sourceRelease, stage = "translated";
+  bool help = false, printVersion = false, showVersion = false, useSnapshot = true;
 };
 
 /// Also applies the VM's options to `vmOptions`. For `run`, whatever follows the program is its arguments; for the

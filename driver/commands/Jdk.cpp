@@ -1,5 +1,6 @@
 #include "driver/commands/Jdk.h"
 
+#include "driver/commands/Cache.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
@@ -57,6 +58,7 @@ Checked<Jdk> selectJdk(const std::string& chosenHome) {
   if (auto image = ModuleImage::open(host.moduleImage); !image.ok())
     return failure(modules, ": ", image.error().message);
   host.javaHome = jdk.home;
+  host.codeCacheFolder = cacheFolder("code");
   host.openLibrary = [](const char* path) { return dlopen(path, RTLD_LAZY); };
   return jdk;
 }

@@ -1,9 +1,11 @@
 #include "driver/commands/Commands.h"
-#include "driver/commands/Jdk.h"
+#include "driver/commands/Images.h"
+#include "driver/commands/Installation.h"
 #include "driver/common/Messages.h"
 #include "driver/common/VmOptionTable.h"
+#include "frontend/jar/ClassPath.h"
 
-#include <unistd.h>
+#include <cstdlib>
 
 namespace jaot {
 namespace {
@@ -17,6 +19,12 @@ Checked<> launchThroughCompiler(Launch& launch, const std::string& release) {
   return {};
 }
 
+Compiler* loadCompilerForJit() {
+  Checked<Compiler*> compiler = loadCompiler();
+  if (!compiler.ok()) reportError(failure(compiler.error().message, "; going on without it"));
+  return *compiler;
+}
+
 } // namespace
 
 Checked<int> runCommand(const CommandLine& line) {
@@ -27,15 +35,17 @@ Checked<int> runCommand(const CommandLine& line) {
 
   Launch launch = line.launch;
   if (launch.what.empty()) return failure("no program to run; see 'jaot run --help'");
-  if (launch.mode == Launch::Mode::Jar && access(launch.what.c_str(), R_OK) != 0)
-    return systemFailure("cannot read", launch.what);
+  if (launch.mode == Launch::Mode::Jar) TRY(ClassPathEntry::open(launch.what));
   if (launch.mode == Launch::Mode::Source) TRY(launchThroughCompiler(launch, line.sourceRelease));
   if (launch.mode == Launch::Mode::Module)
     vmOptions.properties.emplace_back("jdk.module.main", splitAt(launch.what, '/')[0]);
   vmOptions.properties.emplace_back("java.class.path", line.classPath);
   describeLaunch(launch.what, launch.arguments);
 
-  runProgram(std::nullopt, launch);
+  bool compiles = vmOptions.mode != ExecutionMode::InterpretOnly;
+  if (compiles) host.loadCompiler = loadCompilerForJit;
+  ImageLayer layer = compiles ? preferredLayer() : ImageLayer::Boot;
+  runProgram(line.useSnapshot && std::getenv("JAOT_BASE_IMAGE") ? obtainImageToRun(jdk, layer) : std::nullopt, launch);
 }
 
 } // namespace jaot

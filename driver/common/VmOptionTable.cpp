@@ -222,15 +222,16 @@ Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words) {
   return failure("unknown option ", word);
 }
 
+Checked<> VmOptionParser::applyAll(std::span<const std::string> words) {
+  while (!words.empty()) words = words.subspan(TRY(applyFirst(words)));
+  return {};
+}
+
 Checked<> VmOptionParser::applyVariable(const char* name) {
   const char* value = std::getenv(name);
   if (!value) return {};
-  Words words = TRY(splitOptionVariable(name, value));
-  for (std::span<const std::string> rest = words; !rest.empty();) {
-    Checked<size_t> taken = applyFirst(rest);
-    if (!taken.ok()) return failure(taken.error().message, " (in ", name, ')');
-    rest = rest.subspan(*taken);
-  }
+  Checked<> applied = applyAll(TRY(splitOptionVariable(name, value)));
+  if (!applied.ok()) return failure(applied.error().message, " (in ", name, ')');
   return {};
 }
 

@@ -11,6 +11,7 @@ class VmOptionParser {
 public:
   /// Applies the option that starts `words`, and returns how many of them it took.
   Checked<size_t> applyFirst(std::span<const std::string> words);
+  Checked<> applyAll(std::span<const std::string> words);
   /// Applies the options in an environment variable, if it is set.
   Checked<> applyVariable(const char* name);
   /// JAVA_TOOL_OPTIONS, which every JVM reads first, and announces.

@@ -1,0 +1,28 @@
+#include "driver/commands/Installation.h"
+
+#include "driver/common/Messages.h"
+
+#include <dlfcn.h>
+#include <filesystem>
+
+namespace jaot {
+namespace {
+
+std::string partPath(std::string_view name) {
+  std::error_code error;
+  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path() / "lib" / name;
+}
+
+} // namespace
+
+std::string launcherPath() { return partPath("jaot-launcher"); }
+std::string compilerPath() { return partPath("libjaot-compiler.so"); }
+
+Checked<Compiler*> loadCompiler() {
+  void* library = dlopen(compilerPath().c_str(), RTLD_LAZY);
+  void* factory = library ? dlsym(library, kCompilerFactory) : nullptr;
+  if (!factory) return failure("cannot load the compiler: ", dlerror());
+  return reinterpret_cast<Compiler* (*)()>(factory)();
+}
+
+} // namespace jaot

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "frontend/Support.h"
+
+#include <sys/types.h>
+
+namespace jaot {
+
+/// Whether `writeAtomically` could write this path, so that long work need not be done in vain.
+Checked<> checkWritable(const std::string& path);
+
+/// Replaces a file with what `write` writes to the descriptor that it is given, or leaves it as it was. `write`
+/// returns false, with errno set, on failure.
+Checked<> writeAtomically(const std::string& path, mode_t permissions, FunctionRef<bool(int)> write);
+
+} // namespace jaot

@@ -1,0 +1,198 @@
+#include "driver/commands/Program.h"
+
+#include "driver/commands/Images.h"
+#include "driver/common/Messages.h"
+#include "driver/common/Package.h"
+#include "frontend/ModuleImage.h"
+#include "runtime/classes/Prepared.h"
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <set>
+
+namespace jaot {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Finds the parts of a class path in the order of the JDK's loader, and chooses where an executable shows each.
+///
+/// The loader in the executable follows the same Class-Path attributes. So parts keep their places relative to each
+/// other, and one that is named by an absolute path stays at that path, along with any that it is tied to.
+class ClassPathWalk {
+public:
+  Checked<> addRoot(const std::string& path) {
+    std::error_code error;
+    std::string resolved = fs::canonical(path, error);
+    if (error) return failure("cannot read ", path, ": ", error.message());
+    if (std::ranges::find(roots_, resolved) == roots_.end()) roots_.push_back(resolved);
+    return visit(resolved);
+  }
+
+  Program finish() {
+    for (size_t count = 0; count < fixed_.size();) {
+      count = fixed_.size();
+      for (const auto& [from, to] : relativeReferences_)
+        if (fixed_.contains(from) || fixed_.contains(to)) fixed_.insert({from, to});
+    }
+
+    std::optional<fs::path> ancestor;
+    for (const ClassPathEntry& entry : entries_) {
+      if (fixed_.contains(entry.path())) continue;
+      if (!ancestor) ancestor = fs::path(entry.path()).parent_path();
+      while (!isWithin(entry.path(), *ancestor)) ancestor = ancestor->parent_path();
+    }
+    auto embeddedPath = [&](const std::string& path) {
+      return fixed_.contains(path)
+                 ? path
+                 : concat(kEmbeddedProgram, '/', fs::path(path).lexically_relative(*ancestor).string());
+    };
+
+    Program program;
+    for (const ClassPathEntry& entry : entries_) program.parts.push_back({entry, embeddedPath(entry.path())});
+    for (const std::string& root : roots_) program.embeddedClassPath.push_back(embeddedPath(root));
+    return program;
+  }
+
+private:
+  static bool isWithin(const fs::path& path, const fs::path& folder) {
+    return *path.lexically_relative(folder).begin() != "..";
+  }
+
+  static std::string normalize(const std::string& path) {
+    return (fs::path(path) / "").lexically_normal().parent_path();
+  }
+
+  Checked<> visit(const std::string& path) {
+    if (!seen_.insert(path).second) return {};
+    entries_.push_back(TRY(ClassPathEntry::open(path)));
+    std::optional<Manifest> manifest = entries_.back().manifest();
+    if (!manifest) return {};
+    Words targets = manifest->classPath(path);
+    // A reference is absolute if it leads to the same place wherever the jar is.
+    Words targetsFromElsewhere = manifest->classPath(concat(kEmbeddedRoot, path));
+    for (const std::string& named : targets) {
+      std::string target = normalize(named);
+      std::error_code error;
+      if (!fs::exists(target, error) || fs::is_directory(target, error) != named.ends_with('/')) continue;
+      if (std::ranges::find(targetsFromElsewhere, named) != targetsFromElsewhere.end())
+        fixed_.insert(target);
+      else
+        relativeReferences_.emplace_back(path, target);
+      TRY(visit(target));
+    }
+    return {};
+  }
+
+  std::vector<ClassPathEntry> entries_;
+  Words roots_;
+  std::set<std::string> seen_, fixed_;
+  std::vector<std::pair<std::string, std::string>> relativeReferences_;
+};
+
+bool declaresMain(const ClassFile& file) {
+  return std::ranges::any_of(file.methods, [](const MethodInfo& method) {
+    return method.name == "main" && method.descriptor == "([Ljava/lang/String;)V" && method.is(kAccPublic) &&
+           method.isStatic();
+  });
+}
+
+struct FoundClass {
+  std::vector<uint8_t> bytes;
+  std::string source;
+};
+
+Checked<std::optional<FoundClass>> findClass(const Program& program, const std::string& name) {
+  ModuleImage image = TRY(ModuleImage::open(host.moduleImage));
+  std::string path = name + ".class";
+  if (std::string_view module = image.moduleOfPackage(name.substr(0, name.rfind('/'))); !module.empty())
+    if (std::optional<Bytes> bytes = image.find(module, path))
+      return FoundClass{{bytes->begin(), bytes->end()}, std::string(module)};
+  for (const ProgramPart& part : program.parts)
+    if (part.entry.contains(path)) return FoundClass{TRY(part.entry.read(path)), part.entry.path()};
+  return std::nullopt;
+}
+
+} // namespace
+
+std::string internalName(std::string name) {
+  std::ranges::replace(name, '.', '/');
+  return name;
+}
+
+Checked<Program> openProgram(const CommandLine& line) {
+  bool isJar = line.launch.mode == Launch::Mode::Jar;
+  bool needsClassPath = !line.classPath.empty() || !line.launch.what.empty();
+  ClassPathWalk walk;
+  if (isJar) {
+    TRY(walk.addRoot(line.launch.what));
+  } else if (needsClassPath) {
+    for (const std::string& path : splitAt(line.classPath, ':')) {
+      // `java` passes over what is not there, so a class path that works for it must work here.
+      std::error_code error;
+      if (path.empty() || fs::exists(path, error) || error)
+        TRY(walk.addRoot(path.empty() ? "." : path));
+      else
+        printNotice(concat("jaot: warning: ", path, " is on the class path, but does not exist"));
+    }
+  }
+  Program program = walk.finish();
+  program.isJar = isJar;
+  program.mainClass = isJar ? "" : line.launch.what;
+  if (isJar) {
+    const ClassPathEntry& jar = program.parts[0].entry;
+    if (!jar.isJar()) return failure(line.launch.what, " is a folder, not a jar");
+    if (const std::optional<Manifest>& manifest = jar.manifest()) program.mainClass = manifest->mainClass();
+  }
+  std::ranges::replace(program.mainClass, '/', '.');
+  return program;
+}
+
+Checked<> checkMainClass(const Program& program) {
+  if (program.mainClass.empty())
+    return failure(program.parts[0].entry.path(), " has no Main-Class in its manifest; name one with -cp JAR CLASS");
+  std::set<std::string> visited;
+  std::string name = internalName(program.mainClass);
+  // The main method may be inherited.
+  while (!name.empty() && visited.insert(name).second) {
+    std::optional<FoundClass> found = TRY(findClass(program, name));
+    if (!found && visited.size() > 1)
+      return failure("cannot load main class ", program.mainClass, ": its superclass ", name, " was not found");
+    if (!found)
+      return failure("main class ", program.mainClass, " was not found ",
+                     program.isJar ? "in " + program.parts[0].entry.path() : "on the class path");
+    Checked<ClassFile> file =
+        parseClassFile(found->bytes, {.expectedName = name, .previewEnabled = vmOptions.previewEnabled});
+    if (!file.ok()) return failure("cannot load ", name, ".class in ", found->source, ": ", file.error().message);
+    if (file->name() != name) return failure(name, ".class in ", found->source, " holds another class, ", file->name());
+    if (declaresMain(*file)) return {};
+    name = file->superClass ? file->pool().text(file->superClass) : "";
+  }
+  return failure("main class ", program.mainClass, " has no method 'public static void main(String[])'");
+}
+
+Checked<std::vector<Class*>> prepareProgram(const Program& program) {
+  std::deque<std::vector<uint8_t>> contents;
+  auto keep = [&](Checked<std::vector<uint8_t>> bytes) {
+    return bytes.ok() ? Bytes(contents.emplace_back(bytes.take())) : Bytes();
+  };
+  std::vector<PreparedSource> sources;
+  std::set<std::string> seen;
+  for (const auto& [entry, embeddedPath] : program.parts) {
+    PreparedSource source{embeddedPath};
+    if (entry.manifest()) source.manifest = keep(entry.read("META-INF/MANIFEST.MF"));
+    // What is left out here still hides later classes of its name, and is loaded by the executable's own loader: that
+    // checks the signatures of a signed jar, and reports a damaged entry if the program reaches it.
+    for (const std::string& name : TRY(entry.classNames())) {
+      if (!seen.insert(name).second || entry.isSigned()) continue;
+      if (Bytes bytes = keep(entry.read(name + ".class")); !bytes.empty()) source.classes.emplace_back(name, bytes);
+    }
+    sources.push_back(std::move(source));
+  }
+  Result<std::vector<Class*>> classes = prepareClasses(sources);
+  if (!classes.ok()) return pendingExceptionError("load the program's classes");
+  return classes.take();
+}
+
+} // namespace jaot

@@ -1,0 +1,42 @@
+// The layout of an executable: the launcher, then the snapshot and each file on pages of their own, then the index.
+//
+// The index is the files' table, its text, and last the PackageIndex itself, so that start-up reads only the end.
+#pragma once
+
+#include "runtime/vm/Vm.h"
+
+namespace jaot {
+
+/// The folders in which an executable shows its JDK and its class path. They exist only within the process.
+constexpr std::string_view kEmbeddedRoot = "/jaot-embedded", kEmbeddedJdk = "/jaot-embedded/jdk",
+                           kEmbeddedProgram = "/jaot-embedded/app";
+
+/// Some bytes of the executable.
+struct Extent {
+  uint64_t offset = 0, size = 0;
+};
+
+struct EmbeddedFile {
+  /// Absolute and normalised. A file outside kEmbeddedRoot hides the real one at its path.
+  Extent path;
+  Extent contents;
+  /// As in `stat`: a folder or a regular file, and permissions.
+  uint64_t mode = 0;
+};
+
+struct PackageIndex {
+  static constexpr uint64_t kMagic = 0x315f'676b'705f'6a00;
+
+  /// EmbeddedFiles, sorted by path.
+  Extent files;
+  Extent snapshot, moduleImage, classPath;
+  /// Launch::what, and the same as the user would have given it to `java`.
+  Extent launched, command;
+  /// The VM options given to the build, with a zero byte between them.
+  Extent options;
+  Launch::Mode mode = Launch::Mode::Class;
+  uint8_t padding[7] = {};
+  uint64_t magic = kMagic;
+};
+
+} // namespace jaot

@@ -1,0 +1,40 @@
+// The start of every executable that `jaot build` writes.
+
+#include "driver/common/Messages.h"
+#include "driver/common/VmOptionTable.h"
+#include "driver/launcher/Embedded.h"
+
+#include <fcntl.h>
+
+namespace jaot {
+namespace {
+
+Checked<> launch(Words arguments) {
+  int executable = open(embedded::kExecutablePath, O_RDONLY | O_CLOEXEC);
+  if (executable < 0) return systemFailure("cannot read", embedded::kExecutablePath);
+  const PackageIndex& index = *TRY(embedded::map(executable));
+  host.javaHome = kEmbeddedJdk;
+  host.moduleImage = embedded::bytesAt(index.moduleImage);
+  host.openLibrary = embedded::openLibrary;
+
+  VmOptionParser parser;
+  TRY(parser.applyToolOptions());
+  if (index.options.size) TRY(parser.applyAll(splitAt(embedded::textAt(index.options), '\0')));
+  TRY(parser.applyVariable("JAOT_OPTIONS"));
+  vmOptions.properties.emplace_back("java.class.path", embedded::textAt(index.classPath));
+  describeLaunch(embedded::textAt(index.command), arguments);
+
+  std::optional<SnapshotFile> snapshot;
+  if (parser.useSnapshot) snapshot = {executable, index.snapshot.offset};
+  // Only the snapshot has the prepared classes.
+  bool lacksPrepared = !snapshot && index.mode == Launch::Mode::Prepared;
+  runProgram(snapshot, {lacksPrepared ? Launch::Mode::Class : index.mode, std::string(embedded::textAt(index.launched)),
+                        std::move(arguments)});
+}
+
+} // namespace
+} // namespace jaot
+
+int main(int count, char** arguments) {
+  return jaot::reportError(jaot::launch({arguments + 1, arguments + count}).error());
+}

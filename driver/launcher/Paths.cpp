@@ -1,0 +1,144 @@
+// The C library's functions that take a path, for embedded files. They behave as on a read-only file system.
+
+#include "driver/launcher/Interposing.h"
+
+#include <cstdarg>
+#include <cstdlib>
+#include <cstring>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+using namespace jaot;
+using namespace jaot::embedded;
+
+namespace {
+
+Lookup findAt(int folder, const char* path) { return find(path, fileOf(folder)); }
+
+/// The last argument of `open`, which is there only when a file may be created.
+mode_t takeMode(int flags, va_list arguments) {
+  return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, mode_t) : 0;
+}
+
+} // namespace
+
+extern "C" {
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are the C library's
+
+int openat(int folder, const char* path, int flags, ...) {
+  va_list arguments;
+  va_start(arguments, flags);
+  mode_t mode = takeMode(flags, arguments);
+  va_end(arguments);
+
+  auto [isEmbedded, file] = findAt(folder, path);
+  if (!isEmbedded) return REAL(openat)(folder, path, flags, mode);
+  if ((flags & O_ACCMODE) != O_RDONLY) return failWith(EROFS);
+  if (!file) return failWith(ENOENT);
+  if ((flags & O_DIRECTORY) && !S_ISDIR(file->mode)) return failWith(ENOTDIR);
+  return openDescriptor(*file, flags);
+}
+ALSO_NAMED(openat64, openat);
+
+int open(const char* path, int flags, ...) {
+  va_list arguments;
+  va_start(arguments, flags);
+  mode_t mode = takeMode(flags, arguments);
+  va_end(arguments);
+  return openat(AT_FDCWD, path, flags, mode);
+}
+ALSO_NAMED(open64, open);
+ALSO_NAMED(__open_2, open);
+ALSO_NAMED(__open64_2, open);
+
+int fstatat(int folder, const char* path, struct stat* status, int flags) noexcept {
+  auto [isEmbedded, file] = findAt(folder, path);
+  if (!isEmbedded) return REAL(fstatat)(folder, path, status, flags);
+  if (!file) return failWith(ENOENT);
+  describe(*file, *status);
+  return 0;
+}
+ALSO_NAMED(fstatat64, fstatat);
+
+int stat(const char* path, struct stat* status) noexcept { return fstatat(AT_FDCWD, path, status, 0); }
+ALSO_NAMED(stat64, stat);
+
+int lstat(const char* path, struct stat* status) noexcept {
+  return fstatat(AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW);
+}
+ALSO_NAMED(lstat64, lstat);
+
+// A JDK that was built against a C library older than 2.33 calls these instead.
+int __xstat64(int /*version*/, const char* path, struct stat* status) { return stat(path, status); }
+int __lxstat64(int /*version*/, const char* path, struct stat* status) { return lstat(path, status); }
+int __fxstat64(int /*version*/, int descriptor, struct stat* status) { return fstat(descriptor, status); }
+ALSO_NAMED(__xstat, __xstat64);
+ALSO_NAMED(__lxstat, __lxstat64);
+ALSO_NAMED(__fxstat, __fxstat64);
+
+int statx(int folder, const char* path, int flags, unsigned mask, struct statx* result) noexcept {
+  auto [isEmbedded, file] = findAt(folder, path);
+  if (!isEmbedded) return REAL(statx)(folder, path, flags, mask, result);
+  if (!file) return failWith(ENOENT);
+  struct stat status;
+  describe(*file, status);
+  *result = {};
+  result->stx_mask = STATX_BASIC_STATS;
+  result->stx_blksize = status.st_blksize;
+  result->stx_nlink = status.st_nlink;
+  result->stx_mode = status.st_mode;
+  result->stx_ino = status.st_ino;
+  result->stx_size = status.st_size;
+  result->stx_blocks = status.st_blocks;
+  result->stx_atime = result->stx_mtime = result->stx_ctime = {.tv_sec = status.st_mtim.tv_sec};
+  result->stx_dev_major = major(status.st_dev);
+  result->stx_dev_minor = minor(status.st_dev);
+  return 0;
+}
+
+int access(const char* path, int wanted) noexcept {
+  auto [isEmbedded, file] = find(path);
+  if (!isEmbedded) return REAL(access)(path, wanted);
+  if (!file) return failWith(ENOENT);
+  if (wanted & W_OK) return failWith(EROFS);
+  return (wanted & X_OK) && !(file->mode & S_IXUSR) ? failWith(EACCES) : 0;
+}
+
+ssize_t readlink(const char* path, char* target, size_t size) noexcept {
+  auto [isEmbedded, file] = find(path);
+  return isEmbedded ? failWith(file ? EINVAL : ENOENT) : REAL(readlink)(path, target, size);
+}
+
+char* realpath(const char* path, char* resolved) noexcept {
+  auto [isEmbedded, file] = find(path);
+  if (!isEmbedded) return REAL(realpath)(path, resolved);
+  if (!file) {
+    errno = ENOENT;
+    return nullptr;
+  }
+  std::string_view name = textAt(file->path);
+  if (!resolved) return strndup(name.data(), name.size());
+  resolved[name.copy(resolved, name.size())] = 0;
+  return resolved;
+}
+ALSO_NAMED(__realpath_chk, realpath);
+
+// The JDK starts every process through its lib/jspawnhelper.
+int posix_spawn(pid_t* child, const char* path, const posix_spawn_file_actions_t* actions,
+                const posix_spawnattr_t* attributes, char* const arguments[], char* const environment[]) {
+  const EmbeddedFile* file = find(path).file;
+  if (!file) return REAL(posix_spawn)(child, path, actions, attributes, arguments, environment);
+  int copy = copyToMemory(*file);
+  if (copy < 0) return errno;
+  std::string program = concat("/proc/self/fd/", copy);
+  int error = REAL(posix_spawn)(child, program.c_str(), actions, attributes, arguments, environment);
+  close(copy);
+  return error;
+}
+
+// NOLINTEND(bugprone-reserved-identifier)
+
+} // extern "C"
