@@ -1,0 +1,81 @@
+"""test/cli: each function named test_* gets a Workspace, a folder of its own with the programs of test/cli/java."""
+import importlib
+import zipfile
+from functools import partial
+from pathlib import Path
+from typing import Any, Callable, Iterator, Mapping, Union
+
+from .tools import TESTS, Build, Once, Outcome, Test, Word, javac, jdk_tool, run
+
+
+class Fixtures:
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self.classes = Once(lambda: javac(sorted((TESTS / "cli/java").glob("*.java")), build.folder("cli/classes")))
+        self.probe = Once(self.build_probe)
+
+    def build_probe(self) -> Path:
+        space = Workspace(self, "probe")
+        jar = space.jar("probe.jar", {"Main-Class": "Probe"}, {"data/greeting.txt": "hello from the jar\n"})
+        space.jaot("build", jar, "-o", "probe").succeeded()
+        jar.unlink()
+        return space.folder / "probe"
+
+
+class Workspace:
+    def __init__(self, fixtures: Fixtures, name: str) -> None:
+        self.build = fixtures.build
+        self.folder = fixtures.build.folder(f"cli/{name}")
+        self.classes = fixtures.classes()
+        # Gives the executable made from Probe, whose jar no longer exists.
+        self.probe = fixtures.probe
+
+    def run(self, *words: Word, **settings: Any) -> Outcome:
+        return run(*words, **{"cwd": self.folder, **settings})
+
+    def jaot(self, *words: Word, **settings: Any) -> Outcome:
+        return self.run(self.build.jaot, *words, **settings)
+
+    def java(self, *words: Word, **settings: Any) -> Outcome:
+        return self.run(jdk_tool("java"), *words, **settings)
+
+    def write(self, name: str, contents: Union[str, bytes]) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        return path
+
+    def jar(self, name: str, manifest: Mapping[str, str] = {}, files: Mapping[str, Union[str, bytes]] = {},
+            with_classes: bool = True) -> Path:
+        path = self.write(name, b"")
+        classes = {each.name: each.read_bytes() for each in self.classes.glob("*.class") if with_classes}
+        lines = "".join(f"{key}: {value}\n" for key, value in {"Manifest-Version": "1.0", **manifest}.items())
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as jar:
+            jar.writestr("META-INF/MANIFEST.MF", lines)
+            for entry, contents in {**classes, **files}.items():
+                jar.writestr(entry, contents)
+        return path
+
+
+def assert_refused(outcome: Outcome, *named: str) -> None:
+    """The command failed cleanly, with a message that has each of these in it."""
+    assert outcome.status == 1 and not outcome.stdout, str(outcome)
+    assert all(text in outcome.stderr for text in named), f"expected {named} in:\n{outcome}"
+
+
+def assert_same(actual: Outcome, expected: Outcome) -> None:
+    assert expected.stdout, str(expected)
+    assert (actual.stdout, actual.status) == (expected.stdout, expected.status), f"{actual}\nbut:\n{expected}"
+
+
+def check(fixtures: Fixtures, name: str, function: Callable[[Workspace], None]) -> None:
+    function(Workspace(fixtures, name))
+
+
+def tests(build: Build) -> Iterator[Test]:
+    fixtures = Fixtures(build)
+    for source in sorted((TESTS / "cli").glob("test_*.py")):
+        for name, function in vars(importlib.import_module(f"cli.{source.stem}")).items():
+            if name.startswith("test_"):
+                title = f"{source.stem.removeprefix('test_')}/{name.removeprefix('test_')}"
+                yield Test(f"cli/{title}", partial(check, fixtures, title, function))

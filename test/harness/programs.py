@@ -1,0 +1,85 @@
+"""test/programs: each program must print what it prints on `java`, and exit as it does there, in every mode.
+
+`// options: ...` gives VM options for both VMs. `// stress: N` sets how many allocations pass between collections in
+the stress mode, for a program that allocates very little or very much.
+"""
+import difflib
+from functools import partial
+from pathlib import Path
+from typing import Iterator
+
+from .tools import TESTS, Build, Once, Outcome, Test, directives, javac, jdk_tool, run
+
+RUN_FLAGS = {"interp": ["-Xint"], "jit": [], "comp": ["-Xcomp"], "stress": ["-XX:+VerifyHeap"]}
+MODES = [*RUN_FLAGS, "aot"]
+STRESS_INTERVAL = "5000"
+PROGRAM_TIMEOUT_SECONDS = 300
+
+# All programs go through this one main class, so that one executable serves them all.
+DISPATCHER = """public class AllPrograms {
+    public static void main(String[] arguments) throws Throwable {
+        switch (arguments[0]) {
+%s
+            default -> throw new IllegalArgumentException(arguments[0]);
+        }
+    }
+}
+"""
+
+
+def options_of(source: Path) -> list[str]:
+    return [word for line in directives(source, "options") for word in line]
+
+
+class Programs:
+    def __init__(self, build: Build, sources: list[Path]) -> None:
+        self.build = build
+        self.sources = sources
+        self.classes = Once(self.compile)
+        self.executable = Once(self.build_executable)
+        self.expected = {source: Once(partial(self.run_on_java, source)) for source in sources}
+
+    def compile(self) -> Path:
+        folder = self.build.folder("programs")
+        cases = (f'            case "{each.stem}" -> {each.stem}.main(new String[0]);' for each in self.sources)
+        dispatcher = folder / "AllPrograms.java"
+        dispatcher.write_text(DISPATCHER % "\n".join(cases))
+        exports = {word for source in self.sources for word in options_of(source) if word.startswith("--add-exports=")}
+        return javac([dispatcher, *self.sources], folder / "classes", sorted(exports))
+
+    def build_executable(self) -> Path:
+        executable = self.classes().with_name("all-programs")
+        run(self.build.jaot, "build", "-cp", self.classes(), "AllPrograms", "-o", executable).succeeded()
+        return executable
+
+    def run_on_java(self, source: Path) -> Outcome:
+        return run(jdk_tool("java"), "-XX:-OmitStackTraceInFastThrow", *options_of(source), "-cp", self.classes(),
+                   "AllPrograms", source.stem, cwd=self.build.folder(f"programs/{source.stem}/java"))
+
+    def run_on_jaot(self, source: Path, mode: str) -> Outcome:
+        options = options_of(source)
+        start = partial(run, cwd=self.build.folder(f"programs/{source.stem}/{mode}"), timeout=PROGRAM_TIMEOUT_SECONDS)
+        if mode == "aot":
+            return start(self.executable(), source.stem, env={"JAOT_OPTIONS": " ".join(options)})
+        if mode == "stress":
+            interval = [*directives(source, "stress"), [STRESS_INTERVAL]][0][0]
+            options.append(f"-XX:GCStressInterval={interval}")
+        return start(self.build.jaot, "run", *RUN_FLAGS[mode], *options, "-cp", self.classes(), "AllPrograms",
+                     source.stem)
+
+    def check(self, source: Path, mode: str) -> None:
+        expected = self.expected[source]()
+        assert expected.stdout, f"the program prints nothing on java:\n{expected}"
+        actual = self.run_on_jaot(source, mode)
+        difference = list(difflib.unified_diff(expected.stdout.splitlines(), actual.stdout.splitlines(), "java", "jaot",
+                                               lineterm="", n=1))
+        assert (actual.stdout, actual.status) == (expected.stdout, expected.status), "\n".join(
+            [f"$ {actual.command}", *difference[:40], actual.stderr[-2000:],
+             f"[exit {actual.status}; on java {expected.status}]"])
+
+
+def tests(build: Build) -> Iterator[Test]:
+    programs = Programs(build, sorted((TESTS / "programs").glob("*.java")))
+    for mode in MODES:
+        for source in programs.sources:
+            yield Test(f"programs/{source.stem}:{mode}", partial(programs.check, source, mode))

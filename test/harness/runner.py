@@ -1,0 +1,63 @@
+"""Chooses tests, runs them on every core and reports."""
+import argparse
+import os
+import shutil
+import textwrap
+import time
+import traceback
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from . import cli, ir, programs, units
+from .tools import TESTS, Build, Test
+
+SUITES = {"unit": units.tests, "programs": programs.tests, "ir": ir.tests, "cli": cli.tests}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="test/run", description="Runs jaot's tests against a finished build.")
+    parser.add_argument("names", nargs="*", help="run only tests with one of these in their name, as Monitors or cli/")
+    parser.add_argument("--mode", action="append", choices=programs.MODES, help="run only programs, in this mode")
+    parser.add_argument("--build", type=Path, default=TESTS.parent / "build", help="the build tree")
+    parser.add_argument("--jobs", "-j", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--verbose", "-v", action="store_true", help="also name each test that passes")
+    return parser.parse_args()
+
+
+def choose(build: Build, names: list[str], modes: list[str]) -> list[Test]:
+    suites = ["programs"] if modes else list(SUITES)
+    if names and all(name.partition("/")[0] in SUITES for name in names):
+        suites = [suite for suite in suites if any(name.startswith(suite) for name in names)]
+    return [test for suite in suites for test in SUITES[suite](build)
+            if (not names or any(name in test.name for name in names))
+            and (not modes or test.name.rpartition(":")[2] in modes)]
+
+
+def passes(test: Test, verbose: bool) -> bool:
+    start = time.monotonic()
+    try:
+        test.check()
+    except Exception as error:
+        explained = isinstance(error, AssertionError) and error.args
+        detail = str(error) if explained else traceback.format_exc(limit=-2)
+        print(f"FAIL {test.name}\n{textwrap.indent(detail, '    ')}", flush=True)
+        return False
+    if verbose:
+        print(f"ok   {test.name} ({time.monotonic() - start:.1f} s)", flush=True)
+    return True
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    build = Build(arguments.build.resolve())
+    if not build.jaot.exists():
+        raise SystemExit(f"there is no {build.jaot}; ./dev test builds it first")
+    shutil.rmtree(build.scratch, ignore_errors=True)
+    tests = choose(build, arguments.names, arguments.mode or [])
+    if not tests:
+        raise SystemExit("no test has such a name")
+    print(f"running {len(tests)} tests", flush=True)
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        results = list(pool.map(lambda test: passes(test, arguments.verbose), tests))
+    print(f"{results.count(True)} passed, {results.count(False)} failed")
+    return 0 if all(results) else 1

@@ -1,0 +1,114 @@
+"""Running jaot and the JDK's tools for a test."""
+import os
+import shlex
+import signal
+import subprocess
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable, Generic, Iterable, Mapping, Optional, Sequence, TypeVar, Union
+
+TESTS = Path(__file__).resolve().parent.parent
+# Long enough for the first command to compile the class library on a slow machine.
+TIMEOUT_SECONDS = 900
+# Variables that would change what both VMs do.
+VM_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "JAOT_OPTIONS", "CLASSPATH")
+
+Word = Union[str, Path]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Test:
+    name: str
+    # Raises AssertionError on failure.
+    check: Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    command: str
+    status: int
+    stdout: str
+    stderr: str
+
+    def __str__(self) -> str:
+        return f"$ {self.command}\n{self.stdout[-2000:]}{self.stderr[-2000:]}[exit {self.status}]"
+
+    def succeeded(self) -> "Outcome":
+        assert self.status == 0, str(self)
+        return self
+
+
+def run(*words: Word, env: Mapping[str, str] = {}, cwd: Optional[Path] = None, stdin: str = "",
+        timeout: float = TIMEOUT_SECONDS) -> Outcome:
+    command = [str(word) for word in words]
+    shown = shlex.join(["env", *(f"{name}={value}" for name, value in env.items()), *command] if env else command)
+    inherited = {name: value for name, value in os.environ.items() if name not in VM_VARIABLES}
+    with subprocess.Popen(command, env={**inherited, "LC_ALL": "C.UTF-8", **env}, cwd=cwd, stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
+        try:
+            stdout, stderr = process.communicate(stdin.encode(), timeout)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise AssertionError(f"$ {shown}\ndid not end within {timeout} seconds") from None
+    return Outcome(shown, process.returncode, *(text.decode(errors="backslashreplace") for text in (stdout, stderr)))
+
+
+class Once(Generic[T]):
+    """Work that several tests share. The first to need it does it, and its failure is the failure of each."""
+
+    def __init__(self, make: Callable[[], T]) -> None:
+        self._make = make
+        self._lock = threading.Lock()
+        self._value: Union[T, AssertionError, None] = None
+
+    def __call__(self) -> T:
+        with self._lock:
+            if self._value is None:
+                try:
+                    self._value = self._make()
+                except AssertionError as error:
+                    self._value = error
+        if isinstance(self._value, AssertionError):
+            raise AssertionError(str(self._value))
+        return self._value
+
+
+@dataclass(frozen=True)
+class Build:
+    """The build tree under test."""
+    root: Path
+
+    @property
+    def jaot(self) -> Path:
+        return self.root / "bin/jaot"
+
+    @property
+    def scratch(self) -> Path:
+        """What the tests make stays here until the next run, so that a failed command can be repeated."""
+        return self.root / "test/scratch"
+
+    def folder(self, name: str) -> Path:
+        path = self.scratch / name
+        path.mkdir(parents=True)
+        return path
+
+
+def jdk_tool(name: str) -> Word:
+    """The tool of the JDK that jaot itself will find."""
+    home = os.environ.get("JAVA_HOME")
+    return Path(home, "bin", name) if home else name
+
+
+def javac(sources: Iterable[Path], classes: Path, options: Sequence[str] = ()) -> Path:
+    run(jdk_tool("javac"), "-J-XX:TieredStopAtLevel=1", "-g", "-nowarn", "-encoding", "UTF-8", *options, "-d", classes,
+        *sources).succeeded()
+    return classes
+
+
+def directives(source: Path, name: str) -> list[list[str]]:
+    """The words of each `// name: ...` line."""
+    prefix = f"// {name}:"
+    lines = (line.strip() for line in source.read_text(encoding="utf-8").splitlines())
+    return [shlex.split(line.removeprefix(prefix)) for line in lines if line.startswith(prefix)]

@@ -1,0 +1,18 @@
+"""test/unit: the doctest cases."""
+from functools import partial
+from pathlib import Path
+from typing import Iterator
+
+from .tools import Build, Test, run
+
+
+def check(program: Path, number: int) -> None:
+    run(program, f"--first={number}", f"--last={number}").succeeded()
+
+
+def tests(build: Build) -> Iterator[Test]:
+    program = build.root / "bin/jaot-unit-tests"
+    listing = run(program, "--list-test-cases").succeeded().stdout.splitlines()
+    names = [line for line in listing if not line.startswith(("[doctest]", "====="))]
+    for number, name in enumerate(names, 1):
+        yield Test(f"unit/{name}", partial(check, program, number))
