@@ -31,7 +31,7 @@ class Workspace:
         self.probe = fixtures.probe
 
     def run(self, *words: Word, **settings: Any) -> Outcome:
-        return run(*words, **{"cwd": self.folder, **settings})
+        return run(*words, cwd=settings.pop("cwd", self.folder), **settings)
 
     def jaot(self, *words: Word, **settings: Any) -> Outcome:
         return self.run(self.build.jaot, *words, **settings)
@@ -52,7 +52,7 @@ class Workspace:
         lines = "".join(f"{key}: {value}\n" for key, value in {"Manifest-Version": "1.0", **manifest}.items())
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as jar:
             jar.writestr("META-INF/MANIFEST.MF", lines)
-            for entry, contents in {**classes, **files}.items():
+            for entry, contents in [*classes.items(), *files.items()]:
                 jar.writestr(entry, contents)
         return path
 

@@ -13,7 +13,6 @@ from .tools import TESTS, Build, Once, Outcome, Test, directives, javac, jdk_too
 RUN_FLAGS = {"interp": ["-Xint"], "jit": [], "comp": ["-Xcomp"], "stress": ["-XX:+VerifyHeap"]}
 MODES = [*RUN_FLAGS, "aot"]
 STRESS_INTERVAL = "5000"
-PROGRAM_TIMEOUT_SECONDS = 300
 
 # All programs go through this one main class, so that one executable serves them all.
 DISPATCHER = """public class AllPrograms {
@@ -35,6 +34,8 @@ class Programs:
     def __init__(self, build: Build, sources: list[Path]) -> None:
         self.build = build
         self.sources = sources
+        # Where the library made from test/native lies.
+        self.env = {"LD_LIBRARY_PATH": str(build.root / "lib")}
         self.classes = Once(self.compile)
         self.executable = Once(self.build_executable)
         self.expected = {source: Once(partial(self.run_on_java, source)) for source in sources}
@@ -44,8 +45,9 @@ class Programs:
         cases = (f'            case "{each.stem}" -> {each.stem}.main(new String[0]);' for each in self.sources)
         dispatcher = folder / "AllPrograms.java"
         dispatcher.write_text(DISPATCHER % "\n".join(cases))
-        exports = {word for source in self.sources for word in options_of(source) if word.startswith("--add-exports=")}
-        return javac([dispatcher, *self.sources], folder / "classes", sorted(exports))
+        options = {word for source in self.sources for word in options_of(source)}
+        exports = sorted(word for word in options if word.startswith("--add-exports="))
+        return javac([dispatcher, *self.sources], folder / "classes", exports)
 
     def build_executable(self) -> Path:
         executable = self.classes().with_name("all-programs")
@@ -54,18 +56,18 @@ class Programs:
 
     def run_on_java(self, source: Path) -> Outcome:
         return run(jdk_tool("java"), "-XX:-OmitStackTraceInFastThrow", *options_of(source), "-cp", self.classes(),
-                   "AllPrograms", source.stem, cwd=self.build.folder(f"programs/{source.stem}/java"))
+                   "AllPrograms", source.stem, cwd=self.build.folder(f"programs/{source.stem}/java"), env=self.env)
 
     def run_on_jaot(self, source: Path, mode: str) -> Outcome:
         options = options_of(source)
-        start = partial(run, cwd=self.build.folder(f"programs/{source.stem}/{mode}"), timeout=PROGRAM_TIMEOUT_SECONDS)
+        start = partial(run, cwd=self.build.folder(f"programs/{source.stem}/{mode}"))
         if mode == "aot":
-            return start(self.executable(), source.stem, env={"JAOT_OPTIONS": " ".join(options)})
+            return start(self.executable(), source.stem, env={**self.env, "JAOT_OPTIONS": " ".join(options)})
         if mode == "stress":
-            interval = [*directives(source, "stress"), [STRESS_INTERVAL]][0][0]
-            options.append(f"-XX:GCStressInterval={interval}")
+            chosen = directives(source, "stress")
+            options.append(f"-XX:GCStressInterval={chosen[0][0] if chosen else STRESS_INTERVAL}")
         return start(self.build.jaot, "run", *RUN_FLAGS[mode], *options, "-cp", self.classes(), "AllPrograms",
-                     source.stem)
+                     source.stem, env=self.env)
 
     def check(self, source: Path, mode: str) -> None:
         expected = self.expected[source]()

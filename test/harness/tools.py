@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Callable, Generic, Iterable, Mapping, Optional, Sequence, TypeVar, Union
 
 TESTS = Path(__file__).resolve().parent.parent
-# Long enough for the first command to compile the class library on a slow machine.
-TIMEOUT_SECONDS = 900
+# By default long enough for the first command to compile the class library on a slow machine.
+TIMEOUT_SECONDS = int(os.environ.get("JAOT_TEST_TIMEOUT", 600))
 # Variables that would change what both VMs do.
 VM_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "JAOT_OPTIONS", "CLASSPATH")
 
@@ -40,18 +40,17 @@ class Outcome:
         return self
 
 
-def run(*words: Word, env: Mapping[str, str] = {}, cwd: Optional[Path] = None, stdin: str = "",
-        timeout: float = TIMEOUT_SECONDS) -> Outcome:
+def run(*words: Word, env: Mapping[str, str] = {}, cwd: Optional[Path] = None, stdin: str = "") -> Outcome:
     command = [str(word) for word in words]
     shown = shlex.join(["env", *(f"{name}={value}" for name, value in env.items()), *command] if env else command)
     inherited = {name: value for name, value in os.environ.items() if name not in VM_VARIABLES}
     with subprocess.Popen(command, env={**inherited, "LC_ALL": "C.UTF-8", **env}, cwd=cwd, stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
         try:
-            stdout, stderr = process.communicate(stdin.encode(), timeout)
+            stdout, stderr = process.communicate(stdin.encode(), TIMEOUT_SECONDS)
         except subprocess.TimeoutExpired:
             os.killpg(process.pid, signal.SIGKILL)
-            raise AssertionError(f"$ {shown}\ndid not end within {timeout} seconds") from None
+            raise AssertionError(f"$ {shown}\ndid not end within {TIMEOUT_SECONDS} seconds") from None
     return Outcome(shown, process.returncode, *(text.decode(errors="backslashreplace") for text in (stdout, stderr)))
 
 
@@ -61,17 +60,17 @@ class Once(Generic[T]):
     def __init__(self, make: Callable[[], T]) -> None:
         self._make = make
         self._lock = threading.Lock()
-        self._value: Union[T, AssertionError, None] = None
+        self._value: Optional[T] = None
+        self._failure: Optional[str] = None
 
     def __call__(self) -> T:
         with self._lock:
-            if self._value is None:
+            if self._value is None and self._failure is None:
                 try:
                     self._value = self._make()
                 except AssertionError as error:
-                    self._value = error
-        if isinstance(self._value, AssertionError):
-            raise AssertionError(str(self._value))
+                    self._failure = str(error)
+        assert self._value is not None, self._failure
         return self._value
 
 

@@ -1,0 +1,1 @@
+public class InheritedMain extends HotLoop {}

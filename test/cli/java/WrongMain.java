@@ -1,0 +1,3 @@
+public class WrongMain {
+    public void main(String[] arguments) {}
+}
