@@ -92,6 +92,9 @@ struct Method : MethodInfo {
   std::string externalName() const;
 };
 
+/// A method as `Method::externalName` shows it. The holder may be empty.
+std::string externalMethodName(std::string_view holder, std::string_view name, std::string_view descriptor);
+
 enum class ClassKind : uint8_t { Instance, Mirror, Reference, ObjectArray, PrimitiveArray, Primitive };
 enum class ReferenceStrength : uint8_t { None, Soft, Weak, Final, Phantom };
 enum class ClassState : uint8_t { Loaded, Linked, Initializing, Failed, Initialized };
@@ -158,7 +161,7 @@ struct Class {
   Bytes classBytes;
   /// The `lockId` of the thread that runs the initialiser.
   uint32_t initializingThread = 0;
-  /// Why linking or initialisation failed.
+  /// A String that says why initialisation failed.
   Root failure;
   Root protectionDomain, signers;
 

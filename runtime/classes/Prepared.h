@@ -3,14 +3,16 @@
 
 #include "runtime/classes/Class.h"
 
+#include <functional>
+
 namespace jaot {
 
 /// One jar or folder of the class path.
 struct PreparedSource {
   /// Where the executable's class loader will find it.
   std::string path;
-  /// Empty if it has none.
-  Bytes manifest;
+  /// An attribute of its manifest: of the named section, or of the main one if that is empty.
+  std::function<std::optional<std::string>(std::string_view section, std::string_view name)> attribute;
   /// Internal names with their bytes.
   std::vector<std::pair<std::string, Bytes>> classes;
 };

@@ -21,8 +21,8 @@ struct Launch {
   std::vector<std::string> arguments;
 };
 
-/// Runs a program and ends the process with its exit code. The VM boots cold if there is no snapshot; if a
-/// snapshot cannot serve the options, the process executes itself again to boot cold.
+/// Runs a program and ends the process with its exit code. The VM boots cold if there is no snapshot, or if it
+/// cannot serve the options.
 [[noreturn]] void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch);
 
 /// Boots a VM that is to be saved or inspected, from `base` if given, and runs `work` as its main thread.

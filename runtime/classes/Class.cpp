@@ -1,0 +1,89 @@
+#include "runtime/classes/Class.h"
+
+#include "runtime/classes/Loading.h"
+
+#include <algorithm>
+
+namespace jaot {
+namespace {
+
+template <class Member> Member* findMember(std::span<Member> members, std::string_view name,
+                                           std::string_view descriptor) {
+  for (Member& member : members)
+    if (member.name == name && (descriptor.empty() || member.descriptor == descriptor)) return &member;
+  return nullptr;
+}
+
+/// Classes of the library whose final fields nothing can change, since reflection cannot reach into them.
+bool hasTrustedFinals(const Class* klass) {
+  if (!klass->loader->isBoot()) return false;
+  std::string_view package = packageOf(klass->name);
+  if (package == "java/lang/invoke" || package == "sun/invoke") return true;
+  if (klass->name.starts_with("java/util/concurrent/atomic/") && klass->name.ends_with("FieldUpdaterImpl")) return true;
+  constexpr std::string_view kValues[] = {"String",  "Boolean", "Character", "Byte",  "Short",
+                                          "Integer", "Long",    "Float",     "Double"};
+  return package == "java/lang" && std::ranges::count(kValues, klass->name.substr(package.size() + 1));
+}
+
+} // namespace
+
+bool Field::isTrustedFinal() const {
+  if (!is(kAccFinal) || isRewritten) return false;
+  if (isStatic()) return holder->isInitialized();
+  return holder->isHidden || holder->isRecord() || hasTrustedFinals(holder);
+}
+
+CallSite& Method::callSiteAt(unsigned bci) const {
+  return *std::ranges::lower_bound(callSites, bci, {}, &CallSite::bci);
+}
+
+std::string Method::qualifiedName() const { return concat(holder->externalName(), '.', name, descriptor); }
+
+std::string Method::externalName() const { return externalMethodName(holder->externalName(), name, descriptor); }
+
+std::string externalMethodName(std::string_view holder, std::string_view name, std::string_view descriptor) {
+  std::string text =
+      concat(sourceTypeName(returnDescriptor(descriptor)), ' ', holder, holder.empty() ? "" : ".", name, '(');
+  for (std::string_view parameter : parameterDescriptors(descriptor))
+    text += concat(text.ends_with('(') ? "" : ", ", sourceTypeName(parameter));
+  return text + ')';
+}
+
+bool Class::isRecord() const {
+  return is(kAccFinal) && super && super->name == "java/lang/Record" && findAttribute("Record");
+}
+
+Class* Class::elementClass() {
+  Class* element = this;
+  while (element->isArray()) element = element->component;
+  return element;
+}
+
+bool Class::isSubtypeOfDeep(const Class* other) const {
+  if (other->kind == ClassKind::ObjectArray)
+    return kind == ClassKind::ObjectArray && component->isSubtypeOf(other->component);
+  const Class* ancestor = this;
+  while (ancestor->depth > other->depth) ancestor = ancestor->super;
+  return ancestor == other;
+}
+
+Field* Class::findField(std::string_view name, std::string_view descriptor) const {
+  return findMember(fields, name, descriptor);
+}
+
+Method* Class::findMethod(std::string_view name, std::string_view descriptor) const {
+  return findMember(methods, name, descriptor);
+}
+
+std::string Class::externalName() const {
+  std::string text = dottedName(name);
+  if (const_cast<Class*>(this)->elementClass()->isHidden) text[text.rfind('+')] = '/';
+  return text;
+}
+
+std::string Class::descriptor() const {
+  if (isPrimitive()) return {static_cast<char>(elementType)};
+  return isArray() ? std::string(name) : concat('L', name, ';');
+}
+
+} // namespace jaot

@@ -1,0 +1,46 @@
+// The steps of making a Class, which only the files of this folder use.
+#pragma once
+
+#include "runtime/classes/Loading.h"
+
+namespace jaot {
+
+/// Builds a class from its bytes, loading its supertypes. No loader knows it yet.
+/// `isFromImage` says that it comes from the JDK, and so needs neither format checks nor verification.
+Result<Class*> deriveClass(const Definition& definition, bool isFromImage);
+/// Enters a derived class in its loader's table, and returns the class that then has its name: an earlier one wins.
+Class* registerClass(Class* klass);
+/// Adds a class that no table names to those that `forEachClass` visits.
+void listClass(Class* klass);
+
+/// A zeroed Class with a virtual table of this length, placed under its superclass.
+Class* allocateClass(Loader* loader, Class* super, size_t vtableLength);
+/// Fills what follows from a method's descriptor and flags.
+void describeMethod(Method& method, Arena& arena);
+
+void layOutInstanceFields(Class* klass);
+/// Lays out the static fields, and makes the mirror that holds them.
+Result<> createMirror(Class* klass, Object* classData = nullptr);
+/// Loads java.lang.Class, and gives mirrors to the classes that had to come before it.
+Result<> bootstrapClasses();
+Result<> createPrimitiveClasses();
+
+/// Gives the methods their table indices. Their holder does not exist yet, so its package is passed.
+Result<std::vector<Method*>> buildVirtualTable(Class* super, std::span<Method> methods, Loader* loader,
+                                               std::string_view className);
+void buildInterfaceTable(Class* klass);
+/// Updates `soleTarget` in the methods that a class implements.
+void recordImplementations(Class* klass);
+
+/// Initialises a linked class if that would run no code.
+void initializeIfTrivial(Class* klass);
+
+/// The library's own loaders, once it has made them; else null.
+Loader* platformLoader();
+Loader* applicationLoader();
+/// A class of the JDK's module image, for the loader that its module is defined to; null if there is none.
+Result<Class*> loadFromImage(Loader* loader, std::string_view name);
+/// What one of the library's loaders would find, without asking it. Null if that cannot be known.
+Result<Class*> loadWithoutLoader(Loader* loader, std::string_view name);
+
+} // namespace jaot

@@ -1,0 +1,25 @@
+#include "runtime/classes/Known.h"
+
+#include "runtime/classes/Loading.h"
+
+namespace jaot {
+
+Class* KnownClass::find() {
+  klass_ = loadClassQuietly(bootLoader(), name_);
+  if (!klass_) fatal(concat("cannot load ", dottedName(name_), " from the class library"));
+  return klass_;
+}
+
+Field* findKnownField(Class* holder, std::string_view name) {
+  for (Class* klass = holder; klass; klass = klass->super)
+    if (Field* field = klass->findField(name)) return field;
+  fatal(concat("the class library has no field ", holder->externalName(), '.', name));
+}
+
+Method* KnownMethod::find() {
+  for (Class* klass = holder_->get(); klass; klass = klass->super)
+    if (Method* method = klass->findMethod(name_, descriptor_)) return method_ = method;
+  fatal(concat("the class library has no method ", holder_->get()->externalName(), '.', name_, descriptor_));
+}
+
+} // namespace jaot

@@ -1,0 +1,230 @@
+#include "runtime/classes/Loading.h"
+
+#include "frontend/ModuleImage.h"
+#include "runtime/Strings.h"
+#include "runtime/classes/Creation.h"
+#include "runtime/classes/Known.h"
+#include "runtime/classes/Modules.h"
+#include "runtime/classes/Quiet.h"
+#include "runtime/interpreter/Call.h"
+#include "runtime/memory/MetaMap.h"
+#include "runtime/threads/Monitor.h"
+#include "runtime/vm/Options.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <mutex>
+
+namespace jaot {
+
+struct ClassTable : MetaMap<std::string_view, Class*> {};
+
+namespace {
+
+struct Loaders {
+  Loader boot;
+  uint32_t lastId = 0;
+  /// In chunks, so that adding a class to a restored VM copies nothing.
+  MetaVector<MetaVector<MetaPtr<Class>>> allClasses;
+};
+
+constinit Saved<Loaders> loaders{"loaders"};
+std::mutex tableLock;
+
+constinit KnownClass classLoaders{"jdk/internal/loader/ClassLoaders"};
+constinit KnownField<uint32_t> vmLoader{known::classLoader, "vmLoader"};
+constinit KnownField<Object*> parallelLockMap{known::classLoader, "parallelLockMap"},
+    parentLoader{known::classLoader, "parent"}, platformLoaderField{classLoaders, "PLATFORM_LOADER"},
+    applicationLoaderField{classLoaders, "APP_LOADER"};
+constinit KnownMethod loadClassMethod{known::classLoader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"};
+
+Class* lookUp(Loader* loader, std::string_view name) {
+  std::lock_guard guard(tableLock);
+  if (!loader->classes) return nullptr;
+  auto found = loader->classes->find(name);
+  return found == loader->classes->end() ? nullptr : found->second;
+}
+
+Class* enter(Loader* loader, Class* klass) {
+  std::lock_guard guard(tableLock);
+  if (!loader->classes) loader->classes = loader->arena.make<ClassTable>();
+  return loader->classes->try_emplace(klass->name, klass).first->second;
+}
+
+const ModuleImage& moduleImage() {
+  static const ModuleImage image = [] {
+    auto opened = ModuleImage::open(host.moduleImage);
+    if (!opened.ok()) fatal(concat(host.javaHome, "/lib/modules: ", opened.error().message));
+    return *opened;
+  }();
+  return image;
+}
+
+Result<Class*> askLoader(Loader* loader, std::string_view name) {
+  Object* object = loader->object.get();
+  Object* javaName = TRY(newString(dottedName(name)));
+  // A loader that is not parallel capable relies on the VM to hold its lock.
+  bool needsLock = !parallelLockMap.get(object);
+  if (needsLock) monitor::enter(object);
+  Result<Mirror*> mirror = callVirtual<Mirror*>(loadClassMethod, object, javaName);
+  if (needsLock) TRY(monitor::exit(object));
+  Mirror* found = TRY(mirror);
+  if (!found || found->reflected->name != name) return nullptr;
+  return enter(loader, found->reflected);
+}
+
+std::optional<BasicType> primitiveOf(std::string_view descriptor) {
+  if (descriptor.size() != 1 || std::string_view("ZBCSIJFD").find(descriptor[0]) == std::string_view::npos) return {};
+  return basicTypeOf(descriptor);
+}
+
+bool isClassDescriptor(std::string_view text) {
+  return text.size() > 2 && text[0] == 'L' && text[1] != '[' && text.back() == ';';
+}
+
+/// Names come from Class.forName too, so they may be malformed.
+Result<Class*> loadArrayClass(Loader* loader, std::string_view name) {
+  constexpr size_t kMostDimensions = 255;
+  size_t dimensions = name.find_first_not_of('[');
+  if (dimensions > kMostDimensions) return nullptr;
+  std::string_view element = name.substr(dimensions);
+  Class* klass = nullptr;
+  if (auto primitive = primitiveOf(element))
+    klass = primitiveClass(*primitive);
+  else if (isClassDescriptor(element))
+    klass = TRY(loadClassOrNull(loader, element.substr(1, element.size() - 2)));
+  for (; klass && dimensions; --dimensions) klass = TRY(arrayClassOf(klass));
+  return klass;
+}
+
+Loader* libraryLoader(KnownField<Object*>& field) {
+  Class* holder = lookUp(bootLoader(), "jdk/internal/loader/ClassLoaders");
+  return holder && holder->isInitialized() ? loaderOf(field.getStatic()) : nullptr;
+}
+
+} // namespace
+
+Loader* bootLoader() { return &loaders->boot; }
+
+Loader* platformLoader() {
+  static Loader* loader = nullptr;
+  return loader ? loader : loader = libraryLoader(platformLoaderField);
+}
+
+Loader* applicationLoader() {
+  static Loader* loader = nullptr;
+  return loader ? loader : loader = libraryLoader(applicationLoaderField);
+}
+
+Loader* loaderOf(Object* classLoader) {
+  if (!classLoader) return bootLoader();
+  if (!vmLoader.get(classLoader)) {
+    std::lock_guard guard(tableLock);
+    if (!vmLoader.get(classLoader)) {
+      auto* loader = new (metadata::allocate(sizeof(Loader))) Loader;
+      loader->id = ++loaders->lastId;
+      loader->object.set(classLoader);
+      vmLoader.set(classLoader, reinterpret_cast<uintptr_t>(loader));
+    }
+  }
+  return reinterpret_cast<Loader*>(uintptr_t{vmLoader.get(classLoader)});
+}
+
+Class* findLoadedClass(Loader* loader, std::string_view name) {
+  if (!name.starts_with('[')) return lookUp(loader, name);
+  name.remove_prefix(1);
+  Class* component = nullptr;
+  if (auto primitive = primitiveOf(name))
+    component = primitiveClass(*primitive);
+  else if (name.starts_with('['))
+    component = findLoadedClass(loader, name);
+  else if (isClassDescriptor(name))
+    component = lookUp(loader, name.substr(1, name.size() - 2));
+  return component ? component->arrayClass.get() : nullptr;
+}
+
+Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
+  if (Class* known = lookUp(loader, name)) return known;
+  std::string_view package = packageOf(name);
+  std::string_view module =
+      loader->isBoot() ? moduleImage().moduleOfPackage(package) : moduleName(moduleOfPackage(loader, package));
+  if (module.empty() || (loader->isBoot() && !isVisibleToBootLoader(package, module))) return nullptr;
+  std::optional<Bytes> bytes = moduleImage().find(module, concat(name, ".class"));
+  if (!bytes) return nullptr;
+  Class* klass = TRY(deriveClass({.loader = loader, .name = name, .bytes = *bytes}, /*isFromImage=*/true));
+  klass->isUnpublished = !loader->isBoot();
+  return registerClass(klass);
+}
+
+Result<Class*> loadClassOrNull(Loader* loader, std::string_view name) {
+  if (name.starts_with('[')) return loadArrayClass(loader, name);
+  if (loader->isBoot()) return loadFromImage(loader, name);
+  if (Class* known = lookUp(loader, name)) return known;
+  // The loader of a reflection accessor only gives it a name space of its own.
+  if (Object* object = loader->object.get(); object->klass->name == "jdk/internal/reflect/DelegatingClassLoader")
+    return loadClassOrNull(loaderOf(parentLoader.get(object)), name);
+  if (resolvingQuietly || makingSnapshot) return loadWithoutLoader(loader, name);
+  return askLoader(loader, name);
+}
+
+Result<Class*> loadClass(Loader* loader, std::string_view name) {
+  Result<Class*> klass = loadClassOrNull(loader, name);
+  if (klass.ok()) return *klass ? klass : failLinkage("NoClassDefFoundError", name);
+  if (resolvingQuietly || !pendingExceptionIs("java/lang/ClassNotFoundException")) return Thrown{};
+  return failLinkage("NoClassDefFoundError", name, takePendingException());
+}
+
+Result<Class*> loadType(Loader* loader, std::string_view descriptor) {
+  if (descriptor.size() == 1) return primitiveClass(basicTypeOf(descriptor));
+  return loadClass(loader, descriptor[0] == 'L' ? descriptor.substr(1, descriptor.size() - 2) : descriptor);
+}
+
+Class* loadClassQuietly(Loader* loader, std::string_view name) {
+  return quietly([&] { return loadClassOrNull(loader, name); }).value_or(nullptr);
+}
+
+void listClass(Class* klass) {
+  constexpr size_t kChunkSize = 256;
+  if (vmOptions.verboseClass && !klass->isArray() && !klass->isPrimitive())
+    std::printf("[class,load] %s\n", klass->externalName().c_str());
+  std::lock_guard guard(tableLock);
+  auto& chunks = loaders->allClasses;
+  if (chunks.empty() || chunks.back().size() == kChunkSize) chunks.emplace_back().reserve(kChunkSize);
+  chunks.back().emplace_back(klass);
+}
+
+Class* registerClass(Class* klass) {
+  Class* winner = klass->isHidden ? klass : enter(klass->loader, klass);
+  if (winner != klass) return winner;
+  listClass(klass);
+  if (klass->state != ClassState::Loaded) recordImplementations(klass);
+  return klass;
+}
+
+Result<Class*> defineClass(const Definition& definition) {
+  Class* prepared = definition.isHidden ? nullptr : lookUp(definition.loader, definition.name);
+  if (prepared && prepared->isUnpublished && std::ranges::equal(prepared->classBytes, definition.bytes)) {
+    prepared->protectionDomain.set(definition.protectionDomain);
+    prepared->isUnpublished = false;
+    return prepared;
+  }
+  Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));
+  if (registerClass(klass) == klass) return klass;
+  return throwNew("java/lang/LinkageError",
+                  concat("loader ", describeLoader(klass->loader), " attempted duplicate ",
+                         klass->isInterface()      ? "interface"
+                         : klass->is(kAccAbstract) ? "abstract class"
+                                                   : "class",
+                         " definition for ", klass->externalName(), ". (", describeLocation(klass), ')'));
+}
+
+void forEachClass(FunctionRef<void(Class*)> visit) {
+  std::vector<Class*> classes;
+  {
+    std::lock_guard guard(tableLock);
+    for (auto& chunk : loaders->allClasses) classes.insert(classes.end(), chunk.begin(), chunk.end());
+  }
+  for (Class* klass : classes) visit(klass);
+}
+
+} // namespace jaot

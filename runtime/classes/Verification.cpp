@@ -1,0 +1,53 @@
+#include "runtime/classes/Verification.h"
+
+#include "frontend/Verifier.h"
+#include "runtime/Exceptions.h"
+#include "runtime/classes/Access.h"
+#include "runtime/classes/Loading.h"
+
+#include <algorithm>
+
+namespace jaot {
+namespace {
+
+class LoadingOracle final : public TypeOracle {
+public:
+  explicit LoadingOracle(Class* current) : current_(current) {}
+
+  Handle current() override { return current_; }
+  Handle load(std::string_view name) override {
+    if (name == nameOf(current_)) return current_;
+    Result<Class*> klass = loadClass(current_->loader, name);
+    return klass.ok() ? *klass : nullptr;
+  }
+  std::string_view nameOf(Handle klass) override { return classOf(klass)->pool.text(classOf(klass)->thisIndex); }
+  Handle superclassOf(Handle klass) override { return classOf(klass)->super.get(); }
+  bool isInterface(Handle klass) override { return classOf(klass)->isInterface(); }
+  bool isInCurrentPackage(Handle klass) override { return inSamePackage(classOf(klass), current_); }
+  std::optional<uint16_t> declaredAccess(Handle klass, NameAndType member) override {
+    const MemberInfo* found = classOf(klass)->findField(member.name, member.descriptor);
+    if (!found) found = classOf(klass)->findMethod(member.name, member.descriptor);
+    return found ? std::optional(found->access) : std::nullopt;
+  }
+  bool hasDirectInterface(std::string_view name) override {
+    return std::ranges::any_of(current_->interfaces, [&](Class* interface) { return interface->name == name; });
+  }
+
+private:
+  static const Class* classOf(Handle klass) { return static_cast<const Class*>(klass); }
+  Class* current_;
+};
+
+} // namespace
+
+Result<> verifyMethods(Class* klass) {
+  std::vector<const MethodInfo*> methods;
+  methods.reserve(klass->methods.size());
+  for (const Method& method : klass->methods) methods.push_back(&method);
+  LoadingOracle oracle(klass);
+  Checked<> verdict = verifyClass({klass->pool, oracle.nameOf(klass), klass->majorVersion, methods}, oracle);
+  if (verdict.ok()) return {};
+  return verdict.error().kind == Error::Kind::Other ? Thrown{} : throwClassFileError(verdict.error());
+}
+
+} // namespace jaot

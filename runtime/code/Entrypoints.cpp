@@ -1,0 +1,132 @@
+#include "runtime/code/Entrypoints.h"
+
+#include "runtime/Exceptions.h"
+#include "runtime/classes/Initialization.h"
+#include "runtime/classes/Lookup.h"
+#include "runtime/code/Jit.h"
+#include "runtime/interpreter/Interpreter.h"
+#include "runtime/threads/Monitor.h"
+#include "runtime/x86_64/Transitions.h"
+
+#include <cmath>
+#include <sys/mman.h>
+
+namespace jaot {
+namespace {
+
+/// The functions behind Entrypoints.def, under the same names.
+namespace entry {
+
+void poll() { Thread::current().poll(); }
+
+Result<> checkStack() {
+  Thread& thread = Thread::current();
+  if (reinterpret_cast<uintptr_t>(thread.topFrame) < thread.realStackLimit) return throwStackOverflow();
+  thread.poll();
+  return {};
+}
+
+Thrown throwException(Ref exception) {
+  return exception.bits ? throwObject(exception.get()) : jaot::throwNullPointer();
+}
+using jaot::throwNullPointer, jaot::throwDivisionByZero, jaot::throwIndexOutOfBounds, jaot::throwNegativeArraySize;
+Thrown throwClassCast(Ref object, Class* wanted) { return jaot::throwClassCast(object.get()->klass, wanted); }
+Thrown throwArrayStore(Ref value) { return jaot::throwArrayStore(value.get()->klass); }
+Thrown throwNotImplemented(Ref receiver, Class* interface) {
+  return jaot::throwNotImplemented(receiver.get()->klass, interface);
+}
+
+using jaot::initializeClass;
+constexpr auto linkCallSite = resolveCallSite;
+Result<CallSite*> linkPolymorphic(Class* from, unsigned index) {
+  return TRY(resolveCall(from, index, Use::InvokeVirtual)).site;
+}
+constexpr auto loadConstant = resolveConstant;
+
+Result<Slot> resumeInInterpreter(Method* method, unsigned bci, const Slot* slots, unsigned operandCount) {
+  auto* exit = static_cast<ExitFrame*>(Thread::current().topFrame);
+  jit::countExit(findReturnSite(exit->link.returnAddress).code, method, bci);
+  exit->isReplaced = true;
+  return resume(method, bci, slots, operandCount);
+}
+
+using heap::allocateInstance, heap::allocateArray;
+Result<Array*> allocateMultiArray(Class* arrayClass, uint32_t dimensions, const int32_t* lengths) {
+  return jaot::allocateMultiArray(arrayClass, {lengths, dimensions});
+}
+Result<> registerFinalizer(Ref object) { return jaot::registerFinalizer(object.get()); }
+Result<Object*> cloneObject(Ref object) { return heap::clone(object.get()); }
+
+void monitorEnter(Ref object) { monitor::enter(object.get()); }
+Result<> monitorExit(Ref object) { return monitor::exit(object.get()); }
+
+int32_t isSubtype(Class* klass, Class* supertype) { return klass->isSubtypeOf(supertype); }
+int32_t identityHash(Ref object) { return heap::identityHash(object.get()); }
+constexpr auto copyBytes = std::memmove;
+constexpr auto fillBytes = std::memset;
+using heap::copyReferences;
+
+int32_t tryArrayCopy(Ref source, int32_t sourceIndex, Ref target, int32_t targetIndex, int32_t count) {
+  auto *from = static_cast<Array*>(source.get()), *to = static_cast<Array*>(target.get());
+  if (!from || !to || !to->klass->isArray() || !from->klass->isSubtypeOf(to->klass)) return false;
+  if ((sourceIndex | targetIndex | count) < 0 || count > from->length - sourceIndex || count > to->length - targetIndex)
+    return false;
+  size_t size = size_t{1} << to->klass->elementShift;
+  if (to->klass->kind == ClassKind::ObjectArray)
+    copyReferences(to->data<Ref>() + targetIndex, from->data<Ref>() + sourceIndex, count);
+  else
+    std::memmove(to->data<char>() + targetIndex * size, from->data<char>() + sourceIndex * size, count * size);
+  return true;
+}
+
+float remainderFloat(float left, float right) { return std::fmod(left, right); }
+double remainderDouble(double left, double right) { return std::fmod(left, right); }
+
+} // namespace entry
+
+ExitResult exitResult(Thrown /*thrown*/) { return {0, true}; }
+ExitResult exitResult(Result<> result) { return {0, !result.ok()}; }
+ExitResult exitResult(Result<Slot> result) { return {result->bits, !result.ok()}; }
+template <class T> ExitResult exitResult(Result<T*> result) {
+  if constexpr (std::is_base_of_v<Object, T>)
+    return {Ref(*result).bits, !result.ok()};
+  else
+    return {reinterpret_cast<uintptr_t>(*result), !result.ok()};
+}
+
+template <auto Function, class R, class... Parameters> ExitResult adapted(Parameters... arguments) {
+  if constexpr (std::is_void_v<R>)
+    return Function(arguments...), ExitResult{};
+  else
+    return exitResult(Function(arguments...));
+}
+
+template <auto Function, class R, class... Parameters> void writeAdapted(uint8_t* at,
+                                                                         R (* /*signature*/)(Parameters...)) {
+  writeExitStub(at, reinterpret_cast<const void*>(&adapted<Function, R, Parameters...>));
+}
+
+enum class Kind : uint8_t { Leaf, Stops, Throws, Raises };
+
+template <Kind EntryKind, auto Function> void write(Entrypoint entrypoint) {
+  auto* at = reinterpret_cast<uint8_t*>(addressOf(entrypoint));
+  if constexpr (EntryKind == Kind::Leaf)
+    writeLeafStub(at, reinterpret_cast<const void*>(Function));
+  else
+    writeAdapted<Function>(at, Function);
+}
+
+} // namespace
+
+void installEntrypoints() {
+  reserveSpace(kEntrypointBase, kPageSize, PROT_READ | PROT_WRITE);
+  writeInterpreterStub(reinterpret_cast<uint8_t*>(interpreterEntry()));
+#define ENTRYPOINT(name, kind, ...)                                                                                    \
+  static_assert(addressOf(Entrypoint::name) < kEntrypointBase + kPageSize);                                            \
+  write<Kind::kind, entry::name>(Entrypoint::name);
+#include "runtime/code/Entrypoints.def"
+  if (mprotect(reinterpret_cast<void*>(kEntrypointBase), kPageSize, PROT_READ | PROT_EXEC) != 0)
+    fatal("cannot make the entrypoints executable");
+}
+
+} // namespace jaot

@@ -1,0 +1,70 @@
+// The records of a thread's Java frames, chained from Thread::topFrame.
+//
+// Compiled frames have no record each. A run of them ends in an ExitFrame, from which frame pointers lead
+// through the run to whatever called it.
+#pragma once
+
+#include "runtime/classes/Resolution.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot {
+
+struct FrameRecord {
+  enum class Kind : uint8_t { Exit, Interpreted, Native };
+  FrameRecord* caller;
+  Kind kind;
+  /// The frame, or an exit's innermost one, goes on in another tier and shows in stack traces there.
+  bool isReplaced = false;
+};
+
+/// A frame of JVMS §2.6, on the thread's interpreter stack. Its locals lie below it, starting where the caller
+/// pushed the arguments, and its operand stack lies above it.
+struct InterpretedFrame : FrameRecord {
+  /// What a synchronized method has locked.
+  Ref lock;
+  Method* method;
+  PoolEntry* pool;
+  Slot* locals;
+  /// Where the interpreted caller goes on; null if the caller is C++ or compiled code.
+  const uint8_t* returnAddress;
+  /// The instruction and the top operand, as of the last call or safepoint.
+  const uint8_t* pc;
+  Slot* sp;
+
+  /// The slot under the first operand. It takes the cached top while the stack is empty.
+  Slot* stackBottom() { return reinterpret_cast<Slot*>(this + 1); }
+  /// Past the bottom slot, the operands and a call site's appendix.
+  static Slot* endFor(Slot* locals, const Method* method) {
+    return locals + method->code.maxLocals + sizeof(InterpretedFrame) / sizeof(Slot) + method->code.maxStack + 2;
+  }
+  unsigned bci() const { return pc - method->code.bytecode; }
+};
+
+struct NativeFrame : FrameRecord {
+  Method* method;
+};
+
+/// What a function's prologue pushes first.
+struct FrameLink {
+  FrameLink* callerLink;
+  uintptr_t returnAddress;
+};
+
+constexpr unsigned kCalleeSavedRegisters = 5;
+
+/// Pushed by the stub through which compiled code calls the runtime or the interpreter.
+struct ExitFrame : FrameRecord {
+  /// In the reverse order of CompiledCode::savedRegisters.
+  uint64_t registers[kCalleeSavedRegisters];
+  FrameLink link;
+};
+
+struct Continuation {
+  uintptr_t pc, stackPointer;
+};
+
+/// Unwinds compiled frames for the pending exception, to a landing pad or to the caller of the whole run.
+/// The exit's registers and `link.callerLink` become those to go on with.
+Continuation unwind(ExitFrame* exit);
+
+} // namespace jaot

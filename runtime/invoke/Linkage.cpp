@@ -1,0 +1,233 @@
+// Constants, invokedynamic and signature-polymorphic calls (JVMS §5.4.3.5, §5.4.3.6).
+//
+// Threads may race to link the same thing. Each runs the Java code, and the first result stored is everybody's.
+#include "runtime/invoke/Linkage.h"
+
+#include "runtime/Boxing.h"
+#include "runtime/Strings.h"
+#include "runtime/classes/Access.h"
+#include "runtime/classes/Creation.h"
+#include "runtime/classes/Failure.h"
+#include "runtime/classes/Lookup.h"
+#include "runtime/classes/Quiet.h"
+#include "runtime/interpreter/Call.h"
+#include "runtime/invoke/MemberName.h"
+#include "runtime/memory/MetaMap.h"
+
+#include <mutex>
+
+namespace jaot {
+namespace {
+
+constinit KnownMethod findMethodType{known::methodHandleNatives, "findMethodHandleType"},
+    linkHandleConstant{known::methodHandleNatives, "linkMethodHandleConstant"},
+    linkDynamicConstant{known::methodHandleNatives, "linkDynamicConstant"},
+    linkDynamicCall{known::methodHandleNatives, "linkCallSite"},
+    linkPolymorphic{known::methodHandleNatives, "linkMethod"};
+
+constinit Saved<MetaMap<std::string_view, Method*>> intrinsics{"method handle intrinsics"};
+std::mutex resultLock;
+
+Result<Array*> newObjectArray(Class* element, size_t length) {
+  return heap::allocateArray(TRY(arrayClassOf(element)), static_cast<int32_t>(length));
+}
+
+Result<Object*> accessibleType(Class* from, std::string_view descriptor) {
+  Class* type = TRY(loadType(from->loader, descriptor));
+  if (!canAccessClass(from, type))
+    return failLinkage("IllegalAccessError",
+                       concat("failed to access class ", type->externalName(), " from class ", from->externalName()));
+  return type->mirror();
+}
+
+/// A MethodType for a method descriptor, and a Class for a field descriptor.
+Result<Object*> typeObject(Class* from, std::string_view descriptor) {
+  if (descriptor[0] != '(') return accessibleType(from, descriptor);
+  std::vector<std::string_view> parameters = parameterDescriptors(descriptor);
+  Array* types = TRY(newObjectArray(known::classClass, parameters.size()));
+  for (size_t i = 0; i < parameters.size(); ++i) types->setObjectAt(i, TRY(accessibleType(from, parameters[i])));
+  return call<Object*>(findMethodType, TRY(accessibleType(from, returnDescriptor(descriptor))), types);
+}
+
+Result<Object*> makeHandle(Class* from, unsigned index) {
+  unsigned memberIndex = from->pool.handleMember(index);
+  NameAndType member = from->pool.member(memberIndex);
+  Class* referenced = TRY(resolveClass(from, from->pool.first(memberIndex)));
+  ConstantTag tag = from->pool.tag(memberIndex);
+  if (tag != ConstantTag::Fieldref && referenced->isInterface() != (tag == ConstantTag::InterfaceMethodref))
+    return failLinkage("IncompatibleClassChangeError",
+                       concat("Inconsistent constant pool data in classfile for class ", from->externalName()));
+  Object* type = TRY(typeObject(from, member.descriptor));
+  return call<Object*>(linkHandleConstant, from->mirror(), static_cast<int32_t>(from->pool.handleKind(index)),
+                       referenced->mirror(), TRY(internString(member.name)), type);
+}
+
+BasicType constantType(const ConstantPool& pool, unsigned index) {
+  switch (pool.tag(index)) {
+  case ConstantTag::Integer: return BasicType::Int;
+  case ConstantTag::Float: return BasicType::Float;
+  case ConstantTag::Long: return BasicType::Long;
+  case ConstantTag::Double: return BasicType::Double;
+  case ConstantTag::Dynamic: return basicTypeOf(pool.member(index).descriptor);
+  default: return BasicType::Reference;
+  }
+}
+
+/// Calls linkCallSite or linkDynamicConstant, which share their first six parameters.
+template <class... Rest> Result<Object*> runBootstrap(Method* linker, Class* from, unsigned index, Rest... rest) {
+  // A constant that is its own bootstrap argument recurses without entering Java code.
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < Thread::current().realStackLimit)
+    return throwStackOverflow();
+  std::vector<uint16_t> specifier = bootstrapSpecifier(from, index);
+  Object* bootstrap = TRY(resolveConstant(from, specifier[0])).as<Object*>();
+  NameAndType member = from->pool.member(index);
+  Object* type = TRY(typeObject(from, member.descriptor));
+  Array* arguments = specifier.size() > 1 ? TRY(newObjectArray(known::object, specifier.size() - 1)) : nullptr;
+  for (size_t i = 1; i < specifier.size(); ++i)
+    arguments->setObjectAt(i - 1,
+                           TRY(box(constantType(from->pool, specifier[i]), TRY(resolveConstant(from, specifier[i])))));
+  return call<Object*>(linker, from->mirror(), static_cast<int32_t>(index), bootstrap, TRY(internString(member.name)),
+                       type, arguments, rest...);
+}
+
+Result<Object*> makeConstant(Class* from, unsigned index) {
+  ConstantTag tag = from->pool.tag(index);
+  if (tag == ConstantTag::String) return internString(from->pool.text(index));
+  if (resolvingQuietly) return Thrown{};
+  if (tag == ConstantTag::MethodType) return typeObject(from, from->pool.text(index));
+  return tag == ConstantTag::MethodHandle ? makeHandle(from, index) : runBootstrap(linkDynamicConstant, from, index);
+}
+
+/// A dynamic constant may be null, so the entry's target says whether it is resolved.
+Result<Object*> resolveObjectConstant(Class* from, unsigned index) {
+  PoolEntry& entry = from->entries[index];
+  if (!entry.target && !entry.failed) {
+    Result<Object*> constant = makeConstant(from, index);
+    if (!constant.ok() && !isLastingFailure()) return Thrown{};
+    std::lock_guard guard(resultLock);
+    if (!entry.target && !entry.failed) {
+      if (!constant.ok()) return recordFailure(entry);
+      entry.object.set(*constant);
+      entry.target = from;
+    }
+    if (!constant.ok()) takePendingException();
+  }
+  if (entry.failed) return repeatFailure(entry.object.get());
+  return entry.object.get();
+}
+
+void publish(CallSite& site, Object* invoker, Array* appendix) {
+  Method* method = methodOfMemberName(invoker);
+  std::lock_guard guard(resultLock);
+  if (site.invoker || site.error.get()) return;
+  site.appendix.set(appendix->objectAt(0));
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+  site.invoker = method;
+}
+
+/// Intrinsics only move values, so every descriptor with the same kinds of value shares one.
+std::string erased(std::string_view descriptor) {
+  auto erase = [](std::string_view type) -> std::string_view {
+    if (basicTypeOf(type) == BasicType::Reference) return "Ljava/lang/Object;";
+    return type.find_first_of("ZBCS") == 0 ? "I" : type;
+  };
+  std::string text = "(";
+  for (std::string_view parameter : parameterDescriptors(descriptor)) text += erase(parameter);
+  return concat(text, ')', erase(returnDescriptor(descriptor)));
+}
+
+} // namespace
+
+std::vector<uint16_t> bootstrapSpecifier(Class* klass, unsigned dynamicIndex) {
+  const uint8_t* at = klass->findAttribute("BootstrapMethods").value_or(Bytes{}).data() + 2;
+  for (unsigned skipped = klass->pool.first(dynamicIndex); skipped; --skipped) at += 4 + 2 * size_t{readBig16(at + 2)};
+  std::vector<uint16_t> specifier{readBig16(at)};
+  for (size_t i = 0; i < readBig16(at + 2); ++i) specifier.push_back(readBig16(at + 4 + 2 * i));
+  return specifier;
+}
+
+Result<Slot> resolveConstant(Class* from, unsigned index) {
+  switch (from->pool.tag(index)) {
+  case ConstantTag::Integer:
+  case ConstantTag::Float: return Slot{from->pool.bits32(index)};
+  case ConstantTag::Long:
+  case ConstantTag::Double: return Slot{from->pool.bits64(index)};
+  case ConstantTag::Class: return Slot::of(TRY(resolveClass(from, index))->mirror());
+  default:
+    Object* constant = TRY(resolveObjectConstant(from, index));
+    return constantType(from->pool, index) == BasicType::Reference ? Slot::of(constant) : unbox(constant);
+  }
+}
+
+Result<CallSite*> resolveCallSite(Method* from, unsigned bci) {
+  CallSite& site = from->callSiteAt(bci);
+  if (!site.invoker && !site.error.get()) {
+    Array* appendix = TRY(newObjectArray(known::object, 1));
+    Result<Object*> invoker =
+        runBootstrap(linkDynamicCall, from->holder, readBig16(from->code.bytecode + bci + 1), appendix);
+    if (!invoker.ok()) {
+      if (!isLastingFailure()) return Thrown{};
+      std::lock_guard guard(resultLock);
+      if (!site.invoker && !site.error.get()) {
+        site.error.set(Thread::current().pendingException.get());
+        return Thrown{};
+      }
+      takePendingException();
+    } else {
+      publish(site, *invoker, appendix);
+    }
+  }
+  if (!site.invoker) return repeatFailure(site.error.get());
+  return &site;
+}
+
+Method* intrinsicMethod(Method* declaration, std::string_view descriptor) {
+  constexpr std::pair<std::string_view, MethodKind> kKinds[] = {{"invokeBasic", MethodKind::InvokeBasic},
+                                                                {"linkToStatic", MethodKind::LinkToStatic},
+                                                                {"linkToSpecial", MethodKind::LinkToSpecial},
+                                                                {"linkToVirtual", MethodKind::LinkToVirtual},
+                                                                {"linkToInterface", MethodKind::LinkToInterface}};
+  for (auto [name, kind] : kKinds) {
+    if (name != declaration->name) continue;
+    std::string key = concat(name, erased(descriptor));
+    std::lock_guard guard(resultLock);
+    if (auto found = intrinsics->find(key); found != intrinsics->end()) return found->second;
+    Arena& arena = bootLoader()->arena;
+    std::string_view savedKey = arena.copy(key);
+    auto* method = arena.make<Method>();
+    method->name = declaration->name;
+    method->descriptor = savedKey.substr(name.size());
+    method->access = (declaration->access & kAccStatic) | kAccFinal | kAccSynthetic;
+    describeMethod(*method, arena);
+    method->holder = declaration->holder;
+    method->kind = kind;
+    method->isHidden = true;
+    return (*intrinsics)[savedKey] = method;
+  }
+  return nullptr;
+}
+
+Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* referenced, Use use) {
+  PoolEntry& entry = from->entries[index];
+  NameAndType member = from->pool.member(index);
+  Method* declaration = TRY(linkMethod(from, referenced, member, use));
+  if (Method* intrinsic = intrinsicMethod(declaration, member.descriptor)) {
+    entry.target = intrinsic;
+    return CallTarget{.method = intrinsic};
+  }
+  if (!entry.target) {
+    if (resolvingQuietly) return Thrown{};
+    Object* type = TRY(typeObject(from, member.descriptor));
+    Array* appendix = TRY(newObjectArray(known::object, 1));
+    Object* invoker =
+        TRY(call<Object*>(linkPolymorphic, from->mirror(), static_cast<int32_t>(ReferenceKind::InvokeVirtual),
+                          referenced->mirror(), TRY(internString(member.name)), type, appendix));
+    auto* site = from->loader->arena.make<CallSite>();
+    publish(*site, invoker, appendix);
+    entry.target = site;
+  }
+  auto* site = entry.as<CallSite>();
+  return CallTarget{.method = site->invoker, .site = site};
+}
+
+} // namespace jaot

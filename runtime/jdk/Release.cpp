@@ -1,0 +1,61 @@
+#include "runtime/jdk/Release.h"
+
+#include "runtime/classes/Loading.h"
+
+namespace jaot::jdk {
+
+std::vector<MemberInfo> injectedFields(std::string_view className) {
+  // Each holds the address of some metadata.
+  constexpr std::pair<std::string_view, std::string_view> kInjected[] = {
+      {"java/lang/ClassLoader", "vmLoader"},
+      {"java/lang/Module", "vmModule"},
+      {"java/lang/invoke/MemberName", "vmfield"},
+      {"java/lang/invoke/ResolvedMethodName", "vmtarget"},
+  };
+  std::vector<MemberInfo> fields;
+  for (auto [holder, name] : kInjected)
+    if (holder == className) fields.push_back({.name = name, .descriptor = "I", .access = kAccPrivate});
+  return fields;
+}
+
+void classify(Class* klass) {
+  constexpr std::pair<std::string_view, ReferenceStrength> kStrengths[] = {
+      {"java/lang/ref/SoftReference", ReferenceStrength::Soft},
+      {"java/lang/ref/WeakReference", ReferenceStrength::Weak},
+      {"java/lang/ref/FinalReference", ReferenceStrength::Final},
+      {"java/lang/ref/PhantomReference", ReferenceStrength::Phantom},
+  };
+  if (klass->name == "java/lang/Class") klass->kind = ClassKind::Mirror;
+  if (klass->name == "java/lang/ref/Reference") klass->kind = ClassKind::Reference;
+  for (auto [name, strength] : kStrengths)
+    if (klass->name == name) klass->referenceStrength = strength;
+  for (Field& field : klass->fields) field.isRewritten = field.is(kAccFinal) && isRewritten(field);
+}
+
+bool isReplacedByBuiltin(std::string_view className, std::string_view methodName) {
+  // A stack walk must find this method's arguments, which compiled frames do not keep.
+  return className == "java/security/AccessController" && methodName == "executePrivileged";
+}
+
+void applyAnnotation(Method& method, std::string_view type) {
+  method.isCallerSensitive |= type == "Ljdk/internal/reflect/CallerSensitive;";
+  method.isHidden |= type == "Ljdk/internal/vm/annotation/Hidden;";
+  method.forceInline |= type == "Ljdk/internal/vm/annotation/ForceInline;";
+  method.dontInline |= type == "Ljdk/internal/vm/annotation/DontInline;";
+}
+
+void applyAnnotation(Field& field, std::string_view type) {
+  field.isStable |= type == "Ljdk/internal/vm/annotation/Stable;";
+}
+
+bool isPureBootstrap(std::string_view className) {
+  return className == "java/lang/invoke/LambdaMetafactory" || className == "java/lang/invoke/StringConcatFactory" ||
+         className == "java/lang/runtime/ObjectMethods";
+}
+
+bool mayInitializeInSnapshot(const Class* klass) {
+  // Linking a lambda initialises its interface, which may be any of the library's.
+  return klass->loader->isBoot() && !(isPrelinking && klass->isInterface());
+}
+
+} // namespace jaot::jdk

@@ -1,0 +1,92 @@
+#include "runtime/vm/Vm.h"
+
+#include "runtime/Exceptions.h"
+#include "runtime/classes/Creation.h"
+#include "runtime/classes/Known.h"
+#include "runtime/classes/Resolution.h"
+#include "runtime/code/Entrypoints.h"
+#include "runtime/code/Jit.h"
+#include "runtime/interpreter/Call.h"
+#include "runtime/jdk/Release.h"
+#include "runtime/jni/PlatformString.h"
+#include "runtime/threads/Signals.h"
+#include "runtime/threads/Thread.h"
+#include "runtime/vm/Snapshot.h"
+
+#include <cstdio>
+
+namespace jaot {
+namespace {
+
+constinit KnownClass launcherHelper{"sun/launcher/LauncherHelper"}, shutdown{"java/lang/Shutdown"};
+constinit KnownMethod checkAndLoadMain{launcherHelper, "checkAndLoadMain"}, runShutdownHooks{shutdown, "shutdown"};
+
+/// Gives whether the snapshot was used.
+bool mapSpaces(std::optional<SnapshotFile> snapshot) {
+  metadata::reserve();
+  codeSpace::initialize();
+  heap::initialize();
+  installEntrypoints();
+  bool isRestored = snapshot && mapSnapshot(*snapshot);
+  if (!isRestored) metadata::create();
+  return isRestored;
+}
+
+Result<> startLibrary(bool isRestored) {
+  signals::install();
+  if (!isRestored) {
+    TRY(jdk::boot());
+    return makingSnapshot ? jdk::warmUp() : Result<>{};
+  }
+  threads::bindCurrent(threads::savedMainThread());
+  // A VM that will be saved again keeps the neutral settings that it was saved with.
+  return makingSnapshot ? Result<>{} : jdk::restore();
+}
+
+int withStartedVm(std::optional<SnapshotFile> snapshot, FunctionRef<int()> work) {
+  bool isRestored = mapSpaces(snapshot);
+  return threads::runMain([&] {
+    if (startLibrary(isRestored).ok()) return work();
+    std::fputs("Error occurred during initialization of VM\n", stderr);
+    printThrowable(takePendingException());
+    return 1;
+  });
+}
+
+Result<Class*> loadMainClass(const Launch& launch) {
+  Launch::Mode mode = launch.mode;
+  if (mode == Launch::Mode::Prepared) {
+    if (Class* prepared = findLoadedClass(applicationLoader(), internalName(launch.what))) return prepared;
+    mode = Launch::Mode::Class;
+  }
+  Object* what = TRY(newPlatformString(launch.what));
+  return TRY(call<Mirror*>(checkAndLoadMain, /*printToStderr=*/true, static_cast<int32_t>(mode), what))
+      ->reflected.get();
+}
+
+Result<> callMain(const Launch& launch) {
+  Class* mainClass = TRY(loadMainClass(launch));
+  TRY(initializeClass(mainClass));
+  return call(lookupMethod(mainClass, "main", "([Ljava/lang/String;)V"), TRY(newPlatformStringArray(launch.arguments)));
+}
+
+} // namespace
+
+void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch) {
+  threads::exitProcess(withStartedVm(snapshot, [&]() -> int {
+    jit::initialize();
+    int status = callMain(launch).ok() ? 0 : 1;
+    threads::finishMain();
+    if (!call(runShutdownHooks).ok()) takePendingException();
+    threads::exitProcess(status);
+  }));
+}
+
+int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work) {
+  makingSnapshot = true;
+  // Every call then takes the path on which the snapshot's guard sees it.
+  jit::heatThreshold = 0;
+  return withStartedVm(base, work);
+}
+
+} // namespace jaot

@@ -1,0 +1,142 @@
+#include "runtime/x86_64/Transitions.h"
+
+#include "runtime/interpreter/Call.h"
+#include "runtime/interpreter/Frames.h"
+
+#include <alloca.h>
+
+namespace jaot {
+namespace {
+
+constexpr unsigned kIntegerRegisters = 6, kFloatRegisters = 8;
+
+/// A call's arguments under the System V convention.
+struct MachineArguments {
+  uint64_t integers[kIntegerRegisters];
+  uint64_t floats[kFloatRegisters];
+  uint64_t* stack;
+  uint64_t stackCount;
+
+  /// Visits each argument's place here, with the index of the slot that holds its value.
+  template <class Visit> void forEach(const Method* method, const Visit& visit) {
+    unsigned integerCount = 0, floatCount = 0, slot = 0;
+    stackCount = 0;
+    for (BasicType type : method->argumentTypes) {
+      slot += slotCount(type);
+      bool isFloat = type == BasicType::Float || type == BasicType::Double;
+      if (isFloat && floatCount < kFloatRegisters)
+        visit(floats[floatCount++], slot - 1, type);
+      else if (!isFloat && integerCount < kIntegerRegisters)
+        visit(integers[integerCount++], slot - 1, type);
+      else
+        visit(stack[stackCount++], slot - 1, type);
+    }
+  }
+};
+static_assert(offsetof(MachineArguments, floats) == 48 && offsetof(MachineArguments, stack) == 112 &&
+              sizeof(MachineArguments) == 128);
+static_assert(offsetof(ExitFrame, link) == 56 && static_cast<int>(FrameRecord::Kind::Exit) == 0);
+
+/// Gives the integer result, and leaves the floating-point one in `floats[0]`.
+[[gnu::naked]] uint64_t enterCompiled(MachineArguments* /*arguments*/, Method* /*method*/) {
+  asm(R"(
+    push %%rbp; .cfi_def_cfa_offset 16; .cfi_offset %%rbp, -16
+    mov %%rsp, %%rbp; .cfi_def_cfa_register %%rbp
+    push %%rdi; push %%rdi
+    mov %%rsi, %%r10; mov %%rdi, %%rax
+    mov 120(%%rax), %%rcx
+    test %%rcx, %%rcx; jz 3f
+    mov 112(%%rax), %%rdx
+    test $1, %%cl; jz 2f
+    push %%rcx
+2:  pushq -8(%%rdx,%%rcx,8)
+    dec %%rcx; jnz 2b
+3:  mov (%%rax), %%rdi; mov 8(%%rax), %%rsi; mov 16(%%rax), %%rdx
+    mov 24(%%rax), %%rcx; mov 32(%%rax), %%r8; mov 40(%%rax), %%r9
+    .irp n,0,1,2,3,4,5,6,7
+    movq 48+8*\n(%%rax), %%xmm\n
+    .endr
+    call *%c0(%%r10)
+    mov -8(%%rbp), %%rdi
+    movq %%xmm0, 48(%%rdi)
+    leave; .cfi_def_cfa %%rsp, 8
+    ret)" ::"i"(offsetof(Method, entry)));
+}
+
+ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
+  auto* slots = static_cast<Slot*>(alloca(sizeof(Slot) * (method->argumentSlots + 1)));
+  machine->forEach(method, [&](uint64_t value, unsigned slot, BasicType type) {
+    slots[slot].bits = slotCount(type) == 2 ? value : static_cast<uint32_t>(value);
+  });
+  Result<Slot> result = invoke(method, slots);
+  return {result->bits, !result.ok()};
+}
+
+#define PUSH_EXIT_FRAME                                                                                                \
+  "push %%rbp; .cfi_def_cfa_offset 16; .cfi_offset %%rbp, -16\n"                                                       \
+  "mov %%rsp, %%rbp; .cfi_def_cfa_register %%rbp\n"                                                                    \
+  "push %%r15; push %%r14; push %%r13; push %%r12; push %%rbx\n"                                                       \
+  "pushq $0; pushq %%gs:%c[top]; mov %%rsp, %%gs:%c[top]; push %%rax\n"
+
+#define LEAVE_EXIT_FRAME                                                                                               \
+  "mov -56(%%rbp), %%rcx; mov %%rcx, %%gs:%c[top]\n"                                                                   \
+  "test %%dl, %%dl; jnz 1f\n"                                                                                          \
+  "leave; ret\n"                                                                                                       \
+  "1: lea -56(%%rbp), %%rdi; call %P[unwind]\n"                                                                        \
+  "mov -40(%%rbp), %%rbx; mov -32(%%rbp), %%r12; mov -24(%%rbp), %%r13; mov -16(%%rbp), %%r14\n"                       \
+  "mov -8(%%rbp), %%r15; mov (%%rbp), %%rbp; mov %%rdx, %%rsp; jmp *%%rax\n"
+
+/// Calls the function in r11.
+[[gnu::naked]] void exitToRuntime() {
+  asm(PUSH_EXIT_FRAME "call *%%r11\n" LEAVE_EXIT_FRAME ::[top] "i"(offsetof(Thread, topFrame)), [unwind] "X"(&unwind));
+}
+
+[[gnu::naked]] void exitToInterpreter() {
+  asm(PUSH_EXIT_FRAME R"(
+    sub $128, %%rsp
+    mov %%rdi, (%%rsp); mov %%rsi, 8(%%rsp); mov %%rdx, 16(%%rsp)
+    mov %%rcx, 24(%%rsp); mov %%r8, 32(%%rsp); mov %%r9, 40(%%rsp)
+    .irp n,0,1,2,3,4,5,6,7
+    movq %%xmm\n, 48+8*\n(%%rsp)
+    .endr
+    lea 16(%%rbp), %%rax; mov %%rax, 112(%%rsp)
+    mov %%r10d, %%edi; mov %%rsp, %%rsi
+    call %P[invoke]
+    movq %%rax, %%xmm0
+    )" LEAVE_EXIT_FRAME ::[top] "i"(offsetof(Thread, topFrame)),
+      [unwind] "X"(&unwind), [invoke] "X"(&invokeFromCompiled));
+}
+
+/// movabs $function, %r11; movabs $target, %rax; jmp *%rax
+void writeJump(uint8_t* at, const void* target, const void* function) {
+  const struct [[gnu::packed]] {
+    uint16_t loadR11;
+    const void* function;
+    uint16_t loadRax;
+    const void* target;
+    uint16_t jump;
+  } code{0xbb49, function, 0xb848, target, 0xe0ff};
+  std::memcpy(at, &code, sizeof code);
+}
+
+} // namespace
+
+Slot callCompiled(Method* method, const Slot* arguments) {
+  MachineArguments machine;
+  machine.stack = static_cast<uint64_t*>(alloca(sizeof(uint64_t) * method->argumentTypes.size()));
+  machine.forEach(method, [&](uint64_t& place, unsigned slot, BasicType /*type*/) { place = arguments[slot].bits; });
+  uint64_t integer = enterCompiled(&machine, method);
+  BasicType type = method->returnType;
+  uint64_t bits = type == BasicType::Float || type == BasicType::Double ? machine.floats[0] : integer;
+  return {slotCount(type) == 2 ? bits : static_cast<uint32_t>(bits)};
+}
+
+void writeLeafStub(uint8_t* at, const void* function) { writeJump(at, function, nullptr); }
+
+void writeExitStub(uint8_t* at, const void* function) {
+  writeJump(at, reinterpret_cast<const void*>(&exitToRuntime), function);
+}
+
+void writeInterpreterStub(uint8_t* at) { writeJump(at, reinterpret_cast<const void*>(&exitToInterpreter), nullptr); }
+
+} // namespace jaot
