@@ -60,14 +60,14 @@ class Programs:
 
     def run_on_jaot(self, source: Path, mode: str) -> Outcome:
         options = options_of(source)
-        start = partial(run, cwd=self.build.folder(f"programs/{source.stem}/{mode}"))
+        folder = self.build.folder(f"programs/{source.stem}/{mode}")
         if mode == "aot":
-            return start(self.executable(), source.stem, env={**self.env, "JAOT_OPTIONS": " ".join(options)})
+            return run(self.executable(), source.stem, cwd=folder, env={**self.env, "JAOT_OPTIONS": " ".join(options)})
         if mode == "stress":
             chosen = directives(source, "stress")
             options.append(f"-XX:GCStressInterval={chosen[0][0] if chosen else STRESS_INTERVAL}")
-        return start(self.build.jaot, "run", *RUN_FLAGS[mode], *options, "-cp", self.classes(), "AllPrograms",
-                     source.stem, env=self.env)
+        return run(self.build.jaot, "run", *RUN_FLAGS[mode], *options, "-cp", self.classes(), "AllPrograms",
+                   source.stem, cwd=folder, env=self.env)
 
     def check(self, source: Path, mode: str) -> None:
         expected = self.expected[source]()
