@@ -82,7 +82,7 @@ private:
     adoptClassPathProperty();
     const char* value = std::getenv("JDK_JAVA_OPTIONS");
     if (!value) return {};
-    if (!VmOptionParser::isColdRestart()) printNotice(concat("NOTE: Picked up JDK_JAVA_OPTIONS: ", value));
+    printNotice(concat("NOTE: Picked up JDK_JAVA_OPTIONS: ", value));
     Words options = TRY(splitOptionVariable("JDK_JAVA_OPTIONS", value));
     words_.insert(words_.begin(), options.begin(), options.end());
     return {};

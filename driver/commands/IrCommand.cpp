@@ -48,21 +48,21 @@ std::string listNearest(std::string_view wanted, std::vector<std::pair<std::stri
   return list;
 }
 
-Checked<Class*> findClass(const Program& program, const std::string& dottedName) {
-  std::string name = internalName(dottedName), simpleName = name.substr(name.rfind('/') + 1);
+Checked<Class*> findClass(const Program& program, const std::string& wanted) {
+  std::string name = internalName(wanted), simpleName = name.substr(name.rfind('/') + 1);
   std::vector<std::pair<std::string, std::string>> candidates;
   for (Class* klass : TRY(prepareProgram(program))) {
     if (klass->name == name) return klass;
     candidates.emplace_back(klass->name.substr(klass->name.rfind('/') + 1), klass->externalName());
   }
   Result<Class*> loaded = loadClassOrNull(bootLoader(), name);
-  if (!loaded.ok()) return pendingExceptionError("load " + dottedName);
+  if (!loaded.ok()) return pendingExceptionError("load " + wanted);
   if (*loaded) return *loaded;
   for (const ProgramPart& part : program.parts)
     if (part.entry.contains(name + ".class"))
-      return failure("class ", dottedName, " in ", part.entry.path(),
+      return failure("class ", wanted, " in ", part.entry.path(),
                      " cannot be loaded ahead of time: it is signed, invalid or too new, or lacks a supertype");
-  return failure("class ", dottedName, " was not found", listNearest(simpleName, std::move(candidates)));
+  return failure("class ", wanted, " was not found", listNearest(simpleName, std::move(candidates)));
 }
 
 Checked<Method*> findMethod(Class* klass, const MethodName& wanted) {

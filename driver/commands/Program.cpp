@@ -116,11 +116,6 @@ Checked<std::optional<FoundClass>> findClass(const Program& program, const std::
 
 } // namespace
 
-std::string internalName(std::string name) {
-  std::ranges::replace(name, '.', '/');
-  return name;
-}
-
 Checked<Program> openProgram(const CommandLine& line) {
   bool isJar = line.launch.mode == Launch::Mode::Jar;
   bool needsClassPath = !line.classPath.empty() || !line.launch.what.empty();
@@ -145,7 +140,7 @@ Checked<Program> openProgram(const CommandLine& line) {
     if (!jar.isJar()) return failure(line.launch.what, " is a folder, not a jar");
     if (const std::optional<Manifest>& manifest = jar.manifest()) program.mainClass = manifest->mainClass();
   }
-  std::ranges::replace(program.mainClass, '/', '.');
+  program.mainClass = dottedName(program.mainClass);
   return program;
 }
 
@@ -174,19 +169,19 @@ Checked<> checkMainClass(const Program& program) {
 
 Checked<std::vector<Class*>> prepareProgram(const Program& program) {
   std::deque<std::vector<uint8_t>> contents;
-  auto keep = [&](Checked<std::vector<uint8_t>> bytes) {
-    return bytes.ok() ? Bytes(contents.emplace_back(bytes.take())) : Bytes();
-  };
   std::vector<PreparedSource> sources;
   std::set<std::string> seen;
   for (const auto& [entry, embeddedPath] : program.parts) {
     PreparedSource source{embeddedPath};
-    if (entry.manifest()) source.manifest = keep(entry.read("META-INF/MANIFEST.MF"));
+    source.attribute = [&manifest = entry.manifest()](std::string_view section, std::string_view name) {
+      return manifest && section.empty() ? manifest->value(name) : std::nullopt;
+    };
     // What is left out here still hides later classes of its name, and is loaded by the executable's own loader: that
     // checks the signatures of a signed jar, and reports a damaged entry if the program reaches it.
     for (const std::string& name : TRY(entry.classNames())) {
       if (!seen.insert(name).second || entry.isSigned()) continue;
-      if (Bytes bytes = keep(entry.read(name + ".class")); !bytes.empty()) source.classes.emplace_back(name, bytes);
+      if (auto bytes = entry.read(name + ".class"); bytes.ok())
+        source.classes.emplace_back(name, contents.emplace_back(bytes.take()));
     }
     sources.push_back(std::move(source));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/commands/CommandLine.h"
+#include "frontend/Descriptor.h"
 #include "frontend/jar/ClassPath.h"
 #include "runtime/classes/Class.h"
 
@@ -31,8 +32,5 @@ Checked<> checkMainClass(const Program& program);
 
 /// Within `withBuildVm`: loads the program's classes for the application loader.
 Checked<std::vector<Class*>> prepareProgram(const Program& program);
-
-/// "a/b/C" for "a.b.C".
-std::string internalName(std::string name);
 
 } // namespace jaot

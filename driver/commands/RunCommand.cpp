@@ -29,7 +29,7 @@ Compiler* loadCompilerForJit() {
 
 Checked<int> runCommand(const CommandLine& line) {
   Jdk jdk = TRY(selectJdk(line.jdkHome));
-  if (line.printVersion || (line.showVersion && !VmOptionParser::isColdRestart()))
+  if (line.printVersion || line.showVersion)
     printNotice(concat("openjdk version \"", jdk.version, "\"\n", productVersion(), " with the JDK at ", jdk.home));
   if (line.printVersion) return 0;
 

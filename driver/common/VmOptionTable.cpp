@@ -196,12 +196,6 @@ std::optional<std::string_view> matchName(std::string_view word, std::string_vie
 
 } // namespace
 
-bool VmOptionParser::isColdRestart() {
-  // The variable is meant for this process alone, not for the program or its children.
-  static const bool restarted = std::getenv("JAOT_COLD_BOOT") && unsetenv("JAOT_COLD_BOOT") == 0;
-  return restarted;
-}
-
 Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words) {
   const std::string& word = words[0];
   for (const VmOption& option : kOptions) {
@@ -237,7 +231,7 @@ Checked<> VmOptionParser::applyVariable(const char* name) {
 
 Checked<> VmOptionParser::applyToolOptions() {
   const char* value = std::getenv("JAVA_TOOL_OPTIONS");
-  if (value && !isColdRestart()) printNotice(concat("Picked up JAVA_TOOL_OPTIONS: ", value));
+  if (value) printNotice(concat("Picked up JAVA_TOOL_OPTIONS: ", value));
   return applyVariable("JAVA_TOOL_OPTIONS");
 }
 

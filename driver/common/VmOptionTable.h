@@ -17,11 +17,8 @@ public:
   /// JAVA_TOOL_OPTIONS, which every JVM reads first, and announces.
   Checked<> applyToolOptions();
 
-  /// False if the VM is to boot cold: by -Xshare:off, or because a snapshot could not serve these options.
-  bool useSnapshot = !isColdRestart();
-
-  /// Whether this process is the second attempt of one that could not use its snapshot.
-  static bool isColdRestart();
+  /// False after -Xshare:off.
+  bool useSnapshot = true;
 };
 
 /// Splits the value of an environment variable at white space outside quotes.

@@ -26,8 +26,7 @@ public:
       std::string_view name = path.substr(0, path.find('/'));
       path.remove_prefix(std::min(name.size() + 1, path.size()));
       if (name == "..") {
-        while (size_ > 0 && letters_[--size_] != '/') {
-        }
+        if (size_ > 0) size_ = text().rfind('/');
       } else if (!name.empty() && name != ".") {
         if (size_ + 1 + name.size() > PATH_MAX) return false;
         letters_[size_++] = '/';

@@ -26,10 +26,7 @@ Checked<> launch(Words arguments) {
 
   std::optional<SnapshotFile> snapshot;
   if (parser.useSnapshot) snapshot = {executable, index.snapshot.offset};
-  // Only the snapshot has the prepared classes.
-  bool lacksPrepared = !snapshot && index.mode == Launch::Mode::Prepared;
-  runProgram(snapshot, {lacksPrepared ? Launch::Mode::Class : index.mode, std::string(embedded::textAt(index.launched)),
-                        std::move(arguments)});
+  runProgram(snapshot, {index.mode, std::string(embedded::textAt(index.launched)), std::move(arguments)});
 }
 
 } // namespace

@@ -10,7 +10,7 @@ from typing import Iterator
 
 from .tools import TESTS, Build, Once, Outcome, Test, directives, javac, jdk_tool, run
 
-RUN_FLAGS = {"interp": ["-Xint"], "jit": [], "comp": ["-Xcomp"], "stress": ["-XX:+VerifyHeap"]}
+RUN_FLAGS: dict[str, list[str]] = {"interp": ["-Xint"], "jit": [], "comp": ["-Xcomp"], "stress": ["-XX:+VerifyHeap"]}
 MODES = [*RUN_FLAGS, "aot"]
 STRESS_INTERVAL = "5000"
 

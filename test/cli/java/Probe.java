@@ -45,7 +45,7 @@ public class Probe {
         System.out.println(Locale.getDefault() + " " + Charset.defaultCharset() + " " + ZoneId.systemDefault());
         System.out.println(String.format("%,.2f \u00e9", 12345.678));
         System.out.println(Runtime.getRuntime().availableProcessors());
-        System.out.println(System.getenv("PROBE") + " " + System.getenv("JAOT_COLD_BOOT"));
+        System.out.println(System.getenv("PROBE"));
         System.out.println(new String(System.in.readAllBytes()));
     }
 
