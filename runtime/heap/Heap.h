@@ -8,7 +8,8 @@ namespace jaot {
 
 struct Thread;
 
-/// A reference held in the metadata space. It is a strong root from its first `set`, and must not move or be copied.
+/// A reference held in the metadata space. It is a strong root from its first `set`, and must not move, be copied
+/// or be freed.
 class Root {
 public:
   Root() = default;
@@ -67,6 +68,10 @@ inline bool isInImage(const Object* object) { return reinterpret_cast<uintptr_t>
 /// A full collection, as System.gc asks for.
 void collect();
 
+/// Zeroes the stack below the caller, where stale references would keep garbage alive once new frames lie over them.
+/// Call it on catching an OutOfMemoryError.
+void wipeDeadStack();
+
 /// Moves every live object into the image. Stacks are not roots here: the caller has no Java frames, no
 /// references in its locals, and no other Java thread.
 void freeze();
@@ -76,6 +81,8 @@ Bytes image();
 size_t maxBytes();
 size_t committedBytes();
 size_t usedBytes();
+/// Or since the start, if there has been none.
+int64_t millisecondsSinceFullCollection();
 
 } // namespace heap
 } // namespace jaot

@@ -1,0 +1,97 @@
+#include "runtime/heap/Blocks.h"
+
+#include "runtime/heap/LargeObjects.h"
+#include "runtime/vm/Options.h"
+
+#include <sys/mman.h>
+
+namespace jaot::heap {
+namespace {
+
+uintptr_t highWater = kHeapBase;
+/// No block below this is free.
+uintptr_t searchStart = kHeapBase;
+size_t usedCount = 0, residentFreeCount = 0;
+uint32_t acquisitions = 0;
+
+} // namespace
+
+void discardPages(uintptr_t start, size_t size) {
+  if (size) madvise(objectAt(start), size, MADV_DONTNEED);
+}
+
+void poison(uintptr_t start, size_t size) {
+  constexpr int kPoison = 0xdb;
+  if (vmOptions.gcStressInterval) std::memset(static_cast<void*>(objectAt(start)), kPoison, size);
+}
+
+uintptr_t blocks::end() { return highWater; }
+size_t blocks::usedBytes() { return usedCount * kBlockSize; }
+
+uintptr_t blocks::acquire(Space space) {
+  while (spaceAt(searchStart) != Space::None && searchStart < highWater) searchStart += kBlockSize;
+  uintptr_t start = searchStart;
+  if (start + kBlockSize > large::bottom()) return 0;
+  highWater = std::max(highWater, start + kBlockSize);
+  ++usedCount;
+  spaceAt(start) = space;
+  Block& block = blockAt(start);
+  residentFreeCount -= block.isResident;
+  block = {.hashSalt = ++acquisitions, .isResident = block.isResident, .hasStarts = space != Space::Eden};
+  if (space == Space::Old) cleanCards(start, start + kBlockSize);
+  return start;
+}
+
+void blocks::release(uintptr_t block) {
+  clearStarts(block);
+  poison(block, spaceAt(block) == Space::Eden ? blockAt(block).edenBytes : kBlockSize);
+  spaceAt(block) = Space::None;
+  blockAt(block).isResident = true;
+  --usedCount;
+  ++residentFreeCount;
+  searchStart = std::min(searchStart, block);
+}
+
+void blocks::trim(size_t keptBytes) {
+  auto isSpare = [&](uintptr_t block) {
+    return residentFreeCount * kBlockSize > keptBytes && spaceAt(block) == Space::None && blockAt(block).isResident;
+  };
+  for (uintptr_t end = highWater; residentFreeCount * kBlockSize > keptBytes;) {
+    uintptr_t start = end;
+    for (; isSpare(start - kBlockSize); start -= kBlockSize) {
+      blockAt(start - kBlockSize).isResident = false;
+      --residentFreeCount;
+    }
+    discardPages(start, end - start);
+    end = start - kBlockSize;
+  }
+}
+
+void blocks::findStarts(uintptr_t block) {
+  if (std::exchange(blockAt(block).hasStarts, true)) return;
+  for (uintptr_t at = block, end = block + blockAt(block).edenBytes; at < end;) {
+    if (objectAt(at)->klass) {
+      setStart(at);
+      at += baseSize(objectAt(at));
+    } else {
+      at += kObjectAlignment;
+    }
+  }
+}
+
+void blocks::clearStarts(uintptr_t block) {
+  if (std::exchange(blockAt(block).hasStarts, false)) std::fill_n(&startsAt(block), kLinesPerBlock, 0);
+}
+
+Object* blocks::lastStartUpTo(uintptr_t address) {
+  uintptr_t line = address & ~(kLineSize - 1);
+  uint64_t bits = startsAt(line) & ((startBit(address) << 1) - 1);
+  while (!bits) {
+    if (line == blockStart(address)) return nullptr;
+    line -= kLineSize;
+    bits = startsAt(line);
+  }
+  return objectAt(line + (std::bit_width(bits) - 1) * kObjectAlignment);
+}
+
+} // namespace jaot::heap

@@ -1,0 +1,115 @@
+// The heap's blocks, and the tables beside them.
+//
+// Small objects live in blocks, taken from the bottom of the heap's addresses; large ones have pages of their own,
+// taken from the top. No small object crosses a block's end. A block has 64 lines, each of which is also one card and
+// one word of the bitmap of object starts.
+#pragma once
+
+#include "runtime/heap/Shape.h"
+
+namespace jaot::heap {
+
+constexpr unsigned kBlockShift = 15;
+constexpr size_t kBlockSize = size_t{1} << kBlockShift, kLineSize = kCardSize, kLinesPerBlock = kBlockSize / kLineSize;
+
+/// What a block is used for. The order matters: a collection ignores references to spaces below a threshold.
+enum class Space : uint8_t {
+  /// Free blocks, the image and null.
+  None,
+  Old,
+  /// Young objects that have survived one collection.
+  Survivor,
+  Large,
+  // A collection empties the blocks of the rest. The last two exist only while it runs.
+  Eden,
+  /// What was Survivor when the collection began.
+  Aged,
+  /// Old, but with few live objects.
+  Sparse,
+};
+
+struct Block {
+  /// The lines that hold objects, and those that may still be allocated.
+  uint64_t usedLines, freeLines;
+  /// Makes identity hashes differ each time that the block is used.
+  uint32_t hashSalt;
+  uint16_t liveBytes;
+  /// How much of an Eden block has been handed out. That part holds only objects and zeros.
+  uint16_t edenBytes;
+  /// False while the block's pages are untouched, and so zero.
+  bool isResident;
+  /// Whether the bitmap has this block's objects. An Eden block is parsed only when a stack points into it.
+  bool hasStarts;
+};
+
+/// The side tables follow the heap, and are indexed by address.
+namespace table {
+constexpr uintptr_t kSpaces = kHeapEnd;
+constexpr uintptr_t kBlocks = kSpaces + (kHeapEnd >> kBlockShift) * sizeof(Space);
+constexpr uintptr_t kStarts = kBlocks + (kHeapEnd >> kBlockShift) * sizeof(Block);
+constexpr uintptr_t kLargePages = kStarts + kHeapEnd / kLineSize * sizeof(uint64_t);
+constexpr uintptr_t kMarkStack = kLargePages + kHeapEnd / kPageSize * sizeof(uint32_t);
+constexpr uintptr_t kEnd = kMarkStack + 16 * kGiB;
+} // namespace table
+
+inline Space& spaceAt(uintptr_t address) { return reinterpret_cast<Space*>(table::kSpaces)[address >> kBlockShift]; }
+inline Space spaceOf(Ref ref) { return spaceAt(addressOf(ref.get())); }
+inline Block& blockAt(uintptr_t address) { return reinterpret_cast<Block*>(table::kBlocks)[address >> kBlockShift]; }
+inline uintptr_t blockStart(uintptr_t address) { return address & ~(kBlockSize - 1); }
+
+/// A line's word in the bitmap of object starts. A full collection clears the bitmap, and marks in it.
+inline uint64_t& startsAt(uintptr_t address) {
+  return reinterpret_cast<uint64_t*>(table::kStarts)[address / kLineSize];
+}
+inline uint64_t startBit(uintptr_t address) { return uint64_t{1} << (address % kLineSize / kObjectAlignment); }
+inline bool isStart(uintptr_t address) { return startsAt(address) & startBit(address); }
+inline void setStart(uintptr_t address) { startsAt(address) |= startBit(address); }
+
+/// The lines that `size` bytes at `address` touch.
+inline uint64_t linesOf(uintptr_t address, size_t size) {
+  size_t first = address % kBlockSize / kLineSize, last = (address + size - 1) % kBlockSize / kLineSize;
+  return (uint64_t{2} << last) - (uint64_t{1} << first);
+}
+
+inline void noteLive(uintptr_t address, size_t size) {
+  Block& block = blockAt(address);
+  block.usedLines |= linesOf(address, size);
+  block.liveBytes += size;
+}
+
+template <class Visit> void forEachObjectInLine(uintptr_t line, const Visit& visit) {
+  for (uint64_t bits = startsAt(line); bits; bits &= bits - 1)
+    visit(objectAt(line + std::countr_zero(bits) * kObjectAlignment));
+}
+
+/// Gives pages back to the system. They read as zeros afterwards.
+void discardPages(uintptr_t start, size_t size);
+/// Fills freed memory, under stress, with what is no valid class, reference or length.
+void poison(uintptr_t start, size_t size);
+
+/// These need the allocation lock, or the world stopped.
+namespace blocks {
+
+/// No block at or above this has been used.
+uintptr_t end();
+size_t usedBytes();
+
+/// The lowest free block, or 0 if the addresses have run out. It is not zeroed.
+uintptr_t acquire(Space space);
+void release(uintptr_t block);
+/// Gives free blocks back to the system, but for the lowest `keptBytes` of them.
+void trim(size_t keptBytes);
+
+/// Enters an Eden block's objects in the bitmap, unless they are there.
+void findStarts(uintptr_t block);
+void clearStarts(uintptr_t block);
+/// The last object in the bitmap that starts in this block at or before `address`, or null.
+Object* lastStartUpTo(uintptr_t address);
+
+template <class Visit> void forEach(const Visit& visit) {
+  for (uintptr_t block = kHeapBase, last = end(); block < last; block += kBlockSize)
+    if (Space space = spaceAt(block); space != Space::None) visit(block, space);
+}
+
+} // namespace blocks
+} // namespace jaot::heap

@@ -1,0 +1,175 @@
+#include "runtime/heap/Collector.h"
+
+#include "runtime/heap/Image.h"
+#include "runtime/heap/Roots.h"
+#include "runtime/heap/Tracer.h"
+#include "runtime/threads/Monitor.h"
+#include "runtime/vm/Options.h"
+
+#include <cstdio>
+
+namespace jaot::heap {
+namespace {
+
+CollectionSummary last;
+unsigned collectionCount = 0;
+
+/// Chooses the old blocks to empty, the sparsest first. Their occupancy is as the last full collection found it, plus
+/// what has been promoted since.
+void chooseSparseBlocks(Collection kind) {
+  size_t fullest = kind == Collection::Full ? kBlockSize / 2 : kBlockSize / 8 * 7;
+  if (vmOptions.gcStressInterval && kind != Collection::Full) fullest = kBlockSize;
+  std::vector<std::pair<size_t, uintptr_t>> candidates;
+  blocks::forEach([&](uintptr_t block, Space space) {
+    if (space == Space::Old && blockAt(block).liveBytes <= fullest)
+      candidates.emplace_back(blockAt(block).liveBytes, block);
+  });
+  std::ranges::sort(candidates);
+  size_t room = sizing::copyLimit() - std::min(sizing::copyLimit(), footprint());
+  for (auto [liveBytes, block] : candidates) {
+    if (liveBytes > room) break;
+    room -= liveBytes;
+    withdrawFreeLines(block);
+    spaceAt(block) = Space::Sparse;
+  }
+}
+
+/// Forgets what the collected blocks hold, for tracing to find out again.
+void condemnBlocks(CollectionSummary& summary) {
+  blocks::forEach([&](uintptr_t start, Space space) {
+    if (space == Space::Old && !summary.isFull) return;
+    Block& block = blockAt(start);
+    if (space == Space::Survivor) {
+      spaceAt(start) = Space::Aged;
+      summary.agedBytes += block.liveBytes;
+    }
+    if (space == Space::Old) cleanCards(start, start + kBlockSize);
+    blocks::clearStarts(start);
+    block.usedLines = 0;
+    block.liveBytes = 0;
+  });
+}
+
+void traceDirtyCards(Tracer& tracer) {
+  auto enqueue = [&](Ref* slot) { tracer.enqueue(slot); };
+  blocks::forEach([&](uintptr_t block, Space space) {
+    if (space != Space::Old) return;
+    forEachCard(block, block + kBlockSize, kDirtyCard, [&](uintptr_t card) {
+      *cardOf(card) = 0;
+      auto scan = [&](Object* object) { forEachSlotWithin(object, card, card + kCardSize, enqueue); };
+      if (card != block && !isStart(card))
+        if (Object* straddler = blocks::lastStartUpTo(card)) scan(straddler);
+      forEachObjectInLine(card, scan);
+      tracer.drain();
+    });
+  });
+  large::forEachOldWithReferences([&](Object* object) {
+    LargeHeader& header = LargeHeader::of(object);
+    forEachCard(addressOf(&header), addressOf(&header) + header.bytes, kDirtyCard, [&](uintptr_t card) {
+      *cardOf(card) = 0;
+      forEachSlotWithin(object, card, card + kCardSize, enqueue);
+      tracer.drain();
+    });
+  });
+}
+
+/// Frees the empty blocks. A block that objects stayed in joins the generation that they would have moved to.
+void sweepBlocks(CollectionSummary& summary) {
+  blocks::forEach([&](uintptr_t start, Space space) {
+    Block& block = blockAt(start);
+    if (!block.usedLines) {
+      if (space == Space::Old) withdrawFreeLines(start);
+      return blocks::release(start);
+    }
+    block.hasStarts = true;
+    if (space == Space::Survivor || (space == Space::Eden && !summary.isFull)) {
+      spaceAt(start) = Space::Survivor;
+      summary.youngBytes += block.liveBytes;
+      return;
+    }
+    spaceAt(start) = Space::Old;
+    if (space != Space::Old || summary.isFull) offerFreeLines(start);
+    summary.oldBytes += block.liveBytes;
+    summary.oldFootprint += kBlockSize;
+  });
+}
+
+void sweep(CollectionSummary& summary) {
+  sweepBlocks(summary);
+  large::sweep(summary.isFull);
+  summary.youngBytes += large::usedBytes() - large::oldBytes();
+  summary.oldBytes += large::oldBytes();
+  summary.oldFootprint += large::oldBytes();
+  roots::reclassify();
+}
+
+/// Keeps the free memory that will be needed before the next full collection, and gives back the rest.
+void trim() {
+  size_t spare = std::max(sizing::targetBytes() - std::min(sizing::targetBytes(), footprint()), sizing::nurseryBytes());
+  blocks::trim(spare + sizing::nurseryBytes() / 2);
+  large::trim(spare);
+}
+
+void report(std::string_view cause, size_t bytesBefore) {
+  std::printf("[gc] GC(%u) Pause %s (%.*s) %zuM->%zuM(%zuM) %.3fms\n", collectionCount, last.isFull ? "Full" : "Young",
+              static_cast<int>(cause.size()), cause.data(), bytesBefore / kMiB,
+              (last.youngBytes + last.oldBytes) / kMiB, committedBytes() / kMiB,
+              static_cast<double>(last.end - last.start) / 1e6);
+  std::fflush(stdout);
+}
+
+References::SoftPolicy softPolicyFor(Collection kind) {
+  if (kind == Collection::Young) return References::SoftPolicy::KeepAll;
+  return kind == Collection::LastResort ? References::SoftPolicy::ClearAll : References::SoftPolicy::KeepRecent;
+}
+
+} // namespace
+
+void runCollection(Collection kind, std::string_view cause) {
+  monitor::deflateIdle();
+  if (vmOptions.verifyHeap) verifyHeap("before a collection");
+  const bool isFull = kind != Collection::Young;
+  CollectionSummary summary{.isFull = isFull, .start = sizing::nanoseconds()};
+  size_t bytesBefore = footprint();
+
+  // Stacks are read first, while the bitmap still says where objects start.
+  std::vector<Object*> pinned;
+  roots::forEachPinned(isFull, [&](Object* object) { pinned.push_back(object); });
+  if (isFull) chooseSparseBlocks(kind);
+  condemnBlocks(summary);
+
+  References references(softPolicyFor(kind), last.oldBytes);
+  Tracer tracer(isFull, references);
+  for (Object* object : pinned) tracer.pin(object);
+  roots::updateStrong(isFull, [&](Object* object) { return tracer.trace(object); });
+  forEachImageRoot(isFull, [&](Ref* slot) { tracer.enqueue(slot); });
+  tracer.drain();
+  if (!isFull) traceDirtyCards(tracer);
+  references.process(tracer);
+  roots::updateWeak([&](Object* object) { return tracer.survivor(object); });
+  tracer.finish();
+  summary.agedLiveBytes = tracer.agedLiveBytes();
+  sweep(summary);
+
+  summary.end = sizing::nanoseconds();
+  last = summary;
+  sizing::adapt(summary);
+  trim();
+  if (vmOptions.verboseGc) report(cause, bytesBefore);
+  ++collectionCount;
+  if (vmOptions.verifyHeap) verifyHeap("after a collection");
+}
+
+void releaseEverything() {
+  CollectionSummary summary{.isFull = true, .start = sizing::nanoseconds(), .end = summary.start};
+  condemnBlocks(summary);
+  sweep(summary);
+  last = summary;
+  sizing::adapt(summary);
+  blocks::trim(0);
+  large::trim(0);
+}
+
+const CollectionSummary& lastCollection() { return last; }
+
+} // namespace jaot::heap

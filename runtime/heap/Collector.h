@@ -1,0 +1,28 @@
+// Collections, from roots to sweep. The world is stopped, and no thread has a buffer.
+#pragma once
+
+#include "runtime/heap/Sizing.h"
+
+namespace jaot::heap {
+
+enum class Collection : uint8_t {
+  Young,
+  /// Also empties the old blocks that are known to be less than half full.
+  Full,
+  /// Full, and empties all the old blocks that it has room to, unless they are nearly full.
+  Compacting,
+  /// Compacting, and clears soft references.
+  LastResort,
+};
+
+/// `cause` is for -verbose:gc.
+void runCollection(Collection kind, std::string_view cause);
+/// Frees every object outside the image.
+void releaseEverything();
+
+const CollectionSummary& lastCollection();
+
+/// Ends the process with a description if a header, a reference, a root or a card is wrong.
+void verifyHeap(std::string_view when);
+
+} // namespace jaot::heap

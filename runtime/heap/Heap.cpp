@@ -1,0 +1,290 @@
+// Allocation, and the pauses that it leads to.
+#include "runtime/heap/Heap.h"
+
+#include "runtime/Exceptions.h"
+#include "runtime/heap/Collector.h"
+#include "runtime/heap/Image.h"
+#include "runtime/heap/References.h"
+#include "runtime/heap/Regions.h"
+#include "runtime/threads/Monitor.h"
+#include "runtime/threads/Thread.h"
+#include "runtime/vm/Options.h"
+
+#include <alloca.h>
+#include <atomic>
+#include <mutex>
+#include <sys/mman.h>
+
+namespace jaot::heap {
+namespace {
+
+constexpr size_t kSmallestBuffer = 1 * kKiB;
+/// An allocation this large is reason enough for huge pages.
+constexpr size_t kHugeObject = 4 * kMiB;
+/// HotSpot's limit.
+constexpr int32_t kLongestArray = INT32_MAX - 2;
+
+std::mutex allocationLock;
+/// The Eden block that buffers are being cut from, or 0.
+uintptr_t edenBlock = 0;
+/// The footprint of what has been allocated since the last collection.
+std::atomic<size_t> allocatedBytes = 0;
+/// Set while no block is free, when objects are allocated one by one in the old generation's holes.
+bool isScarce = false;
+OldAllocator scarceAllocator;
+uint32_t pauseCount = 0;
+std::atomic<uint64_t> stressCount = 0;
+
+/// A thread's buffers double as it uses them up and halve with each collection, so idle threads hold little.
+struct BufferSize {
+  size_t bytes;
+  uint32_t pauseCount;
+};
+constinit thread_local BufferSize bufferSize [[gnu::tls_model("initial-exec")]] = {};
+
+size_t nextBufferSize() {
+  // Under stress there are no buffers, so that compiled code's allocations are counted too.
+  if (vmOptions.gcStressInterval) return 0;
+  size_t bytes = 2 * bufferSize.bytes >> std::min(pauseCount - bufferSize.pauseCount, kBlockShift);
+  bufferSize = {std::clamp(bytes, kSmallestBuffer, kBlockSize), pauseCount};
+  return bufferSize.bytes;
+}
+
+/// Whether an allocation is held to the nursery's size, or only to -Xmx as the one that follows a collection is.
+enum class Limit : uint8_t { Nursery, Heap };
+
+bool mayGrow(size_t bytes, Limit limit) {
+  return (limit == Limit::Heap || allocatedBytes < sizing::nurseryBytes()) && sizing::hasRoomFor(bytes);
+}
+
+Object* tryAllocateLarge(size_t size, Limit limit) {
+  std::unique_lock guard(allocationLock);
+  if (!mayGrow(large::footprint(size), limit)) return nullptr;
+  if (size >= kHugeObject) sizing::noteBusy();
+  Object* object = large::allocate(size);
+  if (!object) return nullptr;
+  allocatedBytes += large::footprint(size);
+  guard.unlock();
+  large::zero(object, size);
+  return object;
+}
+
+Object* tryAllocateInHole(size_t size) {
+  Object* object = objectAt(scarceAllocator.allocate(size, 0));
+  if (object) std::memset(static_cast<void*>(object), 0, size);
+  return object;
+}
+
+Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
+  std::unique_lock guard(allocationLock);
+  if (isScarce) return tryAllocateInHole(size);
+  // A buffer with much left is kept, and the object gets a piece of its own.
+  bool keepsBuffer = thread.allocationEnd - thread.allocationTop > kSmallestBuffer;
+  size_t wanted = keepsBuffer ? size : std::max(size, nextBufferSize());
+  uintptr_t source = edenBlock;
+  if (!source || size > kBlockSize - blockAt(source).edenBytes || wanted == kBlockSize) {
+    source = mayGrow(kBlockSize, limit) ? blocks::acquire(Space::Eden) : 0;
+    if (!source) return nullptr;
+    allocatedBytes += kBlockSize;
+    if (wanted < kBlockSize) edenBlock = source;
+    // Saved state must be made at the same point in every build, however collections fall.
+    if (makingSnapshot) *savedHeap;
+  }
+  Block& block = blockAt(source);
+  uintptr_t start = source + block.edenBytes;
+  size_t length = std::min(wanted, kBlockSize - block.edenBytes);
+  block.edenBytes += length;
+  bool needsZeroing = block.isResident;
+  guard.unlock();
+
+  if (needsZeroing) std::memset(static_cast<void*>(objectAt(start)), 0, length);
+  if (!keepsBuffer) {
+    thread.allocationTop = start + size;
+    thread.allocationEnd = start + length;
+  }
+  return objectAt(start);
+}
+
+Object* tryAllocate(Thread& thread, size_t size, Limit limit) {
+  return size > kLargestSmallObject ? tryAllocateLarge(size, limit) : tryAllocateSmall(thread, size, limit);
+}
+
+void retireAllBuffers() {
+  threads::forEach([](Thread& thread) { retireAllocationBuffer(thread); });
+  edenBlock = 0;
+  allocatedBytes = 0;
+  isScarce = false;
+  scarceAllocator.close();
+  ++pauseCount;
+}
+
+void collectInPause(Collection kind, std::string_view cause) {
+  retireAllBuffers();
+  runCollection(kind, cause);
+}
+
+/// Runs `work` with the world stopped, and then hands over the references that it cleared.
+void pause(FunctionRef<void()> work) {
+  wipeDeadStack();
+  threads::stopTheWorld(work);
+  wipeDeadStack();
+  pendingReferences::announce();
+}
+
+/// Whether compacting would free a good part of the heap.
+bool isFragmented() {
+  const CollectionSummary& last = lastCollection();
+  return last.oldFootprint - last.oldBytes > std::max(last.oldBytes / 2, 4 * kMiB);
+}
+
+/// Collects ever harder until there is room. The world is stopped, so no other thread can take that room first.
+Object* collectAndAllocate(Thread& thread, size_t size) {
+  constexpr std::string_view kCause = "Allocation Failure";
+  auto after = [&](Collection kind) {
+    collectInPause(kind, kCause);
+    return tryAllocate(thread, size, Limit::Heap);
+  };
+  // Another thread's collection may have come first.
+  if (Object* object = tryAllocate(thread, size, Limit::Nursery)) return object;
+  sizing::noteBusy();
+  if (!sizing::wantsFullCollection())
+    if (Object* object = after(Collection::Young)) return object;
+  if (Object* object = after(Collection::Full)) return object;
+  // Each round of compaction makes room for the next to move more.
+  for (Collection kind : {Collection::Compacting, Collection::LastResort}) {
+    size_t before = 0;
+    do {
+      before = footprint();
+      if (Object* object = after(kind)) return object;
+    } while (footprint() + before / 64 < before && lastCollection().oldBytes + size < maxBytes());
+  }
+  // Holes are worth using only if they put off the next full collection for a while.
+  isScarce = size <= kLargestSmallObject && freeLineBytes() > maxBytes() / 32;
+  return isScarce ? tryAllocateInHole(size) : nullptr;
+}
+
+void collectUnderStress() {
+  constexpr uint64_t kFullEvery = 8, kCompactingEvery = 16;
+  uint64_t count = ++stressCount;
+  if (count % vmOptions.gcStressInterval) return;
+  uint64_t round = count / vmOptions.gcStressInterval;
+  Collection kind = round % kCompactingEvery == 0 ? Collection::Compacting
+                    : round % kFullEvery == 0     ? Collection::Full
+                                                  : Collection::Young;
+  pause([&] { collectInPause(kind, "Stress"); });
+}
+
+/// `writeHeader` gives the object its class and size, which it must have before the next safepoint.
+[[gnu::noinline]] Result<Object*> allocateSlowly(Thread& thread, size_t size, FunctionRef<void(Object*)> writeHeader) {
+  if (vmOptions.gcStressInterval) collectUnderStress();
+  Object* object = tryAllocate(thread, size, Limit::Nursery);
+  if (object) {
+    writeHeader(object);
+    return object;
+  }
+  pause([&] {
+    object = collectAndAllocate(thread, size);
+    if (object) writeHeader(object);
+  });
+  if (!object) return throwOutOfMemory("Java heap space");
+  return object;
+}
+
+template <class T, class WriteHeader> Result<T*> allocate(size_t size, const WriteHeader& writeHeader) {
+  Thread& thread = Thread::current();
+  T* object = nullptr;
+  if (size <= thread.allocationEnd - thread.allocationTop) [[likely]] {
+    object = static_cast<T*>(objectAt(std::exchange(thread.allocationTop, thread.allocationTop + size)));
+    writeHeader(object);
+  } else {
+    object =
+        static_cast<T*>(TRY(allocateSlowly(thread, size, [&](Object* raw) { writeHeader(static_cast<T*>(raw)); })));
+  }
+  std::atomic_thread_fence(std::memory_order_release);
+  return object;
+}
+
+} // namespace
+
+void initialize() {
+  reserveSpace(kCardTableBase, kHeapEnd >> kCardShift, PROT_READ | PROT_WRITE);
+  reserveSpace(kImageHeapBase, table::kEnd - kImageHeapBase, PROT_READ | PROT_WRITE);
+  sizing::initialize();
+}
+
+Result<Object*> allocateInstance(Class* klass) {
+  return allocate<Object>(klass->instanceSize, [=](Object* object) { object->klass = klass; });
+}
+
+Result<Array*> allocateArray(Class* arrayClass, int32_t length) {
+  if (length < 0) return throwNegativeArraySize(length);
+  if (length > kLongestArray) return throwOutOfMemory("Requested array size exceeds VM limit");
+  return allocate<Array>(arraySize(arrayClass, length), [=](Array* array) {
+    array->klass = arrayClass;
+    array->length = length;
+  });
+}
+
+Result<Mirror*> allocateMirror(Class* classClass, uint32_t size, uint32_t staticReferenceCount) {
+  return allocate<Mirror>(alignUp(size, kObjectAlignment), [=](Mirror* mirror) {
+    mirror->klass = classClass;
+    mirror->size = size;
+    mirror->staticReferenceCount = staticReferenceCount;
+  });
+}
+
+Result<Object*> clone(Object* object) {
+  Class* klass = object->klass;
+  size_t size = baseSize(object);
+  Object* copy =
+      klass->isArray() ? TRY(allocateArray(klass, static_cast<Array*>(object)->length)) : TRY(allocateInstance(klass));
+  if (klass->kind == ClassKind::PrimitiveArray) {
+    std::memcpy(copy->at<char>(kArrayDataOffset), object->at<char>(kArrayDataOffset), size - kArrayDataOffset);
+  } else {
+    // Fields of every type are copied as references are: whole, and with their cards marked.
+    copyReferences(copy->at<Ref>(sizeof(Object)), object->at<Ref>(sizeof(Object)),
+                   (size - sizeof(Object)) / sizeof(Ref));
+  }
+  std::atomic_thread_fence(std::memory_order_release);
+  return copy;
+}
+
+// The rest of the buffer is zero, which is how a parse of its block knows to skip it.
+void retireAllocationBuffer(Thread& thread) { thread.allocationTop = thread.allocationEnd = 0; }
+
+[[gnu::noinline]] void wipeDeadStack() {
+  constexpr size_t kWipedBytes = 16 * kKiB;
+  uintptr_t here = addressOf(__builtin_frame_address(0)), limit = Thread::current().realStackLimit;
+  if (here <= limit) return;
+  size_t size = std::min(kWipedBytes, here - limit);
+  explicit_bzero(alloca(size), size);
+}
+
+void collect() {
+  pause([] {
+    collectInPause(Collection::Full, "System.gc()");
+    if (isFragmented()) collectInPause(Collection::Full, "System.gc()");
+    blocks::trim(sizing::nurseryBytes());
+    large::trim(0);
+  });
+}
+
+void freeze() {
+  threads::stopTheWorld([] {
+    retireAllBuffers();
+    monitor::deflateIdle();
+    if (vmOptions.verifyHeap) verifyHeap("before a freeze");
+    moveAllToImage();
+    releaseEverything();
+    if (vmOptions.verifyHeap) verifyHeap("after a freeze");
+  });
+}
+
+size_t usedBytes() {
+  const CollectionSummary& last = lastCollection();
+  return std::min(last.youngBytes + last.oldBytes + allocatedBytes, maxBytes());
+}
+
+size_t committedBytes() { return std::max(sizing::targetBytes(), usedBytes()); }
+
+} // namespace jaot::heap

@@ -1,0 +1,56 @@
+// Identity hashes take no room in the header: one is made from the object's address, and stored only if it moves.
+#include "runtime/heap/Image.h"
+#include "runtime/heap/LargeObjects.h"
+#include "runtime/vm/Options.h"
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+namespace jaot::heap {
+namespace {
+
+/// Addresses depend on what stacks happened to pin, so a VM that is to be saved numbers its hashes instead. An entry
+/// serves until its object moves.
+[[clang::no_destroy]] std::map<const Object*, int32_t> numberedHashes;
+std::mutex numberedHashLock;
+std::atomic<bool> hasNumberedHashes = false;
+
+int32_t mix(uint32_t place, uint32_t salt) {
+  constexpr uint64_t kGoldenRatio = 0x9e37'79b9'7f4a'7c15;
+  uint64_t bits = (uint64_t{salt} << 32 | place) * kGoldenRatio;
+  bits = (bits ^ bits >> 32) * kGoldenRatio;
+  return std::max(static_cast<int32_t>(bits >> 33), 1);
+}
+
+} // namespace
+
+int32_t hashInPlace(const Object* object) {
+  if (isInImage(object)) return mix(Ref(object).bits, 0);
+  if (hasNumberedHashes.load(std::memory_order_relaxed)) [[unlikely]] {
+    std::lock_guard guard(numberedHashLock);
+    if (auto found = numberedHashes.find(object); found != numberedHashes.end()) return found->second;
+  }
+  uintptr_t address = addressOf(object);
+  return mix(Ref(object).bits,
+             spaceAt(address) == Space::Large ? LargeHeader::of(object).hashSalt : blockAt(address).hashSalt);
+}
+
+int32_t identityHash(Object* object) {
+  std::atomic_ref word(object->status);
+  uint32_t bits = word.load(std::memory_order_acquire);
+  if (bits & status::kHashStored) return *object->at<int32_t>(baseSize(object));
+  if (!(bits & status::kHashed) && !isInImage(object)) {
+    if (makingSnapshot) [[unlikely]] {
+      std::lock_guard guard(numberedHashLock);
+      hasNumberedHashes = true;
+      if (!(word.fetch_or(status::kHashed) & status::kHashed))
+        numberedHashes[object] = mix(0, ++savedHeap->snapshotHashes);
+    } else {
+      word.fetch_or(status::kHashed);
+    }
+  }
+  return hashInPlace(object);
+}
+
+} // namespace jaot::heap

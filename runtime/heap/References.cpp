@@ -1,0 +1,151 @@
+#include "runtime/heap/References.h"
+
+#include "runtime/heap/Sizing.h"
+#include "runtime/heap/Tracer.h"
+#include "runtime/threads/Thread.h"
+#include "runtime/vm/Options.h"
+
+#include <atomic>
+
+namespace jaot::heap {
+namespace {
+
+/// A field of a Reference class, found from an instance so that nothing is loaded.
+class ReferenceField {
+public:
+  constexpr ReferenceField(std::string_view holder, std::string_view name) : holder_(holder), name_(name) {}
+
+  Field* of(Object* reference) {
+    Field* field = ifFound();
+    return field ? field : find(reference->klass);
+  }
+  template <class T> T* in(Object* reference) { return reference->at<T>(of(reference)->offset); }
+  Field* ifFound() const { return field_.load(std::memory_order_relaxed); }
+
+private:
+  Field* find(Class* klass) {
+    while (klass->name != holder_) klass = klass->super;
+    return field_ = klass->findField(name_);
+  }
+
+  std::string_view holder_, name_;
+  std::atomic<Field*> field_ = nullptr;
+};
+
+constexpr std::string_view kReference = "java/lang/ref/Reference", kSoftReference = "java/lang/ref/SoftReference";
+constinit ReferenceField referentField{kReference, "referent"}, nextField{kReference, "next"},
+    discoveredField{kReference, "discovered"}, timestampField{kSoftReference, "timestamp"},
+    clockField{kSoftReference, "clock"};
+
+int64_t softClock = 0;
+std::atomic<Object*> pendingList = nullptr;
+std::atomic<uint32_t> announcements = 0;
+std::atomic<bool> areHandlersStarted = false;
+
+const RootSet pendingRoot{RootSet::Strength::Strong, [](RootSet::Visitor visit) { pendingList = visit(pendingList); }};
+
+void store(Ref* slot, Object* value) {
+  *slot = value;
+  markCard(slot);
+}
+
+void addPending(Object* reference) { store(discoveredField.in<Ref>(reference), pendingList.exchange(reference)); }
+
+/// Updates the referents that were reached, and leaves the other references in the list.
+void dropReached(std::vector<Object*>& references, Tracer& tracer) {
+  std::erase_if(references, [&](Object* reference) {
+    Object* referent = tracer.survivor(referentSlot(reference)->get());
+    if (referent) store(referentSlot(reference), referent);
+    return referent != nullptr;
+  });
+}
+
+void clearUnreached(std::vector<Object*>& references, Tracer& tracer) {
+  dropReached(references, tracer);
+  for (Object* reference : std::exchange(references, {})) {
+    *referentSlot(reference) = nullptr;
+    addPending(reference);
+  }
+}
+
+/// SoftReference.get stamps a reference with this clock, which counts milliseconds from the first collection.
+void advanceSoftClock() {
+  static const int64_t origin = sizing::nanoseconds();
+  Field* clock = clockField.ifFound();
+  if (!clock) return;
+  softClock = (sizing::nanoseconds() - origin) / 1'000'000;
+  clock->holder->mirror()->set(clock->offset, softClock);
+}
+
+} // namespace
+
+Ref* referentSlot(Object* reference) { return referentField.in<Ref>(reference); }
+
+bool References::keepsSoftReferent(Object* reference) const {
+  // As on HotSpot, an unused referent lasts a second for each free megabyte.
+  constexpr int64_t kMillisecondsPerMiB = 1000;
+  clockField.of(reference);
+  if (softPolicy_ == SoftPolicy::ClearAll) return false;
+  int64_t idle = softClock - *timestampField.in<int64_t>(reference);
+  auto freeMiB = static_cast<int64_t>((maxBytes() - std::min(maxBytes(), liveBytes_)) / kMiB);
+  return softPolicy_ == SoftPolicy::KeepAll || idle <= freeMiB * kMillisecondsPerMiB;
+}
+
+bool References::discover(Object* reference) {
+  // What a snapshot holds must not depend on when collections happened.
+  if (makingSnapshot) return false;
+  switch (reference->klass->referenceStrength) {
+  case ReferenceStrength::None: return false;
+  case ReferenceStrength::Soft:
+    if (keepsSoftReferent(reference)) return false;
+    [[fallthrough]];
+  case ReferenceStrength::Weak: weak_.push_back(reference); break;
+  case ReferenceStrength::Final:
+    // A FinalReference keeps its referent when it becomes inactive, which a non-null `next` shows.
+    if (isResurrecting_ || nextField.in<Ref>(reference)->get()) return false;
+    final_.push_back(reference);
+    break;
+  case ReferenceStrength::Phantom: phantom_.push_back(reference); break;
+  }
+  return true;
+}
+
+void References::process(Tracer& tracer) {
+  clearUnreached(weak_, tracer);
+  dropReached(final_, tracer);
+  isResurrecting_ = true;
+  for (Object* reference : final_) tracer.enqueue(referentSlot(reference));
+  tracer.drain();
+  for (Object* reference : final_) {
+    store(nextField.in<Ref>(reference), reference);
+    addPending(reference);
+  }
+  // Those that only finalizable objects reach.
+  clearUnreached(weak_, tracer);
+  clearUnreached(phantom_, tracer);
+  advanceSoftClock();
+}
+
+bool pendingReferences::exist() { return pendingList != nullptr; }
+
+Object* pendingReferences::take() { return pendingList.exchange(nullptr); }
+
+void pendingReferences::await() {
+  Thread::current().blocking([] {
+    for (uint32_t seen = announcements; !exist(); seen = announcements) announcements.wait(seen);
+  });
+}
+
+void pendingReferences::announce() {
+  if (!exist()) return;
+  ++announcements;
+  announcements.notify_all();
+  Thread& thread = Thread::current();
+  if (!thread.javaThread.get() || areHandlersStarted.exchange(true)) return;
+  // If they cannot start now, for want of memory or stack, the next collection tries again.
+  Ref exception = std::exchange(thread.pendingException, nullptr);
+  areHandlersStarted = threads::startDeferred().ok();
+  thread.pendingException = exception;
+}
+
+} // namespace jaot::heap

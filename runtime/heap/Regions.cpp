@@ -1,0 +1,89 @@
+#include "runtime/heap/Regions.h"
+
+#include "runtime/heap/Sizing.h"
+
+namespace jaot::heap {
+namespace {
+
+/// No block below this has free lines.
+uintptr_t firstWithHoles = kHeapEnd;
+size_t freeLineCount = 0;
+
+void setFreeLines(uintptr_t block, uint64_t lines) {
+  freeLineCount += std::popcount(lines) - std::popcount(std::exchange(blockAt(block).freeLines, lines));
+  if (lines) firstWithHoles = std::min(firstWithHoles, block);
+}
+
+/// Opens the lowest hole of at least `size` bytes.
+bool openHole(Region& region, size_t size) {
+  if (!freeLineCount) return false;
+  while (!blockAt(firstWithHoles).freeLines) firstWithHoles += kBlockSize;
+  for (uintptr_t block = firstWithHoles; block < blocks::end(); block += kBlockSize) {
+    for (uint64_t lines = blockAt(block).freeLines; lines;) {
+      unsigned first = std::countr_zero(lines);
+      uintptr_t start = block + first * kLineSize;
+      size_t holeSize = std::countr_one(lines >> first) * kLineSize;
+      uint64_t hole = linesOf(start, holeSize);
+      if (holeSize >= size) {
+        setFreeLines(block, blockAt(block).freeLines & ~hole);
+        region.open(start, holeSize);
+        return true;
+      }
+      lines &= ~hole;
+    }
+  }
+  return false;
+}
+
+} // namespace
+
+void Region::open(uintptr_t start, size_t size) {
+  close();
+  start_ = top_ = start;
+  end_ = start + size;
+  blockAt(start).hasStarts = true;
+}
+
+bool Region::openBlock(Space space, size_t limit) {
+  uintptr_t block = footprint() + kBlockSize <= limit ? blocks::acquire(space) : 0;
+  if (block) open(block, kBlockSize);
+  return block;
+}
+
+void Region::close() {
+  if (top_ > start_) noteLive(start_, top_ - start_);
+  if (uintptr_t rest = alignUp(top_, kLineSize); rest < end_ && spaceAt(rest) == Space::Old)
+    setFreeLines(blockStart(rest), blockAt(rest).freeLines | linesOf(rest, end_ - rest));
+  *this = {};
+}
+
+uintptr_t OldAllocator::allocateSlowly(size_t size, size_t limit) {
+  if (size <= kLineSize) {
+    if (openHole(hole_, size) || hole_.openBlock(Space::Old, limit)) return hole_.allocate(size);
+    return overflow_.allocate(size);
+  }
+  if (uintptr_t address = overflow_.allocate(size)) return address;
+  if (size > kBlockSize) return 0;
+  // Searching for a long hole is slow, so a collection leaves the object in place instead.
+  bool maySearch = limit == 0;
+  if (overflow_.openBlock(Space::Old, limit) || (maySearch && openHole(overflow_, size)))
+    return overflow_.allocate(size);
+  return 0;
+}
+
+void OldAllocator::close() {
+  hole_.close();
+  overflow_.close();
+}
+
+void offerFreeLines(uintptr_t block) {
+  uint64_t lines = ~blockAt(block).usedLines;
+  setFreeLines(block, lines);
+  for (; lines; lines &= lines - 1) poison(block + std::countr_zero(lines) * kLineSize, kLineSize);
+}
+
+size_t freeLineBytes() { return freeLineCount * kLineSize; }
+
+void withdrawFreeLines(uintptr_t block) { setFreeLines(block, 0); }
+
+} // namespace jaot::heap

@@ -1,0 +1,54 @@
+// Allocation outside Eden: where a collection puts the objects that it moves.
+#pragma once
+
+#include "runtime/heap/Blocks.h"
+
+namespace jaot::heap {
+
+/// Free lines in a row, filled from the start.
+class Region {
+public:
+  /// 0 if there is no room.
+  uintptr_t allocate(size_t size) {
+    if (size > end_ - top_) [[unlikely]]
+      return 0;
+    setStart(top_);
+    return std::exchange(top_, top_ + size);
+  }
+
+  void open(uintptr_t start, size_t size);
+  /// Opens a whole free block, unless that would take the heap past `limit` bytes.
+  bool openBlock(Space space, size_t limit);
+  /// Accounts for what was allocated. The lines left in an old block become free again.
+  void close();
+
+private:
+  uintptr_t start_ = 0, top_ = 0, end_ = 0;
+};
+
+/// Fills the holes in old blocks, and then free blocks.
+class OldAllocator {
+public:
+  /// 0 if there is no room within `limit` bytes of heap. The memory is not zeroed.
+  uintptr_t allocate(size_t size, size_t limit) {
+    uintptr_t address = hole_.allocate(size);
+    return address ? address : allocateSlowly(size, limit);
+  }
+
+  void close();
+
+private:
+  uintptr_t allocateSlowly(size_t size, size_t limit);
+
+  /// An object longer than a line that does not fit goes to `overflow_`, so that it wastes no holes.
+  Region hole_, overflow_;
+};
+
+/// Makes the lines of an old block that hold no object available.
+void offerFreeLines(uintptr_t block);
+/// The bytes of the lines that are on offer.
+size_t freeLineBytes();
+/// Withdraws an old block's free lines.
+void withdrawFreeLines(uintptr_t block);
+
+} // namespace jaot::heap

@@ -1,0 +1,134 @@
+#include "runtime/heap/Roots.h"
+
+#include "runtime/heap/LargeObjects.h"
+#include "runtime/interpreter/Stack.h"
+
+#include <atomic>
+#include <mutex>
+#include <set>
+
+namespace jaot {
+namespace heap {
+namespace {
+
+/// A set that is cheap to add to. It may hold repeats, but never more of them than it has members.
+class SlotList {
+public:
+  void add(Ref* slot) {
+    slots.push_back(slot);
+    if (slots.size() > tidyAt_) tidy();
+  }
+  void tidy() {
+    std::ranges::sort(slots);
+    slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+    tidyAt_ = std::max(kFirstTidy, 2 * slots.size());
+  }
+
+  std::vector<Ref*> slots;
+
+private:
+  static constexpr size_t kFirstTidy = 4096;
+  size_t tidyAt_ = kFirstTidy;
+};
+
+constinit RootSet* rootSets = nullptr;
+std::mutex listLock;
+/// Every Root that points outside the image is in one of these, and in `recentRoots` if it points to a young object.
+[[clang::no_destroy]] constinit SlotList recentRoots, settledRoots;
+[[clang::no_destroy]] std::set<Object*> namedByCode;
+
+void update(Ref& slot, RootSet::Visitor visit) {
+  if (!isInImage(slot.get())) slot = visit(slot.get());
+}
+
+void scanSets(RootSet::Strength strength, RootSet::Visitor visit) {
+  for (RootSet* set = rootSets; set; set = set->next)
+    if (set->strength == strength)
+      set->scan([&](Object* object) { return isInImage(object) ? object : visit(object); });
+}
+
+/// The object that holds this address, or null.
+Object* objectHolding(uintptr_t address, bool isFull) {
+  if (address - kHeapBase >= kHeapEnd - kHeapBase) return nullptr;
+  Space space = spaceAt(address);
+  if (space == Space::None || (space == Space::Old && !isFull)) return nullptr;
+  if (space == Space::Eden) blocks::findStarts(blockStart(address));
+  Object* object = space == Space::Large ? large::find(address) : blocks::lastStartUpTo(address);
+  return object && address - addressOf(object) < baseSize(object) ? object : nullptr;
+}
+
+void scanStack(Thread& thread, bool isFull, FunctionRef<void(Object*)> visit) {
+  auto consider = [&](uintptr_t address) {
+    if (address - kHeapBase >= kHeapEnd - kHeapBase) return;
+    Object* object = objectHolding(address, isFull);
+    if (object) visit(object);
+    if (object && addressOf(object) != address) return;
+    // Only loops over arrays form pointers past the end. Otherwise every object would keep its neighbour alive.
+    Object* before = objectHolding(address - 1, isFull);
+    if (before && before->klass->isArray()) visit(before);
+  };
+  const auto* word = reinterpret_cast<const uint64_t*>(alignUp(addressOf(thread.stackTop), sizeof(uint64_t)));
+  for (; word < thread.stackBase; ++word) {
+    consider(*word);
+    consider((*word & UINT32_MAX) << kReferenceShift);
+    consider((*word >> 32) << kReferenceShift);
+  }
+  forEachInterpreterSlot(thread, [&](Slot slot) {
+    Object* object = slot.as<Object*>();
+    if (object && objectHolding(addressOf(object), isFull) == object) visit(object);
+  });
+}
+
+} // namespace
+
+void pinForCode(Object* object) {
+  if (isInImage(object)) return;
+  std::lock_guard guard(listLock);
+  namedByCode.insert(object);
+}
+
+bool roots::codeNamesObjects() { return !namedByCode.empty(); }
+
+void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit) {
+  threads::forEach([&](Thread& thread) { scanStack(thread, isFull, visit); });
+  for (Object* object : namedByCode)
+    if (isFull || isYoung(object)) visit(object);
+}
+
+void roots::updateStrong(bool isFull, RootSet::Visitor visit) {
+  if (isFull) {
+    recentRoots.slots.insert(recentRoots.slots.end(), settledRoots.slots.begin(), settledRoots.slots.end());
+    settledRoots.slots.clear();
+    recentRoots.tidy();
+  }
+  for (Ref* slot : recentRoots.slots) update(*slot, visit);
+  threads::forEach([&](Thread& thread) {
+    update(thread.pendingException, visit);
+    update(thread.javaThread, visit);
+  });
+  scanSets(RootSet::Strength::Strong, visit);
+}
+
+void roots::updateWeak(RootSet::Visitor visit) { scanSets(RootSet::Strength::Weak, visit); }
+
+void roots::reclassify() {
+  std::erase_if(recentRoots.slots, [](Ref* slot) {
+    if (isYoung(slot->get())) return false;
+    if (!isInImage(slot->get())) settledRoots.add(slot);
+    return true;
+  });
+}
+
+} // namespace heap
+
+void Root::set(Object* object) {
+  Object* former = std::bit_cast<Ref>(std::atomic_ref(ref_.bits).exchange(Ref(object).bits)).get();
+  if (heap::isInImage(object) || heap::isYoung(former)) return;
+  std::lock_guard guard(heap::listLock);
+  heap::recentRoots.add(&ref_);
+}
+
+RootSet::RootSet(Strength strength, void (*scan)(Visitor))
+    : strength(strength), scan(scan), next(std::exchange(heap::rootSets, this)) {}
+
+} // namespace jaot

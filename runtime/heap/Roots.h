@@ -1,0 +1,21 @@
+// Where a collection starts. All of this needs the world stopped.
+#pragma once
+
+#include "runtime/heap/Heap.h"
+
+namespace jaot::heap::roots {
+
+/// Visits the objects that must stay in place: those that a stack may point to, and those that code names.
+/// An object may come more than once. Unless `isFull`, some old ones are left out.
+void forEachPinned(bool isFull, FunctionRef<void(Object*)> visit);
+bool codeNamesObjects();
+
+/// Updates every exact strong root, in an order that does not depend on where objects are. Unless `isFull`, some
+/// that point to old objects are left out.
+void updateStrong(bool isFull, RootSet::Visitor visit);
+void updateWeak(RootSet::Visitor visit);
+
+/// Sorts the Roots by the generations that they point to, once a collection has settled those.
+void reclassify();
+
+} // namespace jaot::heap::roots

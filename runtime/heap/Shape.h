@@ -1,0 +1,115 @@
+// What the collector needs to know of an object: its size, its references and where it has moved to.
+#pragma once
+
+#include "runtime/classes/Class.h"
+
+#include <algorithm>
+
+namespace jaot::heap {
+
+constexpr size_t kObjectAlignment = 8, kCardSize = size_t{1} << kCardShift;
+/// A hashed object that moves takes its identity hash along, in a word after its end.
+constexpr size_t kStoredHashSize = kObjectAlignment;
+
+inline uintptr_t addressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+inline Object* objectAt(uintptr_t address) { return reinterpret_cast<Object*>(address); }
+inline uint8_t* cardOf(uintptr_t address) {
+  return reinterpret_cast<uint8_t*>(kCardTableBase + (address >> kCardShift));
+}
+
+inline size_t arraySize(const Class* arrayClass, int32_t length) {
+  return alignUp(kArrayDataOffset + (static_cast<size_t>(length) << arrayClass->elementShift), kObjectAlignment);
+}
+
+/// The size without a stored hash.
+inline size_t baseSize(const Object* object) {
+  const Class* klass = object->klass;
+  if (klass->isArray()) return arraySize(klass, static_cast<const Array*>(object)->length);
+  if (klass->kind == ClassKind::Mirror) [[unlikely]]
+    return alignUp<size_t>(static_cast<const Mirror*>(object)->size, kObjectAlignment);
+  return klass->instanceSize;
+}
+
+inline size_t sizeOf(const Object* object) {
+  return baseSize(object) + (object->status & status::kHashStored ? kStoredHashSize : 0);
+}
+
+inline size_t sizeAfterMove(const Object* object) {
+  return baseSize(object) + (object->status & status::kHashed ? kStoredHashSize : 0);
+}
+
+/// The hash of an object that has not moved since it was first hashed.
+int32_t hashInPlace(const Object* object);
+
+/// A moved object's class word is this, and its status word is the new reference.
+constexpr uint32_t kForwarded = 1;
+inline bool isForwarded(const Object* object) { return std::bit_cast<uint32_t>(object->klass) == kForwarded; }
+inline Object* forwardee(const Object* object) { return std::bit_cast<Ref>(object->status).get(); }
+
+/// Copies an object to `size` bytes (its `sizeAfterMove`) at `destination`, and leaves the new address behind.
+[[gnu::always_inline]] inline Object* moveObject(Object* object, uintptr_t destination, size_t size) {
+  constexpr size_t kStep = 16, kLongestInline = 128;
+  Object* copy = objectAt(destination);
+  bool storesHash = (object->status & (status::kHashed | status::kHashStored)) == status::kHashed;
+  size_t length = storesHash ? size - kStoredHashSize : size;
+  if (length - kStep <= kLongestInline - kStep) [[likely]] {
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (size_t offset = 0; offset < length - kStep; offset += kStep) {
+      std::memcpy(copy->at<char>(offset), object->at<char>(offset), kStep);
+      asm(""); // Keeps the loop from becoming a call.
+    }
+    std::memcpy(copy->at<char>(length - kStep), object->at<char>(length - kStep), kStep);
+  } else {
+    std::memcpy(copy, object, length);
+  }
+  if (storesHash) [[unlikely]] {
+    *copy->at<int64_t>(length) = hashInPlace(object);
+    copy->status |= status::kHashStored;
+  }
+  object->klass = std::bit_cast<MetaPtr<Class>>(kForwarded);
+  object->status = Ref(copy).bits;
+  return copy;
+}
+
+/// The `referent` field of a java.lang.ref.Reference.
+Ref* referentSlot(Object* reference);
+
+inline std::span<Ref> staticReferences(Object* mirror) {
+  return {mirror->at<Ref>(mirror->klass->instanceSize), static_cast<Mirror*>(mirror)->staticReferenceCount};
+}
+
+/// Visits an object's reference slots that lie in [low, high), a Reference's referent included.
+template <class Visit> void forEachSlotWithin(Object* object, uintptr_t low, uintptr_t high, const Visit& visit) {
+  auto visitRun = [&](Ref* first, size_t count) {
+    Ref* end = std::min(first + count, reinterpret_cast<Ref*>(high));
+    for (Ref* slot = std::max(first, reinterpret_cast<Ref*>(low)); slot < end; ++slot) visit(slot);
+  };
+  const Class* klass = object->klass;
+  if (klass->kind == ClassKind::ObjectArray)
+    return visitRun(object->at<Ref>(kArrayDataOffset), static_cast<Array*>(object)->length);
+  for (ReferenceRun run : klass->references) visitRun(object->at<Ref>(run.offset), run.count);
+  if (klass->kind == ClassKind::Reference) visitRun(referentSlot(object), 1);
+  if (klass->kind == ClassKind::Mirror) visitRun(staticReferences(object).data(), staticReferences(object).size());
+}
+
+template <class Visit> void forEachSlot(Object* object, const Visit& visit) {
+  forEachSlotWithin(object, 0, kHeapEnd, visit);
+}
+
+/// Visits the start of each card in [low, high) that has one of the bits of `mask`.
+template <class Visit> void forEachCard(uintptr_t low, uintptr_t high, uint8_t mask, const Visit& visit) {
+  constexpr size_t kGroupSize = sizeof(uint64_t) * kCardSize;
+  const uint64_t groupMask = mask * 0x0101'0101'0101'0101U;
+  for (uintptr_t group = low & ~(kGroupSize - 1); group < high; group += kGroupSize) {
+    if (!(*reinterpret_cast<uint64_t*>(cardOf(group)) & groupMask)) continue;
+    for (uintptr_t card = group; card < std::min(group + kGroupSize, high); card += kCardSize)
+      if (*cardOf(card) & mask) visit(card);
+  }
+}
+
+/// Clean cards are not written, so that untouched pages of the table stay so.
+inline void cleanCards(uintptr_t low, uintptr_t high) {
+  forEachCard(low, high, UINT8_MAX, [](uintptr_t card) { *cardOf(card) = 0; });
+}
+
+} // namespace jaot::heap

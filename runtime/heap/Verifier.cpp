@@ -1,0 +1,122 @@
+// The heap checker, for -XX:+VerifyHeap.
+#include "runtime/heap/Collector.h"
+#include "runtime/heap/Image.h"
+#include "runtime/heap/Roots.h"
+
+#include <charconv>
+
+namespace jaot::heap {
+namespace {
+
+std::string hex(const void* pointer) {
+  char digits[16];
+  return concat("0x", std::string_view(digits, std::to_chars(digits, std::end(digits), addressOf(pointer), 16).ptr));
+}
+
+class Verifier {
+public:
+  explicit Verifier(std::string_view when) : when_(when) {}
+
+  void run() {
+    auto check = [&](Object* object) { checkSlots(object); };
+    findObjects();
+    forEachImageObject(check);
+    blocks::forEach([&](uintptr_t block, Space) { forEachInBlock(block, check); });
+    large::forEach(check);
+    auto checkRoot = [&](Object* object) {
+      if (!isObject(object)) fail(concat("a root points to ", hex(object), ", which is no object"));
+      return object;
+    };
+    roots::updateStrong(true, checkRoot);
+    roots::updateWeak(checkRoot);
+    roots::reclassify();
+  }
+
+private:
+  [[noreturn]] void fail(const std::string& fault) const { fatal(concat("the heap is corrupt ", when_, ": ", fault)); }
+
+  template <class Visit> void forEachImageObject(const Visit& visit) const {
+    for (uintptr_t at = kImageHeapBase; at < imageTop_; at += sizeOf(objectAt(at))) visit(objectAt(at));
+  }
+
+  template <class Visit> static void forEachInBlock(uintptr_t block, const Visit& visit) {
+    for (uintptr_t line = block; line < block + kBlockSize; line += kLineSize) forEachObjectInLine(line, visit);
+  }
+
+  /// Checks every header, and learns where objects start.
+  void findObjects() {
+    imageStarts_.resize((imageTop_ - kImageHeapBase) / kObjectAlignment);
+    forEachImageObject([&](Object* object) {
+      checkHeader(object, imageTop_);
+      imageStarts_[(addressOf(object) - kImageHeapBase) / kObjectAlignment] = true;
+    });
+    blocks::forEach([&](uintptr_t block, Space space) {
+      if (space == Space::Eden) parseEden(block);
+      uintptr_t previousEnd = block;
+      forEachInBlock(block, [&](Object* object) {
+        checkHeader(object, block + kBlockSize);
+        if (addressOf(object) < previousEnd) fail(concat(hex(object), " overlaps the object before it"));
+        if (linesOf(addressOf(object), sizeOf(object)) & blockAt(block).freeLines)
+          fail(concat(hex(object), " lies in a free line"));
+        previousEnd = addressOf(object) + sizeOf(object);
+      });
+    });
+    large::forEach([&](Object* object) {
+      checkHeader(object, addressOf(&LargeHeader::of(object)) + LargeHeader::of(object).bytes);
+    });
+  }
+
+  void parseEden(uintptr_t block) const {
+    for (uintptr_t at = block, end = block + blockAt(block).edenBytes; at < end;) {
+      bool isGap = *objectAt(at)->at<uint64_t>(0) == 0;
+      if (!isGap) checkHeader(objectAt(at), end);
+      at += isGap ? kObjectAlignment : sizeOf(objectAt(at));
+    }
+    blocks::findStarts(block);
+  }
+
+  void checkHeader(Object* object, uintptr_t limit) const {
+    const Class* klass = object->klass;
+    if (addressOf(klass) - kMetadataBase >= metadataSize_ || addressOf(klass) % alignof(Class) ||
+        klass->kind >= ClassKind::Primitive || baseSize(object) < sizeof(Object))
+      fail(concat(hex(object), " has the class word ", hex(klass)));
+    if (sizeOf(object) > limit - addressOf(object)) fail(concat(describe(object), " runs past the end of its space"));
+    uint32_t bits = object->status & status::kHeapMask;
+    if (bits & status::kPinned || bits == status::kHashStored)
+      fail(concat(describe(object), " has the status word ", object->status));
+  }
+
+  bool isObject(Object* object) const {
+    uintptr_t address = addressOf(object);
+    if (address >= kImageHeapBase && address < imageTop_)
+      return imageStarts_[(address - kImageHeapBase) / kObjectAlignment];
+    if (address >= kHeapEnd || spaceAt(address) == Space::None) return false;
+    return spaceAt(address) == Space::Large ? large::find(address) == object : isStart(address);
+  }
+
+  void checkSlots(Object* object) const {
+    forEachSlot(object, [&](Ref* slot) {
+      Object* target = slot->get();
+      if (!target) return;
+      auto where = [&] { return concat(describe(object), " at offset ", addressOf(slot) - addressOf(object)); };
+      if (!isObject(target)) fail(concat(where(), " points to ", hex(target), ", which is no object"));
+      uint8_t card = *cardOf(addressOf(slot));
+      bool isRemembered = isYoung(target) ? isYoung(object) || card == kDirtyCard
+                                          : !isInImage(object) || isInImage(target) || card != 0;
+      if (!isRemembered) fail(concat(where(), " points to ", describe(target), " from a clean card"));
+    });
+  }
+
+  static std::string describe(Object* object) { return concat("the ", object->klass->name, " ", hex(object)); }
+
+  std::string_view when_;
+  uintptr_t imageTop_ = savedHeap->imageTop;
+  size_t metadataSize_ = metadata::used().size();
+  std::vector<bool> imageStarts_;
+};
+
+} // namespace
+
+void verifyHeap(std::string_view when) { Verifier(when).run(); }
+
+} // namespace jaot::heap
