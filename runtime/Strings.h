@@ -5,6 +5,17 @@
 
 namespace jaot {
 
+/// A string's characters where they lie in the heap, which is valid until the next safepoint.
+struct StringContents {
+  Bytes bytes;
+  /// One byte for each character. The class library stores every string so that can be.
+  bool isLatin1 = true;
+};
+
+StringContents contentsOf(Object* string);
+/// Such text is its own Latin-1 form.
+bool isAscii(std::string_view text);
+
 /// Takes standard UTF-8 too.
 Result<Object*> newString(std::string_view text);
 Result<Object*> newString(std::u16string_view text);
@@ -16,5 +27,7 @@ Result<Array*> newStringArray(std::span<const std::string> texts);
 
 Result<Object*> internString(Object* string);
 Result<Object*> internString(std::string_view text);
+/// Moves the interned strings into the table that is saved. Call it right after `heap::freeze`.
+void saveInternedStrings();
 
 } // namespace jaot

@@ -1,0 +1,11 @@
+#include "runtime/natives/Builtin.h"
+#include "runtime/Reflection.h"
+
+namespace jaot {
+namespace {
+
+constexpr Builtin kBuiltins[] = {builtin<constructReflected>("newInstance0")};
+const BuiltinClass registration{"jdk/internal/reflect/NativeConstructorAccessorImpl", kBuiltins};
+
+} // namespace
+} // namespace jaot

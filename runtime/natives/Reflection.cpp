@@ -1,0 +1,32 @@
+#include "runtime/natives/Builtin.h"
+#include "runtime/Callers.h"
+#include "runtime/classes/Resolution.h"
+
+namespace jaot {
+namespace {
+
+Mirror* getCallerClass() {
+  // Frame 0 is this native, and frame 1 the method that asks.
+  Class* caller = callerClass(2);
+  return caller ? caller->mirror() : nullptr;
+}
+
+int32_t getClassAccessFlags(Mirror* mirror) {
+  Class* klass = mirror->reflected;
+  return klass->isPrimitive() ? kAccPublic | kAccAbstract | kAccFinal : klass->access;
+}
+
+Result<bool> areNestMates(Mirror* first, Mirror* second) {
+  Class* host = TRY(nestHostOf(first->reflected));
+  return host == TRY(nestHostOf(second->reflected));
+}
+
+constexpr Builtin kBuiltins[] = {
+    builtin<getCallerClass>("getCallerClass"),
+    builtin<getClassAccessFlags>("getClassAccessFlags"),
+    builtin<areNestMates>("areNestMates"),
+};
+const BuiltinClass registration{"jdk/internal/reflect/Reflection", kBuiltins};
+
+} // namespace
+} // namespace jaot
