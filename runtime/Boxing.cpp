@@ -26,10 +26,10 @@ struct Wrapper {
 };
 
 constinit Wrapper wrappers[] = {
-    {BasicType::Int, "java/lang/Integer", "JFD"},   {BasicType::Long, "java/lang/Long", "FD"},
-    {BasicType::Boolean, "java/lang/Boolean", ""},  {BasicType::Double, "java/lang/Double", ""},
-    {BasicType::Float, "java/lang/Float", "D"},     {BasicType::Char, "java/lang/Character", "IJFD"},
-    {BasicType::Byte, "java/lang/Byte", "SIJFD"},   {BasicType::Short, "java/lang/Short", "IJFD"},
+    {BasicType::Int, "java/lang/Integer", "JFD"},  {BasicType::Long, "java/lang/Long", "FD"},
+    {BasicType::Boolean, "java/lang/Boolean", ""}, {BasicType::Double, "java/lang/Double", ""},
+    {BasicType::Float, "java/lang/Float", "D"},    {BasicType::Char, "java/lang/Character", "IJFD"},
+    {BasicType::Byte, "java/lang/Byte", "SIJFD"},  {BasicType::Short, "java/lang/Short", "IJFD"},
 };
 
 Wrapper* wrapperOf(BasicType type) {

@@ -7,7 +7,6 @@
 #include "runtime/classes/Modules.h"
 #include "runtime/interpreter/Call.h"
 
-
 #include <cstdio>
 
 namespace jaot {
@@ -68,9 +67,7 @@ Result<Object*> makeByName(std::string_view className, std::string_view message)
   return construct(constructor, text);
 }
 
-Thrown throwDirectly(Class* klass, std::string_view message) {
-  return throwObject(TRY(makeDirectly(klass, message)));
-}
+Thrown throwDirectly(Class* klass, std::string_view message) { return throwObject(TRY(makeDirectly(klass, message))); }
 
 Thrown throwSpare(const Root& spare, Class* klass, std::string_view message) {
   if (!spare.get()) cannotThrow(klass->name, message);

@@ -138,8 +138,8 @@ Checked<> exportPackage(Module* from, std::string_view name, ExportScope scope, 
   Package* package = findPackage(from->loader, name);
   if (!package) return Error{concat("Package ", name, " not found in from_module ", from->name)};
   if (package->module != from)
-    return Error{concat("Package: ", name, " found in module ", package->module->name,
-                        ", not in from_module: ", from->name)};
+    return Error{
+        concat("Package: ", name, " found in module ", package->module->name, ", not in from_module: ", from->name)};
   switch (scope) {
   case ExportScope::OneModule: addOnce(package->exportedTo, to); break;
   case ExportScope::AllUnnamed: package->isExportedToUnnamed = true; break;

@@ -1,9 +1,9 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Arrays.h"
 #include "runtime/Exceptions.h"
 #include "runtime/classes/Prepared.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/interpreter/Stack.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {

@@ -1,7 +1,7 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Arrays.h"
 #include "runtime/Boxing.h"
 #include "runtime/Exceptions.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {

@@ -1,6 +1,6 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Modules.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {

@@ -1,4 +1,3 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Arrays.h"
 #include "runtime/ClassRelations.h"
 #include "runtime/Exceptions.h"
@@ -7,6 +6,7 @@
 #include "runtime/classes/Prepared.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/interpreter/Call.h"
+#include "runtime/natives/Builtin.h"
 #include "runtime/vm/Options.h"
 
 namespace jaot {

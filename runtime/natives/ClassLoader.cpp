@@ -1,9 +1,9 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Arrays.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Initialization.h"
 #include "runtime/classes/Resolution.h"
+#include "runtime/natives/Builtin.h"
 #include "runtime/vm/Options.h"
 
 namespace jaot {

@@ -1,15 +1,14 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Reflection.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Loading.h"
 #include "runtime/classes/Resolution.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {
 
 // Each native takes the ConstantPool, the mirror that it belongs to and an index.
-
 
 /// The pool's class, once the entry is known to have one of the tags; any tag will do if none is given.
 Result<Class*> checkEntry(Mirror* owner, int32_t index, std::initializer_list<ConstantTag> tags) {

@@ -1,9 +1,9 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Arrays.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Reflection.h"
 #include "runtime/Strings.h"
 #include "runtime/interpreter/Call.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {

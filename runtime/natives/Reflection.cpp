@@ -1,6 +1,6 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Callers.h"
 #include "runtime/classes/Resolution.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {

@@ -1,7 +1,7 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Arrays.h"
 #include "runtime/Callers.h"
 #include "runtime/interpreter/Stack.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {

@@ -1,10 +1,10 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Reflection.h"
 #include "runtime/classes/Known.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/interpreter/Stack.h"
 #include "runtime/invoke/MemberName.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {
@@ -37,9 +37,9 @@ Result<int32_t> fillBatch(Walk& walk, int64_t mode, int32_t count, int32_t start
     auto [method, bci] = walk.frames[walk.next++];
     if (mode & kClassesOnly) {
       if (mode & kFindCaller && index == start && method->isCallerSensitive)
-        return throwNew("java/lang/UnsupportedOperationException",
-                        concat("StackWalker::getCallerClass called from @CallerSensitive ", method->externalName(),
-                               " method"));
+        return throwNew(
+            "java/lang/UnsupportedOperationException",
+            concat("StackWalker::getCallerClass called from @CallerSensitive ", method->externalName(), " method"));
       buffer->setObjectAt(index, method->holder->mirror());
     } else {
       Object* info = buffer->objectAt(index);

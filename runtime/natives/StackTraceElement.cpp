@@ -1,8 +1,8 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Exceptions.h"
 #include "runtime/StackTrace.h"
 #include "runtime/classes/Known.h"
 #include "runtime/invoke/MemberName.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {

@@ -1,5 +1,5 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/Strings.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {

@@ -1,5 +1,5 @@
-#include "runtime/natives/Builtin.h"
 #include "runtime/StackTrace.h"
+#include "runtime/natives/Builtin.h"
 
 namespace jaot {
 namespace {
