@@ -2,6 +2,7 @@
 
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Roots.h"
+#include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/vm/Options.h"
@@ -12,7 +13,8 @@ namespace jaot::heap {
 namespace {
 
 CollectionSummary last;
-unsigned collectionCount = 0;
+CollectionTotals youngTotals, fullTotals;
+size_t peakBytes = 0;
 
 /// Chooses the old blocks to empty, the sparsest first. Their occupancy is as the last full collection found it, plus
 /// what has been promoted since.
@@ -111,10 +113,9 @@ void trim() {
 }
 
 void report(std::string_view cause, size_t bytesBefore) {
-  std::printf("[gc] GC(%u) Pause %s (%.*s) %zuM->%zuM(%zuM) %.3fms\n", collectionCount, last.isFull ? "Full" : "Young",
-              static_cast<int>(cause.size()), cause.data(), bytesBefore / kMiB,
-              (last.youngBytes + last.oldBytes) / kMiB, committedBytes() / kMiB,
-              static_cast<double>(last.end - last.start) / 1e6);
+  std::printf("[gc] GC(%ld) Pause %s (%.*s) %zuM->%zuM(%zuM) %.3fms\n", youngTotals.count + fullTotals.count,
+              last.isFull ? "Full" : "Young", static_cast<int>(cause.size()), cause.data(), bytesBefore / kMiB,
+              usedBytes() / kMiB, committedBytes() / kMiB, static_cast<double>(last.end - last.start) / 1e6);
   std::fflush(stdout);
 }
 
@@ -130,7 +131,8 @@ void runCollection(Collection kind, std::string_view cause) {
   if (vmOptions.verifyHeap) verifyHeap("before a collection");
   const bool isFull = kind != Collection::Young;
   CollectionSummary summary{.isFull = isFull, .start = sizing::nanoseconds()};
-  size_t bytesBefore = footprint();
+  size_t bytesBefore = usedBytes();
+  peakBytes = std::max(peakBytes, bytesBefore);
 
   // Stacks are read first, while the bitmap still says where objects start.
   std::vector<Object*> pinned;
@@ -153,10 +155,13 @@ void runCollection(Collection kind, std::string_view cause) {
 
   summary.end = sizing::nanoseconds();
   last = summary;
+  allocatedBytes = 0;
   sizing::adapt(summary);
   trim();
   if (vmOptions.verboseGc) report(cause, bytesBefore);
-  ++collectionCount;
+  CollectionTotals& totals = isFull ? fullTotals : youngTotals;
+  ++totals.count;
+  totals.nanoseconds += summary.end - summary.start;
   if (vmOptions.verifyHeap) verifyHeap("after a collection");
 }
 
@@ -165,11 +170,21 @@ void releaseEverything() {
   condemnBlocks(summary);
   sweep(summary);
   last = summary;
+  allocatedBytes = 0;
   sizing::adapt(summary);
   blocks::trim(0);
   large::trim(0);
 }
 
 const CollectionSummary& lastCollection() { return last; }
+
+CollectionTotals youngCollections() { return youngTotals; }
+CollectionTotals fullCollections() { return fullTotals; }
+
+size_t usedBytesAfterLastCollection() { return last.youngBytes + last.oldBytes; }
+size_t usedBytes() { return std::min(usedBytesAfterLastCollection() + allocatedBytes, maxBytes()); }
+size_t committedBytes() { return std::max(sizing::targetBytes(), usedBytes()); }
+size_t peakUsedBytes() { return std::max(peakBytes, usedBytes()); }
+void resetPeakUsedBytes() { peakBytes = 0; }
 
 } // namespace jaot::heap

@@ -3,7 +3,12 @@
 
 #include "runtime/heap/Sizing.h"
 
+#include <atomic>
+
 namespace jaot::heap {
+
+/// The footprint of what has been allocated since the last collection.
+inline std::atomic<size_t> allocatedBytes = 0;
 
 enum class Collection : uint8_t {
   Young,

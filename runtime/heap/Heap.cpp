@@ -6,6 +6,7 @@
 #include "runtime/heap/Image.h"
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
+#include "runtime/interpreter/Interpreter.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/Options.h"
@@ -27,8 +28,6 @@ constexpr int32_t kLongestArray = INT32_MAX - 2;
 std::mutex allocationLock;
 /// The Eden block that buffers are being cut from, or 0.
 uintptr_t edenBlock = 0;
-/// The footprint of what has been allocated since the last collection.
-std::atomic<size_t> allocatedBytes = 0;
 /// Set while no block is free, when objects are allocated one by one in the old generation's holes.
 bool isScarce = false;
 OldAllocator scarceAllocator;
@@ -112,7 +111,6 @@ Object* tryAllocate(Thread& thread, size_t size, Limit limit) {
 void retireAllBuffers() {
   threads::forEach([](Thread& thread) { retireAllocationBuffer(thread); });
   edenBlock = 0;
-  allocatedBytes = 0;
   isScarce = false;
   scarceAllocator.close();
   ++pauseCount;
@@ -246,6 +244,7 @@ Result<Object*> clone(Object* object) {
                    (size - sizeof(Object)) / sizeof(Ref));
   }
   std::atomic_thread_fence(std::memory_order_release);
+  if (klass->hasFinalizer) TRY(registerFinalizer(copy));
   return copy;
 }
 
@@ -279,12 +278,5 @@ void freeze() {
     if (vmOptions.verifyHeap) verifyHeap("after a freeze");
   });
 }
-
-size_t usedBytes() {
-  const CollectionSummary& last = lastCollection();
-  return std::min(last.youngBytes + last.oldBytes + allocatedBytes, maxBytes());
-}
-
-size_t committedBytes() { return std::max(sizing::targetBytes(), usedBytes()); }
 
 } // namespace jaot::heap

@@ -48,7 +48,7 @@ Result<Object*> allocateInstance(Class* klass);
 /// Also throws NegativeArraySizeException.
 Result<Array*> allocateArray(Class* arrayClass, int32_t length);
 Result<Mirror*> allocateMirror(Class* classClass, uint32_t size, uint32_t staticReferenceCount);
-/// A shallow copy, without the test for Cloneable.
+/// A shallow copy, without the test for Cloneable. It is registered for finalization if its class needs that.
 Result<Object*> clone(Object* object);
 
 /// Gives up what is left of a thread's buffer. An exiting thread calls it while still running. Never a safepoint.
