@@ -1,0 +1,197 @@
+// The invoke instructions: dispatch, devirtualisation, call sites and method handles.
+#include "codegen/translate/Intrinsics.h"
+#include "codegen/translate/Memory.h"
+#include "codegen/translate/MethodTranslator.h"
+#include "codegen/translate/Objects.h"
+#include "codegen/translate/TypeTests.h"
+#include "runtime/invoke/MemberName.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace jaot::codegen {
+namespace {
+
+constinit KnownClass varHandle{"java/lang/invoke/VarHandle"};
+
+Value* callEntry(Emitter& emitter, Value* method, BasicType returnType, ArrayRef<Value*> arguments) {
+  llvm::SmallVector<Value*, 8> operands{emitter.pointerTo(method)};
+  llvm::append_range(operands, arguments);
+  auto types = llvm::map_to_vector(operands, [](Value* operand) { return operand->getType(); });
+  Value* entry = loadEntry(emitter, operands[0]);
+  llvm::CallBase* call =
+      emitter.call({llvm::FunctionType::get(emitter.unit.valueType(returnType), types, false), entry}, operands);
+  call->addParamAttr(0, llvm::Attribute::Nest);
+  return returnType == BasicType::Void ? nullptr : call;
+}
+
+bool isSignaturePolymorphic(const ConstantPool& pool, unsigned index) {
+  for (KnownClass* holder : {&known::methodHandle, &varHandle}) {
+    if (pool.memberClass(index) != (*holder)->name) continue;
+    Method* method = (*holder)->findMethod(pool.member(index).name);
+    return method && method->is(kAccNative) && method->is(kAccVarargs);
+  }
+  return false;
+}
+
+/// The method behind a constant MemberName; null if it is not one, or not resolved.
+Method* targetOfMember(Object* member) {
+  return member && member->klass == known::memberName.get() ? methodOfMemberName(member) : nullptr;
+}
+
+/// A handle's form may be replaced, but only by one that does the same.
+Method* targetOfHandle(Object* handle) {
+  if (!handle || !handle->klass->isSubtypeOf(known::methodHandle)) return nullptr;
+  Method* target = methodOfHandle(handle);
+  // A form that is still interpreted gets a better entry later.
+  return target && !target->name.starts_with("interpret_") ? target : nullptr;
+}
+
+/// LambdaForms pass every small integer as an int, and every reference as an Object.
+bool accepts(Emitter& emitter, const Method* target, BasicType returnType, ArrayRef<Value*> arguments) {
+  auto fits = [&](BasicType type, Value* argument) { return emitter.unit.valueType(type) == argument->getType(); };
+  return std::ranges::equal(target->argumentTypes, arguments, fits) &&
+         emitter.unit.valueType(returnType) == emitter.unit.valueType(target->returnType);
+}
+
+} // namespace
+
+Value* callEntry(Emitter& emitter, Method* target, ArrayRef<Value*> arguments) {
+  Value* result = callEntry(emitter, emitter.metadata(target), target->returnType, arguments);
+  return emitter.known.declare(result, returnDescriptor(target->descriptor), target->holder);
+}
+
+void MethodTranslator::invoke(Use use) {
+  Class* holder = method_->holder;
+  unsigned index = instruction_.index;
+  if (hasNeverRun()) return exitToInterpreter();
+  std::optional<CallTarget> target = peekCall(holder, index, use);
+  if (!target) {
+    bool canLinkLater = use == Use::InvokeVirtual && isSignaturePolymorphic(holder->pool, index) && !maySpeculate();
+    return canLinkLater ? invokePolymorphic() : exitToInterpreter();
+  }
+
+  bool hasReceiver = use != Use::InvokeStatic;
+  Merge::Values arguments = pop(parameterDescriptors(holder->pool.member(index).descriptor).size() + hasReceiver);
+  if (hasReceiver)
+    emitter_.requireNonNull(arguments[0]);
+  else
+    requireInitialized(emitter_, target->method->holder.get());
+  if (target->site) return push(callSite(*target->site, std::move(arguments)));
+  if (target->dispatch == CallTarget::Dispatch::Direct) {
+    if (target->requiredInterface) requireInterface(emitter_, arguments[0], target->requiredInterface);
+    return push(callMethod(target->method, arguments));
+  }
+  const PoolEntry& entry = holder->entries[index];
+  bool useProfile = !entry.selectedMany && !emitter_.unit.request.aheadOfTime;
+  push(callVirtual(target->method, target->requiredInterface, arguments, useProfile ? entry.selected.get() : nullptr));
+}
+
+void MethodTranslator::invokeDynamic() {
+  const CallSite& site = method_->callSiteAt(instruction_.bci);
+  bool isLinked = site.invoker;
+  if (!isLinked && maySpeculate()) return exitToInterpreter();
+  std::string_view descriptor = method_->holder->pool.member(instruction_.index).descriptor;
+  Merge::Values arguments = pop(parameterDescriptors(descriptor).size());
+  if (isLinked) return push(callSite(site, std::move(arguments)));
+
+  Value* symbol = emitter_.unit.symbols.callSite(method_, instruction_.bci);
+  emitter_.require(emitter_.CreateIsNotNull(loadPublished(emitter_, symbol, offsetof(CallSite, invoker))), "link",
+                   Entrypoint::linkCallSite, {emitter_.metadata(method_), emitter_.getInt32(instruction_.bci)});
+  push(callSite(symbol, std::move(arguments), descriptor));
+}
+
+void MethodTranslator::invokePolymorphic() {
+  Class* holder = method_->holder;
+  unsigned index = instruction_.index;
+  std::string_view descriptor = holder->pool.member(index).descriptor;
+  Merge::Values arguments = pop(parameterDescriptors(descriptor).size() + 1);
+  Value* linked = loadPublished(emitter_, emitter_.unit.symbols.poolEntry(holder, index), offsetof(PoolEntry, target));
+  Value* site = emitter_.choose(
+      emitter_.CreateIsNotNull(linked), "linked", Odds::Likely, [&] { return emitter_.pointerTo(linked); },
+      [&] {
+        return emitter_.callRuntime(Entrypoint::linkPolymorphic, {emitter_.metadata(holder), emitter_.getInt32(index)});
+      });
+  emitter_.requireNonNull(arguments[0]);
+  push(callSite(site, std::move(arguments), descriptor));
+}
+
+/// An invoker that takes no appendix does not notice the null that it is passed.
+Value* MethodTranslator::callSite(Value* site, Merge::Values arguments, std::string_view descriptor) {
+  arguments.push_back(loadPublished(emitter_, site, offsetof(CallSite, appendix), BasicType::Reference));
+  Value* invoker = loadPublished(emitter_, site, offsetof(CallSite, invoker));
+  return callEntry(emitter_, invoker, basicTypeOf(returnDescriptor(descriptor)), arguments);
+}
+
+Value* MethodTranslator::callSite(const CallSite& site, Merge::Values arguments) {
+  if (Object* appendix = site.appendix.get()) arguments.push_back(emitter_.unit.symbols.object(appendix));
+  return callMethod(site.invoker, arguments);
+}
+
+Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef<Value*> arguments, Method* profiled) {
+  Value* receiver = arguments[0];
+  ReferenceInfo info = emitter_.known.of(receiver);
+  // What the receiver's class is known to be may narrow the choice, or settle it.
+  Method* narrowed = resolved;
+  if (info.klass && !info.klass->isInterface() && info.klass->isSubtypeOf(resolved->holder) &&
+      (!required || info.klass->isSubtypeOf(required))) {
+    narrowed = selectMethod(info.klass, resolved);
+    bool cannotBeOverridden =
+        narrowed->is(kAccFinal) && narrowed->kind == MethodKind::Bytecode && narrowed->is(kAccPublic);
+    if (info.isExact || cannotBeOverridden) return callMethod(narrowed, arguments);
+  }
+
+  Method* guess = profiled;
+  for (Method* method : {narrowed, resolved})
+    if (!guess && !method->hasManyTargets) guess = method->soleTarget;
+  if (guess && (!emitter_.isOptimizing() || !inliner_.admit(guess, arguments, *this))) guess = nullptr;
+  // Without a guard, an inherited native such as hashCode would be called through the interpreter.
+  if (!guess && narrowed->kind == MethodKind::Native && hasIntrinsic(narrowed)) guess = narrowed;
+
+  Value* selected = selectTarget(emitter_, receiver, resolved, required);
+  auto dispatch = [&] {
+    Value* result = callEntry(emitter_, selected, resolved->returnType, arguments);
+    return emitter_.known.declare(result, returnDescriptor(resolved->descriptor), resolved->holder);
+  };
+  if (!guess) return dispatch();
+  Value* isGuess = emitter_.CreateICmpEQ(selected, emitter_.metadata(guess));
+  bool isGuessSafe = guess->kind == MethodKind::Bytecode;
+  if (isGuessSafe && loopDepth() && maySpeculate()) {
+    emitter_.unless(isGuess, "unexpected", [&] { exitToInterpreter(); });
+    return callMethod(guess, arguments);
+  }
+  return emitter_.choose(
+      isGuess, "expected", isGuessSafe ? Odds::Likely : Odds::Unknown, [&] { return callMethod(guess, arguments); },
+      dispatch);
+}
+
+Value* MethodTranslator::callMethod(Method* target, ArrayRef<Value*> arguments) {
+  if (target->kind >= MethodKind::InvokeBasic) return callThroughHandle(target, arguments);
+  if (std::optional<Value*> result = emitIntrinsic({emitter_, target, arguments, *this})) return *result;
+  const FrameAnalysis* analysis = inliner_.admit(target, arguments, *this);
+  if (!analysis) return callEntry(emitter_, target, arguments);
+  inliner_.charge(target);
+  return MethodTranslator(emitter_, inliner_, target, *analysis, analysis->blocks()[0], this).translate(arguments);
+}
+
+Value* MethodTranslator::callThroughHandle(Method* linker, ArrayRef<Value*> arguments) {
+  bool isBasic = linker->kind == MethodKind::InvokeBasic;
+  bool dispatches = linker->kind == MethodKind::LinkToVirtual || linker->kind == MethodKind::LinkToInterface;
+  Value* source = isBasic ? arguments[0] : arguments.consume_back();
+  if (linker->kind != MethodKind::LinkToStatic) emitter_.requireNonNull(arguments[0]);
+
+  Object* constant = emitter_.unit.symbols.objectOf(source);
+  Method* target = isBasic ? targetOfHandle(constant) : targetOfMember(constant);
+  if (target && accepts(emitter_, target, linker->returnType, arguments)) {
+    if (!dispatches || target->tableIndex < 0) return callMethod(target, arguments);
+    return callVirtual(target, target->holder->isInterface() ? target->holder.get() : nullptr, arguments, nullptr);
+  }
+
+  if (isBasic)
+    source = loadField(emitter_, loadField(emitter_, source, known::handleForm.field()), known::formEntry.field());
+  Value* method =
+      loadField(emitter_, loadField(emitter_, source, known::memberMethod.field()), known::methodTarget.field());
+  if (dispatches) method = selectTarget(emitter_, arguments[0], method);
+  return callEntry(emitter_, method, linker->returnType, arguments);
+}
+
+} // namespace jaot::codegen

@@ -1,0 +1,246 @@
+#include "codegen/translate/Emitter.h"
+
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace jaot::codegen {
+
+Emitter::Emitter(Unit& unit) : IRBuilder(unit.context), unit(unit), known(unit.symbols) {
+  startBlock(newBlock("entry"));
+}
+
+llvm::Constant* Emitter::constant(Slot value, BasicType type) {
+  switch (type) {
+  case BasicType::Reference: return unit.symbols.object(value.as<Object*>());
+  case BasicType::Long: return getInt64(value.bits);
+  case BasicType::Float: return llvm::ConstantFP::get(getContext(), llvm::APFloat(value.as<float>()));
+  case BasicType::Double: return llvm::ConstantFP::get(getContext(), llvm::APFloat(value.as<double>()));
+  default: return getInt32(value.as<uint32_t>());
+  }
+}
+
+Value* Emitter::pointerTo(Value* metadata) {
+  if (metadata->getType()->isPointerTy()) return metadata;
+  if (auto* symbol = llvm::dyn_cast<llvm::ConstantExpr>(metadata)) return symbol->getOperand(0);
+  return CreateIntToPtr(metadata, getPtrTy());
+}
+
+Value* Emitter::toBits(Value* value) {
+  llvm::Type* integer = getIntNTy(unit.module.getDataLayout().getTypeSizeInBits(value->getType()));
+  return CreateZExt(CreateBitOrPointerCast(value, integer), getInt64Ty());
+}
+
+Value* Emitter::fromBits(Value* bits, BasicType type) {
+  if (type == BasicType::Void) return nullptr;
+  return CreateBitOrPointerCast(CreateTrunc(bits, getIntNTy(32 * slotCount(type))), unit.valueType(type));
+}
+
+Value* Emitter::scratch(unsigned slots) {
+  llvm::Type* type = llvm::ArrayType::get(getInt64Ty(), std::max(slots, 1U));
+  if (!scratch_) {
+    BasicBlock& entry = unit.function->getEntryBlock();
+    scratch_ = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type, nullptr, "slots");
+  } else if (scratch_->getAllocatedType()->getArrayNumElements() < slots) {
+    scratch_->setAllocatedType(type);
+  }
+  return scratch_;
+}
+
+Value* Emitter::isNull(Value* reference) { return isSame(reference, null()); }
+
+Value* Emitter::isNonNull(Value* reference) {
+  return known.of(reference).isNonNull ? getTrue() : CreateIsNotNull(reference);
+}
+
+Value* Emitter::isSame(Value* first, Value* second) {
+  if (first == second) return getTrue();
+  if (isNullConstant(first)) std::swap(first, second);
+  if (llvm::isa<llvm::Constant>(first) && llvm::isa<llvm::Constant>(second)) return getFalse();
+  if (isNullConstant(second) && known.of(first).isNonNull) return getFalse();
+  return CreateICmpEQ(first, second);
+}
+
+void Emitter::startBlock(BasicBlock* block, bool isCold) {
+  block->insertInto(unit.function);
+  SetInsertPoint(block);
+  if (isCold) coldBlocks_.push_back(block);
+}
+
+llvm::BranchInst* Emitter::branch(Value* condition, BasicBlock* ifTrue, BasicBlock* ifFalse, Odds odds) {
+  llvm::MDNode* weights = nullptr;
+  if (odds != Odds::Unknown && isOptimizing()) {
+    llvm::MDBuilder builder(getContext());
+    weights = odds == Odds::Likely ? builder.createLikelyBranchWeights() : builder.createUnlikelyBranchWeights();
+  }
+  llvm::BranchInst* instruction = CreateCondBr(condition, ifTrue, ifFalse, weights);
+  ClearInsertionPoint();
+  return instruction;
+}
+
+void Emitter::endUnreachable() {
+  CreateUnreachable();
+  ClearInsertionPoint();
+}
+
+void Emitter::unless(Value* condition, const Twine& name, FunctionRef<void()> slowPath) {
+  if (condition == getTrue()) return;
+  BasicBlock *slow = newBlock(name), *next = newBlock("ok");
+  branch(condition, next, slow, Odds::Likely);
+  Facts before = known.facts;
+  startBlock(slow, /*isCold=*/true);
+  slowPath();
+  if (isReachable()) CreateBr(next);
+  startBlock(next);
+  known.facts = std::move(before);
+}
+
+Value* Emitter::choose(Value* condition, const Twine& name, Odds odds, FunctionRef<Value*()> ifTrue,
+                       FunctionRef<Value*()> ifFalse) {
+  if (condition == getTrue()) return ifTrue();
+  if (condition == getFalse()) return ifFalse();
+  BasicBlock *origin = GetInsertBlock(), *arms[] = {newBlock(name + ".yes"), newBlock(name + ".no")};
+  llvm::BranchInst* fork = branch(condition, arms[0], arms[1], odds);
+  Facts before = known.facts;
+  Merge done(*this, name + ".done");
+  bool mayDropArm = true;
+  for (unsigned arm : {0, 1}) {
+    startBlock(arms[arm]);
+    known.facts = before;
+    known.assume(condition, arm == 0);
+    Value* result = arm == 0 ? ifTrue() : ifFalse();
+    if (mayDropArm && GetInsertBlock() == arms[arm] && arms[arm]->empty()) {
+      fork->setSuccessor(arm, done.edgeFrom(origin, result));
+      ClearInsertionPoint();
+      arms[arm]->eraseFromParent();
+      mayDropArm = false;
+      continue;
+    }
+    if (odds == (arm == 0 ? Odds::Unlikely : Odds::Likely)) coldBlocks_.push_back(arms[arm]);
+    done.jump(result);
+  }
+  return done.enterWithResult();
+}
+
+void Emitter::when(Value* condition, const Twine& name, FunctionRef<void()> body) {
+  auto ifTrue = [&]() -> Value* {
+    body();
+    return nullptr;
+  };
+  choose(condition, name, Odds::Unknown, ifTrue, []() -> Value* { return nullptr; });
+}
+
+void Emitter::require(Value* condition, const Twine& name, Entrypoint otherwise, ArrayRef<Value*> arguments) {
+  unless(condition, name, [&] { callRuntime(otherwise, arguments); });
+}
+
+void Emitter::requireNonNull(Value* reference) {
+  require(isNonNull(reference), "null", Entrypoint::throwNullPointer);
+  known.learnNonNull(reference);
+}
+
+llvm::CallBase* Emitter::call(llvm::FunctionCallee callee, ArrayRef<Value*> arguments) {
+  auto* function = llvm::dyn_cast<llvm::Function>(callee.getCallee());
+  BasicBlock* pad = function && function->doesNotThrow() ? nullptr : activation->landingPad();
+  llvm::CallBase* instruction = nullptr;
+  if (pad) {
+    BasicBlock* next = newBlock("returned");
+    instruction = CreateInvoke(callee, next, pad, arguments);
+    startBlock(next, !coldBlocks_.empty() && coldBlocks_.back() == GetInsertBlock());
+  } else {
+    instruction = CreateCall(callee, arguments);
+  }
+  if (!function || !function->hasFnAttribute(kLeafAttribute))
+    instruction->setDebugLoc(unit.location(activation->position()));
+  return instruction;
+}
+
+Value* Emitter::callRuntime(Entrypoint entrypoint, ArrayRef<Value*> arguments) {
+  llvm::Function* function = unit.entrypoint(entrypoint);
+  llvm::SmallVector<Value*> converted;
+  for (auto [argument, type] : llvm::zip_equal(arguments, function->getFunctionType()->params()))
+    converted.push_back(type == getPtrTy() ? pointerTo(argument) : argument);
+  Value* result = call(function, converted);
+  if (function->doesNotReturn()) endUnreachable();
+  return result;
+}
+
+llvm::MDNode* Emitter::aliasTag(const Twine& name) {
+  if (!isOptimizing()) return nullptr;
+  auto& [key, tag] = *aliasTags_.try_emplace(name.str()).first;
+  if (!tag) {
+    llvm::MDBuilder builder(getContext());
+    llvm::MDNode* type = builder.createTBAAScalarTypeNode(key, builder.createTBAARoot("Java"));
+    tag = builder.createTBAAStructTagNode(type, type, 0);
+  }
+  return tag;
+}
+
+void Emitter::finish() {
+  for (BasicBlock& block : llvm::reverse(*unit.function))
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(block)))
+      if (llvm::isInstructionTriviallyDead(&instruction)) instruction.eraseFromParent();
+  for (BasicBlock* block : coldBlocks_)
+    if (block != &unit.function->back()) block->moveAfter(&unit.function->back());
+}
+
+BasicBlock* Merge::block() { return block_ ? block_ : block_ = emitter_->newBlock(name_); }
+
+void Merge::jump(ArrayRef<Value*> values) {
+  BasicBlock* from = emitter_->GetInsertBlock();
+  if (!from) return;
+  if (isEntered_)
+    emitter_->CreateBr(edgeFrom(from, values));
+  else
+    edges_.push_back({from, Values(values), emitter_->known.facts});
+  emitter_->ClearInsertionPoint();
+}
+
+BasicBlock* Merge::edgeFrom(BasicBlock* from, ArrayRef<Value*> values) {
+  if (!isEntered_) edges_.push_back({from, Values(values), emitter_->known.facts});
+  for (auto [variable, phi] : loopPhis_) phi->addIncoming(values[variable], from);
+  return block();
+}
+
+Merge::Values Merge::enter(const llvm::BitVector* changing) {
+  Emitter& emitter = *emitter_;
+  isEntered_ = true;
+  if (!changing && !block_ && edges_.size() == 1) {
+    emitter.SetInsertPoint(edges_[0].from);
+  } else {
+    for (const Edge& edge : edges_)
+      if (!edge.from->getTerminator()) llvm::BranchInst::Create(block(), edge.from);
+    emitter.startBlock(block());
+  }
+  Values values;
+  for (size_t variable = 0; variable < edges_[0].values.size(); ++variable)
+    values.push_back(mergeVariable(variable, changing && changing->test(variable)));
+  emitter.known.facts = std::move(edges_[0].facts);
+  for (const Edge& edge : llvm::drop_begin(edges_)) emitter.known.facts.intersect(edge.facts);
+  edges_.clear();
+  return values;
+}
+
+Value* Merge::mergeVariable(size_t variable, bool changesLater) {
+  Value* first = edges_[0].values[variable];
+  if (!first) return nullptr;
+  if (!changesLater && llvm::all_of(edges_, [&](const Edge& edge) { return edge.values[variable] == first; }))
+    return first;
+  llvm::PHINode* phi = emitter_->CreatePHI(first->getType(), edges_.size() + changesLater);
+  for (const Edge& edge : edges_) phi->addIncoming(edge.values[variable], edge.from);
+  if (changesLater) {
+    loopPhis_.emplace_back(variable, phi);
+  } else if (isReference(phi)) {
+    std::optional<ReferenceInfo> merged;
+    bool mayBeNull = false;
+    for (const Edge& edge : edges_) {
+      ReferenceInfo info = emitter_->known.of(edge.values[variable], edge.facts);
+      mayBeNull = mayBeNull || !info.isNonNull;
+      if (!isNullConstant(edge.values[variable])) merged = merged ? either(*merged, info) : info;
+    }
+    if (merged) emitter_->known.describe(phi, {merged->klass, merged->isExact, !mayBeNull});
+  } else if (llvm::all_of(phi->incoming_values(), [&](Value* value) { return emitter_->known.isBoolean(value); })) {
+    emitter_->known.describeBoolean(phi);
+  }
+  return phi;
+}
+
+} // namespace jaot::codegen

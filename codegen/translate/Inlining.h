@@ -1,0 +1,35 @@
+// Which calls to inline. LLVM's time grows with the IR that it gets, so a function has a budget of bytecode.
+#pragma once
+
+#include "codegen/translate/Emitter.h"
+#include "frontend/FrameAnalysis.h"
+
+namespace jaot::codegen {
+
+class MethodTranslator;
+
+class Inliner {
+public:
+  explicit Inliner(Emitter& emitter) : emitter_(emitter) {}
+
+  /// The callee's analysis if it should be inlined at the caller's present instruction, else null.
+  const FrameAnalysis* admit(Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller);
+  /// Takes an inlined method from the budget.
+  void charge(const Method* callee);
+
+private:
+  bool isWorthwhile(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const;
+  bool isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments) const;
+  unsigned sizeLimit(const Method* callee, const MethodTranslator& caller) const;
+
+  Emitter& emitter_;
+  /// Empty for a method that cannot be inlined.
+  std::map<const Method*, std::optional<FrameAnalysis>> analyses_;
+  /// Bytes of bytecode: all that were inlined, and those that are not expected to fold away.
+  unsigned totalBytes_ = 0, chargedBytes_ = 0;
+};
+
+/// Whether the interpreter has run the method enough for its pool entries to tell what happens in it.
+bool hasProfile(const Method* method);
+
+} // namespace jaot::codegen

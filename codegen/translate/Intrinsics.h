@@ -1,0 +1,67 @@
+// Library methods that the translator replaces with IR. Intrinsics.def lists them.
+#pragma once
+
+#include "codegen/translate/Emitter.h"
+
+namespace jaot::codegen {
+
+class MethodTranslator;
+
+/// A call whose target is settled, whose receiver is not null and whose class needs no initialisation.
+struct IntrinsicCall {
+  Emitter& emitter;
+  Method* method;
+  ArrayRef<Value*> arguments;
+  const MethodTranslator& caller;
+
+  /// Calls the real method, as every uncommon case does. That keeps its exceptions and their stack traces exact.
+  Value* callReal() const;
+  /// The same where it is certain to throw.
+  void throwFromReal() const;
+};
+
+/// The call's result, null for void; or nothing, with nothing emitted, to have it treated as any other call.
+using IntrinsicResult = std::optional<Value*>;
+
+bool hasIntrinsic(const Method* method);
+IntrinsicResult emitIntrinsic(const IntrinsicCall& call);
+
+namespace intrinsics {
+
+// NumberIntrinsics.cpp
+IntrinsicResult sameBits(const IntrinsicCall& call);
+/// An LLVM intrinsic on the arguments. It is used only if the target has the feature, if one is named.
+IntrinsicResult operation(const IntrinsicCall& call, llvm::Intrinsic::ID id, std::string_view feature = {});
+IntrinsicResult multiplyHigh(const IntrinsicCall& call);
+IntrinsicResult checkIndex(const IntrinsicCall& call);
+
+// ObjectIntrinsics.cpp
+IntrinsicResult constructObject(const IntrinsicCall& call);
+IntrinsicResult getClass(const IntrinsicCall& call);
+IntrinsicResult identityHash(const IntrinsicCall& call);
+IntrinsicResult clone(const IntrinsicCall& call);
+IntrinsicResult arrayCopy(const IntrinsicCall& call);
+IntrinsicResult currentThread(const IntrinsicCall& call);
+IntrinsicResult isInstance(const IntrinsicCall& call);
+IntrinsicResult isAssignableFrom(const IntrinsicCall& call);
+IntrinsicResult cast(const IntrinsicCall& call);
+IntrinsicResult testClass(const IntrinsicCall& call, bool (Class::*now)() const, Value* (*later)(Emitter&, Value*));
+IntrinsicResult newArray(const IntrinsicCall& call);
+IntrinsicResult arrayLength(const IntrinsicCall& call);
+IntrinsicResult allocateInstance(const IntrinsicCall& call);
+IntrinsicResult refersTo(const IntrinsicCall& call);
+IntrinsicResult keepAlive(const IntrinsicCall& call);
+IntrinsicResult callerClass(const IntrinsicCall& call);
+IntrinsicResult isCompileConstant(const IntrinsicCall& call);
+IntrinsicResult firstArgument(const IntrinsicCall& call);
+
+// UnsafeIntrinsics.cpp
+IntrinsicResult get(const IntrinsicCall& call, llvm::AtomicOrdering ordering);
+IntrinsicResult put(const IntrinsicCall& call, llvm::AtomicOrdering ordering);
+IntrinsicResult compareAndSwap(const IntrinsicCall& call, bool givesOldValue);
+IntrinsicResult getAndUpdate(const IntrinsicCall& call, llvm::AtomicRMWInst::BinOp update);
+IntrinsicResult fence(const IntrinsicCall& call, llvm::AtomicOrdering ordering);
+IntrinsicResult accessChar(const IntrinsicCall& call);
+
+} // namespace intrinsics
+} // namespace jaot::codegen

@@ -1,0 +1,184 @@
+#include "codegen/translate/Intrinsics.h"
+#include "codegen/translate/Memory.h"
+#include "codegen/translate/MethodTranslator.h"
+#include "codegen/translate/Objects.h"
+#include "codegen/translate/TypeTests.h"
+#include "runtime/classes/Known.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot::codegen::intrinsics {
+namespace {
+
+constinit KnownField<Object*> referent{known::reference, "referent"};
+
+/// The class that a constant mirror stands for, or null.
+Class* constantClass(Emitter& emitter, Value* mirror) {
+  Object* object = emitter.unit.symbols.objectOf(mirror);
+  return object && object->klass->kind == ClassKind::Mirror ? static_cast<Mirror*>(object)->reflected.get() : nullptr;
+}
+
+void throwIfNull(const IntrinsicCall& call, Value* reference) {
+  call.emitter.unless(call.emitter.isNonNull(reference), "null", [&] { call.throwFromReal(); });
+  call.emitter.known.learnNonNull(reference);
+}
+
+void copyPrimitives(const IntrinsicCall& call, BasicType type) {
+  Emitter& emitter = call.emitter;
+  Value *from = call.arguments[0], *fromIndex = call.arguments[1], *to = call.arguments[2],
+        *toIndex = call.arguments[3], *count = call.arguments[4];
+  throwIfNull(call, from);
+  throwIfNull(call, to);
+  // Unless one of these is negative, no subtraction has overflowed.
+  Value* signs = emitter.CreateOr({fromIndex, toIndex, count});
+  for (auto [array, index] : {std::pair(from, fromIndex), std::pair(to, toIndex)}) {
+    Value* room = emitter.CreateSub(lengthOf(emitter, array), index);
+    signs = emitter.CreateOr({signs, room, emitter.CreateSub(room, count)});
+  }
+  emitter.unless(emitter.CreateIsNotNeg(signs), "outOfBounds", [&] { call.throwFromReal(); });
+  Value* bytes = emitter.CreateShl(emitter.CreateZExt(count, emitter.getInt64Ty()), sizeShift(type));
+  Location source = element(emitter, from, fromIndex, type), target = element(emitter, to, toIndex, type);
+  emitter.CreateMemMove(target.address, target.alignment(), source.address, source.alignment(), bytes)
+      ->setMetadata(llvm::LLVMContext::MD_tbaa, target.aliasTag);
+}
+
+} // namespace
+
+IntrinsicResult constructObject(const IntrinsicCall& call) {
+  registerIfFinalizable(call.emitter, call.arguments[0]);
+  return nullptr;
+}
+
+IntrinsicResult getClass(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  if (Class* exact = emitter.known.exactClassOf(call.arguments[0])) return emitter.unit.symbols.object(exact->mirror());
+  Value* mirror =
+      loadPublished(emitter, classOf(emitter, call.arguments[0]), offsetof(Class, mirrorRoot), BasicType::Reference);
+  return emitter.known.describe(mirror, {.klass = known::classClass, .isNonNull = true});
+}
+
+IntrinsicResult identityHash(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  return emitter.choose(
+      emitter.isNull(call.arguments[0]), "null", Odds::Unlikely, [&] { return emitter.getInt32(0); },
+      [&] { return emitter.callRuntime(Entrypoint::identityHash, call.arguments[0]); });
+}
+
+IntrinsicResult clone(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Value* object = call.arguments[0];
+  emitter.unless(isInstanceOf(emitter, object, known::cloneable), "notCloneable", [&] { call.throwFromReal(); });
+  ReferenceInfo info = emitter.known.of(object);
+  return emitter.known.describe(emitter.callRuntime(Entrypoint::cloneObject, object), {info.klass, info.isExact, true});
+}
+
+IntrinsicResult arrayCopy(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Class* klass = emitter.known.exactClassOf(call.arguments[0]);
+  if (emitter.isOptimizing() && klass && klass->kind == ClassKind::PrimitiveArray &&
+      klass == emitter.known.exactClassOf(call.arguments[2])) {
+    copyPrimitives(call, klass->elementType == BasicType::Boolean ? BasicType::Byte : klass->elementType);
+  } else {
+    Value* copied = emitter.callRuntime(Entrypoint::tryArrayCopy, call.arguments);
+    emitter.unless(emitter.CreateIsNotNull(copied), "checkedCopy", [&] { call.callReal(); });
+  }
+  return nullptr;
+}
+
+IntrinsicResult currentThread(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Value* thread = load(emitter, {emitter.unit.threadField(offsetof(Thread, javaThread)), BasicType::Reference});
+  return emitter.known.describe(thread, {.klass = known::thread, .isNonNull = true});
+}
+
+IntrinsicResult isInstance(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Value *mirror = call.arguments[0], *object = call.arguments[1];
+  if (Class* klass = constantClass(emitter, mirror)) return emitter.widen(isNonNullInstanceOf(emitter, object, klass));
+  auto test = [&] {
+    Value* klass = classOf(emitter, object);
+    return isSubtype(emitter, klass, reflectedClass(emitter, mirror));
+  };
+  return emitter.widen(
+      emitter.choose(emitter.isNull(object), "null", Odds::Unknown, [&] { return emitter.getFalse(); }, test));
+}
+
+IntrinsicResult isAssignableFrom(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Class *supertype = constantClass(emitter, call.arguments[0]), *subtype = constantClass(emitter, call.arguments[1]);
+  if (supertype && subtype) return emitter.getInt32(subtype->isSubtypeOf(supertype));
+  throwIfNull(call, call.arguments[1]);
+  Value* klass = reflectedClass(emitter, call.arguments[1]);
+  return emitter.widen(isSubtype(emitter, klass, reflectedClass(emitter, call.arguments[0])));
+}
+
+IntrinsicResult cast(const IntrinsicCall& call) {
+  Class* klass = constantClass(call.emitter, call.arguments[0]);
+  if (!klass) return std::nullopt;
+  requireInstance(call.emitter, call.arguments[1], klass, [&] { call.throwFromReal(); });
+  return call.arguments[1];
+}
+
+IntrinsicResult testClass(const IntrinsicCall& call, bool (Class::*now)() const, Value* (*later)(Emitter&, Value*)) {
+  Emitter& emitter = call.emitter;
+  if (Class* klass = constantClass(emitter, call.arguments[0])) return emitter.getInt32((klass->*now)());
+  return emitter.widen(later(emitter, reflectedClass(emitter, call.arguments[0])));
+}
+
+IntrinsicResult newArray(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Value *mirror = call.arguments[0], *length = call.arguments[1];
+  throwIfNull(call, mirror);
+  emitter.unless(emitter.CreateIsNotNeg(length), "negativeSize", [&] { call.throwFromReal(); });
+  if (Class* component = constantClass(emitter, mirror); component && component->arrayClass)
+    return codegen::newArray(emitter, component->arrayClass, length);
+  Value* arrayClass = loadPublished(emitter, reflectedClass(emitter, mirror), offsetof(Class, arrayClass));
+  return emitter.choose(
+      emitter.CreateIsNotNull(arrayClass), "hasArrayClass", Odds::Likely,
+      [&] { return emitter.callRuntime(Entrypoint::allocateArray, {arrayClass, length}); },
+      [&] { return call.callReal(); });
+}
+
+IntrinsicResult arrayLength(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Value* array = call.arguments[0];
+  throwIfNull(call, array);
+  emitter.unless(isArrayClass(emitter, classOf(emitter, array)), "notArray", [&] { call.throwFromReal(); });
+  return lengthOf(emitter, array);
+}
+
+IntrinsicResult allocateInstance(const IntrinsicCall& call) {
+  Class* klass = constantClass(call.emitter, call.arguments[1]);
+  if (!klass || klass->kind != ClassKind::Instance || klass->is(kAccAbstract | kAccInterface)) return std::nullopt;
+  requireInitialized(call.emitter, klass);
+  return newInstance(call.emitter, klass);
+}
+
+IntrinsicResult refersTo(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  return emitter.widen(emitter.isSame(loadField(emitter, call.arguments[0], referent.field()), call.arguments[1]));
+}
+
+IntrinsicResult keepAlive(const IntrinsicCall& call) {
+  if (!llvm::isa<llvm::Constant>(call.arguments[0]))
+    call.emitter.call(call.emitter.unit.operation(Operation::KeepAlive), call.arguments[0]);
+  return nullptr;
+}
+
+IntrinsicResult callerClass(const IntrinsicCall& call) {
+  const MethodTranslator* frame = call.caller.caller();
+  if (!frame || !call.caller.method()->isCallerSensitive) return std::nullopt;
+  // The real method looks past the frames of reflection and of method handles.
+  Class* holder = frame->method()->holder;
+  if (frame->method()->isHidden || holder->name.starts_with("java/lang/reflect/") ||
+      holder->name.starts_with("java/lang/invoke/") || holder->name.starts_with("jdk/internal/reflect/"))
+    return std::nullopt;
+  return call.emitter.unit.symbols.object(holder->mirror());
+}
+
+IntrinsicResult isCompileConstant(const IntrinsicCall& call) {
+  return call.emitter.getInt32(llvm::isa<llvm::Constant>(call.arguments[0]));
+}
+
+IntrinsicResult firstArgument(const IntrinsicCall& call) { return call.arguments[0]; }
+
+} // namespace jaot::codegen::intrinsics

@@ -1,0 +1,119 @@
+#include "codegen/translate/Objects.h"
+
+#include "codegen/translate/Memory.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot::codegen {
+namespace {
+
+using llvm::AtomicOrdering;
+
+/// Whether a program could tell that the class has not been initialised.
+bool initializationMatters(const Class* klass) {
+  if (klass->isInitialized()) return false;
+  bool mayFailVerification = klass->state == ClassState::Loaded && !isTrusted(klass);
+  if (mayFailVerification || klass->state == ClassState::Failed || klass->findMethod("<clinit>")) return true;
+  if (klass->isInterface()) return false;
+  auto withDefaults = [](auto& self, const Class* interface) -> bool {
+    auto isDefault = [](const Method& method) { return !method.is(kAccAbstract | kAccStatic); };
+    return (llvm::any_of(interface->methods, isDefault) && initializationMatters(interface)) ||
+           llvm::any_of(interface->interfaces, [&](const Class* super) { return self(self, super); });
+  };
+  return (klass->super && initializationMatters(klass->super)) ||
+         llvm::any_of(klass->interfaces, [&](const Class* interface) { return withDefaults(withDefaults, interface); });
+}
+
+void checkInitialized(Emitter& emitter, Class* klass) {
+  Value* state = loadPublished(emitter, emitter.metadata(klass), offsetof(Class, state), BasicType::Byte);
+  emitter.require(emitter.CreateICmpEQ(state, emitter.getInt8(static_cast<uint8_t>(ClassState::Initialized))),
+                  "initialize", Entrypoint::initializeClass, emitter.metadata(klass));
+}
+
+Value* describeNew(Emitter& emitter, Value* object, Class* klass) {
+  return emitter.known.describe(object, {.klass = klass, .isExact = true, .isNonNull = true});
+}
+
+/// Swaps a status word between unlocked and held once by this thread. Anything else is for the runtime.
+void swapThinLock(Emitter& emitter, Value* object, bool isLocking) {
+  Entrypoint slowPath = isLocking ? Entrypoint::monitorEnter : Entrypoint::monitorExit;
+  if (!emitter.isOptimizing()) {
+    emitter.callRuntime(slowPath, object);
+    return;
+  }
+  Value* word = addressIn(emitter, object, offsetof(Object, status));
+  Value* free = emitter.CreateAnd(load(emitter, {word, BasicType::Int, AtomicOrdering::Monotonic}), status::kHeapMask);
+  Value* held =
+      emitter.CreateOr(free, load(emitter, {emitter.unit.threadField(offsetof(Thread, lockId)), BasicType::Int}));
+  Value* swap = emitter.CreateAtomicCmpXchg(word, isLocking ? free : held, isLocking ? held : free, llvm::Align(4),
+                                            AtomicOrdering::SequentiallyConsistent, AtomicOrdering::Monotonic);
+  emitter.require(emitter.CreateExtractValue(swap, 1), "contended", slowPath, object);
+}
+
+} // namespace
+
+void requireInitialized(Emitter& emitter, Class* klass) {
+  Fact initialized{Fact::Kind::Initialized, klass};
+  if (emitter.known.facts.has(initialized) || !initializationMatters(klass)) return;
+  checkInitialized(emitter, klass);
+  emitter.known.facts.add(initialized);
+}
+
+void requireInitialized(Emitter& emitter, const Field* field) {
+  Class* holder = field->holder;
+  // Initialisation also stores constant values, so reading one is the only way to tell that it was left out.
+  if (!holder->isInitialized() && field->attributes.find(holder->pool, "ConstantValue"))
+    checkInitialized(emitter, holder);
+  else
+    requireInitialized(emitter, holder);
+}
+
+Value* newInstance(Emitter& emitter, Class* klass) {
+  Value* symbol = emitter.unit.symbols.of(klass);
+  if (!emitter.isOptimizing())
+    return describeNew(emitter, emitter.callRuntime(Entrypoint::allocateInstance, symbol), klass);
+  Value* object =
+      emitter.call(emitter.unit.operation(Operation::NewInstance), {symbol, emitter.getInt64(klass->instanceSize)});
+  store(emitter, classWord(emitter, object), emitter.metadata(klass));
+  return describeNew(emitter, object, klass);
+}
+
+Value* newArray(Emitter& emitter, Class* arrayClass, Value* length) {
+  Value *symbol = emitter.unit.symbols.of(arrayClass), *array = nullptr;
+  if (emitter.isOptimizing()) {
+    emitter.require(emitter.CreateIsNotNeg(length), "negativeSize", Entrypoint::throwNegativeArraySize, length);
+    Value* dataBytes = emitter.CreateShl(emitter.CreateZExt(length, emitter.getInt64Ty()), arrayClass->elementShift);
+    Value* bytes =
+        emitter.CreateAnd(emitter.CreateAdd(dataBytes, emitter.getInt64(kArrayDataOffset + 7)), ~uint64_t{7});
+    array = emitter.call(emitter.unit.operation(Operation::NewArray), {symbol, bytes, length});
+    store(emitter, classWord(emitter, array), emitter.metadata(arrayClass));
+    store(emitter, lengthWord(emitter, array), length);
+  } else {
+    array = emitter.callRuntime(Entrypoint::allocateArray, {symbol, length});
+  }
+  emitter.known.describe(array, {.klass = arrayClass, .isExact = true, .isNonNull = true, .length = length});
+  return array;
+}
+
+Value* newMultiArray(Emitter& emitter, Class* arrayClass, ArrayRef<Value*> lengths) {
+  Value* memory = emitter.scratch(lengths.size());
+  for (auto [index, length] : llvm::enumerate(lengths))
+    emitter.CreateStore(length, emitter.CreateConstInBoundsGEP1_64(emitter.getInt32Ty(), memory, index));
+  Value* array = emitter.callRuntime(Entrypoint::allocateMultiArray,
+                                     {emitter.metadata(arrayClass), emitter.getInt32(lengths.size()), memory});
+  return describeNew(emitter, array, arrayClass);
+}
+
+void registerIfFinalizable(Emitter& emitter, Value* object) {
+  if (Class* exact = emitter.known.exactClassOf(object)) {
+    if (exact->hasFinalizer) emitter.callRuntime(Entrypoint::registerFinalizer, object);
+    return;
+  }
+  Value* flag = loadMetadata(emitter, classOf(emitter, object), offsetof(Class, hasFinalizer), BasicType::Boolean);
+  emitter.require(emitter.CreateIsNull(flag), "finalizable", Entrypoint::registerFinalizer, object);
+}
+
+void lock(Emitter& emitter, Value* object) { swapThinLock(emitter, object, /*isLocking=*/true); }
+
+void unlock(Emitter& emitter, Value* object) { swapThinLock(emitter, object, /*isLocking=*/false); }
+
+} // namespace jaot::codegen

@@ -1,0 +1,23 @@
+// The initialisation of classes, and the creation and locking of objects.
+#pragma once
+
+#include "codegen/translate/Emitter.h"
+
+namespace jaot::codegen {
+
+/// Initialises the class unless that is done, under way in this thread, or would have no effect.
+void requireInitialized(Emitter& emitter, Class* klass);
+/// The same before a use of a static field.
+void requireInitialized(Emitter& emitter, const Field* field);
+
+/// These leave initialisation to the caller.
+Value* newInstance(Emitter& emitter, Class* klass);
+Value* newArray(Emitter& emitter, Class* arrayClass, Value* length);
+Value* newMultiArray(Emitter& emitter, Class* arrayClass, ArrayRef<Value*> lengths);
+/// What Object's constructor does.
+void registerIfFinalizable(Emitter& emitter, Value* object);
+
+void lock(Emitter& emitter, Value* object);
+void unlock(Emitter& emitter, Value* object);
+
+} // namespace jaot::codegen

@@ -1,0 +1,47 @@
+#include "codegen/translate/MethodTranslator.h"
+#include "runtime/code/MethodTraits.h"
+
+namespace jaot::codegen {
+namespace {
+
+Merge::Values describeArguments(Emitter& emitter, const Method* method) {
+  Merge::Values arguments;
+  for (llvm::Argument& argument : emitter.unit.function->args()) arguments.push_back(&argument);
+  if (!method->isStatic()) {
+    emitter.known.describe(arguments[0], {.klass = method->holder, .isNonNull = true});
+    emitter.unit.function->addParamAttr(0, llvm::Attribute::NonNull);
+  }
+  // Bytecode may pass any int for a boolean, so only references are described.
+  for (auto [index, descriptor] : llvm::enumerate(parameterDescriptors(method->descriptor)))
+    if (Value* argument = arguments[index + !method->isStatic()]; isReference(argument))
+      emitter.known.declare(argument, descriptor, method->holder);
+  return arguments;
+}
+
+} // namespace
+
+Checked<> translate(Unit& unit) {
+  Method* method = unit.request.method;
+  if (method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
+  if (method->isConstructor && !method->holder->super) return Error{"it is an intrinsic"};
+  if (unit.request.aheadOfTime && traitsOf(method).callsCollector) return Error{"it calls System.gc"};
+  FrameAnalysis analysis = TRY(FrameAnalysis::run(method->holder->pool, *method));
+
+  bool isReplacement = unit.request.osrBci >= 0;
+  const BytecodeBlock* entry = isReplacement ? analysis.blockAt(unit.request.osrBci) : analysis.blocks().data();
+  if (isReplacement &&
+      (!entry || std::cmp_not_equal(entry->start, unit.request.osrBci) || !analysis.entryFrame(*entry).stack.empty()))
+    return Error{concat("its loop at offset ", unit.request.osrBci, " cannot be entered")};
+
+  Emitter emitter(unit);
+  Inliner inliner(emitter);
+  MethodTranslator translator(emitter, inliner, method, analysis, *entry, nullptr);
+  if (isReplacement)
+    translator.translateFromLoop(unit.function->getArg(0));
+  else
+    translator.translate(describeArguments(emitter, method));
+  emitter.finish();
+  return {};
+}
+
+} // namespace jaot::codegen

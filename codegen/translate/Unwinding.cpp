@@ -1,0 +1,161 @@
+// The ways out of the normal flow: exceptions, and exits to the interpreter.
+//
+// A landing pad takes the exception out of the thread, so that from there on it is an ordinary value. It then goes by
+// plain jumps through the handlers of each inlined method, and the unlocking of each synchronized one, and is thrown
+// again only if it leaves the function.
+#include "codegen/translate/Memory.h"
+#include "codegen/translate/MethodTranslator.h"
+#include "codegen/translate/Objects.h"
+#include "codegen/translate/TypeTests.h"
+#include "runtime/classes/Known.h"
+#include "runtime/code/Jit.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot::codegen {
+
+MethodTranslator::Dispatch& MethodTranslator::currentDispatch() {
+  auto isSame = [](const HandlerEdge& first, const HandlerEdge& second) {
+    return first.block == second.block && first.catchType == second.catchType;
+  };
+  for (Dispatch& dispatch : dispatches_)
+    if (dispatch.merge.isWaiting() && std::ranges::equal(dispatch.handlers, block_->handlers, isSame)) return dispatch;
+  return dispatches_.emplace_back(block_->handlers, Merge(emitter_, "catch"));
+}
+
+Merge::Values MethodTranslator::dispatchValues(Value* exception) const {
+  Merge::Values values(locals_.size());
+  for (const HandlerEdge& handler : block_->handlers)
+    for (auto [slot, kind] : llvm::enumerate(analysis_.entryFrame(analysis_.blocks()[handler.block]).locals))
+      if (kind != SlotKind::Unusable) values[slot] = locals_[slot];
+  values.push_back(exception);
+  return values;
+}
+
+BasicBlock* MethodTranslator::makePad(FunctionRef<void(Value*)> deliver) {
+  llvm::IRBuilderBase::InsertPointGuard insertionPoint(emitter_);
+  // Calls share the pad, so it knows only what all of them do.
+  llvm::SaveAndRestore facts(emitter_.known.facts, entryFacts_);
+  BasicBlock* pad = emitter_.newBlock("pad");
+  emitter_.startBlock(pad, /*isCold=*/true);
+  emitter_.CreateLandingPad(llvm::Type::getTokenTy(emitter_.getContext()), 0)->setCleanup(true);
+  // Volatile, because allocations set it although they claim to touch no memory.
+  Value* pending = emitter_.unit.threadField(offsetof(Thread, pendingException));
+  Value* exception = emitter_.CreateLoad(emitter_.unit.referenceType(), pending, /*isVolatile=*/true, "exception");
+  emitter_.CreateStore(emitter_.getInt32(0), pending, /*isVolatile=*/true);
+  deliver(emitter_.known.describe(exception, {.klass = known::throwable, .isNonNull = true}));
+  return pad;
+}
+
+BasicBlock* MethodTranslator::landingPad() {
+  if (hasHandlers()) {
+    Dispatch& dispatch = currentDispatch();
+    if (Merge::Values values = dispatchValues(nullptr); !dispatch.pad || dispatch.padValues != values) {
+      dispatch.pad = makePad([&](Value* exception) { dispatch.merge.jump(dispatchValues(exception)); });
+      dispatch.padValues = std::move(values);
+    }
+    return dispatch.pad;
+  }
+  if (!lockedObject_) return caller_ ? caller_->landingPad() : nullptr;
+  if (!unlockPad_) unlockPad_ = makePad([&](Value* exception) { unlockOnThrow_.jump(exception); });
+  return unlockPad_;
+}
+
+void MethodTranslator::throwFromHere(Value* exception) {
+  MethodTranslator* catcher = this;
+  while (catcher && !catcher->hasHandlers() && !catcher->lockedObject_) catcher = catcher->caller_;
+  if (!catcher) {
+    emitter_.callRuntime(Entrypoint::throwException, exception);
+    return;
+  }
+  emitter_.requireNonNull(exception);
+  if (catcher->hasHandlers())
+    catcher->currentDispatch().merge.jump(catcher->dispatchValues(exception));
+  else
+    catcher->unlockOnThrow_.jump(exception);
+}
+
+/// Emits the dispatches that lead to a handler, or all that are left.
+void MethodTranslator::emitDispatches(const BytecodeBlock* handler) {
+  auto leadsThere = [&](const HandlerEdge& edge) { return !handler || edge.block == handler->index; };
+  for (Dispatch& dispatch : dispatches_)
+    if (dispatch.merge.isWaiting() && llvm::any_of(dispatch.handlers, leadsThere)) emitDispatch(dispatch);
+}
+
+void MethodTranslator::emitDispatch(Dispatch& dispatch) {
+  Merge::Values locals = dispatch.merge.enter();
+  Value* exception = locals.pop_back_val();
+  emitter_.known.learnNonNull(exception);
+  for (const HandlerEdge& handler : dispatch.handlers) {
+    const BytecodeBlock& target = analysis_.blocks()[handler.block];
+    instruction_ = {.bci = target.start};
+    Merge& merge = merges_[target.index];
+    Merge::Values values = valuesFor(target, locals, exception);
+    Value* matches = isCaught(exception, handler.catchType);
+    if (matches == emitter_.getFalse()) continue;
+    if (matches == emitter_.getTrue()) {
+      merge.jump(values);
+      return;
+    }
+    BasicBlock* next = emitter_.newBlock("uncaught");
+    emitter_.branch(matches, merge.edgeFrom(emitter_.GetInsertBlock(), values), next, Odds::Unknown);
+    emitter_.startBlock(next, /*isCold=*/true);
+  }
+  throwFromHere(exception);
+}
+
+Value* MethodTranslator::isCaught(Value* exception, unsigned catchType) {
+  if (!catchType) return emitter_.getTrue();
+  if (Class* klass = peekClass(method_->holder, catchType)) return isInstanceOf(emitter_, exception, klass);
+  Value* bits = emitter_.callRuntime(Entrypoint::loadConstant,
+                                     {emitter_.metadata(method_->holder.get()), emitter_.getInt32(catchType)});
+  Value* klass = reflectedClass(emitter_, emitter_.fromBits(bits, BasicType::Reference));
+  return isSubtype(emitter_, classOf(emitter_, exception), klass);
+}
+
+void MethodTranslator::emitUnlockOnThrow() {
+  Value* object = std::exchange(lockedObject_, nullptr);
+  if (Value* exception = unlockOnThrow_.enterWithResult()) {
+    unlock(emitter_, object);
+    throwFromHere(exception);
+  }
+}
+
+bool MethodTranslator::maySpeculate() const {
+  return emitter_.unit.request.speculate && !jit::hasExitedAt(method_, instruction_.bci);
+}
+
+void MethodTranslator::exitToInterpreter() { resumeAt(instruction_.bci, ArrayRef(stack_).take_front(depthBefore_)); }
+
+void MethodTranslator::resumeAt(unsigned bci, ArrayRef<Value*> stack) {
+  std::vector<bool> isLive = analysis_.liveLocalsAt(*block_, instruction_.bci);
+  Merge::Values values;
+  for (auto [slot, value] : llvm::enumerate(locals_)) values.push_back(isLive[slot] ? value : nullptr);
+  llvm::append_range(values, stack);
+  Value* slots = emitter_.scratch(values.size());
+  for (auto [slot, value] : llvm::enumerate(values))
+    if (value)
+      emitter_.CreateStore(
+          value, emitter_.CreateConstInBoundsGEP1_64(emitter_.getInt64Ty(), slots, slot + takesTwoSlots(value)));
+
+  llvm::SaveAndRestore handlers(handlersApply_, false);
+  llvm::SaveAndRestore position(instruction_.bci, bci);
+  Value* bits =
+      emitter_.callRuntime(Entrypoint::resumeInInterpreter, {emitter_.metadata(method_), emitter_.getInt32(bci), slots,
+                                                             emitter_.getInt32(stack.size())});
+  Value* result = emitter_.fromBits(bits, method_->returnType);
+  llvm::SaveAndRestore<Value*> locked(lockedObject_);
+  if (Value* object = std::exchange(lockedObject_, nullptr)) unlock(emitter_, object);
+
+  // A path that came back into a loop, having run unknown code, would keep every load in that loop.
+  if (!caller_ || !emitter_.unit.request.speculate || !emitter_.isOptimizing() || !caller_->loopDepth()) {
+    deliverResult(result);
+    return;
+  }
+  Merge::Values callerStack(caller_->stack());
+  if (result) callerStack.push_back(result);
+  if (result && takesTwoSlots(result)) callerStack.push_back(nullptr);
+  llvm::SaveAndRestore<Activation*> activation(emitter_.activation, caller_);
+  caller_->resumeAt(caller_->instruction_.next(), callerStack);
+}
+
+} // namespace jaot::codegen
