@@ -11,8 +11,7 @@ namespace {
 constinit KnownClass controllerClass{"java/security/AccessController"},
     contextClass{"java/security/AccessControlContext"}, domainClass{"java/security/ProtectionDomain"},
     plainAction{"java/security/PrivilegedAction"}, throwingAction{"java/security/PrivilegedExceptionAction"};
-constinit KnownMethod checkContext{controllerClass, "checkContext"}, runPlain{plainAction, "run"},
-    runThrowing{throwingAction, "run"};
+constinit KnownMethod runPlain{plainAction, "run"}, runThrowing{throwingAction, "run"};
 constinit KnownField<Object*> domainsField{contextClass, "context"},
     privilegedContextField{contextClass, "privilegedContext"},
     inheritedContextField{known::thread, "inheritedAccessControlContext"};
@@ -31,10 +30,7 @@ template <KnownMethod& Run> Result<Object*> executePrivileged(Object* action, Ob
   if (!action) return throwNullPointer();
   PrivilegedCall privileged{context, caller};
   const PrivilegedCall* previous = std::exchange(newestPrivilegedCall, &privileged);
-  Result<Object*> result = [&]() -> Result<Object*> {
-    if (context) privileged.context = TRY(call<Object*>(checkContext, context, caller));
-    return callVirtual<Object*>(Run, action);
-  }();
+  Result<Object*> result = callVirtual<Object*>(Run, action);
   newestPrivilegedCall = previous;
   return result;
 }
