@@ -73,7 +73,7 @@ Result<Array*> allocateNested(Class* arrayClass, std::span<const int32_t> length
 
 Result<Array*> allocate(Mirror* component, std::span<const int32_t> lengths) {
   if (!component) return throwNullPointer();
-  if (lengths.empty() || lengths.size() > kMaximumDimensions) return throwIllegalArgument("Wrong number of dimensions");
+  if (lengths.empty() || lengths.size() > kMaximumDimensions) return throwIllegalArgument();
   for (int32_t length : lengths)
     if (length < 0) return throwNegativeArraySize(length);
   Class* klass = component->reflected;
