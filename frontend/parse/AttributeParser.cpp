@@ -29,7 +29,7 @@ Checked<Attributes> ClassParser::parseAttributes(Text badName, Text place, Funct
     if (strict_ && isUnique(attribute.name)) {
       if (std::find(seen.begin(), seen.end(), attribute.name) != seen.end()) {
         if (attribute.name == "ConstantValue") return malformed("Duplicate ConstantValue attribute");
-        Text quote = isOneOf(attribute.name, {"Code", "StackMapTable"}) ? "'" : "";
+        Text quote = attribute.name == "Code" ? "'" : "";
         bool placed = quote.empty() && attribute.name != "MethodParameters";
         return malformed("Multiple ", quote, attribute.name, quote, " attributes", placed ? place : "");
       }
@@ -118,7 +118,7 @@ Checked<> ClassParser::parseMethodAttributes(MethodInfo& method) {
     }
     return parseMarker(attribute, "method");
   };
-  method.attributes = TRY(parseAttributes("Invalid method attribute name at ", " for method", isUnique, parseOne));
+  method.attributes = TRY(parseAttributes("Invalid method attribute name index ", " for method", isUnique, parseOne));
   if (!method.code.bytecode && !method.is(kAccNative | kAccAbstract))
     return malformed("Absent Code attribute in method that is not native or abstract");
   return {};
@@ -155,7 +155,7 @@ Checked<> ClassParser::parseCode(MethodInfo& method, const Attribute& attribute)
     if (since(5) && inner.name == "LocalVariableTypeTable") return parseLocalVariables(code, inner, generic);
     return {};
   };
-  TRY(parseAttributes("Invalid code attribute name at ", "", isUnique, parseOne));
+  TRY(parseAttributes("Invalid code attribute name index ", "", isUnique, parseOne));
   if (!isAtEndOf(attribute)) return malformed("Code segment has wrong length");
   if (variables.empty() || !since(5)) return {};
   return checkLocalVariables(variables, generic);
@@ -176,7 +176,7 @@ Checked<> ClassParser::parseLocalVariables(const Code& code, const Attribute& at
   if (attribute.length != 2 + 10 * count) return malformed(table, " has wrong length");
   while (count--) {
     uint16_t start = in_.u2(), length = in_.u2(), name = in_.u2(), descriptor = in_.u2(), slot = in_.u2();
-    if (start >= code.length) return malformed("Invalid pc ", start, " in ", table);
+    if (start >= code.length) return malformed("Invalid start_pc ", start, " in ", table);
     if (start + length > code.length) return malformed("Invalid length ", length, " in ", table);
     if (!has(name, Utf8)) return malformed("Name index ", name, " in ", table, " has bad constant type");
     if (!has(descriptor, Utf8))
@@ -201,7 +201,8 @@ Checked<> ClassParser::checkLocalVariables(std::vector<LocalVariable>& variables
     return malformed("Duplicated LocalVariableTable attribute entry '", nameOf(*duplicate), '\'');
   for (const LocalVariable& variable : generic)
     if (!std::binary_search(variables.begin(), variables.end(), variable))
-      return malformed("LVTT entry for '", nameOf(variable), "' does not match any LVT entry");
+      return error(
+          concat("LVTT entry for '", nameOf(variable), "' in class file ", name_, " does not match any LVT entry"));
   if (auto duplicate = findDuplicate(generic))
     return malformed("Duplicated LocalVariableTypeTable attribute entry '", nameOf(*duplicate), '\'');
   return {};
@@ -225,7 +226,10 @@ Checked<> ClassParser::parseClassAttributes() {
 
 Checked<> ClassParser::parseClassAttribute(const Attribute& attribute) {
   Text name = attribute.name;
-  auto wrongLength = [&] { return malformed("Wrong ", name, " attribute length ", attribute.length); };
+  bool hasFixedLength =
+      isOneOf(name, {"SourceFile", "Signature", "NestHost", "EnclosingMethod", "Synthetic", "Deprecated"});
+  if (!hasFixedLength && attribute.length > in_.remaining()) return error("Truncated class file");
+  auto wrongLength = [&] { return malformed("Wrong ", name, " attribute length"); };
   if (name == "InnerClasses") return parseInnerClasses(attribute);
   if (since(7) && name == "BootstrapMethods") return parseBootstrapMethods(attribute);
   if (since(11) && name == "NestMembers") return parseClassList(attribute, "Nest member");
@@ -247,9 +251,9 @@ Checked<> ClassParser::parseClassAttribute(const Attribute& attribute) {
     if (attribute.length != 4) return wrongLength();
     unsigned holder = in_.u2(), method = in_.u2();
     if (!has(holder, Class))
-      return malformed(holder ? "Invalid or out-of-range" : "Invalid", " class index in EnclosingMethod attribute");
+      return malformed(holder ? "Invalid or out-of-bounds" : "Invalid", " class index in EnclosingMethod attribute");
     if (method && !has(method, ConstantTag::NameAndType))
-      return malformed("Invalid or out-of-range method index in EnclosingMethod attribute");
+      return malformed("Invalid or out-of-bounds method index in EnclosingMethod attribute");
   } else if (name == "Synthetic") {
     file_.access |= kAccSynthetic;
   }
@@ -260,7 +264,7 @@ Checked<> ClassParser::parseClassList(const Attribute& attribute, Text what) {
   for (unsigned count = in_.u2(); count > 0; count--)
     if (unsigned index = in_.u2(); !has(index, Class))
       return malformed(what, " class_info_index ", index, " has bad constant type");
-  if (!isAtEndOf(attribute)) return malformed("Wrong ", attribute.name, " attribute length ", attribute.length);
+  if (!isAtEndOf(attribute)) return malformed("Wrong ", attribute.name, " attribute length");
   return {};
 }
 
@@ -271,8 +275,7 @@ Checked<> ClassParser::parseInnerClasses(const Attribute& attribute) {
     uint64_t inner = in_.u2(), outer = in_.u2(), name = in_.u2();
     if (!has(inner, Class)) return malformed("inner_class_info_index ", inner, " has bad constant type");
     if (outer && !has(outer, Class)) return malformed("outer_class_info_index ", outer, " has bad constant type");
-    if (outer && pool_.text(outer).starts_with('['))
-      return malformed("Outer class is an array class in InnerClasses attribute");
+    if (outer && pool_.text(outer).starts_with('[')) return malformed("Outer class is an array class");
     if (name && !has(name, Utf8)) return malformed("inner_name_index ", name, " has bad constant type");
     if (inner == outer) return malformed("Class is both outer and inner class");
     uint16_t flags = TRY(checkClassFlags(in_.u2(), kAccPrivate | kAccProtected | kAccStatic));
@@ -280,13 +283,13 @@ Checked<> ClassParser::parseInnerClasses(const Attribute& attribute) {
   }
   if (!since(5)) return {};
   if (findDuplicate(std::move(entries))) return malformed("Duplicate entry in InnerClasses attribute");
-  if (!isAtEndOf(attribute)) return malformed("Wrong InnerClasses attribute length ", attribute.length);
+  if (!isAtEndOf(attribute)) return malformed("Wrong InnerClasses attribute length");
   return {};
 }
 
 Checked<> ClassParser::parseBootstrapMethods(const Attribute& attribute) {
   if (attribute.length < 2) return malformed("Invalid BootstrapMethods attribute length ", attribute.length);
-  if (attribute.length > in_.remaining()) in_.skip(attribute.length);
+
   unsigned count = in_.u2();
   if (count < bootstrapsNeeded_) return malformed("Short length on BootstrapMethods");
   while (count--) {

@@ -17,7 +17,8 @@ struct TypeFrame {
 /// Appends one slot, or two.
 void append(std::vector<Type>& slots, Type type);
 
-Checked<> checkAgainstStackMap(TypeSystem& types, const MethodInfo& method);
+/// Sets `isUnreadable` where the table cannot even be decoded, which rules out falling back on inference.
+Checked<> checkAgainstStackMap(TypeSystem& types, const MethodInfo& method, bool& isUnreadable);
 Checked<> inferTypes(TypeSystem& types, const MethodInfo& method);
 
 class MethodVerifier {
@@ -45,7 +46,7 @@ protected:
 
   // Verifier.cpp
   [[gnu::cold]] void fail(std::string_view message, std::string_view reason = {});
-  [[gnu::cold]] void failFormat(std::string_view message);
+  [[gnu::cold]] void failFormat(std::string_view message, bool namesMethod = true);
   bool failed() const { return failure_ || types_.loadFailed(); }
   Checked<> outcome();
 

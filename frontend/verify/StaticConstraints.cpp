@@ -42,13 +42,9 @@ void MethodVerifier::checkOperands() {
   if (info.is(OpcodeInfo::kLoadsLocal | OpcodeInfo::kStoresLocal)) {
     std::string_view value = info.pops.empty() ? info.pushes : info.pops;
     if (instruction_.index + (value == "J" || value == "D") >= code_.maxLocals)
-      fail("Illegal local variable number", concat("Local index ", instruction_.index, " is invalid"));
+      fail(infers_ || info.pops.empty() ? "Illegal local variable number" : "Local variable table overflow",
+           concat("Local index ", instruction_.index, " is invalid"));
   }
-  instruction_.forEachTarget([&](unsigned target) {
-    if (isInstruction(target)) return;
-    fail(infers_ ? "Illegal target of jump or branch"
-                 : concat("Expecting a stackmap frame at branch target ", static_cast<int>(target)));
-  });
   if (info.is(OpcodeInfo::kInvokes)) return checkInvocation();
 
   switch (instruction_.generalOpcode()) {
@@ -68,7 +64,7 @@ void MethodVerifier::checkOperands() {
                   instruction_.index));
     break;
   case newarray:
-    if (instruction_.arrayElementType() == BasicType::Void) fail("Illegal primitive array type");
+    if (instruction_.arrayElementType() == BasicType::Void) fail("Illegal newarray instruction");
     break;
   case new_:
   case anewarray:
@@ -145,7 +141,7 @@ void MethodVerifier::checkClassOperand() {
   if (instruction_.opcode == new_ && dimensions) fail("Illegal new instruction");
   if (instruction_.opcode == anewarray && dimensions >= kMaxDimensions) fail("Array with too many dimensions");
   if (instruction_.opcode != multianewarray) return;
-  if (!dimensions) fail(concat("Illegal constant pool index ", instruction_.index, " in multianewarray instruction"));
+  if (!dimensions) fail("Illegal constant pool index in multianewarray instruction");
   if (instruction_.value == 0 || std::cmp_greater(instruction_.value, dimensions))
     fail(concat("Illegal dimension in multianewarray instruction: ", instruction_.value));
 }

@@ -19,7 +19,8 @@ bool holdsUninitializedThis(const std::vector<Type>& slots) {
 
 class TypeChecker : MethodVerifier {
 public:
-  TypeChecker(TypeSystem& types, const MethodInfo& method) : MethodVerifier(types, method, false) {}
+  TypeChecker(TypeSystem& types, const MethodInfo& method, bool& isUnreadable)
+      : MethodVerifier(types, method, false), isUnreadable_(isUnreadable) {}
 
   Checked<> run() {
     frame_ = initialFrame();
@@ -66,7 +67,13 @@ private:
     });
   }
 
-  void failTable(std::string_view problem) { failFormat(concat("StackMapTable format error: ", problem)); }
+  /// Running out of bytes comes first, and is like a table that cannot be decoded.
+  void failTable(const ByteReader& in, std::string_view problem, bool isDecodable) {
+    if (failed()) return;
+    isUnreadable_ = in.truncated() || !isDecodable;
+    if (in.truncated()) problem = "access beyond the end of attribute";
+    failFormat(concat("StackMapTable format error: ", problem), !isUnreadable_);
+  }
 
   Type readType(ByteReader& in) {
     switch (in.u1()) {
@@ -79,14 +86,14 @@ private:
     case 6: return Type::UninitializedThis;
     case 7:
       if (unsigned index = in.u2(); pool_.tag(index) == ConstantTag::Class) return types_.ofClassConstant(index);
-      failTable("bad class index");
+      failTable(in, "bad class index", false);
       return Type::Top;
     case 8:
       if (unsigned bci = in.u2(); isInstruction(bci) && Opcode{code_.bytecode[bci]} == Opcode::new_)
         return {Type::Uninitialized, bci};
-      failTable("bad offset for Uninitialized");
+      failTable(in, "bad offset for Uninitialized", true);
       return Type::Top;
-    default: failTable("bad verification type"); return Type::Top;
+    default: failTable(in, "bad verification type", false); return Type::Top;
     }
   }
 
@@ -108,11 +115,11 @@ private:
     if (form < kReserved || form == kOneItemExtended) {
       frame.thisIsUninitialized |= readTypes(in, 1, frame.stack);
     } else if (form < kOneItemExtended) {
-      failTable("reserved frame type");
+      failTable(in, "reserved frame type", false);
     } else if (form < kSameExtended) {
       for (; form < kSameExtended && !frame.locals.empty(); form++)
         frame.locals.resize(frame.locals.size() - (frame.locals.back() == Type::SecondHalf ? 2 : 1));
-      if (form < kSameExtended) failTable("bad type array size");
+      if (form < kSameExtended) failTable(in, "bad type array size", true);
       frame.thisIsUninitialized = holdsUninitializedThis(frame.locals);
     } else if (form < kFull) {
       frame.thisIsUninitialized |= readTypes(in, form - kSameExtended, frame.locals);
@@ -121,7 +128,8 @@ private:
       frame.thisIsUninitialized = readTypes(in, in.u2(), frame.locals);
       readTypes(in, in.u2(), frame.stack);
     }
-    if (frame.locals.size() > code_.maxLocals || frame.stack.size() > code_.maxStack) failTable("bad type array size");
+    if (frame.locals.size() > code_.maxLocals || frame.stack.size() > code_.maxStack)
+      failTable(in, "bad type array size", true);
     return delta;
   }
 
@@ -140,8 +148,7 @@ private:
       declared_.push_back({frame, bci});
       earliest = bci + 1;
     }
-    if (in.truncated()) failTable("access beyond the end of attribute");
-    if (in.remaining()) failTable("wrong attribute size");
+    if (in.truncated() || in.remaining()) failTable(in, "wrong attribute size", false);
   }
 
   /// The current locals, with this stack, must be assignable to the declared frame.
@@ -162,10 +169,10 @@ private:
       reject("Current frame's flags are not assignable to stack map frame's.");
   }
 
-  const TypeFrame* declaredAt(unsigned bci, std::string_view what) {
+  const TypeFrame* declaredAt(unsigned bci) {
     auto found = std::ranges::lower_bound(declared_, bci, {}, &DeclaredFrame::bci);
     if (found != declared_.end() && found->bci == bci) return &*found;
-    fail(concat("Expecting a stackmap frame at ", what, ' ', bci), "Expected stackmap frame at this location.");
+    fail(concat("Expecting a stackmap frame at branch target ", bci), "Expected stackmap frame at this location.");
     return nullptr;
   }
 
@@ -174,14 +181,17 @@ private:
       ExceptionHandler entry = code_.handler(index);
       if (instruction_.bci < entry.start || instruction_.bci >= entry.end) continue;
       Type caught = caughtType(entry);
-      if (const TypeFrame* target = declaredAt(entry.handler, "exception handler"))
+      if (const TypeFrame* target = declaredAt(entry.handler))
         match({&caught, 1}, thisIsUninitialized, *target,
               [&] { return concat("Stack map does not match the one at exception handler ", entry.handler); });
     }
   }
 
   void checkBranch(unsigned bci) {
-    if (const TypeFrame* target = declaredAt(bci, "branch target"))
+    if (bci >= code_.length)
+      return fail(concat("Illegal target of jump or branch (bci ", instruction_.bci, " + offset ",
+                         static_cast<int>(bci - instruction_.bci), ')'));
+    if (const TypeFrame* target = declaredAt(bci))
       match(frame_.stack, frame_.thisIsUninitialized, *target,
             [&] { return concat("Inconsistent stackmap frames at branch target ", bci); });
     if (bci < instruction_.bci && (std::ranges::any_of(frame_.locals, &Type::isUninitialized) ||
@@ -200,11 +210,14 @@ private:
     if (!stores) checkHandlers(wasUninitialized);
   }
 
+  bool& isUnreadable_;
   std::vector<DeclaredFrame> declared_;
 };
 
 } // namespace
 
-Checked<> checkAgainstStackMap(TypeSystem& types, const MethodInfo& method) { return TypeChecker(types, method).run(); }
+Checked<> checkAgainstStackMap(TypeSystem& types, const MethodInfo& method, bool& isUnreadable) {
+  return TypeChecker(types, method, isUnreadable).run();
+}
 
 } // namespace jaot::verify

@@ -78,7 +78,10 @@ public:
 private:
   /// A jsr and a ret count as joins, since each needs the other's frame.
   void noteJoins() {
-    instruction_.forEachTarget([&](unsigned target) { isJoin_[target] = true; });
+    instruction_.forEachTarget([&](unsigned target) {
+      if (!isInstruction(target)) return fail("Illegal target of jump or branch");
+      isJoin_[target] = true;
+    });
     Opcode opcode = instruction_.generalOpcode();
     if (opcode == Opcode::jsr || opcode == Opcode::ret) isJoin_[instruction_.bci] = true;
     if (opcode != Opcode::jsr) return;

@@ -22,10 +22,16 @@ void MethodVerifier::fail(std::string_view message, std::string_view reason) {
   failure_ = {std::move(text), Error::Kind::Verify};
 }
 
-void MethodVerifier::failFormat(std::string_view message) {
+void MethodVerifier::failFormat(std::string_view message, bool namesMethod) {
   if (failed()) return;
-  failure_ = {concat(message, " in method ", dottedName(types_.klass.name), '.', method_.name, method_.descriptor),
-              Error::Kind::ClassFormat};
+  failure_ = {std::string(message), Error::Kind::ClassFormat};
+  if (!namesMethod) return;
+  std::string parameters;
+  std::string_view result = forEachParameter(method_.descriptor, [&](std::string_view type) {
+    parameters += concat(parameters.empty() ? "" : ", ", sourceTypeName(type));
+  });
+  failure_->message += concat(" in method '", sourceTypeName(result), ' ', dottedName(types_.klass.name), '.',
+                              method_.name, '(', parameters, ")'");
 }
 
 Checked<> MethodVerifier::outcome() {
@@ -41,14 +47,17 @@ Checked<> verifyClass(const VerifiedClass& klass, TypeOracle& oracle) {
   verify::TypeSystem types(klass, oracle);
   auto verifyMethods = [&](auto verifyMethod) -> Checked<> {
     for (const MethodInfo* method : klass.methods)
-      if (method->code.bytecode) TRY(verifyMethod(types, *method));
+      if (method->code.bytecode) TRY(verifyMethod(*method));
     return {};
   };
   if (klass.majorVersion >= kFirstVersionWithStackMaps) {
-    Checked<> checked = verifyMethods(verify::checkAgainstStackMap);
-    if (checked.ok() || types.loadFailed() || klass.majorVersion > kFirstVersionWithStackMaps) return checked;
+    bool isUnreadable = false;
+    Checked<> checked = verifyMethods(
+        [&](const MethodInfo& method) { return verify::checkAgainstStackMap(types, method, isUnreadable); });
+    if (checked.ok() || isUnreadable || types.loadFailed() || klass.majorVersion > kFirstVersionWithStackMaps)
+      return checked;
   }
-  return verifyMethods(verify::inferTypes);
+  return verifyMethods([&](const MethodInfo& method) { return verify::inferTypes(types, method); });
 }
 
 } // namespace jaot
