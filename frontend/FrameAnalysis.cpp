@@ -196,30 +196,4 @@ FrameKinds FrameAnalysis::frameAt(const BytecodeBlock& block, unsigned bci) cons
   return frame;
 }
 
-std::vector<bool> FrameAnalysis::localsWrittenInLoop(const BytecodeBlock& header) const {
-  // The blocks that reach a back edge without passing the header. Where the loop has a second entry, that takes in
-  // some of the code before it, which is safe.
-  std::vector<bool> inLoop(blocks().size()), written(code_.maxLocals);
-  std::vector<unsigned> pending{header.index};
-  inLoop[header.index] = true;
-  while (!pending.empty()) {
-    const BytecodeBlock& block = blocks()[pending.back()];
-    pending.pop_back();
-    for (const std::vector<unsigned>* sources : {&block.predecessors, &block.throwers}) {
-      for (unsigned source : *sources) {
-        if (inLoop[source] || (&block == &header && source < header.index)) continue;
-        inLoop[source] = true;
-        pending.push_back(source);
-      }
-    }
-    for (unsigned bci = block.start; bci < block.end;) {
-      Instruction instruction = decode(code_, bci);
-      if (instruction.is(OpcodeInfo::kStoresLocal)) written[instruction.index] = true;
-      if (storedSlots(instruction) == 2) written[instruction.index + 1] = true;
-      bci = instruction.next();
-    }
-  }
-  return written;
-}
-
 } // namespace jaot

@@ -24,8 +24,6 @@ public:
   FrameKinds frameAt(const BytecodeBlock& block, unsigned bci) const;
   /// Which locals are live before one of the block's instructions, by their lower slot.
   std::vector<bool> liveLocalsAt(const BytecodeBlock& block, unsigned bci) const;
-  /// Which local slots are written on some cycle through a loop header. The rest need no phi for the back edges.
-  std::vector<bool> localsWrittenInLoop(const BytecodeBlock& header) const;
 
 private:
   Checked<> inferKinds(const MethodInfo& method);

@@ -1,6 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(jaot-unit-tests ${sources})
 target_compile_options(jaot-unit-tests PRIVATE -fexceptions -O0)
+target_compile_definitions(jaot-unit-tests PRIVATE JAOT_JDK="${JAOT_JDK}")
 target_link_libraries(jaot-unit-tests PRIVATE jaot-frontend jaot-jar)
 
 # Native methods for the programs that test JNI.
@@ -8,3 +9,5 @@ file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 add_library(jaot-test-natives MODULE ${sources})
 target_include_directories(jaot-test-natives SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
 set_target_properties(jaot-test-natives PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+
+add_subdirectory(fuzz)

@@ -48,33 +48,57 @@ std::optional<std::string> localPath(std::string_view url) {
   return decodeUrl(url);
 }
 
+std::optional<std::string> lastValue(const auto& section, std::string_view name) {
+  for (size_t index = section.size(); index-- > 0;)
+    if (equalIgnoringCase(section[index].first, name)) return section[index].second;
+  return {};
+}
+
 } // namespace
 
-Checked<Manifest> Manifest::parse(std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) return Error{"the manifest starts with a byte-order mark, which Java rejects"};
-  Manifest manifest;
-  auto& attributes = manifest.attributes_;
+Checked<Manifest::Section> Manifest::parseSection(std::string_view& text) {
+  Section section;
   for (unsigned number = 1;; number++) {
     size_t end = text.find_first_of("\r\n");
-    if (end == std::string_view::npos && text.starts_with(' ') && !attributes.empty()) attributes.pop_back();
-    if (end == std::string_view::npos || end == 0) return manifest;
+    if (end == std::string_view::npos) {
+      if (text.starts_with(' ') && !section.empty()) section.pop_back();
+      text = {};
+      return section;
+    }
     std::string_view line = text.substr(0, end);
     text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
-    if (line[0] == ' ' && !attributes.empty()) {
-      attributes.back().second += line.substr(1);
+    if (line.empty()) return section;
+    if (line[0] == ' ' && !section.empty()) {
+      section.back().second += line.substr(1);
       continue;
     }
     size_t colon = line.find(": ");
     if (colon == std::string_view::npos || !isAttributeName(line.substr(0, colon)))
       return Error{concat("line ", number, " of the manifest is not of the form \"Name: value\"")};
-    attributes.emplace_back(line.substr(0, colon), line.substr(colon + 2));
+    section.emplace_back(line.substr(0, colon), line.substr(colon + 2));
   }
 }
 
-std::optional<std::string> Manifest::value(std::string_view name) const {
-  for (size_t index = attributes_.size(); index-- > 0;)
-    if (equalIgnoringCase(attributes_[index].first, name)) return attributes_[index].second;
-  return {};
+Checked<Manifest> Manifest::parse(std::string_view text) {
+  if (text.starts_with("\xef\xbb\xbf")) return Error{"the manifest starts with a byte-order mark, which Java rejects"};
+  Manifest manifest;
+  manifest.main_ = TRY(parseSection(text));
+  while (!text.empty()) {
+    Checked<Section> section = parseSection(text);
+    if (!section.ok() || section->empty() || !equalIgnoringCase(section->front().first, "Name")) continue;
+    std::string name = section->front().second;
+    manifest.sections_.emplace(std::move(name), section.take());
+  }
+  return manifest;
+}
+
+std::optional<std::string> Manifest::value(std::string_view name) const { return lastValue(main_, name); }
+
+std::optional<std::string> Manifest::sectionValue(std::string_view section, std::string_view name) const {
+  std::optional<std::string> latest;
+  for (auto [entry, end] = sections_.equal_range(section); entry != end; ++entry)
+    if (std::optional<std::string> found = lastValue(entry->second, name)) latest = found;
+  return latest;
 }
 
 std::vector<std::string> Manifest::words(std::string_view name) const {

@@ -57,7 +57,7 @@ Checked<> ClassParser::parseMarker(const Attribute& attribute, Text owner) {
 
 Checked<> ClassParser::parseSignature() {
   unsigned index = in_.u2();
-  if (!has(index, Utf8)) return malformed("Invalid Signature attribute at constant pool index ", index);
+  if (!has(index, Utf8)) return malformed("Invalid constant pool index ", index, " in Signature attribute");
   return {};
 }
 

@@ -115,7 +115,7 @@ Checked<> ClassParser::checkEntryText(unsigned index) {
   ConstantTag tag = pool_.tag(index);
   switch (tag) {
   case Class: return checkClassName(pool_.text(index));
-  case MethodType: return checkMethodDescriptor("", pool_.text(index));
+  case MethodType: return checkMethodDescriptor("type", pool_.text(index));
   case NameAndType: {
     for (unsigned part : {pool_.second(index), pool_.first(index)})
       if (pool_.utf8(part).empty())

@@ -61,6 +61,8 @@ TEST_CASE("manifests") {
         Manifest::parse(replaced("main-CLASS: a.\n B \nAdd-Opens: x/y  z/w\n\nName: n\nMain-Class: C\n", "\n", ending))
             .take();
     CHECK(manifest.mainClass() == "a.B");
+    CHECK(manifest.sectionValue("n", "Main-Class") == "C");
+    CHECK_FALSE(manifest.sectionValue("n", "Add-Opens"));
     CHECK(manifest.words("Add-Opens") == Names{"x/y", "z/w"});
   }
   CHECK(Manifest::parse("Main-Class: A")->mainClass() == "");

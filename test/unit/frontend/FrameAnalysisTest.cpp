@@ -69,7 +69,6 @@ TEST_CASE_FIXTURE(Analysed, "kinds and liveness in a loop") {
   const BytecodeBlock& header = *analysis->blockAt(2);
   CHECK(header.isLoopHeader);
   CHECK(header.predecessors.size() == 2);
-  CHECK(analysis->localsWrittenInLoop(header) == std::vector<bool>{true, false, false, false});
 }
 
 TEST_CASE_FIXTURE(Analysed, "a handler keeps a local alive") {
