@@ -1,3 +1,4 @@
+#include "runtime/Callers.h"
 #include "runtime/jni/PlatformString.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/threads/Futex.h"
@@ -16,9 +17,9 @@ int64_t getNanoTimeAdjustment(int64_t offsetSeconds) {
 
 Result<Array*> getRuntimeArguments() { return newPlatformStringArray(vmOptions.arguments); }
 
-constexpr Builtin kBuiltins[] = {builtin<doNothing>("initialize"),
-                                 builtin<getNanoTimeAdjustment>("getNanoTimeAdjustment"),
-                                 builtin<getRuntimeArguments>("getRuntimeArguments")};
+constexpr Builtin kBuiltins[] = {
+    builtin<doNothing>("initialize"), builtin<latestUserDefinedLoader>("latestUserDefinedLoader0"),
+    builtin<getNanoTimeAdjustment>("getNanoTimeAdjustment"), builtin<getRuntimeArguments>("getRuntimeArguments")};
 const BuiltinClass registration{"jdk/internal/misc/VM", kBuiltins};
 
 } // namespace
