@@ -75,7 +75,7 @@ void MethodTranslator::invoke(Use use) {
   if (hasReceiver)
     emitter_.requireNonNull(arguments[0]);
   else
-    requireInitialized(emitter_, target->method->holder.get());
+    requireInitialized(emitter_, target->method->holder);
   if (target->site) return push(callSite(*target->site, std::move(arguments)));
   if (target->dispatch == CallTarget::Dispatch::Direct) {
     if (target->requiredInterface) requireInterface(emitter_, arguments[0], target->requiredInterface);

@@ -40,7 +40,7 @@ bool hasProfile(const Method* method) {
 }
 
 const FrameAnalysis* Inliner::admit(Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) {
-  bool isVerified = callee->holder->state != ClassState::Loaded || isTrusted(callee->holder);
+  bool isVerified = callee->holder->state != ClassState::Loaded;
   if (callee->kind != MethodKind::Bytecode || callee->dontInline || !isVerified) return nullptr;
   if (!isWorthwhile(callee, arguments, caller)) return nullptr;
   auto [entry, isNew] = analyses_.try_emplace(callee);

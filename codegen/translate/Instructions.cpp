@@ -162,8 +162,7 @@ void MethodTranslator::loadConstant() {
   };
   if (type != BasicType::Reference || holder->pool.tag(index) == ConstantTag::Class) return push(resolve());
   Value* entry = emitter_.unit.symbols.poolEntry(holder, index);
-  Value* uses = loadPublished(emitter_, entry, offsetof(PoolEntry, readyUses), BasicType::Char);
-  Value* isReady = emitter_.CreateIsNotNull(emitter_.CreateAnd(uses, 1 << static_cast<unsigned>(Use::Constant)));
+  Value* isReady = emitter_.CreateIsNotNull(loadPublished(emitter_, entry, offsetof(PoolEntry, target)));
   auto cached = [&] { return loadPublished(emitter_, entry, offsetof(PoolEntry, object), type); };
   push(emitter_.choose(isReady, "resolved", Odds::Likely, cached, resolve));
 }
@@ -190,7 +189,7 @@ void MethodTranslator::accessField(Use use) {
   if (object)
     emitter_.requireNonNull(object);
   else
-    requireInitialized(emitter_, field);
+    requireInitialized(emitter_, field->holder);
   if (!isStore) return push(loadField(emitter_, object, field));
   storeField(emitter_, object, field, value);
   if (object && field->is(kAccFinal)) setsFinalField_ = true;

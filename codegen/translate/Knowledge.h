@@ -98,7 +98,7 @@ inline bool takesTwoSlots(const Value* value) {
   return value->getType()->isIntegerTy(64) || value->getType()->isDoubleTy();
 }
 
-/// The boot loader's classes are not verified, and only they have intrinsics.
+/// Only the boot loader's classes get special treatment by name.
 inline bool isTrusted(const Class* klass) { return klass->loader->isBoot(); }
 /// Whether no other class can be a subtype.
 bool isLeafClass(Class* klass);

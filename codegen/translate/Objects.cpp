@@ -8,27 +8,6 @@ namespace {
 
 using llvm::AtomicOrdering;
 
-/// Whether a program could tell that the class has not been initialised.
-bool initializationMatters(const Class* klass) {
-  if (klass->isInitialized()) return false;
-  bool mayFailVerification = klass->state == ClassState::Loaded && !isTrusted(klass);
-  if (mayFailVerification || klass->state == ClassState::Failed || klass->findMethod("<clinit>")) return true;
-  if (klass->isInterface()) return false;
-  auto withDefaults = [](auto& self, const Class* interface) -> bool {
-    auto isDefault = [](const Method& method) { return !method.is(kAccAbstract | kAccStatic); };
-    return (llvm::any_of(interface->methods, isDefault) && initializationMatters(interface)) ||
-           llvm::any_of(interface->interfaces, [&](const Class* super) { return self(self, super); });
-  };
-  return (klass->super && initializationMatters(klass->super)) ||
-         llvm::any_of(klass->interfaces, [&](const Class* interface) { return withDefaults(withDefaults, interface); });
-}
-
-void checkInitialized(Emitter& emitter, Class* klass) {
-  Value* state = loadPublished(emitter, emitter.metadata(klass), offsetof(Class, state), BasicType::Byte);
-  emitter.require(emitter.CreateICmpEQ(state, emitter.getInt8(static_cast<uint8_t>(ClassState::Initialized))),
-                  "initialize", Entrypoint::initializeClass, emitter.metadata(klass));
-}
-
 Value* describeNew(Emitter& emitter, Value* object, Class* klass) {
   return emitter.known.describe(object, {.klass = klass, .isExact = true, .isNonNull = true});
 }
@@ -53,18 +32,11 @@ void swapThinLock(Emitter& emitter, Value* object, bool isLocking) {
 
 void requireInitialized(Emitter& emitter, Class* klass) {
   Fact initialized{Fact::Kind::Initialized, klass};
-  if (emitter.known.facts.has(initialized) || !initializationMatters(klass)) return;
-  checkInitialized(emitter, klass);
+  if (klass->isInitialized() || emitter.known.facts.has(initialized)) return;
+  Value* state = loadPublished(emitter, emitter.metadata(klass), offsetof(Class, state), BasicType::Byte);
+  emitter.require(emitter.CreateICmpEQ(state, emitter.getInt8(static_cast<uint8_t>(ClassState::Initialized))),
+                  "initialize", Entrypoint::initializeClass, emitter.metadata(klass));
   emitter.known.facts.add(initialized);
-}
-
-void requireInitialized(Emitter& emitter, const Field* field) {
-  Class* holder = field->holder;
-  // Initialisation also stores constant values, so reading one is the only way to tell that it was left out.
-  if (!holder->isInitialized() && field->attributes.find(holder->pool, "ConstantValue"))
-    checkInitialized(emitter, holder);
-  else
-    requireInitialized(emitter, holder);
 }
 
 Value* newInstance(Emitter& emitter, Class* klass) {

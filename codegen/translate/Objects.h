@@ -5,10 +5,8 @@
 
 namespace jaot::codegen {
 
-/// Initialises the class unless that is done, under way in this thread, or would have no effect.
+/// Initialises the class unless that is done, or under way in this thread.
 void requireInitialized(Emitter& emitter, Class* klass);
-/// The same before a use of a static field.
-void requireInitialized(Emitter& emitter, const Field* field);
 
 /// These leave initialisation to the caller.
 Value* newInstance(Emitter& emitter, Class* klass);
