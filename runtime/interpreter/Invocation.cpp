@@ -315,6 +315,7 @@ HANDLER(dispatchException) {
   frame->sp = frame->stackBottom();
   int handler = findHandler(frame);
   if (handler < 0) GO(abandonFrame);
+  if (Thread::current().pendingException.get()->klass->name == "java/lang/OutOfMemoryError") heap::wipeDeadStack();
   pc = frame->method->code.bytecode;
   locals = frame->locals;
   pool = frame->pool;
