@@ -6,17 +6,9 @@
 #include "runtime/jni/Libjava.h"
 #include "runtime/jni/References.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace jaot {
-namespace {
-
-bool isAscii(std::string_view text) {
-  return std::ranges::all_of(text, [](uint8_t byte) { return byte < 0x80; });
-}
-
-} // namespace
 
 Result<Object*> newPlatformString(std::string_view bytes) {
   if (isAscii(bytes)) return newString(bytes);
