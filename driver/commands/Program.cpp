@@ -174,7 +174,8 @@ Checked<std::vector<Class*>> prepareProgram(const Program& program) {
   for (const auto& [entry, embeddedPath] : program.parts) {
     PreparedSource source{embeddedPath};
     source.attribute = [&manifest = entry.manifest()](std::string_view section, std::string_view name) {
-      return manifest && section.empty() ? manifest->value(name) : std::nullopt;
+      if (!manifest) return std::optional<std::string>();
+      return section.empty() ? manifest->value(name) : manifest->sectionValue(section, name);
     };
     // What is left out here still hides later classes of its name, and is loaded by the executable's own loader: that
     // checks the signatures of a signed jar, and reports a damaged entry if the program reaches it.
