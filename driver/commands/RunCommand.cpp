@@ -5,8 +5,6 @@
 #include "driver/common/VmOptionTable.h"
 #include "frontend/jar/ClassPath.h"
 
-#include <cstdlib>
-
 namespace jaot {
 namespace {
 
@@ -45,7 +43,7 @@ Checked<int> runCommand(const CommandLine& line) {
   bool compiles = vmOptions.mode != ExecutionMode::InterpretOnly;
   if (compiles) host.loadCompiler = loadCompilerForJit;
   ImageLayer layer = compiles ? preferredLayer() : ImageLayer::Boot;
-  runProgram(line.useSnapshot && std::getenv("JAOT_BASE_IMAGE") ? obtainImageToRun(jdk, layer) : std::nullopt, launch);
+  runProgram(line.useSnapshot ? obtainImageToRun(jdk, layer) : std::nullopt, launch);
 }
 
 } // namespace jaot

@@ -12,6 +12,10 @@ def check(program: Path, number: int) -> None:
 
 def tests(build: Build) -> Iterator[Test]:
     program = build.root / "bin/jaot-unit-tests"
+    if not program.exists():
+        # It fails only if it is among the tests chosen.
+        yield Test("unit/all", partial(check, program, 1))
+        return
     listing = run(program, "--list-test-cases").succeeded().stdout.splitlines()
     names = [line for line in listing if not line.startswith(("[doctest]", "====="))]
     for number, name in enumerate(names, 1):
