@@ -61,8 +61,8 @@ Checked<size_t> ClassParser::measureFieldDescriptor(Text text) {
 }
 
 Checked<> ClassParser::checkClassName(Text name) {
-  bool legal = name.starts_with('[') ? TRY(measureFieldDescriptor(name)) == name.size()
-                                     : !name.starts_with('<') && isLegalName(name, NameKind::Class);
+  bool legal =
+      name.starts_with('[') ? TRY(measureFieldDescriptor(name)) == name.size() : isLegalName(name, NameKind::Class);
   if (!legal) return malformed("Illegal class name \"", name, '"');
   return {};
 }

@@ -91,7 +91,7 @@ private:
     case 8:
       if (unsigned bci = in.u2(); isInstruction(bci) && Opcode{code_.bytecode[bci]} == Opcode::new_)
         return {Type::Uninitialized, bci};
-      failTable(in, "bad offset for Uninitialized", true);
+      hasBadUninitialized_ = true;
       return Type::Top;
     default: failTable(in, "bad verification type", false); return Type::Top;
     }
@@ -126,8 +126,9 @@ private:
     } else {
       frame.locals.clear();
       frame.thisIsUninitialized = readTypes(in, in.u2(), frame.locals);
-      readTypes(in, in.u2(), frame.stack);
+      if (frame.locals.size() <= code_.maxLocals) readTypes(in, in.u2(), frame.stack);
     }
+    if (hasBadUninitialized_) failTable(in, "bad offset for Uninitialized", true);
     if (frame.locals.size() > code_.maxLocals || frame.stack.size() > code_.maxStack)
       failTable(in, "bad type array size", true);
     return delta;
@@ -211,6 +212,8 @@ private:
   }
 
   bool& isUnreadable_;
+  /// Reported only at the end of its frame, so that an undecodable part of that frame comes first.
+  bool hasBadUninitialized_ = false;
   std::vector<DeclaredFrame> declared_;
 };
 

@@ -70,7 +70,8 @@ bool TypeSystem::isAssignable(Type from, Type to, bool forProtectedAccess) {
   TypeOracle::Handle target = load(to);
   if (!target) return false;
   if (oracle.isInterface(target) && !(forProtectedAccess && from == object))
-    return !isArray(from) || nameOf(to) == "java/lang/Cloneable" || nameOf(to) == "java/io/Serializable";
+    return !isArray(from) || (primitiveArraysFitInterfaces && !isReferenceArray(from)) ||
+           nameOf(to) == "java/lang/Cloneable" || nameOf(to) == "java/io/Serializable";
   return !isArray(from) && isSubclass(load(from), target);
 }
 

@@ -68,6 +68,8 @@ public:
   const VerifiedClass& klass;
   TypeOracle& oracle;
   Type object, throwable, current, superclass;
+  /// HotSpot's inference, unlike its type checker, lets an array of primitives stand for any interface.
+  bool primitiveArraysFitInterfaces = false;
 
 private:
   struct Name {

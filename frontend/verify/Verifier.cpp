@@ -57,6 +57,7 @@ Checked<> verifyClass(const VerifiedClass& klass, TypeOracle& oracle) {
     if (checked.ok() || isUnreadable || types.loadFailed() || klass.majorVersion > kFirstVersionWithStackMaps)
       return checked;
   }
+  types.primitiveArraysFitInterfaces = true;
   return verifyMethods([&](const MethodInfo& method) { return verify::inferTypes(types, method); });
 }
 

@@ -82,6 +82,12 @@ TEST_CASE("a malformed constant pool") {
   CHECK(problem(builder) == expected + " in class file T");
 }
 
+TEST_CASE("a class name may start with an angle bracket") {
+  ClassBuilder builder;
+  builder.type("<init>");
+  CHECK(problem(builder) == "");
+}
+
 TEST_CASE("malformed members") {
   CHECK(problem(ClassBuilder().field(kAccFinal | kAccVolatile, "f", "I")) ==
         "Illegal field modifiers in class T: 0x50");

@@ -34,6 +34,8 @@ const ClassFile* jdkClass(std::string_view name) {
 
 Checked<> Library::verify(const ClassFile& file) {
   current_ = &file;
+  for (Handle ancestor = superclassOf(current_); ancestor; ancestor = superclassOf(ancestor))
+    if (ancestor == current_) return Error{"the class is its own superclass"};
   std::vector<const MethodInfo*> methods;
   methods.reserve(file.methods.size());
   for (const MethodInfo& method : file.methods) methods.push_back(&method);
@@ -47,7 +49,9 @@ TypeOracle::Handle Library::load(std::string_view name) {
 
 TypeOracle::Handle Library::superclassOf(Handle klass) {
   const ClassFile& file = fileOf(klass);
-  return file.superClass ? find(file.pool().text(file.superClass)) : nullptr;
+  if (!file.superClass) return nullptr;
+  std::string_view name = file.pool().text(file.superClass);
+  return name == current_->name() ? current_ : find(name);
 }
 
 bool Library::isInCurrentPackage(Handle klass) { return packageOf(nameOf(klass)) == packageOf(current_->name()); }

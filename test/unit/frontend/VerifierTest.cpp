@@ -71,6 +71,14 @@ TEST_CASE("stack maps are required from version 51") {
   CHECK(verdict(builder, method) == "StackMapTable format error: bad verification type");
 }
 
+TEST_CASE("only inference takes an array of primitives for any interface") {
+  TestMethod method{.descriptor = "([B)Ljava/util/List;", .code = {aload_0, areturn}};
+  CHECK(verdict(ClassBuilder(49), method) == "");
+  CHECK(verdict(ClassBuilder(51), method) == "Bad return type");
+  method.descriptor = "([Ljava/lang/String;)Ljava/util/List;";
+  CHECK(verdict(ClassBuilder(49), method) == "Bad return type");
+}
+
 TEST_CASE("subroutines") {
   ClassBuilder old(49);
   TestMethod twoCallers{
