@@ -15,3 +15,15 @@ target_compile_options(jaot-compiler PRIVATE $<$<CONFIG:Release>:-O1 -g0> -fno-s
 target_link_libraries(jaot-compiler PRIVATE ${llvm_libraries})
 target_link_options(jaot-compiler PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
                                           LINKER:-z,pack-relative-relocs,--build-id)
+
+# Cached object code is keyed by its IR and by the sources of everything that comes after the IR.
+file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* IrContract.* Optimizer.* Pipeline.*)
+list(APPEND backend ${PROJECT_SOURCE_DIR}/runtime/threads/Thread.h ${PROJECT_SOURCE_DIR}/runtime/heap/Object.h
+     ${PROJECT_SOURCE_DIR}/runtime/memory/Layout.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${backend})
+set(backend_hash "")
+foreach(source IN LISTS backend)
+  file(SHA256 ${source} source_hash)
+  string(SHA256 backend_hash "${backend_hash}${source_hash}")
+endforeach()
+set_source_files_properties(ObjectCache.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_BACKEND_HASH="${backend_hash}")

@@ -6,7 +6,6 @@
 namespace jaot::codegen {
 namespace {
 
-constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
 constexpr const char* kDataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
 enum Kind : uint8_t { Leaf, Stops, Throws, Raises };

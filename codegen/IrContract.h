@@ -21,6 +21,7 @@
 
 namespace jaot::codegen {
 
+constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
 constexpr unsigned kReferenceSpace = 271;
 /// The current Thread is at address 0 of this space.
 constexpr unsigned kThreadSpace = 256;

@@ -60,6 +60,9 @@ protected:
   ~Compiler() = default;
 };
 
+/// Prints one line about the outcome, if `vmOptions` ask for it.
+void announceCompilation(const CompileRequest& request, Checked<CompiledCode*>& code);
+
 /// The library's one entry point, a `Compiler* ()`, which gives the same compiler each time.
 constexpr const char* kCompilerFactory = "jaotCompiler";
 

@@ -70,14 +70,6 @@ bool compilesFirst() { return vmOptions.mode == ExecutionMode::CompileFirst; }
 
 void announce(const std::string& line) { dprintf(STDOUT_FILENO, "%s\n", line.c_str()); }
 
-void announceResult(const CompileRequest& request, Checked<CompiledCode*>& code) {
-  std::string name = request.method->qualifiedName();
-  if (request.osrBci != kWholeMethod) name += concat(" at loop ", request.osrBci);
-  if (!code.ok()) return announce(concat("not compiled ", name, ": ", code.error().message));
-  announce(
-      concat("compiled ", name, request.tier == Tier::Quick ? " (quick, " : " (optimized, ", (*code)->size, " bytes)"));
-}
-
 /// Needs the lock.
 CompileRequest chooseRequest() {
   auto& queue = state().queue;
@@ -130,7 +122,7 @@ void runCompiler() {
       request = chooseRequest();
     });
     Checked<CompiledCode*> code = compiler->compile(request);
-    if (vmOptions.printCompilation) announceResult(request, code);
+    announceCompilation(request, code);
     finish(request, code.ok() ? *code : nullptr);
   }
 }
@@ -254,3 +246,12 @@ bool hasExitedAt(const Method* method, unsigned bci) {
 }
 
 } // namespace jaot::jit
+
+void jaot::announceCompilation(const CompileRequest& request, Checked<CompiledCode*>& code) {
+  if (!vmOptions.printCompilation) return;
+  std::string name = request.method->qualifiedName();
+  if (request.osrBci != jit::kWholeMethod) name += concat(" at loop ", request.osrBci);
+  if (!code.ok()) return jit::announce(concat("not compiled ", name, ": ", code.error().message));
+  jit::announce(
+      concat("compiled ", name, request.tier == Tier::Quick ? " (quick, " : " (optimized, ", (*code)->size, " bytes)"));
+}

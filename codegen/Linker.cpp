@@ -1,0 +1,160 @@
+#include "codegen/Linker.h"
+
+#include "codegen/IrContract.h"
+#include "codegen/x86_64/CodeGenerator.h"
+#include "runtime/classes/Loading.h"
+
+#include <llvm/ExecutionEngine/JITLink/ELF_x86_64.h>
+#include <llvm/ExecutionEngine/JITLink/x86_64.h>
+#include <llvm/ExecutionEngine/Orc/LinkGraphLinkingLayer.h>
+#include <llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h>
+
+namespace jaot::codegen {
+namespace {
+
+namespace jitlink = llvm::jitlink;
+namespace orc = llvm::orc;
+
+/// Lays each method's code and constants right after the last one's. ORC's own managers take two pages and two
+/// mappings for each.
+class PackingMemoryManager : public jitlink::JITLinkMemoryManager {
+public:
+  void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
+                OnAllocatedFunction done) override {
+    llvm::SmallVector<jitlink::Block*> blocks(graph.blocks());
+    llvm::sort(blocks, [](jitlink::Block* a, jitlink::Block* b) {
+      return a->getSection().getOrdinal() < b->getSection().getOrdinal();
+    });
+    for (jitlink::Block* block : blocks) {
+      std::optional<codeSpace::Allocation> room = codeSpace::allocate(block->getSize(), block->getAlignment());
+      if (!room) return done(llvm::createStringError("the code space is full"));
+      llvm::copy(block->getContent(), room->writable);
+      block->setAddress(orc::ExecutorAddr(room->address));
+      block->setMutableContent({room->writable, block->getSize()});
+    }
+    done(std::make_unique<Placed>());
+  }
+
+  /// Frames may be running any code that was ever linked, so none is freed.
+  void deallocate(std::vector<FinalizedAlloc> allocations, OnDeallocatedFunction done) override {
+    for (FinalizedAlloc& allocation : allocations) allocation.release();
+    done(llvm::Error::success());
+  }
+
+private:
+  struct Placed : InFlightAlloc {
+    void abandon(OnAbandonedFunction done) override { done(llvm::Error::success()); }
+    void finalize(OnFinalizedFunction done) override { done(FinalizedAlloc(orc::ExecutorAddr(kCodeBase))); }
+  };
+};
+
+struct Session {
+  std::mutex lock;
+  orc::ExecutionSession execution{llvm::cantFail(
+      orc::SelfExecutorProcessControl::Create(nullptr, nullptr, std::make_unique<PackingMemoryManager>()))};
+  orc::LinkGraphLinkingLayer layer{execution};
+  orc::JITDylib& library = execution.createBareJITDylib("java");
+  std::string error;
+
+  Session() {
+    execution.setErrorReporter([this](llvm::Error reported) { error = llvm::toString(std::move(reported)); });
+  }
+};
+
+Checked<uintptr_t> addressOf(llvm::StringRef symbol, const CompileRequest& request, const Bindings& bindings) {
+  Bindings::Target target = bindings.targets.lookup(symbol);
+  if (target.object) {
+    if (request.aheadOfTime && !heap::isInImage(target.object))
+      return Error{concat("'", symbol.str(), "' is not in the image")};
+    heap::pinForCode(target.object);
+    return Ref(target.object).bits;
+  }
+  if (uintptr_t address = target.address ? target.address : runtimeAddressOf(symbol)) return address;
+  return Error{concat("it needs '", symbol.str(), "', which the runtime does not have")};
+}
+
+/// Names belong to one module, so they are bound here and not looked up in a library.
+Checked<> bindSymbols(jitlink::LinkGraph& graph, const CompileRequest& request, const Bindings& bindings) {
+  for (jitlink::Block* block : graph.blocks()) {
+    for (jitlink::Edge& edge : block->edges()) {
+      // Everything is within reach of a call, which therefore needs no stub.
+      if (edge.getKind() == jitlink::x86_64::BranchPCRel32) edge.setKind(jitlink::x86_64::PCRel32);
+      jitlink::Symbol& symbol = edge.getTarget();
+      if (symbol.isExternal())
+        graph.makeAbsolute(symbol, orc::ExecutorAddr(TRY(addressOf(*symbol.getName(), request, bindings))));
+    }
+  }
+  return {};
+}
+
+/// Keeps only the positions that calls have, and those that they are inlined at.
+class ScopeTable {
+public:
+  explicit ScopeTable(const Bindings& bindings)
+      : positions_(bindings.positions), indices_(positions_.size(), InlineScope::kOutermost) {}
+
+  uint16_t add(Position position) {
+    if (position == InlineScope::kOutermost) return position;
+    if (indices_[position] == InlineScope::kOutermost) {
+      InlineScope scope = positions_[position];
+      scope.caller = add(scope.caller);
+      indices_[position] = scopes_.size();
+      scopes_.push_back(scope);
+    }
+    return indices_[position];
+  }
+  std::span<const InlineScope> scopes() const { return scopes_; }
+
+private:
+  std::span<const InlineScope> positions_;
+  std::vector<uint16_t> indices_;
+  std::vector<InlineScope> scopes_;
+};
+
+CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph, const Bindings& bindings) {
+  llvm::ArrayRef<char> table = (*graph.findSectionByName(kSiteSection)->blocks().begin())->getContent();
+  std::vector<ReturnSite> sites((table.size() - sizeof(uint32_t)) / sizeof(ReturnSite));
+  llvm::copy(table.drop_front(sizeof(uint32_t)), reinterpret_cast<char*>(sites.data()));
+  ScopeTable scopes(bindings);
+  for (ReturnSite& site : sites) site.scope = scopes.add(site.scope);
+
+  // The code space's index keeps the description for good, whatever becomes of the method's loader.
+  Arena& arena = bootLoader()->arena;
+  auto* code = arena.make<CompiledCode>();
+  code->size = (*graph.findSectionByName(".text")->blocks().begin())->getSize();
+  code->method = request.method;
+  code->osrBci = request.osrBci;
+  code->savedRegisters = table.front();
+  code->tier = request.tier;
+  code->isAheadOfTime = request.aheadOfTime;
+  code->sites = arena.copy<ReturnSite>(sites);
+  code->scopes = arena.copy(scopes.scopes());
+  return code;
+}
+
+} // namespace
+
+Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef object, const Bindings& bindings) {
+  static Session& session = *new Session;
+  std::lock_guard guard(session.lock);
+  auto graph =
+      jitlink::createLinkGraphFromELFObject_x86_64({object, kCodeSymbol}, session.execution.getSymbolStringPool());
+  if (!graph) return Error{llvm::toString(graph.takeError())};
+  TRY(bindSymbols(**graph, request, bindings));
+  CompiledCode* code = describe(request, **graph, bindings);
+
+  orc::ResourceTrackerSP tracker = session.library.createResourceTracker();
+  llvm::cantFail(session.layer.add(tracker, std::move(*graph)));
+  auto symbol = session.execution.lookup({&session.library}, kCodeSymbol);
+  llvm::cantFail(tracker->remove());
+  session.execution.getSymbolStringPool()->clearDeadEntries();
+  if (!symbol) {
+    llvm::consumeError(symbol.takeError());
+    return Error{session.error};
+  }
+  code->start = symbol->getAddress().getValue();
+  codeSpace::add(code);
+  return code;
+}
+
+} // namespace jaot::codegen

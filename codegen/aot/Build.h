@@ -1,0 +1,24 @@
+// Compiling ahead of time: choosing methods, and compiling them on every core.
+#pragma once
+
+#include "runtime/code/Compiler.h"
+
+#include <vector>
+
+namespace jaot::codegen {
+
+struct PlannedMethod {
+  Method* method;
+  Tier tier;
+};
+
+/// In the order in which the code is to lie. Planning loads classes and links call sites.
+using Plan = std::vector<PlannedMethod>;
+
+Plan planLibrary();
+Plan planProgram(std::span<Class* const> classes, Class* mainClass);
+
+/// Plans, compiles and installs. The result does not depend on the number of threads or on the cache.
+Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions& options);
+
+} // namespace jaot::codegen

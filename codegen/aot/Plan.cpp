@@ -1,0 +1,178 @@
+// What to compile ahead of time, and how well. LLVM optimises about a tenth as fast as it makes quick code, so each
+// tier has a budget, counted in bytes of bytecode.
+#include "codegen/aot/Build.h"
+#include "codegen/aot/Reachability.h"
+#include "runtime/Exceptions.h"
+#include "runtime/classes/Initialization.h"
+#include "runtime/classes/Loading.h"
+#include "runtime/classes/Resolution.h"
+#include "runtime/code/MethodTraits.h"
+
+#include <cmath>
+
+namespace jaot::codegen {
+namespace {
+
+struct Budget {
+  size_t optimized, quick;
+};
+
+constexpr Budget kLibraryBudget{220'000, 700'000}, kProgramBudget{400'000, 2'500'000};
+/// The library code that even the smallest program may add to the base image's, and how much more for each of its
+/// bytes.
+constexpr size_t kLeastLibraryBytes = 4000, kLibraryBytesPerProgramByte = 12, kMostLibraryBytes = 500'000;
+/// What a method costs beyond its bytecode.
+constexpr size_t kMethodOverhead = 20;
+/// An initialiser runs once, and a long one is sooner interpreted than paged in.
+constexpr size_t kLongestInitializer = 600;
+
+constexpr float kCertain = 1, kWarm = 0.6F, kProbable = 0.3F, kPossible = 0.02F, kNegligible = 0.004F;
+
+struct CoreClass {
+  const char* name;
+  float likelihood, hotness;
+};
+
+constexpr CoreClass kCoreClasses[] = {
+#define HOT(name) {name, kWarm, kWarm},
+#define COMMON(name) {name, kProbable, 0},
+#include "codegen/aot/CoreClasses.def"
+};
+
+size_t costOf(const Method* method) { return method->code.length + kMethodOverhead; }
+
+/// Only verified code can be analysed. A class that fails throws again when the program reaches it.
+bool isLinked(Class* klass) {
+  if (linkClass(klass).ok()) return true;
+  takePendingException();
+  return false;
+}
+
+/// Linking call sites spins classes, whose methods may have call sites in turn.
+void walkWithSpunClasses(Reachability& reachability, llvm::DenseSet<Class*>& known,
+                         FunctionRef<bool(Method*, float)> admit) {
+  for (bool foundMore = true; foundMore;) {
+    reachability.walk(
+        [&](Method* method, float likelihood) { return admit(method, likelihood) && isLinked(method->holder); });
+    std::vector<Class*> spun;
+    forEachClass([&](Class* klass) {
+      if (klass->isHidden && known.insert(klass).second) spun.push_back(klass);
+    });
+    for (Class* klass : spun)
+      for (Method& method : klass->methods) reachability.reach(&method, kProbable);
+    foundMore = !spun.empty();
+  }
+}
+
+llvm::DenseSet<Class*> hiddenClasses() {
+  llvm::DenseSet<Class*> classes;
+  forEachClass([&](Class* klass) {
+    if (klass->isHidden) classes.insert(klass);
+  });
+  return classes;
+}
+
+Plan assignTiers(std::vector<Reached> methods, Budget budget) {
+  std::erase_if(methods, [](const Reached& reached) {
+    Method* method = reached.method;
+    MethodTraits traits = traitsOf(method);
+    bool isSlowInitializer =
+        method->name == "<clinit>" && (traits.hasLoops || method->code.length > kLongestInitializer);
+    return method->compiled || traits.callsCollector || isSlowInitializer;
+  });
+
+  // A loop cannot leave quick code while it runs, so loops have the first claim on the optimiser.
+  constexpr float kLoopPreference = 8;
+  std::vector<std::pair<float, Method*>> candidates;
+  for (const Reached& reached : methods) {
+    float gain = reached.hotness * (traitsOf(reached.method).hasLoops ? kLoopPreference : 1);
+    if (gain > 0) candidates.emplace_back(gain / std::sqrt(static_cast<float>(costOf(reached.method))), reached.method);
+  }
+  std::ranges::sort(candidates, std::greater());
+  auto spend = [](size_t& left, const Method* method) {
+    bool isAffordable = costOf(method) <= left;
+    if (isAffordable) left -= costOf(method);
+    return isAffordable;
+  };
+  llvm::DenseSet<Method*> optimized;
+  for (Method* method : llvm::make_second_range(candidates))
+    if (spend(budget.optimized, method)) optimized.insert(method);
+
+  Plan plan;
+  for (const Reached& reached : methods) {
+    if (optimized.contains(reached.method))
+      plan.push_back({reached.method, Tier::Optimized});
+    else if (!traitsOf(reached.method).hasLoops && spend(budget.quick, reached.method))
+      plan.push_back({reached.method, Tier::Quick});
+  }
+  return plan;
+}
+
+} // namespace
+
+Plan planLibrary() {
+  Reachability reachability;
+  // Linking call sites will run more Java code, so first note what has run until now.
+  llvm::DenseMap<Method*, float> hotness;
+  forEachClass([&](Class* klass) {
+    for (Method& method : klass->methods) {
+      if (method.heat == 0 || method.name == "<clinit>") continue;
+      reachability.reach(&method, kProbable);
+      constexpr float kHeatOfHotMethod = 4000;
+      hotness[&method] = std::min(1.0F, static_cast<float>(method.heat) / kHeatOfHotMethod) * kProbable;
+    }
+  });
+  for (const CoreClass& core : kCoreClasses) {
+    Class* klass = loadClassQuietly(bootLoader(), core.name);
+    if (!klass) continue;
+    reachability.instantiate(klass, core.likelihood);
+    for (Method& method : klass->methods) {
+      reachability.reach(&method, core.likelihood);
+      hotness[&method] = std::max(hotness[&method], core.hotness);
+    }
+  }
+
+  size_t bytes = 0;
+  llvm::DenseSet<Class*> known = hiddenClasses();
+  walkWithSpunClasses(reachability, known, [&](Method* method, float likelihood) {
+    return likelihood >= kProbable || (likelihood >= kPossible && (bytes += costOf(method)) < kLibraryBudget.quick / 3);
+  });
+  std::vector<Reached> methods = reachability.finish();
+  // Most of the library's loops are never hot, so what is known counts for more than what the walk guesses.
+  constexpr float kTrustInGuess = 0.1F;
+  for (Reached& reached : methods)
+    reached.hotness = std::max(reached.hotness * kTrustInGuess, hotness.lookup(reached.method));
+  return assignTiers(std::move(methods), kLibraryBudget);
+}
+
+Plan planProgram(std::span<Class* const> classes, Class* mainClass) {
+  size_t programBytes = 0;
+  for (Class* klass : classes)
+    for (Method& method : klass->methods) programBytes += method.code.length;
+  size_t libraryLimit = std::min(kLeastLibraryBytes + programBytes * kLibraryBytesPerProgramByte, kMostLibraryBytes);
+  size_t libraryBytes = 0, walkedBytes = 0;
+  auto admit = [&](Method* method, float likelihood) {
+    if (!method->holder->loader->isBoot()) return (walkedBytes += costOf(method)) < kProgramBudget.quick;
+    if (likelihood < kNegligible || libraryBytes > libraryLimit) return false;
+    if (!method->compiled) libraryBytes += costOf(method);
+    return true;
+  };
+
+  Reachability reachability;
+  llvm::DenseSet<Class*> known = hiddenClasses();
+  if (mainClass) {
+    reachability.reach(lookupMethod(mainClass, "main", "([Ljava/lang/String;)V"), kCertain);
+    reachability.initialize(mainClass, kCertain);
+  }
+  // Reflection and services reach the rest.
+  for (Class* klass : classes)
+    for (Method& method : klass->methods) reachability.reach(&method, method.isConstructor ? kPossible : kNegligible);
+  walkWithSpunClasses(reachability, known, [&](Method* method, float likelihood) {
+    if (!admit(method, likelihood)) return false;
+    if (method->isConstructor) reachability.instantiate(method->holder, likelihood);
+    return true;
+  });
+  return assignTiers(reachability.finish(), kProgramBudget);
+}
+
+} // namespace jaot::codegen

@@ -1,0 +1,120 @@
+// Allocation and the write barrier, as instructions.
+#include "codegen/lower/Lowering.h"
+#include "runtime/threads/Thread.h"
+
+#include <llvm/IR/InstIterator.h>
+
+namespace jaot::codegen {
+namespace {
+
+/// The slot that an instruction may store a reference other than null in, if that is in the heap.
+llvm::Value* writtenSlot(llvm::Instruction& instruction) {
+  llvm::Value *slot = nullptr, *value = nullptr;
+  if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
+    slot = store->getPointerOperand(), value = store->getValueOperand();
+  else if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
+    slot = exchange->getPointerOperand(), value = exchange->getNewValOperand();
+  else if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
+    slot = update->getPointerOperand(), value = update->getValOperand();
+  if (!slot || !isReference(value) || llvm::isa<llvm::ConstantPointerNull>(value)) return nullptr;
+  bool isOutsideHeap = slot->getType()->getPointerAddressSpace() == kThreadSpace ||
+                       llvm::isa<llvm::AllocaInst>(slot->stripInBoundsOffsets());
+  return isOutsideHeap ? nullptr : slot;
+}
+
+/// The translator stores a new object's header only to tell LLVM what is there.
+void eraseHeaderStores(llvm::CallBase& allocation) {
+  llvm::SmallVector<llvm::StoreInst*, 2> stores;
+  for (llvm::User* cast : allocation.users()) {
+    if (!llvm::isa<llvm::AddrSpaceCastInst>(cast)) continue;
+    for (llvm::User* user : cast->users())
+      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(user); store && store->getPointerOperand() == cast)
+        stores.push_back(store);
+  }
+  for (llvm::StoreInst* store : stores) store->eraseFromParent();
+}
+
+/// Puts a call of the runtime's allocator in the operation's place.
+llvm::CallBase* callAllocator(Unit& unit, llvm::CallBase& allocation, llvm::Value* length) {
+  llvm::IRBuilder<> builder(&allocation);
+  llvm::SmallVector<llvm::Value*, 2> arguments{allocation.getArgOperand(0)};
+  if (length) arguments.push_back(length);
+  llvm::Function* allocator = unit.entrypoint(length ? Entrypoint::allocateArray : Entrypoint::allocateInstance);
+  llvm::CallBase* call = nullptr;
+  if (auto* invoke = llvm::dyn_cast<llvm::InvokeInst>(&allocation))
+    call = builder.CreateInvoke(allocator, invoke->getNormalDest(), invoke->getUnwindDest(), arguments);
+  else
+    call = builder.CreateCall(allocator, arguments);
+  call->setCannotMerge();
+  allocation.replaceAllUsesWith(call);
+  allocation.eraseFromParent();
+  return call;
+}
+
+void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* length) {
+  llvm::Value *klass = allocation.getArgOperand(0), *size = allocation.getArgOperand(1);
+  eraseHeaderStores(allocation);
+  llvm::CallBase* slowObject = callAllocator(unit, allocation, length);
+  if (unit.request.tier == Tier::Quick) return;
+
+  llvm::BasicBlock* test = slowObject->getParent();
+  llvm::BasicBlock* slow = test->splitBasicBlock(slowObject, "allocate.slow");
+  llvm::BasicBlock* done = splitAfter(slowObject);
+  auto* fast = llvm::BasicBlock::Create(unit.context, "allocate", unit.function, slow);
+
+  test->getTerminator()->eraseFromParent();
+  llvm::IRBuilder<> builder(test);
+  llvm::Constant* topField = unit.threadField(offsetof(Thread, allocationTop));
+  llvm::Value* top = builder.CreateLoad(builder.getPtrTy(), topField, "top");
+  llvm::Value* end = builder.CreateLoad(builder.getPtrTy(), unit.threadField(offsetof(Thread, allocationEnd)), "end");
+  llvm::Value* newTop = builder.CreatePtrAdd(top, size);
+  builder.CreateCondBr(builder.CreateICmpULE(newTop, end), fast, slow,
+                       llvm::MDBuilder(unit.context).createLikelyBranchWeights());
+
+  builder.SetInsertPoint(fast);
+  builder.CreateStore(newTop, topField);
+  builder.CreateStore(builder.CreatePtrToInt(klass, builder.getInt32Ty()), top);
+  if (length) builder.CreateStore(length, builder.CreatePtrAdd(top, builder.getInt64(offsetof(Array, length))));
+  llvm::Value* bits = builder.CreateLShr(builder.CreatePtrToInt(top, builder.getInt64Ty()), kReferenceShift);
+  llvm::Value* fastObject =
+      builder.CreateIntToPtr(builder.CreateTrunc(bits, builder.getInt32Ty()), unit.referenceType());
+  builder.CreateBr(done);
+
+  builder.SetInsertPoint(done, done->begin());
+  llvm::PHINode* object = builder.CreatePHI(unit.referenceType(), 2, "new");
+  slowObject->replaceAllUsesWith(object);
+  object->addIncoming(fastObject, fast);
+  object->addIncoming(slowObject, slow);
+}
+
+} // namespace
+
+void insertWriteBarriers(Unit& unit) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(unit.function))) {
+    llvm::Value* slot = writtenSlot(instruction);
+    if (!slot) continue;
+    llvm::IRBuilder<> builder(instruction.getNextNode());
+    llvm::Value* card = builder.CreateLShr(builder.CreatePtrToInt(slot, builder.getInt64Ty()), kCardShift, "card");
+    builder.CreateStore(
+        builder.getInt8(kDirtyCard),
+        builder.CreatePtrAdd(builder.CreateIntToPtr(card, builder.getPtrTy()), builder.getInt64(kCardTableBase)));
+  }
+}
+
+void expandOperations(Unit& unit) {
+  for (Operation operation : {Operation::NewInstance, Operation::NewArray, Operation::KeepAlive}) {
+    llvm::Function* declaration = unit.declared(operation);
+    while (declaration && !declaration->use_empty()) {
+      auto& call = *llvm::cast<llvm::CallBase>(declaration->user_back());
+      if (operation == Operation::KeepAlive) {
+        llvm::IRBuilder<> builder(&call);
+        keepAlive(builder, builder.CreatePtrToInt(call.getArgOperand(0), builder.getInt32Ty()));
+        call.eraseFromParent();
+      } else {
+        expandAllocation(unit, call, operation == Operation::NewArray ? call.getArgOperand(2) : nullptr);
+      }
+    }
+  }
+}
+
+} // namespace jaot::codegen

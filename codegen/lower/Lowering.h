@@ -1,0 +1,34 @@
+// The steps from the optimiser's IR to IR that LLVM can make correct machine code of. `lower` runs them in order.
+#pragma once
+
+#include "codegen/IrContract.h"
+#include "codegen/Optimizer.h"
+
+namespace jaot::codegen {
+
+/// Loops whose headers are among `briefLoops` get no poll. It may replace `unit.function`.
+Checked<> lower(Unit& unit, const BlockSet& briefLoops);
+
+/// Whether the collector may run, or the stack be walked, during this instruction.
+bool isSafepoint(const llvm::Instruction& instruction);
+bool isReference(const llvm::Value* value);
+/// Gives a new block that only the call leads to, when it returns.
+llvm::BasicBlock* splitAfter(llvm::CallBase* call);
+
+void insertStackCheck(Unit& unit);
+void insertPolls(Unit& unit, const BlockSet& briefLoops);
+void insertWriteBarriers(Unit& unit);
+Checked<> insertKeepAlives(Unit& unit);
+void expandOperations(Unit& unit);
+Checked<> expandReferences(Unit& unit);
+void simplifyMemoryAccesses(Unit& unit);
+void prepareForFastSelection(Unit& unit);
+
+/// Makes `value` be in a register at the builder's place.
+void keepAlive(llvm::IRBuilder<>& builder, llvm::Value* value);
+
+/// Quick code names the current thread by this symbol, which becomes %gs in machine code: LLVM's fast instruction
+/// selector gives up on other address spaces.
+constexpr const char* kThreadSymbol = "jaot.thread";
+
+} // namespace jaot::codegen

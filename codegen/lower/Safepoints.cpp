@@ -1,0 +1,64 @@
+// Where compiled code stops for the collector: on entry, by the same test that finds a full stack, and in loops.
+#include "codegen/lower/Lowering.h"
+#include "runtime/threads/Thread.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace jaot::codegen {
+namespace {
+
+void callIf(Unit& unit, llvm::IRBuilder<>& builder, llvm::Value* condition, Entrypoint entrypoint,
+            const llvm::DebugLoc& location) {
+  llvm::MDNode* rarely = llvm::MDBuilder(unit.context).createUnlikelyBranchWeights();
+  builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(condition, builder.GetInsertPoint(), false, rarely));
+  builder.SetCurrentDebugLocation(location);
+  builder.CreateCall(unit.entrypoint(entrypoint))->setCannotMerge();
+}
+
+/// Only stack traces taken by other threads see a poll's position, so a nearby one will do.
+llvm::DebugLoc locationNear(Unit& unit, const llvm::BasicBlock& block) {
+  for (const llvm::Instruction& instruction : block)
+    if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0) return instruction.getDebugLoc();
+  return unit.location(0);
+}
+
+} // namespace
+
+void insertStackCheck(Unit& unit) {
+  // A function that calls no Java method cannot recurse, and fits in the stack's reserve. Nor can one that replaces an
+  // interpreted frame, which moreover may hold locks by now.
+  bool callsJava = llvm::any_of(llvm::instructions(unit.function), [&](llvm::Instruction& instruction) {
+    auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    return call && (call->isIndirectCall() || call->getCalledOperand() == unit.function);
+  });
+  if (!callsJava || unit.request.osrBci >= 0) return;
+
+  llvm::BasicBlock& entry = unit.function->getEntryBlock();
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(entry))
+    if (llvm::isa<llvm::AllocaInst>(instruction) && &instruction != &entry.front())
+      instruction.moveBefore(entry.begin());
+  llvm::IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+  llvm::Value* frame =
+      builder.CreateIntrinsic(llvm::Intrinsic::frameaddress, {builder.getPtrTy()}, {builder.getInt32(0)});
+  llvm::Value* limit =
+      builder.CreateLoad(builder.getPtrTy(), unit.threadField(offsetof(Thread, stackLimit)), "stackLimit");
+  callIf(unit, builder, builder.CreateICmpULT(frame, limit), Entrypoint::checkStack, unit.location(0));
+}
+
+void insertPolls(Unit& unit, const BlockSet& briefLoops) {
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
+  llvm::FindFunctionBackedges(*unit.function, backEdges);
+  BlockSet done = briefLoops;
+  for (const llvm::BasicBlock* target : llvm::make_second_range(backEdges)) {
+    if (!done.insert(target).second) continue;
+    auto* header = const_cast<llvm::BasicBlock*>(target);
+    llvm::DebugLoc location = locationNear(unit, *header);
+    llvm::IRBuilder<> builder(header, header->getFirstInsertionPt());
+    llvm::Value* requested = builder.CreateLoad(builder.getInt32Ty(), unit.threadField(offsetof(Thread, pollRequested)),
+                                                /*isVolatile=*/true, "pollRequested");
+    callIf(unit, builder, builder.CreateIsNotNull(requested), Entrypoint::poll, location);
+  }
+}
+
+} // namespace jaot::codegen

@@ -1,0 +1,42 @@
+// From lowered IR to an ELF object, with a table that says where each call is and where its exceptions land.
+#pragma once
+
+#include "codegen/Llvm.h"
+#include "runtime/code/CompiledCode.h"
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
+namespace jaot::codegen {
+
+struct Processor {
+  std::string name;
+  /// As "+avx2,-avx512f".
+  std::string features;
+
+  /// By LLVM's name for it, or "native" for this machine's.
+  static Checked<Processor> named(const std::string& name);
+};
+
+/// A section of 32-bit words: `CompiledCode::savedRegisters`, then a ReturnSite for each call, whose scope is a
+/// Position.
+constexpr const char* kSiteSection = ".jaot.sites";
+
+/// Serves one thread, for any number of modules: setting up LLVM's passes costs more than a small method does.
+class CodeGenerator {
+public:
+  enum class Output : uint8_t { Object, Assembly };
+
+  CodeGenerator(const Processor& processor, Tier tier, Output output = Output::Object);
+  ~CodeGenerator();
+
+  llvm::TargetMachine& machine();
+  Checked<std::string> generate(llvm::Module& module);
+
+private:
+  struct Passes;
+  std::unique_ptr<Passes> passes_;
+};
+
+} // namespace jaot::codegen
