@@ -71,6 +71,7 @@ public:
     line_.launch.arguments = std::move(words_);
     line_.useSnapshot = vmParser_.useSnapshot;
     if (line_.launch.mode == Launch::Mode::Jar) line_.classPath = line_.launch.what;
+    if (!line_.classPath && hasProgram() && line_.launch.mode != Launch::Mode::Module) line_.classPath = ".";
     return std::move(line_);
   }
 
@@ -143,7 +144,7 @@ private:
     if (line_.launch.mode != Launch::Mode::Class) return {};
     std::error_code error;
     if (command_ != Command::Run) {
-      if (word.ends_with(".jar") || (line_.classPath.empty() && std::filesystem::is_regular_file(word, error)))
+      if (word.ends_with(".jar") || (!line_.classPath && std::filesystem::is_regular_file(word, error)))
         line_.launch.mode = Launch::Mode::Jar;
     } else if (!line_.sourceRelease.empty() || (word.ends_with(".java") && std::filesystem::exists(word, error))) {
       line_.launch.mode = Launch::Mode::Source;

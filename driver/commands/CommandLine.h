@@ -11,8 +11,8 @@ enum class Command : uint8_t { Run, Build, Ir };
 struct CommandLine {
   /// `what` is empty if no program was named.
   Launch launch;
-  /// With its wildcards expanded; the jar itself under -jar.
-  std::string classPath;
+  /// With its wildcards expanded; the jar itself under -jar. Nothing only if no class is named either.
+  std::optional<std::string> classPath;
   std::string jdkHome, output, method, sourceRelease, stage = "translated";
   bool help = false, printVersion = false, showVersion = false, useSnapshot = true;
 };

@@ -118,12 +118,11 @@ Checked<std::optional<FoundClass>> findClass(const Program& program, const std::
 
 Checked<Program> openProgram(const CommandLine& line) {
   bool isJar = line.launch.mode == Launch::Mode::Jar;
-  bool needsClassPath = !line.classPath.empty() || !line.launch.what.empty();
   ClassPathWalk walk;
   if (isJar) {
     TRY(walk.addRoot(line.launch.what));
-  } else if (needsClassPath) {
-    for (const std::string& path : splitAt(line.classPath, ':')) {
+  } else if (line.classPath) {
+    for (const std::string& path : splitAt(*line.classPath, ':')) {
       // `java` passes over what is not there, so a class path that works for it must work here.
       std::error_code error;
       if (path.empty() || fs::exists(path, error) || error)

@@ -37,7 +37,7 @@ Checked<int> runCommand(const CommandLine& line) {
   if (launch.mode == Launch::Mode::Source) TRY(launchThroughCompiler(launch, line.sourceRelease));
   if (launch.mode == Launch::Mode::Module)
     vmOptions.properties.emplace_back("jdk.module.main", splitAt(launch.what, '/')[0]);
-  vmOptions.properties.emplace_back("java.class.path", line.classPath);
+  vmOptions.properties.emplace_back("java.class.path", line.classPath.value_or(""));
   describeLaunch(launch.what, launch.arguments);
 
   bool compiles = vmOptions.mode != ExecutionMode::InterpretOnly;

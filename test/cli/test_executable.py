@@ -38,8 +38,10 @@ def test_links_to_the_c_library_alone(space):
 
 
 def test_runs_in_isolation(space):
-    isolated = space.run("unshare", "--map-root-user", "--mount", "sh", "-c", ISOLATE, "sh", space.probe(), "library")
-    assert_same(isolated, probe_on_java(space, "library").succeeded())
+    env = {"LC_ALL": "C"}  # that root has no other locale
+    isolated = space.run("unshare", "--map-root-user", "--mount", "sh", "-c", ISOLATE, "sh", space.probe(), "library",
+                         env=env)
+    assert_same(isolated, probe_on_java(space, "library", env=env).succeeded())
 
 
 def test_java_home_reads_like_files(space):
