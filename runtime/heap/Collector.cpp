@@ -19,8 +19,8 @@ size_t peakBytes = 0;
 /// Chooses the old blocks to empty, the sparsest first. Their occupancy is as the last full collection found it, plus
 /// what has been promoted since.
 void chooseSparseBlocks(Collection kind) {
-  size_t fullest = kind == Collection::Full ? kBlockSize / 2 : kBlockSize / 8 * 7;
-  if (vmOptions.gcStressInterval && kind != Collection::Full) fullest = kBlockSize;
+  size_t fullest = kind == Collection::Compacting ? kBlockSize / 8 * 7 : kBlockSize / 2;
+  if (vmOptions.gcStressInterval && kind == Collection::Compacting) fullest = kBlockSize;
   std::vector<std::pair<size_t, uintptr_t>> candidates;
   blocks::forEach([&](uintptr_t block, Space space) {
     if (space == Space::Old && blockAt(block).liveBytes <= fullest)
@@ -121,7 +121,7 @@ void report(std::string_view cause, size_t bytesBefore) {
 
 References::SoftPolicy softPolicyFor(Collection kind) {
   if (kind == Collection::Young) return References::SoftPolicy::KeepAll;
-  return kind == Collection::LastResort ? References::SoftPolicy::ClearAll : References::SoftPolicy::KeepRecent;
+  return kind == Collection::ClearingSoft ? References::SoftPolicy::ClearAll : References::SoftPolicy::KeepRecent;
 }
 
 } // namespace
@@ -151,6 +151,7 @@ void runCollection(Collection kind, std::string_view cause) {
   roots::updateWeak([&](Object* object) { return tracer.survivor(object); });
   tracer.finish();
   summary.agedLiveBytes = tracer.agedLiveBytes();
+  summary.keptSoftReferents = references.keptSoftReferents();
   sweep(summary);
 
   summary.end = sizing::nanoseconds();

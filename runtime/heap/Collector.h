@@ -16,8 +16,8 @@ enum class Collection : uint8_t {
   Full,
   /// Full, and empties all the old blocks that it has room to, unless they are nearly full.
   Compacting,
-  /// Compacting, and clears soft references.
-  LastResort,
+  /// Full, and clears soft references.
+  ClearingSoft,
 };
 
 /// `cause` is for -verbose:gc.

@@ -135,6 +135,11 @@ bool isFragmented() {
   return last.oldFootprint - last.oldBytes > std::max(last.oldBytes / 2, 4 * kMiB);
 }
 
+bool compactionMayMakeRoom(size_t size) {
+  const CollectionSummary& last = lastCollection();
+  return last.oldBytes + size < maxBytes() && last.oldFootprint - last.oldBytes > last.oldBytes / 32;
+}
+
 /// Collects ever harder until there is room. The world is stopped, so no other thread can take that room first.
 Object* collectAndAllocate(Thread& thread, size_t size) {
   constexpr std::string_view kCause = "Allocation Failure";
@@ -147,14 +152,14 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
   sizing::noteBusy();
   if (!sizing::wantsFullCollection())
     if (Object* object = after(Collection::Young)) return object;
-  if (Object* object = after(Collection::Full)) return object;
-  // Each round of compaction makes room for the next to move more.
-  for (Collection kind : {Collection::Compacting, Collection::LastResort}) {
-    size_t before = 0;
-    do {
+  for (Collection kind : {Collection::Full, Collection::ClearingSoft}) {
+    if (Object* object = after(kind)) return object;
+    // Each round of compaction makes room for the next to move more.
+    for (size_t before = SIZE_MAX; footprint() + footprint() / 64 < before && compactionMayMakeRoom(size);) {
       before = footprint();
-      if (Object* object = after(kind)) return object;
-    } while (footprint() + before / 64 < before && lastCollection().oldBytes + size < maxBytes());
+      if (Object* object = after(Collection::Compacting)) return object;
+    }
+    if (!lastCollection().keptSoftReferents) break;
   }
   // Holes are worth using only if they put off the next full collection for a while.
   isScarce = size <= kLargestSmallObject && freeLineBytes() > maxBytes() / 32;
@@ -180,12 +185,18 @@ void collectUnderStress() {
     writeHeader(object);
     return object;
   }
-  pause([&] {
-    object = collectAndAllocate(thread, size);
-    if (object) writeHeader(object);
-  });
-  if (!object) return throwOutOfMemory("Java heap space");
-  return object;
+  // Making the OutOfMemoryError is not worth repeating the collections that have just failed.
+  static constinit thread_local bool isExhausted [[gnu::tls_model("initial-exec")]] = false;
+  if (!isExhausted)
+    pause([&] {
+      object = collectAndAllocate(thread, size);
+      if (object) writeHeader(object);
+    });
+  if (object) return object;
+  bool wasExhausted = std::exchange(isExhausted, true);
+  Thrown thrown = throwOutOfMemory("Java heap space");
+  isExhausted = wasExhausted;
+  return thrown;
 }
 
 template <class T, class WriteHeader> Result<T*> allocate(size_t size, const WriteHeader& writeHeader) {
@@ -207,6 +218,7 @@ template <class T, class WriteHeader> Result<T*> allocate(size_t size, const Wri
 void initialize() {
   reserveSpace(kCardTableBase, kHeapEnd >> kCardShift, PROT_READ | PROT_WRITE);
   reserveSpace(kImageHeapBase, table::kEnd - kImageHeapBase, PROT_READ | PROT_WRITE);
+  large::initialize();
   sizing::initialize();
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/heap/LargeObjects.h"
 
+#include "runtime/vm/Options.h"
+
 #include <map>
 #include <set>
 
@@ -63,8 +65,7 @@ State& state() {
   return instance;
 }
 
-// The top page stays empty so that an address just past an object is still within the tables.
-uintptr_t lowWater = kHeapEnd - kBlockSize;
+uintptr_t lowWater = 0;
 size_t totalBytes = 0, totalOldBytes = 0;
 uint32_t allocations = 0;
 
@@ -95,6 +96,12 @@ bool sweepObject(Object* object) {
 }
 
 } // namespace
+
+void large::initialize() {
+  // Negative integers on a stack look like references to the very top, so only the largest heaps use it.
+  constexpr uintptr_t kUsualTop = uintptr_t{0xe900'0000} << kReferenceShift;
+  lowWater = vmOptions.maxHeapBytes > kUsualTop - kHeapBase ? kHeapEnd - kBlockSize : kUsualTop;
+}
 
 uintptr_t large::bottom() { return lowWater; }
 size_t large::usedBytes() { return totalBytes; }

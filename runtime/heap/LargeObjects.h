@@ -27,6 +27,8 @@ struct alignas(32) LargeHeader {
 /// All but `zero` need the allocation lock, or the world stopped.
 namespace large {
 
+void initialize();
+
 /// No large object has been below this.
 uintptr_t bottom();
 size_t usedBytes();

@@ -97,7 +97,10 @@ bool References::discover(Object* reference) {
   switch (reference->klass->referenceStrength) {
   case ReferenceStrength::None: return false;
   case ReferenceStrength::Soft:
-    if (keepsSoftReferent(reference)) return false;
+    if (keepsSoftReferent(reference)) {
+      keptSoftReferents_ = true;
+      return false;
+    }
     [[fallthrough]];
   case ReferenceStrength::Weak: weak_.push_back(reference); break;
   case ReferenceStrength::Final:

@@ -17,13 +17,14 @@ public:
   bool discover(Object* reference);
   /// Once everything strongly reachable has been traced, settles the referents from the strongest kind down.
   void process(Tracer& tracer);
+  bool keptSoftReferents() const { return keptSoftReferents_; }
 
 private:
   bool keepsSoftReferent(Object* reference) const;
 
   SoftPolicy softPolicy_;
   size_t liveBytes_;
-  bool isResurrecting_ = false;
+  bool isResurrecting_ = false, keptSoftReferents_ = false;
   std::vector<Object*> weak_, final_, phantom_;
 };
 

@@ -56,9 +56,9 @@ size_t controlGroupLimit() {
 
 size_t defaultMaxBytes() {
   // As on HotSpot, a small machine gives up to half of its memory.
-  constexpr size_t kSmallMachineHeap = 126 * kMiB;
+  constexpr size_t kSmallMachineHeap = 126 * kMiB, kLargestDefault = 24 * kGiB;
   size_t memory = std::min(static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize, controlGroupLimit());
-  return std::max(memory / 4, std::min(memory / 2, kSmallMachineHeap));
+  return std::clamp(memory / 4, std::min(memory / 2, kSmallMachineHeap), kLargestDefault);
 }
 
 void adaptNursery(const CollectionSummary& summary) {

@@ -10,6 +10,8 @@ inline size_t footprint() { return blocks::usedBytes() + large::usedBytes(); }
 
 struct CollectionSummary {
   bool isFull = false;
+  /// Whether clearing soft references might have freed more.
+  bool keptSoftReferents = false;
   /// Nanoseconds.
   int64_t start = 0, end = 0;
   /// The bytes in survivor blocks before, and how many of those were still alive.

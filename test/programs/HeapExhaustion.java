@@ -20,7 +20,7 @@ public class HeapExhaustion {
 
     static void hoardLocally(int length) {
         held = 0;
-        for (Link link = null; ; held += length + 40) link = new Link(link, length);
+        for (Link link = null; ; held += length + 32) link = new Link(link, length);
     }
 
     static void fill(int length) {
@@ -65,6 +65,7 @@ public class HeapExhaustion {
                     throw new AssertionError(own.payload.length);
                 }
             });
+            threads[i].setDaemon(true);
             threads[i].start();
         }
         allocated.await();
