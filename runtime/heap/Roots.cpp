@@ -67,16 +67,23 @@ void scanStack(Thread& thread, bool isFull, FunctionRef<void(Object*)> visit) {
     Object* before = objectHolding(address - 1, isFull);
     if (before && before->klass->isArray()) visit(before);
   };
+  auto considerReference = [&](uint32_t bits) {
+    Object* object = std::bit_cast<Ref>(bits).get();
+    if (object && objectHolding(addressOf(object), isFull) == object) visit(object);
+  };
   const auto* word = reinterpret_cast<const uint64_t*>(alignUp(addressOf(thread.stackTop), sizeof(uint64_t)));
   for (; word < thread.stackBase; ++word) {
     consider(*word);
-    consider((*word & UINT32_MAX) << kReferenceShift);
-    consider((*word >> 32) << kReferenceShift);
+    // An offset is added to a reference only after widening it, so half of a longer value points to no interior.
+    // Otherwise the low halves of native addresses, which are random, would keep large arrays alive.
+    if (*word <= UINT32_MAX) {
+      consider(*word << kReferenceShift);
+    } else {
+      considerReference(*word);
+      considerReference(*word >> 32);
+    }
   }
-  forEachInterpreterSlot(thread, [&](Slot slot) {
-    Object* object = slot.as<Object*>();
-    if (object && objectHolding(addressOf(object), isFull) == object) visit(object);
-  });
+  forEachInterpreterSlot(thread, [&](Slot slot) { considerReference(slot.bits); });
 }
 
 } // namespace
