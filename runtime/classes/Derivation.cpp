@@ -2,6 +2,7 @@
 #include "frontend/Instruction.h"
 #include "runtime/classes/Access.h"
 #include "runtime/classes/Creation.h"
+#include "runtime/classes/LoaderConstraints.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
 #include "runtime/classes/Resolution.h"
@@ -245,6 +246,8 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
 
   if (super) TRY(checkSupertype(klass, super, /*asInterface=*/false));
   for (Class* interface : interfaces) TRY(checkSupertype(klass, interface, /*asInterface=*/true));
+
+  TRY(checkLoadAgainstConstraints(loader, klass));
 
   classify(klass);
   layOutInstanceFields(klass);

@@ -4,6 +4,7 @@
 #include "runtime/classes/Access.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Known.h"
+#include "runtime/classes/LoaderConstraints.h"
 #include "runtime/classes/Quiet.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/classes/Verification.h"
@@ -108,6 +109,7 @@ Result<> linkClass(Class* klass) {
   if (klass->super) TRY(linkClass(klass->super));
   for (Class* interface : klass->interfaces) TRY(linkClass(interface));
   if (vmOptions.verify && !klass->loader->isBoot() && !isReflectionAccessor(klass)) TRY(verifyMethods(klass));
+  TRY(constrainOverrides(klass));
   std::lock_guard guard(stateLock);
   if (klass->state != ClassState::Loaded) return {};
   klass->state = ClassState::Linked;

@@ -4,6 +4,8 @@
 #include "runtime/Strings.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Known.h"
+#include "runtime/classes/LoaderConstraints.h"
+#include "runtime/classes/Lookup.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
 #include "runtime/interpreter/Call.h"
@@ -70,6 +72,7 @@ Result<Class*> askLoader(Loader* loader, std::string_view name) {
   if (needsLock) TRY(monitor::exit(object));
   Mirror* found = TRY(mirror);
   if (!found || found->reflected->name != name) return nullptr;
+  TRY(checkLoadAgainstConstraints(loader, found->reflected));
   return enter(loader, found->reflected);
 }
 
@@ -211,10 +214,7 @@ Result<Class*> defineClass(const Definition& definition) {
   Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));
   if (registerClass(klass) == klass) return klass;
   return throwNew("java/lang/LinkageError",
-                  concat("loader ", describeLoader(klass->loader), " attempted duplicate ",
-                         klass->isInterface()      ? "interface"
-                         : klass->is(kAccAbstract) ? "abstract class"
-                                                   : "class",
+                  concat("loader ", describeLoader(klass->loader), " attempted duplicate ", kindWord(klass),
                          " definition for ", klass->externalName(), ". (", describeLocation(klass), ')'));
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/classes/Lookup.h"
 
 #include "runtime/classes/Access.h"
+#include "runtime/classes/LoaderConstraints.h"
 #include "runtime/classes/Loading.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
@@ -44,6 +45,7 @@ std::vector<Class*> allInterfaces(const Class* klass) {
   std::vector<Class*> interfaces;
   for (const InterfaceEntry& entry : std::span(klass->interfaceTable.get(), klass->interfaceMask + 1))
     if (entry.interface) interfaces.push_back(entry.interface);
+  std::ranges::sort(interfaces, {}, &Class::interfaceId);
   return interfaces;
 }
 
@@ -97,6 +99,7 @@ Result<Field*> linkField(Class* from, Class* referenced, NameAndType member, boo
   if (field->isStatic() != isStatic)
     return incompatible(concat("Expected ", isStatic ? "static" : "non-static", " field ", referenced->externalName(),
                                '.', field->name));
+  if (from) TRY(constrainReference(from, field->holder, *field));
   return field;
 }
 
@@ -119,6 +122,7 @@ Result<Method*> linkMethod(Class* from, Class* referenced, NameAndType member, U
     return incompatible(
         concat(expectation, quoted(use == Use::InvokeStatic ? method->holder.get() : referenced, member)));
   }
+  if (from) TRY(constrainReference(from, method->holder, *method));
   return method;
 }
 
@@ -145,8 +149,8 @@ Thrown throwFailedSelection(Method* selected, Class* receiver) {
     return failLinkage("AbstractMethodError",
                        concat("Receiver class ", receiver->externalName(),
                               " does not define or inherit an implementation of the resolved method 'abstract ",
-                              externalMethodName("", selected->name, selected->descriptor), "' of ",
-                              holder->isInterface() ? "interface " : "abstract class ", holder->externalName(), '.'));
+                              externalMethodName("", selected->name, selected->descriptor), "' of ", kindWord(holder),
+                              ' ', holder->externalName(), '.'));
   }
   std::string message = "Conflicting default methods:";
   for (Method* method : maximallySpecificMethods(receiver, selected->name, selected->descriptor))

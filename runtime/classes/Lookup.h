@@ -20,6 +20,11 @@ Result<Method*> linkMethod(Class* from, Class* referenced, NameAndType member, U
 /// How an instruction dispatches to a method that it has resolved.
 Result<CallTarget> targetOf(Class* from, Class* referenced, Method* resolved, Use use);
 
+/// "class", "abstract class" or "interface", for messages.
+inline const char* kindWord(const Class* klass) {
+  return klass->isInterface() ? "interface" : klass->is(kAccAbstract) ? "abstract class" : "class";
+}
+
 /// Throws what calling an abstract method or a failed selection must.
 Thrown throwFailedSelection(Method* selected, Class* receiver);
 Thrown throwNotImplemented(Class* receiver, Class* interface);
