@@ -115,10 +115,8 @@ Result<> fillStackTraceElement(Object* element, JavaFrame frame) {
 }
 
 Result<Array*> stackTraceElements(std::span<const JavaFrame> frames) {
-  std::vector<JavaFrame> shown(frames.begin(), frames.end());
-  std::erase_if(shown, [](JavaFrame frame) { return frame.method->isHidden; });
   TRY(initializeClass(elementClass));
-  return mapToArray(elementClass, shown, [](JavaFrame frame) -> Result<Object*> {
+  return mapToArray(elementClass, frames, [](JavaFrame frame) -> Result<Object*> {
     Object* element = TRY(heap::allocateInstance(elementClass));
     TRY(fillStackTraceElement(element, frame));
     return element;

@@ -19,7 +19,7 @@ std::string_view sourceFileOf(Class* klass);
 int lineNumberOf(JavaFrame frame);
 
 Result<> fillStackTraceElement(Object* element, JavaFrame frame);
-/// A StackTraceElement[] describing `frames`, in the same order. Hidden frames are left out.
+/// A StackTraceElement[] describing `frames`, in the same order. As in a thread dump, hidden frames stay.
 Result<Array*> stackTraceElements(std::span<const JavaFrame> frames);
 
 } // namespace jaot

@@ -44,7 +44,7 @@ constexpr std::string_view kJavaBase = "java.base";
 constinit KnownField<int32_t> vmModuleField{known::module, "vmModule"};
 constinit KnownField<Object*> moduleLoaderField{known::module, "loader"}, moduleNameField{known::module, "name"},
     unnamedModuleField{known::classLoader, "unnamedModule"}, nameAndIdField{known::classLoader, "nameAndId"},
-    mirrorModuleField{known::classClass, "module"};
+    parentField{known::classLoader, "parent"}, mirrorModuleField{known::classClass, "module"};
 
 constinit Saved<Module> savedJavaBase{"java.base"};
 /// Guards every table and list in this file.
@@ -294,6 +294,12 @@ std::string describeLocations(Class* first, Class* second) {
 }
 
 std::string describeLocation(Class* klass) { return concat(klass->externalName(), " is in ", describePlace(klass)); }
+
+std::string describeParentLoader(Loader* loader) {
+  Object* object = loader->object.get();
+  if (!object || extendsBootClass(object->klass, "jdk/internal/loader/BuiltinClassLoader")) return {};
+  return concat(", parent loader ", describeLoader(loaderOf(parentField.get(object))));
+}
 
 std::string describeLoader(Loader* loader) {
   if (loader->isBoot()) return "'bootstrap'";

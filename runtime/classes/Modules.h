@@ -52,6 +52,8 @@ std::string moduleAccessFailure(Class* from, Class* to);
 std::string describeLocations(Class* first, Class* second);
 /// "A is in module java.base of loader 'bootstrap'".
 std::string describeLocation(Class* klass);
+/// ", parent loader 'app'", which follows a location in a LinkageError; empty for the JDK's three loaders.
+std::string describeParentLoader(Loader* loader);
 /// "'app'", "'bootstrap'", or a loader's name and identity.
 std::string describeLoader(Loader* loader);
 
