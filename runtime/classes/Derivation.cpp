@@ -202,7 +202,7 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
   if (definition.isHidden)
     name = hiddenName(definition.name.empty() ? name : definition.name, arena);
   else if (!definition.name.empty() && name != definition.name)
-    return failLinkage("NoClassDefFoundError", concat(name, " (wrong name: ", definition.name, ')'));
+    return failLinkage("NoClassDefFoundError", concat(definition.name, " (wrong name: ", name, ')'));
   if (!isTrusted && name.starts_with("java/"))
     return failLinkage("SecurityException", concat("Prohibited package name: ", dottedName(packageOf(name))));
 

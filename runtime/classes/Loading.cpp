@@ -213,9 +213,9 @@ Result<Class*> defineClass(const Definition& definition) {
   }
   Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));
   if (registerClass(klass) == klass) return klass;
-  return throwNew("java/lang/LinkageError",
-                  concat("loader ", describeLoader(klass->loader), " attempted duplicate ", kindWord(klass),
-                         " definition for ", klass->externalName(), ". (", describeLocation(klass), ')'));
+  return throwNew("java/lang/LinkageError", concat("loader ", describeLoader(klass->loader), " attempted duplicate ",
+                                                   kindWord(klass), " definition for ", klass->externalName(), ". (",
+                                                   describeLocation(klass), describeParentLoader(klass->loader), ')'));
 }
 
 void forEachClass(FunctionRef<void(Class*)> visit) {

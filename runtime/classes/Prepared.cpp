@@ -120,7 +120,9 @@ void prelinkCallSites(Method* method) {
 }
 
 Result<> publishClass(Class* klass) {
-  if (!klass->isUnpublished || makingSnapshot) return {};
+  // Opening the jar may ask for the context of the frames below, which is then of no consequence.
+  static constinit thread_local bool isPublishing = false;
+  if (!klass->isUnpublished || makingSnapshot || isPublishing) return {};
   if (klass->isHidden) {
     TRY(publishClass(klass->nestHost));
     klass->protectionDomain.set(klass->nestHost->protectionDomain.get());
@@ -131,7 +133,9 @@ Result<> publishClass(Class* klass) {
   Object* name = TRY(newString(klass->externalName()));
   Object* lock = TRY(callVirtual<Object*>(loadingLock, loader, name));
   monitor::enter(lock);
+  isPublishing = true;
   Result<> defined = klass->isUnpublished ? callVirtual(findClass, loader, name) : Result<>{};
+  isPublishing = false;
   TRY(monitor::exit(lock));
   return defined;
 }

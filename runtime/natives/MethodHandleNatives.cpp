@@ -178,14 +178,6 @@ constexpr Builtin kBuiltins[] = {
 };
 const BuiltinClass registration{"java/lang/invoke/MethodHandleNatives", kBuiltins};
 
-Result<> refuseReflectiveCall() {
-  return throwNew("java/lang/UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
-}
-
-constexpr Builtin kHandleBuiltins[] = {builtin<refuseReflectiveCall>("invoke"),
-                                       builtin<refuseReflectiveCall>("invokeExact")};
-const BuiltinClass handleRegistration{"java/lang/invoke/MethodHandle", kHandleBuiltins};
-
 } // namespace
 
 Result<> initializeMemberName(Object* memberName, Method* method) {
