@@ -16,7 +16,7 @@ using namespace jaot;
 
 namespace {
 
-constinit KnownMethod getAllThreads{known::thread, "getAllThreads"};
+constinit KnownMethod getAllThreads{known::thread, "getThreads"};
 
 } // namespace
 
