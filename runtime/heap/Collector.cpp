@@ -1,5 +1,6 @@
 #include "runtime/heap/Collector.h"
 
+#include "runtime/heap/DelayLine.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Statistics.h"
@@ -54,25 +55,34 @@ void condemnBlocks(CollectionSummary& summary) {
 
 void traceDirtyCards(Tracer& tracer) {
   auto enqueue = [&](Ref* slot) { tracer.enqueue(slot); };
+  auto scanCard = [&](uintptr_t card) {
+    if (!card) return;
+    *cardOf(card) = 0;
+    auto scan = [&](Object* object) { forEachSlotWithin(object, card, card + kCardSize, enqueue); };
+    if (!isStart(card))
+      if (Object* straddler = blocks::lastStartUpTo(card)) scan(straddler);
+    forEachObjectInLine(card, scan);
+    tracer.drainBatch();
+  };
+  DelayLine<uintptr_t, 2> delayed;
   blocks::forEach([&](uintptr_t block, Space space) {
     if (space != Space::Old) return;
     forEachCard(block, block + kBlockSize, kDirtyCard, [&](uintptr_t card) {
-      *cardOf(card) = 0;
-      auto scan = [&](Object* object) { forEachSlotWithin(object, card, card + kCardSize, enqueue); };
-      if (card != block && !isStart(card))
-        if (Object* straddler = blocks::lastStartUpTo(card)) scan(straddler);
-      forEachObjectInLine(card, scan);
-      tracer.drain();
+      constexpr size_t kCacheLine = 64;
+      for (size_t offset = 0; offset < kCardSize; offset += kCacheLine) __builtin_prefetch(objectAt(card + offset));
+      scanCard(delayed.exchange(card));
     });
   });
+  while (!delayed.isEmpty()) scanCard(delayed.exchange(0));
   large::forEachOldWithReferences([&](Object* object) {
     LargeHeader& header = LargeHeader::of(object);
     forEachCard(addressOf(&header), addressOf(&header) + header.bytes, kDirtyCard, [&](uintptr_t card) {
       *cardOf(card) = 0;
       forEachSlotWithin(object, card, card + kCardSize, enqueue);
-      tracer.drain();
+      tracer.drainBatch();
     });
   });
+  tracer.drain();
 }
 
 /// Frees the empty blocks. A block that objects stayed in joins the generation that they would have moved to.

@@ -79,7 +79,8 @@ inline std::span<Ref> staticReferences(Object* mirror) {
 }
 
 /// Visits an object's reference slots that lie in [low, high), a Reference's referent included.
-template <class Visit> void forEachSlotWithin(Object* object, uintptr_t low, uintptr_t high, const Visit& visit) {
+template <class Visit> [[gnu::always_inline]] inline void forEachSlotWithin(Object* object, uintptr_t low,
+                                                                            uintptr_t high, const Visit& visit) {
   auto visitRun = [&](Ref* first, size_t count) {
     Ref* end = std::min(first + count, reinterpret_cast<Ref*>(high));
     for (Ref* slot = std::max(first, reinterpret_cast<Ref*>(low)); slot < end; ++slot) visit(slot);

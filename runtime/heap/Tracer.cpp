@@ -1,13 +1,12 @@
 #include "runtime/heap/Tracer.h"
 
+#include "runtime/heap/DelayLine.h"
 #include "runtime/heap/Sizing.h"
 
 namespace jaot::heap {
 namespace {
 
 constexpr size_t kRunPiece = 256;
-
-Ref** stackBase() { return reinterpret_cast<Ref**>(table::kMarkStack); }
 
 } // namespace
 
@@ -112,15 +111,26 @@ void Tracer::pin(Object* object) {
 
 Object* Tracer::trace(Object* object) { return spaceOf(object) < threshold_ ? object : visit(object).first; }
 
+[[gnu::always_inline]] inline void Tracer::process(Ref* slot) {
+  Object* object = slot->get();
+  auto [moved, staysYoung] = visit(object);
+  if (moved != object) *slot = moved;
+  if (staysYoung) markCard(slot);
+}
+
 void Tracer::drain() {
   for (;;) {
-    while (stackTop_ != stackBase()) {
-      Ref* slot = *--stackTop_;
-      Object* object = slot->get();
-      auto [moved, staysYoung] = visit(object);
-      if (moved != object) *slot = moved;
-      if (staysYoung) markCard(slot);
+    // Marking waits for memory more than it works. Copying goes strictly depth first, to keep neighbours together.
+    if (isFull_) {
+      DelayLine<Ref*, 8> delayed;
+      while (stackTop_ != stackBase() || !delayed.isEmpty()) {
+        Ref* slot = stackTop_ != stackBase() ? *--stackTop_ : nullptr;
+        if (slot) __builtin_prefetch(slot->get());
+        slot = delayed.exchange(slot);
+        if (slot) process(slot);
+      }
     }
+    while (stackTop_ != stackBase()) process(*--stackTop_);
     if (pendingRuns_.empty()) return;
     std::span<Ref> run = pendingRuns_.back();
     pendingRuns_.pop_back();

@@ -22,6 +22,11 @@ public:
     *stackTop_++ = slot;
   }
   void drain();
+  /// Drains once enough slots wait for their prefetches to have overlapped.
+  void drainBatch() {
+    constexpr ptrdiff_t kBatch = 32;
+    if (stackTop_ - stackBase() >= kBatch) drain();
+  }
 
   /// Whether this collection decides the object's fate.
   bool isCollected(Object* object) const;
@@ -34,6 +39,8 @@ public:
   size_t agedLiveBytes() const { return agedLiveBytes_; }
 
 private:
+  static Ref** stackBase() { return reinterpret_cast<Ref**>(table::kMarkStack); }
+  void process(Ref* slot);
   /// Returns the object's new address, and whether it stays young.
   std::pair<Object*, bool> visit(Object* object);
   std::pair<Object*, bool> evacuate(Object* object, Space space);
