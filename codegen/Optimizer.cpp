@@ -7,6 +7,8 @@
 namespace jaot::codegen {
 namespace {
 
+constexpr const char* kLightPipeline = "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+
 constexpr const char* kStraightPipeline = "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
                                           "jump-threading,correlated-propagation,gvn,dse,"
                                           "instcombine<no-verify-fixpoint>,simplifycfg";
@@ -45,7 +47,7 @@ struct Optimizer::Passes {
   llvm::FunctionAnalysisManager functionAnalyses;
   llvm::CGSCCAnalysisManager callGraphAnalyses;
   llvm::ModuleAnalysisManager moduleAnalyses;
-  llvm::FunctionPassManager straight, loops;
+  llvm::FunctionPassManager light, straight, loops;
 };
 
 Optimizer::Optimizer(llvm::TargetMachine& machine) : passes_(std::make_unique<Passes>()) {
@@ -55,21 +57,20 @@ Optimizer::Optimizer(llvm::TargetMachine& machine) : passes_(std::make_unique<Pa
   builder.registerLoopAnalyses(passes_->loopAnalyses);
   builder.crossRegisterProxies(passes_->loopAnalyses, passes_->functionAnalyses, passes_->callGraphAnalyses,
                                passes_->moduleAnalyses);
+  llvm::cantFail(builder.parsePassPipeline(passes_->light, kLightPipeline));
   llvm::cantFail(builder.parsePassPipeline(passes_->straight, kStraightPipeline));
   llvm::cantFail(builder.parsePassPipeline(passes_->loops, kLoopPipeline));
 }
 
 Optimizer::~Optimizer() = default;
 
-BlockSet Optimizer::optimize(llvm::Function& function) {
+BlockSet Optimizer::optimize(llvm::Function& function, bool isHot) {
   llvm::FunctionAnalysisManager& analyses = passes_->functionAnalyses;
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
   llvm::FindFunctionBackedges(function, backEdges);
   BlockSet briefLoops;
-  if (backEdges.empty()) {
-    passes_->straight.run(function, analyses);
-  } else {
-    passes_->loops.run(function, analyses);
+  (!isHot ? passes_->light : backEdges.empty() ? passes_->straight : passes_->loops).run(function, analyses);
+  if (isHot && !backEdges.empty()) {
     auto& evolution = analyses.getResult<llvm::ScalarEvolutionAnalysis>(function);
     auto& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(function);
     for (llvm::Loop* loop : analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {

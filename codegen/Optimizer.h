@@ -18,7 +18,7 @@ public:
   ~Optimizer();
 
   /// Gives the headers of the loops that are sure to end soon, and so need no poll.
-  BlockSet optimize(llvm::Function& function);
+  BlockSet optimize(llvm::Function& function, bool isHot);
 
 private:
   struct Passes;

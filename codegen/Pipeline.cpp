@@ -52,14 +52,14 @@ BlockSet Pipeline::optimize(Unit& unit) {
   for (llvm::Instruction& instruction : llvm::instructions(unit.function))
     if (isSafepoint(instruction)) llvm::cast<llvm::CallBase>(instruction).setCannotMerge();
   Optimizer& optimizer = optimizer_ ? *optimizer_ : optimizer_.emplace(generator(Tier::Optimized).machine());
-  return optimizer.optimize(*unit.function);
+  return optimizer.optimize(*unit.function, unit.request.isHot);
 }
 
 Checked<ObjectCode> Pipeline::compile(Unit& unit) {
   unit.function->setName(kCodeSymbol);
-  std::string key =
-      objectCache::keyOf(unit.module, concat(processor_.name, ' ', processor_.features, ' ',
-                                             static_cast<int>(unit.request.tier), ' ', unit.request.osrBci));
+  std::string key = objectCache::keyOf(unit.module, concat(processor_.name, ' ', processor_.features, ' ',
+                                                           static_cast<int>(unit.request.tier), ' ', unit.request.isHot,
+                                                           ' ', unit.request.osrBci));
   if (std::optional<std::string> object = objectCache::load(key)) return ObjectCode{std::move(*object), true};
 
   TRY(verify(unit));

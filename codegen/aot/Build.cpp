@@ -91,8 +91,7 @@ Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions&
   Processor processor = TRY(Processor::named(options.processor));
   Plan plan = makePlan();
   std::vector<Job> jobs(plan.size());
-  for (auto [job, planned] : llvm::zip(jobs, plan))
-    job.request = {.method = planned.method, .tier = planned.tier, .aheadOfTime = true};
+  for (auto [job, request] : llvm::zip(jobs, plan)) job.request = request;
 
   freezeHeap();
   compileAll(jobs, processor, options.threads);

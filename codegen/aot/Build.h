@@ -7,13 +7,8 @@
 
 namespace jaot::codegen {
 
-struct PlannedMethod {
-  Method* method;
-  Tier tier;
-};
-
 /// In the order in which the code is to lie. Planning loads classes and links call sites.
-using Plan = std::vector<PlannedMethod>;
+using Plan = std::vector<CompileRequest>;
 
 Plan planLibrary();
 Plan planProgram(std::span<Class* const> classes, Class* mainClass);

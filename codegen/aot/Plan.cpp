@@ -14,10 +14,10 @@ namespace jaot::codegen {
 namespace {
 
 struct Budget {
-  size_t optimized, quick;
+  size_t hot, optimized, quick;
 };
 
-constexpr Budget kLibraryBudget{220'000, 700'000}, kProgramBudget{400'000, 2'500'000};
+constexpr Budget kLibraryBudget{50'000, 170'000, 500'000}, kProgramBudget{80'000, 900'000, 2'500'000};
 /// The library code that even the smallest program may add to the base image's, and how much more for each of its
 /// bytes.
 constexpr size_t kLeastLibraryBytes = 4000, kLibraryBytesPerProgramByte = 12, kMostLibraryBytes = 500'000;
@@ -94,16 +94,21 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     if (isAffordable) left -= costOf(method);
     return isAffordable;
   };
-  llvm::DenseSet<Method*> optimized;
-  for (Method* method : llvm::make_second_range(candidates))
-    if (spend(budget.optimized, method)) optimized.insert(method);
+  llvm::DenseMap<Method*, bool> isHot;
+  for (Method* method : llvm::make_second_range(candidates)) {
+    if (spend(budget.hot, method))
+      isHot[method] = true;
+    else if (spend(budget.optimized, method))
+      isHot[method] = false;
+  }
 
   Plan plan;
   for (const Reached& reached : methods) {
-    if (optimized.contains(reached.method))
-      plan.push_back({reached.method, Tier::Optimized});
-    else if (!traitsOf(reached.method).hasLoops && spend(budget.quick, reached.method))
-      plan.push_back({reached.method, Tier::Quick});
+    Method* method = reached.method;
+    if (isHot.contains(method))
+      plan.push_back({.method = method, .tier = Tier::Optimized, .isHot = isHot[method], .aheadOfTime = true});
+    else if (!traitsOf(method).hasLoops && spend(budget.quick, method))
+      plan.push_back({.method = method, .tier = Tier::Quick, .aheadOfTime = true});
   }
   return plan;
 }

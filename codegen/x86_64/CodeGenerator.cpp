@@ -193,6 +193,10 @@ CodeGenerator::CodeGenerator(const Processor& processor, Tier tier, Output outpu
   auto* moduleInfo = new llvm::MachineModuleInfoWrapperPass(&machine);
   llvm::TargetPassConfig* config = machine.createPassConfig(manager);
   config->setDisableVerify(true);
+  // There are no variables to describe, and processors reorder instructions by themselves.
+  for (char* pass : {&llvm::LiveDebugValuesID, &llvm::RemoveRedundantDebugValuesID, &llvm::PostRASchedulerID,
+                     &llvm::PostMachineSchedulerID, &llvm::StackMapLivenessID, &llvm::StackColoringLegacyID})
+    config->disablePass(pass);
   manager.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
   manager.add(config);
   manager.add(moduleInfo);

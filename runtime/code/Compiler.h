@@ -10,6 +10,8 @@ struct CompileRequest {
   /// The loop header to enter at, or -1 for the whole method.
   int32_t osrBci = -1;
   Tier tier = Tier::Optimized;
+  /// Whether optimised code is worth a long compile. If not, less is inlined and loops are not transformed.
+  bool isHot = true;
   /// The code will be saved, and run by other processes on other processors.
   bool aheadOfTime = false;
   /// Whether what has not happened yet may be left to the interpreter. Even so, not where `jit::hasExitedAt`.
