@@ -72,12 +72,13 @@ def test_module(space):
 
 def test_xcomp_compiles_main(space):
     outcome = space.jaot("run", "-Xcomp", "-XX:+PrintCompilation", "-cp", space.classes, "HotLoop", "1").succeeded()
-    assert "HotLoop.main(" in outcome.stdout + outcome.stderr, str(outcome)
+    assert re.search(r"^compiled HotLoop\.main\(", outcome.stdout + outcome.stderr, re.MULTILINE), str(outcome)
 
 
 def test_loop_moves_to_compiled_code(space):
     outcome = space.jaot("run", "-XX:+PrintCompilation", "-cp", space.classes, "HotLoop", "2000000000").succeeded()
-    assert re.search(r"HotLoop\.main\(.*@ ?\d+", outcome.stdout + outcome.stderr), str(outcome)
+    log = outcome.stdout + outcome.stderr
+    assert re.search(r"entered compiled code of HotLoop\.main\(\S+ at loop \d+", log), str(outcome)
     assert space.java("-cp", space.classes, "HotLoop", "2000000000").stdout in outcome.stdout
 
 
