@@ -173,13 +173,14 @@ Result<> bindForeign(const char* name, Object* group, bool daemon) {
   Object* javaThread = TRY(heap::allocateInstance(known::thread));
   Object* before = self.javaThread.get();
   bindCurrent(javaThread);
-  daemonField.set(javaThread, daemon);
   if (!call(name ? namedConstructor : numberedConstructor, javaThread, group, nameString).ok() ||
       !call(addToGroup, group, javaThread).ok()) {
     self.javaThread = before;
     --liveThreads;
     return Thrown{};
   }
+  // Only now, because the constructor resets it.
+  daemonField.set(javaThread, daemon);
   countUnlessDaemon(self);
   return {};
 }
