@@ -46,14 +46,20 @@ public:
     return {text, strnlen(text, header_.stringsSize - offset)};
   }
 
-  std::optional<Bytes> find(std::string_view name) const {
+  std::optional<Location> locate(std::string_view name) const {
     size_t length = header_.tableLength;
     auto redirect = readNative<int32_t>(image_, header_.redirects() + 4 * (hashName(name, kHashMultiplier) % length));
     size_t slot = redirect < 0 ? -1 - redirect : hashName(name, redirect) % length;
     if (redirect == 0 || slot >= length) return {};
     Location location = locationAt(readNative<uint32_t>(image_, header_.offsets() + 4 * slot));
     if (!isNamed(location, name)) return {};
-    if (location[CompressedSize]) fatal("compressed JDK module images (jlink --compress) are not supported");
+    return location;
+  }
+
+  std::optional<Bytes> find(std::string_view name) const {
+    std::optional<Location> found = locate(name);
+    if (!found || (*found)[CompressedSize]) return {};
+    const Location& location = *found;
     Bytes resources = image_.subspan(header_.resources());
     if (location[Offset] > resources.size() || location[Size] > resources.size() - location[Offset]) return {};
     return resources.subspan(location[Offset], location[Size]);
@@ -98,6 +104,9 @@ Checked<ModuleImage> ModuleImage::open(Bytes bytes) {
   if (header.version != kVersion)
     return Error{concat("unsupported module image version ", header.version >> 16, '.', header.version & 0xffff)};
   if (header.tableLength == 0 || header.resources() > bytes.size()) return Error{"truncated module image"};
+  std::optional<Location> object = Index(bytes).locate("/java.base/java/lang/Object.class");
+  if (object && (*object)[CompressedSize])
+    return Error{"compressed module images (jlink --compress) are not supported"};
   ModuleImage image;
   image.bytes_ = bytes;
   return image;

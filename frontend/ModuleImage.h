@@ -7,7 +7,7 @@ namespace jaot {
 
 class ModuleImage {
 public:
-  /// Checks only the header, so that opening touches one page. The image points into `bytes`.
+  /// Checks only the header and one entry, so that opening touches few pages. The image points into `bytes`.
   static Checked<ModuleImage> open(Bytes bytes);
 
   /// The module that holds a package ("java/lang"), or nothing.

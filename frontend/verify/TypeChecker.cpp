@@ -126,7 +126,7 @@ private:
     } else {
       frame.locals.clear();
       frame.thisIsUninitialized = readTypes(in, in.u2(), frame.locals);
-      if (frame.locals.size() <= code_.maxLocals) readTypes(in, in.u2(), frame.stack);
+      if (frame.locals.size() <= code_.maxLocals && !hasBadUninitialized_) readTypes(in, in.u2(), frame.stack);
     }
     if (hasBadUninitialized_) failTable(in, "bad offset for Uninitialized", true);
     if (frame.locals.size() > code_.maxLocals || frame.stack.size() > code_.maxStack)
@@ -212,7 +212,7 @@ private:
   }
 
   bool& isUnreadable_;
-  /// Reported only at the end of its frame, so that an undecodable part of that frame comes first.
+  /// Reported only at the end of its list of types, so that an undecodable one in that list comes first.
   bool hasBadUninitialized_ = false;
   std::vector<DeclaredFrame> declared_;
 };
