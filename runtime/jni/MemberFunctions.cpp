@@ -152,11 +152,13 @@ void addMemberFunctions(FunctionTable& table) {
   CallForms<virtualCall<Type>, Type, jobject>::FORMS(Call##Name##Method);                                              \
   CallForms<directCall<Type>, Type, jobject, jclass>::FORMS(CallNonvirtual##Name##Method);                             \
   CallForms<staticCall<Type>, Type, jclass>::FORMS(CallStatic##Name##Method);
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define FIELDS(Name, Type)                                                                                             \
   table.Get##Name##Field = exported<getField<Type>>;                                                                   \
   table.Set##Name##Field = exported<setField<Type>>;                                                                   \
   table.GetStatic##Name##Field = exported<getStatic<Type>>;                                                            \
   table.SetStatic##Name##Field = exported<setStatic<Type>>;
+  // NOLINTEND(bugprone-macro-parentheses)
 
   JAOT_JNI_PRIMITIVES(CALLS)
   CALLS(Object, jobject)
