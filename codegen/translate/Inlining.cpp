@@ -11,6 +11,9 @@ namespace {
 constexpr unsigned kTrivialSize = 12, kSmallSize = 35, kWarmSize = 100, kLoopSize = 200;
 /// Past the first budget only calls in loops are inlined, and past the second only trivial ones.
 constexpr unsigned kBudget = 500, kLoopBudget = 1500;
+/// For optimised code that is only guessed to be worth it.
+constexpr unsigned kLukewarmSize = 20, kLukewarmBudget = 100;
+constexpr unsigned kFewCalls = 2;
 /// These two bound even what is forced.
 constexpr unsigned kMaxTotalBytes = 30'000, kMaxDepth = 60;
 constexpr unsigned kMaxOrdinaryDepth = 9;
@@ -31,6 +34,18 @@ bool isTrivial(const Method* method) {
       cost += instruction.is(OpcodeInfo::kInvokes) && !method->isConstructor ? 2 : 1;
   });
   return cost <= 2;
+}
+
+/// Leaves out the calls that make an exception, in the common shape that ends in athrow with no branch between.
+unsigned countCalls(const Method* method) {
+  unsigned calls = 0, sinceBranch = 0;
+  forEachInstruction(method->code, 0, method->code.length, [&](const Instruction& instruction) {
+    sinceBranch += instruction.is(OpcodeInfo::kInvokes);
+    if (!instruction.info().endsBlock()) return;
+    if (instruction.opcode != Opcode::athrow) calls += sinceBranch;
+    sinceBranch = 0;
+  });
+  return calls;
 }
 
 } // namespace
@@ -86,12 +101,16 @@ bool Inliner::isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments)
 }
 
 unsigned Inliner::sizeLimit(const Method* callee, const MethodTranslator& caller) const {
+  if (!emitter_.unit.request.isHot) return chargedBytes_ > kLukewarmBudget ? 0 : kLukewarmSize;
+  bool isProfiledHot = !emitter_.unit.request.aheadOfTime && hasProfile(callee);
+  // The call is a small part of the time of a method that loops or calls much.
+  if (!isProfiledHot && (traitsOf(callee).hasLoops || countCalls(callee) > kFewCalls)) return 0;
   if (caller.loopDepth()) {
     if (chargedBytes_ > kLoopBudget) return 0;
     return chargedBytes_ > kBudget && caller.loopDepth() == 1 ? kWarmSize : kLoopSize;
   }
   if (chargedBytes_ > kBudget) return 0;
-  return !emitter_.unit.request.aheadOfTime && hasProfile(callee) ? kWarmSize : kSmallSize;
+  return isProfiledHot ? kWarmSize : kSmallSize;
 }
 
 } // namespace jaot::codegen
