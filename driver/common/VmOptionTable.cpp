@@ -207,6 +207,8 @@ Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words) {
       std::string typed = takesNext ? concat(word, '=', words[1]) : word;
       if (!option.apply({*this, takesNext ? std::string_view(words[1]) : *value}))
         return failure("invalid value in option ", typed);
+      if (typed.starts_with("--patch-module=java.") || typed.starts_with("--patch-module=jdk."))
+        return failure("the JDK's own modules cannot be patched: ", typed);
       vmOptions.arguments.push_back(std::move(typed));
       return size_t{1} + takesNext;
     }

@@ -66,7 +66,8 @@ def test_unsupported_jdk(space):
 
 
 def test_bad_options(space):
-    for option in ("--frobnicate", "-XX:+Frobnicate", "-Xmx12q", "-Xss", "-javaagent:spy.jar"):
+    for option in ("--frobnicate", "-XX:+Frobnicate", "-Xmx12q", "-Xss", "-javaagent:spy.jar",
+                   "--patch-module=java.base=patch"):
         assert_both_refuse(space, [option, "-cp", space.classes, "Probe"], option)
     assert_refused(space.jaot("run", "-cp"), "-cp needs a value")
     assert_refused(space.jaot("run", "@absent"), "absent")
