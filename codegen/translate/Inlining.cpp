@@ -12,7 +12,7 @@ constexpr unsigned kTrivialSize = 12, kSmallSize = 35, kWarmSize = 100, kLoopSiz
 /// Past the first budget only calls in loops are inlined, and past the second only trivial ones.
 constexpr unsigned kBudget = 500, kLoopBudget = 1500;
 /// For optimised code that is only guessed to be worth it.
-constexpr unsigned kLukewarmSize = 20, kLukewarmBudget = 100;
+constexpr unsigned kLukewarmSize = 20, kLukewarmLeafSize = 60, kLukewarmBudget = 100;
 constexpr unsigned kFewCalls = 2;
 /// These two bound even what is forced.
 constexpr unsigned kMaxTotalBytes = 30'000, kMaxDepth = 60;
@@ -36,16 +36,21 @@ bool isTrivial(const Method* method) {
   return cost <= 2;
 }
 
-/// Leaves out the calls that make an exception, in the common shape that ends in athrow with no branch between.
-unsigned countCalls(const Method* method) {
-  unsigned calls = 0, sinceBranch = 0;
+/// What a method does when it does not throw: runs of instructions that end in athrow are left out.
+struct Workload {
+  unsigned size = 0, calls = 0;
+};
+
+Workload workloadOf(const Method* method) {
+  Workload total, run;
   forEachInstruction(method->code, 0, method->code.length, [&](const Instruction& instruction) {
-    sinceBranch += instruction.is(OpcodeInfo::kInvokes);
+    run.size += instruction.length;
+    run.calls += instruction.is(OpcodeInfo::kInvokes);
     if (!instruction.info().endsBlock()) return;
-    if (instruction.opcode != Opcode::athrow) calls += sinceBranch;
-    sinceBranch = 0;
+    if (instruction.opcode != Opcode::athrow) total = {total.size + run.size, total.calls + run.calls};
+    run = {};
   });
-  return calls;
+  return total;
 }
 
 } // namespace
@@ -87,7 +92,7 @@ bool Inliner::isWorthwhile(const Method* callee, ArrayRef<Value*> arguments, con
   if (isTrivial(callee)) return true;
   if (!emitter_.isOptimizing() || caller.isOnThrowPath()) return false;
   if (callee->forceInline && !isInHandlePackage(callee)) return chargedBytes_ <= 2 * kLoopBudget;
-  return ordinaryDepth <= kMaxOrdinaryDepth && callee->code.length <= sizeLimit(callee, caller);
+  return ordinaryDepth <= kMaxOrdinaryDepth && fitsBudget(callee, caller);
 }
 
 /// With a constant handle, the code between a call and its real target folds away, which pays in every tier.
@@ -100,17 +105,19 @@ bool Inliner::isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments)
          llvm::any_of(arguments, isConstantHandle);
 }
 
-unsigned Inliner::sizeLimit(const Method* callee, const MethodTranslator& caller) const {
-  if (!emitter_.unit.request.isHot) return chargedBytes_ > kLukewarmBudget ? 0 : kLukewarmSize;
-  bool isProfiledHot = !emitter_.unit.request.aheadOfTime && hasProfile(callee);
-  // The call is a small part of the time of a method that loops or calls much.
-  if (!isProfiledHot && (traitsOf(callee).hasLoops || countCalls(callee) > kFewCalls)) return 0;
-  if (caller.loopDepth()) {
-    if (chargedBytes_ > kLoopBudget) return 0;
-    return chargedBytes_ > kBudget && caller.loopDepth() == 1 ? kWarmSize : kLoopSize;
+bool Inliner::fitsBudget(const Method* callee, const MethodTranslator& caller) const {
+  const CompileRequest& request = emitter_.unit.request;
+  if (callee->code.length > kLoopSize) return false;
+  auto [size, calls] = workloadOf(callee);
+  bool isProfiledHot = !request.aheadOfTime && hasProfile(callee);
+  // The call is a small part of the time of a method that loops or calls much, and so is it of one that only throws.
+  if (size == 0 || (!isProfiledHot && (traitsOf(callee).hasLoops || calls > kFewCalls))) return false;
+  if (!request.isHot) {
+    if (caller.loopDepth() && calls == 0 && size <= kLukewarmLeafSize) return chargedBytes_ <= kBudget;
+    return size <= (calls == 0 ? kSmallSize : kLukewarmSize) && chargedBytes_ <= kLukewarmBudget;
   }
-  if (chargedBytes_ > kBudget) return 0;
-  return isProfiledHot ? kWarmSize : kSmallSize;
+  if (!caller.loopDepth()) return chargedBytes_ <= kBudget && size <= (isProfiledHot ? kWarmSize : kSmallSize);
+  return chargedBytes_ <= kLoopBudget && (size <= kWarmSize || chargedBytes_ <= kBudget || caller.loopDepth() > 1);
 }
 
 } // namespace jaot::codegen

@@ -20,7 +20,7 @@ public:
 private:
   bool isWorthwhile(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const;
   bool isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments) const;
-  unsigned sizeLimit(const Method* callee, const MethodTranslator& caller) const;
+  bool fitsBudget(const Method* callee, const MethodTranslator& caller) const;
 
   Emitter& emitter_;
   /// Empty for a method that cannot be inlined.
