@@ -8,6 +8,15 @@ namespace {
 
 using llvm::AtomicOrdering;
 
+constexpr unsigned kLongestRemovableArray = 1024;
+
+/// LLVM removes an allocation that nothing needs, but a large one must still be able to run out of memory.
+void keepAllocation(Emitter& emitter, Value* object) {
+  llvm::CallBase* use = emitter.call(emitter.unit.operation(Operation::KeepAlive), object);
+  use->setOnlyAccessesInaccessibleMemory();
+  use->addParamAttr(0, llvm::Attribute::getWithCaptureInfo(emitter.getContext(), llvm::CaptureInfo::none()));
+}
+
 Value* describeNew(Emitter& emitter, Value* object, Class* klass) {
   return emitter.known.describe(object, {.klass = klass, .isExact = true, .isNonNull = true});
 }
@@ -59,6 +68,8 @@ Value* newArray(Emitter& emitter, Class* arrayClass, Value* length) {
     array = emitter.call(emitter.unit.operation(Operation::NewArray), {symbol, bytes, length});
     store(emitter, classWord(emitter, array), emitter.metadata(arrayClass));
     store(emitter, lengthWord(emitter, array), length);
+    auto* constant = llvm::dyn_cast<llvm::ConstantInt>(length);
+    if (!constant || constant->uge(kLongestRemovableArray)) keepAllocation(emitter, array);
   } else {
     array = emitter.callRuntime(Entrypoint::allocateArray, {symbol, length});
   }
