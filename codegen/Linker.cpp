@@ -126,6 +126,7 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   code->osrBci = request.osrBci;
   code->savedRegisters = table.front();
   code->tier = request.tier;
+  code->isHot = request.isHot;
   code->isAheadOfTime = request.aheadOfTime;
   code->sites = arena.copy<ReturnSite>(sites);
   code->scopes = arena.copy(scopes.scopes());

@@ -39,7 +39,8 @@ struct CompiledCode {
   /// Which of r15, r14, r13, r12 and rbx (bits 0 to 4) the prologue pushes, in that order.
   uint8_t savedRegisters = 0;
   Tier tier = Tier::Quick;
-  bool isAheadOfTime = false;
+  /// As they were in the CompileRequest.
+  bool isHot = false, isAheadOfTime = false;
   /// How often it has left for the interpreter, and how often the sampler has found it running.
   uint32_t exits = 0, samples = 0;
   /// By rising offset.

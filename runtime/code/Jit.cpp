@@ -23,14 +23,18 @@ constexpr uint32_t kHeatThreshold = 6000, kHeatBetweenReports = 1000;
 constexpr int32_t kWholeMethod = -1;
 
 // Losses are in microseconds.
-constexpr uint32_t kLossPerReport = 25, kLossPerExit = 2, kLossToStartCompiler = 25'000;
-constexpr uint32_t kLossPerQuickSample = kSampleMicroseconds / 2, kLossPerSavedSample = kSampleMicroseconds / 16;
+constexpr uint32_t kLossPerReport = 50, kLossPerExit = 2, kLossToStartCompiler = 100'000;
 
-/// Optimised code from a build gains less from the JIT than quick code does, so it must be hotter.
-constexpr uint32_t kQuickSamplesToRecompile = 2, kSavedSamplesToRecompile = 12;
+/// The better the code already is, the less a sample of it counts, and the more it takes to compile it again.
+struct SampleWeight {
+  uint32_t loss, samplesToRecompile;
+};
+constexpr SampleWeight kQuickCode{kSampleMicroseconds / 3, 1}, kLightCode{kSampleMicroseconds / 6, 2},
+    kSavedHotCode{kSampleMicroseconds / 12, 5};
+
 constexpr uint32_t kExitsToRecompile = 200;
 constexpr uint8_t kSpeculativeCompiles = 4, kMostCompiles = 8;
-/// With more methods than this waiting in the interpreter, those without loops get quick code first.
+/// With more methods than this waiting in the interpreter, each first gets code that is cheap to make.
 constexpr size_t kLongQueue = 3;
 /// A loop that goes on for so many reports after its method was compiled will not end soon.
 constexpr uint32_t kReportsBeforeOsr = 20;
@@ -76,13 +80,14 @@ CompileRequest chooseRequest() {
   auto [place, loss] = *std::ranges::max_element(queue, {}, [](auto& entry) { return entry.second; });
   auto* method = const_cast<Method*>(place.first);
   CompileRequest request{.method = method, .osrBci = place.second};
-  if (request.osrBci == kWholeMethod && !method->compiled && (compilesFirst() || queue.size() > kLongQueue) &&
-      !traitsOf(method).hasLoops)
-    request.tier = Tier::Quick;
+  if (request.osrBci == kWholeMethod && !method->compiled && (compilesFirst() || queue.size() > kLongQueue)) {
+    if (!traitsOf(method).hasLoops) request.tier = Tier::Quick;
+    request.isHot = false;
+  }
   // Only the interpreter records what a method has done.
   bool hasProfile = !compilesFirst() && !(method->compiled && method->compiled->isAheadOfTime) &&
                     method->heat >= kHeatThreshold - kHeatBetweenReports;
-  request.speculate = hasProfile && request.tier == Tier::Optimized && method->recompilations < kSpeculativeCompiles;
+  request.speculate = hasProfile && request.isHot && method->recompilations < kSpeculativeCompiles;
   return request;
 }
 
@@ -156,11 +161,9 @@ void askToRecompile(CompiledCode* code, uint32_t loss) {
 }
 
 void countSample(CompiledCode* code) {
-  if (code->tier == Tier::Quick) {
-    if (++code->samples >= kQuickSamplesToRecompile) askToRecompile(code, kLossPerQuickSample);
-  } else if (code->isAheadOfTime) {
-    if (++code->samples >= kSavedSamplesToRecompile) askToRecompile(code, kLossPerSavedSample);
-  }
+  if (code->tier == Tier::Optimized && code->isHot && !code->isAheadOfTime) return;
+  SampleWeight weight = code->tier == Tier::Quick ? kQuickCode : code->isHot ? kSavedHotCode : kLightCode;
+  if (++code->samples >= weight.samplesToRecompile) askToRecompile(code, weight.loss);
 }
 
 void coolDown(Method* method) { method->heat = kHeatThreshold - kHeatBetweenReports; }
