@@ -3,6 +3,7 @@
 #include "codegen/ObjectCache.h"
 #include "codegen/Pipeline.h"
 #include "codegen/aot/Build.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen {
@@ -12,7 +13,7 @@ class LlvmCompiler final : public Compiler {
 public:
   Checked<CompiledCode*> compile(const CompileRequest& request) override {
     Bindings bindings;
-    std::unique_ptr<Unit> unit = TRY(translateMethod(request, bindings, host_));
+    std::unique_ptr<Unit> unit = TRY(translateAndKeepAlive(request, bindings));
     Checked<ObjectCode> object = ObjectCode{};
     Thread::current().blocking([&] {
       std::lock_guard guard(pipelineLock_);
@@ -40,6 +41,16 @@ public:
   }
 
 private:
+  /// Profiles lead the translator to classes that nothing else may keep loaded.
+  Checked<std::unique_ptr<Unit>> translateAndKeepAlive(const CompileRequest& request, Bindings& bindings) {
+    unloading::Pause pause;
+    std::unique_ptr<Unit> unit = TRY(translateMethod(request, bindings, host_));
+    for (const auto& symbol : bindings.targets)
+      unloading::keepAlive(request.method->holder->loader,
+                           unloading::ownerOf(reinterpret_cast<void*>(symbol.second.address)));
+    return unit;
+  }
+
   Processor host_ = Processor::named("native").take();
   std::mutex pipelineLock_;
   Pipeline pipeline_{host_};

@@ -66,7 +66,7 @@ Checked<uintptr_t> addressOf(llvm::StringRef symbol, const CompileRequest& reque
   if (target.object) {
     if (request.aheadOfTime && !heap::isInImage(target.object))
       return Error{concat("'", symbol.str(), "' is not in the image")};
-    heap::pinForCode(target.object);
+    heap::pinForCode(target.object, request.method->holder->loader);
     return Ref(target.object).bits;
   }
   if (uintptr_t address = target.address ? target.address : runtimeAddressOf(symbol)) return address;

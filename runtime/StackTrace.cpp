@@ -1,4 +1,5 @@
 // Most traces are never looked at, so a Throwable's `backtrace` is only an int[] of Method addresses and offsets.
+// Where those methods could be unloaded, it is an Object[] of that int[] and then their loaders.
 #include "runtime/StackTrace.h"
 
 #include "runtime/Arrays.h"
@@ -7,6 +8,8 @@
 #include "runtime/Strings.h"
 #include "runtime/classes/Initialization.h"
 #include "runtime/classes/Modules.h"
+
+#include <algorithm>
 
 namespace jaot {
 namespace {
@@ -35,7 +38,23 @@ constinit KnownField<int32_t> lineNumberField{elementClass, "lineNumber"};
 std::span<const PackedFrame> packedFrames(Object* throwable) {
   Array* backtrace = backtraceField.get(throwable);
   if (!backtrace) return {};
+  if (backtrace->klass->kind == ClassKind::ObjectArray) backtrace = backtrace->objectAt<Array>(0);
   return {backtrace->data<PackedFrame>(), backtrace->length / kIntsPerFrame};
+}
+
+Result<Array*> newBacktrace(std::span<const PackedFrame> frames) {
+  Array* packed = TRY(
+      heap::allocateArray(primitiveArrayClass(BasicType::Int), static_cast<int32_t>(frames.size() * kIntsPerFrame)));
+  std::memcpy(packed->data<std::byte>(), frames.data(), frames.size_bytes());
+  std::vector<Loader*> loaders;
+  for (const PackedFrame& frame : frames)
+    if (Loader* loader = frame.method->holder->loader; loader->isCollectable && !std::ranges::count(loaders, loader))
+      loaders.push_back(loader);
+  if (loaders.empty()) return packed;
+  Array* backtrace = TRY(newArrayOf(known::object, 1 + loaders.size()));
+  backtrace->setObjectAt(0, packed);
+  for (size_t i = 0; i < loaders.size(); ++i) backtrace->setObjectAt(1 + i, loaders[i]->object.get());
+  return backtrace;
 }
 
 Result<> setUnlessEmpty(KnownField<Object*>& field, Object* element, std::string_view text) {
@@ -67,11 +86,8 @@ void captureBacktrace(Object* throwable) {
     return depth < kMaximumDepth;
   });
 
-  auto backtrace =
-      heap::allocateArray(primitiveArrayClass(BasicType::Int), static_cast<int32_t>(depth * kIntsPerFrame));
-  if (backtrace.ok()) {
-    std::memcpy((*backtrace)->data<std::byte>(), storage, depth * sizeof(PackedFrame));
-  } else {
+  Result<Array*> backtrace = newBacktrace({frames, depth});
+  if (!backtrace.ok()) {
     takePendingException();
     depth = 0;
   }

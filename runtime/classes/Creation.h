@@ -35,6 +35,12 @@ void recordImplementations(Class* klass);
 /// Initialises a linked class if that would run no code.
 void initializeIfTrivial(Class* klass);
 
+// These are for a collection, which has stopped the world.
+std::span<Loader* const> collectableLoaders();
+/// Null for a ClassLoader that the VM has had nothing to do with.
+Loader* existingLoaderOf(Object* classLoader);
+void freeLoaders(DeathTest isDead);
+
 /// The library's own loaders, once it has made them; else null.
 Loader* platformLoader();
 Loader* applicationLoader();

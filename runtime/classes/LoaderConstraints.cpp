@@ -128,4 +128,19 @@ Result<> checkLoadAgainstConstraints(Loader* loader, Class* klass) {
                           describeLocation(agreed), ')'));
 }
 
+void forgetConstraints(DeathTest isDead) {
+  for (auto entry = groupsByName->begin(); entry != groupsByName->end();) {
+    auto& [name, groups] = *entry;
+    for (Group& group : groups) std::erase_if(group, [&](Loader* loader) { return isDead(loader); });
+    std::erase_if(groups, [](const Group& group) { return group.size() < 2; });
+    if (!groups.empty()) {
+      ++entry;
+      continue;
+    }
+    std::string_view key = name;
+    entry = groupsByName->erase(entry);
+    metadata::release(const_cast<char*>(key.data()), key.size());
+  }
+}
+
 } // namespace jaot

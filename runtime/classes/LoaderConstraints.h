@@ -12,5 +12,6 @@ Result<> constrainReference(Class* from, Class* holder, const MemberInfo& member
 Result<> constrainOverrides(Class* klass);
 /// Before a loader records a class under its name.
 Result<> checkLoadAgainstConstraints(Loader* loader, Class* klass);
+void forgetConstraints(DeathTest isDead);
 
 } // namespace jaot

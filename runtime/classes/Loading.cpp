@@ -8,6 +8,7 @@
 #include "runtime/classes/Lookup.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/memory/MetaMap.h"
 #include "runtime/threads/Monitor.h"
@@ -32,6 +33,7 @@ struct Loaders {
 
 constinit Saved<Loaders> loaders{"loaders"};
 std::mutex tableLock;
+[[clang::no_destroy]] constinit std::vector<Loader*> collectable;
 
 constinit KnownClass classLoaders{"jdk/internal/loader/ClassLoaders"};
 constinit KnownField<uint32_t> vmLoader{known::classLoader, "vmLoader"};
@@ -73,6 +75,7 @@ Result<Class*> askLoader(Loader* loader, std::string_view name) {
   Mirror* found = TRY(mirror);
   if (!found || found->reflected->name != name) return nullptr;
   TRY(checkLoadAgainstConstraints(loader, found->reflected));
+  unloading::keepAlive(loader, found->reflected->loader);
   return enter(loader, found->reflected);
 }
 
@@ -119,18 +122,43 @@ Loader* applicationLoader() {
   return loader ? loader : loader = libraryLoader(applicationLoaderField);
 }
 
+Loader* existingLoaderOf(Object* classLoader) {
+  return reinterpret_cast<Loader*>(uintptr_t{vmLoader.get(classLoader)});
+}
+
 Loader* loaderOf(Object* classLoader) {
   if (!classLoader) return bootLoader();
-  if (!vmLoader.get(classLoader)) {
-    std::lock_guard guard(tableLock);
-    if (!vmLoader.get(classLoader)) {
-      auto* loader = new (metadata::allocate(sizeof(Loader))) Loader;
-      loader->id = ++loaders->lastId;
-      loader->object.set(classLoader);
-      vmLoader.set(classLoader, reinterpret_cast<uintptr_t>(loader));
-    }
+  if (Loader* known = existingLoaderOf(classLoader)) return known;
+  std::lock_guard guard(tableLock);
+  if (Loader* known = existingLoaderOf(classLoader)) return known;
+  Arena arena;
+  auto* loader = arena.make<Loader>();
+  loader->arena = arena;
+  loader->id = ++loaders->lastId;
+  loader->object.set(classLoader);
+  loader->isCollectable = !makingSnapshot && !classLoader->klass->name.starts_with("jdk/internal/loader/ClassLoaders$");
+  if (loader->isCollectable) {
+    loader->arena.setOwner(loader);
+    collectable.push_back(loader);
   }
-  return reinterpret_cast<Loader*>(uintptr_t{vmLoader.get(classLoader)});
+  vmLoader.set(classLoader, reinterpret_cast<uintptr_t>(loader));
+  return loader;
+}
+
+std::span<Loader* const> collectableLoaders() { return collectable; }
+
+void freeLoaders(DeathTest isDead) {
+  std::lock_guard guard(tableLock);
+  auto& chunks = loaders->allClasses;
+  for (auto& chunk : chunks) std::erase_if(chunk, [&](Class* klass) { return isDead(klass); });
+  std::erase_if(chunks, [](const auto& chunk) { return chunk.empty(); });
+  for (Loader* loader : collectable)
+    if (isDead(loader)) {
+      if (loader->classes) loader->classes->~ClassTable();
+      loader->dependencies = MetaVector<MetaPtr<Loader>>();
+    }
+  // Freeing an arena ends `isDead` for all that was in it, so this comes last.
+  std::erase_if(collectable, [&](Loader* loader) { return isDead(loader) && (loader->arena.releaseAll(), true); });
 }
 
 Class* findLoadedClass(Loader* loader, std::string_view name) {
@@ -212,6 +240,7 @@ Result<Class*> defineClass(const Definition& definition) {
     return prepared;
   }
   Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));
+  if (klass->loader->isCollectable) unloading::collectIfGrown(klass->classBytes.size());
   if (registerClass(klass) == klass) return klass;
   return throwNew("java/lang/LinkageError", concat("loader ", describeLoader(klass->loader), " attempted duplicate ",
                                                    kindWord(klass), " definition for ", klass->externalName(), ". (",
@@ -219,6 +248,7 @@ Result<Class*> defineClass(const Definition& definition) {
 }
 
 void forEachClass(FunctionRef<void(Class*)> visit) {
+  unloading::Pause pause;
   std::vector<Class*> classes;
   {
     std::lock_guard guard(tableLock);

@@ -21,6 +21,11 @@ struct Loader {
   /// Counts the loaders from 0, the boot loader.
   uint32_t id = 0;
 
+  // The rest is for Unloading.h. The library's own loaders, and those in a snapshot, are not collectable.
+  bool isCollectable = false, isReached = false;
+  uint32_t deferredRoots = 0;
+  MetaVector<MetaPtr<Loader>> dependencies;
+
   bool isBoot() const { return id == 0; }
 };
 
@@ -60,6 +65,9 @@ struct Definition {
 };
 
 Result<Class*> defineClass(const Definition& definition);
+
+/// Tells whether some metadata belongs to a loader that is being unloaded.
+using DeathTest = FunctionRef<bool(const void*)>;
 
 /// Visits every class, hidden and array classes too, in the order of their creation.
 void forEachClass(FunctionRef<void(Class*)> visit);

@@ -3,12 +3,14 @@
 #include "runtime/Exceptions.h"
 #include "runtime/Reflection.h"
 #include "runtime/Strings.h"
+#include "runtime/classes/Creation.h"
 #include "runtime/classes/Known.h"
 #include "runtime/memory/MetaMap.h"
 
 #include <algorithm>
 #include <charconv>
 #include <mutex>
+#include <set>
 
 namespace jaot {
 
@@ -49,6 +51,8 @@ constinit KnownField<Object*> moduleLoaderField{known::module, "loader"}, module
 constinit Saved<Module> savedJavaBase{"java.base"};
 /// Guards every table and list in this file.
 constinit std::mutex graphLock;
+/// The lists that may name a module of a collectable loader, each with the module that it belongs to.
+[[clang::no_destroy]] std::set<std::pair<const Module*, ModuleList*>> listsToPrune;
 
 Module* javaBase() {
   Module* module = &*savedJavaBase;
@@ -63,8 +67,9 @@ bool contains(const ModuleList& list, Module* module) {
   return std::ranges::any_of(list, [&](Module* member) { return member == module; });
 }
 
-void addOnce(ModuleList& list, Module* module) {
+void addOnce(const Module* holder, ModuleList& list, Module* module) {
   if (!contains(list, module)) list.emplace_back(module);
+  if (module->loader->isCollectable) listsToPrune.emplace(holder, &list);
 }
 
 PackageTable& tableOf(Loader* loader) {
@@ -141,7 +146,7 @@ Checked<> exportPackage(Module* from, std::string_view name, ExportScope scope, 
     return Error{
         concat("Package: ", name, " found in module ", package->module->name, ", not in from_module: ", from->name)};
   switch (scope) {
-  case ExportScope::OneModule: addOnce(package->exportedTo, to); break;
+  case ExportScope::OneModule: addOnce(from, package->exportedTo, to); break;
   case ExportScope::AllUnnamed: package->isExportedToUnnamed = true; break;
   case ExportScope::All: package->isExportedToAll = true; break;
   }
@@ -247,7 +252,7 @@ void addReads(Module* from, Module* to) {
   if (!from->isNamed() || from == to) return;
   std::lock_guard guard(graphLock);
   if (to)
-    addOnce(from->reads, to);
+    addOnce(from, from->reads, to);
   else
     from->readsAllUnnamed = true;
 }
@@ -257,6 +262,16 @@ Result<> addExport(Module* from, std::string_view package, ExportScope scope, Mo
   Checked<> exported = exportPackage(from, package, scope, to);
   if (!exported.ok()) return throwIllegalArgument(exported.error().message);
   return {};
+}
+
+void forgetModules(DeathTest isDead) {
+  std::erase_if(listsToPrune, [&](auto entry) { return isDead(entry.first); });
+  for (auto [holder, list] : listsToPrune) std::erase_if(*list, [&](Module* module) { return isDead(module); });
+  for (Loader* loader : collectableLoaders()) {
+    if (!isDead(loader) || !loader->packages) continue;
+    for (Module* module : loader->packages->modules) module->~Module();
+    loader->packages->~PackageTable();
+  }
 }
 
 std::vector<std::string> bootPackageNames() {

@@ -57,4 +57,7 @@ std::string describeParentLoader(Loader* loader);
 /// "'app'", "'bootstrap'", or a loader's name and identity.
 std::string describeLoader(Loader* loader);
 
+/// Drops the modules of dead loaders from the graph, and frees what they have outside their arenas.
+void forgetModules(DeathTest isDead);
+
 } // namespace jaot

@@ -248,6 +248,17 @@ bool hasExitedAt(const Method* method, unsigned bci) {
   return state().exits.contains({method, bci});
 }
 
+void forEachQueued(FunctionRef<void(const Method*)> visit) {
+  std::lock_guard guard(state().lock);
+  for (const auto& [place, loss] : state().queue) visit(place.first);
+}
+
+void forget(FunctionRef<bool(const void*)> isDead) {
+  std::lock_guard guard(state().lock);
+  std::erase_if(state().loops, [&](const auto& entry) { return isDead(entry.first); });
+  std::erase_if(state().exits, [&](Place place) { return isDead(place.first); });
+}
+
 } // namespace jaot::jit
 
 void jaot::announceCompilation(const CompileRequest& request, Checked<CompiledCode*>& code) {

@@ -28,4 +28,9 @@ void countExit(CompiledCode* code, Method* method, unsigned bci);
 /// Whether compiled code has left for the interpreter there, so that a compiler should not speculate there again.
 bool hasExitedAt(const Method* method, unsigned bci);
 
+// These two are for unloading, which has stopped the world.
+/// Visits the methods that wait to be compiled, or are being compiled.
+void forEachQueued(FunctionRef<void(const Method*)> visit);
+void forget(FunctionRef<bool(const void*)> isDead);
+
 } // namespace jaot::jit

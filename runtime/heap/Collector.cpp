@@ -9,6 +9,7 @@
 #include "runtime/vm/Options.h"
 
 #include <cstdio>
+#include <set>
 
 namespace jaot::heap {
 namespace {
@@ -23,8 +24,10 @@ void chooseSparseBlocks(Collection kind) {
   size_t fullest = kind == Collection::Compacting ? kBlockSize / 8 * 7 : kBlockSize / 2;
   if (vmOptions.gcStressInterval && kind == Collection::Compacting) fullest = kBlockSize;
   std::vector<std::pair<size_t, uintptr_t>> candidates;
+  std::set<uintptr_t> fixed;
+  roots::forEachNamedByCode([&](Object* object) { fixed.insert(blockStart(addressOf(object))); });
   blocks::forEach([&](uintptr_t block, Space space) {
-    if (space == Space::Old && blockAt(block).liveBytes <= fullest)
+    if (space == Space::Old && blockAt(block).liveBytes <= fullest && !fixed.contains(block))
       candidates.emplace_back(blockAt(block).liveBytes, block);
   });
   std::ranges::sort(candidates);
@@ -151,9 +154,11 @@ void runCollection(Collection kind, std::string_view cause) {
   condemnBlocks(summary);
 
   References references(softPolicyFor(kind), last.oldBytes);
-  Tracer tracer(isFull, references);
+  std::optional<unloading::Reachability> reachability;
+  unloading::Reachability* loaders = isFull && unloading::isPossible() ? &reachability.emplace() : nullptr;
+  Tracer tracer(isFull, references, loaders);
   for (Object* object : pinned) tracer.pin(object);
-  roots::updateStrong(isFull, [&](Object* object) { return tracer.trace(object); });
+  roots::updateStrong(isFull, [&](Object* object) { return tracer.trace(object); }, loaders);
   forEachImageRoot(isFull, [&](Ref* slot) { tracer.enqueue(slot); });
   tracer.drain();
   if (!isFull) traceDirtyCards(tracer);
@@ -162,7 +167,9 @@ void runCollection(Collection kind, std::string_view cause) {
   tracer.finish();
   summary.agedLiveBytes = tracer.agedLiveBytes();
   summary.keptSoftReferents = references.keptSoftReferents();
+  if (loaders) roots::forgetDead(*loaders);
   sweep(summary);
+  if (loaders) loaders->unloadTheRest();
 
   summary.end = sizing::nanoseconds();
   last = summary;

@@ -6,6 +6,7 @@
 
 namespace jaot {
 
+struct Loader;
 struct Thread;
 
 /// A reference held in the metadata space. It is a strong root from its first `set`, and must not move, be copied
@@ -60,8 +61,9 @@ void copyReferences(Ref* to, const Ref* from, size_t count);
 /// Never a safepoint.
 int32_t identityHash(Object* object);
 
-/// Keeps an object alive and at its address for good, so that compiled code can name it. Never a safepoint.
-void pinForCode(Object* object);
+/// Keeps an object alive and at its address for as long as `owner` lives, so that its compiled code can name it.
+/// Never a safepoint.
+void pinForCode(Object* object, Loader* owner);
 
 inline bool isInImage(const Object* object) { return reinterpret_cast<uintptr_t>(object) < kHeapBase; }
 

@@ -35,7 +35,8 @@ constinit RootSet* rootSets = nullptr;
 std::mutex listLock;
 /// Every Root that points outside the image is in one of these, and in `recentRoots` if it points to a young object.
 [[clang::no_destroy]] constinit SlotList recentRoots, settledRoots;
-[[clang::no_destroy]] std::set<Object*> namedByCode;
+/// The objects that code names, each with the loader of that code.
+[[clang::no_destroy]] std::set<std::pair<Object*, Loader*>> namedByCode;
 
 void update(Ref& slot, RootSet::Visitor visit) {
   if (!isInImage(slot.get())) slot = visit(slot.get());
@@ -88,32 +89,45 @@ void scanStack(Thread& thread, bool isFull, FunctionRef<void(Object*)> visit) {
 
 } // namespace
 
-void pinForCode(Object* object) {
+void pinForCode(Object* object, Loader* owner) {
   if (isInImage(object)) return;
-  std::lock_guard guard(listLock);
-  namedByCode.insert(object);
+  std::unique_lock guard(listLock);
+  if (!namedByCode.emplace(object, owner).second) return;
+  guard.unlock();
+  owner->arena.make<Root>()->set(object);
 }
 
 bool roots::codeNamesObjects() { return !namedByCode.empty(); }
 
 void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit) {
   threads::forEach([&](Thread& thread) { scanStack(thread, isFull, visit); });
-  for (Object* object : namedByCode)
-    if (isFull || isYoung(object)) visit(object);
+  for (auto [object, owner] : namedByCode)
+    if (isYoung(object)) visit(object);
 }
 
-void roots::updateStrong(bool isFull, RootSet::Visitor visit) {
+void roots::forEachNamedByCode(FunctionRef<void(Object*)> visit) {
+  for (auto [object, owner] : namedByCode)
+    if (!isYoung(object)) visit(object);
+}
+
+void roots::updateStrong(bool isFull, RootSet::Visitor visit, unloading::Reachability* loaders) {
   if (isFull) {
     recentRoots.slots.insert(recentRoots.slots.end(), settledRoots.slots.begin(), settledRoots.slots.end());
     settledRoots.slots.clear();
     recentRoots.tidy();
   }
-  for (Ref* slot : recentRoots.slots) update(*slot, visit);
+  for (Ref* slot : recentRoots.slots)
+    if (!loaders || !loaders->defer(slot)) update(*slot, visit);
   threads::forEach([&](Thread& thread) {
     update(thread.pendingException, visit);
     update(thread.javaThread, visit);
   });
   scanSets(RootSet::Strength::Strong, visit);
+}
+
+void roots::forgetDead(const unloading::Reachability& loaders) {
+  std::erase_if(recentRoots.slots, [&](Ref* slot) { return loaders.isDead(slot); });
+  std::erase_if(namedByCode, [&](auto entry) { return loaders.isDead(entry.second); });
 }
 
 void roots::updateWeak(RootSet::Visitor visit) { scanSets(RootSet::Strength::Weak, visit); }

@@ -1,7 +1,7 @@
 // Where a collection starts. All of this needs the world stopped.
 #pragma once
 
-#include "runtime/heap/Heap.h"
+#include "runtime/classes/Unloading.h"
 
 namespace jaot::heap::roots {
 
@@ -9,10 +9,15 @@ namespace jaot::heap::roots {
 /// An object may come more than once. Unless `isFull`, some old ones are left out.
 void forEachPinned(bool isFull, FunctionRef<void(Object*)> visit);
 bool codeNamesObjects();
+/// Visits the old objects that code names. They must stay in place, but do not have to live.
+void forEachNamedByCode(FunctionRef<void(Object*)> visit);
 
 /// Updates every exact strong root, in an order that does not depend on where objects are. Unless `isFull`, some
 /// that point to old objects are left out.
-void updateStrong(bool isFull, RootSet::Visitor visit);
+/// With `loaders`, the Roots of those that can be unloaded are deferred to it.
+void updateStrong(bool isFull, RootSet::Visitor visit, unloading::Reachability* loaders = nullptr);
+/// Forgets the Roots of the loaders that a full collection has not reached.
+void forgetDead(const unloading::Reachability& loaders);
 void updateWeak(RootSet::Visitor visit);
 
 /// Sorts the Roots by the generations that they point to, once a collection has settled those.

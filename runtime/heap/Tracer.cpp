@@ -10,9 +10,10 @@ constexpr size_t kRunPiece = 256;
 
 } // namespace
 
-Tracer::Tracer(bool isFull, References& references)
+Tracer::Tracer(bool isFull, References& references, unloading::Reachability* loaders)
     : isFull_(isFull), threshold_(isFull ? Space::Old : Space::Survivor), copyLimit_(sizing::copyLimit()),
-      references_(references), stackTop_(stackBase()), survivorRoom_(isFull ? 0 : sizing::survivorBytes()) {}
+      references_(references), loaders_(loaders), stackTop_(stackBase()),
+      survivorRoom_(isFull ? 0 : sizing::survivorBytes()) {}
 
 void Tracer::scanRun(std::span<Ref> slots) {
   if (slots.size() > kRunPiece) {
@@ -34,6 +35,8 @@ void Tracer::scanSpecial(Object* object) {
 
 [[gnu::always_inline]] inline void Tracer::scan(Object* object) {
   const Class* klass = object->klass;
+  if (loaders_) [[unlikely]]
+    loaders_->reach(object);
   for (ReferenceRun run : klass->references)
     for (Ref *first = object->at<Ref>(run.offset), *slot = first + run.count; slot != first;) enqueue(--slot);
   if (klass->kind != ClassKind::Instance && klass->kind != ClassKind::PrimitiveArray) scanSpecial(object);
@@ -131,7 +134,12 @@ void Tracer::drain() {
       }
     }
     while (stackTop_ != stackBase()) process(*--stackTop_);
-    if (pendingRuns_.empty()) return;
+    if (pendingRuns_.empty()) {
+      Ref* root = loaders_ ? loaders_->nextRoot() : nullptr;
+      if (!root) return;
+      *root = trace(root->get());
+      continue;
+    }
     std::span<Ref> run = pendingRuns_.back();
     pendingRuns_.pop_back();
     scanRun(run);

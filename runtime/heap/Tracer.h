@@ -1,6 +1,7 @@
 // Finds the live objects of one collection: moves those in blocks that are being emptied, and marks the rest.
 #pragma once
 
+#include "runtime/classes/Unloading.h"
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
@@ -9,7 +10,8 @@ namespace jaot::heap {
 
 class Tracer {
 public:
-  Tracer(bool isFull, References& references);
+  /// `loaders` is null unless classes may be unloaded.
+  Tracer(bool isFull, References& references, unloading::Reachability* loaders);
 
   /// Keeps an object alive where it is. All pinning comes before anything else.
   void pin(Object* object);
@@ -55,6 +57,7 @@ private:
   const Space threshold_;
   const size_t copyLimit_;
   References& references_;
+  unloading::Reachability* const loaders_;
   Ref** stackTop_;
   /// What remains of long arrays, which are scanned in pieces to keep the stack short.
   std::vector<std::span<Ref>> pendingRuns_;

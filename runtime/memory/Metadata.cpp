@@ -21,6 +21,15 @@ struct NamedBlock {
 
 constexpr size_t kGranule = 16, kLargestExactSize = 512, kSizeClasses = 160;
 
+/// A block whose size is a multiple of this is aligned to it, so that no two arenas share one.
+constexpr size_t kArenaGranule = kKiB;
+constinit MetaPtr<void> arenaOwners[(kMetadataEnd - kMetadataBase) / kArenaGranule];
+
+void setOwnerOfRange(const void* start, size_t size, void* owner) {
+  std::fill_n(&arenaOwners[(reinterpret_cast<uintptr_t>(start) - kMetadataBase) / kArenaGranule], size / kArenaGranule,
+              owner);
+}
+
 /// The first thing in the space.
 struct Header {
   uintptr_t top;
@@ -68,6 +77,7 @@ void* metadata::allocate(size_t size) {
     header().freeLists[sizeClass.index] = block->next;
     return std::memset(block, 0, sizeClass.size);
   }
+  if (sizeClass.size % kArenaGranule == 0) header().top = alignUp(header().top, kArenaGranule);
   if (sizeClass.size > kMetadataEnd - header().top) fatal("the metadata space is full");
   return reinterpret_cast<void*>(std::exchange(header().top, header().top + sizeClass.size));
 }
@@ -107,8 +117,9 @@ void* Arena::allocate(size_t size) {
   if (size >= static_cast<size_t>(end_ - next_)) {
     size_t usual = chunks_ ? std::clamp(chunks_->size * 2, kFirstChunk, kLargestChunk) : kFirstChunk;
     bool standsAlone = size > usual / 4;
-    size_t chunkSize = standsAlone ? size + sizeof(Chunk) : usual;
+    size_t chunkSize = standsAlone ? alignUp(size + sizeof(Chunk), kArenaGranule) : usual;
     chunks_ = new (metadata::allocate(chunkSize)) Chunk{chunks_, chunkSize};
+    if (owner_) setOwnerOfRange(chunks_, chunkSize, owner_);
     if (standsAlone) return chunks_ + 1;
     next_ = reinterpret_cast<char*>(chunks_ + 1);
     end_ = reinterpret_cast<char*>(chunks_) + chunkSize;
@@ -116,12 +127,22 @@ void* Arena::allocate(size_t size) {
   return std::exchange(next_, next_ + size);
 }
 
+void Arena::setOwner(void* owner) {
+  owner_ = owner;
+  for (Chunk* chunk = chunks_; chunk; chunk = chunk->next) setOwnerOfRange(chunk, chunk->size, owner);
+}
+
+void* Arena::ownerOf(const void* metadata) {
+  size_t granule = (reinterpret_cast<uintptr_t>(metadata) - kMetadataBase) / kArenaGranule;
+  return granule < std::size(arenaOwners) ? arenaOwners[granule].get() : nullptr;
+}
+
 void Arena::releaseAll() {
-  while (Chunk* chunk = chunks_) {
-    chunks_ = chunk->next;
+  setOwner(nullptr);
+  for (Chunk* next = std::exchange(*this, {}).chunks_; next;) {
+    Chunk* chunk = std::exchange(next, next->next);
     metadata::release(chunk, chunk->size);
   }
-  next_ = end_ = nullptr;
 }
 
 } // namespace jaot

@@ -90,11 +90,17 @@ public:
   }
   std::string_view copy(std::string_view text) { return {copy(std::span<const char>(text)).data(), text.size()}; }
 
+  /// Makes `ownerOf` give this for all of the arena's memory. The owner is not saved with the VM.
+  void setOwner(void* owner);
+  static void* ownerOf(const void* metadata);
+
+  /// The arena may lie in its own memory.
   void releaseAll();
 
 private:
   struct Chunk;
   Chunk* chunks_ = nullptr;
+  MetaPtr<void> owner_;
   char *next_ = nullptr, *end_ = nullptr;
 };
 
