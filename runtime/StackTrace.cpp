@@ -113,7 +113,7 @@ std::string_view sourceFileOf(Class* klass) {
 }
 
 int lineNumberOf(JavaFrame frame) {
-  if (frame.method->kind != MethodKind::Bytecode) return -2;
+  if (!frame.method->code.bytecode) return -2;
   return frame.method->code.lineAt(frame.method->holder->pool, frame.bci);
 }
 

@@ -104,10 +104,8 @@ std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden
   for (size_t i = 0; i < methods.size(); ++i) {
     Method& method = methods[i];
     static_cast<MethodInfo&>(method) = file.methods[i];
-    bool isReplaced = isPrivileged && jdk::isReplacedByBuiltin(file.name(), method.name);
-    if (isReplaced) method.code = {};
     describeMethod(method, arena);
-    if (isReplaced) makeNative(method);
+    if (isPrivileged && jdk::isReplacedByBuiltin(file.name(), method.name)) makeNative(method);
     method.callSites = makeCallSites(method.code, arena);
     method.isHidden = isHidden;
     if (isPrivileged)

@@ -163,9 +163,13 @@ void setCallSiteTarget(Object* site, Object* target) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
+/// With assertions on, the library compares its constants with those that the VM names here: none.
+int32_t getNamedCon() { return 0; }
+
 constexpr Builtin kBuiltins[] = {
     builtin<doNothing>("registerNatives"),
     builtin<init>("init"),
+    builtin<getNamedCon>("getNamedCon"),
     builtin<expand>("expand"),
     builtin<resolve>("resolve"),
     builtin<fieldOffset>("objectFieldOffset"),
