@@ -196,7 +196,7 @@ void Merge::jump(ArrayRef<Value*> values) {
 
 BasicBlock* Merge::edgeFrom(BasicBlock* from, ArrayRef<Value*> values) {
   if (!isEntered_) edges_.push_back({from, Values(values), emitter_->known.facts});
-  for (auto [variable, phi] : loopPhis_) phi->addIncoming(values[variable], from);
+  for (auto [variable, phi] : phis_) phi->addIncoming(values[variable], from);
   return block();
 }
 
@@ -226,9 +226,9 @@ Value* Merge::mergeVariable(size_t variable, bool changesLater) {
     return first;
   llvm::PHINode* phi = emitter_->CreatePHI(first->getType(), edges_.size() + changesLater);
   for (const Edge& edge : edges_) phi->addIncoming(edge.values[variable], edge.from);
-  if (changesLater) {
-    loopPhis_.emplace_back(variable, phi);
-  } else if (isReference(phi)) {
+  phis_.emplace_back(variable, phi);
+  if (changesLater) return phi;
+  if (isReference(phi)) {
     std::optional<ReferenceInfo> merged;
     bool mayBeNull = false;
     for (const Edge& edge : edges_) {

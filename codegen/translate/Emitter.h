@@ -118,7 +118,7 @@ private:
   /// The blocks of jumps have no terminator yet: a lone one just goes on.
   std::vector<Edge> edges_;
   bool isEntered_ = false;
-  std::vector<std::pair<size_t, llvm::PHINode*>> loopPhis_;
+  std::vector<std::pair<size_t, llvm::PHINode*>> phis_;
 };
 
 } // namespace jaot::codegen
