@@ -32,6 +32,8 @@ class Statements(Expressions):
             part = program.random.randint(1, size)
             lines += self.simple(scope) if part == 1 else self.compound(scope, part - 1)
             size -= part
+        # With its fuel declared earlier, a loop's header can be where the paths of the statement before it meet.
+        lines.sort(key=lambda line: not line.startswith("int fuel"))
         return lines + self.observations(scope, declared)
 
     def declaration(self, scope: Scope, variable: Variable) -> str:
@@ -140,7 +142,7 @@ class Statements(Expressions):
         kind, head, needs_fuel = program.one_of((5, lambda: self.counted_head(scope, name, trips)),
                                                 (3, lambda: self.limit_head(scope, name, trips)),
                                                 (1.5, lambda: self.odd_head(scope, name)),
-                                                (1, lambda: ("", "", True)))
+                                                (2, lambda: ("", "", True)))
         inner = replace(scope, trips=scope.trips // trips, labels=(*scope.labels, label))
         if kind:
             inner = inner.declaring(Variable(name, kind, is_writable=needs_fuel))
