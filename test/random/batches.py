@@ -10,7 +10,7 @@ from generator.programs import class_name, generate
 from harness.tools import TESTS, Build, Outcome, Word, javac, jdk_tool, run
 
 JIT = ["-XX:+PrintCompilation"]
-RUN_FLAGS = {"interp": ["-Xint"], "jit": JIT, "comp": ["-Xcomp", *JIT], "stress": ["-XX:GCStressInterval=500", *JIT]}
+RUN_FLAGS = {"interp": ["-Xint"], "jit": JIT, "comp": ["-Xcomp", *JIT], "stress": ["-XX:GCStressInterval=100", *JIT]}
 MODES = [*RUN_FLAGS, "aot"]
 # A run that takes longer is taken to hang.
 SECONDS_TO_START, SECONDS_PER_PROGRAM = 120, 1

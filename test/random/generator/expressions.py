@@ -71,6 +71,7 @@ class Expressions(ABC):
             (4 * has_actions, lambda: self.dispatch(scope, depth)),
             (program.weight("casts", 0.7), lambda: self.unboxing(scope, kind, depth)),
             (program.weight("switches", 0.4), lambda: self.switch_expression(scope, kind, depth)),
+            (program.weight("constants", 2), lambda: self.constant(kind)),
             (program.weight("initializers", 0.5), lambda: self.lazy_constant(kind)))
 
     def numeric_kind(self) -> str:
@@ -91,12 +92,25 @@ class Expressions(ABC):
 
     def static(self, kind: str) -> str:
         program = self.program
-        names = [each.name for each in program.statics if each.kind == kind]
+        names = [each.name for each in program.statics if each.kind == kind and each.is_writable]
         if names and program.chance(0.6 if len(names) == 1 else 0.97):
             return program.pick(*names)
         name = program.fresh("s")
         program.members.append(f"static {'volatile ' * program.chance(0.1)}{kind} {name} = {self.initial(kind)};")
         program.statics.append(Variable(name, kind))
+        return name
+
+    def constant(self, kind: str) -> str:
+        """The translator folds a static final field, and knows the class and the length of its object."""
+        names = [each.name for each in self.program.statics if each.kind == kind and not each.is_writable]
+        if names and self.program.chance(0.7):
+            return self.program.pick(*names)
+        name = self.program.fresh("K")
+        value = self.initial(kind)
+        if kind in PRIMITIVE:
+            value = f"Values.WORDS == null ? {self.initial(kind)} : {value}"  # or javac would fold it
+        self.program.members.append(f"static final {kind} {name} = {value};")
+        self.program.statics.append(Variable(name, kind, is_writable=False))
         return name
 
     def initial(self, kind: str) -> str:
@@ -188,6 +202,10 @@ class Expressions(ABC):
             (bool(references), identity),
             (program.weight("casts", 3),
              lambda: f"({self.reference(scope, 'Object', depth)} instanceof {self.tested_class()})"),
+            (program.weight("casts", 1),
+             lambda: f"{self.tested_class()}.class.isInstance({self.reference(scope, 'Object', depth)})"),
+            (program.weight("casts", 1),
+             lambda: f"((Object) {self.reference(scope, 'Object', depth)}.getClass() == {self.tested_class()}.class)"),
             (program.weight("locks", 1), lambda: f"Thread.holdsLock({self.reference(scope, 'Cell', 0)})"))
 
     def tested_class(self) -> str:
@@ -227,6 +245,8 @@ class Expressions(ABC):
     def reference(self, scope: Scope, kind: str, depth: int) -> str:
         program = self.program
         if depth <= 0:
+            if "constants" in program.features and program.chance(0.3):
+                return self.constant(kind) if program.chance(0.9) else f"(({kind}) null)"
             name = self.local(scope, kind)
             return name if name and program.chance(0.8) else self.static(kind)
         depth -= 1
@@ -237,6 +257,8 @@ class Expressions(ABC):
             (1.5, lambda: self.place(scope, kind, depth)),
             (0.15, lambda: f"({self.condition(scope, 0)} ? null : {self.reference(scope, kind, 0)})"),
             (program.weight("helpers", 0.7) * (scope.call_depth > 0), lambda: self.helper_call(scope, kind, depth)),
+            (program.weight("casts", 0.4),
+             lambda: f"{kind}.class.cast({self.reference(scope, program.pick(kind, 'Object'), depth)})"),
             (program.weight("casts", 0.4), lambda: f"(({kind}) {self.reference(scope, 'Object', depth)})"))
 
     def allocation(self, scope: Scope, kind: str, depth: int) -> str:

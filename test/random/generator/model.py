@@ -15,7 +15,7 @@ BOXES = {kind: kind.capitalize() for kind in PRIMITIVE} | {"int": "Integer", "ch
 
 # Each program uses only some of these, so that it is small and meets each of them more than once.
 FEATURES = ("arrays", "grids", "fields", "exceptions", "helpers", "hierarchy", "lambdas", "switches", "casts", "locks",
-            "library", "initializers")
+            "library", "initializers", "constants")
 # Arrays have at least this many elements unless they are meant to be too short, so a masked index fits.
 USUAL_LENGTH = 8
 
@@ -47,6 +47,7 @@ class Scope:
     # The labels and the counters of the enclosing loops.
     labels: tuple[str, ...] = ()
     counters: tuple[str, ...] = ()
+    nesting: int = 0
 
     def declaring(self, *variables: Variable) -> "Scope":
         return replace(self, variables=self.variables + variables)
@@ -64,6 +65,8 @@ class Program:
     # By the call depth that a caller needs.
     helpers: dict[int, list[Method]] = field(default_factory=dict)
     names: int = 0
+    # Whether the next place that is nested deeply enough gets the loop at which compiled code takes over.
+    wants_entry_loop: bool = False
 
     def fresh(self, prefix: str) -> str:
         self.names += 1

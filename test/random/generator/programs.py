@@ -1,14 +1,23 @@
 """Whole programs: a class that extends Batch.Program, with the methods and classes that its statements use."""
 from dataclasses import replace
+from enum import Enum, auto
 from random import Random
 
 from .literals import literal
 from .model import FEATURES, NUMERIC, PRIMITIVE, Lines, Method, Program, Scope, Variable, block
-from .statements import Statements, mix
+from .statements import ENTRY_LOOP, WORK_CALL_DEPTH, Statements, mix
 
 INPUTS = (Variable("x", "int"), Variable("y", "int"), Variable("z", "long"), Variable("f", "float"),
           Variable("d", "double"))
 CHECKSUM = Variable("h", "long", is_writable=False)
+
+
+class Shape(Enum):
+    """How a program gets into compiled code under the JIT."""
+    HOT_METHOD = auto()
+    # On-stack replacement, at the loop around all its statements or at an empty loop somewhere among them.
+    LONG_LOOP = auto()
+    NESTED_ENTRY = auto()
 
 
 def class_name(seed: int) -> str:
@@ -95,9 +104,11 @@ class Writer(Statements):
             lines += block(f"{head}return n ->", self.body((Variable("n", "int"), *captures), "int", 0), ";")
         return block("static Action lambda(int a, long b)", lines)
 
-    def work(self, has_long_loop: bool) -> Lines:
+    def work(self, shape: Shape) -> Lines:
         program = self.program
-        scope = Scope((*INPUTS, CHECKSUM), "long", trips=100 if has_long_loop else 200, call_depth=2)
+        has_long_loop = shape == Shape.LONG_LOOP
+        program.wants_entry_loop = shape == Shape.NESTED_ENTRY
+        scope = Scope((*INPUTS, CHECKSUM), "long", trips=100 if has_long_loop else 200, call_depth=WORK_CALL_DEPTH)
         lines = ["long h = 0;"]
         kinds = [kind for kind in dict.fromkeys(program.kinds + program.reference_kinds()) if program.chance(0.6)]
         variables = [Variable(program.fresh("v"), kind) for kind in kinds[:5]]
@@ -115,11 +126,13 @@ class Writer(Statements):
                 *block("try", self.sequence(inner, program.random.randint(4, 7))),
                 *block("catch (RuntimeException e)", [mix("long", "Values.caught(e)")])])
         else:
-            lines.append("for (int turn = 0; turn < heat; turn++) continue;")
+            if shape == Shape.HOT_METHOD:
+                lines.append("for (int turn = 0; turn < heat; turn++) continue;")
             for _ in range(2):
                 part = self.sequence(scope, program.random.randint(2, 5))
                 is_guarded = program.chance(0.6)
                 lines += block("try", part) + self.handler(scope, "RuntimeException", 0) if is_guarded else part
+            lines += [ENTRY_LOOP] * program.wants_entry_loop
         observed = [*variables, *(each for each in INPUTS if each.kind in program.kinds)]
         return [*lines, *self.observations(scope, observed), "return h;"]
 
@@ -134,15 +147,16 @@ def generate(seed: int) -> str:
     writer = Writer(program)
     members = writer.hierarchy() if "hierarchy" in features else []
     members += writer.lambdas() if "lambdas" in features else []
-    has_long_loop = program.chance(0.2)
+    shape, = random.choices(list(Shape), weights=(6, 1.5, 2.5))
     head = f"long work({signature(INPUTS)}, int heat)"
-    if has_long_loop:
-        # The JIT expects no second call of a method named main, so it compiles only the running loop.
-        members += block(f"static long main({signature(INPUTS)})", writer.work(True))
-        members.append(f"{head} {{ return main({', '.join(each.name for each in INPUTS)}); }}")
-        members.append("boolean hasLongLoop() { return true; }")
+    if shape == Shape.HOT_METHOD:
+        members += block(head, writer.work(shape))
     else:
-        members += block(head, writer.work(False))
+        # The JIT expects no second call of a method named main, so it compiles only the running loop.
+        members += block(f"static long main({signature(INPUTS)})", writer.work(shape))
+        members.append(f"{head} {{ return main({', '.join(each.name for each in INPUTS)}); }}")
+    if shape == Shape.LONG_LOOP:
+        members.append("boolean hasLongLoop() { return true; }")
     statics = ", ".join(each.name for each in program.statics)
     members.append(f"Object[] state() {{ return new Object[] {{{statics}}}; }}")
     return "\n".join(block(f"final class {class_name(seed)} extends Batch.Program", program.members + members)) + "\n"

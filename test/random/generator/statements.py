@@ -5,9 +5,11 @@ from .expressions import Expressions, operators
 from .model import FLOATING, PRIMITIVE, USUAL_LENGTH, Lines, Scope, Variable, block
 
 CAUGHT = ("RuntimeException", "RuntimeException", "Throwable", "ArithmeticException", "IndexOutOfBoundsException",
-          "NullPointerException | ClassCastException", "IllegalStateException")
+          "NullPointerException | ClassCastException", "IllegalStateException", "Failure")
 # No array is longer, so a loop over one needs this many trips at most.
 LONGEST_ARRAY = 71
+WORK_CALL_DEPTH = 2
+ENTRY_LOOP = "for (int turn = Batch.entryTurns(); turn > 0; turn--) continue;"
 
 
 def mix(kind: str, value: str) -> str:
@@ -22,6 +24,7 @@ class Statements(Expressions):
 
     def sequence(self, scope: Scope, size: int) -> Lines:
         program = self.program
+        scope = replace(scope, nesting=scope.nesting + 1)
         lines: Lines = []
         declared: list[Variable] = []
         while size > 0:
@@ -32,6 +35,9 @@ class Statements(Expressions):
             part = program.random.randint(1, size)
             lines += self.simple(scope) if part == 1 else self.compound(scope, part - 1)
             size -= part
+            if program.wants_entry_loop and scope.call_depth == WORK_CALL_DEPTH and scope.nesting > 1:
+                program.wants_entry_loop = False
+                lines.append(ENTRY_LOOP)
         # With its fuel declared earlier, a loop's header can be where the paths of the statement before it meet.
         lines.sort(key=lambda line: not line.startswith("int fuel"))
         return lines + self.observations(scope, declared)
@@ -66,7 +72,9 @@ class Statements(Expressions):
                                              f"{program.pick(*scope.labels)};"),
             (0.3, lambda: f"if ({self.rare_condition(scope)}) return {self.result(scope)};"),
             (program.weight("exceptions", 1.5), lambda: f"if ({self.rare_condition(scope)}) throw " + program.pick(
-                "new IllegalStateException();", "new ArithmeticException(\"thrown\");", "Values.SHARED_FAILURE;")),
+                "new IllegalStateException();", "new ArithmeticException(\"thrown\");", "Values.SHARED_FAILURE;",
+                "new Failure();")),
+            (program.weight("fields", 1), lambda: "Values.sharedCell.objectField = new Cell((int) h);"),
             (program.weight("arrays", 1.5), lambda: self.bulk_operation(scope)))]
 
     def rare_condition(self, scope: Scope) -> str:
@@ -220,6 +228,9 @@ class Statements(Expressions):
             (element in ("int", "long", *FLOATING),
              lambda: f"{total} = Math.{program.pick('min', 'max')}({total}, {read});"),
             (1, lambda: f"if ({read} != {self.value(inner, element, 0)}) {target}[{name}] = {read};"))]
+        if program.chance(0.15):
+            # A collection may now come while only a pointer derived from the array is in use.
+            body.append(f"Values.sharedCell.objectField = new Cell({name});")
         # Most stay simple enough to vectorise, and the statements come after them.
         extra = size - 1 if program.chance(0.35) else 0
         lines += block(f"{label}: for (int {name} = {head} {stride})", body + self.sequence(inner, extra))

@@ -27,8 +27,10 @@ public final class Batch {
     static final int TURNS = 40_000, TURNS_BETWEEN_WORK = 400;
     private static final int TURN_TO_WAIT = 26_000, TURN_TO_CHANGE = 34_000;
     private static final int CALLS = 25, HEAT = 250, CALLS_TO_RECOMPILE = 250;
+    private static final int ENTRIES_TO_HEAT = 8, TURNS_TO_HEAT = 3500;
 
     static boolean isLate, isVerbose;
+    private static int entries;
     /** The kernel's line about the compiler's thread. */
     private static RandomAccessFile compilerStatus;
 
@@ -43,6 +45,7 @@ public final class Batch {
 
     private static long run(int seed) {
         isLate = false;
+        entries = 0;
         Values.reset(seed);
         Program program = Programs.make(seed);
         if (program.hasLongLoop()) return call(program, 1, 0);
@@ -79,6 +82,14 @@ public final class Batch {
         isLate = turn >= TURN_TO_CHANGE;
         Values.tracesLeft = turn >= TURN_TO_WAIT ? 1 : 0;
         return (int) Values.integer();
+    }
+
+    /** How often an empty loop goes round: at first enough to be compiled, and then enough to enter that code. */
+    static int entryTurns() {
+        if (++entries <= ENTRIES_TO_HEAT) return TURNS_TO_HEAT;
+        if (entries > ENTRIES_TO_HEAT + 1) return 1;
+        awaitCompiler();
+        return TURNS_TO_HEAT;
     }
 
     /** The compiler's thread starts only once the interpreter has been busy for a while. */

@@ -1,0 +1,2 @@
+/** An exception of the programs' own. */
+final class Failure extends RuntimeException {}
