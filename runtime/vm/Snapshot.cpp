@@ -42,7 +42,9 @@ Checked<> writeSnapshot(int descriptor) {
   heap::freeze();
   saveInternedStrings();
   std::string captured = TRY(capturedProperties());
-  Header header{kMagic, {metadata::used().size(), codeSpace::used().size(), heap::image().size()}, {}};
+  // Metadata is measured last, because asking about the others may allocate some.
+  size_t codeBytes = codeSpace::used().size(), heapBytes = heap::image().size();
+  Header header{kMagic, {metadata::used().size(), codeBytes, heapBytes}, {}};
   if (captured.size() >= sizeof header.capturedProperties) return Error{"the class library read too many properties"};
   captured.copy(header.capturedProperties, captured.size());
   for (uint64_t& size : header.sizes) size = alignUp(size, kPageSize);
