@@ -12,7 +12,9 @@ target_precompile_headers(jaot-compiler PRIVATE Llvm.h)
 # Nearly all of a compile's time is spent inside LLVM, so optimising this code harder would only slow our own build.
 target_compile_options(jaot-compiler PRIVATE $<$<CONFIG:Release>:-O1 -g0> -fno-semantic-interposition
                                              "SHELL:-Xclang -fno-pch-timestamp")
-target_link_libraries(jaot-compiler PRIVATE ${llvm_libraries})
+# Executables carry this library, and find only the C library and their own zlib where they run.
+find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
+target_link_libraries(jaot-compiler PRIVATE ${ZSTD_ARCHIVE} ${llvm_libraries} -static-libstdc++ -static-libgcc)
 target_link_options(jaot-compiler PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
                                           LINKER:-z,pack-relative-relocs,--build-id)
 

@@ -1,6 +1,7 @@
 // The JIT's policy. Three things ask for a compile: the interpreter's counters, the sampler, and exits from compiled
-// code. Each request carries an estimate of the time lost for want of it, and one background thread serves the largest
-// first. That thread, and with it the compiler's library, starts only when enough has been lost to pay for it.
+// code. Each request carries an estimate of the time lost for want of it, and one background thread serves first the
+// one that has lost most for what it will cost. That thread, and with it the compiler's library, starts only when
+// enough has been lost to pay for it. A method's first code is cheap to make, and samples earn it better code.
 #include "runtime/code/Jit.h"
 
 #include "runtime/code/Compiler.h"
@@ -25,17 +26,16 @@ constexpr int32_t kWholeMethod = -1;
 // Losses are in microseconds.
 constexpr uint32_t kLossPerReport = 50, kLossPerExit = 2, kLossToStartCompiler = 100'000;
 
-/// The better the code already is, the less a sample of it counts, and the more it takes to compile it again.
-struct SampleWeight {
-  uint32_t loss, samplesToRecompile;
-};
-constexpr SampleWeight kQuickCode{kSampleMicroseconds / 3, 1}, kLightCode{kSampleMicroseconds / 6, 2},
-    kSavedHotCode{kSampleMicroseconds / 12, 5};
+/// The better the code already is, the less a sample of it counts.
+constexpr uint32_t kLossPerQuickSample = kSampleMicroseconds / 3, kLossPerLightSample = kSampleMicroseconds / 6,
+                   kLossPerSavedHotSample = kSampleMicroseconds / 12;
+/// Hot code tends to stay hot, so it is compiled again once it has lost this fraction of the cost.
+constexpr uint32_t kCostPerLoss = 8;
 
 constexpr uint32_t kExitsToRecompile = 200;
 constexpr uint8_t kSpeculativeCompiles = 4, kMostCompiles = 8;
-/// With more methods than this waiting in the interpreter, each first gets code that is cheap to make.
-constexpr size_t kLongQueue = 3;
+/// With no more requests than this, a loop gets the best code at once.
+constexpr size_t kShortQueue = 3;
 /// A loop that goes on for so many reports after its method was compiled will not end soon.
 constexpr uint32_t kReportsBeforeOsr = 20;
 /// How many back edges may pass in search of a loop that has code, before another loop gets its own.
@@ -45,6 +45,13 @@ enum JitState : uint8_t { kMayCompile, kStaysBytecode };
 
 /// A method, and either a bytecode offset or kWholeMethod.
 using Place = std::pair<const Method*, int32_t>;
+
+enum class Effort : uint8_t { Quick, Light, Hot };
+
+struct Request {
+  uint64_t loss = 0;
+  Effort effort = Effort::Quick;
+};
 
 struct Loops {
   /// The code for each loop header; null if it failed to compile.
@@ -56,8 +63,8 @@ struct Loops {
 struct State {
   std::mutex lock;
   std::condition_variable hasWork, hasFinished;
-  /// The loss so far of each request. One stays here while it is being compiled.
-  std::map<Place, uint64_t> queue;
+  /// A request stays here while it is being compiled.
+  std::map<Place, Request> queue;
   std::map<const Method*, Loops> loops;
   std::set<Place> exits;
   uint64_t totalLoss = 0;
@@ -74,16 +81,31 @@ bool compilesFirst() { return vmOptions.mode == ExecutionMode::CompileFirst; }
 
 void announce(const std::string& line) { dprintf(STDOUT_FILENO, "%s\n", line.c_str()); }
 
+/// Roughly the microseconds that LLVM will take.
+uint32_t costOf(const Method* method, Effort effort) {
+  constexpr struct {
+    uint32_t fixed, perByte;
+  } kCosts[] = {{400, 12}, {1500, 60}, {10'000, 250}};
+  auto [fixed, perByte] = kCosts[static_cast<size_t>(effort)];
+  return fixed + perByte * method->code.length;
+}
+
+Effort effortOf(const CompiledCode* code) {
+  return code->tier == Tier::Quick ? Effort::Quick : code->isHot ? Effort::Hot : Effort::Light;
+}
+
 /// Needs the lock.
 CompileRequest chooseRequest() {
   auto& queue = state().queue;
-  auto [place, loss] = *std::ranges::max_element(queue, {}, [](auto& entry) { return entry.second; });
+  auto [place, chosen] = *std::ranges::max_element(queue, {}, [](auto& entry) {
+    return static_cast<double>(entry.second.loss) / costOf(entry.first.first, entry.second.effort);
+  });
   auto* method = const_cast<Method*>(place.first);
-  CompileRequest request{.method = method, .osrBci = place.second};
-  if (request.osrBci == kWholeMethod && !method->compiled && (compilesFirst() || queue.size() > kLongQueue)) {
-    if (!traitsOf(method).hasLoops) request.tier = Tier::Quick;
-    request.isHot = false;
-  }
+  if (chosen.effort == Effort::Light && queue.size() <= kShortQueue && !compilesFirst()) chosen.effort = Effort::Hot;
+  CompileRequest request{.method = method,
+                         .osrBci = place.second,
+                         .tier = chosen.effort == Effort::Quick ? Tier::Quick : Tier::Optimized,
+                         .isHot = chosen.effort == Effort::Hot};
   // Only the interpreter records what a method has done.
   bool hasProfile = !compilesFirst() && !(method->compiled && method->compiled->isAheadOfTime) &&
                     method->heat >= kHeatThreshold - kHeatBetweenReports;
@@ -133,10 +155,13 @@ void runCompiler() {
 }
 
 /// Needs the lock.
-void ask(Place place, uint32_t loss) {
+void ask(Place place, Effort effort, uint32_t loss) {
   State& jit = state();
   if (jit.hasNoCompiler) return;
-  jit.queue[place] += loss;
+  Request& request = jit.queue.try_emplace(place, Request{0, effort}).first->second;
+  request.loss += loss;
+  // Only a loop that seems to run for long needs more than quick code at first: it could not leave that.
+  request.effort = place.first->compiled ? std::max(request.effort, effort) : std::min(request.effort, effort);
   jit.totalLoss += loss;
   if (jit.hasStarted) return jit.hasWork.notify_one();
   if (jit.totalLoss >= kLossToStartCompiler) {
@@ -150,20 +175,25 @@ void compileAndWait(Method* method) {
     std::unique_lock guard(state().lock);
     if (method->compiled) return;
     Place place{method, kWholeMethod};
-    ask(place, kLossToStartCompiler);
+    ask(place, traitsOf(method).hasLoops ? Effort::Light : Effort::Quick, kLossToStartCompiler);
     state().hasFinished.wait(guard, [&] { return !state().queue.contains(place); });
   });
 }
 
-void askToRecompile(CompiledCode* code, uint32_t loss) {
+void askToRecompile(CompiledCode* code, Effort effort, uint32_t loss) {
   std::lock_guard guard(state().lock);
-  if (code->method->compiled == code && code->method->jitState == kMayCompile) ask({code->method, kWholeMethod}, loss);
+  if (code->method->compiled == code && code->method->jitState == kMayCompile)
+    ask({code->method, kWholeMethod}, effort, loss);
 }
 
 void countSample(CompiledCode* code) {
-  if (code->tier == Tier::Optimized && code->isHot && !code->isAheadOfTime) return;
-  SampleWeight weight = code->tier == Tier::Quick ? kQuickCode : code->isHot ? kSavedHotCode : kLightCode;
-  if (++code->samples >= weight.samplesToRecompile) askToRecompile(code, weight.loss);
+  Effort effort = effortOf(code);
+  if (effort == Effort::Hot && !code->isAheadOfTime) return;
+  constexpr uint32_t kLosses[] = {kLossPerQuickSample, kLossPerLightSample, kLossPerSavedHotSample};
+  uint32_t loss = kLosses[static_cast<size_t>(effort)];
+  uint32_t samplesNeeded = costOf(code->method, Effort::Hot) / kCostPerLoss / loss + 1;
+  if (++code->samples >= samplesNeeded)
+    askToRecompile(code, Effort::Hot, code->samples == samplesNeeded ? loss * samplesNeeded : loss);
 }
 
 void coolDown(Method* method) { method->heat = kHeatThreshold - kHeatBetweenReports; }
@@ -186,7 +216,7 @@ void methodIsHot(Method* method) {
   } else {
     coolDown(method);
     std::lock_guard guard(state().lock);
-    if (!method->compiled) ask({method, kWholeMethod}, kLossPerReport);
+    if (!method->compiled) ask({method, kWholeMethod}, Effort::Quick, kLossPerReport);
   }
 }
 
@@ -210,14 +240,14 @@ CompiledCode* loopIsHot(Method* method, unsigned bci) {
 
   // Most hot loops are short and are entered again and again, so code for the whole method comes first.
   if (!method->compiled && method->jitState == kMayCompile && !runsOnce(method)) {
-    ask({method, kWholeMethod}, kLossPerReport);
+    ask({method, kWholeMethod}, Effort::Light, kLossPerReport);
   } else if (loops.isQueued) {
     auto queued = state().queue.lower_bound({method, 0});
-    if (queued != state().queue.end() && queued->first.first == method) ask(queued->first, kLossPerReport);
+    if (queued != state().queue.end() && queued->first.first == method) ask(queued->first, Effort::Hot, kLossPerReport);
   } else if (++loops.reports >= kReportsBeforeOsr) {
     loops.reports = 0;
     loops.isQueued = true;
-    ask({method, header}, kLossPerReport * kReportsBeforeOsr);
+    ask({method, header}, Effort::Hot, kLossPerReport * kReportsBeforeOsr);
   }
   return nullptr;
 }
@@ -240,7 +270,7 @@ void countExit(CompiledCode* code, Method* method, unsigned bci) {
   }
   if (code->osrBci != kWholeMethod || heatThreshold == UINT32_MAX || ++code->exits % kExitsToRecompile != 0) return;
   if (code->exits == kExitsToRecompile && root->recompilations <= kMostCompiles) ++root->recompilations;
-  if (root->recompilations <= kMostCompiles) askToRecompile(code, kLossPerExit * kExitsToRecompile);
+  if (root->recompilations <= kMostCompiles) askToRecompile(code, effortOf(code), kLossPerExit * kExitsToRecompile);
 }
 
 bool hasExitedAt(const Method* method, unsigned bci) {
@@ -250,7 +280,7 @@ bool hasExitedAt(const Method* method, unsigned bci) {
 
 void forEachQueued(FunctionRef<void(const Method*)> visit) {
   std::lock_guard guard(state().lock);
-  for (const auto& [place, loss] : state().queue) visit(place.first);
+  for (const auto& [place, request] : state().queue) visit(place.first);
 }
 
 void forget(FunctionRef<bool(const void*)> isDead) {
