@@ -33,8 +33,8 @@ def digest(path: Path) -> str:
     return "" if ".pch" in path.suffixes or "cmake_pch" in path.name else hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def is_clean(tree: Path, source: str, verdict: Path) -> bool:
-    result = subprocess.run([TIDY, "-p", str(tree), "--quiet", source], capture_output=True, text=True)
+def is_clean(database: Path, source: str, verdict: Path) -> bool:
+    result = subprocess.run([TIDY, "-p", str(database), "--quiet", source], capture_output=True, text=True)
     if result.returncode == 0:
         verdict.touch()
     else:
@@ -47,18 +47,24 @@ def main() -> int:
     VERDICTS.mkdir(parents=True, exist_ok=True)
     dependencies = read_dependencies(tree)
     setup = [output_of(TIDY, "--version").partition("Host CPU")[0], digest(ROOT / ".clang-tidy")]
+    commands: dict[str, object] = {}
     unknown = {}
     for entry in json.loads((tree / "compile_commands.json").read_text()):
-        if not entry["file"].endswith(".cpp"):
+        included = dependencies.get(entry["command"].partition(" -o ")[2].partition(" -c ")[0])
+        # Some files are compiled a second time, or only on request.
+        if not entry["file"].endswith(".cpp") or not included or entry["file"] in commands:
             continue
-        included = dependencies[entry["command"].partition(" -o ")[2].partition(" -c ")[0]]
+        commands[entry["file"]] = entry
         parts = [*setup, entry["command"].replace(str(ROOT), ""), *(digest(tree / each) for each in included)]
         verdict = VERDICTS / hashlib.sha256("\n".join(parts).encode()).hexdigest()
         if not verdict.exists():
             unknown[entry["file"]] = verdict
+    database = tree / "tidy"
+    database.mkdir(exist_ok=True)
+    (database / "compile_commands.json").write_text(json.dumps(list(commands.values())))
     print(f"clang-tidy: {len(unknown)} files to check", flush=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda source: is_clean(tree, source, unknown[source]), unknown))
+        results = list(pool.map(lambda source: is_clean(database, source, unknown[source]), unknown))
     return 0 if all(results) else 1
 
 

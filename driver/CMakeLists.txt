@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp)
 add_library(jaot-driver-common OBJECT ${sources})
+target_include_directories(jaot-driver-common SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
 
 # A program that holds the VM. Its soname makes the JDK's native libraries take it for libjvm.so, and its symbols
 # are exported for them and for the compiler's library. Its private libstdc++ must not replace a library's own.
@@ -20,3 +21,15 @@ set_source_files_properties(commands/Main.cpp PROPERTIES COMPILE_DEFINITIONS JAO
 
 add_vm_program(jaot-launcher launcher)
 set_target_properties(jaot-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+
+# The VM for other programs to host. A shared library needs position-independent code, so all of it is compiled again,
+# and only on request.
+add_library(jvm SHARED EXCLUDE_FROM_ALL library/CreateJavaVm.cpp commands/Cache.cpp commands/Installation.cpp
+            commands/Jdk.cpp commands/Output.cpp $<TARGET_PROPERTY:jaot-driver-common,SOURCES>
+            $<TARGET_PROPERTY:jaot-runtime,SOURCES> $<TARGET_PROPERTY:jaot-frontend,SOURCES>)
+target_include_directories(jvm SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
+# Daemon threads still run while the host exits, so nothing is destroyed then.
+target_compile_options(jvm PRIVATE -fno-semantic-interposition -ftls-model=initial-exec -fno-c++-static-destructors)
+target_link_options(jvm PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic,--exclude-libs=ALL,-z,defs
+                    LINKER:--version-script=${CMAKE_SOURCE_DIR}/runtime/jni/Exports.map)
+set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/server)

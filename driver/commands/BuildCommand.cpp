@@ -1,6 +1,7 @@
 #include "driver/commands/Commands.h"
 #include "driver/commands/Images.h"
 #include "driver/commands/Installation.h"
+#include "driver/commands/ModulePath.h"
 #include "driver/commands/Output.h"
 #include "driver/commands/PackageWriter.h"
 #include "driver/commands/Program.h"
@@ -83,6 +84,26 @@ Checked<> compileProgram(const Program& program, Outcome& outcome) {
   return {};
 }
 
+/// What the user would give to `java` to start the program that the executable holds.
+std::string commandOf(const CommandLine& line, const Program& program) {
+  if (line.launch.mode == Launch::Mode::Module) return line.launch.what;
+  return program.isJar ? program.embeddedClassPath[0] : program.mainClass;
+}
+
+Checked<int> writeModular(const CommandLine& line, const Program& program, PackageWriter& package, Bytes launcher) {
+  TRY(embedModulePath(package, line.output));
+  TRY(package.write(line.output, {.launcher = launcher,
+                                  .mode = line.launch.mode,
+                                  .launched = commandOf(line, program),
+                                  .command = commandOf(line, program),
+                                  .classPath = joinWith(program.embeddedClassPath, ":"),
+                                  .options = joinWith(vmOptions.arguments, {"\0", 1})}));
+  printNotice(concat("jaot: wrote ", line.output,
+                     ": compiled 0 methods, because a program with modules of its own "
+                     "boots the class library at each start and relies on the JIT"));
+  return 0;
+}
+
 void reportOutcome(const std::string& output, const Outcome& outcome) {
   const BuildStatistics& counts = outcome.statistics;
   printNotice(concat("jaot: wrote ", output, ": ", outcome.classCount, " classes, compiled ",
@@ -97,10 +118,12 @@ Checked<int> buildCommand(const CommandLine& line) {
   if (line.output.empty()) return failure("no output named; add -o EXE");
   Jdk jdk = TRY(selectJdk(line.jdkHome));
   Program program = TRY(openProgram(line));
-  TRY(checkMainClass(program));
+  TRY(usesModulePath(line) ? checkModularProgram(line) : checkMainClass(program));
   TRY(checkOutput(line.output, program));
   Bytes launcher = TRY(mapFile(launcherPath()));
   PackageWriter package = TRY(collectFiles(jdk, program, line.output));
+
+  if (usesModulePath(line)) return writeModular(line, program, package, launcher);
 
   void* shared = mmap(nullptr, sizeof(Outcome), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return systemFailure("cannot map", "shared memory");
@@ -108,7 +131,7 @@ Checked<int> buildCommand(const CommandLine& line) {
   SnapshotFile base = TRY(obtainImage(jdk, preferredLayer()));
   SnapshotFile snapshot = TRY(makeSnapshot(base, [&] { return compileProgram(program, outcome); }));
 
-  std::string command = program.isJar ? program.embeddedClassPath[0] : program.mainClass;
+  std::string command = commandOf(line, program);
   TRY(package.write(line.output, {.launcher = launcher,
                                   .snapshot = TRY(mapFile(snapshot.descriptor, "the snapshot")),
                                   .mode = outcome.canStartPrepared ? Launch::Mode::Prepared : line.launch.mode,

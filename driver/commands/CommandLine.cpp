@@ -42,7 +42,12 @@ void setClassPath(CommandLine& line, const std::string& path) {
   line.classPath = joinWith(entries, ":");
 }
 
-void setModule(CommandLine& line, const std::string& value) { line.launch = {Launch::Mode::Module, value}; }
+void setModule(CommandLine& line, const std::string& value) {
+  line.launch.mode = Launch::Mode::Module;
+  line.launch.what = value;
+}
+
+void setDryRun(CommandLine& line, const std::string&) { line.launch.isDryRun = true; }
 
 constexpr CommandOption kOptions[] = {
     {"-o|--output", Command::Build, "EXE", assign<&CommandLine::output>, "the executable to write"},
@@ -52,9 +57,10 @@ constexpr CommandOption kOptions[] = {
      "translated (the default), optimized, lowered or assembly"},
     {"-jar", {}, "", choose<Launch::Mode::Jar>, "the program is a jar with a Main-Class"},
     {"-cp|-classpath|--class-path", {}, "PATH", setClassPath, "jars and folders of classes; DIR/* is every jar in DIR"},
-    {"-m|--module", Command::Run, "MODULE[/CLASS]", setModule, "the program is a module"},
+    {"-m|--module", {}, "MODULE[/CLASS]", setModule, "the program is a module"},
     {"--source", Command::Run, "RELEASE", assign<&CommandLine::sourceRelease>, "the program is a source file"},
     {"--jdk", {}, "DIR", assign<&CommandLine::jdkHome>, "the JDK; by default JAVA_HOME, else the java on PATH"},
+    {"--dry-run", Command::Run, "", setDryRun, "load the main class, but do not run it"},
     {"-version|--version", Command::Run, "", enable<&CommandLine::printVersion>, "print the JDK's version and stop"},
     {"-showversion|--show-version", Command::Run, "", enable<&CommandLine::showVersion>, "print it and go on"},
     {"--help|-help|-h|-?", {}, "", enable<&CommandLine::help>, "print this help"},
@@ -68,6 +74,7 @@ public:
     if (const char* path = std::getenv("CLASSPATH")) setClassPath(line_, path);
     if (command_ == Command::Run) TRY(readEnvironment());
     while (!(command_ == Command::Run && hasProgram()) && TRY(hasWord())) TRY(parseWord());
+    if (command_ == Command::Run) TRY(vmParser_.applyOverridingOptions());
     line_.launch.arguments = std::move(words_);
     line_.useSnapshot = vmParser_.useSnapshot;
     if (line_.launch.mode == Launch::Mode::Jar) line_.classPath = line_.launch.what;

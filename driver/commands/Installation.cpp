@@ -10,6 +10,7 @@ namespace {
 
 std::string partPath(std::string_view name) {
   std::error_code error;
+  if (!installationRoot.empty()) return concat(installationRoot, "/lib/", name);
   return std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path() / "lib" / name;
 }
 
@@ -23,6 +24,12 @@ Checked<Compiler*> loadCompiler() {
   void* factory = library ? dlsym(library, kCompilerFactory) : nullptr;
   if (!factory) return failure("cannot load the compiler: ", dlerror());
   return reinterpret_cast<Compiler* (*)()>(factory)();
+}
+
+Compiler* loadCompilerForJit() {
+  Checked<Compiler*> compiler = loadCompiler();
+  if (!compiler.ok()) reportError(failure(compiler.error().message, "; going on without it"));
+  return *compiler;
 }
 
 } // namespace jaot

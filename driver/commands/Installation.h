@@ -5,10 +5,15 @@
 
 namespace jaot {
 
+/// The folder that holds bin and lib, where the running program is not bin/jaot.
+inline std::string installationRoot;
+
 std::string launcherPath();
 std::string compilerPath();
 
 /// Loads the compiler's library, once.
 Checked<Compiler*> loadCompiler();
+/// The same, for `host`: it reports a failure and gives null.
+Compiler* loadCompilerForJit();
 
 } // namespace jaot

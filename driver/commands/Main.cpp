@@ -22,7 +22,8 @@ constexpr CommandInfo kCommands[] = {
      "       jaot run [OPTIONS] Main.java [ARGUMENTS]\n"},
     {"build", Command::Build, buildCommand, "compile a program to a native executable",
      "Usage: jaot build [OPTIONS] app.jar -o app\n"
-     "       jaot build [OPTIONS] -cp PATH Main -o app\n\n"
+     "       jaot build [OPTIONS] -cp PATH Main -o app\n"
+     "       jaot build [OPTIONS] -p PATH -m module/Main -o app\n\n"
      "VM options (see 'jaot run --help') become the executable's defaults, which JAOT_OPTIONS overrides.\n"},
     {"ir", Command::Ir, irCommand, "print a method's LLVM IR",
      "Usage: jaot ir [OPTIONS] app.jar --method com.example.Main.main\n"

@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t kMaxClassBytes = 512 * kMiB;
+
 /// Finds the parts of a class path in the order of the JDK's loader, and chooses where an executable shows each.
 ///
 /// The loader in the executable follows the same Class-Path attributes. So parts keep their places relative to each
@@ -76,11 +78,14 @@ private:
       std::string target = normalize(named);
       std::error_code error;
       if (!fs::exists(target, error) || fs::is_directory(target, error) != named.ends_with('/')) continue;
+      if (Checked<> visited = visit(target); !visited.ok()) {
+        printNotice(concat("jaot: warning: ", visited.error().message, "; like java, leaving it out"));
+        continue;
+      }
       if (std::ranges::find(targetsFromElsewhere, named) != targetsFromElsewhere.end())
         fixed_.insert(target);
       else
         relativeReferences_.emplace_back(path, target);
-      TRY(visit(target));
     }
     return {};
   }
@@ -168,6 +173,7 @@ Checked<> checkMainClass(const Program& program) {
 
 Checked<std::vector<Class*>> prepareProgram(const Program& program) {
   std::deque<std::vector<uint8_t>> contents;
+  size_t totalBytes = 0;
   std::vector<PreparedSource> sources;
   std::set<std::string> seen;
   for (const auto& [entry, embeddedPath] : program.parts) {
@@ -180,8 +186,12 @@ Checked<std::vector<Class*>> prepareProgram(const Program& program) {
     // checks the signatures of a signed jar, and reports a damaged entry if the program reaches it.
     for (const std::string& name : TRY(entry.classNames())) {
       if (!seen.insert(name).second || entry.isSigned()) continue;
-      if (auto bytes = entry.read(name + ".class"); bytes.ok())
-        source.classes.emplace_back(name, contents.emplace_back(bytes.take()));
+      Checked<std::vector<uint8_t>> bytes = entry.read(name + ".class");
+      if (!bytes.ok()) continue;
+      totalBytes += bytes->size();
+      if (totalBytes > kMaxClassBytes)
+        return failure(entry.path(), ": the program's classes unpack to more than ", kMaxClassBytes / kMiB, " MB");
+      source.classes.emplace_back(name, contents.emplace_back(bytes.take()));
     }
     sources.push_back(std::move(source));
   }

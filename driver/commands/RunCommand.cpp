@@ -17,12 +17,6 @@ Checked<> launchThroughCompiler(Launch& launch, const std::string& release) {
   return {};
 }
 
-Compiler* loadCompilerForJit() {
-  Checked<Compiler*> compiler = loadCompiler();
-  if (!compiler.ok()) reportError(failure(compiler.error().message, "; going on without it"));
-  return *compiler;
-}
-
 } // namespace
 
 Checked<int> runCommand(const CommandLine& line) {
@@ -35,10 +29,7 @@ Checked<int> runCommand(const CommandLine& line) {
   if (launch.what.empty()) return failure("no program to run; see 'jaot run --help'");
   if (launch.mode == Launch::Mode::Jar) TRY(ClassPathEntry::open(launch.what));
   if (launch.mode == Launch::Mode::Source) TRY(launchThroughCompiler(launch, line.sourceRelease));
-  if (launch.mode == Launch::Mode::Module)
-    vmOptions.properties.emplace_back("jdk.module.main", splitAt(launch.what, '/')[0]);
-  vmOptions.properties.emplace_back("java.class.path", line.classPath.value_or(""));
-  describeLaunch(launch.what, launch.arguments);
+  describeLaunch(launch, line.classPath.value_or(""));
 
   bool compiles = vmOptions.mode != ExecutionMode::InterpretOnly;
   if (compiles) host.loadCompiler = loadCompilerForJit;

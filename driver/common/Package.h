@@ -9,7 +9,7 @@ namespace jaot {
 
 /// The folders in which an executable shows its JDK and its class path. They exist only within the process.
 constexpr std::string_view kEmbeddedRoot = "/jaot-embedded", kEmbeddedJdk = "/jaot-embedded/jdk",
-                           kEmbeddedProgram = "/jaot-embedded/app";
+                           kEmbeddedProgram = "/jaot-embedded/app", kEmbeddedModules = "/jaot-embedded/modules";
 
 /// Some bytes of the executable.
 struct Extent {

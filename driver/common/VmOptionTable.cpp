@@ -74,6 +74,16 @@ bool setMaxHeap(Use use) {
   return true;
 }
 
+bool setHeapPercentage(Use use) {
+  double& percentage = vmOptions.maxHeapPercentage;
+  return parseNumber(use.value, percentage) && percentage > 0 && percentage <= 100;
+}
+
+bool setLeniency(Use use) {
+  use.parser.ignoresUnknownFlags = use.isOn();
+  return true;
+}
+
 bool setStackSize(Use use) {
   size_t bytes = 0;
   if (!parseSize(use.value, bytes) || bytes > kGiB) return false;
@@ -123,6 +133,8 @@ constexpr VmOption kOptions[] = {
      "enable the JDK's own assertions"},
     {"-dsa|-disablesystemassertions", Form::Alone, assign<&VmOptions::systemAssertions, false>},
     {"-Xmx|-XX:MaxHeapSize=", Form::Joined, setMaxHeap, "SIZE", "limit the heap, as in -Xmx512m"},
+    {"-XX:MaxRAMPercentage=", Form::Joined, setHeapPercentage, "N", "without -Xmx, limit it to N% of the memory"},
+    {"IgnoreUnrecognizedVMOptions", Form::Switch, setLeniency},
     {"-Xss", Form::Joined, setStackSize, "SIZE", "set the size of each thread's stack"},
     {"-XX:MaxDirectMemorySize=", Form::Joined, setDirectMemory, "SIZE", "limit direct buffers"},
     {"-XX:ActiveProcessorCount=", Form::Joined, assignNumber<&VmOptions::processorCount>, "N",
@@ -160,7 +172,7 @@ constexpr VmOption kOptions[] = {
     {"VerifyHeap", Form::Switch, assignSwitch<&VmOptions::verifyHeap>, "", "check the heap around each collection"},
 
     // These tune parts of HotSpot that jaot does not have, and do not change what a program computes.
-    {"-server|-client|-Xbatch|-Xnoclassgc|-Xdiag|-Xlog:disable", Form::Alone, ignore},
+    {"-server|-client|-Xcheck:jni|-Xbatch|-Xnoclassgc|-Xdiag|-Xlog:disable", Form::Alone, ignore},
     {"-Xms|-Xmn|-XX:InitialHeapSize=|-XX:MinHeapSize=|-XX:NewSize=|-XX:MaxNewSize=|-XX:MetaspaceSize=|"
      "-XX:MaxMetaspaceSize=|-XX:CompressedClassSpaceSize=|-XX:ReservedCodeCacheSize=|-XX:InitialCodeCacheSize=|"
      "-XX:G1HeapRegionSize=",
@@ -169,13 +181,15 @@ constexpr VmOption kOptions[] = {
      "-XX:ConcGCThreads=|-XX:MaxGCPauseMillis=|-XX:GCTimeRatio=|-XX:NewRatio=|-XX:SurvivorRatio=|"
      "-XX:MaxTenuringThreshold=|-XX:InitialRAMPercentage=|-XX:MinHeapFreeRatio=|-XX:MaxHeapFreeRatio=|"
      "-XX:SoftRefLRUPolicyMSPerMB=|-XX:MaxInlineLevel=|-XX:MaxInlineSize=|-XX:FreqInlineSize=|"
-     "-XX:SharedArchiveFile=|-XX:ErrorFile=",
+     "-XX:MinRAMPercentage=|-XX:InitiatingHeapOccupancyPercent=|-XX:HeapDumpPath=|-XX:SharedArchiveFile=|-XX:"
+     "ErrorFile=",
      Form::Joined, ignore},
     {"OmitStackTraceInFastThrow|TieredCompilation|BackgroundCompilation|UseSerialGC|UseParallelGC|UseG1GC|UseZGC|"
      "UseShenandoahGC|UseCompressedOops|UseCompressedClassPointers|UseStringDeduplication|UseNUMA|UseLargePages|"
      "UseTransparentHugePages|UseContainerSupport|UsePerfData|UseBiasedLocking|UseTLAB|AlwaysPreTouch|"
      "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|PerfDisableSharedMem|"
-     "DisableAttachMechanism|UnlockExperimentalVMOptions|UnlockDiagnosticVMOptions",
+     "HeapDumpOnOutOfMemoryError|DisableExplicitGC|DisableAttachMechanism|UnlockExperimentalVMOptions|"
+     "UnlockDiagnosticVMOptions",
      Form::Switch, ignore},
 };
 
@@ -215,6 +229,7 @@ Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words) {
   }
   for (std::string_view agent : kAgentOptions)
     if (word.starts_with(agent)) return failure("agents are not supported: ", word);
+  if (ignoresUnknownFlags && word.starts_with("-XX:")) return size_t{1};
   return failure("unknown option ", word);
 }
 
@@ -231,10 +246,9 @@ Checked<> VmOptionParser::applyVariable(const char* name) {
   return {};
 }
 
-Checked<> VmOptionParser::applyToolOptions() {
-  const char* value = std::getenv("JAVA_TOOL_OPTIONS");
-  if (value) printNotice(concat("Picked up JAVA_TOOL_OPTIONS: ", value));
-  return applyVariable("JAVA_TOOL_OPTIONS");
+Checked<> VmOptionParser::applyAnnounced(const char* name) {
+  if (const char* value = std::getenv(name)) printNotice(concat("Picked up ", name, ": ", value));
+  return applyVariable(name);
 }
 
 Checked<Words> splitOptionVariable(const char* name, std::string_view value) {
@@ -258,8 +272,11 @@ Checked<Words> splitOptionVariable(const char* name, std::string_view value) {
   return words;
 }
 
-void describeLaunch(std::string_view what, std::span<const std::string> arguments) {
-  setProperty("sun.java.command", arguments.empty() ? concat(what) : concat(what, ' ', joinWith(arguments, " ")));
+void describeLaunch(const Launch& launch, std::string_view classPath) {
+  if (launch.mode == Launch::Mode::Module) setProperty("jdk.module.main", splitAt(launch.what, '/')[0]);
+  setProperty("java.class.path", classPath);
+  setProperty("sun.java.command",
+              launch.arguments.empty() ? launch.what : concat(launch.what, ' ', joinWith(launch.arguments, " ")));
   setProperty("sun.java.launcher", "SUN_STANDARD");
 }
 

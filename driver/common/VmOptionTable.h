@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/common/Text.h"
-#include "runtime/vm/Options.h"
+#include "runtime/vm/Vm.h"
 
 namespace jaot {
 
@@ -14,18 +14,24 @@ public:
   Checked<> applyAll(std::span<const std::string> words);
   /// Applies the options in an environment variable, if it is set.
   Checked<> applyVariable(const char* name);
-  /// JAVA_TOOL_OPTIONS, which every JVM reads first, and announces.
-  Checked<> applyToolOptions();
+  // The two variables that HotSpot reads before and after all other options.
+  Checked<> applyToolOptions() { return applyAnnounced("JAVA_TOOL_OPTIONS"); }
+  Checked<> applyOverridingOptions() { return applyAnnounced("_JAVA_OPTIONS"); }
 
   /// False after -Xshare:off.
   bool useSnapshot = true;
+  /// True after -XX:+IgnoreUnrecognizedVMOptions.
+  bool ignoresUnknownFlags = false;
+
+private:
+  Checked<> applyAnnounced(const char* name);
 };
 
 /// Splits the value of an environment variable at white space outside quotes.
 Checked<Words> splitOptionVariable(const char* name, std::string_view value);
 
 /// Sets the properties by which `java` tells the library what it launched.
-void describeLaunch(std::string_view what, std::span<const std::string> arguments);
+void describeLaunch(const Launch& launch, std::string_view classPath);
 
 std::string helpLine(std::string usage, std::string_view description);
 /// One line for each documented option.

@@ -5,6 +5,7 @@
 #include "driver/common/Messages.h"
 
 #include <algorithm>
+#include <atomic>
 #include <climits>
 #include <dlfcn.h>
 #include <mutex>
@@ -42,21 +43,32 @@ private:
   size_t size_ = 0;
 };
 
+struct LibraryCopy {
+  const EmbeddedFile* file;
+  std::string embeddedPath, copyPath;
+  const LibraryCopy* older;
+};
+
+constinit std::atomic<const LibraryCopy*> newestCopy = nullptr;
+
+const LibraryCopy* findCopy(FunctionRef<bool(const LibraryCopy&)> matches) {
+  const LibraryCopy* copy = newestCopy;
+  while (copy && !matches(*copy)) copy = copy->older;
+  return copy;
+}
+
 void* openEmbeddedLibrary(const EmbeddedFile& file) {
-  static constinit std::vector<std::pair<const EmbeddedFile*, void*>>* opened = nullptr;
-  if (!opened) opened = new std::remove_pointer_t<decltype(opened)>;
-  for (auto [library, handle] : *opened)
-    if (library == &file) return handle;
-
-  // The dynamic linker cannot search our folders, but it takes a library that is already loaded by its soname.
-  for (const std::string& name : elfDependencies(bytesAt(file.contents)))
-    if (const EmbeddedFile* needed = find(concat("../", name).c_str(), &file).file)
-      if (!openEmbeddedLibrary(*needed)) return nullptr;
-
-  // The descriptor stays open: the linker knows a library by its path, and would mistake another with this number.
-  void* handle = dlopen(concat("/proc/self/fd/", copyToMemory(file)).c_str(), RTLD_LAZY);
-  if (handle) opened->emplace_back(&file, handle);
-  return handle;
+  const LibraryCopy* copy = findCopy([&](const LibraryCopy& each) { return each.file == &file; });
+  if (!copy) {
+    // The dynamic linker cannot search our folders, but it takes a library that is already loaded by its soname.
+    for (const std::string& name : elfDependencies(bytesAt(file.contents)))
+      if (const EmbeddedFile* needed = find(concat("../", name).c_str(), &file).file)
+        if (!openEmbeddedLibrary(*needed)) return nullptr;
+    // The descriptor stays open: the linker knows a library by its path, and would mistake another with this number.
+    copy = newestCopy =
+        new LibraryCopy{&file, concat(textAt(file.path)), concat("/proc/self/fd/", copyToMemory(file)), newestCopy};
+  }
+  return dlopen(copy->copyPath.c_str(), RTLD_LAZY);
 }
 
 } // namespace
@@ -114,6 +126,11 @@ void* openLibrary(const char* path) {
   static constinit std::mutex mutex;
   std::lock_guard lock(mutex);
   return openEmbeddedLibrary(*file);
+}
+
+const char* libraryPath(const char* loadedPath) {
+  const LibraryCopy* copy = findCopy([&](const LibraryCopy& each) { return each.copyPath == loadedPath; });
+  return copy ? copy->embeddedPath.c_str() : loadedPath;
 }
 
 } // namespace jaot::embedded

@@ -35,5 +35,7 @@ int copyToMemory(const EmbeddedFile& file);
 
 /// `dlopen` that also finds the embedded libraries.
 void* openLibrary(const char* path);
+/// The embedded path of a library that the dynamic linker knows by this path; the same path for any other.
+const char* libraryPath(const char* loadedPath);
 
 } // namespace jaot::embedded

@@ -21,12 +21,14 @@ Checked<> launch(Words arguments) {
   TRY(parser.applyToolOptions());
   if (index.options.size) TRY(parser.applyAll(splitAt(embedded::textAt(index.options), '\0')));
   TRY(parser.applyVariable("JAOT_OPTIONS"));
-  vmOptions.properties.emplace_back("java.class.path", embedded::textAt(index.classPath));
-  describeLaunch(embedded::textAt(index.command), arguments);
+  TRY(parser.applyOverridingOptions());
+  Launch program{index.mode, std::string(embedded::textAt(index.command)), std::move(arguments)};
+  describeLaunch(program, embedded::textAt(index.classPath));
+  program.what = embedded::textAt(index.launched);
 
   std::optional<SnapshotFile> snapshot;
-  if (parser.useSnapshot) snapshot = {executable, index.snapshot.offset};
-  runProgram(snapshot, {index.mode, std::string(embedded::textAt(index.launched)), std::move(arguments)});
+  if (parser.useSnapshot && index.snapshot.size) snapshot = {executable, index.snapshot.offset};
+  runProgram(snapshot, program);
 }
 
 } // namespace

@@ -126,6 +126,13 @@ char* realpath(const char* path, char* resolved) noexcept {
 }
 ALSO_NAMED(__realpath_chk, realpath);
 
+// libawt looks for its companions beside itself.
+int dladdr(const void* address, Dl_info* info) noexcept {
+  int found = REAL(dladdr)(address, info);
+  if (found && info->dli_fname) info->dli_fname = libraryPath(info->dli_fname);
+  return found;
+}
+
 // The JDK starts every process through its lib/jspawnhelper.
 int posix_spawn(pid_t* child, const char* path, const posix_spawn_file_actions_t* actions,
                 const posix_spawnattr_t* attributes, char* const arguments[], char* const environment[]) {

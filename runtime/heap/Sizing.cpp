@@ -58,6 +58,8 @@ size_t defaultMaxBytes() {
   // As on HotSpot, a small machine gives up to half of its memory.
   constexpr size_t kSmallMachineHeap = 126 * kMiB, kLargestDefault = 24 * kGiB;
   size_t memory = std::min(static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize, controlGroupLimit());
+  if (vmOptions.maxHeapPercentage > 0)
+    return static_cast<size_t>(static_cast<double>(memory) * vmOptions.maxHeapPercentage / 100);
   return std::clamp(memory / 4, std::min(memory / 2, kSmallMachineHeap), kLargestDefault);
 }
 
@@ -84,7 +86,7 @@ int64_t millisecondsSinceFullCollection() { return (sizing::nanoseconds() - last
 
 void sizing::initialize() {
   lastEnd = lastFullEnd = nanoseconds();
-  if (vmOptions.maxHeapBytes) nursery = std::min(nursery, maxBytes() / 4);
+  if (vmOptions.maxHeapBytes || vmOptions.maxHeapPercentage > 0) nursery = std::min(nursery, maxBytes() / 4);
 }
 
 int64_t sizing::nanoseconds() {

@@ -1,6 +1,8 @@
 // The JavaVM interface, through which native code finds its JNIEnv and attaches threads of its own.
+#include "runtime/jni/Invocation.h"
 #include "runtime/Exceptions.h"
 #include "runtime/jni/Functions.h"
+#include "runtime/vm/Vm.h"
 
 namespace jaot::jni {
 namespace {
@@ -37,8 +39,21 @@ jint detach(JavaVM* /*vm*/) {
   return JNI_OK;
 }
 
+jint destroy(JavaVM* vm) {
+  void* env = nullptr;
+  JavaVMAttachArgs arguments{JNI_VERSION_10, const_cast<char*>("DestroyJavaVM")};
+  if (attach<false>(vm, &env, &arguments) != JNI_OK) return JNI_ERR;
+  // Within a native method, Java's frames would be left with no VM to return to.
+  Thread& thread = Thread::current();
+  if (!thread.jni->isForeign || thread.jni->nativeFrame) return JNI_ERR;
+  thread.unblocked([] { shutDownVm(); });
+  threads::detachForeign();
+  vmExists = false;
+  return JNI_OK;
+}
+
 constexpr JNIInvokeInterface_ kInvokeInterface{
-    .DestroyJavaVM = [](JavaVM*) -> jint { fatal("DestroyJavaVM is not supported"); },
+    .DestroyJavaVM = destroy,
     .AttachCurrentThread = attach<false>,
     .DetachCurrentThread = detach,
     .GetEnv = getEnv,
@@ -61,15 +76,7 @@ bool isSupportedVersion(jint version) {
 } // namespace jaot::jni
 
 extern "C" jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize capacity, jsize* count) {
-  if (capacity > 0) *vms = jaot::jni::javaVm();
-  if (count) *count = 1;
+  if (capacity > 0 && jaot::jni::vmExists) *vms = jaot::jni::javaVm();
+  if (count) *count = jaot::jni::vmExists;
   return JNI_OK;
-}
-
-extern "C" jint JNI_CreateJavaVM(JavaVM** /*vm*/, void** /*env*/, void* /*options*/) {
-  jaot::fatal("JNI_CreateJavaVM is not supported");
-}
-
-extern "C" jint JNI_GetDefaultJavaVMInitArgs(void* /*options*/) {
-  jaot::fatal("JNI_GetDefaultJavaVMInitArgs is not supported");
 }

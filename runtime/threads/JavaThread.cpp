@@ -188,6 +188,7 @@ Result<> bindForeign(const char* name, Object* group, bool daemon) {
 void endCurrent() {
   ThreadRecord& self = ThreadRecord::current();
   Object* javaThread = self.javaThread.get();
+  if (javaThread == savedMainThread()) endedMainGroup = mainGroup();
   if (self.pendingException.get()) reportUncaught(javaThread);
   ignoreException(call(exitMethod, javaThread));
 
@@ -201,7 +202,6 @@ void endCurrent() {
 }
 
 void finishMain() {
-  endedMainGroup = mainGroup();
   endCurrent();
   // Shutdown hooks are started and joined by a live thread, named as in HotSpot. A full heap leaves the dead one.
   ignoreException(bindForeign("DestroyJavaVM", nullptr, false));

@@ -71,6 +71,13 @@ bool mapSideStacks(ThreadRecord& thread, size_t stackBytes) {
   return true;
 }
 
+ThreadRecord* prepareMain() {
+  mainRecord.lockId = ThreadRecord::kMainNumber << status::kOwnerShift;
+  if (!mapSideStacks(mainRecord, vmOptions.stackBytes)) return nullptr;
+  threads::enlist(mainRecord);
+  return &mainRecord;
+}
+
 void discard(ThreadRecord& thread) {
   threads::delist(thread);
   munmap(thread.sideStacks.data(), thread.sideStacks.size());
@@ -187,13 +194,11 @@ int threads::runMain(FunctionRef<int()> body) {
   static int result;
   mainBody = &body;
 
-  mainRecord.lockId = ThreadRecord::kMainNumber << status::kOwnerShift;
-  bool hasSideStacks = mapSideStacks(mainRecord, vmOptions.stackBytes);
+  ThreadRecord* thread = prepareMain();
   size_t size = kGuardBytes + kCompilerReserveBytes + kNativeStackFactor * mainRecord.stackBytes;
   char* stack = mapStack(size);
-  if (!hasSideStacks || !stack) fatal("the system has no memory for the main thread's stack");
+  if (!thread || !stack) fatal("the system has no memory for the main thread's stack");
   mprotect(stack, kGuardBytes, PROT_NONE);
-  enlist(mainRecord);
 
   ucontext_t outer, inner;
   getcontext(&inner);
@@ -206,7 +211,7 @@ int threads::runMain(FunctionRef<int()> body) {
   return result;
 }
 
-Thread& threads::attachForeign() {
+Thread& threads::attachForeign(bool asMain) {
   pthread_attr_t attributes;
   void* bottom = nullptr;
   size_t size = 0;
@@ -214,9 +219,10 @@ Thread& threads::attachForeign() {
   pthread_attr_getstack(&attributes, &bottom, &size);
   pthread_attr_destroy(&attributes);
 
-  ThreadRecord* thread = prepare(vmOptions.stackBytes);
+  ThreadRecord* thread = asMain ? prepareMain() : prepare(vmOptions.stackBytes);
   if (!thread) fatal("the system has no memory to attach a thread");
-  attach(*thread, static_cast<char*>(bottom) + size, size - std::min(kReserveBytes, size / 2));
+  attach(*thread, static_cast<char*>(bottom) + size,
+         std::min(size - std::min(kReserveBytes, size / 2), kMaxStackBytes));
   return *thread;
 }
 

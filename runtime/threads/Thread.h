@@ -61,7 +61,7 @@ void bindCurrent(Object* javaThread);
 Object* savedMainThread();
 
 /// Attaches a thread that the VM did not start. It is then running, with no java.lang.Thread.
-Thread& attachForeign();
+Thread& attachForeign(bool asMain = false);
 /// Makes the current thread's java.lang.Thread. A null name is a numbered one, and a null group is the main group.
 Result<> bindForeign(const char* name, Object* group, bool daemon);
 /// Lets an attached foreign thread go back to its own code, as if inside `blocking`.

@@ -27,6 +27,8 @@ struct VmOptions {
   bool systemAssertions = false;
   /// 0 chooses by the machine's memory.
   size_t maxHeapBytes = 0;
+  /// The part of that memory that is then chosen; 0 for the usual quarter.
+  double maxHeapPercentage = 0;
   size_t stackBytes = size_t{1} << 20;
   /// 0 asks the system.
   unsigned processorCount = 0;

@@ -43,14 +43,16 @@ Result<> startLibrary(bool isRestored) {
   return makingSnapshot ? Result<>{} : jdk::restore();
 }
 
+bool startOrReport(bool isRestored) {
+  if (startLibrary(isRestored).ok()) return true;
+  std::fputs("Error occurred during initialization of VM\n", stderr);
+  printThrowable(takePendingException());
+  return false;
+}
+
 int withStartedVm(std::optional<SnapshotFile> snapshot, FunctionRef<int()> work) {
   bool isRestored = mapSpaces(snapshot);
-  return threads::runMain([&] {
-    if (startLibrary(isRestored).ok()) return work();
-    std::fputs("Error occurred during initialization of VM\n", stderr);
-    printThrowable(takePendingException());
-    return 1;
-  });
+  return threads::runMain([&] { return startOrReport(isRestored) ? work() : 1; });
 }
 
 Result<Class*> loadMainClass(const Launch& launch) {
@@ -66,6 +68,7 @@ Result<Class*> loadMainClass(const Launch& launch) {
 
 Result<> callMain(const Launch& launch) {
   Class* mainClass = TRY(loadMainClass(launch));
+  if (launch.isDryRun) return {};
   TRY(initializeClass(mainClass));
   return call(lookupMethod(mainClass, "main", "([Ljava/lang/String;)V"), TRY(newPlatformStringArray(launch.arguments)));
 }
@@ -76,10 +79,23 @@ void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch) {
   threads::exitProcess(withStartedVm(snapshot, [&]() -> int {
     jit::initialize();
     int status = callMain(launch).ok() ? 0 : 1;
-    threads::finishMain();
-    if (!call(runShutdownHooks).ok()) takePendingException();
+    shutDownVm();
     threads::exitProcess(status);
   }));
+}
+
+bool startHostedVm() {
+  mapSpaces(std::nullopt);
+  threads::attachForeign(/*asMain=*/true);
+  bool hasStarted = startOrReport(/*isRestored=*/false);
+  if (hasStarted) jit::initialize();
+  threads::leaveForeign();
+  return hasStarted;
+}
+
+void shutDownVm() {
+  threads::finishMain();
+  if (!call(runShutdownHooks).ok()) takePendingException();
 }
 
 int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work) {

@@ -19,11 +19,20 @@ struct Launch {
   /// The class, jar or module/class.
   std::string what;
   std::vector<std::string> arguments;
+  /// Only loads and checks the main class.
+  bool isDryRun = false;
 };
 
 /// Runs a program and ends the process with its exit code. The VM boots cold if there is no snapshot, or if it
 /// cannot serve the options.
 [[noreturn]] void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch);
+
+/// Boots cold within another program, whose calling thread becomes the main one and is left as by `leaveForeign`.
+/// False, after a message, if the class library did not start.
+bool startHostedVm();
+
+/// Ends the current thread, waits for all others that are not daemons, and runs the shutdown hooks.
+void shutDownVm();
 
 /// Boots a VM that is to be saved or inspected, from `base` if given, and runs `work` as its main thread.
 /// Returns the result of `work`, or 1 after a message if the class library did not start.

@@ -1,9 +1,12 @@
 """Whatever state the cache is in, the result is the same."""
+import os
+import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 
-def run_with_cache(space, cache="cache"):
-    outcome = space.jaot("run", "-Xint", "-cp", space.classes, "Probe", "arguments", "x",
+def run_with_cache(space, cache="cache", options=()):
+    outcome = space.jaot("run", "-Xint", *options, "-cp", space.classes, "Probe", "arguments", "x",
                          env={"XDG_CACHE_HOME": str(space.folder / cache)})
     assert (outcome.status, outcome.stdout, outcome.stderr) == (0, "[x]\n", ""), str(outcome)
 
@@ -41,6 +44,39 @@ def test_cache_that_others_can_write_is_not_used(space):
 def test_cache_that_cannot_be_made(space):
     space.write("file", "")
     run_with_cache(space, "file/cache")
+
+
+def test_read_only_or_full_cache(space):
+    (space.folder / "cache").mkdir()
+    for options in ("ro", "size=64k"):
+        script = f'mount -t tmpfs -o {options},mode=700 none cache && exec "$@"'
+        outcome = space.run("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", space.build.jaot, "run",
+                            "-Xcomp", "-cp", space.classes, "HotLoop", "3",
+                            env={"XDG_CACHE_HOME": str(space.folder / "cache")})
+        assert (outcome.status, outcome.stdout, outcome.stderr) == (0, "33\n", ""), str(outcome)
+
+
+def test_killed_maker_leaves_nothing_in_the_way(space):
+    env = {**os.environ, "XDG_CACHE_HOME": str(space.folder / "cache")}
+    with subprocess.Popen([space.build.jaot, "run", "-Xint", "-cp", space.classes, "HotLoop", "1"], env=env) as maker:
+        while maker.poll() is None and not list(space.folder.glob("cache/jaot/boot/*.lock")):
+            time.sleep(0.001)
+        maker.kill()
+    run_with_cache(space)
+    assert len(list(space.folder.glob("cache/jaot/boot/*.image"))) == 1
+
+
+def test_updated_jdk_gets_a_new_image(space):
+    home = space.jaot("run", "-Xint", "-cp", space.classes, "Probe", "properties", "java.home").stdout.split("=")[1]
+    jdk = space.folder / "jdk"
+    space.run("cp", "-rs", home.strip(), jdk).succeeded()
+    library = jdk / "lib/libjava.so"
+    for count in (1, 2):
+        contents = library.read_bytes()
+        library.unlink()
+        library.write_bytes(contents)
+        run_with_cache(space, options=["--jdk", jdk])
+        assert len(list(space.folder.glob("cache/jaot/boot/*.image"))) == count
 
 
 def test_old_images_are_removed(space):

@@ -1,7 +1,8 @@
 """`jaot run` reads its command line as `java` does."""
 import re
+import shutil
 
-from harness.cli import assert_same
+from harness.cli import assert_refused, assert_same
 
 
 def assert_like_java(space, *arguments, **settings):
@@ -44,7 +45,8 @@ def test_argument_files(space):
 
 def test_options_from_the_environment(space):
     env = {"JAVA_TOOL_OPTIONS": "-Da=tool -Db=tool '-Dc=x y'", "JDK_JAVA_OPTIONS": f"-Db=jdk -cp '{space.classes}'"}
-    assert_like_java(space, "-Dd=line", "Probe", "properties", "a", "b", "c", "d", env=env)
+    env["_JAVA_OPTIONS"] = "-De=last"
+    assert_like_java(space, "-De=line", "-Dd=line", "Probe", "properties", "a", "b", "c", "d", "e", env=env)
 
 
 def test_assertions(space):
@@ -67,7 +69,29 @@ def test_module(space):
                space.write("src/hi/Main.java", "package hi; public class Main { public static void main(String[] a) {"
                                                " System.out.println(Main.class.getModule()); } }")]
     space.java("-m", "jdk.compiler/com.sun.tools.javac.Main", "-d", "modules/greeter", *sources).succeeded()
-    assert_like_java(space, "-p", "modules", "-m", "greeter/hi.Main")
+    program = ["-p", "modules", "-m", "greeter/hi.Main"]
+    assert_like_java(space, *program)
+    assert_refused(space.jaot("build", "-p", "modules", "-m", "absent/hi.Main", "-o", "app"), "Module absent not found")
+    assert space.jaot("build", *program, "-o", "app").succeeded().stdout == ""
+    shutil.rmtree(space.folder / "modules")
+    assert space.run(space.folder / "app").stdout == "module greeter\n"
+
+
+def test_heap_as_a_part_of_memory(space):
+    def megabytes(*options):
+        return int(space.jaot("run", *options, "-cp", space.classes, "Probe", "heap").succeeded().stdout)
+
+    assert abs(megabytes("-XX:MaxRAMPercentage=5.0") * 2 - megabytes("-XX:MaxRAMPercentage=10")) <= 4
+    assert megabytes("-Xmx64m", "-XX:MaxRAMPercentage=50") == megabytes("-Xmx64m")
+
+
+def test_unknown_flags_can_be_ignored(space):
+    assert_like_java(space, "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+Odd", "-cp", space.classes, "HotLoop", "3")
+
+
+def test_dry_run(space):
+    assert space.jaot("run", "--dry-run", "-cp", space.classes, "HotLoop", "3").succeeded().stdout == ""
+    assert_refused(space.jaot("run", "--dry-run", "-cp", space.classes, "WrongMain"), "WrongMain")
 
 
 def test_xcomp_compiles_main(space):

@@ -24,6 +24,10 @@ public class Probe {
             case "settings" -> settings();
             case "library" -> library();
             case "home" -> home();
+            case "package" -> System.out.println(Class.forName(rest.get(0)).getPackage().getImplementationVersion());
+            case "load" -> load(rest);
+            case "signers" -> System.out.println(Arrays.toString(Probe.class.getSigners()).contains("CN=Tester"));
+            case "nested" -> nested();
             case "spawn" -> System.out.println(new ProcessBuilder(rest).inheritIO().start().waitFor());
             default -> throw new IllegalArgumentException(arguments[0]);
         }
@@ -34,6 +38,32 @@ public class Probe {
             try (InputStream stream = url.openStream()) {
                 System.out.print(new String(stream.readAllBytes()));
             }
+        }
+    }
+
+    static void load(List<String> names) {
+        for (String name : names) {
+            try {
+                System.out.println(Class.forName(name).getConstructor().newInstance());
+            } catch (ReflectiveOperationException | LinkageError | SecurityException failure) {
+                System.out.println(failure.getClass().getName());
+            }
+        }
+    }
+
+    /** Loads a class from a jar within this one, having found this one as such launchers do. */
+    static void nested() throws Exception {
+        File self = new File(Probe.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        try (ZipFile outer = new ZipFile(self);
+                ZipInputStream inner = new ZipInputStream(outer.getInputStream(outer.getEntry("lib/inner.jar")))) {
+            while (!inner.getNextEntry().getName().endsWith(".class")) {}
+            byte[] bytes = inner.readAllBytes();
+            class Loader extends ClassLoader {
+                Class<?> define() {
+                    return defineClass(null, bytes, 0, bytes.length);
+                }
+            }
+            System.out.println(new Loader().define().getConstructor().newInstance());
         }
     }
 
