@@ -52,8 +52,9 @@ class Batch:
             (self.folder / f"{class_name(seed)}.java").write_text(generate(seed))
         cases = (f"            case {seed}: return new {class_name(seed)}();" for seed in self.seeds)
         (self.folder / "Programs.java").write_text(FACTORY % "\n".join(cases))
-        sources = [*self.folder.glob("*.java"), *(TESTS / "random/java").glob("*.java")]
-        classes = javac(sources, self.folder / "classes", ["-J-XX:+UseSerialGC", "-proc:none"])
+        shutil.copytree(TESTS / "random/java", self.folder, dirs_exist_ok=True)
+        classes = javac([self.folder / "Batch.java"], self.folder / "classes",
+                        ["-J-XX:+UseSerialGC", "-proc:none", "-sourcepath", str(self.folder)])
         path = self.folder / "programs.jar"
         with zipfile.ZipFile(path, "w") as jar:
             jar.writestr("META-INF/MANIFEST.MF", "Main-Class: Batch\n")

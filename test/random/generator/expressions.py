@@ -255,7 +255,8 @@ class Expressions(ABC):
             (3, lambda: f"({self.allocation(scope, kind, depth)})"),
             (1, lambda: self.choice(scope, kind, depth)),
             (1.5, lambda: self.place(scope, kind, depth)),
-            (0.15, lambda: f"({self.condition(scope, 0)} ? null : {self.reference(scope, kind, 0)})"),
+            # Without the cast, javac crashes on a call of this where the condition is constant.
+            (0.15, lambda: f"({self.condition(scope, 0)} ? ({kind}) null : {self.reference(scope, kind, 0)})"),
             (program.weight("helpers", 0.7) * (scope.call_depth > 0), lambda: self.helper_call(scope, kind, depth)),
             (program.weight("casts", 0.4),
              lambda: f"{kind}.class.cast({self.reference(scope, program.pick(kind, 'Object'), depth)})"),
