@@ -17,7 +17,7 @@ struct Budget {
   size_t hot, optimized, quick;
 };
 
-constexpr Budget kLibraryBudget{65'000, 190'000, 500'000}, kProgramBudget{80'000, 900'000, 2'500'000};
+constexpr Budget kLibraryBudget{65'000, 260'000, 650'000}, kProgramBudget{80'000, 900'000, 2'500'000};
 /// The library code that even the smallest program may add to the base image's, and how much more for each of its
 /// bytes.
 constexpr size_t kLeastLibraryBytes = 4000, kLibraryBytesPerProgramByte = 12, kMostLibraryBytes = 500'000;
