@@ -74,11 +74,11 @@ bool needsLauncherHelper(const Program& program) {
   return std::ranges::any_of(kLauncherAttributes, [&](auto name) { return manifest && manifest->value(name); });
 }
 
-Checked<> compileProgram(const Program& program, Outcome& outcome) {
+Checked<> compileProgram(const Program& program, const BuildOptions& options, Outcome& outcome) {
   std::vector<Class*> classes = TRY(prepareProgram(program));
   auto found = std::ranges::find(classes, internalName(program.mainClass), &Class::name);
   Class* mainClass = found == classes.end() ? nullptr : *found;
-  outcome.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClass, {}));
+  outcome.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClass, options));
   outcome.classCount = classes.size();
   outcome.canStartPrepared = mainClass && !needsLauncherHelper(program);
   return {};
@@ -122,6 +122,7 @@ Checked<int> buildCommand(const CommandLine& line) {
   TRY(checkOutput(line.output, program));
   Bytes launcher = TRY(mapFile(launcherPath()));
   PackageWriter package = TRY(collectFiles(jdk, program, line.output));
+  if (!line.withoutJit) TRY(package.addFile(compilerPath(), kEmbeddedCompiler));
 
   if (usesModulePath(line)) return writeModular(line, program, package, launcher);
 
@@ -129,7 +130,7 @@ Checked<int> buildCommand(const CommandLine& line) {
   if (shared == MAP_FAILED) return systemFailure("cannot map", "shared memory");
   Outcome& outcome = *new (shared) Outcome;
   SnapshotFile base = TRY(obtainImage(jdk, preferredLayer()));
-  SnapshotFile snapshot = TRY(makeSnapshot(base, [&] { return compileProgram(program, outcome); }));
+  SnapshotFile snapshot = TRY(makeSnapshot(base, [&] { return compileProgram(program, {line.processor}, outcome); }));
 
   std::string command = commandOf(line, program);
   TRY(package.write(line.output, {.launcher = launcher,

@@ -51,6 +51,9 @@ void setDryRun(CommandLine& line, const std::string&) { line.launch.isDryRun = t
 
 constexpr CommandOption kOptions[] = {
     {"-o|--output", Command::Build, "EXE", assign<&CommandLine::output>, "the executable to write"},
+    {"--no-jit", Command::Build, "", enable<&CommandLine::withoutJit>, "leave the JIT compiler out of the executable"},
+    {"--march", Command::Build, "CPU", assign<&CommandLine::processor>,
+     "the processor to compile for: x86-64-v2 (the default), x86-64-v3, native..."},
     {"--method", Command::Ir, "CLASS.NAME", assign<&CommandLine::method>,
      "the method; add its descriptor to choose an overload"},
     {"--stage", Command::Ir, "STAGE", assign<&CommandLine::stage>,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/common/Text.h"
+#include "runtime/code/Compiler.h"
 #include "runtime/vm/Vm.h"
 
 namespace jaot {
@@ -14,7 +15,8 @@ struct CommandLine {
   /// With its wildcards expanded; the jar itself under -jar. Nothing only if no class is named either.
   std::optional<std::string> classPath;
   std::string jdkHome, output, method, sourceRelease, stage = "translated";
-  bool help = false, printVersion = false, showVersion = false, useSnapshot = true;
+  std::string processor = BuildOptions().processor;
+  bool withoutJit = false, help = false, printVersion = false, showVersion = false, useSnapshot = true;
 };
 
 /// Also applies the VM's options to `vmOptions`. For `run`, whatever follows the program is its arguments; for the

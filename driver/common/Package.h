@@ -11,6 +11,9 @@ namespace jaot {
 constexpr std::string_view kEmbeddedRoot = "/jaot-embedded", kEmbeddedJdk = "/jaot-embedded/jdk",
                            kEmbeddedProgram = "/jaot-embedded/app", kEmbeddedModules = "/jaot-embedded/modules";
 
+/// Absent after `jaot build --no-jit`. It lies beside the JDK's libraries, whose zlib it needs.
+constexpr const char* kEmbeddedCompiler = "/jaot-embedded/jdk/lib/libjaot-compiler.so";
+
 /// Some bytes of the executable.
 struct Extent {
   uint64_t offset = 0, size = 0;

@@ -3,11 +3,21 @@
 #include "driver/common/Messages.h"
 #include "driver/common/VmOptionTable.h"
 #include "driver/launcher/Embedded.h"
+#include "runtime/code/Compiler.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 
 namespace jaot {
 namespace {
+
+Compiler* loadEmbeddedCompiler() {
+  void* library = embedded::openLibrary(kEmbeddedCompiler);
+  void* factory = library ? dlsym(library, kCompilerFactory) : nullptr;
+  if (factory) return reinterpret_cast<Compiler* (*)()>(factory)();
+  reportError(failure("cannot load the compiler: ", dlerror(), "; going on without it"));
+  return nullptr;
+}
 
 Checked<> launch(Words arguments) {
   int executable = open(embedded::kExecutablePath, O_RDONLY | O_CLOEXEC);
@@ -16,6 +26,7 @@ Checked<> launch(Words arguments) {
   host.javaHome = kEmbeddedJdk;
   host.moduleImage = embedded::bytesAt(index.moduleImage);
   host.openLibrary = embedded::openLibrary;
+  if (embedded::find(kEmbeddedCompiler).file) host.loadCompiler = loadEmbeddedCompiler;
 
   VmOptionParser parser;
   TRY(parser.applyToolOptions());
