@@ -12,6 +12,9 @@ from harness.tools import TESTS, Build, Outcome, Word, javac, jdk_tool, run
 JIT = ["-XX:+PrintCompilation"]
 RUN_FLAGS = {"interp": ["-Xint"], "jit": JIT, "comp": ["-Xcomp", *JIT], "stress": ["-XX:GCStressInterval=100", *JIT]}
 MODES = [*RUN_FLAGS, "aot"]
+LOGGED_MODES = ("jit", "comp", "stress")
+# A few programs return too early to become hot, but not so many in a row.
+ENOUGH_TO_COMPILE = 10
 # A run that takes longer is taken to hang.
 SECONDS_TO_START, SECONDS_PER_PROGRAM = 120, 1
 
@@ -84,6 +87,8 @@ class Batch:
             tally["agreed"] += len(actual) - len(differing)
             for event, pattern in EVENTS.items():
                 tally[event] += len(re.findall(pattern, outcome.stdout, re.MULTILINE))
+            if mode in LOGGED_MODES and len(actual) >= ENOUGH_TO_COMPILE and "\ncompiled Seed" not in outcome.stdout:
+                faults.append(f"no program was compiled in mode {mode}: $ {outcome.command}")
             start += len(actual)
             if start < stop or outcome.status != 0:
                 faults.append(f"seed {min(start, stop - 1)} ends the run in mode {mode} with status {outcome.status}: "
@@ -116,13 +121,15 @@ def main() -> int:
     has_failed = False
     for start in range(arguments.seed, stop, arguments.batch):
         seeds = range(start, min(start + arguments.batch, stop))
+        faults: list[str] = []
         try:
             batch = Batch(build, seeds)
-            faults = [fault for mode, tally in tallies.items() for fault in batch.compare(mode, tally)]
+            for mode, tally in tallies.items():
+                faults += batch.compare(mode, tally)
             if not faults and not arguments.keep:
                 shutil.rmtree(batch.folder)
         except AssertionError as error:
-            faults = [str(error)]
+            faults.append(str(error))
         print(f"seeds {seeds[0]} to {seeds[-1]}: {'FAIL' if faults else 'ok'}", *faults, sep="\n", flush=True)
         has_failed |= bool(faults)
     for mode, tally in tallies.items():
