@@ -132,10 +132,10 @@ constexpr VmOption kOptions[] = {
     {"-esa|-enablesystemassertions", Form::Alone, assign<&VmOptions::systemAssertions, true>, "",
      "enable the JDK's own assertions"},
     {"-dsa|-disablesystemassertions", Form::Alone, assign<&VmOptions::systemAssertions, false>},
-    {"-Xmx|-XX:MaxHeapSize=", Form::Joined, setMaxHeap, "SIZE", "limit the heap, as in -Xmx512m"},
+    {"-Xmx|-mx|-XX:MaxHeapSize=", Form::Joined, setMaxHeap, "SIZE", "limit the heap, as in -Xmx512m"},
     {"-XX:MaxRAMPercentage=", Form::Joined, setHeapPercentage, "N", "without -Xmx, limit it to N% of the memory"},
     {"IgnoreUnrecognizedVMOptions", Form::Switch, setLeniency},
-    {"-Xss", Form::Joined, setStackSize, "SIZE", "set the size of each thread's stack"},
+    {"-Xss|-ss", Form::Joined, setStackSize, "SIZE", "set the size of each thread's stack"},
     {"-XX:MaxDirectMemorySize=", Form::Joined, setDirectMemory, "SIZE", "limit direct buffers"},
     {"-XX:ActiveProcessorCount=", Form::Joined, assignNumber<&VmOptions::processorCount>, "N",
      "behave as on N processors"},
@@ -173,7 +173,7 @@ constexpr VmOption kOptions[] = {
 
     // These tune parts of HotSpot that jaot does not have, and do not change what a program computes.
     {"-server|-client|-Xcheck:jni|-Xbatch|-Xnoclassgc|-Xdiag|-Xlog:disable", Form::Alone, ignore},
-    {"-Xms|-Xmn|-XX:InitialHeapSize=|-XX:MinHeapSize=|-XX:NewSize=|-XX:MaxNewSize=|-XX:MetaspaceSize=|"
+    {"-Xms|-ms|-Xmn|-XX:InitialHeapSize=|-XX:MinHeapSize=|-XX:NewSize=|-XX:MaxNewSize=|-XX:MetaspaceSize=|"
      "-XX:MaxMetaspaceSize=|-XX:CompressedClassSpaceSize=|-XX:ReservedCodeCacheSize=|-XX:InitialCodeCacheSize=|"
      "-XX:G1HeapRegionSize=",
      Form::Joined, checkSize},
@@ -186,7 +186,8 @@ constexpr VmOption kOptions[] = {
      Form::Joined, ignore},
     {"OmitStackTraceInFastThrow|TieredCompilation|BackgroundCompilation|UseSerialGC|UseParallelGC|UseG1GC|UseZGC|"
      "UseShenandoahGC|UseCompressedOops|UseCompressedClassPointers|UseStringDeduplication|UseNUMA|UseLargePages|"
-     "UseTransparentHugePages|UseContainerSupport|UsePerfData|UseBiasedLocking|UseTLAB|AlwaysPreTouch|"
+     "UseGCOverheadLimit|UseTransparentHugePages|UseContainerSupport|UsePerfData|UseBiasedLocking|UseTLAB|"
+     "AlwaysPreTouch|"
      "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|PerfDisableSharedMem|"
      "HeapDumpOnOutOfMemoryError|DisableExplicitGC|DisableAttachMechanism|UnlockExperimentalVMOptions|"
      "UnlockDiagnosticVMOptions",

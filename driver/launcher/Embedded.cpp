@@ -57,18 +57,18 @@ const LibraryCopy* findCopy(FunctionRef<bool(const LibraryCopy&)> matches) {
   return copy;
 }
 
-void* openEmbeddedLibrary(const EmbeddedFile& file) {
+void* openEmbeddedLibrary(const EmbeddedFile& file, int flags) {
   const LibraryCopy* copy = findCopy([&](const LibraryCopy& each) { return each.file == &file; });
   if (!copy) {
     // The dynamic linker cannot search our folders, but it takes a library that is already loaded by its soname.
     for (const std::string& name : elfDependencies(bytesAt(file.contents)))
       if (const EmbeddedFile* needed = find(concat("../", name).c_str(), &file).file)
-        if (!openEmbeddedLibrary(*needed)) return nullptr;
+        if (!openEmbeddedLibrary(*needed, RTLD_LAZY)) return nullptr;
     // The descriptor stays open: the linker knows a library by its path, and would mistake another with this number.
     copy = newestCopy =
         new LibraryCopy{&file, concat(textAt(file.path)), concat("/proc/self/fd/", copyToMemory(file)), newestCopy};
   }
-  return dlopen(copy->copyPath.c_str(), RTLD_LAZY);
+  return dlopen(copy->copyPath.c_str(), flags);
 }
 
 } // namespace
@@ -120,12 +120,11 @@ int copyToMemory(const EmbeddedFile& file) {
   return -1;
 }
 
-void* openLibrary(const char* path) {
-  const EmbeddedFile* file = find(path).file;
-  if (!file) return dlopen(path, RTLD_LAZY);
-  static constinit std::mutex mutex;
+void* openLibrary(const EmbeddedFile& file, int flags) {
+  // A library's constructor may open another.
+  static std::recursive_mutex mutex;
   std::lock_guard lock(mutex);
-  return openEmbeddedLibrary(*file);
+  return openEmbeddedLibrary(file, flags);
 }
 
 const char* libraryPath(const char* loadedPath) {

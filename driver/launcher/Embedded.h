@@ -33,8 +33,8 @@ void describe(const EmbeddedFile& file, struct stat& status);
 /// A new in-memory file with the same contents, for what only the kernel can do with a file. -1 on failure.
 int copyToMemory(const EmbeddedFile& file);
 
-/// `dlopen` that also finds the embedded libraries.
-void* openLibrary(const char* path);
+/// `dlopen` for an embedded library.
+void* openLibrary(const EmbeddedFile& file, int flags);
 /// The embedded path of a library that the dynamic linker knows by this path; the same path for any other.
 const char* libraryPath(const char* loadedPath);
 

@@ -12,7 +12,7 @@ namespace jaot {
 namespace {
 
 Compiler* loadEmbeddedCompiler() {
-  void* library = embedded::openLibrary(kEmbeddedCompiler);
+  void* library = dlopen(kEmbeddedCompiler, RTLD_LAZY);
   void* factory = library ? dlsym(library, kCompilerFactory) : nullptr;
   if (factory) return reinterpret_cast<Compiler* (*)()>(factory)();
   reportError(failure("cannot load the compiler: ", dlerror(), "; going on without it"));
@@ -25,7 +25,7 @@ Checked<> launch(Words arguments) {
   const PackageIndex& index = *TRY(embedded::map(executable));
   host.javaHome = kEmbeddedJdk;
   host.moduleImage = embedded::bytesAt(index.moduleImage);
-  host.openLibrary = embedded::openLibrary;
+  host.openLibrary = [](const char* path) { return dlopen(path, RTLD_LAZY); };
   if (embedded::find(kEmbeddedCompiler).file) host.loadCompiler = loadEmbeddedCompiler;
 
   VmOptionParser parser;

@@ -126,6 +126,12 @@ char* realpath(const char* path, char* resolved) noexcept {
 }
 ALSO_NAMED(__realpath_chk, realpath);
 
+void* dlopen(const char* path, int flags) noexcept {
+  if (const EmbeddedFile* file = find(path).file) return openLibrary(*file, flags);
+  // The real one searches the folders of the library that it returns to.
+  [[clang::musttail]] return REAL(dlopen)(path, flags);
+}
+
 // libawt looks for its companions beside itself.
 int dladdr(const void* address, Dl_info* info) noexcept {
   int found = REAL(dladdr)(address, info);

@@ -205,6 +205,8 @@ void finishMain() {
   endCurrent();
   // Shutdown hooks are started and joined by a live thread, named as in HotSpot. A full heap leaves the dead one.
   ignoreException(bindForeign("DestroyJavaVM", nullptr, false));
+  // A host may end the VM from any thread, which must not wait for itself.
+  if (std::exchange(ThreadRecord::current().keepsProcessAlive, false)) uncountUserThread();
   if (hasDeferredUserThread()) ignoreException(startDeferred());
   Thread::current().blocking([] {
     while (uint32_t count = userThreads) futex::wait(userThreads, count);
