@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on every source file of a finished build, and remembers the clean ones in the user's cache.
 
+Usage: .ci/tidy.py BUILD_TREE [FILE_OR_FOLDER...]
+
 A verdict's key is all that it depends on: the tool, its configuration, the command and every file that was included.
 """
 import hashlib
@@ -44,6 +46,7 @@ def is_clean(database: Path, source: str, verdict: Path) -> bool:
 
 def main() -> int:
     tree = Path(sys.argv[1]).resolve()
+    chosen = tuple(str(Path(name).resolve()) for name in sys.argv[2:] or [str(ROOT)])
     VERDICTS.mkdir(parents=True, exist_ok=True)
     dependencies = read_dependencies(tree)
     setup = [output_of(TIDY, "--version").partition("Host CPU")[0], digest(ROOT / ".clang-tidy")]
@@ -57,7 +60,7 @@ def main() -> int:
         commands[entry["file"]] = entry
         parts = [*setup, entry["command"].replace(str(ROOT), ""), *(digest(tree / each) for each in included)]
         verdict = VERDICTS / hashlib.sha256("\n".join(parts).encode()).hexdigest()
-        if not verdict.exists():
+        if not verdict.exists() and entry["file"].startswith(chosen):
             unknown[entry["file"]] = verdict
     database = tree / "tidy"
     database.mkdir(exist_ok=True)

@@ -39,7 +39,7 @@ Checked<> checkModularProgram(const CommandLine& line) {
 
 Checked<> embedModulePath(PackageWriter& package, const std::string& output) {
   Words embedded;
-  for (const std::string& entry : modulePath() ? splitAt(*modulePath(), ':') : Words()) {
+  for (const std::string& entry : splitAt(modulePath().value_or(""), ':')) {
     std::error_code error;
     if (!std::filesystem::exists(entry, error)) continue;
     if (std::filesystem::equivalent(entry, output, error))
