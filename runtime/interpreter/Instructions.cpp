@@ -262,15 +262,17 @@ constexpr Handler nop = doNothing, aconst_null = pushConstant<I, 0>, iconst_m1 =
                     name##_2 = handler<slots, 2>, name##_3 = handler<slots, 3>;
 #define LOCAL_TYPE(letter, slots) LOCAL_FORMS(letter##load, load, slots) LOCAL_FORMS(letter##store, store, slots)
 LOCAL_TYPE(i, 1)
-LOCAL_TYPE(l, 2) LOCAL_TYPE(f, 1) LOCAL_TYPE(d, 2) LOCAL_TYPE(a, 1)
+LOCAL_TYPE(l, 2)
+LOCAL_TYPE(f, 1)
+LOCAL_TYPE(d, 2)
+LOCAL_TYPE(a, 1)
 
-    constexpr Handler iaload = loadElement<I>,
-                      laload = loadElement<J>, faload = loadElement<I>, daload = loadElement<J>,
-                      aaload = loadElement<I>, baload = loadElement<int8_t>, caload = loadElement<uint16_t>,
-                      saload = loadElement<int16_t>, iastore = storeElement<I>, lastore = storeElement<J>,
-                      fastore = storeElement<I>, dastore = storeElement<J>, aastore = storeElement<Ref>,
-                      bastore = storeElement<int8_t>, castore = storeElement<int16_t>, sastore = storeElement<int16_t>,
-                      arraylength = arrayLength;
+constexpr Handler iaload = loadElement<I>, laload = loadElement<J>, faload = loadElement<I>, daload = loadElement<J>,
+                  aaload = loadElement<I>, baload = loadElement<int8_t>, caload = loadElement<uint16_t>,
+                  saload = loadElement<int16_t>, iastore = storeElement<I>, lastore = storeElement<J>,
+                  fastore = storeElement<I>, dastore = storeElement<J>, aastore = storeElement<Ref>,
+                  bastore = storeElement<int8_t>, castore = storeElement<int16_t>, sastore = storeElement<int16_t>,
+                  arraylength = arrayLength;
 
 constexpr Handler pop = discard<1>, pop2 = discard<2>, dup = duplicate<1, 0>, dup_x1 = duplicate<1, 1>,
                   dup_x2 = duplicate<1, 2>, dup2 = duplicate<2, 0>, dup2_x1 = duplicate<2, 1>,
@@ -290,13 +292,14 @@ constexpr Handler pop = discard<1>, pop2 = discard<2>, dup = duplicate<1, 0>, du
   constexpr Handler letter##div = binary<T, divides<>>, letter##rem = binary<T, FloatRemainder>,                       \
                     letter##cmpl = binary<T, Compare<-1>>, letter##cmpg = binary<T, Compare<1>>;
 INTEGER_TYPE(i, I)
-INTEGER_TYPE(l, J) FLOAT_TYPE(f, F) FLOAT_TYPE(d, D)
+INTEGER_TYPE(l, J)
+FLOAT_TYPE(f, F)
+FLOAT_TYPE(d, D)
 
-    constexpr Handler lcmp = binary<J, Compare<0>>,
-                      i2l = convert<I, J>, i2f = convert<I, F>, i2d = convert<I, D>, l2i = convert<J, I>,
-                      l2f = convert<J, F>, l2d = convert<J, D>, f2i = convert<F, I>, f2l = convert<F, J>,
-                      f2d = convert<F, D>, d2i = convert<D, I>, d2l = convert<D, J>, d2f = convert<D, F>,
-                      i2b = convert<I, int8_t>, i2c = convert<I, uint16_t>, i2s = convert<I, int16_t>;
+constexpr Handler lcmp = binary<J, Compare<0>>, i2l = convert<I, J>, i2f = convert<I, F>, i2d = convert<I, D>,
+                  l2i = convert<J, I>, l2f = convert<J, F>, l2d = convert<J, D>, f2i = convert<F, I>,
+                  f2l = convert<F, J>, f2d = convert<F, D>, d2i = convert<D, I>, d2l = convert<D, J>,
+                  d2f = convert<D, F>, i2b = convert<I, int8_t>, i2c = convert<I, uint16_t>, i2s = convert<I, int16_t>;
 
 constexpr Handler ifeq = branch<1, equal_to<>>, ifne = branch<1, not_equal_to<>>, iflt = branch<1, less<>>,
                   ifge = branch<1, greater_equal<>>, ifgt = branch<1, greater<>>, ifle = branch<1, less_equal<>>,

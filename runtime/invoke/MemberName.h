@@ -23,7 +23,9 @@ inline Method* methodOfMemberName(Object* memberName) {
 }
 
 /// The method that invokeBasic runs.
-inline Method* methodOfHandle(Object* handle) { return methodOfMemberName(known::formEntry.get(known::handleForm.get(handle))); }
+inline Method* methodOfHandle(Object* handle) {
+  return methodOfMemberName(known::formEntry.get(known::handleForm.get(handle)));
+}
 
 /// Sets a MemberName's class, flags and method, for a direct call.
 Result<> initializeMemberName(Object* memberName, Method* method);
