@@ -1,0 +1,39 @@
+"""What is compiled, when, and that it makes no difference to the result."""
+import re
+
+from harness.cli import assert_refused
+
+LOGGED = {"JAOT_OPTIONS": "-XX:+PrintCompilation"}
+LONG_RUN = "3000000000"
+
+
+def build(space, *options, output="app", **settings):
+    space.jaot("build", *options, "-cp", space.classes, "HotCalls", "-o", output, **settings).succeeded()
+    return space.folder / output
+
+
+def test_long_run_of_an_executable_compiles_again(space):
+    outcome = space.run(build(space), LONG_RUN, env=LOGGED).succeeded()
+    assert re.search(r"^compiled HotCalls\.round\(\S+ \(optimized", outcome.stdout, re.MULTILINE), str(outcome)
+    assert space.java("-cp", space.classes, "HotCalls", LONG_RUN).stdout in outcome.stdout
+
+
+def test_short_run_of_an_executable_compiles_nothing(space):
+    outcome = space.run(build(space), "100000", env=LOGGED).succeeded()
+    assert outcome.stdout == space.java("-cp", space.classes, "HotCalls", "100000").stdout
+
+
+def test_no_jit_leaves_the_compiler_out(space):
+    small = build(space, "--no-jit", output="small")
+    assert small.stat().st_size < build(space).stat().st_size
+    assert "compiled" not in space.run(small, LONG_RUN, env=LOGGED).succeeded().stdout
+
+
+def test_march(space):
+    outcome = space.run(build(space, "--march", "native"), "100000").succeeded()
+    assert outcome.stdout == space.java("-cp", space.classes, "HotCalls", "100000").stdout
+    assert_refused(space.jaot("build", "--march", "z80", "-cp", space.classes, "HotCalls", "-o", "other"), "z80")
+
+
+def test_builds_are_reproducible(space):
+    assert build(space, output="first").read_bytes() == build(space, output="second").read_bytes()
