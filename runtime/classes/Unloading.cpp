@@ -51,7 +51,8 @@ Pause::Pause() { ++pauses; }
 Pause::~Pause() { --pauses; }
 
 void collectIfGrown(size_t classFileBytes) {
-  if ((bytesSinceCollection += weightOf(classFileBytes)) < std::max(kLeastGrowth, survivingBytes) || pauses) return;
+  bytesSinceCollection += weightOf(classFileBytes);
+  if (bytesSinceCollection < std::max(kLeastGrowth, survivingBytes) || pauses) return;
   bytesSinceCollection = 0;
   heap::collect();
 }

@@ -257,9 +257,11 @@ constexpr Handler nop = doNothing, aconst_null = pushConstant<I, 0>, iconst_m1 =
                   dconst_1 = pushConstant<D, 1>, bipush = pushByte, sipush = pushShort, ldc = loadConstant,
                   ldc_w = loadConstant, ldc2_w = loadConstant;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define LOCAL_FORMS(name, handler, slots)                                                                              \
   constexpr Handler name = handler<slots, kExplicit>, name##_0 = handler<slots, 0>, name##_1 = handler<slots, 1>,      \
                     name##_2 = handler<slots, 2>, name##_3 = handler<slots, 3>;
+// NOLINTEND(bugprone-macro-parentheses)
 #define LOCAL_TYPE(letter, slots) LOCAL_FORMS(letter##load, load, slots) LOCAL_FORMS(letter##store, store, slots)
 LOCAL_TYPE(i, 1)
 LOCAL_TYPE(l, 2)
