@@ -187,7 +187,7 @@ constexpr VmOption kOptions[] = {
     {"OmitStackTraceInFastThrow|TieredCompilation|BackgroundCompilation|UseSerialGC|UseParallelGC|UseG1GC|UseZGC|"
      "UseShenandoahGC|UseCompressedOops|UseCompressedClassPointers|UseStringDeduplication|UseNUMA|UseLargePages|"
      "UseGCOverheadLimit|UseTransparentHugePages|UseContainerSupport|UsePerfData|UseBiasedLocking|UseTLAB|"
-     "AlwaysPreTouch|"
+     "AlwaysPreTouch|CompactStrings|"
      "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|PerfDisableSharedMem|"
      "HeapDumpOnOutOfMemoryError|DisableExplicitGC|DisableAttachMechanism|UnlockExperimentalVMOptions|"
      "UnlockDiagnosticVMOptions",
