@@ -16,7 +16,10 @@ function(add_vm_program name folder)
 endfunction()
 
 add_vm_program(jaot commands)
-target_link_libraries(jaot PRIVATE jaot-jar)
+file(GLOB sources CONFIGURE_DEPENDS inspect/*.cpp)
+target_sources(jaot PRIVATE ${sources})
+find_package(nlohmann_json 3.11 REQUIRED)
+target_link_libraries(jaot PRIVATE jaot-jar nlohmann_json::nlohmann_json)
 set_source_files_properties(commands/Main.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
 
 add_vm_program(jaot-launcher launcher)

@@ -65,6 +65,11 @@ public:
     return resources.subspan(location[Offset], location[Size]);
   }
 
+  void forEachLocation(FunctionRef<void(const Location&)> visit) const {
+    for (size_t slot = 0; slot < header_.tableLength; slot++)
+      visit(locationAt(readNative<uint32_t>(image_, header_.offsets() + 4 * slot)));
+  }
+
 private:
   /// Each field is a byte with its kind and width, and then a big-endian value.
   Location locationAt(size_t at) const {
@@ -123,6 +128,15 @@ std::string_view ModuleImage::moduleOfPackage(std::string_view package) const {
 
 std::optional<Bytes> ModuleImage::find(std::string_view module, std::string_view path) const {
   return Index(bytes_).find(concat('/', module, '/', path));
+}
+
+void ModuleImage::forEachClass(FunctionRef<void(std::string_view, const std::string&)> visit) const {
+  Index index(bytes_);
+  index.forEachLocation([&](const Location& location) {
+    std::string_view package = index.string(location[Parent]);
+    if (index.string(location[Extension]) == "class" && !package.empty())
+      visit(index.string(location[Module]), concat(package, '/', index.string(location[Base])));
+  });
 }
 
 } // namespace jaot

@@ -1,6 +1,7 @@
 #include "runtime/Strings.h"
 
 #include "runtime/Arrays.h"
+#include "runtime/Utf8.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
 
@@ -23,28 +24,6 @@ template <class Stored, class Text> Result<Object*> allocateString(Text text) {
   valueField.set(string, value);
   coderField.set(string, sizeof(Stored) == 1 ? kLatin1 : kUtf16);
   return string;
-}
-
-/// Modified UTF-8 differs from the standard's only in forms that this accepts too: two bytes for a zero, and
-/// three for each surrogate.
-std::u16string decode(std::string_view text) {
-  std::u16string units;
-  units.reserve(text.size());
-  for (size_t at = 0; at < text.size();) {
-    auto lead = static_cast<uint8_t>(text[at++]);
-    int length = std::countl_one(lead), missing = std::max(length - 1, 0);
-    uint32_t code = lead & (0x7f >> length);
-    for (; missing && at < text.size() && (text[at] & 0xc0) == 0x80; --missing) code = code << 6 | (text[at++] & 0x3f);
-    if (missing || length == 1 || length > 4 || code > 0x10ffff) {
-      units += kReplacementCharacter;
-    } else if (code > 0xffff) {
-      units += static_cast<char16_t>(0xd800 + ((code - 0x10000) >> 10));
-      units += static_cast<char16_t>(0xdc00 + (code & 0x3ff));
-    } else {
-      units += static_cast<char16_t>(code);
-    }
-  }
-  return units;
 }
 
 template <class Unit> std::string encode(std::span<const Unit> units) {
@@ -72,6 +51,28 @@ std::span<const char16_t> wideUnits(Bytes bytes) {
 
 } // namespace
 
+/// Modified UTF-8 differs from the standard's only in forms that this accepts too: two bytes for a zero, and
+/// three for each surrogate.
+std::u16string decodeUtf8(std::string_view text) {
+  std::u16string units;
+  units.reserve(text.size());
+  for (size_t at = 0; at < text.size();) {
+    auto lead = static_cast<uint8_t>(text[at++]);
+    int length = std::countl_one(lead), missing = std::max(length - 1, 0);
+    uint32_t code = lead & (0x7f >> length);
+    for (; missing && at < text.size() && (text[at] & 0xc0) == 0x80; --missing) code = code << 6 | (text[at++] & 0x3f);
+    if (missing || length == 1 || length > 4 || code > 0x10ffff) {
+      units += kReplacementCharacter;
+    } else if (code > 0xffff) {
+      units += static_cast<char16_t>(0xd800 + ((code - 0x10000) >> 10));
+      units += static_cast<char16_t>(0xdc00 + (code & 0x3ff));
+    } else {
+      units += static_cast<char16_t>(code);
+    }
+  }
+  return units;
+}
+
 bool isAscii(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return static_cast<uint8_t>(byte) < 0x80; });
 }
@@ -82,7 +83,7 @@ StringContents contentsOf(Object* string) {
 }
 
 Result<Object*> newString(std::string_view text) {
-  return isAscii(text) ? allocateString<uint8_t>(text) : newString(decode(text));
+  return isAscii(text) ? allocateString<uint8_t>(text) : newString(decodeUtf8(text));
 }
 
 Result<Object*> newString(std::u16string_view text) {

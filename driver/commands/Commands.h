@@ -8,6 +8,9 @@ namespace jaot {
 Checked<int> runCommand(const CommandLine& line);
 Checked<int> buildCommand(const CommandLine& line);
 Checked<int> irCommand(const CommandLine& line);
+Checked<int> layoutCommand(const CommandLine& line);
+Checked<int> traceCommand(const CommandLine& line);
+Checked<int> exploreCommand(const CommandLine& line);
 
 /// "jaot" and its version.
 std::string_view productVersion();

@@ -25,10 +25,12 @@ constexpr CommandInfo kCommands[] = {
      "       jaot build [OPTIONS] -cp PATH Main -o app\n"
      "       jaot build [OPTIONS] -p PATH -m module/Main -o app\n\n"
      "VM options (see 'jaot run --help') become the executable's defaults, which JAOT_OPTIONS overrides.\n"},
-    {"ir", Command::Ir, irCommand, "print a method's LLVM IR",
-     "Usage: jaot ir [OPTIONS] app.jar --method com.example.Main.main\n"
+    {"ir", Command::Ir, irCommand, "print methods at any stage from bytecode to machine code",
+     "Usage: jaot ir [OPTIONS] Main.java --stage types\n"
+     "       jaot ir [OPTIONS] app.jar --method com.example.Main.main\n"
      "       jaot ir [OPTIONS] -cp PATH --method 'Shapes.area(DD)D'\n"
-     "       jaot ir [OPTIONS] --method java.lang.String.hashCode\n"},
+     "       jaot ir [OPTIONS] java.lang.String --method 'index*'\n\n"
+     "The input is a source file, a class file, a jar, a class path, or the name of a class.\n"},
 };
 
 int print(const std::string& text) {

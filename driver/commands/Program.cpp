@@ -96,13 +96,6 @@ private:
   std::vector<std::pair<std::string, std::string>> relativeReferences_;
 };
 
-bool declaresMain(const ClassFile& file) {
-  return std::ranges::any_of(file.methods, [](const MethodInfo& method) {
-    return method.name == "main" && method.descriptor == "([Ljava/lang/String;)V" && method.is(kAccPublic) &&
-           method.isStatic();
-  });
-}
-
 struct FoundClass {
   std::vector<uint8_t> bytes;
   std::string source;
@@ -148,6 +141,13 @@ Checked<Program> openProgram(const CommandLine& line) {
   return program;
 }
 
+bool declaresMain(const ClassFile& file) {
+  return std::ranges::any_of(file.methods, [](const MethodInfo& method) {
+    return method.name == "main" && method.descriptor == "([Ljava/lang/String;)V" && method.is(kAccPublic) &&
+           method.isStatic();
+  });
+}
+
 Checked<> checkMainClass(const Program& program) {
   if (program.mainClass.empty())
     return failure(program.parts[0].entry.path(), " has no Main-Class in its manifest; name one with -cp JAR CLASS");
@@ -171,7 +171,7 @@ Checked<> checkMainClass(const Program& program) {
   return failure("main class ", program.mainClass, " has no method 'public static void main(String[])'");
 }
 
-Checked<std::vector<Class*>> prepareProgram(const Program& program) {
+Checked<std::vector<Class*>> prepareProgram(const Program& program, bool includesSigned) {
   std::deque<std::vector<uint8_t>> contents;
   size_t totalBytes = 0;
   std::vector<PreparedSource> sources;
@@ -185,7 +185,7 @@ Checked<std::vector<Class*>> prepareProgram(const Program& program) {
     // What is left out here still hides later classes of its name, and is loaded by the executable's own loader: that
     // checks the signatures of a signed jar, and reports a damaged entry if the program reaches it.
     for (const std::string& name : TRY(entry.classNames())) {
-      if (!seen.insert(name).second || entry.isSigned()) continue;
+      if (!seen.insert(name).second || (entry.isSigned() && !includesSigned)) continue;
       Checked<std::vector<uint8_t>> bytes = entry.read(name + ".class");
       if (!bytes.ok()) continue;
       totalBytes += bytes->size();

@@ -1,4 +1,4 @@
-// The program that `jaot build` or `jaot ir` is given.
+// The program that `jaot build` or an inspection command is given.
 #pragma once
 
 #include "driver/commands/CommandLine.h"
@@ -29,8 +29,10 @@ Checked<Program> openProgram(const CommandLine& line);
 
 /// Fails where `java` could not start the program, as far as that shows without running any of it.
 Checked<> checkMainClass(const Program& program);
+bool declaresMain(const ClassFile& file);
 
-/// Within `withBuildVm`: loads the program's classes for the application loader.
-Checked<std::vector<Class*>> prepareProgram(const Program& program);
+/// Within `withBuildVm`: loads the program's classes for the application loader. Nothing checks a signed jar's
+/// signatures, so its classes may be included only where they will never run.
+Checked<std::vector<Class*>> prepareProgram(const Program& program, bool includesSigned = false);
 
 } // namespace jaot

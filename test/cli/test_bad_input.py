@@ -122,6 +122,6 @@ def test_method_for_ir(space):
 
     assert_refused(ir("Probe.setings"), "no method Probe.setings", "nearest are:\n  Probe.settings()V")
     assert_refused(ir("HotLop.main"), "class HotLop was not found", "nearest are:\n  HotLoop")
-    assert_refused(ir("java.lang.Math.abs"), "overloaded", "java.lang.Math.abs(J)J")
+    assert_refused(ir("java.lang.Math.abs(Z)"), "no method java.lang.Math.abs(Z)", "java.lang.Math.abs(J)J")
     assert_refused(ir("java.lang.Object.notify"), "no bytecode")
-    assert_refused(ir("main"), "Class.name")
+    assert_refused(ir("Probe."), "Class.name")

@@ -1,0 +1,13 @@
+// The stages of `jaot ir` that the compiler makes.
+#pragma once
+
+#include "driver/commands/CommandLine.h"
+
+namespace jaot {
+
+std::optional<IrStage> compiledStageNamed(std::string_view name);
+
+/// Within `withInspectionVm`: prints the methods at this stage, as the command line asks.
+Checked<> printCompiledStage(const CommandLine& line, IrStage stage, std::span<Method* const> methods);
+
+} // namespace jaot

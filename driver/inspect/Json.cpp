@@ -1,0 +1,18 @@
+#include "driver/inspect/Json.h"
+
+#include "driver/inspect/Display.h"
+#include "runtime/classes/Class.h"
+
+namespace jaot {
+
+std::string jsonText(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+Checked<> printJson(const Json& document) { return printOutput(jsonText(document) + '\n'); }
+
+Json methodJson(const Method& method) {
+  return {{"class", displayText(method.holder->externalName())},
+          {"name", displayText(method.name)},
+          {"descriptor", displayText(method.descriptor)}};
+}
+
+} // namespace jaot
