@@ -22,6 +22,7 @@ namespace {
 constexpr size_t kSmallestBuffer = 1 * kKiB;
 /// An allocation this large is reason enough for huge pages.
 constexpr size_t kHugeObject = 4 * kMiB;
+constexpr size_t kCostlyToRetain = 256 * kKiB;
 /// HotSpot's limit.
 constexpr int32_t kLongestArray = INT32_MAX - 2;
 
@@ -208,6 +209,8 @@ template <class T, class WriteHeader> Result<T*> allocate(size_t size, const Wri
   } else {
     object =
         static_cast<T*>(TRY(allocateSlowly(thread, size, [&](Object* raw) { writeHeader(static_cast<T*>(raw)); })));
+    // The allocator's frames leave copies of the address, which later frames would inherit as roots.
+    if (size >= kCostlyToRetain) wipeDeadStack();
   }
   std::atomic_thread_fence(std::memory_order_release);
   return object;

@@ -51,6 +51,8 @@ public class CompiledChecks {
     }
 
     public static void main(String[] args) {
+        // HotSpot's JIT words a failed cast differently from its interpreter while the target is unresolved.
+        Objects.requireNonNull(Node[].class);
         for (int what = 0; what < 24; what++) {
             for (Object sample : SAMPLES) {
                 Object outcome = null;

@@ -104,7 +104,8 @@ public class ReferenceStrengths {
         List<Object> kept = new ArrayList<>();
         elsewhere(() -> {
             for (int i = 0; i < 20_000; i++) {
-                Object key = new int[20];
+                // A stack word that points just past an array keeps it alive, so keys are not arrays.
+                Object key = new StringBuilder(64);
                 map.put(key, i);
                 if (i % 100 == 0) kept.add(key);
             }
