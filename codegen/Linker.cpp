@@ -15,27 +15,35 @@ namespace {
 namespace jitlink = llvm::jitlink;
 namespace orc = llvm::orc;
 
-/// Lays each method's code and constants right after the last one's. ORC's own managers take two pages and two
+/// Lays each method's code and constants together, in the code space. ORC's own managers take two pages and two
 /// mappings for each.
 class PackingMemoryManager : public jitlink::JITLinkMemoryManager {
 public:
   void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
                 OnAllocatedFunction done) override {
     llvm::SmallVector<jitlink::Block*> blocks(graph.blocks());
-    llvm::sort(blocks, [](jitlink::Block* a, jitlink::Block* b) {
-      return a->getSection().getOrdinal() < b->getSection().getOrdinal();
+    std::ranges::sort(blocks, {}, [](jitlink::Block* block) {
+      return std::pair(block->getSection().getName() != ".text", block->getSection().getOrdinal());
     });
+    size_t size = 0, alignment = 1;
     for (jitlink::Block* block : blocks) {
-      std::optional<codeSpace::Allocation> room = codeSpace::allocate(block->getSize(), block->getAlignment());
-      if (!room) return done(llvm::createStringError("the code space is full"));
-      llvm::copy(block->getContent(), room->writable);
-      block->setAddress(orc::ExecutorAddr(room->address));
-      block->setMutableContent({room->writable, block->getSize()});
+      size = alignUp(size, block->getAlignment()) + block->getSize();
+      alignment = std::max(alignment, block->getAlignment());
+    }
+    std::optional<codeSpace::Allocation> room = codeSpace::allocate(size, alignment);
+    if (!room) return done(llvm::createStringError("the code space is full"));
+    size_t offset = 0;
+    for (jitlink::Block* block : blocks) {
+      offset = alignUp(offset, block->getAlignment());
+      llvm::copy(block->getContent(), room->writable + offset);
+      block->setAddress(orc::ExecutorAddr(room->address + offset));
+      block->setMutableContent({room->writable + offset, block->getSize()});
+      offset += block->getSize();
     }
     done(std::make_unique<Placed>());
   }
 
-  /// Frames may be running any code that was ever linked, so none is freed.
+  /// Only the runtime knows when no frame can run some code: see `codeSpace::release`.
   void deallocate(std::vector<FinalizedAlloc> allocations, OnDeallocatedFunction done) override {
     for (FinalizedAlloc& allocation : allocations) allocation.release();
     done(llvm::Error::success());
@@ -118,8 +126,7 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   ScopeTable scopes(bindings);
   for (ReturnSite& site : sites) site.scope = scopes.add(site.scope);
 
-  // The code space's index keeps the description for good, whatever becomes of the method's loader.
-  Arena& arena = bootLoader()->arena;
+  Arena& arena = request.method->holder->loader->arena;
   auto* code = arena.make<CompiledCode>();
   code->size = (*graph.findSectionByName(".text")->blocks().begin())->getSize();
   code->method = request.method;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -11,15 +12,20 @@ namespace jaot {
 namespace {
 
 constexpr unsigned kGranuleShift = 9, kSectionShift = 20;
+constexpr uintptr_t kGranule = 1 << kGranuleShift;
 
 /// For each granule of one section of the space, the first code that reaches into it.
 struct Section {
   MetaPtr<CompiledCode> first[1 << (kSectionShift - kGranuleShift)];
 };
 
+/// A place in the list of all code, which is in the order of addresses.
+using Link = MetaPtr<CompiledCode>;
+
 struct Space {
   uintptr_t top = kCodeBase;
-  MetaPtr<CompiledCode> last;
+  Link first;
+  MetaPtr<Link> end = &first;
   MetaPtr<Section> sections[((kCodeEnd - kCodeBase) >> kSectionShift) + 1];
 };
 
@@ -28,6 +34,12 @@ constinit Saved<Space> space{"code space"};
 /// Where this process's own code starts, and its writable view.
 uintptr_t freshBase = 0;
 char* writableView = nullptr;
+Link* freshCode = nullptr;
+
+/// The room that unloaded code left: each starts at an address, and ends at the code that its link leads to.
+[[clang::no_destroy]] std::map<Link*, uintptr_t> gaps;
+/// Where the code that was allocated last belongs.
+Link* allocatedAt = nullptr;
 
 MetaPtr<Section>& sectionAt(uintptr_t address) { return space->sections[(address - kCodeBase) >> kSectionShift]; }
 
@@ -48,7 +60,24 @@ bool mapFreshCode() {
   if (view == MAP_FAILED) return false;
   writableView = static_cast<char*>(view);
   space->top = freshBase = base;
+  freshCode = space->end;
   return true;
+}
+
+void forEachGranule(const CompiledCode* code, FunctionRef<void(uintptr_t)> visit) {
+  for (uintptr_t address = code->start & -kGranule; address < code->start + code->size; address += kGranule)
+    visit(address);
+}
+
+void unlink(Link* link) {
+  CompiledCode* code = *link;
+  *link = code->next;
+  forEachGranule(code, [&](uintptr_t granule) {
+    if (firstCodeAt(granule) == code)
+      firstCodeAt(granule) = code->next && code->next->start < granule + kGranule ? code->next.get() : nullptr;
+  });
+  gaps.erase(&code->next);
+  gaps.try_emplace(link, code->start);
 }
 
 } // namespace
@@ -59,21 +88,41 @@ Bytes codeSpace::used() { return {reinterpret_cast<const uint8_t*>(kCodeBase), s
 
 std::optional<codeSpace::Allocation> codeSpace::allocate(size_t size, size_t alignment) {
   if (!writableView && !mapFreshCode()) return std::nullopt;
-  uintptr_t address = alignUp(space->top, alignment);
+  auto gap = std::ranges::find_if(
+      gaps, [&](const auto& each) { return alignUp(each.second, alignment) + size <= (*each.first)->start; });
+  allocatedAt = gap == gaps.end() ? space->end.get() : gap->first;
+  uintptr_t& free = gap == gaps.end() ? space->top : gap->second;
+  uintptr_t address = alignUp(free, alignment);
   if (address + size > kCodeEnd) return std::nullopt;
-  space->top = address + size;
+  free = address + size;
   return Allocation{address, writableView + (address - freshBase)};
 }
 
 void codeSpace::add(CompiledCode* code) {
+  code->next = *allocatedAt;
   std::atomic_thread_fence(std::memory_order_release);
-  if (space->last) space->last->next = code;
-  space->last = code;
-  constexpr uintptr_t kGranule = 1 << kGranuleShift;
-  for (uintptr_t address = code->start & -kGranule; address < code->start + code->size; address += kGranule) {
-    if (!sectionAt(address)) sectionAt(address) = new (metadata::allocate(sizeof(Section))) Section;
-    if (!firstCodeAt(address)) firstCodeAt(address) = code;
+  *allocatedAt = code;
+  if (auto gap = gaps.extract(allocatedAt))
+    gaps.emplace(&code->next, gap.mapped());
+  else
+    space->end = &code->next;
+  forEachGranule(code, [&](uintptr_t granule) {
+    if (!sectionAt(granule)) sectionAt(granule) = new (metadata::allocate(sizeof(Section))) Section;
+    if (!firstCodeAt(granule) || firstCodeAt(granule)->start > code->start) firstCodeAt(granule) = code;
+  });
+}
+
+void codeSpace::release(FunctionRef<bool(const void*)> isDead) {
+  if (!freshCode) return;
+  Link* link = freshCode;
+  while (*link) {
+    if (isDead((*link)->method))
+      unlink(link);
+    else
+      link = &(*link)->next;
   }
+  space->end = link;
+  if (auto last = gaps.extract(link)) space->top = last.mapped();
 }
 
 CompiledCode* codeSpace::find(uintptr_t address) {

@@ -72,10 +72,13 @@ struct Allocation {
   char* writable;
 };
 
-/// Callers take turns, and `add` what they have allocated before the next one allocates. Empty if the space is full.
+/// Callers take turns, and `add` code that starts at the allocation before the next one allocates or the world stops.
+/// Empty if the space is full.
 std::optional<Allocation> allocate(size_t size, size_t alignment);
 /// Makes finished code known to `findReturnSite`.
 void add(CompiledCode* code);
+/// With the world stopped: makes the room of unloaded methods' code free for other code.
+void release(FunctionRef<bool(const void*)> isDead);
 /// The code that an instruction belongs to, or null. Safe in a signal handler.
 CompiledCode* find(uintptr_t address);
 /// Sends the method's future calls to this code.

@@ -287,6 +287,7 @@ void forget(FunctionRef<bool(const void*)> isDead) {
   std::lock_guard guard(state().lock);
   std::erase_if(state().loops, [&](const auto& entry) { return isDead(entry.first); });
   std::erase_if(state().exits, [&](Place place) { return isDead(place.first); });
+  codeSpace::release(isDead);
 }
 
 } // namespace jaot::jit

@@ -37,3 +37,12 @@ def test_march(space):
 
 def test_builds_are_reproducible(space):
     assert build(space, output="first").read_bytes() == build(space, output="second").read_bytes()
+
+
+def test_code_of_unloaded_classes_is_given_back(space):
+    outcome = space.jaot("run", "-Xcomp", "-XX:+PrintCompilation", "-cp", space.classes, "DroppedCode").succeeded()
+    assert "\n" + space.java("-cp", space.classes, "DroppedCode").stdout in outcome.stdout
+    sizes = re.findall(r"^compiled DroppedCode\$Plugin\..* (\d+) bytes\)$", outcome.stdout, re.MULTILINE)
+    halfway, at_end = map(int, outcome.stderr.split())
+    compiled_since_halfway = sum(map(int, sizes)) / 2 / 1024
+    assert halfway > 0 and at_end - halfway < compiled_since_halfway / 4, (halfway, at_end, compiled_since_halfway)
