@@ -167,6 +167,9 @@ constexpr VmOption kOptions[] = {
     {"-verbose:gc|-Xlog:gc", Form::Alone, assign<&VmOptions::verboseGc, true>, "", "print each collection"},
     {"PrintCompilation", Form::Switch, assignSwitch<&VmOptions::printCompilation>, "", "print each method compiled"},
     {"ShowCodeDetailsInExceptionMessages", Form::Switch, assignSwitch<&VmOptions::helpfulNullPointerMessages>},
+    {"DisableExplicitGC", Form::Switch, assignSwitch<&VmOptions::ignoresExplicitGc>, "", "ignore System.gc()"},
+    {"ExitOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::exitsOnOutOfMemory>, "",
+     "exit with 3 when the heap is full"},
     {"-XX:GCStressInterval=", Form::Joined, assignNumber<&VmOptions::gcStressInterval>, "N",
      "collect after every N allocations"},
     {"VerifyHeap", Form::Switch, assignSwitch<&VmOptions::verifyHeap>, "", "check the heap around each collection"},
@@ -189,7 +192,7 @@ constexpr VmOption kOptions[] = {
      "UseGCOverheadLimit|UseTransparentHugePages|UseContainerSupport|UsePerfData|UseBiasedLocking|UseTLAB|"
      "AlwaysPreTouch|CompactStrings|"
      "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|PerfDisableSharedMem|"
-     "HeapDumpOnOutOfMemoryError|DisableExplicitGC|DisableAttachMechanism|UnlockExperimentalVMOptions|"
+     "HeapDumpOnOutOfMemoryError|DisableAttachMechanism|UnlockExperimentalVMOptions|"
      "UnlockDiagnosticVMOptions",
      Form::Switch, ignore},
 };

@@ -1,10 +1,13 @@
 // What java.lang.Runtime and RMI ask of the collector.
 #include "runtime/natives/Builtin.h"
+#include "runtime/vm/Options.h"
 
 namespace jaot {
 namespace {
 
-void gc(Object* /*runtime*/) { heap::collect(); }
+void gc(Object* /*runtime*/) {
+  if (!vmOptions.ignoresExplicitGc) heap::collect();
+}
 
 int64_t freeMemory(Object* /*runtime*/) {
   size_t used = heap::usedBytes();

@@ -35,6 +35,7 @@ struct VmOptions {
   ExecutionMode mode = ExecutionMode::Mixed;
   bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
   bool verboseClass = false, verboseGc = false, printCompilation = false;
+  bool ignoresExplicitGc = false, exitsOnOutOfMemory = false;
   /// Collect after every so many allocations; 0 for never.
   unsigned gcStressInterval = 0;
   /// Check the whole heap around each collection.
