@@ -31,6 +31,10 @@ constexpr CommandInfo kCommands[] = {
      "       jaot ir [OPTIONS] -cp PATH --method 'Shapes.area(DD)D'\n"
      "       jaot ir [OPTIONS] java.lang.String --method 'index*'\n\n"
      "The input is a source file, a class file, a jar, a class path, or the name of a class.\n"},
+    {"layout", Command::Layout, layoutCommand, "show a class's field offsets, and its virtual and interface tables",
+     "Usage: jaot layout [OPTIONS] java.util.ArrayList\n"
+     "       jaot layout [OPTIONS] -cp PATH Circle\n"
+     "       jaot layout [OPTIONS] Shapes.java [CLASS...]\n"},
 };
 
 int print(const std::string& text) {

@@ -55,6 +55,16 @@ std::string quotedText(std::string_view text) {
   return concat('"', displayText(escaped), '"');
 }
 
+std::string padLeft(std::string_view text, size_t width) {
+  return concat(std::string(width - std::min(width, text.size()), ' '), text);
+}
+
+std::string padRight(std::string_view text, size_t width) {
+  return concat(text, std::string(width - std::min(width, text.size()), ' '));
+}
+
+std::string trimEnd(std::string_view text) { return std::string(text.substr(0, text.find_last_not_of(' ') + 1)); }
+
 std::string styled(Style style, std::string_view text) {
   static const bool isColoured = isatty(STDOUT_FILENO) && !std::getenv("NO_COLOR");
   return isColoured ? concat("\x1b[", static_cast<int>(style), 'm', text, "\x1b[0m") : std::string(text);

@@ -10,6 +10,10 @@ std::string displayText(std::string_view text);
 /// The same as a Java string literal.
 std::string quotedText(std::string_view text);
 
+std::string padLeft(std::string_view text, size_t width);
+std::string padRight(std::string_view text, size_t width);
+std::string trimEnd(std::string_view text);
+
 enum class Style : uint8_t { Heading = 1, Comment = 2, Mnemonic = 36 };
 
 /// Colours text if standard output is a terminal.

@@ -4,6 +4,7 @@
 #include "driver/commands/Output.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
+#include "driver/inspect/Disassembly.h"
 #include "driver/inspect/Display.h"
 #include "driver/inspect/Selection.h"
 #include "driver/inspect/SourceCompiler.h"
@@ -12,6 +13,7 @@
 #include "runtime/Strings.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Initialization.h"
+#include "runtime/classes/Verification.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -172,6 +174,17 @@ Error takeExceptionAsError(std::string_view action) {
                  message ? ": " + displayText(toModifiedUtf8(message)) : "");
 }
 
+Error takeVerifyError(const VerifyFailure& details) {
+  takePendingException();
+  const auto& method = static_cast<const Method&>(*details.method);
+  Instruction instruction = decode(method.code, details.bci);
+  int line = method.code.lineAt(method.holder->pool, details.bci);
+  return failure(displayText(method.qualifiedName()), " does not verify: ", displayText(details.message),
+                 "\n  at offset ", details.bci, line < 0 ? "" : concat(", line ", line), ": ",
+                 instruction.length ? instructionText(method, instruction) : "not an instruction",
+                 details.reason.empty() ? "" : "\n  " + displayText(details.reason));
+}
+
 } // namespace
 
 Checked<Input> openInput(const CommandLine& line) { return InputOpener(line).open(); }
@@ -205,7 +218,14 @@ Checked<Class*> loadInspectedClass(const Input& input, const std::string& name) 
 }
 
 Checked<> linkInspectedClass(Class* klass) {
+  if (klass->state != ClassState::Loaded) return {};
+  if (klass->super) TRY(linkInspectedClass(klass->super));
+  for (Class* interface : klass->interfaces) TRY(linkInspectedClass(interface));
   if (linkClass(klass).ok()) return {};
+  if (VerifyFailure details; pendingExceptionIs("java/lang/VerifyError")) {
+    takePendingException();
+    if (!verifyMethods(klass, &details).ok() && details.method) return takeVerifyError(details);
+  }
   return takeExceptionAsError("link " + klass->externalName());
 }
 

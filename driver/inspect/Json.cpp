@@ -15,4 +15,10 @@ Json methodJson(const Method& method) {
           {"descriptor", displayText(method.descriptor)}};
 }
 
+std::string plainText(const Json& value) { return value.is_string() ? value.get<std::string>() : jsonText(value); }
+
+std::string methodTitle(const Json& method) {
+  return concat(plainText(method["class"]), '.', plainText(method["name"]), plainText(method["descriptor"]));
+}
+
 } // namespace jaot

@@ -18,4 +18,9 @@ Checked<> printJson(const Json& document);
 /// An object with the "class", "name" and "descriptor" of a method.
 Json methodJson(const Method& method);
 
+/// A string as it is, and any other value as JSON writes it.
+std::string plainText(const Json& value);
+/// `methodJson` as "Shapes.area(DD)D".
+std::string methodTitle(const Json& method);
+
 } // namespace jaot

@@ -21,7 +21,7 @@ bool matchesWildcards(std::string_view pattern, std::string_view text) {
 
 std::string_view simpleName(std::string_view name) { return name.substr(name.find_last_of("./") + 1); }
 
-/// A nested class may be written with a dot, as in source code.
+/// A nested class may be written as in source code: with a dot, or by its own name alone.
 bool matchesClass(std::string_view pattern, std::string_view name) {
   std::string dotted = dottedName(name), simple(simpleName(name));
   auto matchesEither = [&] { return matchesWildcards(pattern, dotted) || matchesWildcards(pattern, simple); };
@@ -29,7 +29,7 @@ bool matchesClass(std::string_view pattern, std::string_view name) {
   if (simple.find('$') == simple.npos) return false;
   std::ranges::replace(dotted, '$', '.');
   std::ranges::replace(simple, '$', '.');
-  return matchesEither();
+  return matchesEither() || matchesWildcards(pattern, simpleName(simple));
 }
 
 size_t editDistance(std::string_view first, std::string_view second) {

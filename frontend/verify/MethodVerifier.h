@@ -19,7 +19,9 @@ void append(std::vector<Type>& slots, Type type);
 
 /// Sets `isUnreadable` where the table cannot even be decoded, which rules out falling back on inference.
 Checked<> checkAgainstStackMap(TypeSystem& types, const MethodInfo& method, bool& isUnreadable);
-Checked<> inferTypes(TypeSystem& types, const MethodInfo& method);
+/// Is told the frames before and after an instruction, last when they have settled.
+using FrameObserver = FunctionRef<void(unsigned bci, const TypeFrame& before, const TypeFrame& after)>;
+Checked<> inferTypes(TypeSystem& types, const MethodInfo& method, std::optional<FrameObserver> observer = {});
 
 class MethodVerifier {
 protected:

@@ -50,8 +50,8 @@ void forgetUninitialized(TypeFrame& frame) {
 
 class TypeInference : MethodVerifier {
 public:
-  TypeInference(TypeSystem& types, const MethodInfo& method)
-      : MethodVerifier(types, method, true), isJoin_(method.code.length) {}
+  TypeInference(TypeSystem& types, const MethodInfo& method, std::optional<FrameObserver> observer)
+      : MethodVerifier(types, method, true), observer_(observer), isJoin_(method.code.length) {}
 
   Checked<> run() {
     findInstructions();
@@ -66,6 +66,7 @@ public:
 
     frame_ = initialFrame();
     frame_.locals.resize(code_.maxLocals);
+    if (observer_) (*observer_)(kMethodEntry, {}, frame_);
     flowTo(0, frame_, {});
     for (unsigned bci = 0; !changed_.empty() && !failed();) {
       auto next = changed_.lower_bound(bci);
@@ -95,8 +96,10 @@ private:
     do {
       instruction_ = decode(code_, bci);
       flowToHandlers();
+      TypeFrame before = observer_ ? frame_ : TypeFrame();
       step();
       if (failed()) return;
+      if (observer_) (*observer_)(bci, before, frame_);
       if (instruction_.generalOpcode() == Opcode::jsr) return enterSubroutine();
       if (instruction_.opcode == Opcode::ret) return leaveSubroutine();
       instruction_.forEachTarget([&](unsigned target) { flowTo(target, frame_, subroutines_); });
@@ -173,8 +176,11 @@ private:
         changed |= std::exchange(into, merged) != merged;
       };
       for (size_t slot = 0; slot < frame.stack.size(); slot++) {
+        Type earlier = state.stack[slot];
         mergeSlot(state.stack[slot], frame.stack[slot]);
-        if (state.stack[slot] == Type::Top) return fail("Mismatched stack types");
+        if (state.stack[slot] != Type::Top) continue;
+        return fail("Mismatched stack types", concat("Type ", types_.describe(frame.stack[slot]), " (stack[", slot,
+                                                     "]) meets ", types_.describe(earlier), " at offset ", bci));
       }
       for (size_t slot = 0; slot < frame.locals.size(); slot++) mergeSlot(state.locals[slot], frame.locals[slot]);
       if (frame.thisIsUninitialized && !state.thisIsUninitialized) changed = state.thisIsUninitialized = true;
@@ -183,6 +189,7 @@ private:
     if (changed) changed_.insert(bci);
   }
 
+  std::optional<FrameObserver> observer_;
   std::vector<bool> isJoin_;
   std::map<unsigned, State> states_;
   std::set<unsigned> changed_;
@@ -196,6 +203,8 @@ private:
 
 } // namespace
 
-Checked<> inferTypes(TypeSystem& types, const MethodInfo& method) { return TypeInference(types, method).run(); }
+Checked<> inferTypes(TypeSystem& types, const MethodInfo& method, std::optional<FrameObserver> observer) {
+  return TypeInference(types, method, observer).run();
+}
 
 } // namespace jaot::verify

@@ -63,7 +63,7 @@ bool TypeSystem::isSubclass(TypeOracle::Handle sub, TypeOracle::Handle super) {
 bool TypeSystem::isAssignable(Type from, Type to, bool forProtectedAccess) {
   if (from == to || to == Type::Top) return true;
   if (to.kind != Type::Named || !from.isInitializedReference()) return false;
-  if (from == Type::Null || to == object) return true;
+  if (from == Type::Null || to == object || exactSubtypeTest) return true;
   if (isArray(to))
     return isReferenceArray(to) && isReferenceArray(from) &&
            isAssignable(componentOf(from), componentOf(to), forProtectedAccess);
@@ -82,10 +82,23 @@ Type TypeSystem::merge(Type a, Type b) {
   if (b == Type::Null || a == object) return a;
   if (isReferenceArray(a) && isReferenceArray(b)) return arrayOf(merge(componentOf(a), componentOf(b)));
   if (isArray(a) || isArray(b)) return object;
+  if (exactSubtypeTest) return mergeExactly(a, b);
   TypeOracle::Handle first = load(a);
   if (!first || oracle.isInterface(first)) return a;
   TypeOracle::Handle second = load(b);
   if (!second || oracle.isInterface(second)) return b;
+  return commonSuperclass(a, first, second);
+}
+
+Type TypeSystem::mergeExactly(Type a, Type b) {
+  TypeOracle::Handle first = oracle.load(nameOf(a)), second = oracle.load(nameOf(b));
+  if (!first || !second) return object;
+  if ((*exactSubtypeTest)(second, first)) return a;
+  if ((*exactSubtypeTest)(first, second)) return b;
+  return commonSuperclass(a, first, second);
+}
+
+Type TypeSystem::commonSuperclass(Type a, TypeOracle::Handle first, TypeOracle::Handle second) {
   for (TypeOracle::Handle common = first; common; common = oracle.superclassOf(common)) {
     if (!isSubclass(second, common)) continue;
     return common == first ? a : named(oracle.nameOf(common));

@@ -70,6 +70,9 @@ public:
   Type object, throwable, current, superclass;
   /// HotSpot's inference, unlike its type checker, lets an array of primitives stand for any interface.
   bool primitiveArraysFitInterfaces = false;
+  /// Set where types are wanted for themselves, in code known to be sound. Then nothing is loaded but to merge, and a
+  /// merge keeps an interface only if both sides have it, which verification need not care about.
+  std::optional<SubtypeTest> exactSubtypeTest;
 
 private:
   struct Name {
@@ -78,6 +81,8 @@ private:
   };
 
   TypeOracle::Handle load(Type type);
+  Type mergeExactly(Type a, Type b);
+  Type commonSuperclass(Type a, TypeOracle::Handle first, TypeOracle::Handle second);
   TypeOracle::Handle findSuperclass(Type type);
   bool isSubclass(TypeOracle::Handle sub, TypeOracle::Handle super);
 

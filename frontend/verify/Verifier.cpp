@@ -10,6 +10,8 @@ MethodVerifier::MethodVerifier(TypeSystem& types, const MethodInfo& method, bool
 
 void MethodVerifier::fail(std::string_view message, std::string_view reason) {
   if (failed()) return;
+  if (VerifyFailure* details = types_.klass.failure)
+    *details = {&method_, instruction_.bci, std::string(message), std::string(reason)};
   std::string_view owner = types_.klass.name;
   std::string text;
   if (infers_) {

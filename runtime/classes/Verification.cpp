@@ -1,6 +1,5 @@
 #include "runtime/classes/Verification.h"
 
-#include "frontend/Verifier.h"
 #include "runtime/Exceptions.h"
 #include "runtime/classes/Access.h"
 #include "runtime/classes/Loading.h"
@@ -32,22 +31,33 @@ public:
   bool hasDirectInterface(std::string_view name) override {
     return std::ranges::any_of(current_->interfaces, [&](Class* interface) { return interface->name == name; });
   }
+  static const Class* classOf(Handle klass) { return static_cast<const Class*>(klass); }
 
 private:
-  static const Class* classOf(Handle klass) { return static_cast<const Class*>(klass); }
   Class* current_;
 };
 
 } // namespace
 
-Result<> verifyMethods(Class* klass) {
+Result<> verifyMethods(Class* klass, VerifyFailure* failure) {
   std::vector<const MethodInfo*> methods;
   methods.reserve(klass->methods.size());
   for (const Method& method : klass->methods) methods.push_back(&method);
   LoadingOracle oracle(klass);
-  Checked<> verdict = verifyClass({klass->pool, oracle.nameOf(klass), klass->majorVersion, methods}, oracle);
+  Checked<> verdict = verifyClass({klass->pool, oracle.nameOf(klass), klass->majorVersion, methods, failure}, oracle);
   if (verdict.ok()) return {};
   return verdict.error().kind == Error::Kind::Other ? Thrown{} : throwClassFileError(verdict.error());
+}
+
+Checked<std::map<unsigned, InstructionTypes>> frameTypesOf(const Method& method) {
+  Class* klass = method.holder;
+  LoadingOracle oracle(klass);
+  auto types = inferFrameTypes({klass->pool, oracle.nameOf(klass), klass->majorVersion}, oracle, method,
+                               [](TypeOracle::Handle sub, TypeOracle::Handle super) {
+                                 return LoadingOracle::classOf(sub)->isSubtypeOf(LoadingOracle::classOf(super));
+                               });
+  takePendingException();
+  return types;
 }
 
 } // namespace jaot
