@@ -1,7 +1,7 @@
 # The compiler is a library of its own, loaded only when there is something to compile. It finds the runtime and the
 # frontend in the program that loads it.
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-llvm_map_components_to_libnames(llvm_libraries orcjit passes bitwriter x86codegen x86asmparser)
+llvm_map_components_to_libnames(llvm_libraries orcjit passes plugins bitreader bitwriter linker x86codegen x86asmparser)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(jaot-compiler MODULE ${sources})
@@ -17,6 +17,12 @@ find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
 target_link_libraries(jaot-compiler PRIVATE ${ZSTD_ARCHIVE} ${llvm_libraries} -static-libstdc++ -static-libgcc)
 target_link_options(jaot-compiler PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
                                           LINKER:-z,pack-relative-relocs,--build-id)
+
+# A pass plugin needs LLVM's symbols, which the library above hides. This one has the same code, and shares LLVM.
+add_library(jaot-compiler-for-plugins MODULE $<TARGET_OBJECTS:jaot-compiler>)
+set_target_properties(jaot-compiler-for-plugins PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib
+                                                           LINKER_LANGUAGE CXX)
+target_link_libraries(jaot-compiler-for-plugins PRIVATE LLVM)
 
 # Cached object code is keyed by its IR and by the sources of everything that comes after the IR.
 file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* IrContract.* Optimizer.* Pipeline.*)

@@ -2,7 +2,9 @@
 #include "codegen/Linker.h"
 #include "codegen/ObjectCache.h"
 #include "codegen/Pipeline.h"
+#include "codegen/UserPasses.h"
 #include "codegen/aot/Build.h"
+#include "codegen/inspect/LlvmInspector.h"
 #include "runtime/classes/Unloading.h"
 #include "runtime/threads/Thread.h"
 
@@ -11,33 +13,40 @@ namespace {
 
 class LlvmCompiler final : public Compiler {
 public:
-  Checked<CompiledCode*> compile(const CompileRequest& request) override {
+  Checked<CompiledCode*> compile(const CompileRequest& asked) override {
+    CompileRequest request = user_ ? throughOptimizer(asked) : asked;
     Bindings bindings;
     std::unique_ptr<Unit> unit = TRY(translateAndKeepAlive(request, bindings));
     Checked<ObjectCode> object = ObjectCode{};
     Thread::current().blocking([&] {
       std::lock_guard guard(pipelineLock_);
       std::call_once(pruned_, objectCache::prune);
-      object = pipeline_.compile(*unit);
+      object = pipeline_->compile(*unit);
       unit.reset();
     });
-    return link(request, TRY(std::move(object)).bytes, bindings);
+    Checked<CompiledCode*> code = object.ok() ? link(request, object->bytes, bindings) : object.error();
+    if (user_ && !code.ok()) user_->reportFailure(request.method, code.error());
+    return code;
   }
 
-  Checked<std::string> print(const CompileRequest& request, IrStage stage) override {
-    Processor processor = request.aheadOfTime ? TRY(Processor::named(BuildOptions().processor)) : host_;
-    Bindings bindings;
-    std::unique_ptr<Unit> unit = TRY(translateMethod(request, bindings, processor));
-    return Pipeline(processor).print(*unit, stage);
+  Inspector& inspector() override {
+    if (!inspector_) inspector_ = makeInspector(user_.get());
+    return *inspector_;
+  }
+
+  Checked<> usePasses(const PassChoice& choice) override {
+    user_ = TRY(UserPasses::load(choice));
+    TRY(pipeline_.emplace(host_, user_.get()).optimizer());
+    return {};
   }
 
   Checked<BuildStatistics> compileLibrary(const BuildOptions& options) override {
-    return build([] { return planLibrary(); }, options);
+    return build([] { return planLibrary(); }, options, nullptr);
   }
 
   Checked<BuildStatistics> compileProgram(std::span<Class* const> classes, Class* mainClass,
                                           const BuildOptions& options) override {
-    return build([&] { return planProgram(classes, mainClass); }, options);
+    return build([&] { return planProgram(classes, mainClass); }, options, user_.get());
   }
 
 private:
@@ -53,7 +62,9 @@ private:
 
   Processor host_ = Processor::named("native").take();
   std::mutex pipelineLock_;
-  Pipeline pipeline_{host_};
+  std::unique_ptr<UserPasses> user_;
+  std::optional<Pipeline> pipeline_{host_};
+  std::shared_ptr<Inspector> inspector_;
   std::once_flag pruned_;
 };
 

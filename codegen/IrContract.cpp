@@ -93,13 +93,15 @@ llvm::DISubprogram* makeSubprogram(llvm::Module& module) {
 
 Unit::Unit(const CompileRequest& request, Bindings& bindings, std::string_view features)
     : request(request), module("", context), symbols(module, bindings), bindings_(bindings), features_(features) {
-  context.setDiscardValueNames(!request.readableNames);
+  context.setDiscardValueNames(!request.isInspected);
   module.setTargetTriple(llvm::Triple(kTriple));
   module.setDataLayout(kDataLayout);
 
   llvm::FunctionType* call = callType(request.method);
   auto* type = llvm::FunctionType::get(call->getReturnType(), call->params().drop_front(), false);
   std::string name = symbolName(request.method);
+  // LLVM keeps such names for its intrinsics.
+  if (name.starts_with("llvm.")) name.insert(0, "code ");
   if (request.osrBci >= 0) {
     type = llvm::FunctionType::get(typeOf(*this, I64), {typeOf(*this, Ptr)}, false);
     name += concat(" from ", request.osrBci);
@@ -142,8 +144,12 @@ llvm::Function* Unit::entrypoint(Entrypoint entrypoint) {
   return declaration;
 }
 
+llvm::Function* Unit::declared(Operation operation) const {
+  return module.getFunction(kOperations[static_cast<size_t>(operation)].symbol);
+}
+
 llvm::Function* Unit::operation(Operation operation) {
-  llvm::Function*& declaration = operations_[static_cast<size_t>(operation)];
+  llvm::Function* declaration = declared(operation);
   if (declaration) return declaration;
   declaration = declare(*this, kOperations[static_cast<size_t>(operation)]);
   if (operation == Operation::KeepAlive) return declaration;
@@ -169,8 +175,8 @@ Position Unit::position(Method* method, unsigned bci, Position caller) {
   return entry->second;
 }
 
-llvm::DebugLoc Unit::location(Position position) {
-  return llvm::DILocation::get(context, position + 1, 0, function->getSubprogram());
+llvm::DebugLoc Unit::location(Position position, unsigned column) {
+  return llvm::DILocation::get(context, position + 1, column, function->getSubprogram());
 }
 
 bool Unit::targetHas(std::string_view feature) const {

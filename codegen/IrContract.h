@@ -42,6 +42,19 @@ constexpr unsigned kOperationCount = 3;
 /// An index into `Bindings::positions`.
 using Position = uint16_t;
 
+/// A check, call or allocation that the translator met in an inspected method. The calls that it became have its
+/// index in `Unit::remarkSites`, plus 1, as their location's column; a check's calls are those of its slow path.
+struct RemarkSite {
+  enum class Kind : uint8_t { NullCheck, BoundsCheck, CastCheck, InitCheck, Call, Allocation };
+  enum class Outcome : uint8_t { Removed, Inlined, Emitted };
+
+  Kind kind;
+  Position position;
+  std::string subject;
+  Outcome outcome = Outcome::Removed;
+  std::string_view detail;
+};
+
 /// One method on its way to machine code. It has an LLVM context of its own, so it can move between threads.
 class Unit {
 public:
@@ -55,6 +68,7 @@ public:
   /// Declared with its attributes, for the translator to fill. It takes the Java arguments, without the `nest` one;
   /// code for on-stack replacement is `i64 (ptr locals)` and gives a Slot's bits.
   llvm::Function* function;
+  std::vector<RemarkSite> remarkSites;
 
   llvm::PointerType* referenceType() { return llvm::PointerType::get(context, kReferenceSpace); }
   /// How a value is passed: small integers as i32.
@@ -69,20 +83,19 @@ public:
 
   /// Position 0 is where the function is entered. A function with too many positions is not compiled.
   Position position(Method* method, unsigned bci, Position caller = InlineScope::kOutermost);
-  llvm::DebugLoc location(Position position);
+  llvm::DebugLoc location(Position position, unsigned column = 0);
   bool hasTooManyPositions() const { return bindings_.positions.size() >= InlineScope::kOutermost; }
 
   /// Whether the target has a feature, such as "fma".
   bool targetHas(std::string_view feature) const;
 
   /// Null unless the function has asked for it.
-  llvm::Function* declared(Operation operation) const { return operations_[static_cast<size_t>(operation)]; }
+  llvm::Function* declared(Operation operation) const;
 
 private:
   Bindings& bindings_;
   std::string_view features_;
   llvm::DenseMap<std::pair<Method*, uint32_t>, Position> positions_;
-  llvm::Function* operations_[kOperationCount] = {};
 };
 
 /// Marks the declaration of a function that is no safepoint and never looks at the stack.

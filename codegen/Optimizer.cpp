@@ -1,7 +1,10 @@
 #include "codegen/Optimizer.h"
 
+#include "codegen/UserPasses.h"
+
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 
 namespace jaot::codegen {
@@ -40,48 +43,167 @@ bool stepsThroughMemory(const llvm::Loop& loop, llvm::ScalarEvolution& evolution
   return false;
 }
 
+bool hasLoops(const llvm::Function& function) {
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
+  llvm::FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
+}
+
+BlockSet findBriefLoops(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+  BlockSet briefLoops;
+  auto& evolution = analyses.getResult<llvm::ScalarEvolutionAnalysis>(function);
+  auto& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(function);
+  for (llvm::Loop* loop : analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {
+    if (!loop->isInnermost()) continue;
+    unsigned iterations = evolution.getSmallConstantMaxTripCount(loop);
+    if ((iterations != 0 && iterations <= kFewIterations) || stepsThroughMemory(*loop, evolution, dominators))
+      briefLoops.insert(loop->getHeader());
+  }
+  return briefLoops;
+}
+
+struct OwnPipelines {
+  llvm::FunctionPassManager light, straight, loops;
+  bool isHot = false;
+
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+    return (!isHot ? light : hasLoops(function) ? loops : straight).run(function, analyses);
+  }
+};
+
+/// What `jaot` stands for in a user's pipeline.
+struct OwnPipelinesPass : llvm::PassInfoMixin<OwnPipelinesPass> {
+  explicit OwnPipelinesPass(OwnPipelines& own) : own(own) {}
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+    return own.run(function, analyses);
+  }
+  OwnPipelines& own;
+};
+
 } // namespace
 
 struct Optimizer::Passes {
+  Passes(llvm::TargetMachine& machine, bool isWatched)
+      : builder(&machine, {}, std::nullopt, isWatched ? &instrumentation : nullptr) {}
+
+  Checked<> parseUserPipeline(const UserPasses& user);
+  void watch();
+  void passRan(llvm::StringRef className, bool claimsNoChange);
+
+  llvm::PassInstrumentationCallbacks instrumentation;
+  llvm::PassBuilder builder;
   llvm::LoopAnalysisManager loopAnalyses;
   llvm::FunctionAnalysisManager functionAnalyses;
   llvm::CGSCCAnalysisManager callGraphAnalyses;
   llvm::ModuleAnalysisManager moduleAnalyses;
-  llvm::FunctionPassManager light, straight, loops;
+  OwnPipelines own;
+  std::optional<llvm::ModulePassManager> userPipeline;
+  PassObserver observer;
+
+  // Of the function in hand. A module pass may replace it, so it is found by name.
+  llvm::Module* module = nullptr;
+  std::string functionName, error;
 };
 
-Optimizer::Optimizer(llvm::TargetMachine& machine) : passes_(std::make_unique<Passes>()) {
-  llvm::PassBuilder builder(&machine);
-  builder.registerModuleAnalyses(passes_->moduleAnalyses);
-  builder.registerFunctionAnalyses(passes_->functionAnalyses);
-  builder.registerLoopAnalyses(passes_->loopAnalyses);
-  builder.crossRegisterProxies(passes_->loopAnalyses, passes_->functionAnalyses, passes_->callGraphAnalyses,
-                               passes_->moduleAnalyses);
-  llvm::cantFail(builder.parsePassPipeline(passes_->light, kLightPipeline));
-  llvm::cantFail(builder.parsePassPipeline(passes_->straight, kStraightPipeline));
-  llvm::cantFail(builder.parsePassPipeline(passes_->loops, kLoopPipeline));
+Checked<> Optimizer::Passes::parseUserPipeline(const UserPasses& user) {
+  builder.registerPipelineParsingCallback([this](llvm::StringRef name, llvm::FunctionPassManager& manager,
+                                                 llvm::ArrayRef<llvm::PassBuilder::PipelineElement> inner) {
+    if (name != "jaot" || !inner.empty()) return false;
+    manager.addPass(OwnPipelinesPass(own));
+    return true;
+  });
+  llvm::ModulePassManager& manager = userPipeline.emplace();
+  if (const std::optional<std::string>& text = user.pipeline()) {
+    if (llvm::Error problem = builder.parsePassPipeline(manager, *text))
+      return Error{"--passes: " + llvm::toString(std::move(problem))};
+    return {};
+  }
+  llvm::ModulePassManager last;
+  builder.invokePipelineStartEPCallbacks(manager, llvm::OptimizationLevel::O2);
+  builder.invokeOptimizerLastEPCallbacks(last, llvm::OptimizationLevel::O2, llvm::ThinOrFullLTOPhase::None);
+  if (manager.isEmpty() && last.isEmpty())
+    return Error{"no pass of the plugin would run; name one, as in --passes my-pass,jaot"};
+  manager.addPass(llvm::createModuleToFunctionPassAdaptor(OwnPipelinesPass(own)));
+  manager.addPass(std::move(last));
+  return {};
 }
+
+void Optimizer::Passes::watch() {
+  instrumentation.registerShouldRunOptionalPassCallback(
+      [this](llvm::StringRef, const llvm::Any&) { return error.empty(); });
+  instrumentation.registerAfterPassCallback(
+      [this](llvm::StringRef pass, const llvm::Any&, const llvm::PreservedAnalyses& kept) {
+        passRan(pass, kept.areAllPreserved());
+      });
+  instrumentation.registerAfterPassInvalidatedCallback(
+      [this](llvm::StringRef pass, const llvm::PreservedAnalyses&) { passRan(pass, false); });
+}
+
+void Optimizer::Passes::passRan(llvm::StringRef className, bool claimsNoChange) {
+  llvm::StringRef name = instrumentation.getPassNameForClassName(className);
+  bool isForeign = name.empty();
+  if (!error.empty() || (claimsNoChange && !isForeign)) return;
+  if (className.contains("PassManager") || className.contains("PassAdaptor")) return;
+  if (isForeign) name = className.substr(className.rfind(':') + 1);
+  llvm::Function* function = module->getFunction(functionName);
+  if (!function || function->isDeclaration()) return;
+  // The next pass would crash on what a plugin has broken, and take the blame.
+  std::string problems;
+  llvm::raw_string_ostream stream(problems);
+  if (isForeign && llvm::verifyFunction(*function, &stream))
+    error = concat("the pass ", name.str(), " left invalid IR: ", llvm::StringRef(problems).rtrim().str());
+  else if (observer)
+    observer(name, *function);
+}
+
+Checked<std::unique_ptr<Optimizer>> Optimizer::create(llvm::TargetMachine& machine, const UserPasses* user,
+                                                      PassObserver observer) {
+  bool isWatched = user || observer;
+  auto passes = std::make_unique<Passes>(machine, isWatched);
+  passes->observer = std::move(observer);
+  if (isWatched) passes->watch();
+  llvm::PassBuilder& builder = passes->builder;
+  if (user) user->registerPlugins(builder);
+  builder.registerModuleAnalyses(passes->moduleAnalyses);
+  builder.registerCGSCCAnalyses(passes->callGraphAnalyses);
+  builder.registerFunctionAnalyses(passes->functionAnalyses);
+  builder.registerLoopAnalyses(passes->loopAnalyses);
+  builder.crossRegisterProxies(passes->loopAnalyses, passes->functionAnalyses, passes->callGraphAnalyses,
+                               passes->moduleAnalyses);
+  llvm::cantFail(builder.parsePassPipeline(passes->own.light, kLightPipeline));
+  llvm::cantFail(builder.parsePassPipeline(passes->own.straight, kStraightPipeline));
+  llvm::cantFail(builder.parsePassPipeline(passes->own.loops, kLoopPipeline));
+  if (user) TRY(passes->parseUserPipeline(*user));
+  return std::unique_ptr<Optimizer>(new Optimizer(std::move(passes)));
+}
+
+Optimizer::Optimizer(std::unique_ptr<Passes> passes) : passes_(std::move(passes)) {}
 
 Optimizer::~Optimizer() = default;
 
-BlockSet Optimizer::optimize(llvm::Function& function, bool isHot) {
-  llvm::FunctionAnalysisManager& analyses = passes_->functionAnalyses;
-  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
-  llvm::FindFunctionBackedges(function, backEdges);
-  BlockSet briefLoops;
-  (!isHot ? passes_->light : backEdges.empty() ? passes_->straight : passes_->loops).run(function, analyses);
-  if (isHot && !backEdges.empty()) {
-    auto& evolution = analyses.getResult<llvm::ScalarEvolutionAnalysis>(function);
-    auto& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(function);
-    for (llvm::Loop* loop : analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {
-      if (!loop->isInnermost()) continue;
-      unsigned iterations = evolution.getSmallConstantMaxTripCount(loop);
-      if ((iterations != 0 && iterations <= kFewIterations) || stepsThroughMemory(*loop, evolution, dominators))
-        briefLoops.insert(loop->getHeader());
-    }
+Checked<BlockSet> Optimizer::optimize(llvm::Function*& function, bool isHot) {
+  Passes& passes = *passes_;
+  passes.own.isHot = isHot;
+  passes.module = function->getParent();
+  passes.functionName = function->getName();
+  bool hadLoops = hasLoops(*function);
+  if (passes.userPipeline) {
+    llvm::FunctionType* type = function->getFunctionType();
+    passes.userPipeline->run(*passes.module, passes.moduleAnalyses);
+    // The process ends without running destructors, which would lose what a pass has printed.
+    llvm::outs().flush();
+    passes.loopAnalyses.clear();
+    passes.functionAnalyses.clear();
+    passes.callGraphAnalyses.clear();
+    passes.moduleAnalyses.clear();
+    if (!passes.error.empty()) return Error{std::exchange(passes.error, {})};
+    function = TRY(soleFunctionOf(*passes.module, passes.functionName, type));
+  } else {
+    passes.own.run(*function, passes.functionAnalyses);
   }
-  passes_->loopAnalyses.clear();
-  analyses.clear();
+  BlockSet briefLoops = isHot && hadLoops ? findBriefLoops(*function, passes.functionAnalyses) : BlockSet();
+  passes.loopAnalyses.clear();
+  passes.functionAnalyses.clear();
   return briefLoops;
 }
 

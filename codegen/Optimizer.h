@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/Llvm.h"
+#include "frontend/Support.h"
 
 namespace llvm {
 class TargetMachine;
@@ -11,17 +12,27 @@ namespace jaot::codegen {
 
 using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock*, 8>;
 
+class UserPasses;
+
+/// Hears of each pass that may have changed the function.
+using PassObserver = std::function<void(llvm::StringRef pass, llvm::Function& function)>;
+
 /// Serves one thread, for any number of functions.
 class Optimizer {
 public:
-  explicit Optimizer(llvm::TargetMachine& machine);
+  /// `user` may be null, and `observer` empty. Fails if the user's pipeline is wrong.
+  static Checked<std::unique_ptr<Optimizer>> create(llvm::TargetMachine& machine, const UserPasses* user,
+                                                    PassObserver observer);
   ~Optimizer();
 
-  /// Gives the headers of the loops that are sure to end soon, and so need no poll.
-  BlockSet optimize(llvm::Function& function, bool isHot);
+  /// Gives the headers of the loops that are sure to end soon, and so need no poll. Only a user's passes can fail,
+  /// or replace the function.
+  Checked<BlockSet> optimize(llvm::Function*& function, bool isHot);
 
 private:
   struct Passes;
+  explicit Optimizer(std::unique_ptr<Passes> passes);
+
   std::unique_ptr<Passes> passes_;
 };
 

@@ -11,6 +11,9 @@ namespace jaot::codegen {
 Checked<std::unique_ptr<Unit>> translateMethod(const CompileRequest& request, Bindings& bindings,
                                                const Processor& processor);
 
+/// LLVM assumes that its input is valid, and may crash or miscompile otherwise.
+Checked<> verify(const Unit& unit);
+
 struct ObjectCode {
   std::string bytes;
   bool wasCached = false;
@@ -19,18 +22,24 @@ struct ObjectCode {
 /// The other steps, which never touch the VM. One of these serves one thread at a time.
 class Pipeline {
 public:
-  explicit Pipeline(Processor processor) : processor_(std::move(processor)) {}
+  /// See `Optimizer::create` for the last two.
+  explicit Pipeline(Processor processor, const UserPasses* user = nullptr, PassObserver observer = {})
+      : processor_(std::move(processor)), user_(user), observer_(std::move(observer)) {}
 
   Checked<ObjectCode> compile(Unit& unit);
-  Checked<std::string> print(Unit& unit, IrStage stage);
+  /// The first step of `compile`, which `lower` follows.
+  Checked<BlockSet> optimize(Unit& unit);
+  /// Made at the first call.
+  Checked<Optimizer*> optimizer();
 
 private:
   CodeGenerator& generator(Tier tier);
-  BlockSet optimize(Unit& unit);
 
   Processor processor_;
+  const UserPasses* user_;
+  PassObserver observer_;
   std::optional<CodeGenerator> quickGenerator_, optimizingGenerator_;
-  std::optional<Optimizer> optimizer_;
+  std::unique_ptr<Optimizer> optimizer_;
 };
 
 } // namespace jaot::codegen

@@ -18,15 +18,6 @@ void visitConstants(RootSet::Visitor visit) {
       if (target.object) target.object = visit(target.object);
 }
 
-/// A hidden class's suffix differs from run to run, and would spoil the cache.
-std::string stableName(const Class* klass) {
-  std::string name(klass->name.substr(0, klass->name.find("+0x")));
-  if (size_t lambda = name.find("$$Lambda$"); klass->isHidden && lambda != std::string::npos)
-    name.resize(lambda + std::string_view("$$Lambda").size());
-  std::ranges::replace(name, '/', '.');
-  return name;
-}
-
 std::string describe(Object* object) {
   Class* klass = object->klass;
   if (klass->kind == ClassKind::Mirror) return "mirror " + stableName(static_cast<Mirror*>(object)->reflected);
@@ -36,6 +27,14 @@ std::string describe(Object* object) {
 }
 
 } // namespace
+
+std::string stableName(const Class* klass) {
+  std::string name(klass->name.substr(0, klass->name.find("+0x")));
+  if (size_t lambda = name.find("$$Lambda$"); klass->isHidden && lambda != std::string::npos)
+    name.resize(lambda + std::string_view("$$Lambda").size());
+  std::ranges::replace(name, '/', '.');
+  return name;
+}
 
 std::string symbolName(const Method* method) {
   return concat(stableName(method->holder), '.', method->name, method->descriptor);

@@ -20,6 +20,9 @@ file(GLOB sources CONFIGURE_DEPENDS inspect/*.cpp)
 target_sources(jaot PRIVATE ${sources})
 find_package(nlohmann_json 3.11 REQUIRED)
 target_link_libraries(jaot PRIVATE jaot-jar nlohmann_json::nlohmann_json)
+# dtl 1.20 has an ill-formed member that nothing instantiates.
+set_source_files_properties(inspect/CompiledText.cpp PROPERTIES COMPILE_OPTIONS
+                            "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
 set_source_files_properties(commands/Main.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
 
 add_vm_program(jaot-launcher launcher)

@@ -10,4 +10,14 @@ add_library(jaot-test-natives MODULE ${sources})
 target_include_directories(jaot-test-natives SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
 set_target_properties(jaot-test-natives PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 
+# Pass plugins: the tests' own, and the lessons' example.
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+add_library(jaot-test-passes MODULE plugin/TestPasses.cpp)
+add_library(jaot-example-pass MODULE ${PROJECT_SOURCE_DIR}/docs/lessons/MultiplyToShift.cpp)
+foreach(plugin jaot-test-passes jaot-example-pass)
+  target_include_directories(${plugin} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_compile_options(${plugin} PRIVATE -O0 -g0)
+  set_target_properties(${plugin} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+endforeach()
+
 add_subdirectory(fuzz)

@@ -3,6 +3,7 @@
 #include "codegen/Linker.h"
 #include "codegen/ObjectCache.h"
 #include "codegen/Pipeline.h"
+#include "codegen/UserPasses.h"
 #include "runtime/Strings.h"
 #include "runtime/threads/Thread.h"
 
@@ -32,8 +33,8 @@ double secondsOn(clockid_t clock) {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
 }
 
-void compileOnThisThread(Job& job, const Processor& processor) {
-  thread_local Pipeline pipeline(processor);
+void compileOnThisThread(Job& job, const Processor& processor, const UserPasses* user) {
+  thread_local Pipeline pipeline(processor, user);
   double start = secondsOn(CLOCK_THREAD_CPUTIME_ID);
   job.object = pipeline.compile(*job.unit);
   job.unit.reset();
@@ -41,7 +42,7 @@ void compileOnThisThread(Job& job, const Processor& processor) {
 }
 
 /// This thread translates, since that needs the VM, and the pool's threads run LLVM.
-void compileAll(std::span<Job> jobs, const Processor& processor, unsigned threads) {
+void compileAll(std::span<Job> jobs, const Processor& processor, unsigned threads, const UserPasses* user) {
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(threads));
   std::counting_semaphore<> room(std::ptrdiff_t{kWaitingPerThread} * pool.getMaxConcurrency());
   for (Job& job : jobs) {
@@ -54,7 +55,7 @@ void compileAll(std::span<Job> jobs, const Processor& processor, unsigned thread
     job.instructions = job.unit->function->getInstructionCount();
     Thread::current().blocking([&] { room.acquire(); });
     pool.async([&] {
-      compileOnThisThread(job, processor);
+      compileOnThisThread(job, processor, user);
       room.release();
     });
   }
@@ -86,21 +87,23 @@ void freezeHeap() {
 
 } // namespace
 
-Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions& options) {
+Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions& options, const UserPasses* user) {
   double start = secondsOn(CLOCK_MONOTONIC);
   Processor processor = TRY(Processor::named(options.processor));
   Plan plan = makePlan();
   std::vector<Job> jobs(plan.size());
-  for (auto [job, request] : llvm::zip(jobs, plan)) job.request = request;
+  for (auto [job, request] : llvm::zip(jobs, plan)) job.request = user ? throughOptimizer(request) : request;
 
   freezeHeap();
-  compileAll(jobs, processor, options.threads);
+  // A user's pass need not be safe to run on two threads.
+  compileAll(jobs, processor, user ? 1 : options.threads, user);
   // Translation may have made constants, and saved code can name only objects that never move.
   freezeHeap();
 
   BuildStatistics statistics;
   for (Job& job : jobs) {
     Checked<CompiledCode*> code = install(job, statistics);
+    if (user && job.instructions && !code.ok()) user->reportFailure(job.request.method, code.error());
     statistics.failed += !code.ok();
     announceCompilation(job.request, code);
   }

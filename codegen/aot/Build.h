@@ -7,6 +7,8 @@
 
 namespace jaot::codegen {
 
+class UserPasses;
+
 /// In the order in which the code is to lie. Planning loads classes and links call sites.
 using Plan = std::vector<CompileRequest>;
 
@@ -14,6 +16,6 @@ Plan planLibrary();
 Plan planProgram(std::span<Class* const> classes, Class* mainClass);
 
 /// Plans, compiles and installs. The result does not depend on the number of threads or on the cache.
-Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions& options);
+Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions& options, const UserPasses* user);
 
 } // namespace jaot::codegen

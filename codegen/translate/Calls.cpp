@@ -3,6 +3,7 @@
 #include "codegen/translate/Memory.h"
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/Objects.h"
+#include "codegen/translate/RemarkScope.h"
 #include "codegen/translate/TypeTests.h"
 #include "runtime/invoke/MemberName.h"
 
@@ -67,7 +68,10 @@ void MethodTranslator::invoke(Use use) {
   std::optional<CallTarget> target = peekCall(holder, index, use);
   if (!target) {
     bool canLinkLater = use == Use::InvokeVirtual && isSignaturePolymorphic(holder->pool, index) && !maySpeculate();
-    return canLinkLater ? invokePolymorphic() : exitToInterpreter();
+    if (canLinkLater) return invokePolymorphic();
+    RemarkScope remark(emitter_, RemarkKind::Call, holder->pool.member(index).name, {},
+                       "unresolved, so the interpreter takes over");
+    return exitToInterpreter();
   }
 
   bool hasReceiver = use != Use::InvokeStatic;
@@ -119,6 +123,7 @@ void MethodTranslator::invokePolymorphic() {
 Value* MethodTranslator::callSite(Value* site, Merge::Values arguments, std::string_view descriptor) {
   arguments.push_back(loadPublished(emitter_, site, offsetof(CallSite, appendix), BasicType::Reference));
   Value* invoker = loadPublished(emitter_, site, offsetof(CallSite, invoker));
+  RemarkScope remark(emitter_, RemarkKind::Call, descriptor, {}, "its call site is linked at run time");
   return callEntry(emitter_, invoker, basicTypeOf(returnDescriptor(descriptor)), arguments);
 }
 
@@ -149,6 +154,10 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
 
   Value* selected = selectTarget(emitter_, receiver, resolved, required);
   auto dispatch = [&] {
+    RemarkScope remark(emitter_, RemarkKind::Call, resolved, {},
+                       guess                             ? "dispatched, if the receiver selects another method"
+                       : resolved->holder->isInterface() ? "dispatched through the interface table"
+                                                         : "dispatched through the virtual table");
     Value* result = callEntry(emitter_, selected, resolved->returnType, arguments);
     return emitter_.known.declare(result, returnDescriptor(resolved->descriptor), resolved->holder);
   };
@@ -166,9 +175,16 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
 
 Value* MethodTranslator::callMethod(Method* target, ArrayRef<Value*> arguments) {
   if (target->kind >= MethodKind::InvokeBasic) return callThroughHandle(target, arguments);
-  if (std::optional<Value*> result = emitIntrinsic({emitter_, target, arguments, *this})) return *result;
+  if (std::optional<Value*> result = emitIntrinsic({emitter_, target, arguments, *this})) {
+    remarkInlined(emitter_, target, "an intrinsic");
+    return *result;
+  }
   const FrameAnalysis* analysis = inliner_.admit(target, arguments, *this);
-  if (!analysis) return callEntry(emitter_, target, arguments);
+  if (!analysis) {
+    RemarkScope remark(emitter_, RemarkKind::Call, target, {}, inliner_.refusal());
+    return callEntry(emitter_, target, arguments);
+  }
+  remarkInlined(emitter_, target);
   inliner_.charge(target);
   return MethodTranslator(emitter_, inliner_, target, *analysis, analysis->blocks()[0], this).translate(arguments);
 }
@@ -191,6 +207,7 @@ Value* MethodTranslator::callThroughHandle(Method* linker, ArrayRef<Value*> argu
   Value* method =
       loadField(emitter_, loadField(emitter_, source, known::memberMethod.field()), known::methodTarget.field());
   if (dispatches) method = selectTarget(emitter_, arguments[0], method);
+  RemarkScope remark(emitter_, RemarkKind::Call, linker, {}, "the method handle is not a constant");
   return callEntry(emitter_, method, linker->returnType, arguments);
 }
 

@@ -1,5 +1,7 @@
 #include "codegen/translate/Emitter.h"
 
+#include "codegen/translate/RemarkScope.h"
+
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace jaot::codegen {
@@ -133,8 +135,13 @@ void Emitter::require(Value* condition, const Twine& name, Entrypoint otherwise,
 }
 
 void Emitter::requireNonNull(Value* reference) {
+  RemarkScope remark(*this, RemarkKind::NullCheck, reference, "known not to be null");
   require(isNonNull(reference), "null", Entrypoint::throwNullPointer);
   known.learnNonNull(reference);
+}
+
+void Emitter::markPosition() {
+  if (unit.request.isInspected && activation) SetCurrentDebugLocation(unit.location(activation->position()));
 }
 
 llvm::CallBase* Emitter::call(llvm::FunctionCallee callee, ArrayRef<Value*> arguments) {
@@ -148,8 +155,9 @@ llvm::CallBase* Emitter::call(llvm::FunctionCallee callee, ArrayRef<Value*> argu
   } else {
     instruction = CreateCall(callee, arguments);
   }
-  if (!function || !function->hasFnAttribute(kLeafAttribute))
-    instruction->setDebugLoc(unit.location(activation->position()));
+  if (function && function->hasFnAttribute(kLeafAttribute)) return instruction;
+  instruction->setDebugLoc(unit.location(activation->position(), openRemark));
+  if (openRemark) unit.remarkSites[openRemark - 1].outcome = RemarkSite::Outcome::Emitted;
   return instruction;
 }
 
@@ -190,12 +198,12 @@ void Merge::jump(ArrayRef<Value*> values) {
   if (isEntered_)
     emitter_->CreateBr(edgeFrom(from, values));
   else
-    edges_.push_back({from, Values(values), emitter_->known.facts});
+    edges_.push_back({from, Values(values), emitter_->known.facts, emitter_->getCurrentDebugLocation()});
   emitter_->ClearInsertionPoint();
 }
 
 BasicBlock* Merge::edgeFrom(BasicBlock* from, ArrayRef<Value*> values) {
-  if (!isEntered_) edges_.push_back({from, Values(values), emitter_->known.facts});
+  if (!isEntered_) edges_.push_back({from, Values(values), emitter_->known.facts, emitter_->getCurrentDebugLocation()});
   for (auto [variable, phi] : phis_) phi->addIncoming(values[variable], from);
   return block();
 }
@@ -207,7 +215,7 @@ Merge::Values Merge::enter(const llvm::BitVector* changing) {
     emitter.SetInsertPoint(edges_[0].from);
   } else {
     for (const Edge& edge : edges_)
-      if (!edge.from->getTerminator()) llvm::BranchInst::Create(block(), edge.from);
+      if (!edge.from->getTerminator()) llvm::BranchInst::Create(block(), edge.from)->setDebugLoc(edge.location);
     emitter.startBlock(block());
   }
   Values values;

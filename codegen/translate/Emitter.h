@@ -27,6 +27,8 @@ public:
   Unit& unit;
   Knowledge known;
   Activation* activation = nullptr;
+  /// The remark that calls now belong to, counted from 1; 0 for none. See RemarkScope.
+  unsigned openRemark = 0;
 
   bool isOptimizing() const { return unit.request.tier == Tier::Optimized; }
   bool isReachable() const { return GetInsertBlock(); }
@@ -64,6 +66,8 @@ public:
   void require(Value* condition, const Twine& name, Entrypoint otherwise, ArrayRef<Value*> arguments = {});
   void requireNonNull(Value* reference);
 
+  /// Gives the instructions that follow the present position, if the method is being inspected.
+  void markPosition();
   /// A call at the present position; an invoke if it may throw to a handler.
   llvm::CallBase* call(llvm::FunctionCallee callee, ArrayRef<Value*> arguments);
   /// Metadata arguments may be i32. A call that never returns ends the block.
@@ -106,6 +110,7 @@ private:
     BasicBlock* from;
     Values values;
     Facts facts;
+    llvm::DebugLoc location;
   };
 
   BasicBlock* block();

@@ -19,6 +19,9 @@ constexpr unsigned kMaxTotalBytes = 30'000, kMaxDepth = 60;
 constexpr unsigned kMaxOrdinaryDepth = 9;
 constexpr uint32_t kProfiledHeat = 1000;
 
+constexpr std::string_view kTooLarge = "it is too large", kTooDeep = "inlining is too deep here",
+                           kBudgetSpent = "the inlining budget is spent";
+
 bool isInHandlePackage(const Method* method) {
   return isTrusted(method->holder) &&
          (method->holder->name.starts_with("java/lang/invoke/") || method->holder->name.starts_with("sun/invoke/"));
@@ -60,14 +63,14 @@ bool hasProfile(const Method* method) {
 }
 
 const FrameAnalysis* Inliner::admit(Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) {
-  bool isVerified = callee->holder->state != ClassState::Loaded;
-  if (callee->kind != MethodKind::Bytecode || callee->dontInline || !isVerified) return nullptr;
-  if (!isWorthwhile(callee, arguments, caller)) return nullptr;
+  refusal_ = objection(callee, arguments, caller);
+  if (!refusal_.empty()) return nullptr;
   auto [entry, isNew] = analyses_.try_emplace(callee);
   std::optional<FrameAnalysis>& analysis = entry->second;
   if (isNew && !traitsOf(callee).callsCollector)
     if (Checked<FrameAnalysis> result = FrameAnalysis::run(callee->holder->pool, *callee); result.ok())
       analysis = result.take();
+  if (!analysis) refusal_ = "it needs a frame of its own";
   return analysis ? &*analysis : nullptr;
 }
 
@@ -76,7 +79,11 @@ void Inliner::charge(const Method* callee) {
   if (!isInHandlePackage(callee) && !isTrivial(callee)) chargedBytes_ += callee->code.length;
 }
 
-bool Inliner::isWorthwhile(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const {
+std::string_view Inliner::objection(const Method* callee, ArrayRef<Value*> arguments,
+                                    const MethodTranslator& caller) const {
+  if (callee->kind != MethodKind::Bytecode) return "it has no bytecode";
+  if (callee->dontInline) return "it is marked not to be inlined";
+  if (callee->holder->state == ClassState::Loaded) return "its class is not verified yet";
   unsigned depth = 0, ordinaryDepth = 0;
   bool isRecursive = false;
   for (const MethodTranslator* frame = &caller; frame; frame = frame->caller()) {
@@ -84,15 +91,17 @@ bool Inliner::isWorthwhile(const Method* callee, ArrayRef<Value*> arguments, con
     ordinaryDepth += !frame->method()->forceInline;
     isRecursive |= frame->method() == callee;
   }
-  if (depth > kMaxDepth || totalBytes_ > kMaxTotalBytes) return false;
-  if (isHandlePlumbing(callee, arguments)) return true;
-  if (isRecursive) return false;
+  if (depth > kMaxDepth) return kTooDeep;
+  if (totalBytes_ > kMaxTotalBytes) return kBudgetSpent;
+  if (isHandlePlumbing(callee, arguments)) return {};
+  if (isRecursive) return "it is recursive";
   // An exception's constructors end in a call anyway.
-  if (callee->isConstructor && callee->holder->isSubtypeOf(known::throwable)) return false;
-  if (isTrivial(callee)) return true;
-  if (!emitter_.isOptimizing() || caller.isOnThrowPath()) return false;
-  if (callee->forceInline && !isInHandlePackage(callee)) return chargedBytes_ <= 2 * kLoopBudget;
-  return ordinaryDepth <= kMaxOrdinaryDepth && fitsBudget(callee, caller);
+  if (callee->isConstructor && callee->holder->isSubtypeOf(known::throwable)) return "it constructs an exception";
+  if (isTrivial(callee)) return {};
+  if (!emitter_.isOptimizing()) return kTooLarge;
+  if (caller.isOnThrowPath()) return "it leads to a throw";
+  if (callee->forceInline && !isInHandlePackage(callee)) return chargedBytes_ <= 2 * kLoopBudget ? "" : kBudgetSpent;
+  return ordinaryDepth <= kMaxOrdinaryDepth ? objectionToCost(callee, caller) : kTooDeep;
 }
 
 /// With a constant handle, the code between a call and its real target folds away, which pays in every tier.
@@ -105,19 +114,24 @@ bool Inliner::isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments)
          llvm::any_of(arguments, isConstantHandle);
 }
 
-bool Inliner::fitsBudget(const Method* callee, const MethodTranslator& caller) const {
+std::string_view Inliner::objectionToCost(const Method* callee, const MethodTranslator& caller) const {
   const CompileRequest& request = emitter_.unit.request;
-  if (callee->code.length > kLoopSize) return false;
+  if (callee->code.length > kLoopSize) return kTooLarge;
   auto [size, calls] = workloadOf(callee);
   bool isProfiledHot = !request.aheadOfTime && hasProfile(callee);
   // The call is a small part of the time of a method that loops or calls much, and so is it of one that only throws.
-  if (size == 0 || (!isProfiledHot && (traitsOf(callee).hasLoops || calls > kFewCalls))) return false;
+  if (size == 0) return "it only throws";
+  if (!isProfiledHot && traitsOf(callee).hasLoops) return "it has a loop";
+  if (!isProfiledHot && calls > kFewCalls) return "it makes many calls";
+  auto within = [&](unsigned largest, unsigned budget) -> std::string_view {
+    return size > largest ? kTooLarge : chargedBytes_ > budget ? kBudgetSpent : "";
+  };
   if (!request.isHot) {
-    if (caller.loopDepth() && calls == 0 && size <= kLukewarmLeafSize) return chargedBytes_ <= kBudget;
-    return size <= (calls == 0 ? kSmallSize : kLukewarmSize) && chargedBytes_ <= kLukewarmBudget;
+    if (caller.loopDepth() && calls == 0 && size <= kLukewarmLeafSize) return within(kLukewarmLeafSize, kBudget);
+    return within(calls == 0 ? kSmallSize : kLukewarmSize, kLukewarmBudget);
   }
-  if (!caller.loopDepth()) return chargedBytes_ <= kBudget && size <= (isProfiledHot ? kWarmSize : kSmallSize);
-  return chargedBytes_ <= kLoopBudget && (size <= kWarmSize || chargedBytes_ <= kBudget || caller.loopDepth() > 1);
+  if (!caller.loopDepth()) return within(isProfiledHot ? kWarmSize : kSmallSize, kBudget);
+  return within(kLoopSize, size <= kWarmSize || caller.loopDepth() > 1 ? kLoopBudget : kBudget);
 }
 
 } // namespace jaot::codegen

@@ -14,15 +14,19 @@ public:
 
   /// The callee's analysis if it should be inlined at the caller's present instruction, else null.
   const FrameAnalysis* admit(Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller);
+  /// Why `admit` last gave null.
+  std::string_view refusal() const { return refusal_; }
   /// Takes an inlined method from the budget.
   void charge(const Method* callee);
 
 private:
-  bool isWorthwhile(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const;
+  /// These two give a reason not to inline, or nothing.
+  std::string_view objection(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const;
+  std::string_view objectionToCost(const Method* callee, const MethodTranslator& caller) const;
   bool isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments) const;
-  bool fitsBudget(const Method* callee, const MethodTranslator& caller) const;
 
   Emitter& emitter_;
+  std::string_view refusal_;
   /// Empty for a method that cannot be inlined.
   std::map<const Method*, std::optional<FrameAnalysis>> analyses_;
   /// Bytes of bytecode: all that were inlined, and those that are not expected to fold away.

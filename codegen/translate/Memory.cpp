@@ -1,5 +1,7 @@
 #include "codegen/translate/Memory.h"
 
+#include "codegen/translate/RemarkScope.h"
+
 namespace jaot::codegen {
 namespace {
 
@@ -145,8 +147,12 @@ void storeField(Emitter& emitter, Value* object, const Field* field, Value* valu
 
 void requireElement(Emitter& emitter, Value* array, Value* index) {
   Fact inBounds{Fact::Kind::InBounds, array, index};
-  if (emitter.known.facts.has(inBounds)) return;
+  if (emitter.known.facts.has(inBounds)) {
+    remarkRemoved(emitter, RemarkKind::NullCheck, array, "known not to be null");
+    return remarkRemoved(emitter, RemarkKind::BoundsCheck, array, "this index has been checked");
+  }
   emitter.requireNonNull(array);
+  RemarkScope remark(emitter, RemarkKind::BoundsCheck, array, "the index and the length are constants");
   Value* length = lengthOf(emitter, array);
   Value* isInside = emitter.CreateICmpULT(index, length);
   if (isInside == emitter.getTrue()) return;

@@ -28,9 +28,13 @@ MethodTranslator::MethodTranslator(Emitter& emitter, Inliner& inliner, Method* m
   merges_.reserve(analysis.blocks().size());
   for (const BytecodeBlock& block : analysis.blocks()) merges_.emplace_back(emitter, prefix + Twine(block.start));
   emitter.activation = this;
+  emitter.markPosition();
 }
 
-MethodTranslator::~MethodTranslator() { emitter_.activation = caller_; }
+MethodTranslator::~MethodTranslator() {
+  emitter_.activation = caller_;
+  emitter_.markPosition();
+}
 
 Position MethodTranslator::position() { return emitter_.unit.position(method_, instruction_.bci, callerPosition_); }
 
@@ -114,11 +118,14 @@ void MethodTranslator::enterBlock(const BytecodeBlock& block) {
 }
 
 void MethodTranslator::translateBlock(const BytecodeBlock& block) {
+  instruction_.bci = block.start;
+  emitter_.markPosition();
   enterBlock(block);
   block_ = &block;
   handlersApply_ = true;
   for (unsigned bci = block.start; bci < block.end && emitter_.isReachable(); bci = instruction_.next()) {
     instruction_ = decode(method_->code, bci);
+    emitter_.markPosition();
     depthBefore_ = depth_;
     translateInstruction();
   }
@@ -196,7 +203,7 @@ void MethodTranslator::deliverResult(Value* result) {
 }
 
 void MethodTranslator::nameLocal(Value* value, unsigned slot, unsigned bci) {
-  if (!emitter_.unit.request.readableNames || !value || value->hasName() || llvm::isa<llvm::Constant>(value)) return;
+  if (!emitter_.unit.request.isInspected || !value || value->hasName() || llvm::isa<llvm::Constant>(value)) return;
   std::string_view name = method_->code.localName(method_->holder->pool, slot, bci);
   if (name.empty() && slot == 0 && !method_->isStatic()) name = "this";
   // The dot keeps LLVM's numbering of later versions apart from the slot's number.

@@ -1,6 +1,7 @@
 #include "codegen/translate/Objects.h"
 
 #include "codegen/translate/Memory.h"
+#include "codegen/translate/RemarkScope.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen {
@@ -41,6 +42,8 @@ void swapThinLock(Emitter& emitter, Value* object, bool isLocking) {
 
 void requireInitialized(Emitter& emitter, Class* klass) {
   Fact initialized{Fact::Kind::Initialized, klass};
+  RemarkScope remark(emitter, RemarkKind::InitCheck, klass,
+                     klass->isInitialized() ? "the class is initialised" : "checked earlier, or by the caller");
   if (klass->isInitialized() || emitter.known.facts.has(initialized)) return;
   Value* state = loadPublished(emitter, emitter.metadata(klass), offsetof(Class, state), BasicType::Byte);
   emitter.require(emitter.CreateICmpEQ(state, emitter.getInt8(static_cast<uint8_t>(ClassState::Initialized))),
@@ -49,6 +52,7 @@ void requireInitialized(Emitter& emitter, Class* klass) {
 }
 
 Value* newInstance(Emitter& emitter, Class* klass) {
+  RemarkScope remark(emitter, RemarkKind::Allocation, klass);
   Value* symbol = emitter.unit.symbols.of(klass);
   if (!emitter.isOptimizing())
     return describeNew(emitter, emitter.callRuntime(Entrypoint::allocateInstance, symbol), klass);
@@ -65,6 +69,7 @@ Value* newArray(Emitter& emitter, Class* arrayClass, Value* length) {
     Value* dataBytes = emitter.CreateShl(emitter.CreateZExt(length, emitter.getInt64Ty()), arrayClass->elementShift);
     Value* bytes =
         emitter.CreateAnd(emitter.CreateAdd(dataBytes, emitter.getInt64(kArrayDataOffset + 7)), ~uint64_t{7});
+    RemarkScope remark(emitter, RemarkKind::Allocation, arrayClass);
     array = emitter.call(emitter.unit.operation(Operation::NewArray), {symbol, bytes, length});
     store(emitter, classWord(emitter, array), emitter.metadata(arrayClass));
     store(emitter, lengthWord(emitter, array), length);
@@ -78,6 +83,7 @@ Value* newArray(Emitter& emitter, Class* arrayClass, Value* length) {
 }
 
 Value* newMultiArray(Emitter& emitter, Class* arrayClass, ArrayRef<Value*> lengths) {
+  RemarkScope remark(emitter, RemarkKind::Allocation, arrayClass);
   Value* memory = emitter.scratch(lengths.size());
   for (auto [index, length] : llvm::enumerate(lengths))
     emitter.CreateStore(length, emitter.CreateConstInBoundsGEP1_64(emitter.getInt32Ty(), memory, index));

@@ -1,5 +1,4 @@
 #include "codegen/translate/MethodTranslator.h"
-#include "runtime/code/MethodTraits.h"
 
 namespace jaot::codegen {
 namespace {
@@ -23,8 +22,6 @@ Merge::Values describeArguments(Emitter& emitter, const Method* method) {
 Checked<> translate(Unit& unit) {
   Method* method = unit.request.method;
   if (method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
-  if (method->isConstructor && !method->holder->super) return Error{"it is an intrinsic"};
-  if (unit.request.aheadOfTime && traitsOf(method).callsCollector) return Error{"it calls System.gc"};
   FrameAnalysis analysis = TRY(FrameAnalysis::run(method->holder->pool, *method));
 
   bool isReplacement = unit.request.osrBci >= 0;

@@ -1,6 +1,7 @@
 #include "codegen/translate/TypeTests.h"
 
 #include "codegen/translate/Memory.h"
+#include "codegen/translate/RemarkScope.h"
 #include "runtime/classes/Known.h"
 
 namespace jaot::codegen {
@@ -79,6 +80,7 @@ Value* isNonNullInstanceOf(Emitter& emitter, Value* reference, Class* klass) {
 }
 
 void requireInstance(Emitter& emitter, Value* reference, Class* klass, FunctionRef<void()> fail) {
+  RemarkScope remark(emitter, RemarkKind::CastCheck, klass, "the type is known");
   if (emitter.known.isInstance(reference, klass) == true) return;
   emitter.when(emitter.isNonNull(reference), "cast",
                [&] { emitter.unless(isInstanceOf(emitter, reference, klass), "badCast", fail); });
@@ -91,6 +93,7 @@ void requireStorable(Emitter& emitter, Value* array, Value* value) {
     requireInstance(emitter, value, exact->component, fail);
     return;
   }
+  RemarkScope remark(emitter, RemarkKind::CastCheck, array, "null fits every array", "of a store into the array");
   emitter.when(emitter.isNonNull(value), "storeCheck", [&] {
     Value* component = loadMetadata(emitter, classOf(emitter, array), offsetof(Class, component));
     Class* declared = emitter.known.of(array).klass;
@@ -105,6 +108,7 @@ void requireStorable(Emitter& emitter, Value* array, Value* value) {
 }
 
 void requireInterface(Emitter& emitter, Value* receiver, Class* interface) {
+  RemarkScope remark(emitter, RemarkKind::CastCheck, interface, "the type is known", "of an interface call's receiver");
   emitter.require(isInstanceOf(emitter, receiver, interface), "notImplemented", Entrypoint::throwNotImplemented,
                   {receiver, emitter.metadata(interface)});
   emitter.known.learnInstance(receiver, interface);
@@ -118,6 +122,7 @@ Value* selectTarget(Emitter& emitter, Value* receiver, const Method* resolved, C
     return loadMetadata(emitter, klass, sizeof(Class) + resolved->tableIndex * sizeof(MetaPtr<Method>));
   Value* entry = interfaceEntry(emitter, klass, holder);
   if (required == holder && emitter.known.isInstance(receiver, holder) != true) {
+    RemarkScope remark(emitter, RemarkKind::CastCheck, holder, {}, "of an interface call's receiver");
     emitter.require(isEntryOf(emitter, entry, holder), "notImplemented", Entrypoint::throwNotImplemented,
                     {receiver, emitter.metadata(holder)});
     emitter.known.learnInstance(receiver, holder);

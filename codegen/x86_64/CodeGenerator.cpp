@@ -5,6 +5,7 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/CodeGen/AsmPrinter.h>
+#include <llvm/CodeGen/AsmPrinterHandler.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/Passes.h>
@@ -153,6 +154,30 @@ private:
   std::array<llvm::MCRegister, 5> calleeSaved_;
 };
 
+class InstructionMarker final : public llvm::AsmPrinterHandler {
+public:
+  InstructionMarker(llvm::MCStreamer& streamer, std::vector<InstructionNote>& notes)
+      : streamer_(streamer), notes_(notes) {}
+
+  void beginInstruction(const llvm::MachineInstr* instruction) override {
+    const llvm::DebugLoc& location = instruction->getDebugLoc();
+    InstructionNote& note = notes_.emplace_back(location ? location.getLine() : 0);
+    for (const llvm::MachineMemOperand* memory : instruction->memoperands())
+      if (const llvm::MDNode* tag = memory->getAAInfo().TBAA)
+        if (auto* name = llvm::dyn_cast<llvm::MDString>(llvm::cast<llvm::MDNode>(tag->getOperand(0))->getOperand(0)))
+          note.memory = name->getString();
+    streamer_.emitRawText(kInstructionStart);
+  }
+  void endInstruction() override { streamer_.emitRawText(kInstructionEnd); }
+  void beginFunction(const llvm::MachineFunction* /*function*/) override {}
+  void endFunction(const llvm::MachineFunction* /*function*/) override {}
+  void endModule() override {}
+
+private:
+  llvm::MCStreamer& streamer_;
+  std::vector<InstructionNote>& notes_;
+};
+
 } // namespace
 
 Checked<Processor> Processor::named(const std::string& name) {
@@ -175,6 +200,7 @@ struct CodeGenerator::Passes {
   llvm::SmallString<0> buffer;
   llvm::raw_svector_ostream stream{buffer};
   std::string error;
+  std::vector<InstructionNote> notes;
   llvm::legacy::PassManager manager;
 };
 
@@ -208,7 +234,10 @@ CodeGenerator::CodeGenerator(const Processor& processor, Tier tier, Output outpu
   std::unique_ptr<llvm::MCStreamer> streamer =
       llvm::cantFail(machine.createMCStreamer(passes_->stream, nullptr, fileType, moduleInfo->getMMI().getContext()));
   manager.add(new SiteRecorder(*streamer, *machine.getMCRegisterInfo(), passes_->error));
-  manager.add(target().createAsmPrinter(machine, std::move(streamer)));
+  llvm::AsmPrinter* printer = target().createAsmPrinter(machine, std::move(streamer));
+  if (output == Output::Assembly)
+    printer->addAsmPrinterHandler(std::make_unique<InstructionMarker>(*printer->OutStreamer, passes_->notes));
+  manager.add(printer);
   manager.add(llvm::createFreeMachineFunctionPass());
 }
 
@@ -216,7 +245,10 @@ CodeGenerator::~CodeGenerator() = default;
 
 llvm::TargetMachine& CodeGenerator::machine() { return *passes_->machine; }
 
+std::span<const InstructionNote> CodeGenerator::notes() const { return passes_->notes; }
+
 Checked<std::string> CodeGenerator::generate(llvm::Module& module) {
+  passes_->notes.clear();
   passes_->buffer.clear();
   passes_->manager.run(module);
   if (!passes_->error.empty()) return Error{std::exchange(passes_->error, {})};

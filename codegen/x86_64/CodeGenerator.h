@@ -23,6 +23,16 @@ struct Processor {
 /// Position.
 constexpr const char* kSiteSection = ".jaot.sites";
 
+/// In assembly, each machine instruction's text lies between two lines that hold only these.
+constexpr std::string_view kInstructionStart = "\t#<", kInstructionEnd = "\t#>";
+
+struct InstructionNote {
+  /// The line of its location, or 0.
+  unsigned line;
+  /// The name in the alias tag of the memory that it uses; may be empty.
+  std::string memory;
+};
+
 /// Serves one thread, for any number of modules: setting up LLVM's passes costs more than a small method does.
 class CodeGenerator {
 public:
@@ -33,6 +43,8 @@ public:
 
   llvm::TargetMachine& machine();
   Checked<std::string> generate(llvm::Module& module);
+  /// One for each instruction in the assembly that was generated.
+  std::span<const InstructionNote> notes() const;
 
 private:
   struct Passes;

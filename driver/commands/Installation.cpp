@@ -14,13 +14,23 @@ std::string partPath(std::string_view name) {
   return std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path() / "lib" / name;
 }
 
+bool loadsPlugins = false;
+
 } // namespace
 
 std::string launcherPath() { return partPath("jaot-launcher"); }
 std::string compilerPath() { return partPath("libjaot-compiler.so"); }
 
+Checked<> choosePasses(const std::string& pipeline, const std::vector<std::string>& plugins) {
+  if (pipeline.empty() && plugins.empty()) return {};
+  loadsPlugins = !plugins.empty();
+  return TRY(loadCompiler())->usePasses({pipeline.empty() ? std::nullopt : std::optional(pipeline), plugins});
+}
+
 Checked<Compiler*> loadCompiler() {
-  void* library = dlopen(compilerPath().c_str(), RTLD_LAZY);
+  // A plugin is not linked with LLVM, and looks for it among the global symbols.
+  void* library = loadsPlugins ? dlopen(partPath("libjaot-compiler-for-plugins.so").c_str(), RTLD_LAZY | RTLD_GLOBAL)
+                               : dlopen(compilerPath().c_str(), RTLD_LAZY);
   void* factory = library ? dlsym(library, kCompilerFactory) : nullptr;
   if (!factory) return failure("cannot load the compiler: ", dlerror());
   return reinterpret_cast<Compiler* (*)()>(factory)();

@@ -11,6 +11,8 @@ inline std::string installationRoot;
 std::string launcherPath();
 std::string compilerPath();
 
+/// Has the compiler use the passes of --passes and --load-pass-plugin, if there are any. Call it before the others.
+Checked<> choosePasses(const std::string& pipeline, const std::vector<std::string>& plugins);
 /// Loads the compiler's library, once.
 Checked<Compiler*> loadCompiler();
 /// The same, for `host`: it reports a failure and gives null.

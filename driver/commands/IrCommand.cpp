@@ -42,7 +42,8 @@ Checked<int> irCommand(const CommandLine& line) {
   Input input = TRY(openInput(line));
   return withInspectionVm(input, [&]() -> Checked<> {
     std::vector<Method*> methods = TRY(selectMethods(input, line.methods));
-    return compiled ? printCompiledStage(line, *compiled, methods) : printFrontendStage(*frontend, line.json, methods);
+    return compiled ? printCompiledStage(line, input, *compiled, methods)
+                    : printFrontendStage(*frontend, line.json, methods);
   });
 }
 

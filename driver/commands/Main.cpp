@@ -1,4 +1,5 @@
 #include "driver/commands/Commands.h"
+#include "driver/commands/Installation.h"
 #include "driver/common/Messages.h"
 #include "driver/common/VmOptionTable.h"
 
@@ -63,7 +64,9 @@ Checked<int> dispatch(const Words& words) {
   for (const CommandInfo& info : kCommands) {
     if (words[0] != info.name) continue;
     CommandLine line = TRY(parseCommandLine(info.command, {words.begin() + 1, words.end()}));
-    return line.help ? print(commandHelp(info)) : info.perform(line);
+    if (line.help) return print(commandHelp(info));
+    TRY(choosePasses(line.passes, line.passPlugins));
+    return info.perform(line);
   }
   return failure(words[0].starts_with('-') ? "unknown option " : "unknown command ", words[0], "; see 'jaot --help'");
 }

@@ -1,13 +1,15 @@
 // The stages of `jaot ir` that the compiler makes.
 #pragma once
 
-#include "driver/commands/CommandLine.h"
+#include "driver/inspect/Input.h"
+#include "runtime/code/Inspector.h"
 
 namespace jaot {
 
 std::optional<IrStage> compiledStageNamed(std::string_view name);
 
 /// Within `withInspectionVm`: prints the methods at this stage, as the command line asks.
-Checked<> printCompiledStage(const CommandLine& line, IrStage stage, std::span<Method* const> methods);
+Checked<> printCompiledStage(const CommandLine& line, const Input& input, IrStage stage,
+                             std::span<Method* const> methods);
 
 } // namespace jaot

@@ -14,7 +14,7 @@ std::string padLeft(std::string_view text, size_t width);
 std::string padRight(std::string_view text, size_t width);
 std::string trimEnd(std::string_view text);
 
-enum class Style : uint8_t { Heading = 1, Comment = 2, Mnemonic = 36 };
+enum class Style : uint8_t { Heading = 1, Comment = 2, Removed = 31, Added = 32, Mnemonic = 36 };
 
 /// Colours text if standard output is a terminal.
 std::string styled(Style style, std::string_view text);

@@ -3,7 +3,11 @@
 
 #include "runtime/code/CompiledCode.h"
 
+#include <vector>
+
 namespace jaot {
+
+class Inspector;
 
 struct CompileRequest {
   Method* method = nullptr;
@@ -16,11 +20,16 @@ struct CompileRequest {
   bool aheadOfTime = false;
   /// Whether what has not happened yet may be left to the interpreter. Even so, not where `jit::hasExitedAt`.
   bool speculate = false;
-  /// Name values and blocks after locals and offsets.
-  bool readableNames = false;
+  /// Name values and blocks after locals and offsets, give every instruction its position, and keep remarks.
+  bool isInspected = false;
 };
 
-enum class IrStage : uint8_t { Translated, Optimized, Lowered, Assembly };
+/// What a user puts in place of the optimiser's own passes.
+struct PassChoice {
+  /// In the syntax of `opt -passes`. Without one, the plugins add their passes around the usual ones.
+  std::optional<std::string> pipeline;
+  std::vector<std::string> plugins;
+};
 
 struct BuildOptions {
   /// A processor as LLVM names it, or "native".
@@ -47,8 +56,9 @@ class Compiler {
 public:
   /// Compiles for this process. The code is not installed: see `codeSpace::install`.
   virtual Checked<CompiledCode*> compile(const CompileRequest& request) = 0;
-  /// The method's IR or assembly, as text.
-  virtual Checked<std::string> print(const CompileRequest& request, IrStage stage) = 0;
+  virtual Inspector& inspector() = 0;
+  /// Sends all later code but `compileLibrary`'s through these passes, so none is quick. This one needs no VM.
+  virtual Checked<> usePasses(const PassChoice& choice) = 0;
 
   // These two compile ahead of time and install the code. They freeze the heap, so `heap::freeze`'s conditions apply.
 

@@ -297,6 +297,6 @@ void jaot::announceCompilation(const CompileRequest& request, Checked<CompiledCo
   std::string name = request.method->qualifiedName();
   if (request.osrBci != jit::kWholeMethod) name += concat(" at loop ", request.osrBci);
   if (!code.ok()) return jit::announce(concat("not compiled ", name, ": ", code.error().message));
-  jit::announce(
-      concat("compiled ", name, request.tier == Tier::Quick ? " (quick, " : " (optimized, ", (*code)->size, " bytes)"));
+  const char* tier = (*code)->tier == Tier::Quick ? "quick" : "optimized";
+  jit::announce(concat("compiled ", name, " (", tier, ", ", (*code)->size, " bytes)"));
 }

@@ -1,0 +1,82 @@
+#include "codegen/inspect/Listings.h"
+#include "runtime/StackTrace.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace jaot::codegen {
+namespace {
+
+constexpr size_t kTabWidth = 8, kCommentColumn = 48;
+
+/// Directives that only a linker cares for.
+constexpr std::string_view kBookkeeping[] = {".file", ".text", ".section", ".globl", ".type", ".size", ".att_syntax"};
+
+/// Tabs become spaces, and what else a terminal might act on becomes an escape as in LLVM's IR.
+std::string printable(llvm::StringRef text) {
+  std::string result;
+  for (char letter : text) {
+    if (letter == '\t')
+      result.append(kTabWidth - result.size() % kTabWidth, ' ');
+    else if (llvm::isPrint(letter))
+      result += letter;
+    else
+      result += '\\' + llvm::toHex(llvm::StringRef(&letter, 1));
+  }
+  return result;
+}
+
+/// From an alias tag's name.
+std::string describeMemory(std::string tag) {
+  if (tag.starts_with('[')) return "array element";
+  if (tag == "length") return "array length";
+  if (tag == "class") return "object's class";
+  std::ranges::replace(tag, '/', '.');
+  return tag;
+}
+
+std::string sourceOf(const BytecodePlace& place) {
+  std::string_view file = sourceFileOf(place.method->holder);
+  return concat(file.empty() ? stableName(place.method->holder) : std::string(file), ':', place.line);
+}
+
+ListingLine sourceComment(const Origin& origin) {
+  std::string text = "# " + sourceOf(origin.place);
+  if (const Method* inlined = origin.inlined.method)
+    text += concat(" (in ", stableName(inlined->holder), '.', inlined->name, ')');
+  return {printable(text), origin, /*namesSourceLine=*/true};
+}
+
+} // namespace
+
+Listing listAssembly(std::string_view text, std::span<const InstructionNote> notes, const Bindings& bindings) {
+  Listing listing;
+  const InstructionNote *nextNote = notes.data(), *note = nullptr;
+  Origin commented;
+  bool isInSiteTable = false;
+  for (llvm::StringRef line : llvm::split(llvm::StringRef(text), '\n')) {
+    if (line.starts_with(kInstructionStart) || line.starts_with(kInstructionEnd)) {
+      note = line.starts_with(kInstructionStart) ? nextNote++ : nullptr;
+      continue;
+    }
+    std::string_view word = llvm::getToken(line).first;
+    if (word == ".section" || word == ".text") isInSiteTable = line.contains(kSiteSection);
+    bool isComment = word.starts_with('#');
+    if (isInSiteTable || word.empty() || llvm::is_contained(kBookkeeping, word)) continue;
+    if (isComment && (note || line.contains("-- End function"))) continue;
+
+    ListingLine& added = listing.emplace_back(printable(line), originOf(bindings, note ? note->line : 0));
+    if (!note || !line.starts_with('\t')) continue;
+    if (!note->memory.empty()) {
+      added.text.resize(std::max(added.text.size() + 1, kCommentColumn), ' ');
+      added.text += "# " + printable(describeMemory(note->memory));
+    }
+    Origin origin = added.origin;
+    if (origin.place.line < 0) continue;
+    if (origin.place.line != commented.place.line || origin.inlined.method != commented.inlined.method)
+      listing.insert(listing.end() - 1, sourceComment(origin));
+    commented = origin;
+  }
+  return listing;
+}
+
+} // namespace jaot::codegen
