@@ -10,6 +10,8 @@
 #include "runtime/Exceptions.h"
 #include "runtime/interpreter/Interpreter.h"
 
+#include <array>
+
 namespace jaot::interpreter {
 
 #define HANDLER_PARAMETERS const uint8_t *pc, Slot *sp, Slot *locals, InterpretedFrame *frame, Slot top, PoolEntry *pool
@@ -17,13 +19,14 @@ namespace jaot::interpreter {
 #define HANDLER(name) [[clang::preserve_none]] Slot name(HANDLER_PARAMETERS)
 
 using Handler = Slot (*[[clang::preserve_none]])(HANDLER_PARAMETERS);
-extern const Handler kHandlers[kOpcodeCount];
+/// By opcode. Only `setObserver` changes it.
+extern std::array<Handler, kOpcodeCount> handlers;
 
 #define GO(...) [[clang::musttail]] return (__VA_ARGS__)(pc, sp, locals, frame, top, pool)
 #define NEXT(length)                                                                                                   \
   do {                                                                                                                 \
     pc += (length);                                                                                                    \
-    GO(kHandlers[*pc]);                                                                                                \
+    GO(handlers[*pc]);                                                                                                 \
   } while (false)
 
 /// Makes the frame whole for a stack walk or a collection.

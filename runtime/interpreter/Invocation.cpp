@@ -4,6 +4,7 @@
 #include "runtime/code/Jit.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/interpreter/Handlers.h"
+#include "runtime/interpreter/Observer.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/vm/Options.h"
 #include "runtime/vm/SnapshotGuard.h"
@@ -87,6 +88,7 @@ HANDLER(enterCallee) {
     top = asOperand(callee);
     if (callee->entry == interpreterEntry()) GO(enterCallee);
   }
+  if (Observer* observer = currentObserver) observer->callOut(*frame, callee);
   Slot result = CHECK(invoke(callee, arguments));
   sp = arguments - 1 + slotCount(callee->returnType);
   top = callee->returnType == BasicType::Void ? *sp : result;
@@ -187,6 +189,7 @@ HANDLER(popFrame) {
     Object* exception = takePendingException();
     if (monitor::exit(lock).ok()) Thread::current().pendingException = exception;
   }
+  if (Observer* observer = currentObserver) observer->abandon(*frame);
   Thread::current().topFrame = frame->caller;
   if (!frame->returnAddress) return {};
   frame = static_cast<InterpretedFrame*>(frame->caller);
@@ -206,21 +209,27 @@ HANDLER(popFrame) {
   GO(popFrame);
 }
 
+HandlerMatch matchHandler(InterpretedFrame* frame, ExceptionHandler handler) {
+  if (frame->bci() < handler.start || frame->bci() >= handler.end) return HandlerMatch::OutOfRange;
+  if (!handler.catchType) return HandlerMatch::Catches;
+  Object* exception = takePendingException();
+  Result<Class*> caught = resolveClass(frame->method->holder, handler.catchType);
+  // A catch type that fails to resolve throws in its turn, and the search goes on for that error.
+  if (!caught.ok()) return HandlerMatch::UnresolvableType;
+  Thread::current().pendingException = exception;
+  return exception->klass->isSubtypeOf(*caught) ? HandlerMatch::Catches : HandlerMatch::OtherType;
+}
+
 /// The offset of the handler for the pending exception, or -1 (JVMS §2.10).
 [[gnu::noinline]] int findHandler(InterpretedFrame* frame) {
   const Code& code = frame->method->code;
-  Thread& thread = Thread::current();
-  unsigned bci = frame->bci();
+  Observer* observer = currentObserver;
+  if (observer) observer->search(*frame);
   for (unsigned i = 0; i < code.handlerCount; ++i) {
     ExceptionHandler handler = code.handler(i);
-    if (bci < handler.start || bci >= handler.end) continue;
-    if (!handler.catchType) return handler.handler;
-    Object* exception = takePendingException();
-    Result<Class*> caught = resolveClass(frame->method->holder, handler.catchType);
-    // A catch type that fails to resolve throws in its turn, and the search goes on for that error.
-    if (!caught.ok()) continue;
-    thread.pendingException = exception;
-    if (exception->klass->isSubtypeOf(*caught)) return handler.handler;
+    HandlerMatch match = matchHandler(frame, handler);
+    if (observer) observer->tryHandler(*frame, handler, match);
+    if (match == HandlerMatch::Catches) return handler.handler;
   }
   return -1;
 }
@@ -365,7 +374,7 @@ Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned op
   std::copy_n(slots + localCount, operandCount, frame->sp + 1);
   frame->sp += operandCount;
   frame->pc += bci;
-  return run(kHandlers[*frame->pc], frame);
+  return run(handlers[*frame->pc], frame);
 }
 
 } // namespace jaot

@@ -69,6 +69,7 @@ Result<Class*> loadMainClass(const Launch& launch) {
 Result<> callMain(const Launch& launch) {
   Class* mainClass = TRY(loadMainClass(launch));
   if (launch.isDryRun) return {};
+  if (launch.onLoaded) launch.onLoaded();
   TRY(initializeClass(mainClass));
   return call(lookupMethod(mainClass, "main", "([Ljava/lang/String;)V"), TRY(newPlatformStringArray(launch.arguments)));
 }

@@ -21,6 +21,8 @@ struct Launch {
   std::vector<std::string> arguments;
   /// Only loads and checks the main class.
   bool isDryRun = false;
+  /// Called when the main class has been loaded, before it is initialised.
+  void (*onLoaded)() = nullptr;
 };
 
 /// Runs a program and ends the process with its exit code. The VM boots cold if there is no snapshot, or if it
