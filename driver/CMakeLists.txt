@@ -16,7 +16,7 @@ function(add_vm_program name folder)
 endfunction()
 
 add_vm_program(jaot commands)
-file(GLOB sources CONFIGURE_DEPENDS inspect/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS inspect/*.cpp trace/*.cpp)
 target_sources(jaot PRIVATE ${sources})
 find_package(nlohmann_json 3.11 REQUIRED)
 target_link_libraries(jaot PRIVATE jaot-jar nlohmann_json::nlohmann_json)

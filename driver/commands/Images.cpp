@@ -1,18 +1,17 @@
 #include "driver/commands/Images.h"
 
 #include "driver/commands/Cache.h"
+#include "driver/commands/ChildProcess.h"
 #include "driver/commands/Installation.h"
 #include "driver/common/Elf.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "runtime/Exceptions.h"
 
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -54,17 +53,15 @@ Checked<SnapshotFile> makeImage(const Jdk& jdk, ImageLayer layer) {
   return base;
 }
 
-[[noreturn]] void saveInChild(std::optional<SnapshotFile> base, FunctionRef<Checked<>()> work, int descriptor) {
+int saveVm(std::optional<SnapshotFile> base, FunctionRef<Checked<>()> work, int descriptor) {
   // The options of whichever command happened to need the image must leave no mark on it.
   vmOptions = {};
   host.loadCompiler = nullptr;
-  int status = withBuildVm(base, [&] {
+  return withBuildVm(base, [&] {
     Checked<> result = work();
     if (result.ok()) result = writeSnapshot(descriptor);
     return result.ok() ? 0 : reportError(result.error());
   });
-  std::fflush(nullptr);
-  _exit(status);
 }
 
 } // namespace
@@ -97,17 +94,7 @@ std::optional<SnapshotFile> obtainImageToRun(const Jdk& jdk, ImageLayer layer) {
 Checked<SnapshotFile> makeSnapshot(std::optional<SnapshotFile> base, FunctionRef<Checked<>()> work) {
   int descriptor = memfd_create("jaot-snapshot", MFD_CLOEXEC);
   if (descriptor < 0) return systemFailure("cannot make", "a file in memory");
-  // If our parent had us ignore SIGCHLD, there would be no status to wait for.
-  std::signal(SIGCHLD, SIG_DFL);
-  std::fflush(nullptr);
-  pid_t parent = getpid(), child = fork();
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(kFailureExit);
-    saveInChild(base, work, descriptor);
-  }
-  int status = 0;
-  if (child < 0 || waitpid(child, &status, 0) < 0) return systemFailure("cannot run", "a child process");
+  int status = TRY(runInChild([&] { return saveVm(base, work, descriptor); }));
   if (status == 0) return SnapshotFile{descriptor};
   close(descriptor);
   return failure("the VM could not be saved", WIFSIGNALED(status) ? concat(": ", strsignal(WTERMSIG(status))) : "");

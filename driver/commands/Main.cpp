@@ -36,6 +36,10 @@ constexpr CommandInfo kCommands[] = {
      "Usage: jaot layout [OPTIONS] java.util.ArrayList\n"
      "       jaot layout [OPTIONS] -cp PATH Circle\n"
      "       jaot layout [OPTIONS] Shapes.java [CLASS...]\n"},
+    {"trace", Command::Trace, traceCommand, "run a program, and show each step of the interpreter",
+     "Usage: jaot trace [OPTIONS] Main.java [ARGUMENTS]\n"
+     "       jaot trace [OPTIONS] app.jar --method 'Parser.*' --max-steps 200 [-- ARGUMENTS]\n\n"
+     "Without --method it shows the program's own classes. The exit code is the program's.\n"},
 };
 
 int print(const std::string& text) {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "driver/trace/Events.h"
+
+namespace jaot::trace {
+
+/// A trace as JSON. A child process writes it, and its parent completes it, however the child ends.
+class Recording final : public Sink {
+public:
+  /// Lives as long as the process, in memory that children share.
+  static Checked<Recording*> create();
+
+  /// In the child: from now on, what it writes to standard output and error becomes events.
+  void captureOutput() const;
+  void write(const Event& event) override;
+  void truncate() override { isTruncated_ = true; }
+
+  /// In the parent, when the child has ended.
+  Checked<std::string> document(int exitStatus);
+
+private:
+  void recordOutput(std::string_view thread, size_t depth);
+  void append(const std::string& event);
+
+  /// Files in memory.
+  int events_ = -1, output_ = -1;
+  /// The bytes of each that hold whole events, and that have become events.
+  size_t eventBytes_ = 0, outputBytes_ = 0;
+  uint64_t steps_ = 0;
+  bool isTruncated_ = false;
+};
+
+} // namespace jaot::trace

@@ -1,0 +1,109 @@
+#include "driver/commands/ChildProcess.h"
+#include "driver/commands/Commands.h"
+#include "driver/commands/Images.h"
+#include "driver/common/Messages.h"
+#include "driver/common/VmOptionTable.h"
+#include "driver/inspect/Display.h"
+#include "driver/inspect/Selection.h"
+#include "driver/trace/Recording.h"
+#include "driver/trace/TextSink.h"
+#include "driver/trace/Trace.h"
+#include "driver/trace/Tracer.h"
+#include "frontend/ModuleImage.h"
+#include "runtime/classes/Loading.h"
+#include "runtime/classes/Modules.h"
+
+#include <algorithm>
+#include <sys/wait.h>
+
+namespace jaot {
+namespace {
+
+constexpr uint64_t kDefaultMaxSteps = 1000;
+
+using Selector = decltype(trace::TraceSettings::selects);
+
+/// Without patterns: the input's classes, and any others that are not the JDK's.
+Checked<Selector> selectorOf(const Input& input, const Words& texts) {
+  if (!texts.empty())
+    return [patterns = std::vector<MethodPattern>(texts.begin(), texts.end())](const Method& method) {
+      return std::ranges::any_of(patterns, [&](const MethodPattern& pattern) { return pattern.matches(method); });
+    };
+  ModuleImage image = TRY(ModuleImage::open(host.moduleImage));
+  return [&input, image](const Method& method) {
+    const Class* holder = method.holder;
+    return std::ranges::binary_search(input.classes, holder->name) ||
+           (!holder->loader->isBoot() && image.moduleOfPackage(packageOf(holder->name)).empty());
+  };
+}
+
+Checked<trace::TraceSettings> settingsOf(const Input& input, const CommandLine& line, trace::Sink& sink) {
+  if (input.launch.what.empty()) return failure("there is no class with a main method to run");
+  return trace::TraceSettings{TRY(selectorOf(input, line.methods)), line.maxSteps.value_or(kDefaultMaxSteps), &sink};
+}
+
+std::optional<SnapshotFile> imageFor(const Input& input) {
+  return input.useSnapshot ? obtainImageToRun(input.jdk, ImageLayer::Boot) : std::nullopt;
+}
+
+[[noreturn]] void runTraced(const Input& input, std::optional<SnapshotFile> image, trace::TraceSettings settings) {
+  static trace::TraceSettings pending;
+  pending = std::move(settings);
+  vmOptions.mode = ExecutionMode::InterpretOnly;
+  Launch launch = input.launch;
+  launch.onLoaded = [] { trace::startTracing(std::move(pending)); };
+  describeLaunch(launch, input.classPath);
+  runProgram(image, launch);
+}
+
+/// As a shell gives it.
+int exitStatusOf(int waitStatus) {
+  return WIFSIGNALED(waitStatus) ? 128 + WTERMSIG(waitStatus) : WEXITSTATUS(waitStatus);
+}
+
+struct RecordedRun {
+  std::string document;
+  int exitStatus = 0;
+};
+
+Checked<RecordedRun> record(const Input& input, const CommandLine& line) {
+  trace::Recording* recording = TRY(trace::Recording::create());
+  trace::TraceSettings settings = TRY(settingsOf(input, line, *recording));
+  std::optional<SnapshotFile> image = imageFor(input);
+  int status = exitStatusOf(TRY(runInChild([&]() -> int {
+    recording->captureOutput();
+    runTraced(input, image, settings);
+  })));
+  return RecordedRun{TRY(recording->document(status)), status};
+}
+
+/// Finds a misspelt method, or a main class that does not verify, before any of the program runs.
+Checked<> checkInput(const Input& input, const CommandLine& line) {
+  if (!line.methods.empty()) TRY(selectMethods(input, line.methods));
+  std::string mainClass = internalName(input.launch.what);
+  if (!std::ranges::binary_search(input.classes, mainClass)) return {};
+  return linkInspectedClass(TRY(loadInspectedClass(input, mainClass)));
+}
+
+} // namespace
+
+Checked<std::string> recordTrace(const Input& input, const CommandLine& line) {
+  return TRY(record(input, line)).document;
+}
+
+Checked<int> traceCommand(const CommandLine& line) {
+  if (line.launch.what.empty() && !line.classPath) return failure("no program to trace; see 'jaot trace --help'");
+  Input input = TRY(openInput(line));
+  int checked = TRY(runInChild([&] { return withInspectionVm(input, [&] { return checkInput(input, line); }); }));
+  if (checked != 0) return exitStatusOf(checked);
+
+  if (!line.json) {
+    trace::TextSink sink;
+    runTraced(input, imageFor(input), TRY(settingsOf(input, line, sink)));
+  }
+  RecordedRun run = TRY(record(input, line));
+  TRY(printOutput(run.document + '\n'));
+  return run.exitStatus;
+}
+
+} // namespace jaot
