@@ -203,9 +203,12 @@ void MethodTranslator::deliverResult(Value* result) {
 }
 
 void MethodTranslator::nameLocal(Value* value, unsigned slot, unsigned bci) {
-  if (!emitter_.unit.request.isInspected || !value || value->hasName() || llvm::isa<llvm::Constant>(value)) return;
+  if (!emitter_.unit.request.isInspected || !value || llvm::isa<llvm::Constant>(value)) return;
+  // The compiled method's own locals win over the names of fields and of inlined methods' locals.
+  if (caller_ ? value->hasName() : !namedLocals_.insert(value).second) return;
   std::string_view name = method_->code.localName(method_->holder->pool, slot, bci);
   if (name.empty() && slot == 0 && !method_->isStatic()) name = "this";
+  if (name.empty() && value->hasName()) return;
   // The dot keeps LLVM's numbering of later versions apart from the slot's number.
   value->setName(name.empty() ? concat("local", slot, '.') : std::string(name));
 }

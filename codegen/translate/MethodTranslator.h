@@ -122,6 +122,7 @@ private:
   Value* lockedObject_ = nullptr;
   Facts entryFacts_;
   bool setsFinalField_ = false;
+  llvm::SmallPtrSet<const Value*, 8> namedLocals_;
 
   const BytecodeBlock* block_;
   /// False where what is thrown bypasses this method's handlers.
