@@ -95,11 +95,12 @@ void FateTracker::passRan(llvm::StringRef pass, llvm::Function& function) {
   for (auto [remark, before, now] : llvm::zip(remarks_, depths_, measure(function))) {
     if (!before || (now && *now >= *before)) continue;
     before = now;
-    remark.by = pass;
+    if (now)
+      remark.detail = pass == "irce" ? "out of the main loop, to one for the remaining iterations" : "out of a loop";
+    else
+      remark.detail = remark.by.empty() ? "" : concat("after ", remark.by, " moved it");
     remark.fate = now ? "moved" : "removed";
-    remark.detail = !now             ? ""
-                    : pass == "irce" ? "out of the main loop, to one for the remaining iterations"
-                                     : "out of a loop";
+    remark.by = pass;
   }
 }
 

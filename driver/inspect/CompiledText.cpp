@@ -35,6 +35,11 @@ std::string differenceText(const Listing& before, const Listing& after) {
   dtl::Diff<std::string> difference(textsOf(before), textsOf(after));
   difference.compose();
   auto edits = difference.getSes().getSequence();
+  // dtl may put added lines before the removed ones that they replace.
+  for (auto edit = edits.begin(), firstAdded = edit; edit != edits.end(); ++edit) {
+    if (edit->second.type == dtl::SES_COMMON) firstAdded = edit + 1;
+    if (edit->second.type == dtl::SES_DELETE) std::rotate(firstAdded++, edit, edit + 1);
+  }
   std::string text;
   bool isSkipping = false;
   for (size_t i = 0; i < edits.size(); ++i) {
@@ -42,11 +47,11 @@ std::string differenceText(const Listing& before, const Listing& after) {
         std::span(edits).first(std::min(i + kContextLines + 1, edits.size())).subspan(i - std::min(i, kContextLines));
     bool isShown = std::ranges::any_of(near, [](const auto& edit) { return edit.second.type != dtl::SES_COMMON; });
     const auto& [line, edit] = edits[i];
-    if (!isShown)
+    if (!isShown) {
       isSkipping = !text.empty();
-    else if (std::exchange(isSkipping, false))
-      text += styled(Style::Comment, " ...") + '\n';
-    if (!isShown) continue;
+      continue;
+    }
+    if (std::exchange(isSkipping, false)) text += styled(Style::Comment, "@@") + '\n';
     if (edit.type == dtl::SES_COMMON)
       text += line.empty() ? "" : ' ' + line;
     else

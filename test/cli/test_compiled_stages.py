@@ -1,0 +1,145 @@
+"""The stages of jaot ir that LLVM makes, its reports on the passes, and a user's own passes."""
+import json
+import re
+import shutil
+
+from harness.cli import assert_refused, assert_same
+from harness.tools import TESTS, javac
+
+SOURCE = TESTS / "cli/java/Fates.java"
+
+
+def ir(space, *arguments):
+    return space.jaot("ir", "-cp", space.classes, "Fates", *arguments)
+
+
+def method(space, name, *arguments):
+    (only,) = json.loads(ir(space, "--method", name, "--json", *arguments).succeeded().stdout)["methods"]
+    return only
+
+
+def line_of(text):
+    return next(number for number, line in enumerate(SOURCE.read_text().splitlines(), 1) if text in line)
+
+
+def plugin(space):
+    return "--load-pass-plugin", space.build.root / "lib/libjaot-test-passes.so"
+
+
+def test_stock_tools_accept_a_module_of_many_methods(space):
+    for stage in "ir", "optimized", "lowered":
+        module = space.jaot("ir", "java.util.ArrayDeque", "--stage", stage).succeeded().stdout
+        assert len(re.findall("^define ", module, re.MULTILINE)) > 30
+        space.run("opt-22", "-passes=verify", "-disable-output", stdin=module).succeeded()
+        assert "java.util.ArrayDeque.size()I" in space.run("llc-22", "-O0", stdin=module).succeeded().stdout
+
+
+def test_output_is_the_same_on_every_run(space):
+    for arguments in ["--stage", "optimized"], ["--stage", "asm"], ["--print-changed", "--remarks", "--json"]:
+        assert_same(*(space.jaot("ir", "java.util.ArrayDeque", *arguments).succeeded() for _ in range(2)))
+
+
+def test_lines_know_their_bytecode(space):
+    for stage, operation in ("ir", " mul "), ("optimized", " mul "), ("asm", "imull"):
+        (line,) = (each for each in method(space, "scaled", "--stage", stage)["lines"] if operation in each["text"])
+        assert (line["offset"], line["line"]) == (2, line_of("fates.times(factor)")), line
+        inlined = line["inlined"]
+        assert (inlined["name"], inlined["offset"], inlined["line"]) == ("times", 5, line_of("weight * factor"))
+
+
+def test_values_are_named_after_the_methods_own_locals(space):
+    assert re.search(r"%made = call .*@jaot\.newInstance", ir(space, "--method", "temporary").succeeded().stdout)
+
+
+def test_assembly_quotes_source_and_fields_whatever_the_line_ends(space):
+    for ending in "\n", "\r\n", "\r":
+        source = space.write("Fates.java", SOURCE.read_text().replace("\n", ending))
+        text = space.jaot("ir", source, "--method", "times", "--stage", "asm").succeeded().stdout
+        assert f"# Fates.java:{line_of('weight * factor')}  return weight * factor;\n" in text, text
+        assert re.search(r"# Fates\.weight$", text, re.MULTILINE), text
+
+
+def test_names_stay_text(space):
+    classes = shutil.copytree(space.classes, space.folder / "classes")
+    target = classes / "Fates.class"
+    target.write_bytes(target.read_bytes().replace(b"weight", b'\x1b"\n\t#<').replace(b"times", b"\x1b\n\t#\r"))
+    for arguments in ["--stage", "ir"], ["--stage", "asm"], ["--print-changed"], ["--remarks"]:
+        text = space.jaot("ir", "-cp", classes, "Fates", *arguments).succeeded().stdout
+        assert re.search(r"\\(1B|u001b)", text, re.IGNORECASE) and re.fullmatch(r"[ -~\n]+", text), text
+
+
+def test_remarks(space):
+    def fates(name, kind):
+        return [(each["fate"], each["by"]) for each in method(space, name, "--remarks")["remarks"]
+                if each["kind"] == kind]
+
+    translator, stayed = ("removed", "translator"), ("stayed", "")
+    assert fates("twice", "null-check") == fates("twice", "bounds-check") == [stayed, translator]
+    assert fates("fill", "null-check") == [("moved", "simple-loop-unswitch")]
+    assert fates("fill", "bounds-check") == [("moved", "irce")]
+    assert fates("casts", "cast-check") == [stayed, translator]
+    assert fates("late", "init-check") == [stayed, translator]
+    assert fates("temporary", "allocation") == [("removed", "instcombine")]
+    assert fates("escaping", "allocation") == [stayed]
+    assert fates("scaled", "call") == [("inlined", "translator")]
+    (call,) = (each for each in method(space, "countDown", "--remarks")["remarks"] if each["kind"] == "call")
+    assert (call["subject"], call["fate"], call["detail"]) == ("Fates.countDown(I)I", "stayed", "it is recursive")
+
+
+def test_the_last_change_gives_the_optimized_code(space):
+    def values(lines):
+        return [match[1] for each in lines if (match := re.match(r"  (%\S+ = \w+)", each["text"]))]
+
+    passes = method(space, "fill", "--print-changed")["passes"]
+    assert "irce" in [each["pass"] for each in passes]
+    assert all(before["lines"] != after["lines"] for before, after in zip(passes, passes[1:]))
+    assert values(passes[-1]["lines"]) == values(method(space, "fill", "--stage", "optimized")["lines"]) != []
+
+
+def test_pipeline_replaces_the_usual_passes(space):
+    assert {each["pass"] for each in method(space, "fill", "--print-changed", "--passes", "early-cse")["passes"]} \
+        == {"early-cse"}
+    assert method(space, "fill", "--stage", "asm", "--passes", "jaot") == method(space, "fill", "--stage", "asm")
+
+
+def test_bad_pipelines_and_plugins(space):
+    for command in ["ir"], ["run"], ["build", "-o", "app"]:
+        assert_refused(space.jaot(*command, "--passes", "gvn,nonsense", "-cp", space.classes, "Fates"), "nonsense")
+    assert_refused(ir(space, "--load-pass-plugin", "absent.so"), "absent.so", "No such file")
+    library = space.build.root / "lib"
+    assert_refused(ir(space, "--load-pass-plugin", library / "libjaot-test-natives.so"), "not a pass plugin")
+    assert_refused(ir(space, "--load-pass-plugin", library / "libjaot-example-pass.so"), "--passes")
+    for passes, message in [("drop-terminator,jaot", "DropTerminator left invalid IR"), ("add-counter", "a variable"),
+                            ("internalize,globaldce", "removed its function")]:
+        assert_refused(ir(space, "--method", "times", "--stage", "asm", *plugin(space), "--passes", passes), message)
+
+
+def test_run_goes_through_the_plugin_and_leaves_no_trace(space):
+    def printed(*options):
+        return space.jaot("run", "-Xcomp", *options, "-cp", space.classes, "Fates").succeeded().stdout
+
+    assert [printed(), printed(*plugin(space)), printed()] == ["1234567\n", "7654321\n", "1234567\n"]
+
+
+def test_run_survives_a_broken_pass(space):
+    outcome = space.jaot("run", "-Xcomp", *plugin(space), "--passes", "add-counter", "-cp", space.classes, "Fates")
+    assert outcome.succeeded().stdout == "1234567\n" and outcome.stderr.count("stays bytecode") == 1, str(outcome)
+
+
+def test_build_goes_through_the_plugin(space):
+    classes = javac([SOURCE], space.folder / "classes")
+    space.jaot("build", *plugin(space), "--passes", "swap-constant", "-cp", classes, "Fates", "-o", "app").succeeded()
+    assert space.run(space.folder / "app").succeeded().stdout == "7654321\n"
+
+
+def test_method_that_stays_bytecode(space):
+    assert_refused(ir(space, "--method", "collect"), "Fates.collect()V is not compiled: it calls System.gc")
+    outcome = ir(space).succeeded()
+    assert "warning: Fates.collect()V" in outcome.stderr and '@"Fates.times(I)I"' in outcome.stdout
+
+
+def test_verify(space):
+    selection = ["java.lang.Object", "--method", "java.util.*Map.*", "--method", "java.lang.Object.*", "--json"]
+    counts = json.loads(space.jaot("ir", *selection, "--verify").succeeded().stdout)
+    listed = json.loads(space.jaot("ir", *selection, "--stage", "bytecode").succeeded().stdout)["methods"]
+    assert counts["instructions"] > counts["methods"] == len(listed) > 300
