@@ -20,6 +20,7 @@ bool loadsPlugins = false;
 
 std::string launcherPath() { return partPath("jaot-launcher"); }
 std::string compilerPath() { return partPath("libjaot-compiler.so"); }
+std::string explorerPath() { return partPath("jaot-explorer.html"); }
 
 Checked<> choosePasses(const std::string& pipeline, const std::vector<std::string>& plugins) {
   if (pipeline.empty() && plugins.empty()) return {};

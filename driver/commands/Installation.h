@@ -10,6 +10,8 @@ inline std::string installationRoot;
 
 std::string launcherPath();
 std::string compilerPath();
+/// The page of `jaot explore`, without its data.
+std::string explorerPath();
 
 /// Has the compiler use the passes of --passes and --load-pass-plugin, if there are any. Call it before the others.
 Checked<> choosePasses(const std::string& pipeline, const std::vector<std::string>& plugins);

@@ -40,6 +40,11 @@ constexpr CommandInfo kCommands[] = {
      "Usage: jaot trace [OPTIONS] Main.java [ARGUMENTS]\n"
      "       jaot trace [OPTIONS] app.jar --method 'Parser.*' --max-steps 200 [-- ARGUMENTS]\n\n"
      "Without --method it shows the program's own classes. The exit code is the program's.\n"},
+    {"explore", Command::Explore, exploreCommand, "write a page that shows all stages side by side",
+     "Usage: jaot explore [OPTIONS] Main.java -o page.html\n"
+     "       jaot explore [OPTIONS] Main.java -o page.html --run [ARGUMENTS]\n"
+     "       jaot explore [OPTIONS] java.util.HashMap --method 'put*' -o page.html\n\n"
+     "The input is as for 'jaot ir'. The page works offline.\n"},
 };
 
 int print(const std::string& text) {

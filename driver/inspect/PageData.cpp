@@ -1,0 +1,121 @@
+#include "driver/inspect/PageData.h"
+
+#include "driver/commands/Installation.h"
+#include "driver/inspect/Display.h"
+#include "driver/inspect/FrontendStages.h"
+#include "runtime/classes/Prepared.h"
+#include "runtime/code/Inspector.h"
+
+#include <map>
+#include <set>
+
+namespace jaot {
+namespace {
+
+/// Without a '<', nothing in the block can end it or be read as markup. JSON has one only inside strings.
+std::string dataBlock(std::string_view name, std::string_view json) {
+  std::string block = concat(R"(<script type="application/json" id="data-)", name, R"(">)");
+  for (char each : json)
+    if (each == '<')
+      block += "\\u003c";
+    else
+      block += each;
+  return block + "</script>\n";
+}
+
+/// The distinct lines of a method's listings. A pass leaves most lines alone, so a listing is a few runs of them.
+class LinePool {
+public:
+  /// Gives the listing as pairs of a first index and a count.
+  Json add(const Listing& listing) {
+    std::vector<std::pair<size_t, size_t>> runs;
+    for (const ListingLine& line : listing) {
+      size_t index = indexOf(line);
+      if (runs.empty() || runs.back().first + runs.back().second != index) runs.emplace_back(index, 0);
+      ++runs.back().second;
+    }
+    return runs;
+  }
+
+  /// Each is its text, its bytecode offset or -1 and, if it was inlined, the method that it came from.
+  Json lines = Json::array();
+
+private:
+  size_t indexOf(const ListingLine& line) {
+    const Method* inlined = line.origin.inlined.method;
+    auto [entry, isNew] = indexes_.try_emplace({line.text, line.origin.place.bci, inlined}, lines.size());
+    if (isNew) lines.push_back({line.text, line.origin.place.bci});
+    if (isNew && inlined) lines.back().push_back(displayText(inlined->qualifiedName()));
+    return entry->second;
+  }
+
+  std::map<std::tuple<std::string, int32_t, const Method*>, size_t> indexes_;
+};
+
+Json remarkJson(const Remark& remark) {
+  return {{"offset", remark.origin.place.bci},
+          {"kind", remark.kind},
+          {"subject", displayText(remark.subject)},
+          {"fate", remark.fate},
+          {"by", remark.by},
+          {"detail", displayText(remark.detail)}};
+}
+
+Json reportJson(const MethodReport& report) {
+  LinePool pool;
+  Json json = {{"ir", pool.add(report.translated)}, {"passes", Json::array()}, {"remarks", Json::array()}};
+  for (const PassResult& result : report.passes)
+    json["passes"].push_back({{"name", result.pass}, {"lines", pool.add(result.function)}});
+  for (const Remark& remark : report.remarks) json["remarks"].push_back(remarkJson(remark));
+  json["optimized"] = pool.add(report.optimized);
+  json["asm"] = pool.add(report.assembly);
+  json["lines"] = std::move(pool.lines);
+  return json;
+}
+
+Checked<Json> stagesJson(Method* method) {
+  TRY(linkInspectedClass(method->holder));
+  prelinkCallSites(method);
+  Inspector& inspector = TRY(loadCompiler())->inspector();
+  Checked<MethodReport> report = inspector.report(method, {.listings = true, .passes = true, .remarks = true});
+  Json json = reportJson(*report);
+  if (!report.ok()) json["refusal"] = displayText(report.error().message);
+  json["bytecode"] = TRY(bytecodeJson(*method));
+  json["types"] = TRY(typesJson(*method));
+  json["cfg"] = TRY(cfgJson(*method));
+  return json;
+}
+
+std::set<int> sourceLinesOf(const Json& bytecode) {
+  std::set<int> lines;
+  for (const Json& instruction : bytecode["instructions"])
+    if (!instruction["line"].is_null()) lines.insert(instruction["line"].get<int>());
+  return lines;
+}
+
+} // namespace
+
+Checked<std::string> pageData(const Input& input, std::span<Method* const> methods,
+                              const std::optional<std::string>& trace) {
+  std::string blocks = trace ? dataBlock("trace", *trace) : "";
+  Json entries = Json::array(), sourceNames = Json::array();
+  std::map<std::string, size_t> sourceIndexes;
+  for (Method* method : methods) {
+    Json source;
+    if (std::optional<std::string> text = sourceTextOf(input, method->holder)) {
+      auto [known, isNew] = sourceIndexes.try_emplace(*text, sourceNames.size());
+      source = known->second;
+      if (isNew) sourceNames.push_back(displayText(sourceFileOf(method->holder)));
+      if (isNew) blocks += dataBlock(concat("source-", known->second), jsonText(*text));
+    }
+    Json stages = TRY(stagesJson(method));
+    blocks += dataBlock(concat("method-", entries.size()), jsonText(stages));
+    entries.push_back({{"name", displayText(method->qualifiedName())},
+                       {"source", source},
+                       {"lines", sourceLinesOf(stages["bytecode"])}});
+  }
+  Json contents = {{"methods", entries}, {"sources", sourceNames}, {"hasTrace", trace.has_value()}};
+  return blocks + dataBlock("contents", jsonText(contents));
+}
+
+} // namespace jaot

@@ -1,0 +1,87 @@
+import { Graph as Layout, layout } from "@dagrejs/dagre";
+import { Choices } from "./Choices.js";
+import { svg } from "./dom.js";
+
+// In the drawing's units, of which FONT_SIZE make the height of the page's text.
+const FONT_SIZE = 14;
+const CHARACTER = 8.5;
+const LINE = 17;
+const PADDING = 7;
+const MOST_LINES = 5;
+const MOST_COLUMNS = 24;
+
+const shorten = (text) => (text.length > MOST_COLUMNS ? `${text.slice(0, MOST_COLUMNS - 1)}…` : text);
+const widthOf = (lines) => CHARACTER * Math.max(...lines.map((line) => line.length));
+
+function linesOf(block) {
+  const lines = block.instructions.map(({ offset, text }) => shorten(`${offset}: ${text}`));
+  return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES - 2), "⋮", lines.at(-1)] : lines;
+}
+
+function layOut(blocks) {
+  const graph = new Layout({ multigraph: true });
+  graph.setGraph({ nodesep: 18, edgesep: 12, ranksep: 24, marginx: 10, marginy: 10 });
+  for (const block of blocks) {
+    const lines = linesOf(block);
+    graph.setNode(block.name, { lines, width: widthOf(lines) + 2 * PADDING, height: lines.length * LINE + PADDING });
+  }
+  for (const block of blocks) {
+    block.edges.forEach(({ to, label, exceptional }, index) => {
+      const text = shorten(label);
+      const size = text ? { width: widthOf([text]), height: LINE, labeloffset: 4 } : {};
+      graph.setEdge(block.name, to, { text, exceptional, ...size }, String(index));
+    });
+  }
+  layout(graph);
+  return graph;
+}
+
+function drawBlock({ x, y, width, height, lines }) {
+  return svg(
+    "g",
+    { class: "block", transform: `translate(${x - width / 2} ${y - height / 2})` },
+    svg("rect", { width, height, rx: 4 }),
+    ...lines.map((line, index) => svg("text", { x: PADDING, y: (index + 1) * LINE }, line)),
+  );
+}
+
+/** A line through the points, with its corners rounded. */
+function pathThrough(points) {
+  const bends = points.slice(1, -1).map(({ x, y }, index) => {
+    const next = points[index + 2];
+    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+  });
+  return `M${points[0].x} ${points[0].y}${bends.join("")}L${points.at(-1).x} ${points.at(-1).y}`;
+}
+
+function drawEdge({ points, text, x, y, exceptional }) {
+  return svg(
+    "g",
+    { class: exceptional ? "edge exceptional" : "edge" },
+    svg("path", { d: pathThrough(points), "marker-end": "url(#arrow)" }),
+    ...(text ? [svg("text", { x, y }, text)] : []),
+  );
+}
+
+function arrowhead() {
+  const shape = { viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 6, markerHeight: 6, orient: "auto" };
+  return svg("marker", { id: "arrow", ...shape }, svg("path", { d: "M0 0L10 5L0 10z" }));
+}
+
+/** The drawn control-flow graph. A block is `{name, instructions, edges}`, an edge `{to, label, exceptional}`. */
+export class Graph extends Choices {
+  show(blocks) {
+    const graph = layOut(blocks);
+    const { width, height } = graph.graph();
+    const items = blocks.map(({ name, instructions }) => ({
+      node: drawBlock(graph.node(name)),
+      position: { offsets: instructions.map((each) => each.offset) },
+    }));
+    const drawing = svg("svg", { viewBox: `0 0 ${width} ${height}`, width: `${width / FONT_SIZE}em` }, arrowhead());
+    const canvas = svg("g", { "font-size": FONT_SIZE });
+    for (const edge of graph.edges()) canvas.append(drawEdge(graph.edge(edge)));
+    for (const { node } of items) canvas.append(node);
+    drawing.append(canvas);
+    this.setItems(items, drawing);
+  }
+}
