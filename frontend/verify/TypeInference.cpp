@@ -51,14 +51,14 @@ void forgetUninitialized(TypeFrame& frame) {
 class TypeInference : MethodVerifier {
 public:
   TypeInference(TypeSystem& types, const MethodInfo& method, std::optional<FrameObserver> observer)
-      : MethodVerifier(types, method, true), observer_(observer), isJoin_(method.code.length) {}
+      : MethodVerifier(types, method, /*infers=*/!observer), observer_(observer), isJoin_(method.code.length) {}
 
   Checked<> run() {
     findInstructions();
     checkExceptionTable();
     for (unsigned bci = 0; bci < code_.length && !failed(); bci = instruction_.next()) {
       instruction_ = decode(code_, bci);
-      checkOperands();
+      if (!observer_) checkOperands();
       if (!failed()) noteJoins();
     }
     for (unsigned index = 0; index < code_.handlerCount; index++) isJoin_[code_.handler(index).handler] = true;
