@@ -70,6 +70,7 @@ Checked<std::vector<Method*>> methodsMatching(const Input& input, const std::str
         matchesWithoutBytecode = true;
     }
   if (!matches.empty()) return matches;
+  if (text == "*") return failure("the input has no method with bytecode");
   if (matchesWithoutBytecode) return failure(text, " has no bytecode: it is native or abstract");
   Candidates candidates;
   for (Class* klass : classes)

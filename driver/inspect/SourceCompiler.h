@@ -9,7 +9,7 @@ namespace jaot {
 Checked<std::string> makeScratchFolder();
 
 /// Compiles a file, and the sources beside it that it uses, with debug information. Gives the folder of the classes.
-/// javac writes its own messages on standard error.
+/// javac's messages go to standard error.
 Checked<std::string> compileSource(const Jdk& jdk, const std::string& file,
                                    const std::optional<std::string>& classPath);
 

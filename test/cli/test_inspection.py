@@ -46,14 +46,14 @@ def shapes(space, stage, method):
 
 
 def test_each_kind_of_input(space):
-    space.write("src/Words.java", WORDS)
-    space.write("src/Greeter.java", GREETER)
-    space.run(jdk_tool("javac"), "-g", "-d", "out", "src/Greeter.java", "src/Words.java").succeeded()
+    space.write("src/app/Words.java", WORDS)
+    space.write("src/app/Greeter.java", GREETER)
+    space.run(jdk_tool("javac"), "-g", "-d", "out", "src/app/Greeter.java", "src/app/Words.java").succeeded()
     files = {f"app/{each.name}": each.read_bytes() for each in (space.folder / "out/app").iterdir()}
     space.jar("app.jar", files=files, with_classes=False)
     space.write("Renamed copy.class", files["app/Greeter.class"])
 
-    expected = methods(space, "src/Greeter.java", "-cp", "out")
+    expected = methods(space, "src/app/Greeter.java")
     assert [each["name"] for each in expected] == ["<init>", "greet"]
     for arguments in (["out/app/Greeter.class"], ["Renamed copy.class"], ["-cp", "out", "app.Greeter"]):
         assert methods(space, *arguments) == expected, arguments
@@ -76,9 +76,17 @@ def test_source_uses_its_neighbours_and_leaves_nothing(space):
     assert sorted(each.name for each in space.folder.rglob("*")) == ["Main.java", "Other.java", "temporary"]
 
 
+def test_javac_starts_no_plugin_of_a_library(space):
+    space.write("library/META-INF/services/com.sun.source.util.Plugin", "Absent\n")
+    space.write("Main.java", "class Main { }")
+    assert names(space, "Main.java", "-cp", "library") == ["Main.<init>"]
+
+
 def test_bad_inputs(space):
-    space.write("Broken.java", 'class Broken { int count = "three"; }')
-    assert_refused(space.jaot("ir", "Broken.java"), "Broken.java:1: error: incompatible types", "does not compile")
+    space.write("Broken.java", 'class Broken { int count = "\x1b[2J"; }')
+    assert_refused(space.jaot("ir", "Broken.java"), "Broken.java:1: error: incompatible types", r'count = "\u001b[2J"',
+                   "does not compile")
+    assert_refused(space.jaot("ir", "java.lang.Runnable"), "no method with bytecode")
     assert_refused(space.jaot("ir", "Absent.java"), "cannot read Absent.java: No such file")
     space.write("Cut.class", class_file("Cut", "run", b"\x1a\xac")[:40])
     assert_refused(space.jaot("ir", "Cut.class"), "Cut.class", "Truncated")
