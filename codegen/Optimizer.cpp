@@ -86,7 +86,9 @@ struct Optimizer::Passes {
   Passes(llvm::TargetMachine& machine, bool isWatched)
       : builder(&machine, {}, std::nullopt, isWatched ? &instrumentation : nullptr) {}
 
-  Checked<> parseUserPipeline(const UserPasses& user);
+  void registerUserPasses();
+  /// Each method needs its own, because some of LLVM's module passes can run only once.
+  Checked<llvm::ModulePassManager> makeUserPipeline();
   void watch();
   void passRan(llvm::StringRef className, bool claimsNoChange);
 
@@ -97,7 +99,7 @@ struct Optimizer::Passes {
   llvm::CGSCCAnalysisManager callGraphAnalyses;
   llvm::ModuleAnalysisManager moduleAnalyses;
   OwnPipelines own;
-  std::optional<llvm::ModulePassManager> userPipeline;
+  const UserPasses* user = nullptr;
   PassObserver observer;
 
   // Of the function in hand. A module pass may replace it, so it is found by name.
@@ -105,18 +107,22 @@ struct Optimizer::Passes {
   std::string functionName, error;
 };
 
-Checked<> Optimizer::Passes::parseUserPipeline(const UserPasses& user) {
+void Optimizer::Passes::registerUserPasses() {
+  user->registerPlugins(builder);
   builder.registerPipelineParsingCallback([this](llvm::StringRef name, llvm::FunctionPassManager& manager,
                                                  llvm::ArrayRef<llvm::PassBuilder::PipelineElement> inner) {
     if (name != "jaot" || !inner.empty()) return false;
     manager.addPass(OwnPipelinesPass(own));
     return true;
   });
-  llvm::ModulePassManager& manager = userPipeline.emplace();
-  if (const std::optional<std::string>& text = user.pipeline()) {
+}
+
+Checked<llvm::ModulePassManager> Optimizer::Passes::makeUserPipeline() {
+  llvm::ModulePassManager manager;
+  if (const std::optional<std::string>& text = user->pipeline()) {
     if (llvm::Error problem = builder.parsePassPipeline(manager, *text))
       return Error{"--passes: " + llvm::toString(std::move(problem))};
-    return {};
+    return manager;
   }
   llvm::ModulePassManager last;
   builder.invokePipelineStartEPCallbacks(manager, llvm::OptimizationLevel::O2);
@@ -125,7 +131,7 @@ Checked<> Optimizer::Passes::parseUserPipeline(const UserPasses& user) {
     return Error{"no pass of the plugin would run; name one, as in --passes my-pass,jaot"};
   manager.addPass(llvm::createModuleToFunctionPassAdaptor(OwnPipelinesPass(own)));
   manager.addPass(std::move(last));
-  return {};
+  return manager;
 }
 
 void Optimizer::Passes::watch() {
@@ -160,10 +166,11 @@ Checked<std::unique_ptr<Optimizer>> Optimizer::create(llvm::TargetMachine& machi
                                                       PassObserver observer) {
   bool isWatched = user || observer;
   auto passes = std::make_unique<Passes>(machine, isWatched);
+  passes->user = user;
   passes->observer = std::move(observer);
   if (isWatched) passes->watch();
   llvm::PassBuilder& builder = passes->builder;
-  if (user) user->registerPlugins(builder);
+  if (user) passes->registerUserPasses();
   builder.registerModuleAnalyses(passes->moduleAnalyses);
   builder.registerCGSCCAnalyses(passes->callGraphAnalyses);
   builder.registerFunctionAnalyses(passes->functionAnalyses);
@@ -173,7 +180,7 @@ Checked<std::unique_ptr<Optimizer>> Optimizer::create(llvm::TargetMachine& machi
   llvm::cantFail(builder.parsePassPipeline(passes->own.light, kLightPipeline));
   llvm::cantFail(builder.parsePassPipeline(passes->own.straight, kStraightPipeline));
   llvm::cantFail(builder.parsePassPipeline(passes->own.loops, kLoopPipeline));
-  if (user) TRY(passes->parseUserPipeline(*user));
+  if (user) TRY(passes->makeUserPipeline());
   return std::unique_ptr<Optimizer>(new Optimizer(std::move(passes)));
 }
 
@@ -187,9 +194,9 @@ Checked<BlockSet> Optimizer::optimize(llvm::Function*& function, bool isHot) {
   passes.module = function->getParent();
   passes.functionName = function->getName();
   bool hadLoops = hasLoops(*function);
-  if (passes.userPipeline) {
+  if (passes.user) {
     llvm::FunctionType* type = function->getFunctionType();
-    passes.userPipeline->run(*passes.module, passes.moduleAnalyses);
+    TRY(passes.makeUserPipeline()).run(*passes.module, passes.moduleAnalyses);
     // The process ends without running destructors, which would lose what a pass has printed.
     llvm::outs().flush();
     passes.loopAnalyses.clear();

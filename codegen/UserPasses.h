@@ -28,7 +28,7 @@ private:
 /// Quick code would skip the user's passes.
 CompileRequest throughOptimizer(CompileRequest request);
 
-/// The function that the passes were given, if they have left a module that the back end can use.
+/// The function that the passes were given, made fit for the back end. Fails if the module cannot be.
 Checked<llvm::Function*> soleFunctionOf(llvm::Module& module, llvm::StringRef name, llvm::FunctionType* type);
 
 } // namespace jaot::codegen

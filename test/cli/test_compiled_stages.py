@@ -102,6 +102,12 @@ def test_pipeline_replaces_the_usual_passes(space):
     assert method(space, "fill", "--stage", "asm", "--passes", "jaot") == method(space, "fill", "--stage", "asm")
 
 
+def test_stock_pipeline_serves_many_methods(space):
+    """It can run only once, and it marks a method that always leaves for the interpreter as cold."""
+    outcome = space.jaot("run", "-Xcomp", "--passes", "default<O2>", "-cp", space.classes, "Fates").succeeded()
+    assert (outcome.stdout, outcome.stderr) == ("1234567\n", "")
+
+
 def test_bad_pipelines_and_plugins(space):
     for command in ["ir"], ["run"], ["build", "-o", "app"]:
         assert_refused(space.jaot(*command, "--passes", "gvn,nonsense", "-cp", space.classes, "Fates"), "nonsense")
@@ -110,7 +116,7 @@ def test_bad_pipelines_and_plugins(space):
     assert_refused(ir(space, "--load-pass-plugin", library / "libjaot-test-natives.so"), "not a pass plugin")
     assert_refused(ir(space, "--load-pass-plugin", library / "libjaot-example-pass.so"), "--passes")
     for passes, message in [("drop-terminator,jaot", "DropTerminator left invalid IR"), ("add-counter", "a variable"),
-                            ("internalize,globaldce", "removed its function")]:
+                            ("internalize,globaldce", "removed its function"), ("strip", "debug locations")]:
         assert_refused(ir(space, "--method", "times", "--stage", "asm", *plugin(space), "--passes", passes), message)
 
 

@@ -50,5 +50,7 @@ public class Fates {
 
     public static void main(String[] arguments) {
         System.out.println(1234567);
+        late();
+        late();
     }
 }
