@@ -4,16 +4,11 @@
 #include "driver/common/Messages.h"
 #include "driver/common/VmOptionTable.h"
 #include "driver/inspect/Display.h"
-#include "driver/inspect/Selection.h"
 #include "driver/trace/Recording.h"
 #include "driver/trace/TextSink.h"
 #include "driver/trace/Trace.h"
 #include "driver/trace/Tracer.h"
-#include "frontend/ModuleImage.h"
-#include "runtime/classes/Loading.h"
-#include "runtime/classes/Modules.h"
 
-#include <algorithm>
 #include <sys/wait.h>
 
 namespace jaot {
@@ -21,25 +16,10 @@ namespace {
 
 constexpr uint64_t kDefaultMaxSteps = 1000;
 
-using Selector = decltype(trace::TraceSettings::selects);
-
-/// Without patterns: the input's classes, and any others that are not the JDK's.
-Checked<Selector> selectorOf(const Input& input, const Words& texts) {
-  if (!texts.empty())
-    return [patterns = std::vector<MethodPattern>(texts.begin(), texts.end())](const Method& method) {
-      return std::ranges::any_of(patterns, [&](const MethodPattern& pattern) { return pattern.matches(method); });
-    };
-  ModuleImage image = TRY(ModuleImage::open(host.moduleImage));
-  return [&input, image](const Method& method) {
-    const Class* holder = method.holder;
-    return std::ranges::binary_search(input.classes, holder->name) ||
-           (!holder->loader->isBoot() && image.moduleOfPackage(packageOf(holder->name)).empty());
-  };
-}
-
 Checked<trace::TraceSettings> settingsOf(const Input& input, const CommandLine& line, trace::Sink& sink) {
   if (input.launch.what.empty()) return failure("there is no class with a main method to run");
-  return trace::TraceSettings{TRY(selectorOf(input, line.methods)), line.maxSteps.value_or(kDefaultMaxSteps), &sink};
+  return trace::TraceSettings{TRY(trace::selectorOf(input, line.methods)), line.maxSteps.value_or(kDefaultMaxSteps),
+                              &sink};
 }
 
 std::optional<SnapshotFile> imageFor(const Input& input) {
@@ -77,14 +57,6 @@ Checked<RecordedRun> record(const Input& input, const CommandLine& line) {
   return RecordedRun{TRY(recording->document(status)), status};
 }
 
-/// Finds a misspelt method, or a main class that does not verify, before any of the program runs.
-Checked<> checkInput(const Input& input, const CommandLine& line) {
-  if (!line.methods.empty()) TRY(selectMethods(input, line.methods));
-  std::string mainClass = internalName(input.launch.what);
-  if (!std::ranges::binary_search(input.classes, mainClass)) return {};
-  return linkInspectedClass(TRY(loadInspectedClass(input, mainClass)));
-}
-
 } // namespace
 
 Checked<std::string> recordTrace(const Input& input, const CommandLine& line) {
@@ -94,9 +66,6 @@ Checked<std::string> recordTrace(const Input& input, const CommandLine& line) {
 Checked<int> traceCommand(const CommandLine& line) {
   if (line.launch.what.empty() && !line.classPath) return failure("no program to trace; see 'jaot trace --help'");
   Input input = TRY(openInput(line));
-  int checked = TRY(runInChild([&] { return withInspectionVm(input, [&] { return checkInput(input, line); }); }));
-  if (checked != 0) return exitStatusOf(checked);
-
   if (!line.json) {
     trace::TextSink sink;
     runTraced(input, imageFor(input), TRY(settingsOf(input, line, sink)));

@@ -26,6 +26,8 @@ struct ThreadState {
   /// These tell a jump to offset 0 from the start of a frame.
   const InterpretedFrame* lastFrame = nullptr;
   bool hasJumped = false;
+  /// The last instruction may have woken a thread, which must get the monitor before this one can take it back.
+  bool hasReleased = false;
 
   bool isTraced(const FrameRecord* frame) const { return !frames.empty() && &frames.back().frame() == frame; }
 };
@@ -48,6 +50,14 @@ std::optional<char> lastBytePrinted(const Method& callee, const Slot* arguments)
   return bytes->data<char>()[last];
 }
 
+bool releasesContendedMonitor(const InterpretedFrame& frame) {
+  Opcode opcode{*frame.pc};
+  Object* monitor = opcode == Opcode::monitorexit             ? frame.sp->as<Object*>()
+                    : infoOf(opcode).is(OpcodeInfo::kReturns) ? frame.lock.get()
+                                                              : nullptr;
+  return monitor && std::atomic_ref(monitor->status).load() & status::kInflated;
+}
+
 std::string handlerText(const ConstantPool& pool, ExceptionHandler handler, HandlerMatch match) {
   std::string type = handler.catchType ? displayText(pool.text(handler.catchType)) : "any";
   std::ranges::replace(type, '/', '.');
@@ -66,6 +76,7 @@ public:
 
   void step(InterpretedFrame& frame) override {
     state.isUnwinding = false;
+    if (std::exchange(state.hasReleased, releasesContendedMonitor(frame))) turns_.pass();
     bool isNew = frame.bci() == 0 && !state.isTraced(&frame) && !(state.hasJumped && state.lastFrame == &frame);
     state.lastFrame = &frame;
     state.hasJumped = infoOf(Opcode{*frame.pc}).is(OpcodeInfo::kBranches);
@@ -109,6 +120,7 @@ public:
   }
 
   void abandon(InterpretedFrame& frame) override {
+    if (frame.method->isSynchronized()) state.hasReleased = true;
     if (!state.isTraced(&frame)) return;
     std::unique_lock guard = takeTurn();
     pop(concat("has no handler at ", frame.bci(), " for ", objectText(pendingException())));

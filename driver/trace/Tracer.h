@@ -1,17 +1,12 @@
 #pragma once
 
 #include "driver/trace/Events.h"
-
-#include <functional>
-
-namespace jaot {
-struct Method;
-}
+#include "driver/trace/Selector.h"
 
 namespace jaot::trace {
 
 struct TraceSettings {
-  std::function<bool(const Method&)> selects;
+  Selector selects;
   uint64_t maxSteps = 0;
   Sink* sink = nullptr;
 };

@@ -50,7 +50,7 @@ bool Turns::isNext(const Thread& thread) const {
   return (next == waiting_.end() ? waiting_.begin() : next)->second == &thread;
 }
 
-void Turns::await() {
+void Turns::pass() {
   Thread& self = Thread::current();
   int64_t id = self.javaThread.get() ? threadId.get(self.javaThread.get()) : 0;
   self.blocking([&] {

@@ -1,8 +1,8 @@
 // Threads take turns at the interpreter, so that a trace of several is the same on every run.
 //
-// A turn ends after a fixed number of instructions, or when its thread blocks or ends. The next goes round by thread
-// id, once every other thread of the process is asleep, so that none that was just started or woken can be missed. The
-// kernel is asked about that, since it marks a thread as running within the very call that wakes it.
+// A turn ends after a fixed number of instructions, or when its thread blocks, ends or passes. The next goes round by
+// thread id, once every other thread of the process is asleep, so that none that was just started or woken can be
+// missed. The kernel is asked about that, since it marks a thread as running within the very call that wakes it.
 #pragma once
 
 #include "runtime/threads/Thread.h"
@@ -22,15 +22,16 @@ public:
 
   /// Waits until it is the current thread's turn. May be a safepoint.
   void spend(int64_t cost) {
-    if (holder_ != &Thread::current() || (left_ -= cost) < 0) await();
+    if (holder_ != &Thread::current() || (left_ -= cost) < 0) pass();
   }
+  /// Ends the turn, and waits for the next. A safepoint.
+  void pass();
   /// No turn changes hands while this is held, even if its holder blocks.
   std::unique_lock<std::mutex> lock();
   /// With the lock: lets every thread run freely from now on.
   void end();
 
 private:
-  void await();
   bool isNext(const Thread& thread) const;
 
   std::mutex mutex_;

@@ -97,6 +97,11 @@ def test_threads_interleave_the_same_way_on_every_run(space: Workspace) -> None:
     assert "\nthread second\n" in trace(space, "threads", "--max-steps", "400").succeeded().stdout
 
 
+def test_threads_get_a_monitor_in_the_same_order_on_every_run(space: Workspace) -> None:
+    outputs = {trace(space, "monitors", "--max-steps", "100000").succeeded().stdout for _ in range(4)}
+    assert len(outputs) == 1 and outputs.pop().count("push Traced.add()V") == 30
+
+
 def test_objects_keep_their_numbers_through_a_collection(space: Workspace) -> None:
     document = record(space, "collect", "--method", "survive")
     assert texts(document, "pop") == ["Traced.survive()Ljava/lang/Object; returns Object@2"]
@@ -107,6 +112,15 @@ def test_library_method(space: Workspace) -> None:
     steps = events(record(space, "library", "--method", "java.util.HashMap.putIfAbsent"), "step")
     assert ["HashMap@1", '"key"', '"value"'] in [values(step["locals"]) for step in steps]
     assert all(step["method"].startswith("java.util.HashMap.putIfAbsent(") for step in steps)
+
+
+def test_name_without_a_class_means_the_input(space: Workspace) -> None:
+    space.write("Own.java", """public class Own {
+        static int size() { return new java.util.ArrayList<String>().size(); }
+        public static void main(String[] args) { size(); }
+    }""")
+    document = json.loads(space.jaot("trace", "Own.java", "--method", "size", "--json").succeeded().stdout)
+    assert texts(document, "push") == ["Own.size()I at depth 1"]
 
 
 def test_failed_resolution(space: Workspace) -> None:

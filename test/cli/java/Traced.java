@@ -49,6 +49,19 @@ public class Traced {
         System.out.println(shared);
     }
 
+    static synchronized void add() {
+        for (int i = 0; i < 12; i++) shared++;
+    }
+
+    static void contend() {
+        for (int round = 0; round < 10; round++) {
+            add();
+            synchronized (Traced.class) {
+                race();
+            }
+        }
+    }
+
     static Object survive() {
         Object[] box = {new Object()};
         System.gc();
@@ -70,6 +83,9 @@ public class Traced {
             case "throw" -> Integer.parseInt("x");
             case "overflow" -> descend();
             case "threads" -> threads();
+            case "monitors" -> {
+                for (int i = 0; i < 3; i++) new Thread(Traced::contend).start();
+            }
             case "collect" -> survive();
             case "library" -> new HashMap<String, String>().putIfAbsent("key", "value");
             case "absent" -> new Absent();
