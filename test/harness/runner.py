@@ -8,11 +8,11 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import cli, generated, ir, programs, units
+from . import cli, generated, ir, lessons, programs, units
 from .tools import TESTS, Build, Test
 
 SUITES = {"unit": units.tests, "programs": programs.tests, "ir": ir.tests, "cli": cli.tests,
-          "random": generated.tests}
+          "lessons": lessons.tests, "random": generated.tests}
 
 
 def parse_arguments() -> argparse.Namespace:
