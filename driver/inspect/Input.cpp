@@ -55,7 +55,12 @@ private:
     if (what_.ends_with(".class")) return openClassFile();
     if (what_.ends_with(".jar") && fs::is_regular_file(what_, error)) return openJar(line_.classPath);
     bool isClass = fs::exists(internalName(what_) + ".class", error);
-    if (!line_.classPath && !isClass && fs::is_regular_file(what_, error)) return openJar(std::nullopt);
+    if (!line_.classPath && !isClass && fs::is_regular_file(what_, error)) {
+      Checked<> opened = openJar(std::nullopt);
+      return opened.ok()
+                 ? opened
+                 : failure(opened.error().message, "; a source's name must end in .java, and a class file's in .class");
+    }
     if (what_.find(':') != what_.npos || (!isClass && fs::is_directory(what_, error)))
       return openPath(what_, line_.classPath);
     return openClassName();
@@ -100,6 +105,7 @@ private:
       });
       return !isOwn;
     });
+    if (input_.classes.empty()) return failure(what_, " declares no class");
     return {};
   }
 

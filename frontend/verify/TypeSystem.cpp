@@ -82,7 +82,7 @@ Type TypeSystem::merge(Type a, Type b) {
   if (b == Type::Null || a == object) return a;
   if (isReferenceArray(a) && isReferenceArray(b)) return arrayOf(merge(componentOf(a), componentOf(b)));
   if (isArray(a) || isArray(b)) return object;
-  if (exactSubtypeTest) return mergeExactly(a, b);
+  if (exactSubtypeTest) return mergeExactly(a, b, *exactSubtypeTest);
   TypeOracle::Handle first = load(a);
   if (!first || oracle.isInterface(first)) return a;
   TypeOracle::Handle second = load(b);
@@ -90,11 +90,11 @@ Type TypeSystem::merge(Type a, Type b) {
   return commonSuperclass(a, first, second);
 }
 
-Type TypeSystem::mergeExactly(Type a, Type b) {
+Type TypeSystem::mergeExactly(Type a, Type b, SubtypeTest isSubtype) {
   TypeOracle::Handle first = oracle.load(nameOf(a)), second = oracle.load(nameOf(b));
   if (!first || !second) return object;
-  if ((*exactSubtypeTest)(second, first)) return a;
-  if ((*exactSubtypeTest)(first, second)) return b;
+  if (isSubtype(second, first)) return a;
+  if (isSubtype(first, second)) return b;
   return commonSuperclass(a, first, second);
 }
 

@@ -81,7 +81,7 @@ private:
   };
 
   TypeOracle::Handle load(Type type);
-  Type mergeExactly(Type a, Type b);
+  Type mergeExactly(Type a, Type b, SubtypeTest isSubtype);
   Type commonSuperclass(Type a, TypeOracle::Handle first, TypeOracle::Handle second);
   TypeOracle::Handle findSuperclass(Type type);
   bool isSubclass(TypeOracle::Handle sub, TypeOracle::Handle super);

@@ -88,6 +88,8 @@ def test_bad_inputs(space):
                    "does not compile")
     assert_refused(space.jaot("ir", "java.lang.Runnable"), "no method with bytecode")
     assert_refused(space.jaot("ir", "Absent.java"), "cannot read Absent.java: No such file")
+    assert_refused(space.jaot("ir", space.write("Empty.java", "")), "Empty.java declares no class")
+    assert_refused(space.jaot("ir", space.write("Main.JAVA", "class Main { }")), "must end in .java")
     space.write("Cut.class", class_file("Cut", "run", b"\x1a\xac")[:40])
     assert_refused(space.jaot("ir", "Cut.class"), "Cut.class", "Truncated")
     space.write("alone/Shapes$Circle.class", (space.classes / "Shapes$Circle.class").read_bytes())
