@@ -10,8 +10,6 @@
 #include "runtime/Exceptions.h"
 #include "runtime/interpreter/Interpreter.h"
 
-#include <array>
-
 namespace jaot::interpreter {
 
 #define HANDLER_PARAMETERS const uint8_t *pc, Slot *sp, Slot *locals, InterpretedFrame *frame, Slot top, PoolEntry *pool
@@ -19,14 +17,17 @@ namespace jaot::interpreter {
 #define HANDLER(name) [[clang::preserve_none]] Slot name(HANDLER_PARAMETERS)
 
 using Handler = Slot (*[[clang::preserve_none]])(HANDLER_PARAMETERS);
-/// By opcode. Only `setObserver` changes it.
-extern std::array<Handler, kOpcodeCount> handlers;
+/// What each opcode does.
+extern const Handler kOwnHandlers[kOpcodeCount];
+/// Where each opcode goes: to its own handler, or by way of an observer. Observer.cpp writes the table under another
+/// name. It is constant here because only then is the load folded into the jump, and a stale entry does no harm.
+extern const Handler kHandlers[kOpcodeCount] asm("jaot_interpreter_handlers");
 
 #define GO(...) [[clang::musttail]] return (__VA_ARGS__)(pc, sp, locals, frame, top, pool)
 #define NEXT(length)                                                                                                   \
   do {                                                                                                                 \
     pc += (length);                                                                                                    \
-    GO(handlers[*pc]);                                                                                                 \
+    GO(kHandlers[*pc]);                                                                                                \
   } while (false)
 
 /// Makes the frame whole for a stack walk or a collection.

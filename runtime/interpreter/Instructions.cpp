@@ -1,7 +1,6 @@
 // The instructions that work on the frame and on arrays, and the table of all handlers.
 #include "runtime/code/Jit.h"
 #include "runtime/interpreter/Handlers.h"
-#include "runtime/interpreter/Observer.h"
 
 #include <cmath>
 #include <functional>
@@ -324,25 +323,11 @@ constexpr Handler getstatic = getStatic, putstatic = putStatic, getfield = getFi
                   monitorexit = exitMonitor;
 } // namespace of
 
-constexpr std::array<Handler, kOpcodeCount> kHandlers = {
+} // namespace
+
+const Handler kOwnHandlers[kOpcodeCount] = {
 #define OPCODE(name, ...) of::name,
 #include "frontend/Opcodes.def"
 };
-
-HANDLER(observeStep) {
-  SAVE();
-  if (Observer* observer = currentObserver) observer->step(*frame);
-  GO(kHandlers[*pc]);
-}
-
-} // namespace
-
-constinit std::array<Handler, kOpcodeCount> handlers = kHandlers;
-
-void setObserver(Observer* observer) {
-  currentObserver = observer;
-  for (unsigned opcode = 0; opcode < kOpcodeCount; ++opcode)
-    std::atomic_ref{handlers[opcode]} = observer ? observeStep : kHandlers[opcode];
-}
 
 } // namespace jaot::interpreter

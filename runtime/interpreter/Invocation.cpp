@@ -374,7 +374,7 @@ Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned op
   std::copy_n(slots + localCount, operandCount, frame->sp + 1);
   frame->sp += operandCount;
   frame->pc += bci;
-  return run(handlers[*frame->pc], frame);
+  return run(kHandlers[*frame->pc], frame);
 }
 
 } // namespace jaot
