@@ -22,7 +22,7 @@ public:
 
   /// Waits until it is the current thread's turn. May be a safepoint.
   void spend(int64_t cost) {
-    if (holder_ != &Thread::current() || (left_ -= cost) < 0) pass();
+    if (holder_ != &Thread::current() || left_.fetch_sub(cost) < cost) pass();
   }
   /// Ends the turn, and waits for the next. A safepoint.
   void pass();
