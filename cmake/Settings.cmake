@@ -1,5 +1,6 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 set(JAOT_JDK /usr/lib/jvm/java-17-openjdk-amd64 CACHE PATH "The JDK whose jni.h is compiled against")
 

@@ -1,8 +1,6 @@
 // Tries the input both as a manifest and as a jar.
 #include "frontend/jar/ClassPath.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include "test/fuzz/InputFile.h"
 
 using namespace jaot;
 
@@ -11,9 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     manifest->mainClass();
     manifest->classPath("app.jar");
   }
-  static const int file = memfd_create("jar", 0);
-  if (ftruncate(file, 0) || pwrite(file, data, size, 0) < 0) fatal("cannot write the input");
-  Checked<ClassPathEntry> jar = ClassPathEntry::open(concat("/proc/self/fd/", file));
+  Checked<ClassPathEntry> jar = ClassPathEntry::open(pathOfCopy({data, size}));
   if (!jar.ok()) return 0;
   for (const std::string& name : jar->classNames().take()) jar->read(name + ".class").ok();
   return 0;

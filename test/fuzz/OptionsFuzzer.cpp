@@ -1,0 +1,15 @@
+// Tries the input as an argument file and as an environment variable, and applies the VM options in it.
+#include "driver/commands/ArgumentFile.h"
+#include "driver/common/VmOptionTable.h"
+#include "test/fuzz/InputFile.h"
+
+using namespace jaot;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  for (Checked<Words> words :
+       {readArgumentFile(pathOfCopy({data, size})), splitOptionVariable("", textOf({data, size}))}) {
+    vmOptions = {};
+    if (words.ok()) VmOptionParser().applyAll(*words).ok();
+  }
+  return 0;
+}
