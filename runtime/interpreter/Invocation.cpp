@@ -89,6 +89,8 @@ HANDLER(enterCallee) {
     if (callee->entry == interpreterEntry()) GO(enterCallee);
   }
   if (Observer* observer = currentObserver) observer->callOut(*frame, callee);
+  // The frames on the way to the collector would otherwise inherit references from earlier calls.
+  if (callee->kind == MethodKind::Native && callee->name == "gc") heap::wipeDeadStack();
   Slot result = CHECK(invoke(callee, arguments));
   sp = arguments - 1 + slotCount(callee->returnType);
   top = callee->returnType == BasicType::Void ? *sp : result;

@@ -117,10 +117,40 @@ public class ReferenceStrengths {
         System.out.println("entries left: " + map.size() + ", sum: " + sum);
     }
 
+    static class Dropped {
+        static final CountDownLatch[] gone = new CountDownLatch[5];
+        final int number;
+
+        Dropped(int number) {
+            gone[this.number = number] = new CountDownLatch(1);
+        }
+
+        @Override
+        @SuppressWarnings("deprecation")
+        protected void finalize() {
+            gone[number].countDown();
+        }
+    }
+
+    static boolean drop(Object object, int number) throws InterruptedException {
+        object = null;
+        System.gc();
+        return Dropped.gone[number].await(10, TimeUnit.SECONDS);
+    }
+
+    /** This thread's own stack has only just held each object. */
+    static void droppedHere() throws InterruptedException {
+        for (int i = 0; i < Dropped.gone.length; i++) {
+            System.out.println("finalized: " + drop(new Dropped(i), i));
+            System.gc();
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         weakAndSoft();
         finalization();
         cleaners();
         weakMap();
+        droppedHere();
     }
 }
