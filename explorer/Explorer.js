@@ -8,6 +8,13 @@ import { codeRows, PassView } from "./PassView.js";
 
 const INSTRUCTION_COLUMNS = 16;
 
+const sourceRow = (line, content) => ({ margin: `${line}`, content, position: { line } });
+
+function sourceRows(text) {
+  const lines = text.replace(/^\uFEFF|\r?\n$|\r$/g, "").split(/\r\n|\r|\n/);
+  return lines.map((line, index) => sourceRow(index + 1, colours.java(line)));
+}
+
 function bytecodeRows({ instructions, blocks, handlers }) {
   const leaders = new Set(blocks.map((block) => block.instructions[0]));
   return [
@@ -90,21 +97,10 @@ export class Explorer {
   }
 
   #showSource({ source, lines }) {
-    if (source !== this.#sourceIndex) {
-      this.#sourceIndex = source;
-      byId("source-name").textContent = this.sources[source] ?? "";
-      if (source === null) return this.source.showMessage("The source file of this class was not found.");
-      const texts = readData(`source-${source}`)
-        .replace(/^\uFEFF|\r?\n$|\r$/g, "")
-        .split(/\r\n|\r|\n/);
-      this.source.show(
-        texts.map((text, index) => ({
-          margin: `${index + 1}`,
-          content: colours.java(text),
-          position: { line: index + 1 },
-        })),
-      );
-    }
+    byId("source-name").textContent = this.sources[source] ?? "the file was not found";
+    if (source === null) this.source.show(lines.map((line) => sourceRow(line, [span("comment", "…")])));
+    else if (source !== this.#sourceIndex) this.source.show(sourceRows(readData(`source-${source}`)));
+    this.#sourceIndex = source;
     const own = new Set(lines);
     for (const { node, position } of this.source.items) node.classList.toggle("own", own.has(position.line));
   }

@@ -1,6 +1,6 @@
 import { Graph as Layout, layout } from "@dagrejs/dagre";
 import { Choices } from "./Choices.js";
-import { svg } from "./dom.js";
+import { byId, svg } from "./dom.js";
 
 // In the drawing's units, of which FONT_SIZE make the height of the page's text.
 const FONT_SIZE = 14;
@@ -8,13 +8,18 @@ const CHARACTER = 8.5;
 const LINE = 17;
 const PADDING = 7;
 const MOST_LINES = 5;
-const MOST_COLUMNS = 24;
+const MOST_COLUMNS = 28;
+// The time for a layout grows much faster than the graph, so a larger one is drawn in parts.
+const MOST_BLOCKS = 100;
 
 const shorten = (text) => (text.length > MOST_COLUMNS ? `${text.slice(0, MOST_COLUMNS - 1)}…` : text);
+const positionOf = (block) => ({ offsets: block.instructions.map((each) => each.offset) });
 const widthOf = (lines) => CHARACTER * Math.max(...lines.map((line) => line.length));
 
 function linesOf(block) {
-  const lines = block.instructions.map(({ offset, text }) => shorten(`${offset}: ${text}`));
+  const lines = block.instructions.map(({ offset, mnemonic, operands, comment }) =>
+    shorten(`${offset}: ${mnemonic} ${comment || operands}`),
+  );
   return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES - 2), "⋮", lines.at(-1)] : lines;
 }
 
@@ -27,6 +32,7 @@ function layOut(blocks) {
   }
   for (const block of blocks) {
     block.edges.forEach(({ to, label, exceptional }, index) => {
+      if (!graph.hasNode(to)) return;
       const text = shorten(label);
       const size = text ? { width: widthOf([text]), height: LINE, labeloffset: 4 } : {};
       graph.setEdge(block.name, to, { text, exceptional, ...size }, String(index));
@@ -70,13 +76,35 @@ function arrowhead() {
 
 /** The drawn control-flow graph. A block is `{name, instructions, edges}`, an edge `{to, label, exceptional}`. */
 export class Graph extends Choices {
+  constructor(pane, onChoose) {
+    super(pane, onChoose);
+    const button = byId("fit");
+    button.addEventListener("click", () => button.setAttribute("aria-pressed", this.body.classList.toggle("fitted")));
+  }
+
   show(blocks) {
+    this.blocks = blocks;
+    this.#draw(0);
+  }
+
+  link(markOf, origin) {
+    const isLinked = (position) => markOf(position) === "linked";
+    if (!this.items.some((item) => isLinked(item.position))) {
+      const index = this.blocks.map(positionOf).findIndex(isLinked);
+      if (index >= 0) this.#draw(Math.max(0, Math.min(index - MOST_BLOCKS / 2, this.blocks.length - MOST_BLOCKS)));
+    }
+    super.link(markOf, origin);
+  }
+
+  #draw(first) {
+    const blocks = this.blocks.slice(first, first + MOST_BLOCKS);
+    byId("graph-note").textContent =
+      blocks.length < this.blocks.length
+        ? `only ${blocks.length} of ${this.blocks.length} blocks, around the selection`
+        : "dashed edges carry exceptions";
     const graph = layOut(blocks);
     const { width, height } = graph.graph();
-    const items = blocks.map(({ name, instructions }) => ({
-      node: drawBlock(graph.node(name)),
-      position: { offsets: instructions.map((each) => each.offset) },
-    }));
+    const items = blocks.map((block) => ({ node: drawBlock(graph.node(block.name)), position: positionOf(block) }));
     const drawing = svg("svg", { viewBox: `0 0 ${width} ${height}`, width: `${width / FONT_SIZE}em` }, arrowhead());
     const canvas = svg("g", { "font-size": FONT_SIZE });
     for (const edge of graph.edges()) canvas.append(drawEdge(graph.edge(edge)));

@@ -3,7 +3,11 @@ import { byId } from "./dom.js";
 /** One of the JSON blocks that `jaot explore` wrote into the page; see driver/inspect/PageData.h. */
 export const readData = (name) => JSON.parse(byId(`data-${name}`).textContent);
 
+const byOffset = (list) => new Map(list.map((each) => [each.offset, each]));
 const textOf = ({ mnemonic, operands, comment }) => [mnemonic, operands, comment].filter(Boolean).join(" ");
+
+/** A reference to a member loses its tag and its package, so that its name fits a narrow pane. */
+const briefly = (comment) => comment.replace(/^\w+ref (?:[^.]+\.)*(?=[^.]+\.[^.]+$)/, "");
 
 /** All that the page shows of one method. It is read only when chosen, so a large class opens quickly. */
 export class Method {
@@ -12,18 +16,21 @@ export class Method {
   constructor(index) {
     this.#data = readData(`method-${index}`);
     const { bytecode, types, cfg, passes, remarks, refusal } = this.#data;
-    const frames = new Map(types.instructions.map((each) => [each.offset, each]));
+    const frames = byOffset(types.instructions);
+    const joins = byOffset(types.joins);
     this.instructions = bytecode.instructions.map((each) => ({
       ...each,
       text: textOf(each),
+      comment: briefly(each.comment),
       frame: frames.get(each.offset),
-      incoming: types.joins.find((join) => join.offset === each.offset)?.incoming ?? [],
+      incoming: joins.get(each.offset)?.incoming ?? [],
       remarks: remarks.filter((remark) => remark.offset === each.offset),
     }));
     this.handlers = bytecode.handlers;
-    this.blocks = cfg.blocks.map((block) => this.#readBlock(block));
+    const instructionAt = byOffset(this.instructions);
+    this.blocks = cfg.blocks.map((block) => this.#readBlock(block, instructionAt));
     this.passes = passes.map((pass) => pass.name);
-    this.refusal = refusal;
+    this.refusal = refusal && `This method is not compiled: ${refusal}.`;
     this.ir = this.#readLines(this.#data.ir);
     this.optimized = this.#readLines(this.#data.optimized);
     this.asm = this.#readLines(this.#data.asm);
@@ -43,11 +50,11 @@ export class Method {
       .map(([text, offset, inlined]) => ({ text, offset: offset < 0 ? undefined : offset, inlined }));
   }
 
-  #readBlock({ id, start, end, successors, handlers }) {
+  #readBlock({ id, instructions, successors, handlers }, instructionAt) {
     const simpleName = (name) => name?.split(".").at(-1) ?? "any";
     return {
       name: `block ${id}`,
-      instructions: this.instructions.filter(({ offset }) => start <= offset && offset < end),
+      instructions: instructions.map(({ offset }) => instructionAt.get(offset)),
       edges: [
         ...successors.map(({ block, label }) => ({ to: `block ${block}`, label: label ?? "" })),
         ...handlers.map(({ block, catchType }) => ({

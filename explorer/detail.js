@@ -11,7 +11,10 @@ const typeSlot = (caption, type) => ({ caption, text: withoutPackages(type), wid
 const localName = ({ slot, name }) => (name ? `${slot} ${name}` : `${slot}`);
 
 function drawRemark({ kind, subject, fate, by, detail }) {
-  return paragraph(kind, [subject, fate, by && `by ${by}`, detail && `(${detail})`].filter(Boolean).join(" "));
+  return paragraph(
+    kind,
+    [subject && `${subject}:`, fate, by && `by ${by}`, detail && `(${detail})`].filter(Boolean).join(" "),
+  );
 }
 
 function drawIncoming({ offset, stack, locals }) {

@@ -42,6 +42,13 @@ def test_markup_stays_text(space):
     drive(space, "markup.js")
 
 
+def test_large_method_without_source(space):
+    branches = "".join(f"if (x == {number}) return {number};\n" for number in range(2500))
+    source = space.write("hidden/Large.java", f"class Large {{ static int pick(int x) {{\n{branches}return -1; }} }}")
+    explore(space, javac([source], space.folder / "classes"))
+    drive(space, "large.js")
+
+
 def test_every_opcode_is_explained(space):
     space.run("node", BROWSER / "opcodes.js").succeeded()
 
