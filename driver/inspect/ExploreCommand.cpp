@@ -3,6 +3,8 @@
 #include "driver/commands/Output.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
+#include "driver/inspect/Display.h"
+#include "driver/inspect/Json.h"
 #include "driver/inspect/PageData.h"
 #include "driver/inspect/Selection.h"
 #include "driver/trace/Trace.h"
@@ -32,6 +34,19 @@ Checked<> checkCommandLine(const CommandLine& line) {
   return checkWritable(line.output);
 }
 
+/// A run without steps leaves nothing to play, and what it printed usually says why.
+Checked<std::string> recordPlayableTrace(const Input& input, const CommandLine& line) {
+  std::string text = TRY(recordTrace(input, line));
+  Json trace = Json::parse(text);
+  if (trace["steps"] != 0) return text;
+  std::string output, message = "--run recorded no step in the selected methods";
+  for (const Json& event : trace["events"])
+    if (event["kind"] == "output") output += event["text"].get<std::string>();
+  if (trace["exitStatus"] != 0)
+    for (const std::string& printed : splitAt(output, '\n')) message += "\n  " + displayText(printed);
+  return failure(message);
+}
+
 } // namespace
 
 Checked<int> exploreCommand(const CommandLine& line) {
@@ -39,7 +54,7 @@ Checked<int> exploreCommand(const CommandLine& line) {
   const std::string emptyPage = TRY(readEmptyPage());
   Input input = TRY(openInput(line));
   std::optional<std::string> trace;
-  if (line.recordsRun) trace = TRY(recordTrace(input, line));
+  if (line.recordsRun) trace = TRY(recordPlayableTrace(input, line));
   return withInspectionVm(input, [&]() -> Checked<> {
     std::string data = TRY(pageData(input, TRY(selectMethods(input, line.methods)), trace));
     std::string page = emptyPage;

@@ -68,4 +68,5 @@ def test_bad_command_lines(space):
     assert_refused(space.jaot("explore", source, "-o", "./Tally.java"), "it is the input")
     assert_refused(space.jaot("explore", source, "-o", "missing/page.html"), "missing/page.html")
     assert_refused(space.jaot("explore", source, "-o", "page.html", "--max-steps", "5"), "needs --run")
+    assert_refused(space.jaot("explore", "java.util.BitSet", "-o", "page.html", "--run"), "main")
     assert source.read_bytes() == TALLY.read_bytes()
