@@ -55,7 +55,8 @@ class Programs:
         return executable
 
     def run_on_java(self, source: Path) -> Outcome:
-        return run(jdk_tool("java"), "-XX:-OmitStackTraceInFastThrow", *options_of(source), "-cp", self.classes(),
+        # HotSpot's top tier drops stack traces, and miscompiles a var handle's update of a byte in some runs.
+        return run(jdk_tool("java"), "-XX:TieredStopAtLevel=1", *options_of(source), "-cp", self.classes(),
                    "AllPrograms", source.stem, cwd=self.build.folder(f"programs/{source.stem}/java"), env=self.env)
 
     def run_on_jaot(self, source: Path, mode: str) -> Outcome:
