@@ -8,12 +8,12 @@ namespace {
 
 constexpr const char* kDataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
 
-enum Kind : uint8_t { Leaf, Stops, Throws, Raises };
+using enum EntrypointKind;
 enum Type : uint8_t { End, Void, I32, I64, F32, F64, Obj, Ptr };
 
 struct Signature {
   const char* symbol;
-  Kind kind;
+  EntrypointKind kind;
   Type result;
   Type parameters[7];
 };
@@ -48,7 +48,9 @@ llvm::Function* declare(Unit& unit, const Signature& signature) {
                                           llvm::GlobalValue::ExternalLinkage, signature.symbol, unit.module);
   function->setDSOLocal(true);
   llvm::AttrBuilder attributes(unit.context);
-  if (signature.kind == Leaf) attributes.addAttribute(kLeafAttribute);
+  if (signature.kind <= Leaf) attributes.addAttribute(kLeafAttribute);
+  if (signature.kind <= Reads)
+    attributes.addMemoryAttr(signature.kind == Pure ? llvm::MemoryEffects::none() : llvm::MemoryEffects::readOnly());
   if (signature.kind <= Stops)
     attributes.addAttribute(llvm::Attribute::NoUnwind).addAttribute(llvm::Attribute::WillReturn);
   if (signature.kind == Raises) attributes.addAttribute(llvm::Attribute::NoReturn).addAttribute(llvm::Attribute::Cold);
@@ -58,9 +60,6 @@ llvm::Function* declare(Unit& unit, const Signature& signature) {
 
 void describeEffects(llvm::Function& function, Entrypoint entrypoint) {
   switch (entrypoint) {
-  case Entrypoint::isSubtype:
-  case Entrypoint::remainderFloat:
-  case Entrypoint::remainderDouble: function.setDoesNotAccessMemory(); break;
   case Entrypoint::copyBytes:
   case Entrypoint::fillBytes: function.setOnlyAccessesArgMemory(); break;
   case Entrypoint::copyReferences:

@@ -11,7 +11,7 @@
 namespace jaot::codegen {
 namespace {
 
-constexpr unsigned kMostBytecodes = 20'000, kMostInstructions = 60'000;
+constexpr unsigned kMostInstructions = 60'000;
 
 } // namespace
 
@@ -25,7 +25,7 @@ Checked<> verify(const Unit& unit) {
 Checked<std::unique_ptr<Unit>> translateMethod(const CompileRequest& request, Bindings& bindings,
                                                const Processor& processor) {
   if (request.method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
-  if (request.method->code.length > kMostBytecodes) return Error{"it is too large"};
+  if (request.method->code.length > kMostCompiledBytecodes) return Error{"it is too large"};
   if (request.method->isConstructor && !request.method->holder->super) return Error{"it is an intrinsic"};
   if (request.aheadOfTime && traitsOf(request.method).callsCollector) return Error{"it calls System.gc"};
   auto unit = std::make_unique<Unit>(request, bindings, processor.features);

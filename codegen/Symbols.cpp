@@ -20,24 +20,16 @@ void visitConstants(RootSet::Visitor visit) {
 
 std::string describe(Object* object) {
   Class* klass = object->klass;
-  if (klass->kind == ClassKind::Mirror) return "mirror " + stableName(static_cast<Mirror*>(object)->reflected);
+  if (klass->kind == ClassKind::Mirror) return "mirror " + static_cast<Mirror*>(object)->reflected->stableName();
   if (klass->name == "java/lang/String" && stringLength(object) <= kLongestQuotedString)
     return "string " + toModifiedUtf8(object);
-  return "object " + stableName(klass);
+  return "object " + klass->stableName();
 }
 
 } // namespace
 
-std::string stableName(const Class* klass) {
-  std::string name(klass->name.substr(0, klass->name.find("+0x")));
-  if (size_t lambda = name.find("$$Lambda$"); klass->isHidden && lambda != std::string::npos)
-    name.resize(lambda + std::string_view("$$Lambda").size());
-  std::ranges::replace(name, '/', '.');
-  return name;
-}
-
 std::string symbolName(const Method* method) {
-  return concat(stableName(method->holder), '.', method->name, method->descriptor);
+  return concat(method->holder->stableName(), '.', method->name, method->descriptor);
 }
 
 Bindings::Bindings() {
@@ -68,7 +60,7 @@ llvm::Constant* Symbols::metadata(const void* address, const llvm::Twine& name) 
 
 llvm::Constant* Symbols::of(const Class* klass) {
   if (llvm::Constant* symbol = metadata_.lookup(klass)) return symbol;
-  return metadata(klass, "class " + stableName(klass));
+  return metadata(klass, "class " + klass->stableName());
 }
 
 llvm::Constant* Symbols::of(const Method* method) {
@@ -81,7 +73,7 @@ llvm::Constant* Symbols::callSite(const Method* method, unsigned bci) {
 }
 
 llvm::Constant* Symbols::poolEntry(const Class* klass, unsigned index) {
-  return metadata(&klass->entries[index], concat("pool ", stableName(klass), '#', index));
+  return metadata(&klass->entries[index], concat("pool ", klass->stableName(), '#', index));
 }
 
 llvm::Constant* Symbols::object(Object* object) {

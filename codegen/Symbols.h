@@ -34,8 +34,6 @@ struct Bindings {
   std::vector<InlineScope> positions;
 };
 
-/// With dots. A hidden class's suffix is left out: it differs from run to run, and would spoil the cache.
-std::string stableName(const Class* klass);
 /// "java.lang.String.charAt(I)C", the name of the method's code.
 std::string symbolName(const Method* method);
 

@@ -1,5 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp)
 add_library(jaot-driver-common OBJECT ${sources})
+find_package(nlohmann_json 3.11 REQUIRED)
+target_link_libraries(jaot-driver-common PUBLIC nlohmann_json::nlohmann_json)
 target_include_directories(jaot-driver-common SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
 
 # A program that holds the VM. Its soname makes the JDK's native libraries take it for libjvm.so, and its symbols
@@ -18,8 +20,7 @@ endfunction()
 add_vm_program(jaot commands)
 file(GLOB sources CONFIGURE_DEPENDS inspect/*.cpp trace/*.cpp)
 target_sources(jaot PRIVATE ${sources})
-find_package(nlohmann_json 3.11 REQUIRED)
-target_link_libraries(jaot PRIVATE jaot-jar nlohmann_json::nlohmann_json)
+target_link_libraries(jaot PRIVATE jaot-jar)
 # dtl 1.20 has an ill-formed member that nothing instantiates.
 set_source_files_properties(inspect/CompiledText.cpp PROPERTIES COMPILE_OPTIONS
                             "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
@@ -31,9 +32,10 @@ set_target_properties(jaot-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 # The VM for other programs to host. A shared library needs position-independent code, so all of it is compiled again,
 # and only on request.
 add_library(jvm SHARED EXCLUDE_FROM_ALL library/CreateJavaVm.cpp commands/Cache.cpp commands/Installation.cpp
-            commands/Jdk.cpp commands/Output.cpp $<TARGET_PROPERTY:jaot-driver-common,SOURCES>
+            commands/Jdk.cpp $<TARGET_PROPERTY:jaot-driver-common,SOURCES>
             $<TARGET_PROPERTY:jaot-runtime,SOURCES> $<TARGET_PROPERTY:jaot-frontend,SOURCES>)
 target_include_directories(jvm SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
+target_link_libraries(jvm PRIVATE nlohmann_json::nlohmann_json)
 # Daemon threads still run while the host exits, so nothing is destroyed then.
 target_compile_options(jvm PRIVATE -fno-semantic-interposition -ftls-model=initial-exec -fno-c++-static-destructors)
 target_link_options(jvm PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic,--exclude-libs=ALL,-z,defs

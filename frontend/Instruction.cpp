@@ -114,4 +114,13 @@ BasicType Instruction::arrayElementType() const {
   return value >= 4 && value <= 11 ? BasicType{"ZCFDBSIJ"[value - 4]} : BasicType::Void;
 }
 
+void forEachInstruction(const Code& code, unsigned start, unsigned end, FunctionRef<void(const Instruction&)> visit) {
+  for (unsigned bci = start; bci < end;) {
+    Instruction instruction = decode(code, bci);
+    if (instruction.length == 0) return;
+    visit(instruction);
+    bci = instruction.next();
+  }
+}
+
 } // namespace jaot

@@ -125,4 +125,10 @@ struct Instruction {
 /// Decodes any bytes safely: `length` is 0 for an unknown opcode or an instruction that does not fit in the code.
 Instruction decode(const Code& code, unsigned bci);
 
+/// Visits the instructions from one offset up to another, or up to the first that cannot be decoded.
+void forEachInstruction(const Code& code, unsigned start, unsigned end, FunctionRef<void(const Instruction&)> visit);
+inline void forEachInstruction(const Code& code, FunctionRef<void(const Instruction&)> visit) {
+  forEachInstruction(code, 0, code.length, visit);
+}
+
 } // namespace jaot

@@ -7,6 +7,7 @@
 #include "runtime/classes/Loading.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/code/MethodTraits.h"
+#include "runtime/code/Profile.h"
 
 #include <cmath>
 
@@ -21,6 +22,10 @@ constexpr Budget kLibraryBudget{65'000, 260'000, 650'000}, kProgramBudget{80'000
 /// The library code that even the smallest program may add to the base image's, and how much more for each of its
 /// bytes.
 constexpr size_t kLeastLibraryBytes = 4000, kLibraryBytesPerProgramByte = 12, kMostLibraryBytes = 500'000;
+/// What a profile adds to the budget for hot code, and the work that a method needs for a share of that, or for any
+/// optimised code.
+constexpr size_t kProfiledHotBytes = 200'000;
+constexpr uint64_t kWorkOfHotMethod = 1500, kWorkOfWarmMethod = 30;
 /// What a method costs beyond its bytecode.
 constexpr size_t kMethodOverhead = 20;
 /// An initialiser runs once, and a long one is sooner interpreted than paged in.
@@ -40,6 +45,8 @@ constexpr CoreClass kCoreClasses[] = {
 };
 
 size_t costOf(const Method* method) { return method->code.length + kMethodOverhead; }
+
+uint64_t workOf(const Method* method) { return method->profile ? method->profile->work(method) : 0; }
 
 /// Only verified code can be analysed. A class that fails throws again when the program reaches it.
 bool isLinked(Class* klass) {
@@ -78,14 +85,17 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     MethodTraits traits = traitsOf(method);
     bool isSlowInitializer =
         method->name == "<clinit>" && (traits.hasLoops || method->code.length > kLongestInitializer);
-    return method->compiled || traits.callsCollector || isSlowInitializer;
+    return (method->compiled && workOf(method) < kWorkOfHotMethod) || traits.callsCollector || isSlowInitializer;
   });
 
   // A loop cannot leave quick code while it runs, so loops have the first claim on the optimiser.
-  constexpr float kLoopPreference = 8;
+  constexpr float kLoopPreference = 8, kKnownPreference = 1000;
   std::vector<std::pair<float, Method*>> candidates;
   for (const Reached& reached : methods) {
     float gain = reached.hotness * (traitsOf(reached.method).hasLoops ? kLoopPreference : 1);
+    // What is known comes before all that is guessed.
+    if (uint64_t work = workOf(reached.method); work >= kWorkOfWarmMethod)
+      gain = kKnownPreference * static_cast<float>(work);
     if (gain > 0) candidates.emplace_back(gain / std::sqrt(static_cast<float>(costOf(reached.method))), reached.method);
   }
   std::ranges::sort(candidates, std::greater());
@@ -95,10 +105,13 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     return isAffordable;
   };
   llvm::DenseMap<Method*, bool> isHot;
+  size_t profiledHot = kProfiledHotBytes;
   for (Method* method : llvm::make_second_range(candidates)) {
-    if (spend(budget.hot, method))
+    bool isKnownHot = workOf(method) >= kWorkOfHotMethod;
+    if (isKnownHot ? spend(profiledHot, method)
+                   : (!method->profile || traitsOf(method).hasLoops) && spend(budget.hot, method))
       isHot[method] = true;
-    else if (spend(budget.optimized, method))
+    else if (!method->compiled && spend(budget.optimized, method))
       isHot[method] = false;
   }
 
@@ -107,7 +120,7 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     Method* method = reached.method;
     if (isHot.contains(method))
       plan.push_back({.method = method, .tier = Tier::Optimized, .isHot = isHot[method], .aheadOfTime = true});
-    else if (!traitsOf(method).hasLoops && spend(budget.quick, method))
+    else if (!method->compiled && !traitsOf(method).hasLoops && spend(budget.quick, method))
       plan.push_back({.method = method, .tier = Tier::Quick, .aheadOfTime = true});
   }
   return plan;
@@ -157,6 +170,7 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass) {
   size_t libraryLimit = std::min(kLeastLibraryBytes + programBytes * kLibraryBytesPerProgramByte, kMostLibraryBytes);
   size_t libraryBytes = 0, walkedBytes = 0;
   auto admit = [&](Method* method, float likelihood) {
+    if (method->profile) return true;
     if (!method->holder->loader->isBoot()) return (walkedBytes += costOf(method)) < kProgramBudget.quick;
     if (likelihood < kNegligible || libraryBytes > libraryLimit) return false;
     if (!method->compiled) libraryBytes += costOf(method);
@@ -169,6 +183,10 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass) {
     reachability.reach(lookupMethod(mainClass, "main", "([Ljava/lang/String;)V"), kCertain);
     reachability.initialize(mainClass, kCertain);
   }
+  forEachClass([&](Class* klass) {
+    for (Method& method : klass->methods)
+      if (method.profile) reachability.reach(&method, kCertain);
+  });
   // Reflection and services reach the rest.
   for (Class* klass : classes)
     for (Method& method : klass->methods) reachability.reach(&method, method.isConstructor ? kPossible : kNegligible);

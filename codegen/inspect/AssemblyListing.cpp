@@ -36,13 +36,13 @@ std::string describeMemory(std::string tag) {
 
 std::string sourceOf(const BytecodePlace& place) {
   std::string_view file = sourceFileOf(place.method->holder);
-  return concat(file.empty() ? stableName(place.method->holder) : std::string(file), ':', place.line);
+  return concat(file.empty() ? place.method->holder->stableName() : std::string(file), ':', place.line);
 }
 
 ListingLine sourceComment(const Origin& origin) {
   std::string text = "# " + sourceOf(origin.place);
   if (const Method* inlined = origin.inlined.method)
-    text += concat(" (in ", stableName(inlined->holder), '.', inlined->name, ')');
+    text += concat(" (in ", inlined->holder->stableName(), '.', inlined->name, ')');
   return {printable(text), origin, /*namesSourceLine=*/true};
 }
 

@@ -2,12 +2,6 @@
 
 namespace jaot::codegen {
 
-void forEachInstruction(const Code& code, unsigned start, unsigned end, FunctionRef<void(const Instruction&)> visit) {
-  for (Instruction instruction = decode(code, start); instruction.length && instruction.bci < end;
-       instruction = decode(code, instruction.next()))
-    visit(instruction);
-}
-
 BlockOrder::BlockOrder(const ControlFlow& flow, const Code& code, const BytecodeBlock& entry)
     : places_(flow.blocks().size()) {
   search(flow.blocks(), entry);

@@ -37,7 +37,4 @@ private:
   bool isIrreducible_ = false;
 };
 
-/// Visits the instructions from one offset up to another.
-void forEachInstruction(const Code& code, unsigned start, unsigned end, FunctionRef<void(const Instruction&)> visit);
-
 } // namespace jaot::codegen

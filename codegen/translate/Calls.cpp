@@ -87,7 +87,8 @@ void MethodTranslator::invoke(Use use) {
   }
   const PoolEntry& entry = holder->entries[index];
   bool useProfile = !entry.selectedMany && !emitter_.unit.request.aheadOfTime;
-  push(callVirtual(target->method, target->requiredInterface, arguments, useProfile ? entry.selected.get() : nullptr));
+  push(callVirtual(target->method, target->requiredInterface, arguments, useProfile ? entry.selected.get() : nullptr,
+                   expectations_.receiversAt(instruction_.bci)));
 }
 
 void MethodTranslator::invokeDynamic() {
@@ -132,7 +133,8 @@ Value* MethodTranslator::callSite(const CallSite& site, Merge::Values arguments)
   return callMethod(site.invoker, arguments);
 }
 
-Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef<Value*> arguments, Method* profiled) {
+Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef<Value*> arguments, Method* profiled,
+                                     ExpectedReceivers expected) {
   Value* receiver = arguments[0];
   ReferenceInfo info = emitter_.known.of(receiver);
   // What the receiver's class is known to be may narrow the choice, or settle it.
@@ -148,11 +150,46 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
   Method* guess = profiled;
   for (Method* method : {narrowed, resolved})
     if (!guess && !method->hasManyTargets) guess = method->soleTarget;
+  // One test of the selected method serves all the classes that share it.
+  bool sharesTarget = guess && !expected.areMost;
+  size_t refused = std::erase_if(expected.classes, [&](Class* klass) {
+    if (sharesTarget || !klass->isSubtypeOf(required ? required : resolved->holder.get())) return true;
+    if (!klass->isSubtypeOf(resolved->holder) || (info.klass && !klass->isSubtypeOf(info.klass))) return true;
+    Method* target = selectMethod(klass, resolved);
+    return !hasIntrinsic(target) && !inliner_.admit(target, arguments, *this);
+  });
+  if (expected.classes.size() == 2 &&
+      selectMethod(expected.classes[0], resolved) == selectMethod(expected.classes[1], resolved)) {
+    guess = selectMethod(expected.classes[0], resolved);
+  } else if (!expected.classes.empty()) {
+    return callExpected(resolved, arguments, expected.classes, expected.areMost && !refused, [&]() -> Value* {
+      if (expected.areAll && !refused && maySpeculate()) return exitToInterpreter(), nullptr;
+      return callSelected(resolved, required, arguments, nullptr);
+    });
+  }
   if (guess && (!emitter_.isOptimizing() || !inliner_.admit(guess, arguments, *this))) guess = nullptr;
   // Without a guard, an inherited native such as hashCode would be called through the interpreter.
   if (!guess && narrowed->kind == MethodKind::Native && hasIntrinsic(narrowed)) guess = narrowed;
+  return callSelected(resolved, required, arguments, guess);
+}
 
-  Value* selected = selectTarget(emitter_, receiver, resolved, required);
+/// Tests the receiver for each class in turn, which also settles the later calls on it.
+Value* MethodTranslator::callExpected(Method* resolved, ArrayRef<Value*> arguments, ArrayRef<Class*> classes,
+                                      bool areMost, FunctionRef<Value*()> otherwise) {
+  if (classes.empty()) return otherwise();
+  Class* klass = classes[0];
+  return emitter_.choose(
+      emitter_.isSame(classOf(emitter_, arguments[0]), emitter_.metadata(klass)), "expected",
+      areMost && classes.size() == 1 ? Odds::Likely : Odds::Unknown,
+      [&] {
+        emitter_.known.facts.add({Fact::Kind::Exact, arguments[0], klass});
+        return callMethod(selectMethod(klass, resolved), arguments);
+      },
+      [&] { return callExpected(resolved, arguments, classes.drop_front(), areMost, otherwise); });
+}
+
+Value* MethodTranslator::callSelected(Method* resolved, Class* required, ArrayRef<Value*> arguments, Method* guess) {
+  Value* selected = selectTarget(emitter_, arguments[0], resolved, required);
   auto dispatch = [&] {
     RemarkScope remark(emitter_, RemarkKind::Call, resolved, {},
                        guess                             ? "dispatched, if the receiver selects another method"

@@ -17,7 +17,11 @@ constexpr unsigned kFewCalls = 2;
 /// These two bound even what is forced.
 constexpr unsigned kMaxTotalBytes = 30'000, kMaxDepth = 60;
 constexpr unsigned kMaxOrdinaryDepth = 9;
-constexpr uint32_t kProfiledHeat = 1000;
+/// For calls that a profile has counted: see `MethodTranslator::callFrequency`.
+constexpr float kFrequent = 0.15F, kOccasional = 0.02F, kRare = 0.002F;
+constexpr unsigned kFrequentSize = 320;
+/// A callee whose loop turns more often than this gains little from being inlined.
+constexpr float kLongLoop = 32;
 
 constexpr std::string_view kTooLarge = "it is too large", kTooDeep = "inlining is too deep here",
                            kBudgetSpent = "the inlining budget is spent";
@@ -31,7 +35,7 @@ bool isInHandlePackage(const Method* method) {
 bool isTrivial(const Method* method) {
   if (method->code.length > kTrivialSize || method->code.handlerCount || method->isSynchronized()) return false;
   unsigned cost = 0;
-  forEachInstruction(method->code, 0, method->code.length, [&](const Instruction& instruction) {
+  forEachInstruction(method->code, [&](const Instruction& instruction) {
     if (instruction.is(OpcodeInfo::kBranches) || instruction.opcode == Opcode::invokedynamic) cost += 3;
     if (instruction.is(OpcodeInfo::kCanThrow))
       cost += instruction.is(OpcodeInfo::kInvokes) && !method->isConstructor ? 2 : 1;
@@ -46,7 +50,7 @@ struct Workload {
 
 Workload workloadOf(const Method* method) {
   Workload total, run;
-  forEachInstruction(method->code, 0, method->code.length, [&](const Instruction& instruction) {
+  forEachInstruction(method->code, [&](const Instruction& instruction) {
     run.size += instruction.length;
     run.calls += instruction.is(OpcodeInfo::kInvokes);
     if (!instruction.info().endsBlock()) return;
@@ -57,10 +61,6 @@ Workload workloadOf(const Method* method) {
 }
 
 } // namespace
-
-bool hasProfile(const Method* method) {
-  return method->heat >= kProfiledHeat && !(method->compiled && method->compiled->isAheadOfTime);
-}
 
 const FrameAnalysis* Inliner::admit(Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) {
   refusal_ = objection(callee, arguments, caller);
@@ -115,23 +115,38 @@ bool Inliner::isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments)
 }
 
 std::string_view Inliner::objectionToCost(const Method* callee, const MethodTranslator& caller) const {
-  const CompileRequest& request = emitter_.unit.request;
-  if (callee->code.length > kLoopSize) return kTooLarge;
+  bool isHot = emitter_.unit.request.isHot;
+  std::optional<float> frequency = caller.callFrequency();
+  if (frequency && *frequency < kRare) return "it is rarely called here";
+  if (callee->code.length > (frequency ? 2 * kFrequentSize : kLoopSize)) return kTooLarge;
   auto [size, calls] = workloadOf(callee);
-  bool isProfiledHot = !request.aheadOfTime && hasProfile(callee);
   // The call is a small part of the time of a method that loops or calls much, and so is it of one that only throws.
   if (size == 0) return "it only throws";
-  if (!isProfiledHot && traitsOf(callee).hasLoops) return "it has a loop";
-  if (!isProfiledHot && calls > kFewCalls) return "it makes many calls";
-  auto within = [&](unsigned largest, unsigned budget) -> std::string_view {
-    return size > largest ? kTooLarge : chargedBytes_ > budget ? kBudgetSpent : "";
-  };
-  if (!request.isHot) {
-    if (caller.loopDepth() && calls == 0 && size <= kLukewarmLeafSize) return within(kLukewarmLeafSize, kBudget);
-    return within(calls == 0 ? kSmallSize : kLukewarmSize, kLukewarmBudget);
+  if (frequency && isHot) return objectionToFrequency(callee, *frequency);
+  if (traitsOf(callee).hasLoops) return "it has a loop";
+  if (caller.loopDepth() && size <= kSmallSize && isTrusted(callee->holder))
+    return objectionToSize(size, kSmallSize, isHot ? kLoopBudget : kBudget);
+  if (calls > kFewCalls) return "it makes many calls";
+  if (!isHot) {
+    if (caller.loopDepth() && calls == 0 && size <= kLukewarmLeafSize)
+      return objectionToSize(size, kLukewarmLeafSize, kBudget);
+    return objectionToSize(size, calls == 0 ? kSmallSize : kLukewarmSize, kLukewarmBudget);
   }
-  if (!caller.loopDepth()) return within(isProfiledHot ? kWarmSize : kSmallSize, kBudget);
-  return within(kLoopSize, size <= kWarmSize || caller.loopDepth() > 1 ? kLoopBudget : kBudget);
+  if (!caller.loopDepth()) return objectionToSize(size, kSmallSize, kBudget);
+  return objectionToSize(size, kLoopSize, size <= kWarmSize || caller.loopDepth() > 1 ? kLoopBudget : kBudget);
+}
+
+std::string_view Inliner::objectionToFrequency(const Method* callee, float frequency) const {
+  unsigned size = workloadOf(callee).size;
+  if (Expectations own(callee, true); size > kWarmSize && own.areKnown() && own.peakPerEntry() > kLongLoop)
+    return "it has a long loop";
+  if (frequency >= kFrequent)
+    return objectionToSize(size, kFrequentSize, size <= kSmallSize ? kLoopBudget : 2 * kBudget);
+  return objectionToSize(size, frequency >= kOccasional ? kLukewarmLeafSize : kLukewarmSize, kBudget);
+}
+
+std::string_view Inliner::objectionToSize(unsigned size, unsigned largest, unsigned budget) const {
+  return size > largest ? kTooLarge : chargedBytes_ > budget ? kBudgetSpent : "";
 }
 
 } // namespace jaot::codegen

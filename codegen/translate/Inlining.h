@@ -23,6 +23,8 @@ private:
   /// These two give a reason not to inline, or nothing.
   std::string_view objection(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const;
   std::string_view objectionToCost(const Method* callee, const MethodTranslator& caller) const;
+  std::string_view objectionToFrequency(const Method* callee, float frequency) const;
+  std::string_view objectionToSize(unsigned size, unsigned largest, unsigned budget) const;
   bool isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments) const;
 
   Emitter& emitter_;
@@ -32,8 +34,5 @@ private:
   /// Bytes of bytecode: all that were inlined, and those that are not expected to fold away.
   unsigned totalBytes_ = 0, chargedBytes_ = 0;
 };
-
-/// Whether the interpreter has run the method enough for its pool entries to tell what happens in it.
-bool hasProfile(const Method* method);
 
 } // namespace jaot::codegen

@@ -5,6 +5,7 @@
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/TypeTests.h"
 #include "runtime/Exceptions.h"
+#include "runtime/code/Jit.h"
 
 namespace jaot::codegen {
 namespace {
@@ -219,10 +220,11 @@ void MethodTranslator::allocate(Opcode opcode) {
   push(newInstance(emitter_, klass));
 }
 
-/// Only the interpreter keeps the record, so it says nothing about a method that has always had code.
 bool MethodTranslator::hasNeverRun() const {
-  const PoolEntry& entry = method_->holder->entries[instruction_.index];
-  return !entry.readyUses && hasProfile(method_) && maySpeculate();
+  // Only the interpreter keeps the record, so it says nothing about a method that has always had code.
+  if (!jit::wasInterpreted(method_) || !maySpeculate()) return false;
+  return !method_->holder->entries[instruction_.index].readyUses ||
+         (instruction_.is(OpcodeInfo::kInvokes) && expectations_.hasNeverCalledAt(instruction_.bci));
 }
 
 } // namespace jaot::codegen

@@ -55,6 +55,14 @@ IntrinsicResult callerClass(const IntrinsicCall& call);
 IntrinsicResult isCompileConstant(const IntrinsicCall& call);
 IntrinsicResult firstArgument(const IntrinsicCall& call);
 
+// RoutineIntrinsics.cpp
+/// Calls an entrypoint that never declines.
+IntrinsicResult function(const IntrinsicCall& call, Entrypoint entrypoint);
+/// `intArray` names the receiver's field to pass in its place. A method that gives an array gives its last such
+/// argument.
+IntrinsicResult routine(const IntrinsicCall& call, Entrypoint entrypoint, std::string_view intArray = {});
+IntrinsicResult multiplyMagnitudes(const IntrinsicCall& call);
+
 // UnsafeIntrinsics.cpp
 IntrinsicResult get(const IntrinsicCall& call, llvm::AtomicOrdering ordering);
 IntrinsicResult put(const IntrinsicCall& call, llvm::AtomicOrdering ordering);

@@ -66,6 +66,10 @@ ReferenceInfo Knowledge::of(Value* reference, const Facts& where) const {
   ReferenceInfo info = references_.lookup(reference);
   if (Object* object = symbols_.objectOf(reference)) return {object->klass, true, true, info.stableDimensions};
   info.isNonNull = info.isNonNull || where.has({Fact::Kind::NonNull, reference});
+  for (const Fact& fact : where.about(Fact::Kind::Exact, reference)) {
+    info.klass = static_cast<Class*>(fact.detail);
+    info.isExact = true;
+  }
   if (info.isExact) return info;
   for (const Fact& fact : where.about(Fact::Kind::Instance, reference)) {
     auto* klass = static_cast<Class*>(fact.detail);

@@ -29,8 +29,10 @@ struct Fact {
   enum class Kind : uint8_t {
     NonNull,     // subject: a reference
     Instance,    // subject: a reference, which may be null; detail: a Class
+    Exact,       // subject: a reference; detail: its very Class
     Length,      // subject: an array; detail: its length
     InBounds,    // subject: an array; detail: an index
+    Locked,      // subject: a reference whose monitor this thread holds
     Initialized, // subject: a Class
   };
   Kind kind;
@@ -43,6 +45,9 @@ class Facts {
 public:
   bool has(const Fact& fact) const { return llvm::is_contained(facts_, fact); }
   void add(const Fact& fact);
+  void forget(Fact::Kind kind) {
+    std::erase_if(facts_, [=](const Fact& fact) { return fact.kind == kind; });
+  }
   void intersect(const Facts& other);
   auto about(Fact::Kind kind, void* subject) const {
     return llvm::make_filter_range(facts_,

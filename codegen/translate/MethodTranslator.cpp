@@ -3,6 +3,8 @@
 #include "codegen/translate/Memory.h"
 #include "codegen/translate/Objects.h"
 
+#include <llvm/IR/ProfDataUtils.h>
+
 namespace jaot::codegen {
 namespace {
 
@@ -21,7 +23,8 @@ BasicType typeOf(SlotKind kind) {
 MethodTranslator::MethodTranslator(Emitter& emitter, Inliner& inliner, Method* method, const FrameAnalysis& analysis,
                                    const BytecodeBlock& entry, MethodTranslator* caller)
     : emitter_(emitter), inliner_(inliner), method_(method), analysis_(analysis), order_(analysis, method->code, entry),
-      caller_(caller), callerPosition_(caller ? caller->position() : InlineScope::kOutermost),
+      expectations_(method, emitter.isOptimizing()), caller_(caller),
+      callerPosition_(caller ? caller->position() : InlineScope::kOutermost),
       returns_(emitter, Twine(method->name) + ".return"), unlockOnThrow_(emitter, "unlock"), block_(&entry),
       instruction_{.bci = entry.start}, locals_(method->code.maxLocals), stack_(method->code.maxStack) {
   std::string prefix = caller ? concat(method->name, ".bci") : "bci";
@@ -46,6 +49,18 @@ bool MethodTranslator::isOnThrowPath() const {
   return Opcode{method_->code.bytecode[block_->last]} == Opcode::athrow || (caller_ && caller_->isOnThrowPath());
 }
 
+std::optional<float> MethodTranslator::callFrequency() const {
+  std::optional<float> entries;
+  if (caller_)
+    entries = caller_->callFrequency();
+  else if (expectations_.areKnown())
+    entries = 1 / expectations_.peakPerEntry();
+  if (!entries) return std::nullopt;
+  constexpr float kGuessOutsideLoops = 0.6F, kGuessInLoops = 2;
+  if (expectations_.areKnown()) return *entries * expectations_.callsPerEntry(instruction_.bci);
+  return *entries * (order_.loopDepth(*block_) ? kGuessInLoops : kGuessOutsideLoops);
+}
+
 Value* MethodTranslator::translate(ArrayRef<Value*> arguments) {
   unsigned slot = 0;
   for (Value* argument : arguments) {
@@ -56,8 +71,11 @@ Value* MethodTranslator::translate(ArrayRef<Value*> arguments) {
   if (!method_->isStatic()) emitter_.known.learnInstance(arguments[0], method_->holder);
   if (method_->isSynchronized()) {
     Value* object = method_->isStatic() ? emitter_.unit.symbols.object(method_->holder->mirror()) : arguments[0];
-    lock(emitter_, object);
-    lockedObject_ = object;
+    // Entering a monitor again within the caller's hold changes nothing.
+    if (!emitter_.known.facts.has({Fact::Kind::Locked, object})) {
+      lock(emitter_, object);
+      lockedObject_ = object;
+    }
   }
   translateBlocks();
   return returns_.enterWithResult();
@@ -73,7 +91,7 @@ void MethodTranslator::translateFromLoop(Value* slots) {
   // The interpreted frame stays on the stack, and must keep nothing alive.
   emitter_.CreateMemSet(slots, emitter_.getInt8(0), locals_.size() * sizeof(Slot), llvm::Align(sizeof(Slot)));
   bool keepsReceiver = !method_->isStatic() && locals_[0];
-  forEachInstruction(method_->code, 0, method_->code.length, [&](const Instruction& instruction) {
+  forEachInstruction(method_->code, [&](const Instruction& instruction) {
     if (instruction.is(OpcodeInfo::kStoresLocal) && instruction.index == 0) keepsReceiver = false;
   });
   if (keepsReceiver) emitter_.known.describe(locals_[0], {.klass = method_->holder, .isNonNull = true});
@@ -161,7 +179,9 @@ void MethodTranslator::branchIf(Value* condition, bool jumpsIfTrue) {
     return edgeTo(target);
   };
   BasicBlock* trueTarget = edge(*ifTrue, true);
-  emitter_.branch(condition, trueTarget, edge(*ifFalse, false), Odds::Unknown);
+  llvm::BranchInst* branch = emitter_.branch(condition, trueTarget, edge(*ifFalse, false), Odds::Unknown);
+  if (auto weights = expectations_.weightsAt(instruction_.bci, 2); !weights.empty())
+    llvm::setBranchWeights(*branch, {weights[jumpsIfTrue], weights[!jumpsIfTrue]}, /*IsExpected=*/false);
 }
 
 void MethodTranslator::switchOn(Value* key) {
@@ -174,9 +194,18 @@ void MethodTranslator::switchOn(Value* key) {
     return;
   }
   llvm::SwitchInst* instruction = emitter_.CreateSwitch(key, edgeTo(successor(instruction_.target)));
-  for (unsigned number = 0; number < instruction_.caseCount; ++number)
-    if (SwitchCase option = instruction_.switchCase(number); option.target != instruction_.target)
-      instruction->addCase(emitter_.getInt32(option.key), edgeTo(successor(option.target)));
+  auto weights = expectations_.weightsAt(instruction_.bci, 1 + instruction_.caseCount);
+  for (unsigned number = 0; number < instruction_.caseCount; ++number) {
+    SwitchCase option = instruction_.switchCase(number);
+    bool isDefault = option.target == instruction_.target;
+    if (!isDefault) instruction->addCase(emitter_.getInt32(option.key), edgeTo(successor(option.target)));
+    if (weights.empty()) continue;
+    uint32_t& weight = weights[isDefault ? 0 : instruction->getNumCases()];
+    weight = isDefault ? std::max(weight, weights[1 + number]) : weights[1 + number];
+  }
+  if (!weights.empty())
+    llvm::setBranchWeights(*instruction, ArrayRef(weights).take_front(1 + instruction->getNumCases()),
+                           /*IsExpected=*/false);
   emitter_.ClearInsertionPoint();
 }
 

@@ -8,6 +8,7 @@
 
 #include "codegen/translate/BlockOrder.h"
 #include "codegen/translate/Emitter.h"
+#include "codegen/translate/Expectations.h"
 #include "codegen/translate/Inlining.h"
 #include "runtime/classes/Resolution.h"
 
@@ -36,6 +37,8 @@ public:
   unsigned loopDepth() const;
   /// Whether the present instruction, or the call that it is inlined at, leads straight to a throw.
   bool isOnThrowPath() const;
+  /// How often the present call runs, where the compiled method's busiest instruction has 1. Nothing without a profile.
+  std::optional<float> callFrequency() const;
 
 private:
   /// The choice among one list of handlers. Its variables are the locals, then the exception.
@@ -101,7 +104,11 @@ private:
   void invokePolymorphic();
   Value* callSite(Value* site, Merge::Values arguments, std::string_view descriptor);
   Value* callSite(const CallSite& site, Merge::Values arguments);
-  Value* callVirtual(Method* resolved, Class* required, ArrayRef<Value*> arguments, Method* profiled);
+  Value* callVirtual(Method* resolved, Class* required, ArrayRef<Value*> arguments, Method* profiled,
+                     ExpectedReceivers expected = {});
+  Value* callExpected(Method* resolved, ArrayRef<Value*> arguments, ArrayRef<Class*> classes, bool areMost,
+                      FunctionRef<Value*()> otherwise);
+  Value* callSelected(Method* resolved, Class* required, ArrayRef<Value*> arguments, Method* guess);
   Value* callMethod(Method* target, ArrayRef<Value*> arguments);
   Value* callThroughHandle(Method* linker, ArrayRef<Value*> arguments);
 
@@ -110,6 +117,7 @@ private:
   Method* method_;
   const FrameAnalysis& analysis_;
   BlockOrder order_;
+  Expectations expectations_;
   MethodTranslator* caller_;
   Position callerPosition_;
 

@@ -101,8 +101,15 @@ void registerIfFinalizable(Emitter& emitter, Value* object) {
   emitter.require(emitter.CreateIsNull(flag), "finalizable", Entrypoint::registerFinalizer, object);
 }
 
-void lock(Emitter& emitter, Value* object) { swapThinLock(emitter, object, /*isLocking=*/true); }
+void lock(Emitter& emitter, Value* object) {
+  swapThinLock(emitter, object, /*isLocking=*/true);
+  emitter.known.facts.add({Fact::Kind::Locked, object});
+}
 
-void unlock(Emitter& emitter, Value* object) { swapThinLock(emitter, object, /*isLocking=*/false); }
+void unlock(Emitter& emitter, Value* object) {
+  swapThinLock(emitter, object, /*isLocking=*/false);
+  // Another value may name the same object.
+  emitter.known.facts.forget(Fact::Kind::Locked);
+}
 
 } // namespace jaot::codegen

@@ -4,7 +4,7 @@ namespace jaot::codegen {
 namespace {
 
 std::string nameOf(const Value* value) { return value->getName().str(); }
-std::string nameOf(const Class* klass) { return stableName(klass); }
+std::string nameOf(const Class* klass) { return klass->stableName(); }
 std::string nameOf(const Method* method) { return symbolName(method); }
 std::string nameOf(std::string_view text) { return std::string(text); }
 

@@ -2,11 +2,13 @@
 #include "driver/commands/Images.h"
 #include "driver/commands/Installation.h"
 #include "driver/commands/ModulePath.h"
-#include "driver/commands/Output.h"
 #include "driver/commands/PackageWriter.h"
 #include "driver/commands/Program.h"
+#include "driver/commands/Training.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
+#include "driver/common/Output.h"
+#include "driver/common/ProfileFile.h"
 
 #include <algorithm>
 #include <dlfcn.h>
@@ -74,8 +76,9 @@ bool needsLauncherHelper(const Program& program) {
   return std::ranges::any_of(kLauncherAttributes, [&](auto name) { return manifest && manifest->value(name); });
 }
 
-Checked<> compileProgram(const Program& program, const BuildOptions& options, Outcome& outcome) {
+Checked<> compileProgram(const Program& program, const BuildOptions& options, const Words& profiles, Outcome& outcome) {
   std::vector<Class*> classes = TRY(prepareProgram(program));
+  for (const std::string& profile : profiles) TRY(loadProfile(profile));
   auto found = std::ranges::find(classes, internalName(program.mainClass), &Class::name);
   Class* mainClass = found == classes.end() ? nullptr : *found;
   outcome.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClass, options));
@@ -116,6 +119,12 @@ void reportOutcome(const std::string& output, const Outcome& outcome) {
 Checked<int> buildCommand(const CommandLine& line) {
   if (line.launch.what.empty()) return failure("no program to build; see 'jaot build --help'");
   if (line.output.empty()) return failure("no output named; add -o EXE");
+  if (usesModulePath(line) && line.profiles.size() + line.trainings.size() > 0)
+    return failure("a program on the module path is not compiled ahead of time, so it cannot use a profile");
+  for (const std::string& profile : line.profiles) {
+    TRY(checkProfile(profile));
+    if (isSameFile(profile, line.output)) return failure("the output ", line.output, " would replace a profile");
+  }
   Jdk jdk = TRY(selectJdk(line.jdkHome));
   Program program = TRY(openProgram(line));
   TRY(usesModulePath(line) ? checkModularProgram(line) : checkMainClass(program));
@@ -126,11 +135,15 @@ Checked<int> buildCommand(const CommandLine& line) {
 
   if (usesModulePath(line)) return writeModular(line, program, package, launcher);
 
+  Training training;
+  Words profiles = line.profiles;
+  for (const std::string& arguments : line.trainings) profiles.push_back(TRY(training.run(line, arguments)));
   void* shared = mmap(nullptr, sizeof(Outcome), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return systemFailure("cannot map", "shared memory");
   Outcome& outcome = *new (shared) Outcome;
   SnapshotFile base = TRY(obtainImage(jdk, preferredLayer()));
-  SnapshotFile snapshot = TRY(makeSnapshot(base, [&] { return compileProgram(program, {line.processor}, outcome); }));
+  SnapshotFile snapshot =
+      TRY(makeSnapshot(base, [&] { return compileProgram(program, {line.processor}, profiles, outcome); }));
 
   std::string command = commandOf(line, program);
   TRY(package.write(line.output, {.launcher = launcher,

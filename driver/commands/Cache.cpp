@@ -3,8 +3,8 @@
 
 #include "driver/commands/Cache.h"
 
-#include "driver/commands/Output.h"
 #include "driver/common/Files.h"
+#include "driver/common/Output.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>

@@ -15,7 +15,7 @@ struct CommandLine {
   /// With its wildcards expanded; the jar itself under -jar. `run` and `build` default to "." for a class.
   std::optional<std::string> classPath;
   std::string jdkHome, output, sourceRelease, stage = "ir", passes;
-  Words methods, passPlugins;
+  Words methods, passPlugins, profiles, trainings;
   std::optional<uint64_t> maxSteps;
   std::string processor = BuildOptions().processor;
   bool withoutJit = false, help = false, printVersion = false, showVersion = false, useSnapshot = true;

@@ -1,8 +1,8 @@
 #include "driver/commands/PackageWriter.h"
 
-#include "driver/commands/Output.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
+#include "driver/common/Output.h"
 #include "driver/common/Text.h"
 #include "runtime/memory/Layout.h"
 

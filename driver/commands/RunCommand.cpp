@@ -2,6 +2,7 @@
 #include "driver/commands/Images.h"
 #include "driver/commands/Installation.h"
 #include "driver/common/Messages.h"
+#include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
 #include "frontend/jar/ClassPath.h"
 
@@ -31,6 +32,7 @@ Checked<int> runCommand(const CommandLine& line) {
   if (launch.mode == Launch::Mode::Source) TRY(launchThroughCompiler(launch, line.sourceRelease));
   describeLaunch(launch, line.classPath.value_or(""));
 
+  TRY(arrangeToSaveProfile());
   bool compiles = vmOptions.mode != ExecutionMode::InterpretOnly;
   if (compiles) host.loadCompiler = loadCompilerForJit;
   ImageLayer layer = compiles ? preferredLayer() : ImageLayer::Boot;

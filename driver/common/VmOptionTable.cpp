@@ -1,6 +1,7 @@
 #include "driver/common/VmOptionTable.h"
 
 #include "driver/common/Messages.h"
+#include "driver/common/PerfMap.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
@@ -123,6 +124,16 @@ template <auto Field> bool assignSwitch(Use use) {
 
 template <auto Field> bool assignNumber(Use use) { return parseNumber(use.value, vmOptions.*Field); }
 
+bool setProfilePath(Use use) {
+  vmOptions.profilePath = use.value;
+  return !use.value.empty();
+}
+
+bool setPerfMap(Use use) {
+  host.beforeExit = use.isOn() ? writePerfMap : nullptr;
+  return true;
+}
+
 bool ignore(Use) { return true; }
 
 constexpr VmOption kOptions[] = {
@@ -163,9 +174,11 @@ constexpr VmOption kOptions[] = {
     {"--patch-module", Form::Separate, [](Use use) { return addProperty("jdk.module.patch", use.value); }},
     {"--enable-native-access", Form::Separate,
      [](Use use) { return addProperty("jdk.module.enable.native.access", use.value); }},
+    {"--save-profile", Form::Separate, setProfilePath, "=FILE", "interpret, and record a profile for jaot build"},
     {"-verbose:class|-verbose", Form::Alone, assign<&VmOptions::verboseClass, true>, "", "print each class loaded"},
     {"-verbose:gc|-Xlog:gc", Form::Alone, assign<&VmOptions::verboseGc, true>, "", "print each collection"},
     {"PrintCompilation", Form::Switch, assignSwitch<&VmOptions::printCompilation>, "", "print each method compiled"},
+    {"DumpPerfMapAtExit", Form::Switch, setPerfMap, "", "name the compiled code for perf"},
     {"ShowCodeDetailsInExceptionMessages", Form::Switch, assignSwitch<&VmOptions::helpfulNullPointerMessages>},
     {"DisableExplicitGC", Form::Switch, assignSwitch<&VmOptions::ignoresExplicitGc>, "", "ignore System.gc()"},
     {"ExitOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::exitsOnOutOfMemory>, "",

@@ -1,9 +1,9 @@
 #include "driver/inspect/Input.h"
 
 #include "driver/commands/Images.h"
-#include "driver/commands/Output.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
+#include "driver/common/Output.h"
 #include "driver/inspect/Disassembly.h"
 #include "driver/inspect/Display.h"
 #include "driver/inspect/Selection.h"

@@ -1,6 +1,7 @@
 // The start of every executable that `jaot build` writes.
 
 #include "driver/common/Messages.h"
+#include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
 #include "driver/launcher/Embedded.h"
 #include "runtime/code/Compiler.h"
@@ -33,6 +34,7 @@ Checked<> launch(Words arguments) {
   if (index.options.size) TRY(parser.applyAll(splitAt(embedded::textAt(index.options), '\0')));
   TRY(parser.applyVariable("JAOT_OPTIONS"));
   TRY(parser.applyOverridingOptions());
+  TRY(arrangeToSaveProfile());
   Launch program{index.mode, std::string(embedded::textAt(index.command)), std::move(arguments)};
   describeLaunch(program, embedded::textAt(index.classPath));
   program.what = embedded::textAt(index.launched);

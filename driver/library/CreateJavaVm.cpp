@@ -3,6 +3,7 @@
 #include "driver/commands/Installation.h"
 #include "driver/commands/Jdk.h"
 #include "driver/common/Messages.h"
+#include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/jni/Invocation.h"
@@ -43,6 +44,7 @@ Checked<> configure(const JavaVMInitArgs& arguments) {
     if (!applied.ok() && !isOptional) return applied.error();
   }
   TRY(parser.applyOverridingOptions());
+  TRY(arrangeToSaveProfile());
   // These are how a launcher describes the program, not options that the user gave.
   std::erase_if(vmOptions.arguments, [](const std::string& word) {
     return word.starts_with("-Djava.class.path=") || word.starts_with("-Dsun.java.");

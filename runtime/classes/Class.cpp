@@ -81,6 +81,14 @@ std::string Class::externalName() const {
   return text;
 }
 
+std::string Class::stableName() const {
+  constexpr std::string_view kLambda = "$$Lambda$";
+  std::string_view text = name.substr(0, name.find("+0x"));
+  if (size_t lambda = text.find(kLambda); isHidden && lambda != text.npos)
+    text = text.substr(0, lambda + kLambda.size() - 1);
+  return dottedName(text);
+}
+
 std::string Class::descriptor() const {
   if (isPrimitive()) return {static_cast<char>(elementType)};
   return isArray() ? std::string(name) : concat('L', name, ';');

@@ -11,6 +11,7 @@ struct Loader;
 struct Method;
 struct Module;
 struct PoolEntry;
+class Profile;
 
 struct Field : MemberInfo {
   MetaPtr<Class> holder;
@@ -61,8 +62,10 @@ struct Method : MethodInfo {
   MetaPtr<Class> holder;
   /// The code behind `entry`, or null.
   MetaPtr<CompiledCode> compiled;
-  /// Counts interpreted calls and back edges.
+  /// Counts interpreted calls and back edges, since they were last reported to the JIT.
   uint32_t heat = 0;
+  /// Null until the method is warm.
+  MetaPtr<Profile> profile;
   /// The place in the virtual table or, for an interface's method, in its interface table. -1 if never dispatched.
   int32_t tableIndex = -1;
   /// The one implementation that the classes loaded so far select for this method, if `hasManyTargets` is false.
@@ -78,7 +81,7 @@ struct Method : MethodInfo {
   BasicType returnType = BasicType::Void;
   MethodKind kind = MethodKind::Bytecode;
   /// For the JIT's own use.
-  uint8_t jitState = 0, recompilations = 0;
+  uint8_t jitState = 0, reports = 0, recompilations = 0;
   bool hasManyTargets = false;
   bool isConstructor : 1 = false;
   // From the JDK's annotations. Every method of a hidden class is hidden from stack traces.
@@ -196,6 +199,8 @@ struct Class {
 
   /// As Class.getName gives it.
   std::string externalName() const;
+  /// The same without what numbers a hidden class, so it does not change from run to run.
+  std::string stableName() const;
   /// "Ljava/lang/String;", "[I" or "I".
   std::string descriptor() const;
 };

@@ -178,7 +178,7 @@ Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
   if (Class* known = lookUp(loader, name)) return known;
   std::string_view package = packageOf(name);
   std::string_view module =
-      loader->isBoot() ? moduleImage().moduleOfPackage(package) : moduleName(moduleOfPackage(loader, package));
+      loader->isBoot() ? moduleImage().moduleOfPackage(package) : moduleNameOfPackage(loader, package);
   if (module.empty() || (loader->isBoot() && !isVisibleToBootLoader(package, module))) return nullptr;
   std::optional<Bytes> bytes = moduleImage().find(module, concat(name, ".class"));
   if (!bytes) return nullptr;

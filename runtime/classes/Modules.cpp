@@ -199,6 +199,12 @@ Module* moduleOfPackage(Loader* loader, std::string_view name) {
   return package->module;
 }
 
+std::string_view moduleNameOfPackage(Loader* loader, std::string_view name) {
+  std::lock_guard guard(graphLock);
+  Package* package = findPackage(loader, name);
+  return package ? moduleName(package->module) : "";
+}
+
 Object* moduleObject(Module* module) {
   if (module->isNamed() || module->loader->isBoot()) return module->object.get();
   return unnamedModuleField.get(module->loader->object.get());

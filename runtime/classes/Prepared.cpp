@@ -73,7 +73,7 @@ Result<Class*> loadWithoutLoader(Loader* loader, std::string_view name) {
   if (loader != applicationLoader() && loader != platformLoader()) return nullptr;
   // These loaders send a package of the boot layer straight to the loader of its module.
   for (Loader* owner : {bootLoader(), platformLoader(), applicationLoader()}) {
-    if (moduleName(moduleOfPackage(owner, packageOf(name))).empty()) continue;
+    if (moduleNameOfPackage(owner, packageOf(name)).empty()) continue;
     return owner->isBoot() || makingSnapshot ? loadFromImage(owner, name) : findLoadedClass(owner, name);
   }
   if (!programClasses || loader != applicationLoader()) return nullptr;
@@ -110,12 +110,10 @@ Result<std::vector<Class*>> prepareClasses(std::span<const PreparedSource> class
 
 void prelinkCallSites(Method* method) {
   jdk::isPrelinking = true;
-  for (unsigned bci = 0; bci < method->code.length;) {
-    Instruction instruction = decode(method->code, bci);
+  forEachInstruction(method->code, [&](const Instruction& instruction) {
     // A site that fails here is linked, or fails, when the program reaches it.
     if (!prelink(method, instruction).ok()) takePendingException();
-    bci = instruction.next();
-  }
+  });
   jdk::isPrelinking = false;
 }
 

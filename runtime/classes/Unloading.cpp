@@ -5,6 +5,7 @@
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/code/Jit.h"
+#include "runtime/code/Profile.h"
 #include "runtime/interpreter/Stack.h"
 
 #include <algorithm>
@@ -31,8 +32,15 @@ constexpr auto isDeadMetadata = [](const void* metadata) {
 
 /// Profiles are guesses that keep nothing alive.
 void forgetDeadTargets(Class* klass) {
-  for (Method& method : klass->methods)
+  for (Method& method : klass->methods) {
     if (isDeadMetadata(method.soleTarget)) method.soleTarget = nullptr;
+    if (!method.profile) continue;
+    method.profile->forEachSite(&method, [&](const Instruction& site, std::span<uint32_t>) {
+      if (!site.is(OpcodeInfo::kInvokes)) return;
+      for (CallProfile::Receiver& receiver : method.profile->callAt(site.bci).receivers)
+        if (isDeadMetadata(receiver.klass)) receiver = {};
+    });
+  }
   for (PoolEntry& entry : std::span(klass->entries.get(), klass->pool.size()))
     if (isDeadMetadata(entry.selected)) entry.selected = nullptr;
 }

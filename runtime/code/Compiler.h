@@ -9,6 +9,9 @@ namespace jaot {
 
 class Inspector;
 
+/// A longer method stays bytecode.
+constexpr unsigned kMostCompiledBytecodes = 20'000;
+
 struct CompileRequest {
   Method* method = nullptr;
   /// The loop header to enter at, or -1 for the whole method.

@@ -5,6 +5,7 @@
 #include "runtime/classes/Lookup.h"
 #include "runtime/code/Jit.h"
 #include "runtime/interpreter/Interpreter.h"
+#include "runtime/routines/Routines.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/x86_64/Transitions.h"
 
@@ -80,7 +81,17 @@ int32_t tryArrayCopy(Ref source, int32_t sourceIndex, Ref target, int32_t target
 }
 
 float remainderFloat(float left, float right) { return std::fmod(left, right); }
-double remainderDouble(double left, double right) { return std::fmod(left, right); }
+
+double remainderDouble(double left, double right) {
+  // Script engines keep integers in doubles, and the C library divides bit by bit.
+  constexpr double kLargest = INT32_MAX;
+  bool areIntegers = std::fabs(left) <= kLargest && std::fabs(right) <= kLargest && right != 0 &&
+                     static_cast<int32_t>(left) == left && static_cast<int32_t>(right) == right;
+  return areIntegers ? std::copysign(static_cast<int32_t>(left) % static_cast<int32_t>(right), left)
+                     : std::fmod(left, right);
+}
+
+using namespace routines;
 
 } // namespace entry
 
@@ -106,11 +117,9 @@ template <auto Function, class R, class... Parameters> void writeAdapted(uint8_t
   writeExitStub(at, reinterpret_cast<const void*>(&adapted<Function, R, Parameters...>));
 }
 
-enum class Kind : uint8_t { Leaf, Stops, Throws, Raises };
-
-template <Kind EntryKind, auto Function> void write(Entrypoint entrypoint) {
+template <EntrypointKind Kind, auto Function> void write(Entrypoint entrypoint) {
   auto* at = reinterpret_cast<uint8_t*>(addressOf(entrypoint));
-  if constexpr (EntryKind == Kind::Leaf)
+  if constexpr (Kind <= EntrypointKind::Leaf)
     writeLeafStub(at, reinterpret_cast<const void*>(Function));
   else
     writeAdapted<Function>(at, Function);
@@ -123,7 +132,7 @@ void installEntrypoints() {
   writeInterpreterStub(reinterpret_cast<uint8_t*>(interpreterEntry()));
 #define ENTRYPOINT(name, kind, ...)                                                                                    \
   static_assert(addressOf(Entrypoint::name) < kEntrypointBase + kPageSize);                                            \
-  write<Kind::kind, entry::name>(Entrypoint::name);
+  write<EntrypointKind::kind, entry::name>(Entrypoint::name);
 #include "runtime/code/Entrypoints.def"
   if (mprotect(reinterpret_cast<void*>(kEntrypointBase), kPageSize, PROT_READ | PROT_EXEC) != 0)
     fatal("cannot make the entrypoints executable");

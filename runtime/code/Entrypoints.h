@@ -10,6 +10,8 @@ enum class Entrypoint : uint8_t {
 #include "runtime/code/Entrypoints.def"
 };
 
+enum class EntrypointKind : uint8_t { Pure, Reads, Leaf, Stops, Throws, Raises };
+
 constexpr size_t kEntrypointStubSize = 32;
 
 /// The `entry` of a method that has no compiled code. It also serves native, abstract and intrinsic methods.

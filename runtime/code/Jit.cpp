@@ -2,10 +2,14 @@
 // code. Each request carries an estimate of the time lost for want of it, and one background thread serves first the
 // one that has lost most for what it will cost. That thread, and with it the compiler's library, starts only when
 // enough has been lost to pay for it. A method's first code is cheap to make, and samples earn it better code.
+// Saved code has no profile, so a method that samples find there goes back to the interpreter for a while first.
 #include "runtime/code/Jit.h"
 
+#include "runtime/classes/Loading.h"
 #include "runtime/code/Compiler.h"
+#include "runtime/code/Entrypoints.h"
 #include "runtime/code/MethodTraits.h"
+#include "runtime/code/Profile.h"
 #include "runtime/code/Sampler.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/Options.h"
@@ -20,17 +24,22 @@
 namespace jaot::jit {
 namespace {
 
-constexpr uint32_t kHeatThreshold = 6000, kHeatBetweenReports = 1000;
+constexpr uint32_t kHeatOfReport = 1000;
+/// The first report starts a method's profile, and this many ask for code.
+constexpr uint8_t kReportsToCompile = 6;
 constexpr int32_t kWholeMethod = -1;
 
 // Losses are in microseconds.
 constexpr uint32_t kLossPerReport = 50, kLossPerExit = 2, kLossToStartCompiler = 100'000;
 
 /// The better the code already is, the less a sample of it counts.
-constexpr uint32_t kLossPerQuickSample = kSampleMicroseconds / 3, kLossPerLightSample = kSampleMicroseconds / 6,
+constexpr uint32_t kLossPerQuickSample = kSampleMicroseconds / 3, kLossPerLightSample = kSampleMicroseconds / 8,
                    kLossPerSavedHotSample = kSampleMicroseconds / 12;
 /// Hot code tends to stay hot, so it is compiled again once it has lost this fraction of the cost.
 constexpr uint32_t kCostPerLoss = 8;
+
+/// A callee is profiled for its caller's sake if it is short enough to inline, and has been called there so often.
+constexpr uint32_t kLongestProfiledCallee = 320, kCallsToProfileCallee = 24;
 
 constexpr uint32_t kExitsToRecompile = 200;
 constexpr uint8_t kSpeculativeCompiles = 4, kMostCompiles = 8;
@@ -79,6 +88,8 @@ State& state() {
 
 bool compilesFirst() { return vmOptions.mode == ExecutionMode::CompileFirst; }
 
+bool recordsProfile() { return !vmOptions.profilePath.empty(); }
+
 void announce(const std::string& line) { dprintf(STDOUT_FILENO, "%s\n", line.c_str()); }
 
 /// Roughly the microseconds that LLVM will take.
@@ -106,10 +117,7 @@ CompileRequest chooseRequest() {
                          .osrBci = place.second,
                          .tier = chosen.effort == Effort::Quick ? Tier::Quick : Tier::Optimized,
                          .isHot = chosen.effort == Effort::Hot};
-  // Only the interpreter records what a method has done.
-  bool hasProfile = !compilesFirst() && !(method->compiled && method->compiled->isAheadOfTime) &&
-                    method->heat >= kHeatThreshold - kHeatBetweenReports;
-  request.speculate = hasProfile && request.isHot && method->recompilations < kSpeculativeCompiles;
+  request.speculate = jit::wasInterpreted(method) && request.isHot && method->recompilations < kSpeculativeCompiles;
   return request;
 }
 
@@ -186,56 +194,101 @@ void askToRecompile(CompiledCode* code, Effort effort, uint32_t loss) {
     ask({code->method, kWholeMethod}, effort, loss);
 }
 
+bool isBeingProfiled(const Method* method) { return method->compiled && method->entry == interpreterEntry(); }
+
+void profileCompiled(Method* method) {
+  std::lock_guard guard(state().lock);
+  if (method->profile || state().hasNoCompiler) return;
+  Profile::start(method);
+  method->heat = 0;
+  method->entry = interpreterEntry();
+}
+
 void countSample(CompiledCode* code) {
   Effort effort = effortOf(code);
   if (effort == Effort::Hot && !code->isAheadOfTime) return;
   constexpr uint32_t kLosses[] = {kLossPerQuickSample, kLossPerLightSample, kLossPerSavedHotSample};
   uint32_t loss = kLosses[static_cast<size_t>(effort)];
   uint32_t samplesNeeded = costOf(code->method, Effort::Hot) / kCostPerLoss / loss + 1;
+  if (code->samples + 1 == samplesNeeded) {
+    if (!code->method->profile && !compilesFirst()) profileCompiled(code->method);
+    if (isBeingProfiled(code->method)) return;
+  }
   if (++code->samples >= samplesNeeded)
     askToRecompile(code, Effort::Hot, code->samples == samplesNeeded ? loss * samplesNeeded : loss);
 }
 
-void coolDown(Method* method) { method->heat = kHeatThreshold - kHeatBetweenReports; }
+/// Counts a report, and tells whether the method has earned code.
+bool countReport(Method* method) {
+  method->heat = 0;
+  Profile::start(method);
+  if (method->reports < kReportsToCompile) ++method->reports;
+  if (method->reports < kReportsToCompile || recordsProfile()) return false;
+  if (isBeingProfiled(method)) {
+    std::lock_guard guard(state().lock);
+    codeSpace::install(method->compiled);
+  }
+  return true;
+}
+
+void interpretEverything() {
+  forEachClass([](Class* klass) {
+    for (Method& method : klass->methods) {
+      method.entry = interpreterEntry();
+      method.compiled = nullptr;
+      method.profile = nullptr;
+    }
+  });
+  heatThreshold = 0;
+}
 
 bool runsOnce(const Method* method) { return method->name == "<clinit>" || method->name == "main"; }
 
 } // namespace
 
 void initialize() {
+  if (recordsProfile()) return interpretEverything();
   if (makingSnapshot || vmOptions.mode == ExecutionMode::InterpretOnly || !host.loadCompiler) return;
-  heatThreshold = compilesFirst() ? 0 : kHeatThreshold;
+  heatThreshold = compilesFirst() ? 0 : kHeatOfReport;
   startSampling(countSample);
 }
 
 void methodIsHot(Method* method) {
-  if (method->kind != MethodKind::Bytecode || method->jitState == kStaysBytecode || method->compiled) {
+  if (isBeingProfiled(method)) {
+    countReport(method);
+  } else if (method->kind != MethodKind::Bytecode || method->jitState == kStaysBytecode || method->compiled) {
     method->heat = 0;
   } else if (compilesFirst()) {
-    if (method->heat >= kHeatThreshold || !traitsOf(method).callsCollector) compileAndWait(method);
-  } else {
-    coolDown(method);
+    if (method->heat >= kHeatOfReport * kReportsToCompile || !traitsOf(method).callsCollector) compileAndWait(method);
+  } else if (countReport(method)) {
     std::lock_guard guard(state().lock);
     if (!method->compiled) ask({method, kWholeMethod}, Effort::Quick, kLossPerReport);
   }
 }
 
+void noteCallOfCompiled(Method* callee, uint32_t count) {
+  if (count >= kCallsToProfileCallee && callee->code.length <= kLongestProfiledCallee && heatThreshold == kHeatOfReport)
+    profileCompiled(callee);
+}
+
 CompiledCode* loopIsHot(Method* method, unsigned bci) {
-  if (method->heat < kHeatThreshold) return nullptr; // -Xcomp reports every back edge
+  if (method->heat < kHeatOfReport || !countReport(method)) return nullptr; // -Xcomp reports every back edge
   std::lock_guard guard(state().lock);
   Loops& loops = state().loops[method];
   auto header = static_cast<int32_t>(bci);
   auto found = loops.code.find(header);
   if (found != loops.code.end() && found->second) {
     loops.missedBackEdges = 0;
+    method->heat = kHeatOfReport;
     if (vmOptions.printCompilation && found->second->samples++ == 0)
       announce(concat("entered compiled code of ", method->qualifiedName(), " at loop ", bci));
     return found->second;
   }
   // Staying hot makes the next back edge report too, and that may belong to the loop that has code.
-  if (found == loops.code.end() && !loops.code.empty() && ++loops.missedBackEdges < kBackEdgesToReachOsr)
+  if (found == loops.code.end() && !loops.code.empty() && ++loops.missedBackEdges < kBackEdgesToReachOsr) {
+    method->heat = kHeatOfReport;
     return nullptr;
-  coolDown(method);
+  }
   if (found != loops.code.end()) return nullptr;
 
   // Most hot loops are short and are entered again and again, so code for the whole method comes first.
@@ -272,6 +325,8 @@ void countExit(CompiledCode* code, Method* method, unsigned bci) {
   if (code->exits == kExitsToRecompile && root->recompilations <= kMostCompiles) ++root->recompilations;
   if (root->recompilations <= kMostCompiles) askToRecompile(code, effortOf(code), kLossPerExit * kExitsToRecompile);
 }
+
+bool wasInterpreted(const Method* method) { return method->reports == kReportsToCompile && !compilesFirst(); }
 
 bool hasExitedAt(const Method* method, unsigned bci) {
   std::lock_guard guard(state().lock);

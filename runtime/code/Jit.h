@@ -17,6 +17,10 @@ void initialize();
 /// May be a safepoint.
 void methodIsHot(Method* method);
 
+/// Called when a method that has a profile calls compiled code that has none, for the `count`th time at that place. The
+/// callee may then be interpreted for a while.
+void noteCallOfCompiled(Method* callee, uint32_t count);
+
 /// Called at a back edge to `bci`, with an empty operand stack. Gives code that takes the frame's locals (Slot*)
 /// and finishes the method, or null to go on interpreting. That code leaves a synchronized method's own lock alone.
 /// May be a safepoint.
@@ -24,6 +28,9 @@ CompiledCode* loopIsHot(Method* method, unsigned bci);
 
 /// Called when `code` leaves for the interpreter at a position in `method`, which may be inlined in it.
 void countExit(CompiledCode* code, Method* method, unsigned bci);
+
+/// Whether this process has interpreted the method enough for what has not happened in it to be unlikely.
+bool wasInterpreted(const Method* method);
 
 /// Whether compiled code has left for the interpreter there, so that a compiler should not speculate there again.
 bool hasExitedAt(const Method* method, unsigned bci);

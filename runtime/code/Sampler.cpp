@@ -1,11 +1,7 @@
 #include "runtime/code/Sampler.h"
 
-#include "frontend/Instruction.h"
-#include "runtime/classes/Loading.h"
-#include "runtime/classes/Resolution.h"
-#include "runtime/threads/Thread.h"
+#include "runtime/interpreter/Frames.h"
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <sys/time.h>
@@ -16,35 +12,20 @@ namespace {
 
 void (*reportSample)(CompiledCode*) = nullptr;
 
-constexpr unsigned kProfiledCallers = 6;
-
-/// Notes what a virtual call selected, as the interpreter does. Code from a build has no other profile.
-void profileCall(const InlineScope& call, Method* callee) {
-  Class* holder = call.method->holder;
-  Instruction instruction = decode(call.method->code, call.bci);
-  if (instruction.opcode != Opcode::invokevirtual && instruction.opcode != Opcode::invokeinterface) return;
-  NameAndType named = holder->pool.member(instruction.index);
-  if (named.name != callee->name || named.descriptor != callee->descriptor || callee->tableIndex < 0) return;
-  PoolEntry& entry = holder->entries[instruction.index];
-  if (entry.selected && entry.selected != callee)
-    entry.selectedMany = true;
-  else if (callee->holder->loader == holder->loader || callee->holder->loader->isBoot())
-    entry.selected = callee;
-}
+/// The time of a method this short is best saved by compiling its caller, which can inline it.
+constexpr unsigned kShortMethod = 100;
+constexpr unsigned kMostCallers = 2;
 
 /// In a prologue or epilogue the frame pointer is still the caller's, so each step is checked.
-void profileCallers(CompiledCode* code, uintptr_t stackPointer, uintptr_t frame) {
+void reportWithCallers(CompiledCode* code, uintptr_t stackPointer, uintptr_t frame) {
   auto stackBase = reinterpret_cast<uintptr_t>(Thread::current().stackBase);
-  for (unsigned depth = 0; depth < kProfiledCallers; ++depth) {
-    if (frame < stackPointer || frame >= stackBase - 2 * sizeof frame) return;
-    const auto* saved = reinterpret_cast<const uintptr_t*>(frame);
-    CompiledCode* caller = codeSpace::find(saved[1]);
-    if (!caller) return;
-    auto site = std::ranges::find(caller->sites, saved[1] - caller->start, &ReturnSite::returnOffset);
-    if (site == caller->sites.end()) return;
-    if (caller->isAheadOfTime) profileCall(caller->scopes[site->scope], code->method);
-    code = caller;
-    frame = saved[0];
+  for (unsigned depth = 0; code; ++depth) {
+    reportSample(code);
+    if (depth == kMostCallers || code->method->code.length > kShortMethod) return;
+    if (frame < stackPointer || frame >= stackBase - sizeof(FrameLink)) return;
+    const auto* link = reinterpret_cast<const FrameLink*>(frame);
+    code = codeSpace::find(link->returnAddress);
+    frame = reinterpret_cast<uintptr_t>(link->callerLink);
   }
 }
 
@@ -53,8 +34,7 @@ void takeSample(int /*signal*/, siginfo_t* /*details*/, void* context) {
   CompiledCode* code = codeSpace::find(registers[REG_RIP]);
   if (!code) return;
   int interruptedErrno = errno;
-  profileCallers(code, registers[REG_RSP], registers[REG_RBP]);
-  reportSample(code);
+  reportWithCallers(code, registers[REG_RSP], registers[REG_RBP]);
   errno = interruptedErrno;
 }
 

@@ -8,6 +8,7 @@
 
 #include "frontend/Instruction.h"
 #include "runtime/Exceptions.h"
+#include "runtime/code/Profile.h"
 #include "runtime/interpreter/Interpreter.h"
 
 namespace jaot::interpreter {
@@ -60,6 +61,12 @@ inline uint16_t operand16(const uint8_t* pc) {
   uint16_t bits;
   std::memcpy(&bits, pc + 1, sizeof bits);
   return __builtin_bswap16(bits);
+}
+
+/// Notes which way a branch or switch went, numbered as by `Profile::countsAt`.
+[[gnu::always_inline]] inline void countOutcome(const InterpretedFrame* frame, const uint8_t* pc, size_t outcome) {
+  if (const Profile* profile = frame->method->profile)
+    addToCount(profile->countsAt(pc - frame->method->code.bytecode)[outcome]);
 }
 
 /// Marks a call whose pool entry does not simply hold the method to dispatch on, beside the bits of Use.

@@ -158,6 +158,7 @@ template <unsigned Operands, class Condition> HANDLER(branch) {
   bool isTaken =
       Operands == 2 ? Condition{}(sp[-1].as<int32_t>(), top.as<int32_t>()) : Condition{}(top.as<int32_t>(), 0);
   replace(sp, top, Operands, 0);
+  countOutcome(frame, pc, isTaken);
   if (isTaken) JUMP(static_cast<int16_t>(operand16(pc)));
   NEXT(3);
 }
@@ -178,7 +179,9 @@ HANDLER(tableSwitch) {
   const uint8_t* operands = switchOperands(pc, frame->method);
   uint32_t low = readBig32(operands + 4), index = top.as<uint32_t>() - low;
   replace(sp, top, 1, 0);
-  JUMP(operand32(index <= readBig32(operands + 8) - low ? operands + 12 + size_t{4} * index : operands));
+  bool hasCase = index <= readBig32(operands + 8) - low;
+  countOutcome(frame, pc, hasCase ? index + 1 : 0);
+  JUMP(operand32(hasCase ? operands + 12 + size_t{4} * index : operands));
 }
 
 HANDLER(lookupSwitch) {
@@ -188,12 +191,16 @@ HANDLER(lookupSwitch) {
   for (size_t low = 0, high = readBig32(operands + 4); low < high;) {
     size_t middle = (low + high) / 2;
     const uint8_t* pair = operands + 8 + 8 * middle;
-    if (operand32(pair) == key) JUMP(operand32(pair + 4));
+    if (operand32(pair) == key) {
+      countOutcome(frame, pc, middle + 1);
+      JUMP(operand32(pair + 4));
+    }
     if (operand32(pair) < key)
       low = middle + 1;
     else
       high = middle;
   }
+  countOutcome(frame, pc, 0);
   JUMP(operand32(operands));
 }
 

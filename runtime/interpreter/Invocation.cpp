@@ -35,6 +35,7 @@ unsigned invokeLength(const uint8_t* pc) { return Opcode{*pc} >= Opcode::invokei
             method->code.bytecode,
             frame->stackBottom()};
   thread.topFrame = frame;
+  if (Profile* profile = method->profile) addToCount(profile->calls);
   return frame;
 }
 
@@ -81,6 +82,8 @@ HANDLER(enterCallee) {
   Method* callee = calleeIn(top);
   Slot* arguments = sp + 1 - callee->argumentSlots;
   while (callee->kind >= MethodKind::InvokeBasic) callee = CHECK(intrinsicTarget(callee, arguments));
+  if (const Profile* profile = frame->method->profile; profile && callee->compiled && !callee->profile)
+    jit::noteCallOfCompiled(callee, profile->callAt(frame->bci()).count);
   if (callee->kind == MethodKind::Bytecode && callee->entry == interpreterEntry()) {
     if (!fits(Thread::current(), arguments, callee)) CHECK(Result<>(throwStackOverflow()));
     if (warmsUp(callee)) reportHotCall(callee, arguments);
@@ -101,6 +104,7 @@ HANDLER(enterCallee) {
   do {                                                                                                                 \
     Method* callee = (method);                                                                                         \
     top = asOperand(callee);                                                                                           \
+    countOutcome(frame, pc, 0);                                                                                        \
     if (callee->kind != MethodKind::Bytecode || callee->entry != interpreterEntry() ||                                 \
         !fits(Thread::current(), sp + 1, callee) || warmsUp(callee)) [[unlikely]]                                      \
       GO(callInGeneral);                                                                                               \
@@ -116,7 +120,10 @@ Method* throughSite(const CallSite& site, InterpretedFrame* frame, Slot*& sp) {
 
 Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - method->argumentSlots)->as<Object*>(); }
 
-Method* profiled(PoolEntry& entry, Method* selected) {
+[[gnu::always_inline]] Method* selectAndNote(InterpretedFrame* frame, PoolEntry& entry, Class* klass,
+                                             Method* resolved) {
+  if (Profile* profile = frame->method->profile) profile->callAt(frame->bci()).addReceiver(klass);
+  Method* selected = selectMethod(klass, resolved);
   if (entry.selected != selected && !entry.selectedMany) [[unlikely]] {
     if (entry.selected)
       entry.selectedMany = true;
@@ -149,7 +156,7 @@ Method* profiled(PoolEntry& entry, Method* selected) {
   if (target.requiredInterface && !receiver->klass->isSubtypeOf(target.requiredInterface))
     return throwNotImplemented(receiver->klass, target.requiredInterface);
   return target.dispatch == CallTarget::Dispatch::Direct ? method
-                                                         : profiled(entry, selectMethod(receiver->klass, method));
+                                                         : selectAndNote(frame, entry, receiver->klass, method);
 }
 
 template <Use Kind> [[gnu::noinline]] HANDLER(invokeSlowly) {
@@ -276,7 +283,7 @@ HANDLER(invokeVirtual) {
   Object* receiver = receiverOf(entry.as<Method>(), sp);
   if (!receiver) [[unlikely]]
     GO(raiseNullPointer);
-  CALL(profiled(entry, selectMethod(receiver->klass, entry.as<Method>())));
+  CALL(selectAndNote(frame, entry, receiver->klass, entry.as<Method>()));
 }
 
 HANDLER(invokeInterface) {
@@ -288,7 +295,7 @@ HANDLER(invokeInterface) {
   auto* referenced = pool[frame->method->holder->pool.first(operand16(pc))].as<Class>();
   if (!receiver || receiver->klass->interfaceEntry(referenced).interface != referenced) [[unlikely]]
     GO(invokeSlowly<Use::InvokeInterface>);
-  CALL(profiled(entry, selectMethod(receiver->klass, entry.as<Method>())));
+  CALL(selectAndNote(frame, entry, receiver->klass, entry.as<Method>()));
 }
 
 HANDLER(invokeDynamic) {

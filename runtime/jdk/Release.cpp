@@ -2,6 +2,8 @@
 
 #include "runtime/classes/Loading.h"
 
+#include <algorithm>
+
 namespace jaot::jdk {
 
 std::vector<MemberInfo> injectedFields(std::string_view className) {
@@ -33,6 +35,8 @@ void classify(Class* klass) {
 }
 
 bool isReplacedByBuiltin(std::string_view className, std::string_view methodName) {
+  constexpr std::string_view kMathFunctions[] = {"sin", "cos", "tan", "exp", "log", "pow"};
+  if (className == "java/lang/Math") return std::ranges::count(kMathFunctions, methodName);
   // A stack walk must find this method's arguments, which compiled frames do not keep.
   return className == "java/security/AccessController" && methodName == "executePrivileged";
 }

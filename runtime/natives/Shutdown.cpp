@@ -1,10 +1,14 @@
 #include "runtime/natives/Builtin.h"
 #include "runtime/threads/Thread.h"
+#include "runtime/vm/Options.h"
 
 namespace jaot {
 namespace {
 
-void halt(int32_t status) { threads::exitProcess(status); }
+void halt(int32_t status) {
+  if (host.beforeExit) host.beforeExit();
+  threads::exitProcess(status);
+}
 
 constexpr Builtin kBuiltins[] = {builtin<doNothing>("beforeHalt"), builtin<halt>("halt0")};
 const BuiltinClass registration{"java/lang/Shutdown", kBuiltins};

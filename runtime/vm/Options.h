@@ -36,6 +36,8 @@ struct VmOptions {
   bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
   bool verboseClass = false, verboseGc = false, printCompilation = false;
   bool ignoresExplicitGc = false, exitsOnOutOfMemory = false;
+  /// Where to save a profile of the run; empty for nowhere.
+  std::string profilePath;
   /// Collect after every so many allocations; 0 for never.
   unsigned gcStressInterval = 0;
   /// Check the whole heap around each collection.
@@ -51,6 +53,8 @@ struct Host {
   void* (*openLibrary)(const char* path) = nullptr;
   /// Loads the compiler's library. Null, or giving null, where there is none.
   Compiler* (*loadCompiler)() = nullptr;
+  /// Called by a VM thread after the shutdown hooks. May be null.
+  void (*beforeExit)() = nullptr;
   /// Where compiled code may be cached; empty for nowhere.
   std::string codeCacheFolder;
 };

@@ -131,7 +131,16 @@ Slot callCompiled(Method* method, const Slot* arguments) {
   return {slotCount(type) == 2 ? bits : static_cast<uint32_t>(bits)};
 }
 
-void writeLeafStub(uint8_t* at, const void* function) { writeJump(at, function, nullptr); }
+void writeLeafStub(uint8_t* at, const void* function) {
+  struct [[gnu::packed]] {
+    uint8_t jump = 0xe9;
+    int32_t distance = 0;
+  } code;
+  ptrdiff_t distance = static_cast<const uint8_t*>(function) - (at + sizeof code);
+  if (!std::in_range<int32_t>(distance)) return writeJump(at, function, nullptr);
+  code.distance = static_cast<int32_t>(distance);
+  std::memcpy(at, &code, sizeof code);
+}
 
 void writeExitStub(uint8_t* at, const void* function) {
   writeJump(at, reinterpret_cast<const void*>(&exitToRuntime), function);

@@ -18,7 +18,7 @@ target_sources(fuzz-Options PRIVATE ${driver}/commands/ArgumentFile.cpp ${driver
 # This one holds a VM, whose spaces lie where AddressSanitizer wants its own, so it has UndefinedBehaviorSanitizer.
 file(GLOB instrumented CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/codegen/translate/*.cpp)
 add_executable(fuzz-Translator EXCLUDE_FROM_ALL TranslatorFuzzer.cpp ${instrumented}
-               ${driver}/commands/Cache.cpp ${driver}/commands/Jdk.cpp ${driver}/commands/Output.cpp
+               ${driver}/commands/Cache.cpp ${driver}/commands/Jdk.cpp
                $<TARGET_PROPERTY:jaot-frontend,SOURCES> $<FILTER:$<TARGET_OBJECTS:jaot-compiler>,EXCLUDE,/translate/>)
 set(sanitizers -fsanitize=fuzzer,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
 target_include_directories(fuzz-Translator SYSTEM PRIVATE $<TARGET_PROPERTY:jaot-compiler,INCLUDE_DIRECTORIES>)

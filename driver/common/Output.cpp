@@ -1,4 +1,4 @@
-#include "driver/commands/Output.h"
+#include "driver/common/Output.h"
 
 #include "driver/common/Messages.h"
 

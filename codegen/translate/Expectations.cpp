@@ -1,0 +1,60 @@
+#include "codegen/translate/Expectations.h"
+
+namespace jaot::codegen {
+namespace {
+
+constexpr uint32_t kFewRuns = 40, kManyRuns = 1000;
+constexpr uint32_t kWeightOfCommonest = 4096;
+
+} // namespace
+
+Expectations::Expectations(const Method* method, bool isUsed) : profile_(isUsed ? method->profile.get() : nullptr) {
+  if (profile_) peak_ = profile_->peak(method);
+}
+
+bool Expectations::areKnown() const { return peak_ >= kFewRuns; }
+
+llvm::SmallVector<uint32_t, 2> Expectations::weightsAt(unsigned bci, unsigned outcomes) const {
+  if (!profile_) return {};
+  llvm::SmallVector<uint32_t, 2> weights(llvm::ArrayRef(profile_->countsAt(bci), outcomes));
+  uint64_t commonest = *llvm::max_element(weights);
+  if (commonest < kFewRuns) return {};
+  for (uint32_t& weight : weights) {
+    uint64_t count = weight;
+    weight = count * 4 > commonest    ? kWeightOfCommonest
+             : count * 32 > commonest ? kWeightOfCommonest / 10
+             : count > 0              ? kWeightOfCommonest / 64
+                                      : std::max<uint64_t>(1, kManyRuns / 2 / commonest / 4 * 4);
+  }
+  return weights;
+}
+
+ExpectedReceivers Expectations::receiversAt(unsigned bci) const {
+  if (!profile_) return {};
+  CallProfile call = profile_->callAt(bci);
+  if (call.receivers[0].count < call.receivers[1].count) std::swap(call.receivers[0], call.receivers[1]);
+  ExpectedReceivers expected;
+  uint64_t covered = 0;
+  for (auto [klass, count] : call.receivers) {
+    if (!klass || uint64_t{count} * 5 < call.count) continue;
+    expected.classes.push_back(klass);
+    covered += count;
+  }
+  expected.areMost = covered * 10 >= uint64_t{call.count} * 9;
+  expected.areAll = covered >= call.count && call.count >= kManyRuns / 4;
+  return expected;
+}
+
+bool Expectations::hasNeverCalledAt(unsigned bci) const {
+  return peak_ >= kManyRuns && profile_->calls >= kFewRuns && profile_->callAt(bci).count == 0;
+}
+
+float Expectations::callsPerEntry(unsigned bci) const {
+  return static_cast<float>(profile_->callAt(bci).count) / static_cast<float>(std::max(profile_->calls, 1U));
+}
+
+float Expectations::peakPerEntry() const {
+  return static_cast<float>(peak_) / static_cast<float>(std::max(profile_->calls, 1U));
+}
+
+} // namespace jaot::codegen

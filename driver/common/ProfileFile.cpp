@@ -1,0 +1,193 @@
+#include "driver/common/ProfileFile.h"
+
+#include "driver/common/Files.h"
+#include "driver/common/Messages.h"
+#include "driver/common/Output.h"
+#include "driver/common/Text.h"
+#include "runtime/Exceptions.h"
+#include "runtime/classes/Creation.h"
+#include "runtime/classes/Initialization.h"
+#include "runtime/classes/Prepared.h"
+#include "runtime/code/Profile.h"
+#include "runtime/threads/Thread.h"
+#include "runtime/vm/Options.h"
+
+#include <nlohmann/json.hpp>
+
+#include <sys/stat.h>
+
+namespace jaot {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* kFormat = "jaot-profile";
+constexpr unsigned kVersion = 1;
+
+/// 32-bit FNV-1a. It is part of the format, so it cannot be the library's hash, which may change.
+struct Fingerprint {
+  uint32_t value = 2166136261;
+  void add(std::string_view bytes) {
+    for (char byte : bytes) value = (value ^ static_cast<uint8_t>(byte)) * 16777619;
+  }
+};
+
+/// Operands are left out, since a change elsewhere in the class renumbers the constant pool.
+uint32_t shapeOf(const Method& method) {
+  Fingerprint shape;
+  forEachInstruction(method.code, [&](const Instruction& instruction) { shape.add(instruction.info().mnemonic); });
+  return shape.value;
+}
+
+/// A hidden class is numbered anew in each run, so it is known by the methods that it calls.
+std::string nameOf(const Class* klass) {
+  if (!klass->isHidden) return klass->stableName();
+  Fingerprint calls;
+  for (const Method& method : klass->methods)
+    forEachInstruction(method.code, [&](const Instruction& instruction) {
+      if (!instruction.is(OpcodeInfo::kInvokes) || method.isStatic()) return;
+      NameAndType callee = klass->pool.member(instruction.index);
+      calls.add(concat(method.name, method.descriptor, callee.name, callee.descriptor));
+    });
+  return concat(klass->stableName(), '/', calls.value);
+}
+
+Json describe(const Method& method) {
+  Json sites = Json::array();
+  method.profile->forEachSite(&method, [&](const Instruction& instruction, std::span<uint32_t> counts) {
+    if (std::ranges::max(counts) == 0) return;
+    sites.push_back({{"offset", instruction.bci}, {"counts", std::vector(counts.begin(), counts.end())}});
+    if (!instruction.is(OpcodeInfo::kInvokes)) return;
+    for (auto [klass, count] : method.profile->callAt(instruction.bci).receivers)
+      if (klass) sites.back()["receivers"][nameOf(klass)] = count;
+  });
+  return {{"class", nameOf(method.holder)},  {"name", method.name},
+          {"descriptor", method.descriptor}, {"shape", shapeOf(method)},
+          {"calls", method.profile->calls},  {"sites", std::move(sites)}};
+}
+
+void saveProfile() {
+  std::string text = concat(R"({"format":")", kFormat, R"(","version":)", kVersion, R"(,"methods":[)");
+  const char* separator = "\n";
+  threads::stopTheWorld([&] {
+    forEachClass([&](Class* klass) {
+      for (const Method& method : klass->methods)
+        if (method.profile && method.profile->calls)
+          text +=
+              std::exchange(separator, ",\n") + describe(method).dump(-1, ' ', false, Json::error_handler_t::replace);
+    });
+  });
+  text += "\n]}\n";
+  Checked<> saved = writeAtomically(vmOptions.profilePath, DEFFILEMODE,
+                                    [&](int descriptor) { return writeAll(descriptor, bytesOf(text)); });
+  if (!saved.ok()) reportError(saved.error());
+}
+
+bool isCount(const Json& value) { return value.is_number_unsigned() && value <= UINT32_MAX; }
+
+bool has(const Json& object, const char* key, FunctionRef<bool(const Json&)> isValid) {
+  return object.contains(key) && isValid(object[key]);
+}
+
+bool hasArrayOf(const Json& object, const char* key, bool (*isValid)(const Json&)) {
+  return has(object, key, [&](const Json& array) { return array.is_array() && std::ranges::all_of(array, isValid); });
+}
+
+bool isSite(const Json& site) {
+  auto areReceivers = [](const Json& value) { return value.is_object() && std::ranges::all_of(value, isCount); };
+  return has(site, "offset", &isCount) && hasArrayOf(site, "counts", isCount) &&
+         (!site.contains("receivers") || areReceivers(site["receivers"]));
+}
+
+bool isMethod(const Json& method) {
+  auto isText = [](const Json& value) { return value.is_string(); };
+  return has(method, "class", isText) && has(method, "name", isText) && has(method, "descriptor", isText) &&
+         has(method, "shape", &isCount) && has(method, "calls", &isCount) && hasArrayOf(method, "sites", isSite);
+}
+
+Checked<Json> readMethods(const std::string& path) {
+  Json document = Json::parse(TRY(readFile(path)), nullptr, /*allow_exceptions=*/false);
+  if (document.is_discarded()) return failure("the profile ", path, " is damaged: it is not whole JSON in UTF-8");
+  if (!has(document, "format", [](const Json& value) { return value == kFormat; }) ||
+      !has(document, "version", &isCount))
+    return failure(path, " is not a profile; --save-profile=FILE makes one");
+  if (document["version"] != kVersion)
+    return failure("the profile ", path, " has version ", document["version"].dump(), ", and this jaot reads ",
+                   kVersion);
+  if (!hasArrayOf(document, "methods", isMethod))
+    return failure("the profile ", path, " is damaged: a method's entry is malformed");
+  return std::move(document["methods"]);
+}
+
+class ClassFinder {
+public:
+  /// Lambdas' classes exist once their call sites are linked, so this comes after that.
+  void indexHiddenClasses() {
+    forEachClass([&](Class* klass) {
+      if (klass->isHidden) hidden_.try_emplace(nameOf(klass), klass);
+    });
+  }
+
+  Class* classNamed(const std::string& name) const {
+    if (name.find('/') == name.npos) return loadClassQuietly(applicationLoader(), internalName(name));
+    auto found = hidden_.find(name);
+    return found == hidden_.end() ? nullptr : found->second;
+  }
+
+  Method* methodOf(const Json& entry) const {
+    Class* klass = classNamed(entry["class"]);
+    if (!klass || !linkClass(klass).ok()) return takePendingException(), nullptr;
+    Method* method = klass->findMethod(entry["name"].get<std::string>(), entry["descriptor"].get<std::string>());
+    return method && method->kind == MethodKind::Bytecode ? method : nullptr;
+  }
+
+private:
+  std::unordered_map<std::string, Class*> hidden_;
+};
+
+void addCounts(Method* method, const Json& entry, const ClassFinder& finder) {
+  Profile::start(method);
+  Profile* profile = method->profile;
+  if (!profile) return;
+  addToCount(profile->calls, entry["calls"]);
+  if (entry["shape"] != shapeOf(*method)) return;
+  std::unordered_map<unsigned, const Json*> sites;
+  for (const Json& site : entry["sites"]) sites[site["offset"]] = &site;
+  profile->forEachSite(method, [&](const Instruction& instruction, std::span<uint32_t> counts) {
+    const Json* site = sites[instruction.bci];
+    if (!site || (*site)["counts"].size() != counts.size()) return;
+    for (size_t i = 0; i < counts.size(); ++i) addToCount(counts[i], (*site)["counts"][i]);
+    if (!instruction.is(OpcodeInfo::kInvokes) || !site->contains("receivers")) return;
+    for (const auto& [name, count] : (*site)["receivers"].items())
+      if (Class* klass = finder.classNamed(name);
+          klass && (klass->isArray() || !klass->is(kAccAbstract | kAccInterface)))
+        profile->callAt(instruction.bci).addReceiver(klass, count);
+  });
+}
+
+} // namespace
+
+Checked<> arrangeToSaveProfile() {
+  if (vmOptions.profilePath.empty()) return {};
+  host.beforeExit = saveProfile;
+  vmOptions.mode = ExecutionMode::InterpretOnly;
+  return checkWritable(vmOptions.profilePath);
+}
+
+Checked<> checkProfile(const std::string& path) {
+  TRY(readMethods(path));
+  return {};
+}
+
+Checked<> loadProfile(const std::string& path) {
+  Json methods = TRY(readMethods(path));
+  ClassFinder finder;
+  for (const Json& entry : methods)
+    if (Method* method = finder.methodOf(entry)) prelinkCallSites(method);
+  finder.indexHiddenClasses();
+  for (const Json& entry : methods)
+    if (Method* method = finder.methodOf(entry)) addCounts(method, entry, finder);
+  return {};
+}
+
+} // namespace jaot

@@ -1,0 +1,69 @@
+// Text between one and two bytes a character.
+#include "runtime/routines/Routines.h"
+#include "runtime/x86_64/Vectors.h"
+
+namespace jaot::routines {
+namespace {
+
+constexpr int32_t kPiece = 64;
+
+/// How many elements come before the first that is above `highest`, which is one less than a power of two.
+template <class T> [[gnu::always_inline]] int32_t lengthUpTo(const T* elements, int32_t count, T highest) {
+  auto areAllLow = [&](int32_t start, int32_t length) {
+    T bits = 0;
+    for (int32_t i = 0; i < length; ++i) bits |= elements[start + i];
+    return bits <= highest;
+  };
+  int32_t at = 0;
+  while (count - at > kPiece && areAllLow(at, kPiece)) at += kPiece;
+  if (count - at <= kPiece && areAllLow(at, count - at)) return count;
+  while (at < count && elements[at] <= highest) ++at;
+  return at;
+}
+
+template <class From, class To> [[gnu::always_inline]] void convert(const From* __restrict from, To* __restrict to,
+                                                                    int32_t count) {
+  for (int32_t i = 0; i < count; ++i) to[i] = static_cast<To>(from[i]);
+}
+
+int32_t encode(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count, uint16_t highest) {
+  auto* from = rangeOf<uint16_t>(source, sourceStart, count);
+  auto* to = rangeOf<uint8_t>(target, targetStart, count);
+  if (!from || !to) return kDeclined;
+  return processor::withBestVectors([=] {
+    int32_t length = lengthUpTo(from, count, highest);
+    convert(from, to, length);
+    return length;
+  });
+}
+
+} // namespace
+
+int32_t hasNegatives(Ref bytes, int32_t start, int32_t count) {
+  auto* range = rangeOf<uint8_t>(bytes, start, count);
+  if (!range) return kDeclined;
+  return processor::withBestVectors([=] { return lengthUpTo<uint8_t>(range, count, INT8_MAX) < count; });
+}
+
+int32_t widenToChars(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {
+  auto* from = rangeOf<uint8_t>(source, sourceStart, count);
+  auto* to = rangeOf<uint16_t>(target, targetStart, count);
+  if (!from || !to) return kDeclined;
+  processor::withBestVectors([=] { convert(from, to, count); });
+  return 0;
+}
+
+/// Updates of the JDK differ in what they give for text that does not fit, so that case is left to them.
+int32_t narrowChars(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {
+  return encodeLatin1(source, sourceStart, target, targetStart, count) == count ? count : kDeclined;
+}
+
+int32_t encodeAscii(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {
+  return encode(source, sourceStart, target, targetStart, count, INT8_MAX);
+}
+
+int32_t encodeLatin1(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {
+  return encode(source, sourceStart, target, targetStart, count, UINT8_MAX);
+}
+
+} // namespace jaot::routines
