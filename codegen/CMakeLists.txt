@@ -25,7 +25,7 @@ set_target_properties(jaot-compiler-for-plugins PROPERTIES LIBRARY_OUTPUT_DIRECT
 target_link_libraries(jaot-compiler-for-plugins PRIVATE LLVM)
 
 # Cached object code is keyed by its IR and by the sources of everything that comes after the IR.
-file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* IrContract.* Optimizer.* Pipeline.*)
+file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* HoistLoads.* IrContract.* Optimizer.* Pipeline.*)
 list(APPEND backend ${PROJECT_SOURCE_DIR}/runtime/threads/Thread.h ${PROJECT_SOURCE_DIR}/runtime/heap/Object.h
      ${PROJECT_SOURCE_DIR}/runtime/memory/Layout.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${backend})

@@ -1,5 +1,6 @@
 #include "codegen/Optimizer.h"
 
+#include "codegen/HoistLoads.h"
 #include "codegen/UserPasses.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -20,6 +21,7 @@ constexpr const char* kStraightPipeline = "sroa,early-cse<memssa>,simplifycfg,in
 // left out: it would turn stores of references into a memcpy, with no write barrier.
 constexpr const char* kLoopPipeline =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,"
+    "loop-mssa(licm),hoist-java-loads,"
     "loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,"
     "irce,simplifycfg,gvn,dse,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm,simple-loop-unswitch<nontrivial>,indvars,loop-deletion),simplifycfg,loop-mssa(licm),"
@@ -86,6 +88,14 @@ struct Optimizer::Passes {
   Passes(llvm::TargetMachine& machine, bool isWatched)
       : builder(&machine, {}, std::nullopt, isWatched ? &instrumentation : nullptr) {}
 
+  template <class Make> void registerFunctionPass(llvm::StringRef name, Make make) {
+    builder.registerPipelineParsingCallback([=](llvm::StringRef asked, llvm::FunctionPassManager& manager,
+                                                llvm::ArrayRef<llvm::PassBuilder::PipelineElement> inner) {
+      if (asked != name || !inner.empty()) return false;
+      manager.addPass(make());
+      return true;
+    });
+  }
   void registerUserPasses();
   /// Each method needs its own, because some of LLVM's module passes can run only once.
   Checked<llvm::ModulePassManager> makeUserPipeline();
@@ -109,12 +119,7 @@ struct Optimizer::Passes {
 
 void Optimizer::Passes::registerUserPasses() {
   user->registerPlugins(builder);
-  builder.registerPipelineParsingCallback([this](llvm::StringRef name, llvm::FunctionPassManager& manager,
-                                                 llvm::ArrayRef<llvm::PassBuilder::PipelineElement> inner) {
-    if (name != "jaot" || !inner.empty()) return false;
-    manager.addPass(OwnPipelinesPass(own));
-    return true;
-  });
+  registerFunctionPass("jaot", [this] { return OwnPipelinesPass(own); });
 }
 
 Checked<llvm::ModulePassManager> Optimizer::Passes::makeUserPipeline() {
@@ -170,6 +175,8 @@ Checked<std::unique_ptr<Optimizer>> Optimizer::create(llvm::TargetMachine& machi
   passes->observer = std::move(observer);
   if (isWatched) passes->watch();
   llvm::PassBuilder& builder = passes->builder;
+  passes->registerFunctionPass(HoistLoadsPass::kName, [] { return HoistLoadsPass(); });
+  passes->instrumentation.addClassToPassName(HoistLoadsPass::name(), HoistLoadsPass::kName);
   if (user) passes->registerUserPasses();
   builder.registerModuleAnalyses(passes->moduleAnalyses);
   builder.registerCGSCCAnalyses(passes->callGraphAnalyses);

@@ -1,8 +1,9 @@
-// Allocation and the write barrier, as instructions.
+// Allocation, copying and the write barrier, as instructions.
 #include "codegen/lower/Lowering.h"
 #include "runtime/threads/Thread.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace jaot::codegen {
 namespace {
@@ -87,6 +88,15 @@ void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* lengt
   object->addIncoming(slowObject, slow);
 }
 
+/// LLVM takes the C library to be absent, and would make a loop that copies single bytes.
+void callCopier(Unit& unit, llvm::MemTransferInst& copy) {
+  llvm::IRBuilder<> builder(&copy);
+  builder.CreateCall(
+      unit.entrypoint(Entrypoint::copyBytes),
+      {copy.getRawDest(), copy.getRawSource(), builder.CreateZExt(copy.getLength(), builder.getInt64Ty())});
+  copy.eraseFromParent();
+}
+
 } // namespace
 
 void insertWriteBarriers(Unit& unit) {
@@ -102,6 +112,8 @@ void insertWriteBarriers(Unit& unit) {
 }
 
 void expandOperations(Unit& unit) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(unit.function)))
+    if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction)) callCopier(unit, *copy);
   for (Operation operation : {Operation::NewInstance, Operation::NewArray, Operation::KeepAlive}) {
     llvm::Function* declaration = unit.declared(operation);
     while (declaration && !declaration->use_empty()) {
