@@ -1,0 +1,71 @@
+"""Times commands, and reads their peak memory."""
+import json
+import re
+import shlex
+import shutil
+import statistics
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Optional, Sequence
+
+from harness.tools import Word, run
+
+from .workloads import Workload
+
+TIMED_STARTS = 30
+
+
+@dataclass(frozen=True)
+class Command:
+    words: Sequence[Word]
+    env: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+@dataclass(frozen=True)
+class Result:
+    status: int
+    stdout: str
+    files: dict[Path, bytes]
+
+
+def measure(command: Command, scratch: Path, workload: Optional[Workload] = None) -> tuple[Cost, Result]:
+    """Runs in a copy of the workload's folder. Without a workload, the command must succeed."""
+    work, usage = scratch / "work", scratch / "usage"
+    shutil.rmtree(work, ignore_errors=True)
+    if workload:
+        shutil.copytree(workload.folder, work)
+    (work / "out").mkdir(parents=True)
+    stdin = (work / workload.stdin).read_text() if workload and workload.stdin else ""
+    start = time.perf_counter()
+    # A direct child would inherit this interpreter's peak memory.
+    outcome = run("/usr/bin/time", "-q", "-f", "%M", "-o", usage, *command.words, env=command.env, cwd=work,
+                  stdin=stdin)
+    cost = Cost(time.perf_counter() - start, int(usage.read_text()) / 1024)
+    if not workload:
+        outcome.succeeded()
+    files = {path: path.read_bytes() for path in (work / "out").rglob("*") if path.is_file()}
+    return cost, Result(outcome.status, outcome.stdout, files)
+
+
+def median(costs: Sequence[Cost]) -> Cost:
+    return Cost(statistics.median(cost.seconds for cost in costs), statistics.median(cost.megabytes for cost in costs))
+
+
+def start_up_seconds(command: Command, scratch: Path) -> float:
+    """For runs so short that starting them from Python would count."""
+    report = scratch / "hyperfine.json"
+    run("hyperfine", "--shell=none", "--warmup=3", f"--runs={TIMED_STARTS}", "--export-json", report,
+        shlex.join(map(str, command.words)), env=command.env).succeeded()
+    return float(json.loads(report.read_text())["results"][0]["median"])
+
+
+def pauses_in(log: str) -> list[float]:
+    """The milliseconds of each collection that -verbose:gc reported."""
+    return [float(pause) for pause in re.findall(r"Pause .* ([\d.]+)ms$", log, re.MULTILINE)]

@@ -1,0 +1,89 @@
+"""The rows of the benchmark, with their goals, and how they are printed."""
+import statistics
+from dataclasses import dataclass
+from typing import Callable, Optional, Sequence
+
+
+@dataclass(frozen=True)
+class Figure:
+    ours: float
+    hotspot: Optional[float] = None
+    tuned: Optional[float] = None
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    unit: str
+    floor: Optional[float]
+    aim: Optional[float]
+    # Whether the goals are ratios to HotSpot's figure.
+    is_ratio: bool = True
+    combine: Callable[[Sequence[float]], float] = statistics.geometric_mean
+
+
+START = {name: Row(f"Executable: start-up of {name}", "s", 0.10, 0.04) for name in ("hello", "modern")}
+HELLO_MEMORY = Row("Executable: peak memory of hello", "MB", 12, 6, is_ratio=False)
+SHORT_TIME = Row("Executables, short runs: time", "s", 0.20, 0.06)
+SHORT_MEMORY = Row("Executables, short runs: memory", "MB", 0.6, 0.35)
+LONG_TIME = Row("Executables, long runs: time", "s", 0.7, 0.4)
+LONG_MEMORY = Row("Executables, long runs: memory", "MB", 0.6, 0.35)
+TRAINED = Row("The same, trained on the short run: time", "s", 0.55, 0.3)
+KERNELS = Row("Kernels at steady state", "s", 1.1, 0.8)
+WORST_KERNEL = Row("The worst kernel", "s", 2, None, combine=max)
+PAUSE = Row("Longest pause, with 50 MB alive", "ms", None, None, is_ratio=False)
+RUN_HELLO = Row("`jaot run`: hello", "s", 0.5, 0.15)
+FIRST_RUN = Row("`jaot run`, long runs: the first", "s", 2.5, 1.0)
+LATER_RUNS = Row("`jaot run`, long runs: later ones", "s", 1.2, 0.5)
+INTERPRETER = Row("`-Xint` on both, short runs", "s", 1.3, 0.8)
+BASE_IMAGE = Row("Making the base image", "s", 120, 30, is_ratio=False)
+BUILD_HELLO = Row("Building hello", "s", 5, 1, is_ratio=False)
+BUILD_APP = Row("Building the slowest app", "s", 180, 45, is_ratio=False, combine=max)
+REBUILD = Row("The slowest rebuild after one class changes", "s", 20, 3, is_ratio=False, combine=max)
+BUILD_MEMORY = Row("Peak memory of a build", "MB", 2048, 1024, is_ratio=False, combine=max)
+
+ROWS = [*START.values(), HELLO_MEMORY, SHORT_TIME, SHORT_MEMORY, LONG_TIME, LONG_MEMORY, TRAINED, KERNELS, WORST_KERNEL,
+        PAUSE, RUN_HELLO, FIRST_RUN, LATER_RUNS, INTERPRETER, BASE_IMAGE, BUILD_HELLO, BUILD_APP, REBUILD, BUILD_MEMORY]
+
+
+def amount(value: Optional[float], unit: str) -> str:
+    if value is None:
+        return ""
+    if unit == "s" and value < 0.1:
+        value, unit = value * 1000, "ms"
+    return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f} {unit}".rstrip()
+
+
+def cells_of(row: Row, figures: Sequence[Figure]) -> list[str]:
+    def combined(values: Sequence[Optional[float]], as_ratio: bool) -> Optional[float]:
+        known = [value / (figure.hotspot or 1) if as_ratio else value
+                 for value, figure in zip(values, figures) if value is not None]
+        return row.combine(known) if known else None
+
+    unit = "" if row.is_ratio else row.unit
+    ours = combined([figure.ours for figure in figures], row.is_ratio)
+    hotspot = combined([figure.hotspot for figure in figures], False)
+    tuned = combined([figure.tuned for figure in figures], row.is_ratio)
+    misses = ours is not None and row.floor is not None and ours > row.floor
+    return [row.title, amount(ours, unit) + " (missed)" * misses, amount(row.floor, unit), amount(row.aim, unit),
+            amount(hotspot, row.unit) if row is not WORST_KERNEL else "", amount(tuned, unit)]
+
+
+class Table:
+    def __init__(self) -> None:
+        self.figures: dict[Row, list[Figure]] = {row: [] for row in ROWS}
+
+    def add(self, row: Row, subject: str, figure: Figure, is_shown: bool = True) -> None:
+        self.figures[row].append(figure)
+        beside = ""
+        if figure.hotspot:
+            beside = f"  {figure.ours / figure.hotspot:5.2f} of HotSpot's {amount(figure.hotspot, row.unit)}"
+        if is_shown:
+            print(f"{subject:18} {row.title:44} {amount(figure.ours, row.unit):>9}{beside}", flush=True)
+
+    def markdown(self) -> str:
+        lines = [["", "jaot", "Floor", "Aim", "HotSpot", "HotSpot, tuned"],
+                 *(cells_of(row, figures) for row, figures in self.figures.items() if figures)]
+        widths = [max(map(len, column)) for column in zip(*lines)]
+        lines.insert(1, ["-" * width for width in widths])
+        return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

@@ -1,0 +1,62 @@
+"""The programs that are measured. Each folder of apps and startup has a case.json, and perhaps sources and inputs."""
+import json
+import shutil
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Optional
+
+from harness.tools import Word, javac
+
+HERE = Path(__file__).resolve().parent
+
+
+@dataclass(frozen=True)
+class Workload:
+    folder: Path
+    main: str
+    about: str = ""
+    # The arguments for a brief run, and for some seconds of work.
+    short: list[str] = field(default_factory=list)
+    long: Optional[list[str]] = None
+    # Further jars, and the Debian packages that bring them.
+    classpath: list[str] = field(default_factory=list)
+    packages: list[str] = field(default_factory=list)
+    properties: dict[str, str] = field(default_factory=dict)
+    stdin: Optional[str] = None
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def vm_options(self) -> list[str]:
+        return [f"-D{name}={value}" for name, value in self.properties.items()]
+
+    def pack(self, scratch: Path, edited: bool = False) -> list[Word]:
+        """Makes the jar, and gives the words that name the program. An edited one has one more method in one class."""
+        sources = scratch / "sources"
+        shutil.rmtree(sources, ignore_errors=True)
+        sources.mkdir(parents=True)
+        for source in [*self.folder.glob("*.java"), *self.folder.glob("src/*.java")]:
+            shutil.copy(source, sources)
+        if not any(sources.iterdir()):
+            (sources / "Unused.java").write_text("class Unused {}")
+        files = sorted(sources.iterdir())
+        if edited:
+            start, _, end = files[0].read_text(encoding="utf-8").rpartition("}")
+            files[0].write_text(start + "static int added(int x) { return x + 1; } }" + end, encoding="utf-8")
+        classes = javac(files, scratch / "classes", ["-proc:none", "-cp", ":".join(self.classpath)])
+        jar = scratch / f"{self.name}.jar"
+        with zipfile.ZipFile(jar, "w") as archive:
+            for path in sorted(classes.rglob("*.class")):
+                archive.write(path, path.relative_to(classes))
+        return ["-cp", ":".join([str(jar), *self.classpath]), self.main]
+
+
+def workloads_in(name: str) -> list[Workload]:
+    return [Workload(path.parent, **json.loads(path.read_text())) for path in sorted(HERE.glob(f"{name}/*/case.json"))]
+
+
+KERNELS = Workload(HERE / "kernels", "Kernels")
+KERNEL_NAMES = sorted(path.stem for path in KERNELS.folder.glob("*.java") if path.stem != KERNELS.main)
