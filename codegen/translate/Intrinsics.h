@@ -58,6 +58,7 @@ IntrinsicResult firstArgument(const IntrinsicCall& call);
 // RoutineIntrinsics.cpp
 /// Calls an entrypoint that never declines.
 IntrinsicResult function(const IntrinsicCall& call, Entrypoint entrypoint);
+IntrinsicResult functionOfAngle(const IntrinsicCall& call, Entrypoint entrypoint);
 /// `intArray` names the receiver's field to pass in its place. A method that gives an array gives its last such
 /// argument.
 IntrinsicResult routine(const IntrinsicCall& call, Entrypoint entrypoint, std::string_view intArray = {});

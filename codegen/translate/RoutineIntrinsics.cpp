@@ -23,6 +23,14 @@ IntrinsicResult function(const IntrinsicCall& call, Entrypoint entrypoint) {
   return call.emitter.callRuntime(entrypoint, call.arguments);
 }
 
+IntrinsicResult functionOfAngle(const IntrinsicCall& call, Entrypoint entrypoint) {
+  Emitter& emitter = call.emitter;
+  Value* size = emitter.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, call.arguments[0]);
+  return emitter.choose(
+      emitter.CreateFCmpOLE(size, llvm::ConstantFP::get(size->getType(), routines::kLargestAngle)), "smallAngle",
+      Odds::Likely, [&] { return emitter.callRuntime(entrypoint, call.arguments); }, [&] { return call.callReal(); });
+}
+
 IntrinsicResult routine(const IntrinsicCall& call, Entrypoint entrypoint, std::string_view intArray) {
   Merge::Values arguments(call.arguments);
   if (!intArray.empty()) {

@@ -1,4 +1,6 @@
 // Math may differ from StrictMath by an ulp, so these come from the C library, in every mode alike.
+#include "runtime/classes/Known.h"
+#include "runtime/interpreter/Call.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/routines/Routines.h"
 
@@ -21,8 +23,20 @@ double power(double base, double exponent) {
 
 namespace {
 
-constexpr Builtin kBuiltins[] = {builtin<sine>("sin"),        builtin<cosine>("cos"),    builtin<tangent>("tan"),
-                                 builtin<exponential>("exp"), builtin<logarithm>("log"), builtin<power>("pow")};
+constinit KnownClass strictMath{"java/lang/StrictMath"};
+constinit KnownMethod strictSine{strictMath, "sin"}, strictCosine{strictMath, "cos"}, strictTangent{strictMath, "tan"};
+
+template <auto Fast, KnownMethod& Strict> Result<double> ofAnyAngle(double x) {
+  if (std::fabs(x) <= kLargestAngle) return Fast(x);
+  return call<double>(Strict, x);
+}
+
+constexpr Builtin kBuiltins[] = {builtin<ofAnyAngle<sine, strictSine>>("sin"),
+                                 builtin<ofAnyAngle<cosine, strictCosine>>("cos"),
+                                 builtin<ofAnyAngle<tangent, strictTangent>>("tan"),
+                                 builtin<exponential>("exp"),
+                                 builtin<logarithm>("log"),
+                                 builtin<power>("pow")};
 const BuiltinClass registration{"java/lang/Math", kBuiltins};
 
 } // namespace

@@ -50,6 +50,8 @@ int32_t updateGhash(Ref bytes, int32_t start, int32_t blocks, Ref state, Ref key
 int32_t compressSha256(Ref state, Ref bytes, int32_t start);
 
 // natives/Math.cpp, which the interpreter uses too. These never decline.
+/// Past this the C library reduces an angle too roughly for Java, and StrictMath must serve.
+constexpr double kLargestAngle = 1 << 20;
 double sine(double x);
 double cosine(double x);
 double tangent(double x);

@@ -119,6 +119,10 @@ public class LibraryRoutines {
         function(Math::sin, StrictMath::sin);
         function(Math::cos, StrictMath::cos);
         function(Math::tan, StrictMath::tan);
+        // No double is nearer to an odd multiple of a right angle.
+        double nearPole = Math.scalb(6381956970095103.0, 797);
+        System.out.println(Math.abs(Math.tan(nearPole) / StrictMath.tan(nearPole) - 1) < 3e-16);
+        System.out.println(Math.abs(Math.cos(nearPole) / StrictMath.cos(nearPole) - 1) < 3e-16);
         function(Math::exp, StrictMath::exp);
         function(Math::log, StrictMath::log);
         function(x -> Math.pow(x, 2.5), x -> StrictMath.pow(x, 2.5));
