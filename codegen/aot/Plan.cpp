@@ -85,7 +85,7 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     MethodTraits traits = traitsOf(method);
     bool isSlowInitializer =
         method->name == "<clinit>" && (traits.hasLoops || method->code.length > kLongestInitializer);
-    return (method->compiled && workOf(method) < kWorkOfHotMethod) || traits.callsCollector || isSlowInitializer;
+    return (method->compiled && workOf(method) < kWorkOfHotMethod) || leadsToCollector(method) || isSlowInitializer;
   });
 
   // A loop cannot leave quick code while it runs, so loops have the first claim on the optimiser.

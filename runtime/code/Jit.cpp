@@ -259,7 +259,7 @@ void methodIsHot(Method* method) {
   } else if (method->kind != MethodKind::Bytecode || method->jitState == kStaysBytecode || method->compiled) {
     method->heat = 0;
   } else if (compilesFirst()) {
-    if (method->heat >= kHeatOfReport * kReportsToCompile || !traitsOf(method).callsCollector) compileAndWait(method);
+    if (method->heat >= kHeatOfReport * kReportsToCompile || !leadsToCollector(method)) compileAndWait(method);
   } else if (countReport(method)) {
     std::lock_guard guard(state().lock);
     if (!method->compiled) ask({method, kWholeMethod}, Effort::Quick, kLossPerReport);

@@ -1,6 +1,7 @@
 #include "runtime/code/MethodTraits.h"
 
 #include "frontend/Instruction.h"
+#include "runtime/classes/Loading.h"
 
 namespace jaot {
 
@@ -16,6 +17,21 @@ MethodTraits traitsOf(const Method* method) {
     }
   });
   return traits;
+}
+
+bool leadsToCollector(const Method* method) {
+  const Class* holder = method->holder;
+  bool leadsThere = traitsOf(method).callsCollector;
+  if (holder->loader->isBoot()) return leadsThere;
+  forEachInstruction(method->code, [&](const Instruction& instruction) {
+    if (leadsThere || !instruction.is(OpcodeInfo::kInvokes) || instruction.opcode == Opcode::invokedynamic) return;
+    const Class* named = findLoadedClass(holder->loader, holder->pool.memberClass(instruction.index));
+    if (!named || named->loader->isBoot()) return;
+    NameAndType member = holder->pool.member(instruction.index);
+    const Method* helper = named->findMethod(member.name, member.descriptor);
+    leadsThere = helper && traitsOf(helper).callsCollector;
+  });
+  return leadsThere;
 }
 
 } // namespace jaot

@@ -14,4 +14,8 @@ struct MethodTraits {
 
 MethodTraits traitsOf(const Method* method);
 
+/// Whether a program's method calls System.gc, or a helper of its own that does. The helper's callers can hold a dead
+/// reference just as well. Never a safepoint.
+bool leadsToCollector(const Method* method);
+
 } // namespace jaot

@@ -15,6 +15,7 @@ namespace {
 constinit KnownClass vmManagement{"sun/management/VMManagementImpl"};
 constinit KnownField<bool> currentThreadCpuTimeSupport{vmManagement, "currentThreadCpuTimeSupport"},
     otherThreadCpuTimeSupport{vmManagement, "otherThreadCpuTimeSupport"},
+    threadContentionMonitoringSupport{vmManagement, "threadContentionMonitoringSupport"},
     synchronizerUsageSupport{vmManagement, "synchronizerUsageSupport"};
 
 const int64_t startMillis = nanosOn(CLOCK_REALTIME) / kNanosPerMilli, startTicks = nanosOn(CLOCK_MONOTONIC);
@@ -25,6 +26,7 @@ Result<Object*> getVersion() { return newString("4.0"); }
 void initOptionalSupportFields() {
   currentThreadCpuTimeSupport.setStatic(true);
   otherThreadCpuTimeSupport.setStatic(true);
+  threadContentionMonitoringSupport.setStatic(true);
   synchronizerUsageSupport.setStatic(true);
 }
 
@@ -55,7 +57,6 @@ Result<> dumpHeap() { return throwNew("java/lang/UnsupportedOperationException",
 constexpr Builtin kVmManagement[] = {
     builtin<getVersion>("getVersion0"),
     builtin<initOptionalSupportFields>("initOptionalSupportFields"),
-    builtin<off>("isThreadContentionMonitoringEnabled"),
     builtin<off>("isThreadAllocatedMemoryEnabled"),
     builtin<getProcessId>("getProcessId"),
     builtin<getStartupTime>("getStartupTime"),

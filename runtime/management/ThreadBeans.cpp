@@ -82,8 +82,12 @@ Result<Object*> describe(int64_t id, int32_t maxDepth) {
     });
   }));
   if (!javaThread) return nullptr;
-  return construct(newThreadInfo, javaThread, status, wait.lock, wait.owner, activity.blockedCount, kUnknown,
-                   activity.waitedCount, kUnknown, TRY(stackTraceElements(frames)));
+  auto millisOf = [](threads::Stopwatch watch) {
+    return threads::timesContention ? watch.nanosAt(nanosOn(CLOCK_MONOTONIC)) / kNanosPerMilli : kUnknown;
+  };
+  return construct(newThreadInfo, javaThread, status, wait.lock, wait.owner, activity.blockedCount,
+                   millisOf(activity.blocked), activity.waitedCount, millisOf(activity.waited),
+                   TRY(stackTraceElements(frames)));
 }
 
 Result<> describeEach(Array* ids, int32_t maxDepth, Array* infos) {
@@ -159,6 +163,17 @@ template <CpuTime Kind> Result<> cpuTimes(Array* ids, Array* times) {
   return {};
 }
 
+bool isContentionTimed() { return threads::timesContention; }
+void setContentionTimed(bool isTimed) { threads::timesContention = isTimed; }
+
+/// The library asks this only for all threads, as it turns the timing on.
+Result<> resetContentionTimes() {
+  return inspect([] {
+    threads::forEach(
+        [](Thread& thread) { threads::activityOf(thread).blocked = threads::activityOf(thread).waited = {}; });
+  });
+}
+
 bool isCpuTimeEnabled() { return cpuTimeEnabled; }
 void setCpuTimeEnabled(bool enabled) { cpuTimeEnabled = enabled; }
 
@@ -184,10 +199,13 @@ constexpr Builtin kThreads[] = {
     builtin<cpuTime<CpuTime::User>>("getThreadUserCpuTime0"),
     builtin<cpuTimes<CpuTime::User>>("getThreadUserCpuTime1"),
     builtin<setCpuTimeEnabled>("setThreadCpuTimeEnabled0"),
+    builtin<setContentionTimed>("setThreadContentionMonitoringEnabled0"),
+    builtin<resetContentionTimes>("resetContentionTimes0"),
     builtin<threads::resetPeakCount>("resetPeakThreadCount0"),
 };
 constexpr Builtin kVmManagement[] = {
     builtin<isCpuTimeEnabled>("isThreadCpuTimeEnabled"),
+    builtin<isContentionTimed>("isThreadContentionMonitoringEnabled"),
     builtin<countThreads<false>>("getLiveThreadCount"),
     builtin<countThreads<true>>("getDaemonThreadCount"),
     builtin<countAfterStarting<threads::startedCount>>("getTotalThreadCount"),

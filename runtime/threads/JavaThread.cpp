@@ -214,6 +214,14 @@ void finishMain() {
 }
 
 void setStatus(Thread& thread, ThreadStatus status) {
+  if (timesContention.load(std::memory_order_relaxed)) {
+    Activity& activity = static_cast<ThreadRecord&>(thread).activity;
+    bool isBlocked = status == ThreadStatus::Blocked;
+    bool isIdle = status != ThreadStatus::Runnable && status != ThreadStatus::Terminated;
+    int64_t now = nanosOn(CLOCK_MONOTONIC);
+    activity.blocked.setRunning(isBlocked, now);
+    activity.waited.setRunning(isIdle && !isBlocked, now);
+  }
   if (Object* javaThread = thread.javaThread.get())
     volatileField(statusField, javaThread).store(static_cast<int32_t>(status), std::memory_order_release);
 }
@@ -277,7 +285,7 @@ Result<> unpark(Object* javaThread) {
   return {};
 }
 
-Activity activityOf(Thread& thread) { return static_cast<ThreadRecord&>(thread).activity; }
+Activity& activityOf(Thread& thread) { return static_cast<ThreadRecord&>(thread).activity; }
 
 int64_t startedCount() { return startedThreads; }
 

@@ -254,6 +254,7 @@ Result<> notify(Object* object, bool all) {
     monitor.waiting.remove(*waiter);
     monitor.notified.append(*waiter);
     waiter->state = Waiter::State::Notified;
+    ++waiter->thread->activity.blockedCount;
     threads::setStatus(*waiter->thread, ThreadStatus::Blocked);
     if (!all) break;
   }

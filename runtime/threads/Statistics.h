@@ -3,9 +3,22 @@
 
 #include "runtime/threads/Thread.h"
 
+#include <atomic>
 #include <sys/types.h>
 
 namespace jaot::threads {
+
+/// Adds up the time that a thread spends in one kind of state, while `timesContention` holds.
+struct Stopwatch {
+  int64_t nanos = 0;
+  /// 0 while it is stopped.
+  int64_t start = 0;
+
+  int64_t nanosAt(int64_t now) const { return nanos + (start ? now - start : 0); }
+  void setRunning(bool isRunning, int64_t now) { *this = {nanosAt(now), isRunning ? now : 0}; }
+};
+
+inline constinit std::atomic<bool> timesContention = false;
 
 struct Activity {
   /// 0 until the thread has begun to run.
@@ -13,10 +26,11 @@ struct Activity {
   /// The object whose lock the thread is blocked on or waits on, or null. Its stack keeps the object in place.
   Object* awaitedMonitor = nullptr;
   int64_t blockedCount = 0, waitedCount = 0;
+  Stopwatch blocked, waited;
 };
 
 // These two are for when the world is stopped.
-Activity activityOf(Thread& thread);
+Activity& activityOf(Thread& thread);
 /// Null if the object is not locked.
 Thread* monitorOwner(Object* object);
 

@@ -30,6 +30,23 @@ public class ManagementBeans {
         while (latch.getCount() > 0) Thread.yield();
     }
 
+    static void contention(ThreadMXBean threads) throws InterruptedException {
+        long self = Thread.currentThread().getId();
+        System.out.println("untimed " + threads.getThreadInfo(self).getWaitedTime());
+        threads.setThreadContentionMonitoringEnabled(true);
+        Object monitor = new Object();
+        synchronized (monitor) {
+            Thread contender = daemon("contender", () -> {
+                synchronized (monitor) {}
+            });
+            while (contender.getState() != Thread.State.BLOCKED) Thread.yield();
+            Thread.sleep(60);
+            ThreadInfo info = threads.getThreadInfo(contender.getId());
+            System.out.println("blocked " + (info.getBlockedTime() >= 20) + ", waited " + info.getWaitedTime());
+        }
+        System.out.println("slept " + (threads.getThreadInfo(self).getWaitedTime() >= 50));
+    }
+
     static void deadlock(ThreadMXBean threads) throws InterruptedException {
         System.out.println("deadlocked " + threads.findDeadlockedThreads());
         Object monitor = new Object();
@@ -83,5 +100,6 @@ public class ManagementBeans {
         System.out.println("threads " + (threads.getThreadCount() - threads.getDaemonThreadCount()) + " "
                 + (threads.getPeakThreadCount() >= 3) + " " + (threads.dumpAllThreads(false, false).length >= 3));
         readEverything();
+        contention(threads);
     }
 }
