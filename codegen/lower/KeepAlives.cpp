@@ -63,7 +63,8 @@ private:
       else
         break;
     }
-    hasUnknownBase_ |= pointer->getType()->isVectorTy() || llvm::isa<llvm::ExtractElementInst>(pointer);
+    if (!llvm::isa<llvm::Constant>(pointer))
+      hasUnknownBase_ |= pointer->getType()->isVectorTy() || llvm::isa<llvm::ExtractElementInst>(pointer);
     return pointer;
   }
 
