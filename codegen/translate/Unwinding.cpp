@@ -143,6 +143,8 @@ void MethodTranslator::resumeAt(unsigned bci, ArrayRef<Value*> stack) {
       emitter_.callRuntime(Entrypoint::resumeInInterpreter, {emitter_.metadata(method_), emitter_.getInt32(bci), slots,
                                                              emitter_.getInt32(stack.size())});
   Value* result = emitter_.fromBits(bits, method_->returnType);
+  // The interpreter has left the method's synchronized blocks.
+  emitter_.known.facts.forget(Fact::Kind::Locked);
   llvm::SaveAndRestore<Value*> locked(lockedObject_);
   if (Value* object = std::exchange(lockedObject_, nullptr)) unlock(emitter_, object);
 

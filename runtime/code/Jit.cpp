@@ -146,7 +146,8 @@ void runCompiler() {
     state().hasNoCompiler = true;
     state().queue.clear();
     state().hasFinished.notify_all();
-    heatThreshold = UINT32_MAX;
+    // Otherwise reports must go on, to give a method that is being profiled its code back.
+    if (compilesFirst()) heatThreshold = UINT32_MAX;
     return;
   }
   while (true) {
