@@ -94,6 +94,8 @@ void runJavaThread() {
   Object* javaThread = Thread::current().javaThread.get();
   setSystemName(nameOf(javaThread));
   (void)callVirtual(runMethod, javaThread);
+  // The frames that end the thread, and those of the next to get this stack, would inherit its references.
+  heap::wipeDeadStack();
   endCurrent();
 }
 
