@@ -85,7 +85,7 @@ void saveProfile() {
 
 bool isCount(const Json& value) { return value.is_number_unsigned() && value <= UINT32_MAX; }
 
-bool has(const Json& object, const char* key, FunctionRef<bool(const Json&)> isValid) {
+template <class Test> bool has(const Json& object, const char* key, Test isValid) {
   return object.contains(key) && isValid(object[key]);
 }
 
@@ -95,21 +95,21 @@ bool hasArrayOf(const Json& object, const char* key, bool (*isValid)(const Json&
 
 bool isSite(const Json& site) {
   auto areReceivers = [](const Json& value) { return value.is_object() && std::ranges::all_of(value, isCount); };
-  return has(site, "offset", &isCount) && hasArrayOf(site, "counts", isCount) &&
+  return has(site, "offset", isCount) && hasArrayOf(site, "counts", isCount) &&
          (!site.contains("receivers") || areReceivers(site["receivers"]));
 }
 
 bool isMethod(const Json& method) {
   auto isText = [](const Json& value) { return value.is_string(); };
   return has(method, "class", isText) && has(method, "name", isText) && has(method, "descriptor", isText) &&
-         has(method, "shape", &isCount) && has(method, "calls", &isCount) && hasArrayOf(method, "sites", isSite);
+         has(method, "shape", isCount) && has(method, "calls", isCount) && hasArrayOf(method, "sites", isSite);
 }
 
 Checked<Json> readMethods(const std::string& path) {
   Json document = Json::parse(TRY(readFile(path)), nullptr, /*allow_exceptions=*/false);
   if (document.is_discarded()) return failure("the profile ", path, " is damaged: it is not whole JSON in UTF-8");
   if (!has(document, "format", [](const Json& value) { return value == kFormat; }) ||
-      !has(document, "version", &isCount))
+      !has(document, "version", isCount))
     return failure(path, " is not a profile; --save-profile=FILE makes one");
   if (document["version"] != kVersion)
     return failure("the profile ", path, " has version ", document["version"].dump(), ", and this jaot reads ",

@@ -47,10 +47,11 @@ template <unsigned Blocks> [[gnu::target("pclmul")]] Block foldOver(Block block)
 
 [[gnu::target("pclmul")]] uint32_t crcByFolding(uint32_t crc, Bytes bytes) {
   constexpr unsigned kLanes = 4;
-  if (bytes.size() < size_t{kLanes} * kBlockBytes) return crcByBytes(crc, bytes);
+  constexpr size_t kStride = size_t{kLanes} * kBlockBytes;
+  if (bytes.size() < kStride) return crcByBytes(crc, bytes);
   auto next = [&] { return load(std::exchange(bytes, bytes.subspan(kBlockBytes)).data()); };
   Block lanes[kLanes] = {next() ^ _mm_cvtsi32_si128(static_cast<int>(crc)), next(), next(), next()};
-  while (bytes.size() >= sizeof lanes)
+  while (bytes.size() >= kStride)
     for (Block& lane : lanes) lane = foldOver<kLanes>(lane) ^ next();
   Block sum = foldOver<3>(lanes[0]) ^ foldOver<2>(lanes[1]) ^ foldOver<1>(lanes[2]) ^ lanes[3];
   while (bytes.size() >= kBlockBytes) sum = foldOver<1>(sum) ^ next();
