@@ -20,15 +20,14 @@ struct Regions {
 Regions regionsOf(const Code& code) {
   Regions regions{llvm::BitVector(code.length), llvm::BitVector(code.length)};
   unsigned straightFrom = 0;
-  for (unsigned bci = 0; bci < code.length;) {
-    Instruction instruction = decode(code, bci);
+  forEachInstruction(code, [&](const Instruction& instruction) {
+    unsigned bci = instruction.bci;
     instruction.forEachTarget([&](unsigned target) {
       if (target <= bci) regions.inLoop.set(target, bci);
     });
     if (instruction.opcode == Opcode::athrow) regions.beforeThrow.set(straightFrom, bci);
-    bci = instruction.next();
-    if (instruction.info().endsBlock()) straightFrom = bci;
-  }
+    if (instruction.info().endsBlock()) straightFrom = instruction.next();
+  });
   regions.inLoop.reset(regions.beforeThrow);
   return regions;
 }
@@ -106,8 +105,8 @@ void Reachability::scan(Method* method, float methodLikelihood) {
   prelinkCallSites(method);
   followLambdas(method, methodLikelihood);
   Regions regions = regionsOf(method->code);
-  for (unsigned bci = 0; bci < method->code.length;) {
-    Instruction instruction = decode(method->code, bci);
+  forEachInstruction(method->code, [&](const Instruction& instruction) {
+    unsigned bci = instruction.bci;
     float likelihood = methodLikelihood * (regions.beforeThrow[bci] ? kBeforeThrow : 1);
     if (instruction.opcode == Opcode::new_) {
       if (Class* klass = peekClass(method->holder, instruction.index)) instantiate(klass, likelihood);
@@ -127,8 +126,7 @@ void Reachability::scan(Method* method, float methodLikelihood) {
         if (!regions.beforeThrow[bci]) calls_[method].push_back({target->method, isVirtual, regions.inLoop[bci]});
       }
     }
-    bci = instruction.next();
-  }
+  });
 }
 
 void Reachability::walk(FunctionRef<bool(Method*, float)> admit) {

@@ -122,7 +122,7 @@ std::string_view Inliner::objectionToCost(const Method* callee, const MethodTran
   auto [size, calls] = workloadOf(callee);
   // The call is a small part of the time of a method that loops or calls much, and so is it of one that only throws.
   if (size == 0) return "it only throws";
-  if (frequency && isHot) return objectionToFrequency(callee, *frequency);
+  if (frequency && isHot) return objectionToFrequency(callee, size, *frequency);
   if (traitsOf(callee).hasLoops) return "it has a loop";
   if (caller.loopDepth() && size <= kSmallSize && isTrusted(callee->holder))
     return objectionToSize(size, kSmallSize, isHot ? kLoopBudget : kBudget);
@@ -136,8 +136,7 @@ std::string_view Inliner::objectionToCost(const Method* callee, const MethodTran
   return objectionToSize(size, kLoopSize, size <= kWarmSize || caller.loopDepth() > 1 ? kLoopBudget : kBudget);
 }
 
-std::string_view Inliner::objectionToFrequency(const Method* callee, float frequency) const {
-  unsigned size = workloadOf(callee).size;
+std::string_view Inliner::objectionToFrequency(const Method* callee, unsigned size, float frequency) const {
   if (Expectations own(callee, true); size > kWarmSize && own.areKnown() && own.peakPerEntry() > kLongLoop)
     return "it has a long loop";
   if (frequency >= kFrequent)

@@ -23,7 +23,7 @@ private:
   /// These two give a reason not to inline, or nothing.
   std::string_view objection(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const;
   std::string_view objectionToCost(const Method* callee, const MethodTranslator& caller) const;
-  std::string_view objectionToFrequency(const Method* callee, float frequency) const;
+  std::string_view objectionToFrequency(const Method* callee, unsigned size, float frequency) const;
   std::string_view objectionToSize(unsigned size, unsigned largest, unsigned budget) const;
   bool isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments) const;
 
