@@ -16,7 +16,8 @@ target_compile_options(jaot-compiler PRIVATE $<$<CONFIG:Release>:-O1 -g0> -fno-s
 find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
 target_link_libraries(jaot-compiler PRIVATE ${ZSTD_ARCHIVE} ${llvm_libraries} -static-libstdc++ -static-libgcc)
 target_link_options(jaot-compiler PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
-                                          LINKER:-z,pack-relative-relocs,--build-id)
+                                          LINKER:-z,pack-relative-relocs,--build-id
+                                          $<$<CONFIG:Release>:LINKER:--strip-debug>)
 
 # A pass plugin needs LLVM's symbols, which the library above hides. This one has the same code, and shares LLVM.
 add_library(jaot-compiler-for-plugins MODULE $<TARGET_OBJECTS:jaot-compiler>)
@@ -25,7 +26,7 @@ set_target_properties(jaot-compiler-for-plugins PROPERTIES LIBRARY_OUTPUT_DIRECT
 target_link_libraries(jaot-compiler-for-plugins PRIVATE LLVM)
 
 # Cached object code is keyed by its IR and by the sources of everything that comes after the IR.
-file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* HoistLoads.* IrContract.* Optimizer.* Pipeline.*)
+file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* HoistLoads.* IrContract.* LocalLocks.* Optimizer.* Pipeline.*)
 list(APPEND backend ${PROJECT_SOURCE_DIR}/runtime/threads/Thread.h ${PROJECT_SOURCE_DIR}/runtime/heap/Object.h
      ${PROJECT_SOURCE_DIR}/runtime/memory/Layout.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${backend})

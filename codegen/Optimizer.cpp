@@ -1,6 +1,7 @@
 #include "codegen/Optimizer.h"
 
 #include "codegen/HoistLoads.h"
+#include "codegen/LocalLocks.h"
 #include "codegen/UserPasses.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -13,15 +14,16 @@ namespace {
 
 constexpr const char* kLightPipeline = "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
 
-constexpr const char* kStraightPipeline = "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
-                                          "jump-threading,correlated-propagation,gvn,dse,"
-                                          "instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr const char* kStraightPipeline =
+    "sroa,early-cse<memssa>,simplifycfg,elide-java-locks,instcombine<no-verify-fixpoint>,"
+    "jump-threading,correlated-propagation,gvn,dse,"
+    "instcombine<no-verify-fixpoint>,simplifycfg";
 
 // irce splits a loop so that its main part needs no range checks, which is what lets it be vectorised. loop-idiom is
 // left out: it would turn stores of references into a memcpy, with no write barrier.
 constexpr const char* kLoopPipeline =
-    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,"
-    "loop-mssa(licm),hoist-java-loads,"
+    "sroa,early-cse<memssa>,simplifycfg,elide-java-locks,instcombine<no-verify-fixpoint>,"
+    "jump-threading,correlated-propagation,loop-mssa(licm),hoist-java-loads,"
     "loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,"
     "irce,simplifycfg,gvn,dse,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm,simple-loop-unswitch<nontrivial>,indvars,loop-deletion),simplifycfg,loop-mssa(licm),"
@@ -95,6 +97,10 @@ struct Optimizer::Passes {
       manager.addPass(make());
       return true;
     });
+  }
+  template <class Pass> void registerOwnPass() {
+    registerFunctionPass(Pass::kName, [] { return Pass(); });
+    instrumentation.addClassToPassName(Pass::name(), Pass::kName);
   }
   void registerUserPasses();
   /// Each method needs its own, because some of LLVM's module passes can run only once.
@@ -175,8 +181,8 @@ Checked<std::unique_ptr<Optimizer>> Optimizer::create(llvm::TargetMachine& machi
   passes->observer = std::move(observer);
   if (isWatched) passes->watch();
   llvm::PassBuilder& builder = passes->builder;
-  passes->registerFunctionPass(HoistLoadsPass::kName, [] { return HoistLoadsPass(); });
-  passes->instrumentation.addClassToPassName(HoistLoadsPass::name(), HoistLoadsPass::kName);
+  passes->registerOwnPass<HoistLoadsPass>();
+  passes->registerOwnPass<LocalLocksPass>();
   if (user) passes->registerUserPasses();
   builder.registerModuleAnalyses(passes->moduleAnalyses);
   builder.registerCGSCCAnalyses(passes->callGraphAnalyses);

@@ -30,11 +30,16 @@ void swapThinLock(Emitter& emitter, Value* object, bool isLocking) {
     return;
   }
   Value* word = addressIn(emitter, object, offsetof(Object, status));
-  Value* free = emitter.CreateAnd(load(emitter, {word, BasicType::Int, AtomicOrdering::Monotonic}), status::kHeapMask);
-  Value* held =
-      emitter.CreateOr(free, load(emitter, {emitter.unit.threadField(offsetof(Thread, lockId)), BasicType::Int}));
-  Value* swap = emitter.CreateAtomicCmpXchg(word, isLocking ? free : held, isLocking ? held : free, llvm::Align(4),
-                                            AtomicOrdering::SequentiallyConsistent, AtomicOrdering::Monotonic);
+  llvm::MDNode* tag = emitter.aliasTag("status");
+  // A stale value only fails the swap.
+  Value* free =
+      emitter.CreateAnd(load(emitter, {word, BasicType::Int, AtomicOrdering::Unordered, tag}), status::kHeapMask);
+  llvm::LoadInst* owner = emitter.CreateLoad(emitter.getInt32Ty(), emitter.unit.threadField(offsetof(Thread, lockId)));
+  owner->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(emitter.getContext(), {}));
+  Value* held = emitter.CreateOr(free, owner);
+  auto* swap = emitter.CreateAtomicCmpXchg(word, isLocking ? free : held, isLocking ? held : free, llvm::Align(4),
+                                           AtomicOrdering::SequentiallyConsistent, AtomicOrdering::Monotonic);
+  swap->setMetadata(llvm::LLVMContext::MD_tbaa, tag);
   emitter.require(emitter.CreateExtractValue(swap, 1), "contended", slowPath, object);
 }
 
