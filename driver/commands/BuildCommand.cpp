@@ -78,7 +78,7 @@ bool needsLauncherHelper(const Program& program) {
 
 Checked<> compileProgram(const Program& program, const BuildOptions& options, const Words& profiles, Outcome& outcome) {
   std::vector<Class*> classes = TRY(prepareProgram(program));
-  for (const std::string& profile : profiles) TRY(loadProfile(profile));
+  for (const std::string& profile : profiles) applyProfile(profile);
   auto found = std::ranges::find(classes, internalName(program.mainClass), &Class::name);
   Class* mainClass = found == classes.end() ? nullptr : *found;
   outcome.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClass, options));
@@ -121,8 +121,9 @@ Checked<int> buildCommand(const CommandLine& line) {
   if (line.output.empty()) return failure("no output named; add -o EXE");
   if (usesModulePath(line) && line.profiles.size() + line.trainings.size() > 0)
     return failure("a program on the module path is not compiled ahead of time, so it cannot use a profile");
+  Words profiles;
   for (const std::string& profile : line.profiles) {
-    TRY(checkProfile(profile));
+    profiles.push_back(TRY(readProfile(profile)));
     if (isSameFile(profile, line.output)) return failure("the output ", line.output, " would replace a profile");
   }
   Jdk jdk = TRY(selectJdk(line.jdkHome));
@@ -135,9 +136,7 @@ Checked<int> buildCommand(const CommandLine& line) {
 
   if (usesModulePath(line)) return writeModular(line, program, package, launcher);
 
-  Training training;
-  Words profiles = line.profiles;
-  for (const std::string& arguments : line.trainings) profiles.push_back(TRY(training.run(line, arguments)));
+  for (const std::string& arguments : line.trainings) profiles.push_back(TRY(train(line, arguments)));
   void* shared = mmap(nullptr, sizeof(Outcome), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return systemFailure("cannot map", "shared memory");
   Outcome& outcome = *new (shared) Outcome;

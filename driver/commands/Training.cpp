@@ -3,6 +3,7 @@
 #include "driver/commands/ChildProcess.h"
 #include "driver/commands/Commands.h"
 #include "driver/common/Messages.h"
+#include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
 
 #include <sys/wait.h>
@@ -10,13 +11,9 @@
 
 namespace jaot {
 
-Training::~Training() {
-  for (const std::string& path : profiles_) unlink(path.c_str());
-}
-
-Checked<std::string> Training::run(CommandLine line, std::string_view arguments) {
+Checked<std::string> train(CommandLine line, std::string_view arguments) {
   line.launch.arguments = TRY(splitOptionVariable("--train", arguments));
-  std::string path = profiles_.emplace_back(concat(line.output, ".training-", getpid(), '-', profiles_.size()));
+  std::string path = concat(line.output, ".training-", getpid());
   int status = TRY(runInChild([&] {
     vmOptions.profilePath = path;
     return reportError(runCommand(line).error());
@@ -24,7 +21,9 @@ Checked<std::string> Training::run(CommandLine line, std::string_view arguments)
   if (access(path.c_str(), F_OK) != 0) return failure("the training run ended without a profile");
   if (status != 0)
     printNotice(concat("jaot: the training run exited with ", WEXITSTATUS(status), "; using its profile"));
-  return path;
+  Checked<std::string> profile = readProfile(path);
+  unlink(path.c_str());
+  return profile;
 }
 
 } // namespace jaot

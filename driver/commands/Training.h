@@ -5,18 +5,7 @@
 
 namespace jaot {
 
-class Training {
-public:
-  Training() = default;
-  Training(const Training&) = delete;
-  Training& operator=(const Training&) = delete;
-  ~Training();
-
-  /// Gives the path of the profile, which lasts as long as this object.
-  Checked<std::string> run(CommandLine line, std::string_view arguments);
-
-private:
-  Words profiles_;
-};
+/// Gives the profile, as `readProfile` does.
+Checked<std::string> train(CommandLine line, std::string_view arguments);
 
 } // namespace jaot

@@ -105,20 +105,6 @@ bool isMethod(const Json& method) {
          has(method, "shape", isCount) && has(method, "calls", isCount) && hasArrayOf(method, "sites", isSite);
 }
 
-Checked<Json> readMethods(const std::string& path) {
-  Json document = Json::parse(TRY(readFile(path)), nullptr, /*allow_exceptions=*/false);
-  if (document.is_discarded()) return failure("the profile ", path, " is damaged: it is not whole JSON in UTF-8");
-  if (!has(document, "format", [](const Json& value) { return value == kFormat; }) ||
-      !has(document, "version", isCount))
-    return failure(path, " is not a profile; --save-profile=FILE makes one");
-  if (document["version"] != kVersion)
-    return failure("the profile ", path, " has version ", document["version"].dump(), ", and this jaot reads ",
-                   kVersion);
-  if (!hasArrayOf(document, "methods", isMethod))
-    return failure("the profile ", path, " is damaged: a method's entry is malformed");
-  return std::move(document["methods"]);
-}
-
 class ClassFinder {
 public:
   /// Lambdas' classes exist once their call sites are linked, so this comes after that.
@@ -169,25 +155,34 @@ void addCounts(Method* method, const Json& entry, const ClassFinder& finder) {
 
 Checked<> arrangeToSaveProfile() {
   if (vmOptions.profilePath.empty()) return {};
-  host.beforeExit = saveProfile;
+  host.beforeExit.push_back(saveProfile);
   vmOptions.mode = ExecutionMode::InterpretOnly;
   return checkWritable(vmOptions.profilePath);
 }
 
-Checked<> checkProfile(const std::string& path) {
-  TRY(readMethods(path));
-  return {};
+Checked<std::string> readProfile(const std::string& path) {
+  std::string contents = TRY(readFile(path));
+  Json document = Json::parse(contents, nullptr, /*allow_exceptions=*/false);
+  if (document.is_discarded()) return failure("the profile ", path, " is damaged: it is not whole JSON in UTF-8");
+  if (!has(document, "format", [](const Json& value) { return value == kFormat; }) ||
+      !has(document, "version", isCount))
+    return failure(path, " is not a profile; --save-profile=FILE makes one");
+  if (document["version"] != kVersion)
+    return failure("the profile ", path, " has version ", document["version"].dump(), ", and this jaot reads ",
+                   kVersion);
+  if (!hasArrayOf(document, "methods", isMethod))
+    return failure("the profile ", path, " is damaged: a method's entry is malformed");
+  return contents;
 }
 
-Checked<> loadProfile(const std::string& path) {
-  Json methods = TRY(readMethods(path));
+void applyProfile(const std::string& contents) {
+  Json methods = std::move(Json::parse(contents)["methods"]);
   ClassFinder finder;
   for (const Json& entry : methods)
     if (Method* method = finder.methodOf(entry)) prelinkCallSites(method);
   finder.indexHiddenClasses();
   for (const Json& entry : methods)
     if (Method* method = finder.methodOf(entry)) addCounts(method, entry, finder);
-  return {};
 }
 
 } // namespace jaot

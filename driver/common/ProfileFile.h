@@ -8,10 +8,11 @@ namespace jaot {
 /// If `vmOptions` ask for a profile, checks that it can be written, and has it written when the VM exits.
 Checked<> arrangeToSaveProfile();
 
-/// Refuses a file that `loadProfile` would refuse. It needs no VM.
-Checked<> checkProfile(const std::string& path);
+/// The contents of a file that is a whole profile. It needs no VM.
+Checked<std::string> readProfile(const std::string& path);
 
-/// Adds a file's counts to the profiles of a build's methods, and loads the library's classes that it names.
-Checked<> loadProfile(const std::string& path);
+/// Adds the counts that `readProfile` gave to the profiles of a build's methods, and loads the library's classes that
+/// they name.
+void applyProfile(const std::string& contents);
 
 } // namespace jaot

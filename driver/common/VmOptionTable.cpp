@@ -130,7 +130,8 @@ bool setProfilePath(Use use) {
 }
 
 bool setPerfMap(Use use) {
-  host.beforeExit = use.isOn() ? writePerfMap : nullptr;
+  std::erase(host.beforeExit, writePerfMap);
+  if (use.isOn()) host.beforeExit.push_back(writePerfMap);
   return true;
 }
 
@@ -150,6 +151,8 @@ constexpr VmOption kOptions[] = {
     {"-XX:MaxDirectMemorySize=", Form::Joined, setDirectMemory, "SIZE", "limit direct buffers"},
     {"-XX:ActiveProcessorCount=", Form::Joined, assignNumber<&VmOptions::processorCount>, "N",
      "behave as on N processors"},
+    {"-XX:ParallelGCThreads=", Form::Joined, assignNumber<&VmOptions::collectorThreads>, "N",
+     "collect garbage on at most N threads"},
     {"-Xint", Form::Alone, assign<&VmOptions::mode, ExecutionMode::InterpretOnly>, "", "only interpret"},
     {"-Xcomp", Form::Alone, assign<&VmOptions::mode, ExecutionMode::CompileFirst>, "",
      "compile each method before its first run"},
@@ -193,7 +196,7 @@ constexpr VmOption kOptions[] = {
      "-XX:MaxMetaspaceSize=|-XX:CompressedClassSpaceSize=|-XX:ReservedCodeCacheSize=|-XX:InitialCodeCacheSize=|"
      "-XX:G1HeapRegionSize=",
      Form::Joined, checkSize},
-    {"--illegal-access=|-XX:TieredStopAtLevel=|-XX:CICompilerCount=|-XX:CompileThreshold=|-XX:ParallelGCThreads=|"
+    {"--illegal-access=|-XX:TieredStopAtLevel=|-XX:CICompilerCount=|-XX:CompileThreshold=|"
      "-XX:ConcGCThreads=|-XX:MaxGCPauseMillis=|-XX:GCTimeRatio=|-XX:NewRatio=|-XX:SurvivorRatio=|"
      "-XX:MaxTenuringThreshold=|-XX:InitialRAMPercentage=|-XX:MinHeapFreeRatio=|-XX:MaxHeapFreeRatio=|"
      "-XX:SoftRefLRUPolicyMSPerMB=|-XX:MaxInlineLevel=|-XX:MaxInlineSize=|-XX:FreqInlineSize=|"

@@ -6,7 +6,7 @@ namespace jaot {
 namespace {
 
 void halt(int32_t status) {
-  if (host.beforeExit) host.beforeExit();
+  for (auto hook : host.beforeExit) hook();
   threads::exitProcess(status);
 }
 

@@ -32,6 +32,8 @@ struct VmOptions {
   size_t stackBytes = size_t{1} << 20;
   /// 0 asks the system.
   unsigned processorCount = 0;
+  /// The most threads that one collection may use; 0 for one on each processor.
+  unsigned collectorThreads = 0;
   ExecutionMode mode = ExecutionMode::Mixed;
   bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
   bool verboseClass = false, verboseGc = false, printCompilation = false;
@@ -53,8 +55,8 @@ struct Host {
   void* (*openLibrary)(const char* path) = nullptr;
   /// Loads the compiler's library. Null, or giving null, where there is none.
   Compiler* (*loadCompiler)() = nullptr;
-  /// Called by a VM thread after the shutdown hooks. May be null.
-  void (*beforeExit)() = nullptr;
+  /// Called by a VM thread after the shutdown hooks.
+  std::vector<void (*)()> beforeExit;
   /// Where compiled code may be cached; empty for nowhere.
   std::string codeCacheFolder;
 };

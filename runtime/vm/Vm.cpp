@@ -97,7 +97,7 @@ bool startHostedVm() {
 void shutDownVm() {
   threads::finishMain();
   if (!call(runShutdownHooks).ok()) takePendingException();
-  if (host.beforeExit) host.beforeExit();
+  for (auto hook : host.beforeExit) hook();
 }
 
 int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work) {

@@ -91,3 +91,10 @@ def test_bad_profiles_are_refused(space):
     assert_refused(build(space, "--profile", space.write("kept.json", text), output="kept.json"), "replace")
     assert_refused(space.jaot("run", "--save-profile=no/where", "-cp", space.classes, "Trained", "record"), "no/where")
     assert not (space.folder / "app").exists()
+
+
+def test_profile_can_come_from_a_pipe(space):
+    profile = record(space, "record")
+    space.jaot("build", "--no-jit", "--profile", "/dev/stdin", "-cp", space.classes, "Trained", "-o", "piped",
+               stdin=profile.read_text()).succeeded()
+    assert (space.folder / "piped").read_bytes() == built_bytes(space, "--profile", profile)
