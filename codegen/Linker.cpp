@@ -3,6 +3,7 @@
 #include "codegen/IrContract.h"
 #include "codegen/x86_64/CodeGenerator.h"
 #include "runtime/classes/Loading.h"
+#include "runtime/memory/Shelves.h"
 
 #include <llvm/ExecutionEngine/JITLink/ELF_x86_64.h>
 #include <llvm/ExecutionEngine/JITLink/x86_64.h>
@@ -127,7 +128,7 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   for (ReturnSite& site : sites) site.scope = scopes.add(site.scope);
 
   Arena& arena = request.method->holder->loader->arena;
-  auto* code = arena.make<CompiledCode>();
+  auto* code = shelved(arena, Shelf::Code).make<CompiledCode>();
   code->size = (*graph.findSectionByName(".text")->blocks().begin())->getSize();
   code->method = request.method;
   code->osrBci = request.osrBci;
@@ -135,8 +136,8 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   code->tier = request.tier;
   code->isHot = request.isHot;
   code->isAheadOfTime = request.aheadOfTime;
-  code->sites = arena.copy<ReturnSite>(sites);
-  code->scopes = arena.copy(scopes.scopes());
+  code->sites = archive<ReturnSite>(arena, sites);
+  code->scopes = archive(arena, scopes.scopes());
   return code;
 }
 

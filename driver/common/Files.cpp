@@ -49,4 +49,14 @@ bool writeAll(int descriptor, Bytes bytes) {
   return true;
 }
 
+bool writeReleasing(int descriptor, Bytes mapped) {
+  constexpr size_t kPiece = 1 << 20;
+  for (size_t done = 0; done < mapped.size(); done += kPiece) {
+    Bytes piece = mapped.subspan(done, std::min(kPiece, mapped.size() - done));
+    if (!writeAll(descriptor, piece)) return false;
+    madvise(const_cast<uint8_t*>(piece.data()), piece.size(), MADV_DONTNEED);
+  }
+  return true;
+}
+
 } // namespace jaot

@@ -13,5 +13,7 @@ Checked<Bytes> mapFile(int descriptor, std::string_view path);
 Checked<std::string> readFile(const std::string& path);
 /// Writes at the file's position; false with errno set on failure.
 bool writeAll(int descriptor, Bytes bytes);
+/// The same for whole pages of a mapped file, which do not stay in this process's memory.
+bool writeReleasing(int descriptor, Bytes mapped);
 
 } // namespace jaot

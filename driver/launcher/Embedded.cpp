@@ -115,7 +115,7 @@ void describe(const EmbeddedFile& file, struct stat& status) {
 
 int copyToMemory(const EmbeddedFile& file) {
   int descriptor = memfd_create("jaot-embedded", MFD_CLOEXEC);
-  if (descriptor < 0 || writeAll(descriptor, bytesAt(file.contents))) return descriptor;
+  if (descriptor < 0 || writeReleasing(descriptor, bytesAt(file.contents))) return descriptor;
   close(descriptor);
   return -1;
 }

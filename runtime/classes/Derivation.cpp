@@ -8,6 +8,7 @@
 #include "runtime/classes/Resolution.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/jdk/Release.h"
+#include "runtime/memory/Shelves.h"
 #include "runtime/vm/Options.h"
 
 #include <algorithm>
@@ -94,16 +95,22 @@ std::span<CallSite> makeCallSites(const Code& code, Arena& arena) {
   return sites;
 }
 
+void shelveNames(MemberInfo& member) {
+  member.name = shelvedName(member.name);
+  member.descriptor = shelvedName(member.descriptor);
+}
+
 void makeNative(Method& method) {
   method.kind = MethodKind::Native;
   method.nativeIndex = next(counters->nativeMethods);
 }
 
 std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden, bool isPrivileged) {
-  std::span<Method> methods = arena.makeArray<Method>(file.methods.size());
+  std::span<Method> methods = shelved(arena, Shelf::Methods).makeArray<Method>(file.methods.size());
   for (size_t i = 0; i < methods.size(); ++i) {
     Method& method = methods[i];
     static_cast<MethodInfo&>(method) = file.methods[i];
+    shelveNames(method);
     describeMethod(method, arena);
     if (isPrivileged && jdk::isReplacedByBuiltin(file.name(), method.name)) makeNative(method);
     method.callSites = makeCallSites(method.code, arena);
@@ -119,7 +126,7 @@ std::span<Field> makeFields(const ClassFile& file, Class* klass, bool isPrivileg
   std::vector<MemberInfo> injected =
       klass->loader->isBoot() ? jdk::injectedFields(klass->name) : std::vector<MemberInfo>{};
   Arena& arena = klass->loader->arena;
-  std::span<Field> fields = arena.makeArray<Field>(file.fields.size() + injected.size());
+  std::span<Field> fields = shelved(arena, Shelf::Fields).makeArray<Field>(file.fields.size() + injected.size());
   for (size_t i = 0; i < fields.size(); ++i) {
     Field& field = fields[i];
     field.isInjected = i >= file.fields.size();
@@ -128,6 +135,7 @@ std::span<Field> makeFields(const ClassFile& file, Class* klass, bool isPrivileg
       field.name = arena.copy(field.name);
       field.descriptor = arena.copy(field.descriptor);
     }
+    shelveNames(field);
     field.holder = klass;
     field.type = basicTypeOf(field.descriptor);
     if (isPrivileged)
@@ -161,7 +169,7 @@ void describeMethod(Method& method, Arena& arena) {
   std::vector<BasicType> types;
   if (!method.isStatic()) types.push_back(BasicType::Reference);
   for (std::string_view parameter : parameterDescriptors(method.descriptor)) types.push_back(basicTypeOf(parameter));
-  method.argumentTypes = arena.copy<BasicType>(types);
+  method.argumentTypes = shelved(arena, Shelf::Names).copy<BasicType>(types);
   for (BasicType type : types) method.argumentSlots += slotCount(type);
   method.returnType = basicTypeOf(returnDescriptor(method.descriptor));
   method.entry = interpreterEntry();
@@ -171,7 +179,9 @@ void describeMethod(Method& method, Arena& arena) {
 }
 
 Class* allocateClass(Loader* loader, Class* super, size_t vtableLength) {
-  auto* klass = new (loader->arena.allocate(sizeof(Class) + vtableLength * sizeof(MetaPtr<Method>))) Class;
+  auto* klass =
+      new (shelved(loader->arena, Shelf::Classes).allocate(sizeof(Class) + vtableLength * sizeof(MetaPtr<Method>)))
+          Class;
   klass->loader = loader;
   klass->vtableLength = vtableLength;
   klass->super = super;
@@ -186,7 +196,7 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
   Loader* loader = definition.loader;
   Arena& arena = loader->arena;
   // The image stays mapped, but at an address that a snapshot cannot keep.
-  Bytes bytes = isFromImage && !makingSnapshot ? definition.bytes : arena.copy(definition.bytes);
+  Bytes bytes = isFromImage && !makingSnapshot ? definition.bytes : archive(arena, definition.bytes);
   bool isTrusted = isFromImage || loader->isBoot() || loader == platformLoader();
   Checked<ClassFile> parsed = parseClassFile(bytes, {.expectedName = definition.name,
                                                      .newestVersion = jdk::kNewestClassVersion,
@@ -194,7 +204,7 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
                                                      .trusted = isTrusted});
   if (!parsed.ok()) return resolvingQuietly ? Thrown{} : throwClassFileError(parsed.error());
   const ClassFile& file = *parsed;
-  ConstantPool pool{file.bytes, arena.copy<uint32_t>(file.poolOffsets)};
+  ConstantPool pool{file.bytes, archive<uint32_t>(arena, file.poolOffsets)};
 
   std::string_view name = file.name();
   if (definition.isHidden)
@@ -221,7 +231,7 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
     klass->interfaceId = next(counters->interfaces);
   else if (klass->depth < kDisplaySize)
     klass->display[klass->depth] = klass;
-  klass->name = name;
+  klass->name = shelvedName(name);
   klass->access = file.access;
   klass->majorVersion = file.majorVersion;
   klass->minorVersion = file.minorVersion;
@@ -236,7 +246,7 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
   for (Method& method : methods) method.holder = klass;
   klass->fields = makeFields(file, klass, isPrivileged);
   klass->pool = pool;
-  klass->entries = arena.makeArray<PoolEntry>(pool.size()).data();
+  klass->entries = shelved(arena, Shelf::Pools).makeArray<PoolEntry>(pool.size()).data();
   klass->entries[file.thisClass].target = klass;
   klass->attributes = file.attributes;
   klass->classBytes = bytes;

@@ -1,5 +1,7 @@
 #include "runtime/memory/Metadata.h"
 
+#include "runtime/vm/Options.h"
+
 #include <algorithm>
 #include <bit>
 #include <cerrno>
@@ -33,6 +35,8 @@ void setOwnerOfRange(const void* start, size_t size, void* owner) {
 /// The first thing in the space.
 struct Header {
   uintptr_t top;
+  /// Small blocks are cut from a slab, so that the nodes of a table lie on few pages.
+  uintptr_t slabTop, slabEnd;
   NamedBlock* namedBlocks;
   FreeBlock* freeLists[kSizeClasses];
 };
@@ -53,6 +57,22 @@ SizeClass sizeClassOf(size_t size) {
   size_t stepShift = std::bit_width(size - 1) - 3;
   size = alignUp(size, size_t{1} << stepShift);
   return {kLargestExactSize / kGranule + 4 * (stepShift - 7) + (size >> stepShift) - 4, size};
+}
+
+uintptr_t takeFromTop(size_t size) {
+  if (size % kArenaGranule == 0) header().top = alignUp(header().top, kArenaGranule);
+  if (size > kMetadataEnd - header().top) fatal("the metadata space is full");
+  return std::exchange(header().top, header().top + size);
+}
+
+uintptr_t takeFromSlab(size_t size) {
+  constexpr size_t kSlab = 256 * kKiB;
+  Header& space = header();
+  if (size > space.slabEnd - space.slabTop) {
+    space.slabTop = takeFromTop(kSlab);
+    space.slabEnd = space.slabTop + kSlab;
+  }
+  return std::exchange(space.slabTop, space.slabTop + size);
 }
 
 } // namespace
@@ -77,9 +97,8 @@ void* metadata::allocate(size_t size) {
     header().freeLists[sizeClass.index] = block->next;
     return std::memset(block, 0, sizeClass.size);
   }
-  if (sizeClass.size % kArenaGranule == 0) header().top = alignUp(header().top, kArenaGranule);
-  if (sizeClass.size > kMetadataEnd - header().top) fatal("the metadata space is full");
-  return reinterpret_cast<void*>(std::exchange(header().top, header().top + sizeClass.size));
+  return reinterpret_cast<void*>(size <= kLargestExactSize ? takeFromSlab(sizeClass.size)
+                                                           : takeFromTop(sizeClass.size));
 }
 
 void metadata::release(void* memory, size_t size) {
@@ -110,12 +129,13 @@ struct Arena::Chunk {
 };
 
 void* Arena::allocate(size_t size) {
-  // Most loaders define one small class, so chunks start small.
-  constexpr size_t kFirstChunk = 2 * kKiB, kLargestChunk = 64 * kKiB;
+  // Most loaders define one small class, so chunks start small. Shelves must span many windows to be of use.
+  constexpr size_t kFirstChunk = 2 * kKiB;
+  const size_t largestChunk = makingSnapshot ? 512 * kKiB : 64 * kKiB;
   size = alignUp(size, 8);
   std::lock_guard guard(arenaLock);
   if (size >= static_cast<size_t>(end_ - next_)) {
-    size_t usual = chunks_ ? std::clamp(chunks_->size * 2, kFirstChunk, kLargestChunk) : kFirstChunk;
+    size_t usual = chunks_ ? std::clamp(chunks_->size * 2, kFirstChunk, largestChunk) : kFirstChunk;
     bool standsAlone = size > usual / 4;
     size_t chunkSize = standsAlone ? alignUp(size + sizeof(Chunk), kArenaGranule) : usual;
     chunks_ = new (metadata::allocate(chunkSize)) Chunk{chunks_, chunkSize};
