@@ -15,7 +15,7 @@
 namespace jaot::unloading {
 namespace {
 
-std::mutex dependencyLock;
+std::mutex dependencyLock, reachedLock;
 std::atomic<unsigned> pauses = 0;
 
 /// Metadata takes several times the bytes of its class file.
@@ -84,7 +84,9 @@ bool Reachability::defer(Ref* root) {
 }
 
 void Reachability::reach(Loader* loader) {
-  if (loader && loader->isCollectable && !std::exchange(loader->isReached, true)) reached_.push_back(loader);
+  if (!loader || !loader->isCollectable || std::atomic_ref(loader->isReached).load()) return;
+  std::lock_guard guard(reachedLock);
+  if (!std::atomic_ref(loader->isReached).exchange(true)) reached_.push_back(loader);
 }
 
 void Reachability::reachFrom(Object* object) {

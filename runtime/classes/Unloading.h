@@ -37,7 +37,7 @@ public:
 
   /// Whether this Root is left for `nextRoot` to give, if its loader is ever reached.
   bool defer(Ref* root);
-  /// Notes a live object.
+  /// Notes a live object, on any of the collector's threads.
   void reach(Object* object) {
     const Class* klass = object->klass;
     if (klass->loader->isCollectable || klass->display[1] == classLoaderClass_) reachFrom(object);

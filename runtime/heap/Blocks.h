@@ -7,6 +7,8 @@
 
 #include "runtime/heap/Shape.h"
 
+#include <atomic>
+
 namespace jaot::heap {
 
 constexpr unsigned kBlockShift = 15;
@@ -49,7 +51,8 @@ constexpr uintptr_t kBlocks = kSpaces + (kHeapEnd >> kBlockShift) * sizeof(Space
 constexpr uintptr_t kStarts = kBlocks + (kHeapEnd >> kBlockShift) * sizeof(Block);
 constexpr uintptr_t kLargePages = kStarts + kHeapEnd / kLineSize * sizeof(uint64_t);
 constexpr uintptr_t kMarkStack = kLargePages + kHeapEnd / kPageSize * sizeof(uint32_t);
-constexpr uintptr_t kEnd = kMarkStack + 16 * kGiB;
+constexpr size_t kMarkStackBytes = 16 * kGiB;
+constexpr uintptr_t kEnd = kMarkStack + kMarkStackBytes;
 } // namespace table
 
 inline Space& spaceAt(uintptr_t address) { return reinterpret_cast<Space*>(table::kSpaces)[address >> kBlockShift]; }
@@ -71,10 +74,15 @@ inline uint64_t linesOf(uintptr_t address, size_t size) {
   return (uint64_t{2} << last) - (uint64_t{1} << first);
 }
 
-inline void noteLive(uintptr_t address, size_t size) {
+inline void noteLive(uintptr_t address, uint64_t lines, size_t bytes) {
   Block& block = blockAt(address);
-  block.usedLines |= linesOf(address, size);
-  block.liveBytes += size;
+  block.usedLines |= lines;
+  block.liveBytes += bytes;
+}
+inline void noteLiveAtomically(uintptr_t address, uint64_t lines, size_t bytes) {
+  Block& block = blockAt(address);
+  std::atomic_ref(block.usedLines) |= lines;
+  std::atomic_ref(block.liveBytes) += bytes;
 }
 
 template <class Visit> void forEachObjectInLine(uintptr_t line, const Visit& visit) {

@@ -5,6 +5,7 @@
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
+#include "runtime/memory/Shelves.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/vm/Options.h"
 
@@ -71,7 +72,6 @@ void traceDirtyCards(Tracer& tracer) {
   blocks::forEach([&](uintptr_t block, Space space) {
     if (space != Space::Old) return;
     forEachCard(block, block + kBlockSize, kDirtyCard, [&](uintptr_t card) {
-      constexpr size_t kCacheLine = 64;
       for (size_t offset = 0; offset < kCardSize; offset += kCacheLine) __builtin_prefetch(objectAt(card + offset));
       scanCard(delayed.exchange(card));
     });
@@ -129,6 +129,8 @@ void report(std::string_view cause, size_t bytesBefore) {
   std::printf("[gc] GC(%ld) Pause %s (%.*s) %zuM->%zuM(%zuM) %.3fms\n", youngTotals.count + fullTotals.count,
               last.isFull ? "Full" : "Young", static_cast<int>(cause.size()), cause.data(), bytesBefore / kMiB,
               usedBytes() / kMiB, committedBytes() / kMiB, static_cast<double>(last.end - last.start) / 1e6);
+  if (last.workers > 1)
+    std::printf("[gc] GC(%ld) Using %u workers\n", youngTotals.count + fullTotals.count, last.workers);
   std::fflush(stdout);
 }
 
@@ -146,6 +148,8 @@ void runCollection(Collection kind, std::string_view cause) {
   CollectionSummary summary{.isFull = isFull, .start = sizing::nanoseconds()};
   size_t bytesBefore = usedBytes();
   peakBytes = std::max(peakBytes, bytesBefore);
+  // Ever more seldom, as start-up recedes.
+  if (std::has_single_bit(static_cast<uint64_t>(youngTotals.count + fullTotals.count + 1))) releaseArchive();
 
   // Stacks are read first, while the bitmap still says where objects start.
   std::vector<Object*> pinned;
@@ -164,8 +168,7 @@ void runCollection(Collection kind, std::string_view cause) {
   if (!isFull) traceDirtyCards(tracer);
   references.process(tracer);
   roots::updateWeak([&](Object* object) { return tracer.survivor(object); });
-  tracer.finish();
-  summary.agedLiveBytes = tracer.agedLiveBytes();
+  tracer.finish(summary);
   summary.keptSoftReferents = references.keptSoftReferents();
   if (loaders) roots::forgetDead(*loaders);
   sweep(summary);

@@ -21,10 +21,11 @@ public:
 private:
   Object* freezeObject(Object* object) {
     if (isForwarded(object)) return forwardee(object);
-    size_t size = sizeAfterMove(object);
+    size_t size = sizeAfterMove(object, *object);
     if (size > kHeapBase - saved_.imageTop)
       fatal(concat("the objects to be saved take more than ", (kHeapBase - kImageHeapBase) / kMiB, " MB"));
-    Object* copy = moveObject(object, saved_.imageTop, size);
+    Object* copy = copyObject(object, *object, saved_.imageTop, size);
+    *object = forwardingTo(copy);
     saved_.imageTop += size;
     saved_.firstObjects.resize(alignUp(saved_.imageTop - kImageHeapBase, kCardSize) / kCardSize, copy);
     size_t first = pending_.size();

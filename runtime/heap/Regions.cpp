@@ -2,9 +2,13 @@
 
 #include "runtime/heap/Sizing.h"
 
+#include <mutex>
+
 namespace jaot::heap {
 namespace {
 
+/// Held to open or close a region.
+std::mutex refillLock;
 /// No block below this has free lines.
 uintptr_t firstWithHoles = kHeapEnd;
 size_t freeLineCount = 0;
@@ -14,8 +18,10 @@ void setFreeLines(uintptr_t block, uint64_t lines) {
   if (lines) firstWithHoles = std::min(firstWithHoles, block);
 }
 
-/// Opens the lowest hole of at least `size` bytes.
-bool openHole(Region& region, size_t size) {
+} // namespace
+
+bool Region::openHole(size_t size) {
+  std::lock_guard guard(refillLock);
   if (!freeLineCount) return false;
   while (!blockAt(firstWithHoles).freeLines) firstWithHoles += kBlockSize;
   for (uintptr_t block = firstWithHoles; block < blocks::end(); block += kBlockSize) {
@@ -26,7 +32,7 @@ bool openHole(Region& region, size_t size) {
       uint64_t hole = linesOf(start, holeSize);
       if (holeSize >= size) {
         setFreeLines(block, blockAt(block).freeLines & ~hole);
-        region.open(start, holeSize);
+        reopen(start, holeSize);
         return true;
       }
       lines &= ~hole;
@@ -35,38 +41,48 @@ bool openHole(Region& region, size_t size) {
   return false;
 }
 
-} // namespace
-
-void Region::open(uintptr_t start, size_t size) {
-  close();
-  start_ = top_ = start;
-  end_ = start + size;
-  blockAt(start).hasStarts = true;
-}
-
 bool Region::openBlock(Space space, size_t limit) {
+  std::lock_guard guard(refillLock);
   uintptr_t block = footprint() + kBlockSize <= limit ? blocks::acquire(space) : 0;
-  if (block) open(block, kBlockSize);
+  if (block) reopen(block, kBlockSize);
   return block;
 }
 
 void Region::close() {
-  if (top_ > start_) noteLive(start_, top_ - start_);
+  std::lock_guard guard(refillLock);
+  reopen(0, 0);
+}
+
+void Region::reopen(uintptr_t start, size_t size) {
+  if (top_ > start_) noteLiveAtomically(start_, linesOf(start_, top_ - start_), top_ - start_);
   if (uintptr_t rest = alignUp(top_, kLineSize); rest < end_ && spaceAt(rest) == Space::Old)
     setFreeLines(blockStart(rest), blockAt(rest).freeLines | linesOf(rest, end_ - rest));
-  *this = {};
+  start_ = top_ = start;
+  end_ = start + size;
+  if (size) blockAt(start).hasStarts = true;
+}
+
+bool Region::takeBack(uintptr_t address, size_t size) {
+  if (address < start_ || address + size != top_) return false;
+  startsAt(address) &= ~startBit(address);
+  top_ = address;
+  return true;
+}
+
+void OldAllocator::takeBack(uintptr_t address, size_t size) {
+  if (!hole_.takeBack(address, size)) overflow_.takeBack(address, size);
 }
 
 uintptr_t OldAllocator::allocateSlowly(size_t size, size_t limit) {
   if (size <= kLineSize) {
-    if (openHole(hole_, size) || hole_.openBlock(Space::Old, limit)) return hole_.allocate(size);
+    if (hole_.openHole(size) || hole_.openBlock(Space::Old, limit)) return hole_.allocate(size);
     return overflow_.allocate(size);
   }
   if (uintptr_t address = overflow_.allocate(size)) return address;
   if (size > kBlockSize) return 0;
   // Searching for a long hole is slow, so a collection leaves the object in place instead.
   bool maySearch = limit == 0;
-  if (overflow_.openBlock(Space::Old, limit) || (maySearch && openHole(overflow_, size)))
+  if (overflow_.openBlock(Space::Old, limit) || (maySearch && overflow_.openHole(size)))
     return overflow_.allocate(size);
   return 0;
 }

@@ -1,4 +1,5 @@
-// Allocation outside Eden: where a collection puts the objects that it moves.
+// Allocation outside Eden: where a collection puts the objects that it moves. Each of its threads has regions of its
+// own.
 #pragma once
 
 #include "runtime/heap/Blocks.h"
@@ -16,13 +17,19 @@ public:
     return std::exchange(top_, top_ + size);
   }
 
-  void open(uintptr_t start, size_t size);
+  /// Undoes the last allocation, if this was it.
+  bool takeBack(uintptr_t address, size_t size);
+
+  /// Opens the lowest hole of at least `size` bytes in the old blocks.
+  bool openHole(size_t size);
   /// Opens a whole free block, unless that would take the heap past `limit` bytes.
   bool openBlock(Space space, size_t limit);
   /// Accounts for what was allocated. The lines left in an old block become free again.
   void close();
 
 private:
+  void reopen(uintptr_t start, size_t size);
+
   uintptr_t start_ = 0, top_ = 0, end_ = 0;
 };
 
@@ -35,6 +42,7 @@ public:
     return address ? address : allocateSlowly(size, limit);
   }
 
+  void takeBack(uintptr_t address, size_t size);
   void close();
 
 private:

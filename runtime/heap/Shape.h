@@ -7,7 +7,7 @@
 
 namespace jaot::heap {
 
-constexpr size_t kObjectAlignment = 8, kCardSize = size_t{1} << kCardShift;
+constexpr size_t kObjectAlignment = 8, kCacheLine = 64, kCardSize = size_t{1} << kCardShift;
 /// A hashed object that moves takes its identity hash along, in a word after its end.
 constexpr size_t kStoredHashSize = kObjectAlignment;
 
@@ -22,20 +22,21 @@ inline size_t arraySize(const Class* arrayClass, int32_t length) {
 }
 
 /// The size without a stored hash.
-inline size_t baseSize(const Object* object) {
-  const Class* klass = object->klass;
+inline size_t baseSize(const Object* object, const Class* klass) {
   if (klass->isArray()) return arraySize(klass, static_cast<const Array*>(object)->length);
   if (klass->kind == ClassKind::Mirror) [[unlikely]]
     return alignUp<size_t>(static_cast<const Mirror*>(object)->size, kObjectAlignment);
   return klass->instanceSize;
 }
+inline size_t baseSize(const Object* object) { return baseSize(object, object->klass); }
 
 inline size_t sizeOf(const Object* object) {
   return baseSize(object) + (object->status & status::kHashStored ? kStoredHashSize : 0);
 }
 
-inline size_t sizeAfterMove(const Object* object) {
-  return baseSize(object) + (object->status & status::kHashed ? kStoredHashSize : 0);
+/// `header` is as it was read, for another thread may forward the object meanwhile.
+inline size_t sizeAfterMove(const Object* object, Object header) {
+  return baseSize(object, header.klass) + (header.status & status::kHashed ? kStoredHashSize : 0);
 }
 
 /// The hash of an object that has not moved since it was first hashed.
@@ -45,12 +46,13 @@ int32_t hashInPlace(const Object* object);
 constexpr uint32_t kForwarded = 1;
 inline bool isForwarded(const Object* object) { return std::bit_cast<uint32_t>(object->klass) == kForwarded; }
 inline Object* forwardee(const Object* object) { return std::bit_cast<Ref>(object->status).get(); }
+inline Object forwardingTo(Object* copy) { return {std::bit_cast<MetaPtr<Class>>(kForwarded), Ref(copy).bits}; }
 
-/// Copies an object to `size` bytes (its `sizeAfterMove`) at `destination`, and leaves the new address behind.
-[[gnu::always_inline]] inline Object* moveObject(Object* object, uintptr_t destination, size_t size) {
+/// Copies an object to `size` bytes (its `sizeAfterMove`) at `destination`.
+[[gnu::always_inline]] inline Object* copyObject(Object* object, Object header, uintptr_t destination, size_t size) {
   constexpr size_t kStep = 16, kLongestInline = 128;
   Object* copy = objectAt(destination);
-  bool storesHash = (object->status & (status::kHashed | status::kHashStored)) == status::kHashed;
+  bool storesHash = (header.status & (status::kHashed | status::kHashStored)) == status::kHashed;
   size_t length = storesHash ? size - kStoredHashSize : size;
   if (length - kStep <= kLongestInline - kStep) [[likely]] {
 #pragma clang loop unroll(disable) vectorize(disable)
@@ -66,8 +68,6 @@ inline Object* forwardee(const Object* object) { return std::bit_cast<Ref>(objec
     *copy->at<int64_t>(length) = hashInPlace(object);
     copy->status |= status::kHashStored;
   }
-  object->klass = std::bit_cast<MetaPtr<Class>>(kForwarded);
-  object->status = Ref(copy).bits;
   return copy;
 }
 

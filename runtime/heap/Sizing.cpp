@@ -15,11 +15,13 @@ constexpr size_t kSmallestHeap = 2 * kMiB, kSmallestNursery = 4 * kMiB, kSmalles
 constexpr size_t kUsualLargestNursery = 32 * kMiB;
 /// The shares of the time, spent in young collections, at which the nursery grows and shrinks.
 constexpr double kGrowingShare = 0.03, kShrinkingShare = 0.005;
+/// What start-up allocates tends to live, whatever the nursery's size, so it grows only in step with the run's length.
+constexpr size_t kFillsBeforeGrowing = 6;
 /// How many collections promote at once after aging has proved useless.
 constexpr unsigned kCollectionsWithoutAging = 7;
 
 size_t wantedNursery = kSmallestNursery, nursery = kSmallestNursery, oldLimit = kSmallestOldGrowth;
-size_t oldFootprint = 0;
+size_t oldFootprint = 0, totalAllocated = 0;
 int64_t lastEnd = 0, lastFullEnd = 0;
 unsigned agingPause = 0;
 
@@ -65,7 +67,8 @@ size_t defaultMaxBytes() {
 
 void adaptNursery(const CollectionSummary& summary) {
   double share = static_cast<double>(summary.end - summary.start) / static_cast<double>(summary.end - lastEnd + 1);
-  if (share > kGrowingShare) wantedNursery *= 2;
+  totalAllocated += nursery;
+  if (share > kGrowingShare && totalAllocated >= kFillsBeforeGrowing * wantedNursery) wantedNursery *= 2;
   if (share < kShrinkingShare) wantedNursery -= wantedNursery / 8;
   if (agingPause)
     --agingPause;

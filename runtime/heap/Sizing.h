@@ -12,6 +12,8 @@ struct CollectionSummary {
   bool isFull = false;
   /// Whether clearing soft references might have freed more.
   bool keptSoftReferents = false;
+  /// How many threads took part in tracing.
+  unsigned workers = 0;
   /// Nanoseconds.
   int64_t start = 0, end = 0;
   /// The bytes in survivor blocks before, and how many of those were still alive.

@@ -1,0 +1,28 @@
+// The threads that help a long collection. They sleep until slots are offered, so a pause never waits for one to wake.
+#pragma once
+
+#include "runtime/heap/Object.h"
+
+#include <atomic>
+
+namespace jaot::heap::crew {
+
+constexpr unsigned kMostWorkers = 16;
+
+/// Slots in a row that are still to be traced.
+using Run = std::span<Ref>;
+
+/// The collecting thread is worker 0, and each helper has a stack for its slots.
+using Job = FunctionRef<void(unsigned worker, Ref** stack, std::span<const Run> runs)>;
+
+/// Starts the helpers if need be. False if there are none.
+bool exists();
+
+/// Whether an offer would find a taker.
+inline std::atomic<bool> wantsWork = false;
+void offer(std::span<const Run> runs);
+
+/// Runs `lead` on this thread, and `job` on any for what is offered, until all of it is done.
+void work(FunctionRef<void()> lead, Job job);
+
+} // namespace jaot::heap::crew

@@ -1,0 +1,217 @@
+#include "runtime/heap/Worker.h"
+
+#include "runtime/heap/DelayLine.h"
+
+namespace jaot::heap {
+namespace {
+
+constexpr size_t kRunPiece = 256;
+
+std::atomic_ref<uint64_t> headerWord(Object* object) { return std::atomic_ref(*object->at<uint64_t>(0)); }
+
+} // namespace
+
+Worker::Worker(Tracing& tracing, Ref** stack)
+    : tracing_(tracing), isFull_(tracing.isFull), threshold_(isFull_ ? Space::Old : Space::Survivor),
+      hasSurvivorRoom_(!isFull_), loaders_(tracing.loaders), stack_(stack), bottom_(stack), top_(stack) {}
+
+void Worker::enqueue(crew::Run slots) {
+  if (slots.size() > kRunPiece) {
+    pendingRuns_.push_back(slots.subspan(kRunPiece));
+    slots = slots.first(kRunPiece);
+  }
+  for (size_t i = slots.size(); i-- > 0;) enqueue(&slots[i]);
+}
+
+void Worker::scanSpecial(Object* object) {
+  switch (object->klass->kind) {
+  case ClassKind::ObjectArray: return enqueue(static_cast<Array*>(object)->elements<Ref>());
+  case ClassKind::Mirror: return enqueue(staticReferences(object));
+  default:
+    Ref* slot = referentSlot(object);
+    if (tracing_.isCollected(slot->get())) {
+      std::lock_guard guard(tracing_.lock);
+      if (tracing_.references.discover(object)) return;
+    }
+    enqueue(slot);
+  }
+}
+
+[[gnu::always_inline]] inline void Worker::scan(Object* object) {
+  const Class* klass = object->klass;
+  if (loaders_) [[unlikely]]
+    loaders_->reach(object);
+  for (ReferenceRun run : klass->references)
+    for (Ref *first = object->at<Ref>(run.offset), *slot = first + run.count; slot != first;) enqueue(--slot);
+  if (klass->kind != ClassKind::Instance && klass->kind != ClassKind::PrimitiveArray) scanSpecial(object);
+}
+
+void Worker::flushMarked() {
+  if (!marked_.bytes) return;
+  if (isAlone_)
+    noteLive(marked_.block, marked_.lines, marked_.bytes);
+  else
+    noteLiveAtomically(marked_.block, marked_.lines, marked_.bytes);
+  marked_ = {};
+}
+
+[[gnu::always_inline]] inline void Worker::mark(Object* object) {
+  uintptr_t address = addressOf(object);
+  if (isAlone_)
+    setStart(address);
+  else if (std::atomic_ref(startsAt(address)).fetch_or(startBit(address)) & startBit(address))
+    return;
+  if (blockStart(address) != marked_.block) flushMarked();
+  size_t size = sizeOf(object);
+  marked_ = {blockStart(address), marked_.lines | linesOf(address, size), marked_.bytes + size};
+  scan(object);
+}
+
+void Worker::markLarge(Object* object) {
+  LargeHeader& header = LargeHeader::of(object);
+  if (std::atomic_ref(header.isMarked).load() || (header.age == LargeHeader::Age::Old && !isFull_)) return;
+  {
+    std::lock_guard guard(tracing_.lock);
+    if (header.isMarked) return;
+    header.age = header.age == LargeHeader::Age::New && !isFull_ ? LargeHeader::Age::Survivor : LargeHeader::Age::Old;
+    std::atomic_ref(header.isMarked).store(true);
+  }
+  if (object->klass->kind == ClassKind::PrimitiveArray) return;
+  cleanCards(addressOf(&header), addressOf(&header) + header.bytes);
+  scan(object);
+}
+
+uintptr_t Worker::allocateSurvivor(size_t size) {
+  if (size > kBlockSize) return 0;
+  hasSurvivorRoom_ = (tracing_.survivorRoom -= kBlockSize) >= 0;
+  return hasSurvivorRoom_ && survivors_.openBlock(Space::Survivor, tracing_.copyLimit) ? survivors_.allocate(size) : 0;
+}
+
+/// False if another worker came first, whose header is then in `expected`.
+[[gnu::always_inline]] inline bool Worker::replaceHeader(Object* object, Object& expected, Object replacement) const {
+  if (isAlone_) {
+    *object = replacement;
+    return true;
+  }
+  auto word = std::bit_cast<uint64_t>(expected);
+  bool isReplaced = headerWord(object).compare_exchange_strong(word, std::bit_cast<uint64_t>(replacement));
+  expected = std::bit_cast<Object>(word);
+  return isReplaced;
+}
+
+[[gnu::always_inline]] inline std::pair<Object*, bool> Worker::evacuate(Object* object, Space space) {
+  bool mayStayYoung = space == Space::Eden && !isFull_;
+  auto header = std::bit_cast<Object>(headerWord(object).load(std::memory_order_acquire));
+  if (!isForwarded(&header) && !(header.status & status::kPinned)) {
+    size_t size = sizeAfterMove(object, header);
+    uintptr_t destination = 0;
+    if (mayStayYoung) {
+      destination = survivors_.allocate(size);
+      if (!destination && hasSurvivorRoom_) destination = allocateSurvivor(size);
+    }
+    bool staysYoung = destination != 0;
+    if (!staysYoung) destination = old_.allocate(size, tracing_.copyLimit);
+    if (!destination) [[unlikely]] {
+      if (replaceHeader(object, header, {header.klass, header.status | status::kPinned})) {
+        retained_.push_back(object);
+        scan(object);
+      }
+    } else if (Object* copy = copyObject(object, header, destination, size);
+               replaceHeader(object, header, forwardingTo(copy))) {
+      if (!mayStayYoung) agedLiveBytes_ += size;
+      scan(copy);
+      return {copy, staysYoung};
+    } else if (!survivors_.takeBack(destination, size)) {
+      old_.takeBack(destination, size);
+    }
+  }
+  if (!isForwarded(&header)) return {object, mayStayYoung};
+  return {forwardee(&header), spaceAt(addressOf(forwardee(&header))) == Space::Survivor};
+}
+
+[[gnu::always_inline]] inline std::pair<Object*, bool> Worker::visit(Object* object) {
+  uintptr_t address = addressOf(object);
+  Space space = spaceAt(address);
+  if (space >= Space::Eden) return evacuate(object, space);
+  if (space == Space::Old) {
+    // In a young collection every old object is in the bitmap.
+    if (!isStart(address)) mark(object);
+    return {object, false};
+  }
+  if (space == Space::Large) markLarge(object);
+  return {object, isYoung(object)};
+}
+
+void Worker::pin(Object* object) {
+  if (spaceAt(addressOf(object)) < Space::Eden) {
+    trace(object);
+  } else if (!(object->status & status::kPinned)) {
+    object->status |= status::kPinned;
+    retained_.push_back(object);
+    scan(object);
+  }
+}
+
+Object* Worker::trace(Object* object) { return spaceOf(object) < threshold_ ? object : visit(object).first; }
+
+[[gnu::always_inline]] inline void Worker::process(Ref* slot) {
+  Object* object = slot->get();
+  auto [moved, staysYoung] = visit(object);
+  if (moved != object) *slot = moved;
+  if (staysYoung) markCard(slot);
+}
+
+size_t Worker::drain(size_t most) {
+  for (;;) {
+    // Marking waits for memory more than it works. Copying goes strictly depth first, to keep neighbours together.
+    if (isFull_) {
+      DelayLine<Ref*, 8> delayed;
+      while ((most && waiting()) || !delayed.isEmpty()) {
+        Ref* slot = most && waiting() ? (--most, *--top_) : nullptr;
+        if (slot) __builtin_prefetch(slot->get());
+        slot = delayed.exchange(slot);
+        if (slot) process(slot);
+      }
+    }
+    for (; most && waiting(); --most) process(*--top_);
+    if (!most) return 0;
+    top_ = bottom_ = stack_;
+    if (pendingRuns_.empty()) return most;
+    crew::Run run = pendingRuns_.back();
+    pendingRuns_.pop_back();
+    enqueue(run);
+  }
+}
+
+void Worker::offerWork() {
+  constexpr size_t kLargestOffer = 4096;
+  std::vector<crew::Run> runs;
+  if (!pendingRuns_.empty() && pendingRuns_.front().size() > 1) {
+    crew::Run& kept = pendingRuns_.front();
+    runs.push_back(kept.subspan(kept.size() / 2));
+    kept = kept.first(kept.size() / 2);
+  }
+  for (size_t count = std::min(waiting() / 2, kLargestOffer); count > 0; --count) runs.emplace_back(*bottom_++, 1);
+  if (!runs.empty()) crew::offer(runs);
+}
+
+void Worker::drainSharing(size_t slotsBetweenOffers) {
+  while (!drain(slotsBetweenOffers))
+    if (crew::wantsWork.load(std::memory_order_relaxed)) offerWork();
+}
+
+void Worker::finish() {
+  survivors_.close();
+  old_.close();
+  flushMarked();
+  for (Object* object : retained_) {
+    uintptr_t address = addressOf(object);
+    object->status &= ~status::kPinned;
+    setStart(address);
+    noteLive(address, linesOf(address, sizeOf(object)), sizeOf(object));
+  }
+  constexpr size_t kKeptStack = 256 * kKiB;
+  if (isFull_) discardPages(addressOf(stack_) + kKeptStack, table::kMarkStackBytes - kKeptStack);
+}
+
+} // namespace jaot::heap

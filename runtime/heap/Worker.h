@@ -1,0 +1,94 @@
+// One thread's share of tracing: it moves the objects in blocks that are being emptied, and marks the rest.
+#pragma once
+
+#include "runtime/classes/Unloading.h"
+#include "runtime/heap/Crew.h"
+#include "runtime/heap/LargeObjects.h"
+#include "runtime/heap/References.h"
+#include "runtime/heap/Regions.h"
+#include "runtime/heap/Sizing.h"
+
+#include <mutex>
+
+namespace jaot::heap {
+
+/// What the workers of one collection have in common.
+struct Tracing {
+  const bool isFull;
+  References& references;
+  /// Null unless classes may be unloaded.
+  unloading::Reachability* const loaders;
+  const size_t copyLimit;
+  std::atomic<ptrdiff_t> survivorRoom;
+  /// Guards `references` and the headers of large objects.
+  std::mutex lock;
+
+  /// Whether this collection decides the object's fate.
+  bool isCollected(Object* object) const {
+    Space space = spaceOf(object);
+    return space >= Space::Large || (isFull && space == Space::Old);
+  }
+};
+
+class alignas(kCacheLine) Worker {
+public:
+  Worker(Tracing& tracing, Ref** stack);
+
+  void pin(Object* object);
+  Object* trace(Object* object);
+  void enqueue(Ref* slot) {
+    if (spaceOf(*slot) < threshold_) return;
+    __builtin_prefetch(slot->get(), 1);
+    *top_++ = slot;
+  }
+  void enqueue(crew::Run slots);
+  size_t waiting() const { return top_ - bottom_; }
+
+  /// Processes at most so many slots, and returns how many of them it had no need of.
+  size_t drain(size_t most);
+  /// Has what follows be safe beside other workers, at the price of an atomic operation for each object.
+  void expectOthers() { isAlone_ = false; }
+  /// Drains, and offers work to the crew whenever that wants some.
+  void drainSharing(size_t slotsBetweenOffers);
+
+  /// Has the blocks say what they hold.
+  void finish();
+  size_t agedLiveBytes() const { return agedLiveBytes_; }
+
+private:
+  void offerWork();
+  void process(Ref* slot);
+  /// Returns the object's new address, and whether it stays young.
+  std::pair<Object*, bool> visit(Object* object);
+  std::pair<Object*, bool> evacuate(Object* object, Space space);
+  bool replaceHeader(Object* object, Object& expected, Object replacement) const;
+  uintptr_t allocateSurvivor(size_t size);
+  void mark(Object* object);
+  void markLarge(Object* object);
+  void flushMarked();
+  void scan(Object* object);
+  void scanSpecial(Object* object);
+
+  Tracing& tracing_;
+  const bool isFull_;
+  const Space threshold_;
+  bool isAlone_ = true, hasSurvivorRoom_;
+  unloading::Reachability* const loaders_;
+  /// Slots are pushed at the top, and offered from the bottom, where those with most behind them are.
+  Ref **const stack_, **bottom_, **top_;
+  /// What remains of long arrays, which are scanned in pieces to keep the stack short.
+  std::vector<crew::Run> pendingRuns_;
+  /// Objects that stay in blocks that are being emptied. They have status::kPinned until `finish`.
+  std::vector<Object*> retained_;
+  Region survivors_;
+  OldAllocator old_;
+  /// What has been marked in one block, and is not yet in its record.
+  struct {
+    uintptr_t block = 0;
+    uint64_t lines = 0;
+    size_t bytes = 0;
+  } marked_;
+  size_t agedLiveBytes_ = 0;
+};
+
+} // namespace jaot::heap
