@@ -37,7 +37,6 @@ void compileOnThisThread(Job& job, const Processor& processor, const UserPasses*
   thread_local Pipeline pipeline(processor, user);
   double start = secondsOn(CLOCK_THREAD_CPUTIME_ID);
   job.object = pipeline.compile(*job.unit);
-  job.unit.reset();
   job.seconds = secondsOn(CLOCK_THREAD_CPUTIME_ID) - start;
 }
 
@@ -45,7 +44,15 @@ void compileOnThisThread(Job& job, const Processor& processor, const UserPasses*
 void compileAll(std::span<Job> jobs, const Processor& processor, unsigned threads, const UserPasses* user) {
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(threads));
   std::counting_semaphore<> room(std::ptrdiff_t{kWaitingPerThread} * pool.getMaxConcurrency());
+  // Freeing IR on another thread than made it would have both wait for malloc's lock.
+  std::mutex spentLock;
+  std::vector<std::unique_ptr<Unit>> spent;
+  auto takeSpent = [&] {
+    std::lock_guard guard(spentLock);
+    return std::exchange(spent, {});
+  };
   for (Job& job : jobs) {
+    takeSpent().clear();
     Checked<std::unique_ptr<Unit>> unit = translateMethod(job.request, job.bindings, processor);
     if (!unit.ok()) {
       job.object = unit.error();
@@ -56,6 +63,8 @@ void compileAll(std::span<Job> jobs, const Processor& processor, unsigned thread
     Thread::current().blocking([&] { room.acquire(); });
     pool.async([&] {
       compileOnThisThread(job, processor, user);
+      std::lock_guard guard(spentLock);
+      spent.push_back(std::move(job.unit));
       room.release();
     });
   }

@@ -32,6 +32,8 @@ constexpr size_t kMethodOverhead = 20;
 constexpr size_t kLongestInitializer = 600;
 
 constexpr float kCertain = 1, kWarm = 0.6F, kProbable = 0.3F, kPossible = 0.02F, kNegligible = 0.004F;
+/// The library is followed a few calls on from the least likely of the program's methods.
+constexpr float kLibraryDepth = 3;
 
 struct CoreClass {
   const char* name;
@@ -167,12 +169,14 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass) {
   size_t programBytes = 0;
   for (Class* klass : classes)
     for (Method& method : klass->methods) programBytes += method.code.length;
-  size_t libraryLimit = std::min(kLeastLibraryBytes + programBytes * kLibraryBytesPerProgramByte, kMostLibraryBytes);
   size_t libraryBytes = 0, walkedBytes = 0;
   auto admit = [&](Method* method, float likelihood) {
     if (method->profile) return true;
     if (!method->holder->loader->isBoot()) return (walkedBytes += costOf(method)) < kProgramBudget.quick;
-    if (likelihood < kNegligible || libraryBytes > libraryLimit) return false;
+    // A JDK tool that the program calls counts as part of it.
+    size_t libraryLimit = kLeastLibraryBytes + std::max(programBytes, walkedBytes) * kLibraryBytesPerProgramByte;
+    if (likelihood < kNegligible / kLibraryDepth || libraryBytes > std::min(libraryLimit, kMostLibraryBytes))
+      return false;
     if (!method->compiled) libraryBytes += costOf(method);
     return true;
   };

@@ -1,9 +1,12 @@
 #include "codegen/aot/Reachability.h"
 
 #include "frontend/Instruction.h"
+#include "runtime/Exceptions.h"
+#include "runtime/classes/Modules.h"
 #include "runtime/classes/Prepared.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/code/MethodTraits.h"
+#include "runtime/jdk/Services.h"
 
 #include <cmath>
 
@@ -12,6 +15,7 @@ namespace {
 
 // What each step leaves of the likelihood.
 constexpr float kDirectCall = 0.85F, kVirtualCall = 0.7F, kBeforeThrow = 0.02F;
+constexpr float kLeastForService = 0.25F;
 
 struct Regions {
   llvm::BitVector inLoop, beforeThrow;
@@ -101,6 +105,20 @@ void Reachability::followLambdas(Method* method, float likelihood) {
   }
 }
 
+/// A class literal may be on its way to a ServiceLoader.
+void Reachability::followService(Class* service, float likelihood) {
+  if (!service || !service->is(kAccAbstract | kAccInterface) || moduleName(service->module).empty()) return;
+  Result<std::vector<Class*>> providers = jdk::providersOf(service);
+  takePendingException();
+  if (!providers.ok()) return;
+  for (Class* provider : *providers) {
+    // Only the boot loader's classes have a budget apart from the program's.
+    if (!provider->loader->isBoot() && likelihood < kLeastForService) continue;
+    instantiate(provider, likelihood);
+    reach(provider->findMethod("<init>", "()V"), likelihood);
+  }
+}
+
 void Reachability::scan(Method* method, float methodLikelihood) {
   prelinkCallSites(method);
   followLambdas(method, methodLikelihood);
@@ -113,6 +131,9 @@ void Reachability::scan(Method* method, float methodLikelihood) {
     } else if (instruction.opcode == Opcode::getstatic || instruction.opcode == Opcode::putstatic) {
       if (Field* field = peekField(method, instruction.index, useOf(instruction.opcode)))
         initialize(field->holder, likelihood);
+    } else if (instruction.opcode == Opcode::ldc || instruction.opcode == Opcode::ldc_w) {
+      if (method->holder->pool.tag(instruction.index) == ConstantTag::Class)
+        followService(peekClass(method->holder, instruction.index), likelihood);
     } else if (instruction.opcode == Opcode::invokedynamic) {
       reach(method->callSiteAt(bci).invoker, likelihood * kDirectCall);
     } else if (instruction.is(OpcodeInfo::kInvokes)) {

@@ -56,6 +56,7 @@ private:
   void callVirtual(Method* resolved, float likelihood);
   void select(Method* resolved, Class* receiver, float likelihood);
   void followLambdas(Method* method, float likelihood);
+  void followService(Class* service, float likelihood);
   void spreadHotness();
 
   std::priority_queue<Pending> pending_;

@@ -19,7 +19,6 @@ constexpr unsigned kMaxTotalBytes = 30'000, kMaxDepth = 60;
 constexpr unsigned kMaxOrdinaryDepth = 9;
 /// For calls that a profile has counted: see `MethodTranslator::callFrequency`.
 constexpr float kFrequent = 0.15F, kOccasional = 0.02F, kRare = 0.002F;
-constexpr unsigned kFrequentSize = 320;
 /// A callee whose loop turns more often than this gains little from being inlined.
 constexpr float kLongLoop = 32;
 

@@ -31,6 +31,8 @@ constexpr int32_t kWholeMethod = -1;
 
 // Losses are in microseconds.
 constexpr uint32_t kLossPerReport = 50, kLossPerExit = 2, kLossToStartCompiler = 100'000;
+/// A run that is too young to be sampled may well end soon, so it must have lost more.
+constexpr uint32_t kLossToStartCompilerEarly = 250'000;
 
 /// The better the code already is, the less a sample of it counts.
 constexpr uint32_t kLossPerQuickSample = kSampleMicroseconds / 3, kLossPerLightSample = kSampleMicroseconds / 8,
@@ -39,7 +41,7 @@ constexpr uint32_t kLossPerQuickSample = kSampleMicroseconds / 3, kLossPerLightS
 constexpr uint32_t kCostPerLoss = 8;
 
 /// A callee is profiled for its caller's sake if it is short enough to inline, and has been called there so often.
-constexpr uint32_t kLongestProfiledCallee = 320, kCallsToProfileCallee = 24;
+constexpr uint32_t kCallsToProfileCallee = 24;
 
 constexpr uint32_t kExitsToRecompile = 200;
 constexpr uint8_t kSpeculativeCompiles = 4, kMostCompiles = 8;
@@ -77,7 +79,8 @@ struct State {
   std::map<const Method*, Loops> loops;
   std::set<Place> exits;
   uint64_t totalLoss = 0;
-  bool hasStarted = false, hasNoCompiler = false;
+  std::atomic<bool> hasStarted = false, isSampled = false;
+  bool hasNoCompiler = false;
 };
 
 /// Never destroyed, for the compiler's thread may still run while the process exits.
@@ -173,7 +176,7 @@ void ask(Place place, Effort effort, uint32_t loss) {
   request.effort = place.first->compiled ? std::max(request.effort, effort) : std::min(request.effort, effort);
   jit.totalLoss += loss;
   if (jit.hasStarted) return jit.hasWork.notify_one();
-  if (jit.totalLoss >= kLossToStartCompiler) {
+  if (jit.totalLoss >= (jit.isSampled ? kLossToStartCompiler : kLossToStartCompilerEarly)) {
     jit.hasStarted = true;
     threads::startInternal("jaot compiler", runCompiler);
   }
@@ -184,7 +187,7 @@ void compileAndWait(Method* method) {
     std::unique_lock guard(state().lock);
     if (method->compiled) return;
     Place place{method, kWholeMethod};
-    ask(place, traitsOf(method).hasLoops ? Effort::Light : Effort::Quick, kLossToStartCompiler);
+    ask(place, traitsOf(method).hasLoops ? Effort::Light : Effort::Quick, kLossToStartCompilerEarly);
     state().hasFinished.wait(guard, [&] { return !state().queue.contains(place); });
   });
 }
@@ -206,6 +209,7 @@ void profileCompiled(Method* method) {
 }
 
 void countSample(CompiledCode* code) {
+  state().isSampled = true;
   Effort effort = effortOf(code);
   if (effort == Effort::Hot && !code->isAheadOfTime) return;
   constexpr uint32_t kLosses[] = {kLossPerQuickSample, kLossPerLightSample, kLossPerSavedHotSample};
@@ -251,6 +255,7 @@ void initialize() {
   if (recordsProfile()) return interpretEverything();
   if (makingSnapshot || vmOptions.mode == ExecutionMode::InterpretOnly || !host.loadCompiler) return;
   heatThreshold = compilesFirst() ? 0 : kHeatOfReport;
+  state(); // A signal handler cannot make it.
   startSampling(countSample);
 }
 
@@ -268,7 +273,8 @@ void methodIsHot(Method* method) {
 }
 
 void noteCallOfCompiled(Method* callee, uint32_t count) {
-  if (count >= kCallsToProfileCallee && callee->code.length <= kLongestProfiledCallee && heatThreshold == kHeatOfReport)
+  if (count >= kCallsToProfileCallee && callee->code.length <= kFrequentSize && heatThreshold == kHeatOfReport &&
+      state().hasStarted)
     profileCompiled(callee);
 }
 

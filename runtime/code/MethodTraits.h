@@ -5,6 +5,9 @@
 
 namespace jaot {
 
+/// The most bytecode that is inlined where a profile shows a call to be frequent.
+constexpr unsigned kFrequentSize = 320;
+
 struct MethodTraits {
   bool hasLoops = false;
   /// A compiled frame may keep a dead reference in a register, and whoever calls System.gc expects the object to go.

@@ -15,6 +15,8 @@ void (*reportSample)(CompiledCode*) = nullptr;
 /// The time of a method this short is best saved by compiling its caller, which can inline it.
 constexpr unsigned kShortMethod = 100;
 constexpr unsigned kMostCallers = 2;
+/// A run that has used less processor time than this would not win back what better code costs.
+constexpr suseconds_t kMicrosecondsUnsampled = 600'000;
 
 /// In a prologue or epilogue the frame pointer is still the caller's, so each step is checked.
 void reportWithCallers(CompiledCode* code, uintptr_t stackPointer, uintptr_t frame) {
@@ -48,7 +50,7 @@ void startSampling(void (*report)(CompiledCode*)) {
   action.sa_sigaction = takeSample;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigaction(SIGPROF, &action, nullptr);
-  itimerval timer = {{0, kSampleMicroseconds}, {0, kSampleMicroseconds}};
+  itimerval timer = {.it_interval = {0, kSampleMicroseconds}, .it_value = {0, kMicrosecondsUnsampled}};
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
