@@ -47,6 +47,7 @@ IntrinsicResult isAssignableFrom(const IntrinsicCall& call);
 IntrinsicResult cast(const IntrinsicCall& call);
 IntrinsicResult testClass(const IntrinsicCall& call, bool (Class::*now)() const, Value* (*later)(Emitter&, Value*));
 IntrinsicResult newArray(const IntrinsicCall& call);
+IntrinsicResult newPrimitiveArray(const IntrinsicCall& call);
 IntrinsicResult arrayLength(const IntrinsicCall& call);
 IntrinsicResult allocateInstance(const IntrinsicCall& call);
 IntrinsicResult refersTo(const IntrinsicCall& call);

@@ -138,6 +138,14 @@ IntrinsicResult newArray(const IntrinsicCall& call) {
       [&] { return call.callReal(); });
 }
 
+IntrinsicResult newPrimitiveArray(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Class* component = constantClass(emitter, call.arguments[1]);
+  if (!component || !component->isPrimitive() || !component->arrayClass) return std::nullopt;
+  emitter.unless(emitter.CreateIsNotNeg(call.arguments[2]), "negativeSize", [&] { call.throwFromReal(); });
+  return codegen::newArray(emitter, component->arrayClass, call.arguments[2]);
+}
+
 IntrinsicResult arrayLength(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Value* array = call.arguments[0];

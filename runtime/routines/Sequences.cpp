@@ -26,6 +26,21 @@ size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size)
 
 int32_t indexOrMinusOne(size_t index) { return index == std::string_view::npos ? -1 : static_cast<int32_t>(index); }
 
+/// Tests 16 places at once for the pattern's first and last letters, and compares the rest only where both are.
+size_t findPattern(std::string_view text, std::string_view pattern, size_t start) {
+  constexpr size_t kLanes = 16;
+  using Letters = char __attribute__((ext_vector_type(kLanes)));
+  using Matches = bool __attribute__((ext_vector_type(kLanes)));
+  for (Letters firsts, lasts; start + pattern.size() - 1 + kLanes <= text.size(); start += kLanes) {
+    std::memcpy(&firsts, &text[start], kLanes);
+    std::memcpy(&lasts, &text[start + pattern.size() - 1], kLanes);
+    Matches matches = __builtin_convertvector((firsts == pattern.front()) & (lasts == pattern.back()), Matches);
+    for (unsigned lanes = __builtin_bit_cast(uint16_t, matches); lanes; lanes &= lanes - 1)
+      if (size_t at = start + std::countr_zero(lanes); text.substr(at).starts_with(pattern)) return at;
+  }
+  return text.find(pattern, start);
+}
+
 /// The library's polynomial in 31. Each lane takes every 32nd element, so the multiplications do not wait for each
 /// other.
 template <class T> [[gnu::always_inline]] int32_t polynomial(uint32_t hash, std::span<T> elements) {
@@ -90,7 +105,8 @@ int32_t findByte(Ref text, int32_t value, int32_t start, int32_t end) {
 int32_t findBytes(Ref text, int32_t length, Ref wanted, int32_t wantedLength, int32_t start) {
   const char *letters = rangeOf<char>(text, 0, length), *pattern = rangeOf<char>(wanted, 0, wantedLength);
   if (!letters || !pattern || start < 0 || wantedLength == 0) return kDeclined;
-  return indexOrMinusOne(std::string_view(letters, length).find(std::string_view(pattern, wantedLength), start));
+  return indexOrMinusOne(
+      findPattern(std::string_view(letters, length), std::string_view(pattern, wantedLength), start));
 }
 
 int32_t hashLatin1(Ref text) { return text.bits ? hashOf(0, elementsOf<uint8_t>(text)) : kDeclined; }
