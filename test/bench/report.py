@@ -36,7 +36,8 @@ def main() -> int:
     scratch = build.root / "bench"
     shutil.rmtree(scratch, ignore_errors=True)
     subjects = set(arguments.names) - set(SECTIONS)
-    sections = [name for name in SECTIONS if name in arguments.names] or SECTIONS[bool(subjects):]
+    sections = [name for name in SECTIONS if name in arguments.names] or [
+        name for name in SECTIONS if not subjects or name not in ("startup", "scaling")]
     bench = Bench(build, scratch, (arguments.cache or scratch / "cache").resolve(), arguments.runs, Table())
     try:
         run_sections(bench, sections, lambda name: not subjects or name in subjects)

@@ -11,7 +11,7 @@ from harness.tools import Build, Word, jdk_tool
 from . import table
 from .measuring import Command, Cost, measure, median, pauses_in, start_up_seconds
 from .table import Figure, Table
-from .workloads import KERNEL_NAMES, KERNELS, Workload, workloads_in
+from .workloads import KERNEL_NAMES, KERNELS, Workload, scaling_with, workloads_in
 
 TUNED = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 
@@ -115,6 +115,27 @@ def kernels(bench: Bench, is_chosen: Callable[[str], bool]) -> None:
             bench.table.add(table.PAUSE, name, Figure(*(max(pauses_in(log)) for log in logs)))
 
 
+def scaling(bench: Bench) -> None:
+    """Compares each cost with that of a tenth of the work."""
+    sizes = {"classes": 500, "heap": 400_000, "threads": 200}
+    builds: list[Cost] = []
+    runs: dict[str, list[list[Cost]]] = {what: [] for what in sizes}
+    for factor in 1, 10:
+        subject = Subject(bench, scaling_with(sizes["classes"] * factor))
+        bench.forget_code()
+        builds.append(subject.build())
+        for what, size in sizes.items():
+            arguments = [what, str(size * factor)]
+            runs[what].append(subject.race(subject.native(arguments), subject.java(arguments)))
+    for cost, field in ("time", "seconds"), ("memory", "megabytes"):
+        def growth(small: Cost, large: Cost) -> float:
+            return float(getattr(large, field) / getattr(small, field))
+
+        subject.add(table.BUILD_GROWTH[cost], Figure(growth(*builds)))
+        for what, (small, large) in runs.items():
+            subject.add(table.GROWTH[what, cost], Figure(*map(growth, small, large)))
+
+
 def executables(subject: Subject) -> None:
     subject.bench.forget_code()
     built = subject.build()
@@ -149,7 +170,7 @@ def interpreter(subject: Subject) -> None:
 
 
 FOR_EACH_APP = {"executables": executables, "trained": trained, "jit": jit, "interpreter": interpreter}
-SECTIONS = ["startup", "kernels", *FOR_EACH_APP]
+SECTIONS = ["startup", "kernels", "scaling", *FOR_EACH_APP]
 
 
 def run_sections(bench: Bench, sections: Sequence[str], is_chosen: Callable[[str], bool]) -> None:
@@ -158,6 +179,8 @@ def run_sections(bench: Bench, sections: Sequence[str], is_chosen: Callable[[str
         start_up(bench)
     if "kernels" in sections and any(map(is_chosen, KERNEL_NAMES)):
         kernels(bench, is_chosen)
+    if "scaling" in sections:
+        scaling(bench)
     steps = [step for section, step in FOR_EACH_APP.items() if section in sections]
     for workload in workloads_in("apps"):
         if steps and is_chosen(workload.name):

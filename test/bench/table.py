@@ -41,9 +41,14 @@ BUILD_HELLO = Row("Building hello", "s", 5, 1, is_ratio=False)
 BUILD_APP = Row("Building the slowest app", "s", 180, 45, is_ratio=False, combine=max)
 REBUILD = Row("The slowest rebuild after one class changes", "s", 20, 3, is_ratio=False, combine=max)
 BUILD_MEMORY = Row("Peak memory of a build", "MB", 2048, 1024, is_ratio=False, combine=max)
+GROWTH = {(what, cost): Row(f"Ten times the {what}: {cost}", "times", 10, None, is_ratio=False)
+          for what in ("classes", "heap", "threads") for cost in ("time", "memory")}
+BUILD_GROWTH = {cost: Row(f"Ten times the classes: build {cost}", "times", 10, None, is_ratio=False)
+                for cost in ("time", "memory")}
 
 ROWS = [*START.values(), HELLO_MEMORY, SHORT_TIME, SHORT_MEMORY, LONG_TIME, LONG_MEMORY, TRAINED, KERNELS, WORST_KERNEL,
-        PAUSE, RUN_HELLO, FIRST_RUN, LATER_RUNS, INTERPRETER, BASE_IMAGE, BUILD_HELLO, BUILD_APP, REBUILD, BUILD_MEMORY]
+        PAUSE, RUN_HELLO, FIRST_RUN, LATER_RUNS, INTERPRETER, BASE_IMAGE, BUILD_HELLO, BUILD_APP, REBUILD, BUILD_MEMORY,
+        *BUILD_GROWTH.values(), *GROWTH.values()]
 
 
 def amount(value: Optional[float], unit: str) -> str:

@@ -24,6 +24,8 @@ class Workload:
     packages: list[str] = field(default_factory=list)
     properties: dict[str, str] = field(default_factory=dict)
     stdin: Optional[str] = None
+    # The text of one more source file.
+    generated: str = ""
 
     @property
     def name(self) -> str:
@@ -40,6 +42,8 @@ class Workload:
         sources.mkdir(parents=True)
         for source in [*self.folder.glob("*.java"), *self.folder.glob("src/*.java")]:
             shutil.copy(source, sources)
+        if self.generated:
+            (sources / "Generated.java").write_text(self.generated)
         if not any(sources.iterdir()):
             (sources / "Unused.java").write_text("class Unused {}")
         files = sorted(sources.iterdir())
@@ -56,6 +60,18 @@ class Workload:
 
 def workloads_in(name: str) -> list[Workload]:
     return [Workload(path.parent, **json.loads(path.read_text())) for path in sorted(HERE.glob(f"{name}/*/case.json"))]
+
+
+def scaling_with(class_count: int) -> Workload:
+    steps = (f"""class Step{number} implements java.util.function.LongUnaryOperator {{
+        static final String NAME = String.valueOf({number});
+        public long applyAsLong(long value) {{
+            for (int i = 0; i < 1000; i++) value = mix(value, i);
+            return value + NAME.length();
+        }}
+        long mix(long value, int i) {{ return i % 3 == 0 ? value * {2 * number + 3} : value ^ value >>> 7; }}
+    }}""" for number in range(class_count))
+    return Workload(HERE / "scaling", "Scaling", generated="\n".join(steps))
 
 
 KERNELS = Workload(HERE / "kernels", "Kernels")
