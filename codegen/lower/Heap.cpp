@@ -1,5 +1,6 @@
 // Allocation, copying and the write barrier, as instructions.
 #include "codegen/lower/Lowering.h"
+#include "runtime/heap/Blocks.h"
 #include "runtime/threads/Thread.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -52,6 +53,14 @@ llvm::CallBase* callAllocator(Unit& unit, llvm::CallBase& allocation, llvm::Valu
   return call;
 }
 
+/// The next buffer usually follows this one. Zeroing it would wait for memory, unless it has come in meanwhile.
+void prefetchNextBuffer(llvm::IRBuilder<>& builder, llvm::Value* top) {
+  constexpr unsigned kRead = 0, kSecondLevel = 2, kData = 1;
+  builder.CreateIntrinsic(llvm::Intrinsic::prefetch, builder.getPtrTy(),
+                          {builder.CreatePtrAdd(top, builder.getInt64(heap::kBlockSize)), builder.getInt32(kRead),
+                           builder.getInt32(kSecondLevel), builder.getInt32(kData)});
+}
+
 void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* length) {
   llvm::Value *klass = allocation.getArgOperand(0), *size = allocation.getArgOperand(1);
   eraseHeaderStores(allocation);
@@ -74,6 +83,7 @@ void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* lengt
 
   builder.SetInsertPoint(fast);
   builder.CreateStore(newTop, topField);
+  if (unit.request.isHot) prefetchNextBuffer(builder, top);
   builder.CreateStore(builder.CreatePtrToInt(klass, builder.getInt32Ty()), top);
   if (length) builder.CreateStore(length, builder.CreatePtrAdd(top, builder.getInt64(offsetof(Array, length))));
   llvm::Value* bits = builder.CreateLShr(builder.CreatePtrToInt(top, builder.getInt64Ty()), kReferenceShift);

@@ -1,5 +1,6 @@
 #include "runtime/heap/Sizing.h"
 
+#include "runtime/threads/Thread.h"
 #include "runtime/vm/Options.h"
 
 #include <cstdio>
@@ -11,8 +12,8 @@ namespace jaot::heap {
 namespace {
 
 constexpr size_t kSmallestHeap = 2 * kMiB, kSmallestNursery = 4 * kMiB, kSmallestOldGrowth = 16 * kMiB;
-/// The nursery grows past this only in proportion to the old generation.
-constexpr size_t kUsualLargestNursery = 32 * kMiB;
+/// The nursery grows past this only in proportion to the old generation or to the stacks, which each collection scans.
+constexpr size_t kUsualLargestNursery = 32 * kMiB, kNurseryPerThread = 128 * kKiB;
 /// The shares of the time, spent in young collections, at which the nursery grows and shrinks.
 constexpr double kGrowingShare = 0.03, kShrinkingShare = 0.005;
 /// What start-up allocates tends to live, whatever the nursery's size, so it grows only in step with the run's length.
@@ -68,7 +69,9 @@ size_t defaultMaxBytes() {
 void adaptNursery(const CollectionSummary& summary) {
   double share = static_cast<double>(summary.end - summary.start) / static_cast<double>(summary.end - lastEnd + 1);
   totalAllocated += nursery;
-  if (share > kGrowingShare && totalAllocated >= kFillsBeforeGrowing * wantedNursery) wantedNursery *= 2;
+  if (share > kGrowingShare &&
+      totalAllocated >= kFillsBeforeGrowing * std::min(wantedNursery, kUsualLargestNursery / 2))
+    wantedNursery *= 2;
   if (share < kShrinkingShare) wantedNursery -= wantedNursery / 8;
   if (agingPause)
     --agingPause;
@@ -117,7 +120,10 @@ void sizing::adapt(const CollectionSummary& summary) {
     adaptNursery(summary);
   lastEnd = summary.end;
   if (summary.isFull) lastFullEnd = summary.end;
-  wantedNursery = std::clamp(wantedNursery, kSmallestNursery, std::max(kUsualLargestNursery, summary.oldBytes / 2));
+  size_t forThreads = 0;
+  threads::forEach([&](Thread&) { forThreads += kNurseryPerThread; });
+  wantedNursery =
+      std::clamp(wantedNursery, kSmallestNursery, std::max({kUsualLargestNursery, summary.oldBytes / 2, forThreads}));
   // Half of the room is left for the survivors.
   size_t room = maxBytes() - std::min(maxBytes(), footprint());
   nursery = std::min(wantedNursery, std::max(room / 2, maxBytes() / 16));
