@@ -2,6 +2,7 @@
 import re
 import shlex
 import shutil
+import statistics
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Sequence
@@ -105,14 +106,19 @@ def kernels(bench: Bench, is_chosen: Callable[[str], bool]) -> None:
     for name in filter(is_chosen, KERNEL_NAMES):
         commands = [subject.native([name], "-verbose:gc"), subject.java([name], "-verbose:gc"),
                     subject.java([name], "-verbose:gc", *TUNED)]
-        logs = [measure(command, subject.scratch)[1].stdout for command in commands]
-        checksums, nanoseconds = zip(*(re.findall(r"^(-?\d+) (\d+)$", log, re.MULTILINE)[0] for log in logs))
-        assert len(set(checksums)) == 1, f"{name} differs from java"
-        figure = Figure(*(int(each) / 1e9 for each in nanoseconds))
+        checksums, seconds, pauses = set(), [], []
+        for _ in range(bench.runs):
+            logs = [measure(command, subject.scratch)[1].stdout for command in commands]
+            results = [re.findall(r"^(-?\d+) (\d+)$", log, re.MULTILINE)[0] for log in logs]
+            checksums |= {checksum for checksum, _ in results}
+            seconds.append([int(nanoseconds) / 1e9 for _, nanoseconds in results])
+            pauses.append([max(pauses_in(log), default=0) for log in logs])
+        assert len(checksums) == 1, f"{name} differs from java"
+        figure = Figure(*map(statistics.median, zip(*seconds)))
         bench.table.add(table.KERNELS, name, figure)
         bench.table.add(table.WORST_KERNEL, name, figure, is_shown=False)
         if name == "LongLivedObjects":
-            bench.table.add(table.PAUSE, name, Figure(*(max(pauses_in(log)) for log in logs)))
+            bench.table.add(table.PAUSE, name, Figure(*map(statistics.median, zip(*pauses))))
 
 
 def scaling(bench: Bench) -> None:
