@@ -17,6 +17,8 @@ struct Field : MemberInfo {
   MetaPtr<Class> holder;
   /// From the start of the object or, for a static field, of the holder's mirror.
   uint32_t offset = 0;
+  /// A static field's ConstantValue in the constant pool, or 0.
+  uint16_t constantIndex = 0;
   BasicType type = BasicType::Int;
   /// Added by the VM, and hidden from reflection.
   bool isInjected : 1 = false;

@@ -10,6 +10,7 @@
 #include "runtime/classes/Verification.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/Release.h"
+#include "runtime/memory/Shelves.h"
 #include "runtime/vm/Options.h"
 
 #include <algorithm>
@@ -45,14 +46,20 @@ std::vector<Class*> initializedFirst(Class* klass) {
 
 Result<> setConstantFields(Class* klass) {
   for (Field& field : klass->fields)
-    if (auto constant = field.isStatic() ? field.attributes.find(klass->pool, "ConstantValue") : std::nullopt) {
-      Slot value = TRY(resolveConstant(klass, readBig16(constant->data())));
-      storeValue(klass->mirror(), field.offset, field.type, value);
-    }
+    if (field.constantIndex)
+      storeValue(klass->mirror(), field.offset, field.type, TRY(resolveConstant(klass, field.constantIndex)));
   return {};
 }
 
+/// Most of what is read of a class file is read as its class is initialised, and never again.
+void releaseFilesNowAndThen() {
+  constexpr unsigned kClassesBetweenReleases = 96;
+  static std::atomic<unsigned> count = 0;
+  if (++count % kClassesBetweenReleases == 0) releaseArchive();
+}
+
 Result<> runInitializers(Class* klass) {
+  releaseFilesNowAndThen();
   TRY(setConstantFields(klass));
   for (Class* supertype : initializedFirst(klass)) TRY(initializeClass(supertype));
   Method* initializer = initializerOf(klass);

@@ -40,7 +40,7 @@ std::string_view shelvedName(std::string_view name) {
 
 const void* archiveBytes(Arena& own, std::span<const std::byte> bytes) {
   if (!makingSnapshot) return own.copy(bytes).data();
-  constexpr size_t kVolume = 512 * kKiB, kAlignment = 4;
+  constexpr size_t kVolume = kMiB, kAlignment = 4;
   std::span<char>& room = savedArchive->room;
   size_t size = alignUp(bytes.size(), kAlignment);
   if (size >= room.size()) {
