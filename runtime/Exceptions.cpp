@@ -194,7 +194,8 @@ void printThrowable(Object* throwable) {
     text += concat(count ? "Caused by: " : "", throwable->klass->externalName());
     if (Object* message = detailMessage(throwable)) text += concat(": ", toModifiedUtf8(message));
     text += '\n';
-    for (JavaFrame frame : backtraceOf(throwable)) text += concat("\tat ", describeFrame(frame), '\n');
+    for (JavaFrame frame : framesOfBacktrace(backtraceOf(throwable)))
+      text += concat("\tat ", describeFrame(frame), '\n');
     Object* cause = causeField.get(throwable);
     throwable = cause == throwable ? nullptr : cause;
   }

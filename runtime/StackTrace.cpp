@@ -35,8 +35,7 @@ constinit KnownField<Object*> classObjectField{elementClass, "declaringClassObje
     methodNameField{elementClass, "methodName"}, fileNameField{elementClass, "fileName"};
 constinit KnownField<int32_t> lineNumberField{elementClass, "lineNumber"};
 
-std::span<const PackedFrame> packedFrames(Object* throwable) {
-  Array* backtrace = backtraceField.get(throwable);
+std::span<const PackedFrame> packedFrames(Array* backtrace) {
   if (!backtrace) return {};
   if (backtrace->klass->kind == ClassKind::ObjectArray) backtrace = backtrace->objectAt<Array>(0);
   return {backtrace->data<PackedFrame>(), backtrace->length / kIntsPerFrame};
@@ -95,14 +94,16 @@ void captureBacktrace(Object* throwable) {
   depthField.set(throwable, static_cast<int32_t>(depth));
 }
 
-std::vector<JavaFrame> backtraceOf(Object* throwable) {
+Array* backtraceOf(Object* throwable) { return backtraceField.get(throwable); }
+
+std::vector<JavaFrame> framesOfBacktrace(Array* backtrace) {
   std::vector<JavaFrame> frames;
-  for (const PackedFrame& frame : packedFrames(throwable)) frames.push_back({frame.method, frame.bci});
+  for (const PackedFrame& frame : packedFrames(backtrace)) frames.push_back({frame.method, frame.bci});
   return frames;
 }
 
 std::optional<JavaFrame> originOf(Object* throwable) {
-  std::span<const PackedFrame> frames = packedFrames(throwable);
+  std::span<const PackedFrame> frames = packedFrames(backtraceOf(throwable));
   if (frames.empty() || !frames[0].isOrigin) return std::nullopt;
   return JavaFrame{frames[0].method, frames[0].bci};
 }

@@ -8,8 +8,10 @@ namespace jaot {
 /// Records the current thread's frames in a throwable, without those that are constructing it. Runs no Java code.
 /// Where the heap has no room, the throwable is left without a trace.
 void captureBacktrace(Object* throwable);
-/// The recorded frames, newest first.
-std::vector<JavaFrame> backtraceOf(Object* throwable);
+/// What holds the recorded frames; null if there are none.
+Array* backtraceOf(Object* throwable);
+/// Newest first.
+std::vector<JavaFrame> framesOfBacktrace(Array* backtrace);
 /// The frame that made the throwable, unless it is hidden or was not recorded.
 std::optional<JavaFrame> originOf(Object* throwable);
 

@@ -8,6 +8,8 @@
 #include "runtime/classes/Resolution.h"
 #include "runtime/code/MethodTraits.h"
 #include "runtime/code/Profile.h"
+#include "runtime/jdk/MainMethod.h"
+#include "runtime/jdk/Traits.h"
 
 #include <cmath>
 
@@ -19,6 +21,7 @@ struct Budget {
 };
 
 constexpr Budget kLibraryBudget{65'000, 260'000, 650'000}, kProgramBudget{80'000, 900'000, 2'500'000};
+constexpr size_t kVirtualThreadBytes = 100'000;
 /// The library code that even the smallest program may add to the base image's, and how much more for each of its
 /// bytes.
 constexpr size_t kLeastLibraryBytes = 4000, kLibraryBytesPerProgramByte = 12, kMostLibraryBytes = 500'000;
@@ -38,10 +41,12 @@ constexpr float kLibraryDepth = 3;
 struct CoreClass {
   const char* name;
   float likelihood, hotness;
+  bool isForVirtualThreads = false;
 };
 
 constexpr CoreClass kCoreClasses[] = {
 #define HOT(name) {name, kWarm, kWarm},
+#define THREADS(name) {name, kWarm, kWarm, true},
 #define COMMON(name) {name, kProbable, 0},
 #include "codegen/aot/CoreClasses.def"
 };
@@ -143,6 +148,7 @@ Plan planLibrary() {
     }
   });
   for (const CoreClass& core : kCoreClasses) {
+    if (core.isForVirtualThreads && !jdk::traits().hasVirtualThreads) continue;
     Class* klass = loadClassQuietly(bootLoader(), core.name);
     if (!klass) continue;
     reachability.instantiate(klass, core.likelihood);
@@ -162,7 +168,9 @@ Plan planLibrary() {
   constexpr float kTrustInGuess = 0.1F;
   for (Reached& reached : methods)
     reached.hotness = std::max(reached.hotness * kTrustInGuess, hotness.lookup(reached.method));
-  return assignTiers(std::move(methods), kLibraryBudget);
+  Budget budget = kLibraryBudget;
+  if (jdk::traits().hasVirtualThreads) budget.optimized += kVirtualThreadBytes;
+  return assignTiers(std::move(methods), budget);
 }
 
 Plan planProgram(std::span<Class* const> classes, Class* mainClass) {
@@ -184,7 +192,7 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass) {
   Reachability reachability;
   llvm::DenseSet<Class*> known = hiddenClasses();
   if (mainClass) {
-    reachability.reach(lookupMethod(mainClass, "main", "([Ljava/lang/String;)V"), kCertain);
+    reachability.reach(jdk::mainMethodOf(mainClass), kCertain);
     reachability.initialize(mainClass, kCertain);
   }
   forEachClass([&](Class* klass) {

@@ -2,6 +2,7 @@
 
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/TypeTests.h"
+#include "runtime/threads/Thread.h"
 
 namespace jaot::codegen {
 namespace {

@@ -41,7 +41,11 @@ IntrinsicResult getClass(const IntrinsicCall& call);
 IntrinsicResult identityHash(const IntrinsicCall& call);
 IntrinsicResult clone(const IntrinsicCall& call);
 IntrinsicResult arrayCopy(const IntrinsicCall& call);
-IntrinsicResult currentThread(const IntrinsicCall& call);
+/// These three take the offset of a reference in the Thread.
+IntrinsicResult currentThread(const IntrinsicCall& call, size_t offset);
+IntrinsicResult threadRoot(const IntrinsicCall& call, size_t offset);
+IntrinsicResult setThreadRoot(const IntrinsicCall& call, size_t offset);
+IntrinsicResult nothing(const IntrinsicCall& call);
 IntrinsicResult isInstance(const IntrinsicCall& call);
 IntrinsicResult isAssignableFrom(const IntrinsicCall& call);
 IntrinsicResult cast(const IntrinsicCall& call);
@@ -55,6 +59,9 @@ IntrinsicResult keepAlive(const IntrinsicCall& call);
 IntrinsicResult callerClass(const IntrinsicCall& call);
 IntrinsicResult isCompileConstant(const IntrinsicCall& call);
 IntrinsicResult firstArgument(const IntrinsicCall& call);
+
+// ForeignIntrinsics.cpp
+IntrinsicResult linkToNative(const IntrinsicCall& call);
 
 // RoutineIntrinsics.cpp
 /// Calls an entrypoint that never declines.

@@ -1,6 +1,7 @@
 #include "codegen/translate/Memory.h"
 
 #include "codegen/translate/RemarkScope.h"
+#include "runtime/jdk/Release.h"
 
 namespace jaot::codegen {
 namespace {
@@ -12,7 +13,9 @@ bool isSigned(BasicType type) { return type == BasicType::Byte || type == BasicT
 Location fieldLocation(Emitter& emitter, Value* object, const Field* field) {
   // Classes of two loaders may share a tag, which only makes it less precise.
   return {addressIn(emitter, object, field->offset), field->type,
-          field->is(kAccVolatile) ? AtomicOrdering::SequentiallyConsistent : AtomicOrdering::Unordered,
+          field->is(kAccVolatile)   ? AtomicOrdering::SequentiallyConsistent
+          : jdk::isReadAnew(*field) ? AtomicOrdering::Monotonic
+                                    : AtomicOrdering::Unordered,
           emitter.aliasTag(Twine(field->holder->isHidden ? "hidden" : field->holder->name) + "." + field->name)};
 }
 

@@ -84,11 +84,21 @@ IntrinsicResult arrayCopy(const IntrinsicCall& call) {
   return nullptr;
 }
 
-IntrinsicResult currentThread(const IntrinsicCall& call) {
-  Emitter& emitter = call.emitter;
-  Value* thread = load(emitter, {emitter.unit.threadField(offsetof(Thread, javaThread)), BasicType::Reference});
-  return emitter.known.describe(thread, {.klass = known::thread, .isNonNull = true});
+IntrinsicResult threadRoot(const IntrinsicCall& call, size_t offset) {
+  return load(call.emitter, {call.emitter.unit.threadField(offset), BasicType::Reference});
 }
+
+IntrinsicResult currentThread(const IntrinsicCall& call, size_t offset) {
+  Value* thread = load(call.emitter, {call.emitter.unit.threadField(offset), BasicType::Reference});
+  return call.emitter.known.describe(thread, {.klass = known::thread, .isNonNull = true});
+}
+
+IntrinsicResult setThreadRoot(const IntrinsicCall& call, size_t offset) {
+  store(call.emitter, {call.emitter.unit.threadField(offset), BasicType::Reference}, call.arguments.back());
+  return nullptr;
+}
+
+IntrinsicResult nothing(const IntrinsicCall& /*call*/) { return nullptr; }
 
 IntrinsicResult isInstance(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;

@@ -2,6 +2,7 @@
 
 #include "codegen/translate/Memory.h"
 #include "codegen/translate/RemarkScope.h"
+#include "runtime/jdk/Traits.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen {
@@ -40,7 +41,15 @@ void swapThinLock(Emitter& emitter, Value* object, bool isLocking) {
   auto* swap = emitter.CreateAtomicCmpXchg(word, isLocking ? free : held, isLocking ? held : free, llvm::Align(4),
                                            AtomicOrdering::SequentiallyConsistent, AtomicOrdering::Monotonic);
   swap->setMetadata(llvm::LLVMContext::MD_tbaa, tag);
-  emitter.require(emitter.CreateExtractValue(swap, 1), "contended", slowPath, object);
+  Value* isSwapped = emitter.CreateExtractValue(swap, 1);
+  if (jdk::traits().monitorsPin) {
+    Location count{emitter.unit.threadField(offsetof(Thread, pins.monitors)), BasicType::Int, AtomicOrdering::NotAtomic,
+                   emitter.aliasTag("monitors")};
+    store(emitter, count,
+          emitter.CreateAdd(load(emitter, count),
+                            emitter.CreateIntCast(isSwapped, emitter.getInt32Ty(), /*isSigned=*/!isLocking)));
+  }
+  emitter.require(isSwapped, "contended", slowPath, object);
 }
 
 } // namespace

@@ -9,6 +9,7 @@
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
 #include "driver/common/ProfileFile.h"
+#include "runtime/jdk/MainMethod.h"
 
 #include <algorithm>
 #include <dlfcn.h>
@@ -21,13 +22,13 @@ namespace {
 
 /// Parts of a JDK's lib folder that only HotSpot, its launchers, its agents or a person would use.
 constexpr std::string_view kUnusedJdkFiles[] = {
-    "server",       "client",          "src.zip",      "classlist",        "jfr",
-    "jexec",        "libjli.so",       "libjsig.so",   "libjsvml.so",      "libjdwp.so",
-    "libsaproc.so", "libdt_socket.so", "libverify.so", "libinstrument.so", "libsplashscreen.so"};
+    "server",          "client",       "src.zip",          "classlist",         "jfr",          "jexec",
+    "libjli.so",       "libjsig.so",   "libjsvml.so",      "libjdwp.so",        "libsaproc.so", "libsimdsort.so",
+    "libdt_socket.so", "libverify.so", "libinstrument.so", "libsplashscreen.so"};
 
 /// Manifest attributes that the JDK's LauncherHelper acts on.
 constexpr std::string_view kLauncherAttributes[] = {"Add-Opens", "Add-Exports", "Launcher-Agent-Class",
-                                                    "JavaFX-Application-Class"};
+                                                    "Enable-Native-Access", "JavaFX-Application-Class"};
 
 /// What the child that compiles the program tells its parent.
 struct Outcome {
@@ -83,7 +84,7 @@ Checked<> compileProgram(const Program& program, const BuildOptions& options, co
   Class* mainClass = found == classes.end() ? nullptr : *found;
   outcome.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClass, options));
   outcome.classCount = classes.size();
-  outcome.canStartPrepared = mainClass && !needsLauncherHelper(program);
+  outcome.canStartPrepared = mainClass && jdk::isPlainMainClass(mainClass) && !needsLauncherHelper(program);
   return {};
 }
 
@@ -141,8 +142,11 @@ Checked<int> buildCommand(const CommandLine& line) {
   if (shared == MAP_FAILED) return systemFailure("cannot map", "shared memory");
   Outcome& outcome = *new (shared) Outcome;
   SnapshotFile base = TRY(obtainImage(jdk, preferredLayer()));
-  SnapshotFile snapshot =
-      TRY(makeSnapshot(base, [&] { return compileProgram(program, {line.processor}, profiles, outcome); }));
+  SnapshotFile snapshot = TRY(makeSnapshot(base, [&, previewEnabled = vmOptions.previewEnabled] {
+    // The executable always runs with the options of its build.
+    vmOptions.previewEnabled = previewEnabled;
+    return compileProgram(program, {line.processor}, profiles, outcome);
+  }));
 
   std::string command = commandOf(line, program);
   TRY(package.write(line.output, {.launcher = launcher,

@@ -5,7 +5,7 @@
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
 #include "frontend/ModuleImage.h"
-#include "runtime/vm/Options.h"
+#include "runtime/jdk/Traits.h"
 
 #include <climits>
 #include <cstdlib>
@@ -15,7 +15,13 @@
 namespace jaot {
 namespace {
 
-constexpr int kSupportedRelease = 17;
+/// "17, 21 or 25".
+std::string supportedReleases() {
+  std::string text;
+  for (const jdk::Traits& traits : jdk::kReleases)
+    text += concat(text.empty() ? "" : &traits == std::end(jdk::kReleases) - 1 ? " or " : ", ", traits.release);
+  return text;
+}
 
 Checked<std::string> resolveLinks(const std::string& path, std::string_view source) {
   char resolved[PATH_MAX];
@@ -33,7 +39,7 @@ Checked<std::string> findHome(const std::string& chosenHome) {
     std::string program = TRY(resolveLinks(java, "PATH"));
     return resolveLinks(program.substr(0, program.rfind('/')) + "/..", "PATH");
   }
-  return failure("no JDK found: install OpenJDK ", kSupportedRelease, ", or name one with --jdk or JAVA_HOME");
+  return failure("no JDK found: install OpenJDK ", supportedReleases(), ", or name one with --jdk or JAVA_HOME");
 }
 
 Checked<std::string> readVersion(const std::string& home) {
@@ -49,15 +55,17 @@ Checked<std::string> readVersion(const std::string& home) {
 Checked<Jdk> selectJdk(const std::string& chosenHome) {
   Jdk jdk{TRY(findHome(chosenHome))};
   jdk.version = TRY(readVersion(jdk.home));
-  if (std::strtol(jdk.version.c_str(), nullptr, 10) != kSupportedRelease)
+  host.release = std::strtoul(jdk.version.c_str(), nullptr, 10);
+  if (!jdk::traitsOf(host.release))
     return failure("the JDK at ", jdk.home, " is version ", jdk.version, ", but jaot supports only JDK ",
-                   kSupportedRelease, "; name another with --jdk or JAVA_HOME");
+                   supportedReleases(), "; name another with --jdk or JAVA_HOME");
 
   std::string modules = jdk.home + "/lib/modules";
   host.moduleImage = TRY(mapFile(modules));
   if (auto image = ModuleImage::open(host.moduleImage); !image.ok())
     return failure(modules, ": ", image.error().message);
   host.javaHome = jdk.home;
+  host.advise = [](std::string_view text) { reportError(failure(text)); };
   host.codeCacheFolder = cacheFolder("code");
   host.openLibrary = [](const char* path) { return dlopen(path, RTLD_LAZY); };
   return jdk;

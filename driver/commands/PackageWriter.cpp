@@ -85,7 +85,9 @@ Checked<> PackageWriter::write(const std::string& path, const Contents& contents
   Checked<> result = writeAtomically(path, ACCESSPERMS, [&](int descriptor) {
     Appender output(descriptor);
     output.append(contents.launcher);
-    PackageIndex index{.snapshot = output.append(contents.snapshot, kPageSize), .mode = contents.mode};
+    PackageIndex index{.snapshot = output.append(contents.snapshot, kPageSize),
+                       .mode = contents.mode,
+                       .release = static_cast<uint8_t>(host.release)};
 
     std::vector<EmbeddedFile> files;
     for (const auto& [embeddedPath, entry] : entries_) {

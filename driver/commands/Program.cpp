@@ -5,6 +5,8 @@
 #include "driver/common/Package.h"
 #include "frontend/ModuleImage.h"
 #include "runtime/classes/Prepared.h"
+#include "runtime/jdk/MainMethod.h"
+#include "runtime/jdk/Traits.h"
 
 #include <algorithm>
 #include <deque>
@@ -68,7 +70,7 @@ private:
 
   Checked<> visit(const std::string& path) {
     if (!seen_.insert(path).second) return {};
-    entries_.push_back(TRY(ClassPathEntry::open(path)));
+    entries_.push_back(TRY(ClassPathEntry::open(path, host.release)));
     std::optional<Manifest> manifest = entries_.back().manifest();
     if (!manifest) return {};
     Words targets = manifest->classPath(path);
@@ -141,12 +143,7 @@ Checked<Program> openProgram(const CommandLine& line) {
   return program;
 }
 
-bool declaresMain(const ClassFile& file) {
-  return std::ranges::any_of(file.methods, [](const MethodInfo& method) {
-    return method.name == "main" && method.descriptor == "([Ljava/lang/String;)V" && method.is(kAccPublic) &&
-           method.isStatic();
-  });
-}
+bool declaresMain(const ClassFile& file) { return std::ranges::any_of(file.methods, jdk::mayBeMain); }
 
 Checked<> checkMainClass(const Program& program) {
   if (program.mainClass.empty())
@@ -161,8 +158,10 @@ Checked<> checkMainClass(const Program& program) {
     if (!found)
       return failure("main class ", program.mainClass, " was not found ",
                      program.isJar ? "in " + program.parts[0].entry.path() : "on the class path");
-    Checked<ClassFile> file =
-        parseClassFile(found->bytes, {.expectedName = name, .previewEnabled = vmOptions.previewEnabled});
+    if (std::string advice = jdk::versionAdvice(name, found->bytes); !advice.empty()) return failure(advice);
+    Checked<ClassFile> file = parseClassFile(
+        found->bytes,
+        {.expectedName = name, .newestVersion = jdk::newestClassVersion(), .previewEnabled = vmOptions.previewEnabled});
     if (!file.ok()) return failure("cannot load ", name, ".class in ", found->source, ": ", file.error().message);
     if (file->name() != name) return failure(name, ".class in ", found->source, " holds another class, ", file->name());
     if (declaresMain(*file)) return {};

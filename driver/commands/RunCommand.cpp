@@ -5,6 +5,7 @@
 #include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
 #include "frontend/jar/ClassPath.h"
+#include "runtime/jdk/Traits.h"
 
 namespace jaot {
 namespace {
@@ -14,7 +15,7 @@ Checked<> launchThroughCompiler(Launch& launch, const std::string& release) {
   TRY(VmOptionParser().applyFirst(Words{"--add-modules=ALL-DEFAULT"}));
   if (!release.empty()) vmOptions.properties.emplace_back("jdk.internal.javac.source", release);
   launch.arguments.insert(launch.arguments.begin(), launch.what);
-  launch.what = "jdk.compiler/com.sun.tools.javac.launcher.Main";
+  launch.what = jdk::traits().sourceLauncher;
   return {};
 }
 
@@ -28,7 +29,7 @@ Checked<int> runCommand(const CommandLine& line) {
 
   Launch launch = line.launch;
   if (launch.what.empty()) return failure("no program to run; see 'jaot run --help'");
-  if (launch.mode == Launch::Mode::Jar) TRY(ClassPathEntry::open(launch.what));
+  if (launch.mode == Launch::Mode::Jar) TRY(ClassPathEntry::open(launch.what, host.release));
   if (launch.mode == Launch::Mode::Source) TRY(launchThroughCompiler(launch, line.sourceRelease));
   describeLaunch(launch, line.classPath.value_or(""));
 

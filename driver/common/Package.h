@@ -38,7 +38,9 @@ struct PackageIndex {
   /// The VM options given to the build, with a zero byte between them.
   Extent options;
   Launch::Mode mode = Launch::Mode::Class;
-  uint8_t padding[7] = {};
+  /// The JDK's.
+  uint8_t release = 0;
+  uint8_t padding[6] = {};
   uint64_t magic = kMagic;
 };
 

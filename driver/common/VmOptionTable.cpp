@@ -176,7 +176,12 @@ constexpr VmOption kOptions[] = {
      " MODULE/PACKAGE=OTHER", "open a package to reflection"},
     {"--patch-module", Form::Separate, [](Use use) { return addProperty("jdk.module.patch", use.value); }},
     {"--enable-native-access", Form::Separate,
-     [](Use use) { return addProperty("jdk.module.enable.native.access", use.value); }},
+     [](Use use) { return addProperty("jdk.module.enable.native.access", use.value); }, " MODULES",
+     "let modules call native code"},
+    {"--illegal-native-access=", Form::Joined,
+     [](Use use) { return setProperty("jdk.module.illegal.native.access", use.value); }},
+    {"--sun-misc-unsafe-memory-access=", Form::Joined,
+     [](Use use) { return setProperty("sun.misc.unsafe.memory.access", use.value); }},
     {"--save-profile", Form::Separate, setProfilePath, "=FILE", "interpret, and record a profile for jaot build"},
     {"-verbose:class|-verbose", Form::Alone, assign<&VmOptions::verboseClass, true>, "", "print each class loaded"},
     {"-verbose:gc|-Xlog:gc", Form::Alone, assign<&VmOptions::verboseGc, true>, "", "print each collection"},
@@ -206,7 +211,7 @@ constexpr VmOption kOptions[] = {
     {"OmitStackTraceInFastThrow|TieredCompilation|BackgroundCompilation|UseSerialGC|UseParallelGC|UseG1GC|UseZGC|"
      "UseShenandoahGC|UseCompressedOops|UseCompressedClassPointers|UseStringDeduplication|UseNUMA|UseLargePages|"
      "UseGCOverheadLimit|UseTransparentHugePages|UseContainerSupport|UsePerfData|UseBiasedLocking|UseTLAB|"
-     "AlwaysPreTouch|CompactStrings|"
+     "AlwaysPreTouch|CompactStrings|UseCompactObjectHeaders|ZGenerational|EnableDynamicAgentLoading|"
      "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|PerfDisableSharedMem|"
      "HeapDumpOnOutOfMemoryError|DisableAttachMechanism|UnlockExperimentalVMOptions|"
      "UnlockDiagnosticVMOptions",

@@ -14,6 +14,7 @@
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Initialization.h"
 #include "runtime/classes/Verification.h"
+#include "runtime/jdk/Traits.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -87,7 +88,7 @@ private:
   }
 
   Checked<> openJar(const std::optional<std::string>& rest) {
-    ClassPathEntry jar = TRY(ClassPathEntry::open(what_));
+    ClassPathEntry jar = TRY(ClassPathEntry::open(what_, host.release));
     if (const std::optional<Manifest>& manifest = jar.manifest()) input_.launch.what = manifest->mainClass();
     return openPath(what_, rest);
   }
@@ -112,8 +113,9 @@ private:
   /// Its neighbours are found from the root of its package. A file that is not where its name says is copied there.
   Checked<> openClassFile() {
     std::string bytes = TRY(readFile(what_));
-    Checked<ClassFile> file =
-        parseClassFile(bytesOf(bytes), {.expectedName = what_, .previewEnabled = vmOptions.previewEnabled});
+    Checked<ClassFile> file = parseClassFile(bytesOf(bytes), {.expectedName = what_,
+                                                              .newestVersion = jdk::newestClassVersion(),
+                                                              .previewEnabled = vmOptions.previewEnabled});
     if (!file.ok()) return failure("cannot read ", what_, ": ", displayText(file.error().message));
     std::string name(file->name()), place = concat('/', name, ".class");
     if (name.find('.') != name.npos || name.starts_with('/') || file->access & kAccModule)
@@ -154,7 +156,10 @@ private:
     if (!part) return;
     Checked<std::vector<uint8_t>> bytes = part->entry.read(name + ".class");
     if (!bytes.ok()) return;
-    if (Checked<ClassFile> file = parseClassFile(*bytes, {.previewEnabled = true}); file.ok()) visit(*file);
+    if (Checked<ClassFile> file =
+            parseClassFile(*bytes, {.newestVersion = jdk::newestClassVersion(), .previewEnabled = true});
+        file.ok())
+      visit(*file);
   }
 
   /// The class that is named after the source file, else the first that has a main method.

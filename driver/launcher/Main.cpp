@@ -25,6 +25,7 @@ Checked<> launch(Words arguments) {
   if (executable < 0) return systemFailure("cannot read", embedded::kExecutablePath);
   const PackageIndex& index = *TRY(embedded::map(executable));
   host.javaHome = kEmbeddedJdk;
+  host.release = index.release;
   host.moduleImage = embedded::bytesAt(index.moduleImage);
   host.openLibrary = [](const char* path) { return dlopen(path, RTLD_LAZY); };
   if (embedded::find(kEmbeddedCompiler).file) host.loadCompiler = loadEmbeddedCompiler;

@@ -19,6 +19,7 @@ bool hasTrustedFinals(const Class* klass) {
   if (!klass->loader->isBoot()) return false;
   std::string_view package = packageOf(klass->name);
   if (package == "java/lang/invoke" || package == "sun/invoke") return true;
+  if (package == "java/lang/foreign" || package.starts_with("jdk/internal/foreign")) return true;
   if (klass->name.starts_with("java/util/concurrent/atomic/") && klass->name.ends_with("FieldUpdaterImpl")) return true;
   constexpr std::string_view kValues[] = {"String",  "Boolean", "Character", "Byte",  "Short",
                                           "Integer", "Long",    "Float",     "Double"};

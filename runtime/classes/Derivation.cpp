@@ -7,6 +7,7 @@
 #include "runtime/classes/Quiet.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/code/Entrypoints.h"
+#include "runtime/jdk/MainMethod.h"
 #include "runtime/jdk/Release.h"
 #include "runtime/memory/Shelves.h"
 #include "runtime/vm/Options.h"
@@ -137,6 +138,8 @@ std::span<Field> makeFields(const ClassFile& file, Class* klass, bool isPrivileg
     }
     shelveNames(field);
     field.holder = klass;
+    if (auto constant = field.isStatic() ? field.attributes.find(file.pool(), "ConstantValue") : std::nullopt)
+      field.constantIndex = readBig16(constant->data());
     field.type = basicTypeOf(field.descriptor);
     if (isPrivileged)
       forEachAnnotation(file.pool(), field.attributes,
@@ -199,9 +202,11 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
   Bytes bytes = isFromImage && !makingSnapshot ? definition.bytes : archive(arena, definition.bytes);
   bool isTrusted = isFromImage || loader->isBoot() || loader == platformLoader();
   Checked<ClassFile> parsed = parseClassFile(bytes, {.expectedName = definition.name,
-                                                     .newestVersion = jdk::kNewestClassVersion,
+                                                     .newestVersion = jdk::newestClassVersion(),
                                                      .previewEnabled = vmOptions.previewEnabled,
                                                      .trusted = isTrusted});
+  if (!parsed.ok() && jdk::isLoadingMainClass)
+    if (std::string advice = jdk::versionAdvice(definition.name, bytes); !advice.empty()) host.advise(advice);
   if (!parsed.ok()) return resolvingQuietly ? Thrown{} : throwClassFileError(parsed.error());
   const ClassFile& file = *parsed;
   ConstantPool pool{file.bytes, archive<uint32_t>(arena, file.poolOffsets)};

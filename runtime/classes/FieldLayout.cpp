@@ -1,7 +1,9 @@
 // Where fields lie in instances and mirrors.
+#include "runtime/ClassRelations.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Modules.h"
+#include "runtime/jdk/Traits.h"
 
 #include <algorithm>
 
@@ -12,6 +14,8 @@ constexpr uint32_t kObjectAlignment = 8;
 
 constinit KnownField<Object*> mirrorLoader{known::classClass, "classLoader"}, mirrorModule{known::classClass, "module"},
     mirrorComponent{known::classClass, "componentType"}, mirrorData{known::classClass, "classData"};
+constinit KnownField<uint16_t> mirrorModifiers{known::classClass, "modifiers"};
+constinit KnownField<bool> mirrorIsPrimitive{known::classClass, "primitive"};
 
 /// Not null while java.lang.Class is being loaded.
 std::vector<Class*>* awaitingMirrors = nullptr;
@@ -85,6 +89,10 @@ Result<> createMirror(Class* klass, Object* classData) {
   mirrorModule.set(mirror, moduleObject(klass->module));
   mirrorData.set(mirror, classData);
   if (klass->component) mirrorComponent.set(mirror, klass->component->mirror());
+  if (jdk::traits().describesInFields) {
+    mirrorModifiers.set(mirror, sourceModifiers(klass));
+    mirrorIsPrimitive.set(mirror, klass->isPrimitive());
+  }
   klass->mirrorRoot.set(mirror);
   return {};
 }

@@ -4,6 +4,8 @@
 
 #include "runtime/classes/Class.h"
 
+#include <atomic>
+
 namespace jaot {
 
 class KnownClass {
@@ -29,6 +31,7 @@ public:
   Field* field() { return field_ ? field_ : field_ = findKnownField(holder_->get(), name_); }
   T get(Object* object) { return object->get<T>(field()->offset); }
   void set(Object* object, T value) { object->set<T>(field()->offset, value); }
+  std::atomic_ref<T> atomicIn(Object* object) { return std::atomic_ref(*object->at<T>(field()->offset)); }
   T getStatic() { return get(field()->holder->mirror()); }
   void setStatic(T value) { set(field()->holder->mirror(), value); }
 

@@ -5,6 +5,7 @@
 #include "runtime/classes/Loading.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
+#include "runtime/jdk/Traits.h"
 
 #include <algorithm>
 
@@ -15,6 +16,12 @@ Thrown incompatible(std::string_view message) { return failLinkage("Incompatible
 
 std::string quoted(Class* holder, NameAndType member) {
   return concat('\'', externalMethodName(holder->externalName(), member.name, member.descriptor), '\'');
+}
+
+std::string describeMissingField(Class* holder, NameAndType member) {
+  if (!jdk::traits().namesTypeOfMissingField) return std::string(member.name);
+  return concat("Class ", holder->externalName(), " does not have member field '", sourceTypeName(member.descriptor),
+                ' ', member.name, '\'');
 }
 
 const char* accessWord(const MemberInfo& member) {
@@ -91,7 +98,7 @@ Method* lookupMethod(Class* klass, std::string_view name, std::string_view descr
 
 Result<Field*> linkField(Class* from, Class* referenced, NameAndType member, bool isStatic) {
   Field* field = lookupField(referenced, member.name, member.descriptor);
-  if (!field) return failLinkage("NoSuchFieldError", member.name);
+  if (!field) return failLinkage("NoSuchFieldError", describeMissingField(referenced, member));
   if (from && !TRY(canAccessMember(from, referenced, field->holder, field->access)))
     return failLinkage("IllegalAccessError", concat("class ", from->externalName(), " tried to access ",
                                                     accessWord(*field), "field ", field->holder->externalName(), '.',

@@ -50,11 +50,25 @@ Result<> definePackage(std::string_view package, const PreparedSource& source) {
               TRY(text("Implementation-Vendor")), sealBase);
 }
 
+std::string_view holderOfHandle(const ConstantPool& pool, unsigned index) {
+  return pool.tag(index) == ConstantTag::MethodHandle ? pool.memberClass(pool.handleMember(index)) : "";
+}
+
+/// Whether resolving a constant runs only the library's code. A constant may name itself, so the depth is bounded.
+bool isPureConstant(Class* klass, unsigned index, unsigned depth = 0) {
+  constexpr unsigned kDeepest = 2;
+  if (klass->pool.tag(index) != ConstantTag::Dynamic) return true;
+  std::vector<uint16_t> specifier = bootstrapSpecifier(klass, index);
+  return depth < kDeepest && specifier.size() > 1 &&
+         holderOfHandle(klass->pool, specifier[0]) == "java/lang/invoke/ConstantBootstraps" &&
+         jdk::isPureFactory(holderOfHandle(klass->pool, specifier[1])) &&
+         std::ranges::all_of(specifier, [&](uint16_t argument) { return isPureConstant(klass, argument, depth + 1); });
+}
+
 bool hasLibraryBootstrap(Class* klass, unsigned siteIndex) {
   std::vector<uint16_t> specifier = bootstrapSpecifier(klass, siteIndex);
-  auto isComputed = [&](uint16_t index) { return klass->pool.tag(index) == ConstantTag::Dynamic; };
-  return jdk::isPureBootstrap(klass->pool.memberClass(klass->pool.handleMember(specifier[0]))) &&
-         std::ranges::none_of(specifier, isComputed);
+  return jdk::isPureBootstrap(holderOfHandle(klass->pool, specifier[0])) &&
+         std::ranges::all_of(specifier, [&](uint16_t argument) { return isPureConstant(klass, argument); });
 }
 
 Result<> prelink(Method* method, const Instruction& instruction) {

@@ -7,6 +7,7 @@
 #include "runtime/code/Jit.h"
 #include "runtime/code/Profile.h"
 #include "runtime/interpreter/Stack.h"
+#include "runtime/threads/Fibers.h"
 
 #include <algorithm>
 #include <atomic>
@@ -71,6 +72,13 @@ Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "
   for (Loader* loader : collectableLoaders()) loader->isReached = false;
   threads::forEach([&](Thread& thread) {
     walkStack(thread, [&](JavaFrame frame) { return reach(frame.method->holder->loader.get()), true; });
+  });
+  // Packed frames cannot be walked, but each has its method's address or a return address in it.
+  fibers::forEachIdleStack(/*isFull=*/true, [&](fibers::Words words) {
+    for (uint64_t word : words) {
+      const CompiledCode* code = codeSpace::find(word - 1);
+      reach(ownerOf(code ? code->method.get() : reinterpret_cast<void*>(word)));
+    }
   });
   jit::forEachQueued([&](const Method* method) { reach(method->holder->loader.get()); });
 }

@@ -4,6 +4,7 @@
 #include "runtime/classes/Initialization.h"
 #include "runtime/classes/Lookup.h"
 #include "runtime/code/Jit.h"
+#include "runtime/foreign/Downcalls.h"
 #include "runtime/interpreter/Interpreter.h"
 #include "runtime/routines/Routines.h"
 #include "runtime/threads/Monitor.h"
@@ -58,8 +59,10 @@ Result<Array*> allocateMultiArray(Class* arrayClass, uint32_t dimensions, const 
 Result<> registerFinalizer(Ref object) { return jaot::registerFinalizer(object.get()); }
 Result<Object*> cloneObject(Ref object) { return heap::clone(object.get()); }
 
-void monitorEnter(Ref object) { monitor::enter(object.get()); }
+void monitorEnter(Ref object) { monitor::enterFromJava(object.get()); }
 Result<> monitorExit(Ref object) { return monitor::exit(object.get()); }
+
+Result<Slot> downcall(Ref entryPoint, ForeignFrame* frame) { return Slot{foreign::downcall(entryPoint.get(), *frame)}; }
 
 int32_t isSubtype(Class* klass, Class* supertype) { return klass->isSubtypeOf(supertype); }
 int32_t identityHash(Ref object) { return heap::identityHash(object.get()); }

@@ -2,6 +2,7 @@
 
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/interpreter/Stack.h"
+#include "runtime/threads/Fibers.h"
 
 #include <atomic>
 #include <mutex>
@@ -58,8 +59,12 @@ Object* objectHolding(uintptr_t address, bool isFull) {
   return object && address - addressOf(object) < baseSize(object) ? object : nullptr;
 }
 
-void scanStack(Thread& thread, bool isFull, FunctionRef<void(Object*)> visit) {
-  auto consider = [&](uintptr_t address) {
+/// Finds the objects that a stack's contents may refer to.
+struct StackScanner {
+  bool isFull;
+  FunctionRef<void(Object*)> visit;
+
+  void consider(uintptr_t address) const {
     if (address - kHeapBase >= kHeapEnd - kHeapBase) return;
     Object* object = objectHolding(address, isFull);
     if (object) visit(object);
@@ -67,25 +72,33 @@ void scanStack(Thread& thread, bool isFull, FunctionRef<void(Object*)> visit) {
     // Only loops over arrays form pointers past the end. Otherwise every object would keep its neighbour alive.
     Object* before = objectHolding(address - 1, isFull);
     if (before && before->klass->isArray()) visit(before);
-  };
-  auto considerReference = [&](uint32_t bits) {
+  }
+
+  void considerReference(uint32_t bits) const {
     Object* object = std::bit_cast<Ref>(bits).get();
     if (object && objectHolding(addressOf(object), isFull) == object) visit(object);
-  };
-  const auto* word = reinterpret_cast<const uint64_t*>(alignUp(addressOf(thread.stackTop), sizeof(uint64_t)));
-  for (; word < thread.stackBase; ++word) {
-    consider(*word);
-    // An offset is added to a reference only after widening it, so half of a longer value points to no interior.
-    // Otherwise the low halves of native addresses, which are random, would keep large arrays alive.
-    if (*word <= UINT32_MAX) {
-      consider(*word << kReferenceShift);
-    } else {
-      considerReference(*word);
-      considerReference(*word >> 32);
+  }
+
+  void scan(fibers::Words words) const {
+    for (uint64_t word : words) {
+      consider(word);
+      // An offset is added to a reference only after widening it, so half of a longer value points to no interior.
+      // Otherwise the low halves of native addresses, which are random, would keep large arrays alive.
+      if (word <= UINT32_MAX) {
+        consider(word << kReferenceShift);
+      } else {
+        considerReference(word);
+        considerReference(word >> 32);
+      }
     }
   }
-  forEachInterpreterSlot(thread, [&](Slot slot) { considerReference(slot.bits); });
-}
+
+  void scan(Thread& thread) const {
+    const auto* top = reinterpret_cast<const uint64_t*>(alignUp(addressOf(thread.stackTop), sizeof(uint64_t)));
+    scan({top, static_cast<const uint64_t*>(thread.stackBase)});
+    forEachInterpreterSlot(thread, [&](Slot slot) { considerReference(slot.bits); });
+  }
+};
 
 } // namespace
 
@@ -100,7 +113,10 @@ void pinForCode(Object* object, Loader* owner) {
 bool roots::codeNamesObjects() { return !namedByCode.empty(); }
 
 void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit) {
-  threads::forEach([&](Thread& thread) { scanStack(thread, isFull, visit); });
+  StackScanner scanner{isFull, visit};
+  threads::forEach([&](Thread& thread) { scanner.scan(thread); });
+  fibers::forEachIdleStack(isFull, [&](fibers::Words words) { scanner.scan(words); });
+  fibers::age();
   for (auto [object, owner] : namedByCode)
     if (isYoung(object)) visit(object);
 }
@@ -119,8 +135,8 @@ void roots::updateStrong(bool isFull, RootSet::Visitor visit, unloading::Reachab
   for (Ref* slot : recentRoots.slots)
     if (!loaders || !loaders->defer(slot)) update(*slot, visit);
   threads::forEach([&](Thread& thread) {
-    update(thread.pendingException, visit);
-    update(thread.javaThread, visit);
+    for (Ref* root : {&thread.pendingException, &thread.javaThread, &thread.currentThread, &thread.scopedValueCache})
+      update(*root, visit);
   });
   scanSets(RootSet::Strength::Strong, visit);
 }

@@ -21,7 +21,7 @@ Result<Slot> invokeNative(Thread& thread, Method* method, const Slot* arguments)
   if (lock) monitor::enter(lock);
   Result<Slot> result = callNative(method, arguments);
   if (lock && !monitor::exit(lock).ok()) result = Thrown{};
-  thread.topFrame = frame.caller;
+  Thread::current().topFrame = frame.caller;
   return result;
 }
 
@@ -39,11 +39,19 @@ Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments) {
 }
 
 Result<Slot> invoke(Method* method, const Slot* arguments) {
+  uint32_t& nativeCalls = Thread::current().pins.nativeCalls;
+  ++nativeCalls;
+  Result<Slot> result = invokeFromJava(method, arguments);
+  --nativeCalls;
+  return result;
+}
+
+Result<Slot> invokeFromJava(Method* method, const Slot* arguments) {
   Thread& thread = Thread::current();
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < thread.realStackLimit) return throwStackOverflow();
   if (method->entry != interpreterEntry()) {
     Slot result = callCompiled(method, arguments);
-    if (thread.pendingException.bits) return Thrown{};
+    if (Thread::current().pendingException.bits) return Thrown{};
     return result;
   }
   switch (method->kind) {
@@ -52,7 +60,7 @@ Result<Slot> invoke(Method* method, const Slot* arguments) {
   case MethodKind::Abstract:
   case MethodKind::ConflictingDefaults:
   case MethodKind::Inaccessible: return throwFailedSelection(method, arguments[0].as<Object*>()->klass);
-  default: return invoke(TRY(intrinsicTarget(method, arguments)), arguments);
+  default: return invokeFromJava(TRY(intrinsicTarget(method, arguments)), arguments);
   }
 }
 

@@ -40,6 +40,12 @@ struct InterpretedFrame : FrameRecord {
   unsigned bci() const { return pc - method->code.bytecode; }
 };
 
+/// The first slot that the frames from `top` down do not use.
+inline Slot* freeInterpreterStack(FrameRecord* top, Slot* base) {
+  while (top && top->kind != FrameRecord::Kind::Interpreted) top = top->caller;
+  return top ? static_cast<InterpretedFrame*>(top)->sp + 1 : base;
+}
+
 struct NativeFrame : FrameRecord {
   Method* method;
 };

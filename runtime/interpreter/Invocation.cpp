@@ -58,7 +58,7 @@ void reportHotCall(Method* method, const Slot* arguments) {
   if (thread.pollRequested) thread.poll();
   if (Method* method = frame->method; method->isSynchronized()) {
     frame->lock = method->isStatic() ? method->holder->mirror() : locals[0].as<Object*>();
-    monitor::enter(frame->lock.get());
+    monitor::enterFromJava(frame->lock.get());
   }
   NEXT(0);
 }
@@ -94,7 +94,7 @@ HANDLER(enterCallee) {
   if (Observer* observer = currentObserver) observer->callOut(*frame, callee);
   // The frames on the way to the collector would otherwise inherit references from earlier calls.
   if (callee->kind == MethodKind::Native && callee->name == "gc") heap::wipeDeadStack();
-  Slot result = CHECK(invoke(callee, arguments));
+  Slot result = CHECK(invokeFromJava(callee, arguments));
   sp = arguments - 1 + slotCount(callee->returnType);
   top = callee->returnType == BasicType::Void ? *sp : result;
   NEXT(invokeLength(pc));
@@ -243,12 +243,6 @@ HandlerMatch matchHandler(InterpretedFrame* frame, ExceptionHandler handler) {
   return -1;
 }
 
-Slot* freeInterpreterStack(const Thread& thread) {
-  FrameRecord* record = thread.topFrame;
-  while (record && record->kind != FrameRecord::Kind::Interpreted) record = record->caller;
-  return record ? static_cast<InterpretedFrame*>(record)->sp + 1 : thread.interpreterStackBase;
-}
-
 Result<Slot> run(Handler first, InterpretedFrame* frame) {
   Slot result = first(frame->pc, frame->sp, frame->locals, frame, *frame->sp, frame->pool);
   if (Thread::current().pendingException.bits) return Thrown{};
@@ -351,7 +345,7 @@ HANDLER(attendToLoop) {
   if (!code) NEXT(0);
   frame->isReplaced = true;
   top = {reinterpret_cast<uint64_t (*)(Slot*)>(code->start)(locals)};
-  if (thread.pendingException.bits) GO(abandonFrame);
+  if (Thread::current().pendingException.bits) GO(abandonFrame);
   GO(returnValue);
 }
 
@@ -361,10 +355,10 @@ Result<Slot> interpret(Method* method, const Slot* arguments) {
   using namespace interpreter;
   if (warmsUp(method)) {
     reportHotCall(method, arguments);
-    if (method->entry != interpreterEntry()) return invoke(method, arguments);
+    if (method->entry != interpreterEntry()) return invokeFromJava(method, arguments);
   }
   Thread& thread = Thread::current();
-  Slot* locals = freeInterpreterStack(thread);
+  Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);
   if (!fits(thread, locals, method)) return throwStackOverflow();
   std::copy_n(arguments, method->argumentSlots, locals);
   return run(startAttentively, pushFrame(thread, method, locals, method->argumentSlots, nullptr));
@@ -373,7 +367,7 @@ Result<Slot> interpret(Method* method, const Slot* arguments) {
 Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned operandCount) {
   using namespace interpreter;
   Thread& thread = Thread::current();
-  Slot* locals = freeInterpreterStack(thread);
+  Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);
   // The method may hold locks that only its handlers release, so it may run in the slack past the stack's end.
   constexpr ptrdiff_t kUsableSlack = 32 * kKiB / sizeof(Slot);
   if (!fits(thread, locals - kUsableSlack, method)) return throwStackOverflow();

@@ -203,7 +203,7 @@ HANDLER(throwOperand) {
 HANDLER(enterMonitor) {
   if (!top.as<Object*>()) GO(raiseNullPointer);
   SAVE();
-  monitor::enter(top.as<Object*>());
+  monitor::enterFromJava(top.as<Object*>());
   replace(sp, top, 1, 0);
   NEXT(1);
 }

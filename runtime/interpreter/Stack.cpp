@@ -2,6 +2,7 @@
 
 #include "runtime/code/CompiledCode.h"
 #include "runtime/interpreter/Frames.h"
+#include "runtime/threads/Fibers.h"
 
 namespace jaot {
 namespace {
@@ -23,10 +24,27 @@ bool walkRecord(FrameRecord* record, FunctionRef<bool(JavaFrame)> visit) {
   return frame->isReplaced || visit({frame->method, frame->bci()});
 }
 
+void walkToThreadsStart(FrameRecord* top, const Fiber* fiber, FunctionRef<bool(JavaFrame)> visit) {
+  for (; walkFrames(top, visit) && fiber && !fiber->pinned.virtualThread; fiber = fiber->other.fiber)
+    top = fiber->other.topFrame;
+}
+
 } // namespace
 
+bool walkFrames(FrameRecord* top, FunctionRef<bool(JavaFrame)> visit) {
+  for (FrameRecord* record = top; record; record = record->caller)
+    if (!walkRecord(record, visit)) return false;
+  return true;
+}
+
 void walkStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit) {
-  for (FrameRecord* record = thread.topFrame; record && walkRecord(record, visit);) record = record->caller;
+  walkToThreadsStart(thread.topFrame, thread.fiber, visit);
+}
+
+void walkPlatformStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit) {
+  for (const Fiber* fiber = thread.fiber; fiber; fiber = fiber->other.fiber)
+    if (fiber->pinned.virtualThread) return walkToThreadsStart(fiber->other.topFrame, fiber->other.fiber, visit);
+  walkStack(thread, visit);
 }
 
 void forEachInterpreterSlot(Thread& thread, FunctionRef<void(Slot)> visit) {

@@ -13,8 +13,12 @@ struct JavaFrame {
 };
 
 /// Visits frames from the newest, inlined, hidden and native ones too, until `visit` returns false.
-/// The thread is the current one, or is stopped.
+/// The thread is the current one, or is stopped. If it carries a virtual thread, the frames are that one's.
 void walkStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit);
+/// The same for the platform thread's own frames.
+void walkPlatformStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit);
+/// The same for one stack. False if `visit` ended the walk.
+bool walkFrames(FrameRecord* top, FunctionRef<bool(JavaFrame)> visit);
 
 /// Visits the slots in use in a stopped thread's interpreted frames. The collector treats them as it does stack words.
 void forEachInterpreterSlot(Thread& thread, FunctionRef<void(Slot)> visit);

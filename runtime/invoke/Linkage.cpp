@@ -12,6 +12,7 @@
 #include "runtime/classes/Quiet.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/invoke/MemberName.h"
+#include "runtime/jdk/Traits.h"
 #include "runtime/memory/MetaMap.h"
 
 #include <mutex>
@@ -73,7 +74,7 @@ BasicType constantType(const ConstantPool& pool, unsigned index) {
   }
 }
 
-/// Calls linkCallSite or linkDynamicConstant, which share their first six parameters.
+/// Calls linkCallSite or linkDynamicConstant, which share their first parameters.
 template <class... Rest> Result<Object*> runBootstrap(Method* linker, Class* from, unsigned index, Rest... rest) {
   // A constant that is its own bootstrap argument recurses without entering Java code.
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < Thread::current().realStackLimit)
@@ -86,8 +87,11 @@ template <class... Rest> Result<Object*> runBootstrap(Method* linker, Class* fro
   for (size_t i = 1; i < specifier.size(); ++i)
     arguments->setObjectAt(i - 1,
                            TRY(box(constantType(from->pool, specifier[i]), TRY(resolveConstant(from, specifier[i])))));
-  return call<Object*>(linker, from->mirror(), static_cast<int32_t>(index), bootstrap, TRY(internString(member.name)),
-                       type, arguments, rest...);
+  Object* name = TRY(internString(member.name));
+  if (jdk::traits().bootstrapsTakeIndex)
+    return call<Object*>(linker, from->mirror(), static_cast<int32_t>(index), bootstrap, name, type, arguments,
+                         rest...);
+  return call<Object*>(linker, from->mirror(), bootstrap, name, type, arguments, rest...);
 }
 
 Result<Object*> makeConstant(Class* from, unsigned index) {
@@ -182,11 +186,10 @@ Result<CallSite*> resolveCallSite(Method* from, unsigned bci) {
 }
 
 Method* intrinsicMethod(Method* declaration, std::string_view descriptor) {
-  constexpr std::pair<std::string_view, MethodKind> kKinds[] = {{"invokeBasic", MethodKind::InvokeBasic},
-                                                                {"linkToStatic", MethodKind::LinkToStatic},
-                                                                {"linkToSpecial", MethodKind::LinkToSpecial},
-                                                                {"linkToVirtual", MethodKind::LinkToVirtual},
-                                                                {"linkToInterface", MethodKind::LinkToInterface}};
+  constexpr std::pair<std::string_view, MethodKind> kKinds[] = {
+      {"invokeBasic", MethodKind::InvokeBasic},         {"linkToStatic", MethodKind::LinkToStatic},
+      {"linkToSpecial", MethodKind::LinkToSpecial},     {"linkToVirtual", MethodKind::LinkToVirtual},
+      {"linkToInterface", MethodKind::LinkToInterface}, {"linkToNative", MethodKind::Native}};
   for (auto [name, kind] : kKinds) {
     if (name != declaration->name) continue;
     std::string key = concat(name, erased(descriptor));
@@ -197,7 +200,8 @@ Method* intrinsicMethod(Method* declaration, std::string_view descriptor) {
     auto* method = arena.make<Method>();
     method->name = declaration->name;
     method->descriptor = savedKey.substr(name.size());
-    method->access = (declaration->access & kAccStatic) | kAccFinal | kAccSynthetic;
+    method->access =
+        (declaration->access & kAccStatic) | kAccFinal | kAccSynthetic | (kind == MethodKind::Native ? kAccNative : 0);
     describeMethod(*method, arena);
     method->holder = declaration->holder;
     method->kind = kind;

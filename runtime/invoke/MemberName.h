@@ -16,10 +16,14 @@ inline constinit KnownField<Object*> handleForm{methodHandle, "form"}, formEntry
 inline constinit KnownField<uint32_t> methodTarget{resolvedMethodName, "vmtarget"};
 } // namespace known
 
+inline Method* methodOfResolvedName(Object* resolved) {
+  return reinterpret_cast<Method*>(uintptr_t{known::methodTarget.get(resolved)});
+}
+
 /// linkToVirtual and linkToInterface select on this with `selectMethod`; its holder may be an interface for either.
 inline Method* methodOfMemberName(Object* memberName) {
   Object* resolved = known::memberMethod.get(memberName);
-  return resolved ? reinterpret_cast<Method*>(uintptr_t{known::methodTarget.get(resolved)}) : nullptr;
+  return resolved ? methodOfResolvedName(resolved) : nullptr;
 }
 
 /// The method that invokeBasic runs.
@@ -27,6 +31,9 @@ inline Method* methodOfHandle(Object* handle) {
   return methodOfMemberName(known::formEntry.get(known::handleForm.get(handle)));
 }
 
+Result<Object*> newResolvedMethodName(Method* method);
+/// A MemberName's flags for a method, without the kind of reference.
+int32_t memberFlagsOf(const Method* method);
 /// Sets a MemberName's class, flags and method, for a direct call.
 Result<> initializeMemberName(Object* memberName, Method* method);
 

@@ -6,14 +6,14 @@
 #include "runtime/classes/Prepared.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/Release.h"
-#include "runtime/threads/Thread.h"
+#include "runtime/threads/JavaThread.h"
 
 namespace jaot::jdk {
 namespace {
 
 constinit KnownClass threadGroup{"java/lang/ThreadGroup"}, unsafeConstants{"jdk/internal/misc/UnsafeConstants"};
 constinit KnownMethod newSystemGroup{threadGroup, "<init>", "()V"},
-    newGroup{threadGroup, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
+    newGroup{threadGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
     initializeThread{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
     phase1{known::system, "initPhase1"}, phase2{known::system, "initPhase2"}, phase3{known::system, "initPhase3"};
 
@@ -24,12 +24,14 @@ Result<> initializeAll(std::initializer_list<std::string_view> names) {
 
 Result<> createMainThread() {
   Object* name = TRY(newString("main"));
-  Object* mainGroup = TRY(construct(newGroup, nullptr, TRY(construct(newSystemGroup)), name));
+  Object* mainGroup = TRY(construct(newGroup, TRY(construct(newSystemGroup)), name));
   TRY(initializeClass(known::thread));
   // The constructor takes its defaults from the current thread, which is the one that it constructs.
   Object* thread = TRY(heap::allocateInstance(known::thread));
   threads::bindCurrent(thread);
-  return call(initializeThread, thread, mainGroup, name);
+  TRY(call(initializeThread, thread, mainGroup, name));
+  threads::setStatus(Thread::current(), ThreadStatus::Runnable);
+  return {};
 }
 
 Result<> describeMachine() {

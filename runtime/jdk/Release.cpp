@@ -7,7 +7,10 @@
 namespace jaot::jdk {
 
 std::vector<MemberInfo> injectedFields(std::string_view className) {
-  // Each holds the address of some metadata.
+  if (className == "jdk/internal/vm/StackChunk")
+    return {{.name = "vmFiber", .descriptor = "I", .access = kAccPrivate},
+            {.name = "vmFrames", .descriptor = "[J", .access = kAccPrivate}};
+  // Each of these holds the address of some metadata.
   constexpr std::pair<std::string_view, std::string_view> kInjected[] = {
       {"java/lang/ClassLoader", "vmLoader"},
       {"java/lang/Module", "vmModule"},
@@ -31,12 +34,14 @@ void classify(Class* klass) {
   if (klass->name == "java/lang/ref/Reference") klass->kind = ClassKind::Reference;
   for (auto [name, strength] : kStrengths)
     if (klass->name == name) klass->referenceStrength = strength;
-  for (Field& field : klass->fields) field.isRewritten = field.is(kAccFinal) && isRewritten(field);
+  for (Field& field : klass->fields) field.isRewritten = (field.is(kAccFinal) || field.isStable) && isRewritten(field);
 }
 
 bool isReplacedByBuiltin(std::string_view className, std::string_view methodName) {
   constexpr std::string_view kMathFunctions[] = {"sin", "cos", "tan", "exp", "log", "pow"};
   if (className == "java/lang/Math") return std::ranges::count(kMathFunctions, methodName);
+  // A prepared class gets its domain only when asked, and here the library would just read a field.
+  if (className == "java/lang/Class") return methodName == "getProtectionDomain" && traits().describesInFields;
   // A stack walk must find this method's arguments, which compiled frames do not keep.
   return className == "java/security/AccessController" && methodName == "executePrivileged";
 }
@@ -52,9 +57,19 @@ void applyAnnotation(Field& field, std::string_view type) {
   field.isStable |= type == "Ljdk/internal/vm/annotation/Stable;";
 }
 
+/// Closing shared memory waits for accesses that are under way, and relies on later ones to see it closed.
+bool isReadAnew(const Field& field) {
+  return field.name == "state" && field.holder->name == "jdk/internal/foreign/MemorySessionImpl";
+}
+
+bool isPureFactory(std::string_view className) {
+  return className == "java/lang/constant/ClassDesc" || className == "java/lang/Enum$EnumDesc";
+}
+
 bool isPureBootstrap(std::string_view className) {
   return className == "java/lang/invoke/LambdaMetafactory" || className == "java/lang/invoke/StringConcatFactory" ||
-         className == "java/lang/runtime/ObjectMethods";
+         className == "java/lang/runtime/ObjectMethods" ||
+         (className == "java/lang/runtime/SwitchBootstraps" && host.release >= 21);
 }
 
 bool mayInitializeInSnapshot(const Class* klass) {

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "runtime/classes/Class.h"
+#include "runtime/jdk/Traits.h"
 
 namespace jaot::jdk {
-
-constexpr uint16_t kNewestClassVersion = 61;
 
 /// The fields that the VM adds to a boot class.
 std::vector<MemberInfo> injectedFields(std::string_view className);
@@ -15,9 +14,13 @@ void classify(Class* klass);
 bool isReplacedByBuiltin(std::string_view className, std::string_view methodName);
 void applyAnnotation(Method& method, std::string_view type);
 void applyAnnotation(Field& field, std::string_view type);
+/// Whether compiled code must read this field anew each time, although it is not volatile.
+bool isReadAnew(const Field& field);
 
 /// Whether a class's bootstrap methods only generate code, so that a build may run them.
 bool isPureBootstrap(std::string_view className);
+/// Whether a dynamic constant that calls a method of this class only describes something, as a switch's labels do.
+bool isPureFactory(std::string_view className);
 inline constinit bool isPrelinking = false;
 /// Whether a class's initialiser may run while a snapshot is made.
 bool mayInitializeInSnapshot(const Class* klass);

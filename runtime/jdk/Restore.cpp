@@ -14,12 +14,16 @@ namespace jaot::jdk {
 namespace {
 
 /// Classes whose initialisers only read properties, and simply run again.
-constexpr std::string_view kReinitialized[] = {"jdk/internal/util/StaticProperty", "jdk/internal/loader/LibraryPaths"};
+constexpr std::string_view kReinitialized[] = {"jdk/internal/util/StaticProperty", "jdk/internal/loader/LibraryPaths",
+                                               "jdk/internal/misc/PreviewFeatures"};
 
 constexpr std::pair<std::string_view, std::string_view> kRewrittenFields[] = {
     {"java/lang/System", "in"},
     {"java/lang/System", "out"},
     {"java/lang/System", "err"},
+    {"java/lang/System", "initialErr"},
+    {"java/lang/System", "initialErrStream"},
+    {"java/nio/charset/Charset", "defaultCharset"},
     {"java/util/concurrent/ConcurrentHashMap", "NCPU"},
 };
 
@@ -50,6 +54,10 @@ constexpr std::string_view kFixedUp[] = {
     "jdk.module.addexports.",
     "jdk.module.addreads.",
 };
+/// Later releases read these too, and only in StaticProperty or for the standard streams.
+constexpr std::string_view kFixedUpSince21[] = {"user.", "os.version", "sun.jnu.encoding", "stdout.encoding",
+                                                "stderr.encoding"};
+constexpr std::string_view kNativeAccess = "jdk.module.enable.native.access.";
 constexpr std::string_view kVarying[] = {"user.", "os.version", "java.vm.info", "sun.jnu.encoding", "sun.java.command"};
 
 bool isAmong(std::string_view property, std::span<const std::string_view> names) {
@@ -105,18 +113,20 @@ Result<> restoreDefaults() {
 }
 
 Result<> restoreStreams() {
-  KnownClass descriptor{"java/io/FileDescriptor"}, output{"java/io/FileOutputStream"};
+  constexpr std::string_view kOwnOutput = "java/lang/System$Out";
+  KnownClass descriptor{"java/io/FileDescriptor"},
+      output{findLoadedClass(bootLoader(), kOwnOutput) ? kOwnOutput : "java/io/FileOutputStream"};
   KnownMethod newOutput{output, "<init>", "(Ljava/io/FileDescriptor;)V"},
       newPrintStream{known::system, "newPrintStream"};
   for (auto [name, number] : {std::pair{"out", 1}, std::pair{"err", 2}}) {
     Object* file = KnownField<Object*>{descriptor, name}.getStatic();
     int flags = fcntl(number, F_GETFL);
     KnownField<bool>{descriptor, "append"}.set(file, flags != -1 && flags & O_APPEND);
-    Object* encoding = TRY(property(concat("sun.std", name, ".encoding")));
+    Object* encoding = TRY(property(concat(host.release >= 21 ? "std" : "sun.std", name, ".encoding")));
     KnownField<Object*>{known::system, name}.setStatic(
         TRY(call<Object*>(newPrintStream, TRY(construct(newOutput, file)), encoding)));
   }
-  KnownField<Object*>{known::system, "initialErrStream"}.setStatic(
+  KnownField<Object*>{known::system, host.release >= 25 ? "initialErr" : "initialErrStream"}.setStatic(
       KnownField<Object*>{known::system, "err"}.getStatic());
   return {};
 }
@@ -124,8 +134,8 @@ Result<> restoreStreams() {
 Result<> restoreFiles() {
   KnownClass file{"java/io/File"}, fileSystem{"java/io/UnixFileSystem"}, classPath{"jdk/internal/loader/URLClassPath"},
       builtinLoader{"jdk/internal/loader/BuiltinClassLoader"};
-  Object* files = KnownField<Object*>{file, "fs"}.getStatic();
-  KnownField<Object*>{fileSystem, "javaHome"}.set(files, TRY(property("java.home")));
+  Object* files = KnownField<Object*>{file, host.release >= 21 ? "FS" : "fs"}.getStatic();
+  if (host.release < 21) KnownField<Object*>{fileSystem, "javaHome"}.set(files, TRY(property("java.home")));
   KnownField<Object*>{fileSystem, "userDir"}.set(files, TRY(property("user.dir")));
   Object* path = TRY(
       construct(KnownMethod{classPath, "<init>", "(Ljava/lang/String;Z)V"}, TRY(property("java.class.path")), false));
@@ -138,7 +148,15 @@ Result<> restoreModuleOptions() {
   KnownClass bootstrap{"jdk/internal/module/ModuleBootstrap"};
   Object* layer = KnownField<Object*>{known::system, "bootLayer"}.getStatic();
   TRY(call(KnownMethod{bootstrap, "addExtraReads"}, layer));
-  return call(KnownMethod{bootstrap, "addExtraExportsAndOpens", "(Ljava/lang/ModuleLayer;)Z"}, layer);
+  if (traits().checksNativeAccess) {
+    Object* modules = TRY(call<Object*>(KnownMethod{bootstrap, "decodeEnableNativeAccess"}));
+    TRY(call(KnownMethod{bootstrap, "addEnableNativeAccess", "(Ljava/lang/ModuleLayer;Ljava/util/Set;Z)V"}, layer,
+             modules, /*warns=*/true));
+  }
+  std::string_view descriptor = bootstrap->findMethod("addExtraExportsAndOpens", "(Ljava/lang/ModuleLayer;)Z")
+                                    ? "(Ljava/lang/ModuleLayer;)Z"
+                                    : "(Ljava/lang/ModuleLayer;)V";
+  return call(KnownMethod{bootstrap, "addExtraExportsAndOpens", descriptor}, layer);
 }
 
 } // namespace
@@ -151,7 +169,10 @@ Result<> restore() {
   return restoreModuleOptions();
 }
 
-bool hasFixUp(std::string_view property) { return isAmong(property, kFixedUp); }
+bool hasFixUp(std::string_view property) {
+  return isAmong(property, kFixedUp) || (host.release >= 21 && isAmong(property, kFixedUpSince21)) ||
+         (traits().checksNativeAccess && property.starts_with(kNativeAccess));
+}
 
 bool variesByProcess(std::string_view property) { return isAmong(property, kVarying); }
 

@@ -2,10 +2,12 @@
 #include "runtime/jni/Functions.h"
 
 #include "runtime/Exceptions.h"
+#include "runtime/Reflection.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/interpreter/Call.h"
+#include "runtime/jdk/Traits.h"
 #include "runtime/threads/Monitor.h"
 
 #include <cstdio>
@@ -18,7 +20,6 @@ constinit KnownClass buffer{"java/nio/Buffer"}, directBuffer{"sun/nio/ch/DirectB
     directByteBuffer{"java/nio/DirectByteBuffer"};
 constinit KnownField<int64_t> bufferAddress{buffer, "address"};
 constinit KnownField<int32_t> bufferCapacity{buffer, "capacity"};
-constinit KnownMethod directByteBufferConstructor{directByteBuffer, "<init>", "(JI)V"};
 constinit KnownMethod printStackTrace{known::throwable, "printStackTrace", "()V"};
 constinit KnownField<Object*> threadName{known::thread, "name"};
 
@@ -113,7 +114,9 @@ jlong directBufferCapacity(Object* object) { return isDirectBuffer(object) ? buf
 
 FunctionTable makeTable() {
   FunctionTable table{};
-  table.GetVersion = [](JNIEnv*) { return JNI_VERSION_10; };
+  table.GetVersion = [](JNIEnv*) { return jdk::traits().jniVersion; };
+  table.IsVirtualThread =
+      exported<[](Object* thread) { return thread && extendsBootClass(thread->klass, "java/lang/BaseVirtualThread"); }>;
   table.GetJavaVM = [](JNIEnv*, JavaVM** vm) { return *vm = javaVm(), JNI_OK; };
   table.MonitorEnter = exported<[](Object* object) { return statusOf(enterMonitor(object)); }>;
   table.MonitorExit = exported<[](Object* object) { return statusOf(exitMonitor(object)); }>;
@@ -137,7 +140,10 @@ const FunctionTable& functionTable() {
 }
 
 Result<Object*> newDirectBuffer(const void* address, int64_t capacity) {
-  return construct(directByteBufferConstructor, reinterpret_cast<int64_t>(address), static_cast<int32_t>(capacity));
+  Method* constructor = directByteBuffer->findMethod("<init>", jdk::traits().directBufferConstructor);
+  if (constructor->argumentTypes.back() == BasicType::Long)
+    return construct(constructor, reinterpret_cast<int64_t>(address), capacity);
+  return construct(constructor, reinterpret_cast<int64_t>(address), static_cast<int32_t>(capacity));
 }
 
 } // namespace jaot::jni

@@ -6,7 +6,12 @@
 
 namespace jaot::jni {
 
-using FunctionTable = JNINativeInterface_;
+/// With the functions that came after the header that this is compiled against.
+struct FunctionTable : JNINativeInterface_ {
+  jboolean (*IsVirtualThread)(JNIEnv*, jobject);
+  jlong (*GetStringUTFLengthAsLong)(JNIEnv*, jstring);
+};
+static_assert(sizeof(JNINativeInterface_) == 234 * sizeof(void*), "JAOT_JDK must be release 17");
 
 const FunctionTable& functionTable();
 JavaVM* javaVm();

@@ -1,6 +1,7 @@
 // The JavaVM interface, through which native code finds its JNIEnv and attaches threads of its own.
 #include "runtime/jni/Invocation.h"
 #include "runtime/Exceptions.h"
+#include "runtime/jdk/Traits.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/vm/Vm.h"
 
@@ -70,6 +71,9 @@ bool isSupportedVersion(jint version) {
   for (jint supported : {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6, JNI_VERSION_1_8,
                          JNI_VERSION_9, JNI_VERSION_10})
     if (version == supported) return true;
+  // Since 19, a version is the number of the release that brought it.
+  for (jint release : {19, 20, 21, 24})
+    if (version == release << 16) return version <= jdk::traits().jniVersion;
   return false;
 }
 

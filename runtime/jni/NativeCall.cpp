@@ -5,6 +5,7 @@
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
 #include "runtime/interpreter/Call.h"
+#include "runtime/jdk/Traits.h"
 #include "runtime/jni/Binding.h"
 #include "runtime/jni/Libjava.h"
 #include "runtime/jni/References.h"
@@ -62,10 +63,14 @@ std::string mangle(std::string_view text) {
   return mangled;
 }
 
-Result<void*> findSymbol(Loader* loader, const std::string& name) {
+Result<void*> findSymbol(const Method* method, const std::string& name) {
+  Loader* loader = method->holder->loader;
   if (loader->isBoot())
     if (void* function = jni::findInLibjava(name.c_str())) return function;
   Object* javaName = TRY(newString(name));
+  if (jdk::traits().checksNativeAccess)
+    return reinterpret_cast<void*>(TRY(call<int64_t>(findNative, loader->object.get(), method->holder->mirror(),
+                                                     javaName, TRY(newString(method->name)))));
   return reinterpret_cast<void*>(TRY(call<int64_t>(findNative, loader->object.get(), javaName)));
 }
 
@@ -73,10 +78,10 @@ Result<void*> findFunction(Method* method) {
   TRY(jni::loadLibjava());
   if (makingSnapshot) jni::admitToSnapshot(method);
   std::string shortName = concat("Java_", mangle(method->holder->name), '_', mangle(method->name));
-  void* function = TRY(findSymbol(method->holder->loader, shortName));
+  void* function = TRY(findSymbol(method, shortName));
   if (!function) {
     std::string_view parameters = method->descriptor.substr(1, method->descriptor.find(')') - 1);
-    function = TRY(findSymbol(method->holder->loader, concat(shortName, "__", mangle(parameters))));
+    function = TRY(findSymbol(method, concat(shortName, "__", mangle(parameters))));
   }
   if (!function) return throwNew("java/lang/UnsatisfiedLinkError", concat('\'', method->externalName(), '\''));
   jni::bindNative(method, function);

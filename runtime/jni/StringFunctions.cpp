@@ -51,7 +51,9 @@ void addStringFunctions(FunctionTable& table) {
   table.NewString = exported<fromChars>;
   table.NewStringUTF = exported<fromUtf>;
   table.GetStringLength = exported<stringLength>;
-  table.GetStringUTFLength = exported<[](Object* string) { return toModifiedUtf8(string).size(); }>;
+  constexpr auto kUtfLength = [](Object* string) { return toModifiedUtf8(string).size(); };
+  table.GetStringUTFLength = exported<kUtfLength>;
+  table.GetStringUTFLengthAsLong = exported<kUtfLength>;
   table.GetStringChars = table.GetStringCritical = exported<copyText<toUtf16>>;
   table.GetStringUTFChars = exported<copyText<toModifiedUtf8>>;
   table.ReleaseStringChars = table.ReleaseStringCritical = freeText<jchar>;

@@ -19,8 +19,7 @@ BuiltinFunction findBuiltin(const Method* method) {
   for (const BuiltinClass* table = builtinClasses; table; table = table->next) {
     if (table->name != method->holder->name) continue;
     for (const Builtin& builtin : table->builtins)
-      if (builtin.name == method->name && (builtin.descriptor.empty() || builtin.descriptor == method->descriptor))
-        return builtin.function;
+      if (builtin.name == method->name && method->descriptor.starts_with(builtin.descriptor)) return builtin.function;
   }
   return nullptr;
 }

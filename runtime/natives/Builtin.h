@@ -17,7 +17,7 @@ namespace jaot {
 using BuiltinFunction = Result<Slot> (*)(const Slot* arguments);
 
 struct Builtin {
-  /// An empty descriptor matches every overload.
+  /// The start of a descriptor is enough, and an empty one matches every overload.
   std::string_view name, descriptor;
   BuiltinFunction function;
 };
@@ -63,5 +63,6 @@ template <auto Function> constexpr Builtin builtin(std::string_view name, std::s
 
 /// For registerNatives, and other natives that have no work to do in this VM.
 inline void doNothing() {}
+template <auto Value> auto always() { return Value; }
 
 } // namespace jaot

@@ -7,17 +7,17 @@ namespace {
 
 // Class data sharing is always off: snapshots take its place.
 
-bool never() { return false; }
-
 /// ImmutableCollections salts its iteration order with this or, if it is zero, with the clock.
 int64_t getRandomSeedForDumping() { return makingSnapshot ? 0x6a61'6f74 : 0; }
 
 Result<> refuseDump() { return throwNew("java/lang/UnsupportedOperationException", "jaot has no class data sharing"); }
 
 constexpr Builtin kBuiltins[] = {
-    builtin<never>("isDumpingClassList0"),
-    builtin<never>("isDumpingArchive0"),
-    builtin<never>("isSharingEnabled0"),
+    builtin<always<false>>("isDumpingClassList0"),
+    builtin<always<false>>("isDumpingArchive0"),
+    builtin<always<false>>("isSharingEnabled0"),
+    builtin<always<0>>("getCDSConfigStatus"),
+    builtin<always<false>>("needsClassInitBarrier0"),
     builtin<doNothing>("logLambdaFormInvoker"),
     builtin<doNothing>("initializeFromArchive"),
     builtin<doNothing>("defineArchivedModules"),

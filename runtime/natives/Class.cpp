@@ -6,6 +6,7 @@
 #include "runtime/classes/Prepared.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/interpreter/Call.h"
+#include "runtime/jdk/Traits.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/vm/Options.h"
 
@@ -105,6 +106,21 @@ Result<Object*> getProtectionDomain(Mirror* self) {
   TRY(publishClass(self->reflected));
   return self->reflected->protectionDomain.get();
 }
+
+/// Stands in for the library's method, where that would read a field.
+Result<Object*> getDomainOrDefault(Mirror* self) {
+  if (Object* domain = TRY(getProtectionDomain(self))) return domain;
+  static constinit KnownClass holder{"java/lang/Class$Holder"};
+  TRY(initializeClass(holder));
+  return KnownField<Object*>{holder, "allPermDomain"}.getStatic();
+}
+
+int32_t getClassFileVersion(Mirror* self) {
+  const Class* klass = self->reflected;
+  return klass->isPrimitive() ? jdk::newestClassVersion() : klass->minorVersion << 16 | klass->majorVersion;
+}
+
+int32_t getAccessFlags(Mirror* self) { return self->reflected->access; }
 
 /// The class, and the method's name and descriptor if there is one.
 Result<Array*> getEnclosingMethod(Mirror* self) {
@@ -251,6 +267,9 @@ constexpr Builtin kBuiltins[] = {
     builtin<getSigners>("getSigners"),
     builtin<setSigners>("setSigners"),
     builtin<getProtectionDomain>("getProtectionDomain0"),
+    builtin<getDomainOrDefault>("getProtectionDomain"),
+    builtin<getClassFileVersion>("getClassFileVersion0"),
+    builtin<getAccessFlags>("getClassAccessFlagsRaw0"),
     builtin<getEnclosingMethod>("getEnclosingMethod0"),
     builtin<getDeclaringClass>("getDeclaringClass0"),
     builtin<getDeclaredClasses>("getDeclaredClasses0"),

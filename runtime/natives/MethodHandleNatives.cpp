@@ -10,6 +10,7 @@
 #include "runtime/interpreter/Call.h"
 #include "runtime/invoke/Linkage.h"
 #include "runtime/invoke/MemberName.h"
+#include "runtime/jdk/Traits.h"
 #include "runtime/natives/Builtin.h"
 
 namespace jaot {
@@ -17,7 +18,7 @@ namespace {
 
 // A MemberName's flags, above the member's modifiers.
 constexpr int32_t kIsMethod = 0x10000, kIsConstructor = 0x20000, kIsField = 0x40000, kCallerSensitive = 0x100000,
-                  kTrustedFinal = 0x200000, kKindShift = 24, kKindMask = 0xf;
+                  kTrustedFinal = 0x200000, kHiddenMember = 0x400000, kKindShift = 24, kKindMask = 0xf;
 
 constinit KnownClass methodType{"java/lang/invoke/MethodType"}, callSite{"java/lang/invoke/CallSite"};
 constinit KnownField<Mirror*> memberClass{known::memberName, "clazz"}, returnType{methodType, "rtype"};
@@ -43,12 +44,9 @@ Result<> setMethod(Object* member, const CallTarget& target, Class* referenced) 
     // The library expects the holder of a virtual method to be a class.
     if (holder->isInterface() && !isInterfaceCall) holder = referenced;
   }
-  Object* resolved = TRY(heap::allocateInstance(known::resolvedMethodName));
-  known::methodTarget.set(resolved, reinterpret_cast<uintptr_t>(method));
-  known::memberMethod.set(member, resolved);
+  known::memberMethod.set(member, TRY(newResolvedMethodName(method)));
   memberClass.set(member, holder->mirror());
-  memberFlags.set(member, method->access | flagsOf(kind) | (method->isConstructor ? kIsConstructor : kIsMethod) |
-                              (method->isCallerSensitive ? kCallerSensitive : 0));
+  memberFlags.set(member, memberFlagsOf(method) | flagsOf(kind));
   return {};
 }
 
@@ -183,6 +181,20 @@ constexpr Builtin kBuiltins[] = {
 const BuiltinClass registration{"java/lang/invoke/MethodHandleNatives", kBuiltins};
 
 } // namespace
+
+Result<Object*> newResolvedMethodName(Method* method) {
+  static constinit KnownField<Mirror*> holder{known::resolvedMethodName, "vmholder"};
+  Object* resolved = TRY(heap::allocateInstance(known::resolvedMethodName));
+  known::methodTarget.set(resolved, reinterpret_cast<uintptr_t>(method));
+  if (jdk::traits().describesInFields) holder.set(resolved, method->holder->mirror());
+  return resolved;
+}
+
+int32_t memberFlagsOf(const Method* method) {
+  return method->access | (method->isConstructor ? kIsConstructor : kIsMethod) |
+         (method->isCallerSensitive ? kCallerSensitive : 0) |
+         (method->isHidden && jdk::traits().describesInFields ? kHiddenMember : 0);
+}
 
 Result<> initializeMemberName(Object* memberName, Method* method) {
   return setMethod(memberName, {.method = method}, method->holder);

@@ -13,8 +13,9 @@
 namespace jaot {
 namespace {
 
-constinit KnownClass libraryClass{"jdk/internal/loader/NativeLibraries$NativeLibraryImpl"};
-constinit KnownField<int64_t> handleField{libraryClass, "handle"};
+constinit KnownClass libraryClass{"jdk/internal/loader/NativeLibraries$NativeLibraryImpl"},
+    rawLibraryClass{"jdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl"};
+constinit KnownField<int64_t> handleField{libraryClass, "handle"}, rawHandleField{rawLibraryClass, "handle"};
 constinit KnownField<int32_t> versionField{libraryClass, "jniVersion"};
 
 /// Stands for libjava, which boot classes search first anyway, and for libjimage, whose one native is a builtin.
@@ -85,8 +86,26 @@ Result<> unload(Object* /*name*/, bool isBuiltin, bool isJni, int64_t handle) {
   });
 }
 
-int64_t findEntry(Object* library, Object* name) {
-  int64_t handle = handleField.get(library);
+Result<bool> loadForJni(Object* library, Object* name, bool isBuiltin, bool throwOnFailure) {
+  return load(library, name, isBuiltin, /*isJni=*/true, throwOnFailure);
+}
+
+Result<> unloadForJni(Object* name, bool isBuiltin, int64_t handle) {
+  return unload(name, isBuiltin, /*isJni=*/true, handle);
+}
+
+/// For a SymbolLookup, which runs none of JNI's hooks.
+Result<bool> loadRaw(Object* library, Object* name) {
+  std::string path = TRY(toPlatformBytes(name));
+  void* handle = nullptr;
+  Thread::current().blocking([&] { handle = host.openLibrary(path.c_str()); });
+  rawHandleField.set(library, reinterpret_cast<int64_t>(handle));
+  return handle != nullptr;
+}
+
+Result<> unloadRaw(Object* name, int64_t handle) { return unload(name, /*isBuiltin=*/false, /*isJni=*/false, handle); }
+
+int64_t findEntry(int64_t handle, Object* name) {
   if (handle == kBuiltinHandle) return 0;
   std::string symbol = toModifiedUtf8(name);
   void* entry = nullptr;
@@ -95,9 +114,23 @@ int64_t findEntry(Object* library, Object* name) {
   return reinterpret_cast<int64_t>(entry);
 }
 
-constexpr Builtin kBuiltins[] = {builtin<findBuiltinLib>("findBuiltinLib"), builtin<load>("load"),
-                                 builtin<unload>("unload"), builtin<findEntry>("findEntry0")};
+int64_t findEntryIn(Object* library, Object* name) { return findEntry(handleField.get(library), name); }
+
+constexpr Builtin kBuiltins[] = {
+    builtin<findBuiltinLib>("findBuiltinLib"),
+    builtin<load>("load", "(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZZ)"),
+    builtin<loadForJni>("load"),
+    builtin<unload>("unload", "(Ljava/lang/String;ZZ"),
+    builtin<unloadForJni>("unload"),
+    builtin<findEntryIn>("findEntry0"),
+};
 const BuiltinClass registration{"jdk/internal/loader/NativeLibraries", kBuiltins};
+
+constexpr Builtin kLibraryBuiltins[] = {builtin<findEntry>("findEntry0")};
+const BuiltinClass libraryRegistration{"jdk/internal/loader/NativeLibrary", kLibraryBuiltins};
+
+constexpr Builtin kRawBuiltins[] = {builtin<loadRaw>("load0"), builtin<unloadRaw>("unload0")};
+const BuiltinClass rawRegistration{"jdk/internal/loader/RawNativeLibraries", kRawBuiltins};
 
 } // namespace
 } // namespace jaot

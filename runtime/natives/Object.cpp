@@ -20,9 +20,9 @@ Result<> notify(Object* self) { return monitor::notify(self, false); }
 Result<> notifyAll(Object* self) { return monitor::notify(self, true); }
 
 constexpr Builtin kBuiltins[] = {
-    builtin<getClass>("getClass"), builtin<heap::identityHash>("hashCode"),
-    builtin<clone>("clone"),       builtin<monitor::wait>("wait", "(J)V"),
-    builtin<notify>("notify"),     builtin<notifyAll>("notifyAll"),
+    builtin<getClass>("getClass"),          builtin<heap::identityHash>("hashCode"), builtin<clone>("clone"),
+    builtin<monitor::wait>("wait", "(J)V"), builtin<monitor::wait>("wait0"),         builtin<notify>("notify"),
+    builtin<notifyAll>("notifyAll"),
 };
 const BuiltinClass registration{"java/lang/Object", kBuiltins};
 

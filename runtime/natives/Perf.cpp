@@ -38,6 +38,7 @@ constexpr Builtin kBuiltins[] = {
     builtin<createLong>("createLong"),
     builtin<createByteArray>("createByteArray"),
     builtin<attach>("attach"),
+    builtin<attach>("attach0"),
     builtin<doNothing>("detach"),
     builtin<highResCounter>("highResCounter"),
     builtin<highResFrequency>("highResFrequency"),

@@ -17,7 +17,7 @@ constexpr Builtin kBuiltins[] = {
 };
 const BuiltinClass registration{"java/lang/ref/Reference", kBuiltins};
 
-constexpr Builtin kPhantomBuiltins[] = {builtin<refersTo>("refersTo0")};
+constexpr Builtin kPhantomBuiltins[] = {builtin<clear>("clear0"), builtin<refersTo>("refersTo0")};
 const BuiltinClass phantomRegistration{"java/lang/ref/PhantomReference", kPhantomBuiltins};
 
 } // namespace

@@ -1,7 +1,8 @@
 #include "runtime/interpreter/Stack.h"
 #include "runtime/natives/Builtin.h"
+#include "runtime/threads/Statistics.h"
 
-#include <algorithm>
+#include <map>
 #include <sched.h>
 
 namespace jaot {
@@ -18,15 +19,19 @@ bool isAccessingMemory(Thread& thread, Class* accessClass) {
 }
 
 /// The scope already refuses new accesses, so its memory is safe to free once each thread has been seen outside one.
+/// A loop's poll may lie between the test and the access, so a thread that is stopped at one must also have gone on.
 bool closeScope(Object* self) {
-  std::vector<Thread*> unseen;
+  /// Each with its count of polls when the scope was closed.
+  std::map<Thread*, uint32_t> unseen;
   for (bool isFirst = true; isFirst || !unseen.empty(); isFirst = false) {
     if (!isFirst) Thread::current().blocking([] { sched_yield(); });
-    std::vector<Thread*> inside;
+    std::map<Thread*, uint32_t> inside;
     threads::stopTheWorld([&] {
       threads::forEach([&](Thread& thread) {
-        bool matters = isFirst || std::ranges::count(unseen, &thread) > 0;
-        if (matters && isAccessingMemory(thread, self->klass)) inside.push_back(&thread);
+        if (!isFirst && !unseen.contains(&thread)) return;
+        uint32_t polls = threads::activityOf(thread).pollEdges, firstPolls = isFirst ? polls : unseen[&thread];
+        if ((polls % 2 == 1 && polls == firstPolls) || isAccessingMemory(thread, self->klass))
+          inside.emplace(&thread, firstPolls);
       });
     });
     unseen = std::move(inside);

@@ -22,10 +22,8 @@ using Property = std::pair<std::string_view, std::string_view>;
 constexpr Property kVmIdentity[] = {
     {"java.vm.specification.name", "Java Virtual Machine Specification"},
     {"java.vm.specification.vendor", "Oracle Corporation"},
-    {"java.vm.specification.version", "17"},
     {"java.vm.name", "jaot 64-Bit VM"},
     {"java.vm.vendor", "jaot"},
-    {"java.vm.version", "17"},
     {"java.vm.compressedOopsMode", "Zero based"},
     {"java.class.path", ""},
     {"jdk.debug", "release"},
@@ -33,11 +31,12 @@ constexpr Property kVmIdentity[] = {
     {"sun.management.compiler", "jaot LLVM compiler"},
 };
 
-/// What a snapshot sees in place of its maker's platform, by the names of Raw's indices.
+/// What a snapshot sees in place of its maker's platform, by the names of Raw's indices. No release has them all.
 constexpr Property kCanonicalPlatform[] = {
     {"display_language", "en"},
     {"format_language", "en"},
     {"file_encoding", "UTF-8"},
+    {"native_encoding", "UTF-8"},
     {"sun_jnu_encoding", "UTF-8"},
     {"file_separator", "/"},
     {"line_separator", "\n"},
@@ -78,6 +77,7 @@ Result<Array*> vmProperties() {
     texts.emplace_back(value);
   };
   for (auto [key, value] : kVmIdentity) add(key, value);
+  for (std::string_view key : {"java.vm.specification.version", "java.vm.version"}) add(key, concat(host.release));
   add("java.vm.info", modeDescription());
   add("java.home", host.javaHome);
   add("sun.boot.library.path", host.javaHome + "/lib");
@@ -98,7 +98,8 @@ Result<Array*> platformProperties() {
   TRY(frame.run([&] { initializeEncoding(frame.env(), "UTF-8"); }));
   Array* values = TRY(heap::allocateArray(TRY(arrayClassOf(known::string)), rawConstant("FIXED_LENGTH")));
   for (auto [name, value] : kCanonicalPlatform)
-    values->setObjectAt(rawConstant(concat('_', name, "_NDX")), TRY(newString(value)));
+    if (std::string index = concat('_', name, "_NDX"); raw->findField(index))
+      values->setObjectAt(rawConstant(index), TRY(newString(value)));
   return values;
 }
 

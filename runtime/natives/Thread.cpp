@@ -4,10 +4,12 @@
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
 #include "runtime/interpreter/Stack.h"
+#include "runtime/jdk/Traits.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/threads/JavaThread.h"
 #include "runtime/threads/Monitor.h"
 
+#include <algorithm>
 #include <sched.h>
 
 namespace jaot {
@@ -15,7 +17,26 @@ namespace {
 
 constinit KnownClass stackTraceElement{"java/lang/StackTraceElement"};
 
-Object* currentThread() { return Thread::current().javaThread.get(); }
+template <Ref Thread::* Field> Object* get() { return (Thread::current().*Field).get(); }
+constexpr auto currentThread = get<&Thread::currentThread>;
+
+void setCurrentThread(Object* /*carrier*/, Object* thread) { Thread::current().currentThread = thread; }
+void setScopedValueCache(Object* cache) { Thread::current().scopedValueCache = cache; }
+
+/// The library asks only after the VM has dropped a thread's bindings, which this one never does.
+Object* findScopedValueBindings() { return nullptr; }
+
+/// The address of the counter from which the library takes identifiers.
+int64_t getNextThreadIdOffset() {
+  static constinit Saved<int64_t> nextId{"next thread id"};
+  if (*nextId == 0) *nextId = jdk::traits().firstThreadId;
+  return reinterpret_cast<int64_t>(&*nextId);
+}
+
+Result<> sleepMillis(int64_t milliseconds) {
+  constexpr int64_t kLongest = INT64_MAX / kNanosPerMilli;
+  return threads::sleep(std::clamp<int64_t>(milliseconds, -1, kLongest) * kNanosPerMilli);
+}
 
 void yield() {
   Thread::current().blocking([] { sched_yield(); });
@@ -53,7 +74,7 @@ Result<Array*> dumpThreads(Array* javaThreads) {
       for (int32_t i = 0; i < javaThreads->length; ++i) {
         if (javaThreads->objectAt(i) != thread.javaThread.get()) continue;
         std::vector<JavaFrame>& frames = stacks[i].emplace();
-        walkStack(thread, [&](JavaFrame frame) {
+        walkPlatformStack(thread, [&](JavaFrame frame) {
           frames.push_back(frame);
           return true;
         });
@@ -66,6 +87,25 @@ Result<Array*> dumpThreads(Array* javaThreads) {
   for (int32_t i = 0; i < traces->length; ++i)
     if (const auto& frames = stacks[i]) traces->setObjectAt(i, TRY(stackTraceElements(*frames)));
   return traces;
+}
+
+/// Null unless it is a live platform thread, or a virtual one that is mounted.
+Result<Array*> getStackTrace(Object* self) {
+  TRY(threads::startDeferred());
+  std::vector<JavaFrame> frames;
+  auto add = [&](JavaFrame frame) {
+    if (!frame.method->isHidden) frames.push_back(frame);
+    return true;
+  };
+  threads::stopTheWorld([&] {
+    threads::forEach([&](Thread& thread) {
+      if (thread.javaThread.get() == self)
+        walkPlatformStack(thread, add);
+      else if (thread.currentThread.get() == self && thread.fiber)
+        walkStack(thread, add);
+    });
+  });
+  return frames.empty() ? nullptr : stackTraceElements(frames);
 }
 
 Result<> stop(Object* self, Object* throwable) {
@@ -85,7 +125,18 @@ constexpr Builtin kBuiltins[] = {
     builtin<doNothing>("registerNatives"),
     builtin<currentThread>("currentThread"),
     builtin<yield>("yield"),
-    builtin<threads::sleep>("sleep", "(J)V"),
+    builtin<yield>("yield0"),
+    builtin<sleepMillis>("sleep"),
+    builtin<threads::sleep>("sleep0"),
+    builtin<threads::sleep>("sleepNanos0"),
+    builtin<get<&Thread::javaThread>>("currentCarrierThread"),
+    builtin<setCurrentThread>("setCurrentThread"),
+    builtin<get<&Thread::scopedValueCache>>("scopedValueCache"),
+    builtin<setScopedValueCache>("setScopedValueCache"),
+    builtin<findScopedValueBindings>("findScopedValueBindings"),
+    builtin<doNothing>("ensureMaterializedForStackWalk"),
+    builtin<getNextThreadIdOffset>("getNextThreadIdOffset"),
+    builtin<getStackTrace>("getStackTrace0"),
     builtin<threads::start>("start0"),
     builtin<holdsLock>("holdsLock"),
     builtin<getThreads>("getThreads"),

@@ -1,3 +1,4 @@
+#include "runtime/Strings.h"
 #include "runtime/natives/Builtin.h"
 
 namespace jaot {
@@ -10,7 +11,10 @@ int32_t getMaxLaneCount(Mirror* elementType) {
   return element->isPrimitive() ? kVectorBytes >> sizeShift(element->elementType) : -1;
 }
 
-constexpr Builtin kBuiltins[] = {builtin<doNothing>("registerNatives"), builtin<getMaxLaneCount>("getMaxLaneCount")};
+Result<Object*> getCpuFeatures() { return newString(""); }
+
+constexpr Builtin kBuiltins[] = {builtin<getCpuFeatures>("getCPUFeatures"), builtin<doNothing>("registerNatives"),
+                                 builtin<getMaxLaneCount>("getMaxLaneCount")};
 const BuiltinClass registration{"jdk/internal/vm/vector/VectorSupport", kBuiltins};
 
 } // namespace

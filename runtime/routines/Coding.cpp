@@ -39,10 +39,15 @@ int32_t encode(Ref source, int32_t sourceStart, Ref target, int32_t targetStart,
 
 } // namespace
 
-int32_t hasNegatives(Ref bytes, int32_t start, int32_t count) {
+int32_t countPositives(Ref bytes, int32_t start, int32_t count) {
   auto* range = rangeOf<uint8_t>(bytes, start, count);
   if (!range) return kDeclined;
-  return processor::withBestVectors([=] { return lengthUpTo<uint8_t>(range, count, INT8_MAX) < count; });
+  return processor::withBestVectors([=] { return static_cast<int32_t>(lengthUpTo<uint8_t>(range, count, INT8_MAX)); });
+}
+
+int32_t hasNegatives(Ref bytes, int32_t start, int32_t count) {
+  int32_t positives = countPositives(bytes, start, count);
+  return positives == kDeclined ? kDeclined : positives < count;
 }
 
 int32_t widenToChars(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {

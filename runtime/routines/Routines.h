@@ -29,6 +29,7 @@ int32_t hashChars(Ref array);
 int32_t hashInts(Ref array);
 
 // Coding.cpp
+int32_t countPositives(Ref bytes, int32_t start, int32_t count);
 int32_t hasNegatives(Ref bytes, int32_t start, int32_t count);
 int32_t widenToChars(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count);
 int32_t narrowChars(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count);

@@ -5,6 +5,7 @@
 #include "runtime/Strings.h"
 #include "runtime/classes/Known.h"
 #include "runtime/interpreter/Call.h"
+#include "runtime/jdk/PlatformThread.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/threads/ThreadRecord.h"
 #include "runtime/vm/Options.h"
@@ -20,11 +21,13 @@ constexpr int64_t kDeferred = -1;
 constexpr int32_t kNormalPriority = 5;
 
 constinit KnownClass threadGroup{"java/lang/ThreadGroup"};
-constinit KnownField<int64_t> eetopField{known::thread, "eetop"}, stackSizeField{known::thread, "stackSize"};
-constinit KnownField<int32_t> statusField{known::thread, "threadStatus"}, priorityField{known::thread, "priority"};
-constinit KnownField<bool> daemonField{known::thread, "daemon"}, interruptedField{known::thread, "interrupted"};
-constinit KnownField<Object*> nameField{known::thread, "name"}, groupField{known::thread, "group"},
-    parentField{threadGroup, "parent"};
+constinit KnownField<int64_t> eetopField{known::thread, "eetop"};
+constinit KnownField<bool> interruptedField{known::thread, "interrupted"};
+constinit KnownField<Object*> nameField{known::thread, "name"}, parentField{threadGroup, "parent"};
+constinit jdk::PlatformField<int64_t> stackSizeField{"stackSize"};
+constinit jdk::PlatformField<int32_t> statusField{"threadStatus"}, priorityField{"priority"};
+constinit jdk::PlatformField<bool> daemonField{"daemon"};
+constinit jdk::PlatformField<Object*> groupField{"group"};
 constinit KnownMethod runMethod{known::thread, "run"}, exitMethod{known::thread, "exit"},
     dispatchUncaught{known::thread, "dispatchUncaughtException"},
     namedConstructor{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
@@ -57,17 +60,18 @@ futex::Word userThreads = 0;
 std::atomic<int64_t> startedThreads = 0;
 std::atomic<int32_t> liveThreads = 0, peakThreads = 0;
 
-template <class T> std::atomic_ref<T> volatileField(KnownField<T>& field, Object* object) {
-  return std::atomic_ref<T>(*object->at<T>(field.field()->offset));
+void storeStatus(Object* javaThread, ThreadStatus status) {
+  std::atomic_thread_fence(std::memory_order_release);
+  statusField.set(javaThread, static_cast<int32_t>(status));
 }
 
 void markAlive(Object* javaThread, int64_t eetop) {
-  volatileField(eetopField, javaThread) = eetop;
-  volatileField(statusField, javaThread) = static_cast<int32_t>(ThreadStatus::Runnable);
+  eetopField.atomicIn(javaThread) = eetop;
+  storeStatus(javaThread, ThreadStatus::Runnable);
 }
 
 void bind(ThreadRecord& thread, Object* javaThread) {
-  thread.javaThread = javaThread;
+  thread.javaThread = thread.currentThread = javaThread;
   markAlive(javaThread, thread.number());
   ++startedThreads;
   int32_t live = ++liveThreads, peak = peakThreads;
@@ -108,8 +112,8 @@ Result<> startNow(Object* javaThread) {
     --liveThreads;
     if (!isDaemon(javaThread)) uncountUserThread();
   }
-  volatileField(eetopField, javaThread) = 0;
-  volatileField(statusField, javaThread) = 0;
+  eetopField.atomicIn(javaThread) = 0;
+  storeStatus(javaThread, ThreadStatus::New);
   return throwNew("java/lang/OutOfMemoryError",
                   "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
@@ -176,12 +180,13 @@ Result<> bindForeign(const char* name, Object* group, bool daemon) {
   Object* before = self.javaThread.get();
   bindCurrent(javaThread);
   if (!call(name ? namedConstructor : numberedConstructor, javaThread, group, nameString).ok() ||
-      !call(addToGroup, group, javaThread).ok()) {
-    self.javaThread = before;
+      (!jdk::traits().hasVirtualThreads && !call(addToGroup, group, javaThread).ok())) {
+    self.javaThread = self.currentThread = before;
     --liveThreads;
     return Thrown{};
   }
-  // Only now, because the constructor resets it.
+  // Only now, because the constructor resets these, or makes the object that holds them.
+  setStatus(self, ThreadStatus::Runnable);
   daemonField.set(javaThread, daemon);
   countUnlessDaemon(self);
   return {};
@@ -197,7 +202,7 @@ void endCurrent() {
   monitor::enter(javaThread);
   --liveThreads;
   setStatus(self, ThreadStatus::Terminated);
-  volatileField(eetopField, javaThread) = 0;
+  eetopField.atomicIn(javaThread) = 0;
   ignoreException(monitor::notify(javaThread, true));
   ignoreException(monitor::exit(javaThread));
   if (std::exchange(self.keepsProcessAlive, false)) uncountUserThread();
@@ -224,8 +229,7 @@ void setStatus(Thread& thread, ThreadStatus status) {
     activity.blocked.setRunning(isBlocked, now);
     activity.waited.setRunning(isIdle && !isBlocked, now);
   }
-  if (Object* javaThread = thread.javaThread.get())
-    volatileField(statusField, javaThread).store(static_cast<int32_t>(status), std::memory_order_release);
+  if (Object* javaThread = thread.javaThread.get()) storeStatus(javaThread, status);
 }
 
 ThreadStatus statusOf(Object* javaThread) { return static_cast<ThreadStatus>(statusField.get(javaThread)); }
@@ -243,24 +247,24 @@ Result<> interrupt(Object* javaThread) { return unpark(javaThread); }
 
 bool isInterrupted(Thread& thread) {
   Object* javaThread = thread.javaThread.get();
-  return javaThread && volatileField(interruptedField, javaThread);
+  return javaThread && interruptedField.atomicIn(javaThread);
 }
 
 Result<> checkInterrupt(std::string_view message) {
   Thread& self = Thread::current();
   if (!isInterrupted(self)) return {};
-  volatileField(interruptedField, self.javaThread.get()) = false;
+  interruptedField.atomicIn(self.javaThread.get()) = false;
   return throwNew("java/lang/InterruptedException", message);
 }
 
-Result<> sleep(int64_t milliseconds) {
-  if (milliseconds < 0) return throwIllegalArgument("timeout value is negative");
+Result<> sleep(int64_t nanos) {
+  if (nanos < 0) return throwIllegalArgument("timeout value is negative");
   ThreadRecord& self = ThreadRecord::current();
-  if (milliseconds == 0) {
+  if (nanos == 0) {
     self.blocking([] { sched_yield(); });
   } else {
     setStatus(self, ThreadStatus::Sleeping);
-    self.await(Deadline::afterMillis(milliseconds), [&] { return isInterrupted(self); });
+    self.await(Deadline::afterNanos(nanos), [&] { return isInterrupted(self); });
     setStatus(self, ThreadStatus::Runnable);
   }
   return checkInterrupt("sleep interrupted");
@@ -278,8 +282,8 @@ void park(bool isAbsolute, int64_t time) {
 
 Result<> unpark(Object* javaThread) {
   if (!javaThread) return {};
-  if (volatileField(eetopField, javaThread) == kDeferred) TRY(startDeferred());
-  int64_t number = volatileField(eetopField, javaThread);
+  if (eetopField.atomicIn(javaThread) == kDeferred) TRY(startDeferred());
+  int64_t number = eetopField.atomicIn(javaThread);
   if (number <= 0) return {};
   ThreadRecord& thread = ThreadRecord::withNumber(number);
   thread.permit = true;

@@ -8,6 +8,7 @@ namespace jaot {
 
 /// The values of Thread.threadStatus, which are JVMTI's state bits.
 enum class ThreadStatus : int32_t {
+  New = 0,
   Terminated = 0x2,
   Runnable = 0x5,
   Sleeping = 0xe1,
@@ -41,7 +42,7 @@ bool isInterrupted(Thread& thread);
 /// Clears the current thread's interrupt, and throws InterruptedException if there was one.
 Result<> checkInterrupt(std::string_view message = {});
 
-Result<> sleep(int64_t milliseconds);
+Result<> sleep(int64_t nanos);
 /// As Unsafe.park: `time` is milliseconds since the epoch if absolute, else nanoseconds, with 0 for no limit.
 void park(bool isAbsolute, int64_t time);
 Result<> unpark(Object* javaThread);

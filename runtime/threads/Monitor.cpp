@@ -9,6 +9,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/threads/JavaThread.h"
 #include "runtime/threads/ThreadRecord.h"
+#include "runtime/threads/VirtualThreads.h"
 #include "runtime/x86_64/Processor.h"
 
 #include <mutex>
@@ -32,28 +33,8 @@ void backOff(unsigned round) {
   for (unsigned i = 0; i < 1U << round; ++i) processor::relax();
 }
 
-/// A thread inside Object.wait. It lives on that thread's stack, and only the monitor's owner changes it.
-struct Waiter {
-  enum class State : uint8_t { Waiting, Notified, Woken };
-  ThreadRecord* thread;
-  std::atomic<State> state = State::Waiting;
-  Waiter *previous = nullptr, *next = nullptr;
-};
-
-struct WaiterQueue {
-  Waiter *first = nullptr, *last = nullptr;
-
-  void append(Waiter& waiter) {
-    waiter.previous = last;
-    waiter.next = nullptr;
-    (last ? last->next : first) = &waiter;
-    last = &waiter;
-  }
-  void remove(Waiter& waiter) {
-    (waiter.previous ? waiter.previous->next : first) = waiter.next;
-    (waiter.next ? waiter.next->previous : last) = waiter.previous;
-  }
-};
+/// Guards every monitor's `entrants`.
+std::mutex entrantLock;
 
 struct alignas(64) Monitor {
   static constexpr uint32_t kFree = 0, kHeld = 1, kContended = 2;
@@ -66,15 +47,47 @@ struct alignas(64) Monitor {
   /// Null while the monitor is spare.
   Object* object = nullptr;
   Monitor* nextSpare = nullptr;
-  /// A notified thread would only find the lock held, so each release wakes one.
+  /// Only the owner changes these. A notified thread would only find the lock held, so each release wakes one.
   WaiterQueue waiting, notified;
+  /// Virtual threads that have left their carriers until the lock is free. Platform threads sleep on `word`.
+  WaiterQueue entrants;
+  std::atomic<uint32_t> entrantCount = 0;
 
   bool tryAcquire() {
     uint32_t expected = kFree;
     return word.load(std::memory_order_relaxed) == kFree && word.compare_exchange_strong(expected, kHeld);
   }
 
-  void acquire(ThreadRecord& self) {
+  void acquireOnCarrier() {
+    ThreadRecord& self = ThreadRecord::current();
+    ++self.activity.blockedCount;
+    self.activity.awaitedMonitor = object;
+    threads::setStatus(self, ThreadStatus::Blocked);
+    self.blocking([&] {
+      while (word.exchange(kContended) != kFree) futex::wait(word, kContended);
+    });
+    threads::setStatus(self, ThreadStatus::Runnable);
+  }
+
+  void acquireUnmounted(Fiber& fiber) {
+    Waiter& entrant = fiber.entrant;
+    entrant.virtualThread = fiber.pinned.virtualThread;
+    for (bool acquired = false; !acquired;) {
+      std::unique_lock guard(entrantLock);
+      entrant.state = Waiter::State::Waiting;
+      entrants.append(entrant);
+      ++entrantCount;
+      guard.unlock();
+      acquired = word.exchange(kContended) == kFree;
+      if (!acquired) virtualThreads::block(entrant.virtualThread);
+      guard.lock();
+      if (entrant.state == Waiter::State::Waiting) entrants.remove(entrant);
+      --entrantCount;
+    }
+  }
+
+  /// The thread may be on another carrier afterwards, if it `mayUnmount`.
+  void acquire(bool mayUnmount) {
     bool acquired = tryAcquire();
     for (unsigned round = 0; !acquired && round < kSpinRounds; ++round) {
       backOff(round);
@@ -82,29 +95,42 @@ struct alignas(64) Monitor {
     }
     if (!acquired) {
       ++users;
-      ++self.activity.blockedCount;
-      self.activity.awaitedMonitor = object;
-      threads::setStatus(self, ThreadStatus::Blocked);
-      self.blocking([&] {
-        while (word.exchange(kContended) != kFree) futex::wait(word, kContended);
-      });
-      threads::setStatus(self, ThreadStatus::Runnable);
+      if (Fiber* fiber = mayUnmount ? virtualThreads::unmountable() : nullptr)
+        acquireUnmounted(*fiber);
+      else
+        acquireOnCarrier();
       --users;
     }
+    ThreadRecord& self = ThreadRecord::current();
     self.activity.awaitedMonitor = nullptr;
     owner.store(self.lockId, std::memory_order_relaxed);
   }
 
+  void wakeEntrant() {
+    std::lock_guard guard(entrantLock);
+    Waiter* entrant = entrants.first;
+    if (!entrant) return;
+    entrants.remove(*entrant);
+    entrant->state = Waiter::State::Woken;
+    virtualThreads::unblock(entrant->virtualThread);
+  }
+
   void release() {
     ThreadRecord* successor = nullptr;
+    Object* virtualSuccessor = nullptr;
     if (Waiter* waiter = notified.first) {
       notified.remove(*waiter);
       successor = waiter->thread;
+      virtualSuccessor = waiter->virtualThread;
       waiter->state = Waiter::State::Woken;
     }
     owner.store(0, std::memory_order_relaxed);
-    if (word.exchange(kFree) == kContended) futex::wake(word, 1);
+    if (word.exchange(kFree) == kContended) {
+      futex::wake(word, 1);
+      if (entrantCount) wakeEntrant();
+    }
     if (successor) successor->wake();
+    if (virtualSuccessor) virtualThreads::unblock(virtualSuccessor);
   }
 };
 
@@ -183,20 +209,18 @@ uint32_t ownerOf(Object* object) {
 
 Thrown throwNotOwner() { return throwNew("java/lang/IllegalMonitorStateException", "current thread is not owner"); }
 
-} // namespace
-
-void enter(Object* object) {
-  ThreadRecord& self = ThreadRecord::current();
+void enter(Object* object, bool mayUnmount) {
+  Thread& self = Thread::current();
+  ++self.pins.monitors;
   if (enterThin(object, self.lockId)) return;
   Monitor& monitor = inflate(object);
   if (monitor.owner.load(std::memory_order_relaxed) == self.lockId)
     ++monitor.recursion;
   else
-    monitor.acquire(self);
+    monitor.acquire(mayUnmount);
 }
 
-Result<> exit(Object* object) {
-  uint32_t lockId = Thread::current().lockId;
+Result<> leave(Object* object, uint32_t lockId) {
   uint32_t status = statusOf(object);
   while (!(status & kInflated)) {
     if ((status & kOwnerMask) != lockId) return throwNotOwner();
@@ -212,6 +236,28 @@ Result<> exit(Object* object) {
   return {};
 }
 
+/// Releases the monitor until the waiter is woken or interrupted, or the time is up.
+void awaitOnCarrier(Monitor& monitor, Waiter& waiter, int64_t milliseconds) {
+  ThreadRecord& self = ThreadRecord::current();
+  self.activity.awaitedMonitor = monitor.object;
+  threads::setStatus(self, milliseconds ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting);
+  monitor.release();
+  self.await(milliseconds ? Deadline::afterMillis(milliseconds) : Deadline{},
+             [&] { return waiter.state == Waiter::State::Woken || threads::isInterrupted(self); });
+}
+
+} // namespace
+
+void enter(Object* object) { enter(object, /*mayUnmount=*/false); }
+void enterFromJava(Object* object) { enter(object, /*mayUnmount=*/true); }
+
+Result<> exit(Object* object) {
+  Thread& self = Thread::current();
+  TRY(leave(object, self.lockId));
+  --self.pins.monitors;
+  return {};
+}
+
 bool isHeld(Object* object) { return ownerOf(object) == Thread::current().lockId; }
 
 Result<> wait(Object* object, int64_t milliseconds) {
@@ -221,21 +267,26 @@ Result<> wait(Object* object, int64_t milliseconds) {
   // The thread that is to notify this one, or that this one joins, may not have started yet.
   TRY(threads::startDeferred());
 
-  ThreadRecord& self = ThreadRecord::current();
+  Fiber* fiber = virtualThreads::unmountable();
   Monitor& monitor = inflate(object);
-  Waiter waiter{&self};
+  Waiter own;
+  Waiter& waiter = fiber ? fiber->waiter : own;
+  waiter.thread = fiber ? nullptr : &ThreadRecord::current();
+  waiter.virtualThread = fiber ? fiber->pinned.virtualThread : nullptr;
+  waiter.state = Waiter::State::Waiting;
   ++monitor.users;
-  self.activity.awaitedMonitor = object;
   monitor.waiting.append(waiter);
   uint32_t recursion = std::exchange(monitor.recursion, 0);
-  threads::setStatus(self, milliseconds ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting);
-  monitor.release();
+  if (fiber) {
+    monitor.release();
+    virtualThreads::wait(waiter.virtualThread, milliseconds);
+  } else {
+    awaitOnCarrier(monitor, waiter, milliseconds);
+  }
 
-  self.await(milliseconds ? Deadline::afterMillis(milliseconds) : Deadline{},
-             [&] { return waiter.state == Waiter::State::Woken || threads::isInterrupted(self); });
-
-  monitor.acquire(self);
-  threads::setStatus(self, ThreadStatus::Runnable);
+  monitor.acquire(/*mayUnmount=*/true);
+  if (fiber) virtualThreads::forgetNotification(waiter.virtualThread);
+  threads::setStatus(Thread::current(), ThreadStatus::Runnable);
   monitor.recursion = recursion;
   --monitor.users;
   if (waiter.state == Waiter::State::Notified) monitor.notified.remove(waiter);
@@ -254,8 +305,12 @@ Result<> notify(Object* object, bool all) {
     monitor.waiting.remove(*waiter);
     monitor.notified.append(*waiter);
     waiter->state = Waiter::State::Notified;
-    ++waiter->thread->activity.blockedCount;
-    threads::setStatus(*waiter->thread, ThreadStatus::Blocked);
+    if (waiter->virtualThread) {
+      virtualThreads::notify(waiter->virtualThread);
+    } else {
+      ++waiter->thread->activity.blockedCount;
+      threads::setStatus(*waiter->thread, ThreadStatus::Blocked);
+    }
     if (!all) break;
   }
   return {};
@@ -280,6 +335,6 @@ void deflateIdle() {
 } // namespace jaot::monitor
 
 jaot::Thread* jaot::threads::monitorOwner(Object* object) {
-  uint32_t owner = monitor::ownerOf(object);
-  return owner ? &ThreadRecord::withNumber(owner >> status::kOwnerShift) : nullptr;
+  uint32_t owner = monitor::ownerOf(object) >> status::kOwnerShift;
+  return owner && owner < ThreadRecord::kMostThreads ? &ThreadRecord::withNumber(owner) : nullptr;
 }

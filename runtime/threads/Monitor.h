@@ -6,6 +6,8 @@
 namespace jaot::monitor {
 
 void enter(Object* object);
+/// The same for an instruction or a synchronized method, where a virtual thread may leave its carrier meanwhile.
+void enterFromJava(Object* object);
 /// These throw IllegalMonitorStateException unless the current thread owns the lock.
 Result<> exit(Object* object);
 /// Waits for ever if `milliseconds` is 0.

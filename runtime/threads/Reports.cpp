@@ -49,6 +49,7 @@ void printFrames(int file, Thread& thread, unsigned limit) {
 
 const char* describe(ThreadStatus status) {
   switch (status) {
+  case ThreadStatus::New: break;
   case ThreadStatus::Terminated: return "TERMINATED";
   case ThreadStatus::Runnable: return "RUNNABLE";
   case ThreadStatus::Sleeping: return "TIMED_WAITING (sleeping)";

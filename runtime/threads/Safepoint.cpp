@@ -2,10 +2,14 @@
 //
 // A thread writes its `running` and then reads its `pollRequested`; the thread that stops the world does the
 // opposite. All four accesses are sequentially consistent, so at least one side sees the other's write.
+// Where the kernel can run a fence in every thread at once, the rare side asks for that and the common one has none.
 #include "runtime/threads/ThreadRecord.h"
 #include "runtime/x86_64/Processor.h"
 
+#include <linux/membarrier.h>
 #include <mutex>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace jaot {
 namespace {
@@ -17,6 +21,14 @@ constinit thread_local bool holdsWorld [[gnu::tls_model("initial-exec")]] = fals
 
 /// What stopped threads sleep on: 1 during a stop.
 futex::Word worldStopped = 0;
+
+bool isFencedByStopper = false;
+
+void setRunning(ThreadRecord& thread, uint32_t isRunning) {
+  if (!isFencedByStopper) return thread.running.store(isRunning);
+  thread.running.store(isRunning, std::memory_order_release);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+}
 
 bool isAskedToStop(Thread& thread) { return __atomic_load_n(&thread.pollRequested, __ATOMIC_SEQ_CST); }
 
@@ -54,22 +66,26 @@ void whileListIsLocked(FunctionRef<void()> change) {
 } // namespace
 
 void ThreadRecord::stopRunning() {
-  running = 0;
+  setRunning(*this, 0);
   if (isAskedToStop(*this)) [[unlikely]]
     futex::wake(running);
 }
 
 void ThreadRecord::startRunning() {
-  running = 1;
+  setRunning(*this, 1);
   while (isAskedToStop(*this)) [[unlikely]] {
     stopRunning();
     futex::wait(worldStopped, 1);
-    running = 1;
+    setRunning(*this, 1);
   }
 }
 
 void Thread::poll() {
-  if (isAskedToStop(*this)) blocking([] {});
+  if (!isAskedToStop(*this)) return;
+  uint32_t& edges = static_cast<ThreadRecord&>(*this).activity.pollEdges;
+  ++edges;
+  blocking([] {});
+  ++edges;
 }
 
 // A thread that tries to run again during a stop shows `running` for a moment, but changes nothing meanwhile.
@@ -89,6 +105,10 @@ void Thread::unblocked(FunctionRef<void()> work) {
   self.startRunning();
   work();
   self.stopRunning();
+}
+
+void threads::preferCheapTransitions() {
+  isFencedByStopper = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
 void threads::enlist(ThreadRecord& thread) {
@@ -119,12 +139,14 @@ void threads::stopTheWorld(FunctionRef<void()> work) {
 
   worldStopped = 1;
   forOthers([](Thread& thread) { askToStop(thread, true); });
+  bool isAlone = firstThread == lastThread;
+  if (isFencedByStopper && !isAlone && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
+    fatal("the system no longer allows membarrier");
   forOthers(awaitStop);
   withStackPublished(self, work);
   forOthers([](Thread& thread) { askToStop(thread, false); });
   worldStopped = 0;
 
-  bool isAlone = firstThread == lastThread;
   holdsWorld = false;
   worldLock.unlock();
   if (!isAlone) futex::wake(worldStopped);

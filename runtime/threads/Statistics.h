@@ -26,12 +26,14 @@ struct Activity {
   /// The object whose lock the thread is blocked on or waits on, or null. Its stack keeps the object in place.
   Object* awaitedMonitor = nullptr;
   int64_t blockedCount = 0, waitedCount = 0;
+  /// Counts each entry to a poll that stops, and each exit, so it is odd during one.
+  uint32_t pollEdges = 0;
   Stopwatch blocked, waited;
 };
 
 // These two are for when the world is stopped.
 Activity& activityOf(Thread& thread);
-/// Null if the object is not locked.
+/// Null unless a platform thread has locked the object.
 Thread* monitorOwner(Object* object);
 
 // These count java.lang.Threads, the main one included.

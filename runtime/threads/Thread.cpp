@@ -18,20 +18,17 @@
 namespace jaot {
 namespace {
 
-constexpr uint32_t kMaxThreads = 1 << 18;
-static_assert(kMaxThreads <= UINT32_MAX >> status::kOwnerShift);
-
 constexpr size_t kMinStackBytes = 128 * kKiB, kMaxStackBytes = kGiB, kInternalStackBytes = kMiB;
 /// Each byte of -Xss buys two of native stack, because frames of the runtime lie between Java's.
 constexpr size_t kNativeStackFactor = 2;
-/// Below the limit: for natives and unwinding, and for the C library's own block at the top.
-constexpr size_t kReserveBytes = 192 * kKiB, kThreadBlockBytes = 64 * kKiB;
+/// For the C library's own block at the top of a stack.
+constexpr size_t kThreadBlockBytes = 64 * kKiB;
 /// The main thread and the VM's own may run LLVM, which never tests the limit.
 constexpr size_t kCompilerReserveBytes = 16 * kMiB;
-constexpr size_t kGuardBytes = 64 * kKiB, kInterpreterSlackBytes = 64 * kKiB, kSignalStackBytes = 64 * kKiB;
+constexpr size_t kGuardBytes = 64 * kKiB, kSignalStackBytes = 64 * kKiB;
 
 constinit ThreadRecord mainRecord;
-ThreadRecord* records[kMaxThreads];
+ThreadRecord* records[ThreadRecord::kMostThreads];
 std::mutex recordsLock;
 uint32_t lastNumber = ThreadRecord::kMainNumber;
 ThreadRecord* spareRecords = nullptr;
@@ -45,7 +42,7 @@ char* mapStack(size_t size) {
 ThreadRecord* takeRecord() {
   std::lock_guard guard(recordsLock);
   if (spareRecords) return std::exchange(spareRecords, spareRecords->next);
-  if (lastNumber + 1 == kMaxThreads) return nullptr;
+  if (lastNumber + 1 == ThreadRecord::kMostThreads) return nullptr;
   auto* thread = new ThreadRecord;
   thread->lockId = ++lastNumber << status::kOwnerShift;
   return records[lastNumber] = thread;
@@ -62,7 +59,7 @@ void returnRecord(ThreadRecord& thread) {
 
 bool mapSideStacks(ThreadRecord& thread, size_t stackBytes) {
   thread.stackBytes = alignUp(std::clamp(stackBytes, kMinStackBytes, kMaxStackBytes), kPageSize);
-  size_t size = kSignalStackBytes + thread.stackBytes + kInterpreterSlackBytes;
+  size_t size = kSignalStackBytes + thread.stackBytes + ThreadRecord::kInterpreterSlackBytes;
   char* memory = mapStack(size);
   if (!memory) return false;
   thread.sideStacks = {memory, size};
@@ -86,7 +83,7 @@ void discard(ThreadRecord& thread) {
 
 /// Makes the calling thread the one that `thread` describes, and lets it run.
 void attach(ThreadRecord& thread, const void* stackBase, size_t usableBytes) {
-  Thread::attached = &thread;
+  Thread::attached = thread.self = &thread;
   processor::setThreadRegister(static_cast<Thread*>(&thread));
   stack_t signalStack{.ss_sp = thread.sideStacks.data(), .ss_size = kSignalStackBytes};
   sigaltstack(&signalStack, nullptr);
@@ -173,7 +170,8 @@ ThreadRecord* threads::prepare(size_t stackBytes) {
 }
 
 bool threads::launch(ThreadRecord& thread, void (*body)()) {
-  if (startSystemThread(thread.stackBytes, kReserveBytes, [&thread, body] { runAttached(thread, body); })) return true;
+  if (startSystemThread(thread.stackBytes, ThreadRecord::kReserveBytes, [&thread, body] { runAttached(thread, body); }))
+    return true;
   discard(thread);
   return false;
 }
@@ -193,6 +191,7 @@ int threads::runMain(FunctionRef<int()> body) {
   static FunctionRef<int()>* mainBody;
   static int result;
   mainBody = &body;
+  preferCheapTransitions();
 
   ThreadRecord* thread = prepareMain();
   size_t size = kGuardBytes + kCompilerReserveBytes + kNativeStackFactor * mainRecord.stackBytes;
@@ -222,7 +221,7 @@ Thread& threads::attachForeign(bool asMain) {
   ThreadRecord* thread = asMain ? prepareMain() : prepare(vmOptions.stackBytes);
   if (!thread) fatal("the system has no memory to attach a thread");
   attach(*thread, static_cast<char*>(bottom) + size,
-         std::min(size - std::min(kReserveBytes, size / 2), kMaxStackBytes));
+         std::min(size - std::min(ThreadRecord::kReserveBytes, size / 2), kMaxStackBytes));
   return *thread;
 }
 

@@ -2,11 +2,22 @@
 #pragma once
 
 #include "runtime/heap/Heap.h"
+#include "runtime/x86_64/Processor.h"
 
 namespace jaot {
 
+struct Fiber;
 struct FrameRecord;
 struct JniState;
+
+/// What keeps a continuation from yielding. Each stack has its own counts.
+struct Pins {
+  /// Calls of Java code by the runtime or by native code, whose frames belong to one thread.
+  uint32_t nativeCalls = 0;
+  uint32_t criticalSections = 0;
+  /// Compiled code keeps this count only on releases where it matters.
+  uint32_t monitors = 0;
+};
 
 /// One of the process's threads, attached to the VM. It is running, and may touch the heap, except inside `blocking`.
 /// Compiled code finds it at the base of %gs.
@@ -20,7 +31,7 @@ struct Thread {
   uint32_t lockId = 0;
   /// Zeroed memory that the thread allocates from by moving `allocationTop`. The collector sets both.
   uintptr_t allocationTop = 0, allocationEnd = 0;
-  // Both are roots.
+  // Both are roots. `javaThread` is the platform thread, also while it carries a virtual one.
   Ref pendingException, javaThread;
   /// The newest interpreted frame, native frame or exit from compiled code.
   FrameRecord* topFrame = nullptr;
@@ -33,7 +44,15 @@ struct Thread {
   /// The part of the native stack, saved registers included, that the collector scans while the thread is stopped.
   const void *stackTop = nullptr, *stackBase = nullptr;
 
-  static Thread& current() { return *attached; }
+  /// Roots: what Thread.currentThread gives, and the library's cache of scoped values.
+  Ref currentThread, scopedValueCache;
+  /// The continuation that the thread is running, or null.
+  Fiber* fiber = nullptr;
+  Pins pins;
+  Thread* self = nullptr;
+
+  /// A continuation can change threads during a call, and a C++ compiler assumes that a thread-local stays put.
+  static Thread& current() { return *processor::loadFromThread<Thread*>(offsetof(Thread, self)); }
   /// Null in a thread that is not attached.
   static inline constinit thread_local Thread* attached [[gnu::tls_model("initial-exec")]] = nullptr;
 

@@ -10,6 +10,9 @@ namespace jaot {
 struct alignas(64) ThreadRecord : Thread {
   /// The main thread's number is fixed, so that a snapshot can hold it. 0 is no thread's.
   static constexpr uint32_t kMainNumber = 1;
+  static constexpr uint32_t kMostThreads = 1 << 18;
+  /// Beyond a stack's limit: for natives and unwinding, and for the interpreter to finish a compiled method.
+  static constexpr size_t kReserveBytes = 192 * kKiB, kInterpreterSlackBytes = 64 * kKiB;
 
   /// 0 while the thread is stopped or inside `blocking`.
   futex::Word running = 0;
@@ -45,6 +48,9 @@ struct alignas(64) ThreadRecord : Thread {
 };
 
 namespace threads {
+
+/// Spares `blocking` its fences if the system allows. It is quick only while the process has one thread.
+void preferCheapTransitions();
 
 /// Adds a thread, not yet running, to those that the collector stops and scans.
 void enlist(ThreadRecord& thread);

@@ -49,12 +49,16 @@ struct VmOptions {
 /// What the program around the VM gives it: `jaot` a JDK on disk, and an executable the one that it carries.
 struct Host {
   std::string javaHome;
+  /// The JDK's release: 17, 21 and so on.
+  unsigned release = 17;
   /// The JDK's lib/modules, mapped.
   Bytes moduleImage;
   /// dlopen, for any native library. Null with `dlerror` set on failure.
   void* (*openLibrary)(const char* path) = nullptr;
   /// Loads the compiler's library. Null, or giving null, where there is none.
   Compiler* (*loadCompiler)() = nullptr;
+  /// Tells the user something that the class library would not.
+  void (*advise)(std::string_view text) = [](std::string_view) {};
   /// Called by a VM thread after the shutdown hooks.
   std::vector<void (*)()> beforeExit;
   /// Where compiled code may be cached; empty for nowhere.

@@ -3,10 +3,10 @@
 #include "runtime/Exceptions.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Known.h"
-#include "runtime/classes/Resolution.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/code/Jit.h"
 #include "runtime/interpreter/Call.h"
+#include "runtime/jdk/MainMethod.h"
 #include "runtime/jdk/Release.h"
 #include "runtime/jni/PlatformString.h"
 #include "runtime/threads/Signals.h"
@@ -67,11 +67,12 @@ Result<Class*> loadMainClass(const Launch& launch) {
 }
 
 Result<> callMain(const Launch& launch) {
+  jdk::isLoadingMainClass = true;
   Class* mainClass = TRY(loadMainClass(launch));
+  jdk::isLoadingMainClass = false;
   if (launch.isDryRun) return {};
   if (launch.onLoaded) launch.onLoaded();
-  TRY(initializeClass(mainClass));
-  return call(lookupMethod(mainClass, "main", "([Ljava/lang/String;)V"), TRY(newPlatformStringArray(launch.arguments)));
+  return jdk::callMain(mainClass, TRY(newPlatformStringArray(launch.arguments)));
 }
 
 } // namespace

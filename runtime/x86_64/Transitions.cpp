@@ -68,7 +68,7 @@ ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
   machine->forEach(method, [&](uint64_t value, unsigned slot, BasicType type) {
     slots[slot].bits = slotCount(type) == 2 ? value : static_cast<uint32_t>(value);
   });
-  Result<Slot> result = invoke(method, slots);
+  Result<Slot> result = invokeFromJava(method, slots);
   return {result->bits, !result.ok()};
 }
 

@@ -1,0 +1,72 @@
+// How the supported releases of the JDK differ, as far as the rest of the VM must know. Natives that only some
+// releases have need no entry: each is bound by its name and descriptor.
+#pragma once
+
+#include "runtime/vm/Options.h"
+
+namespace jaot::jdk {
+
+struct Traits {
+  unsigned release;
+  int32_t jniVersion;
+  /// The main class of `java Source.java`.
+  std::string_view sourceLauncher;
+  /// The descriptor of the constructor behind JNI's NewDirectByteBuffer.
+  std::string_view directBufferConstructor;
+  /// Whether linkCallSite and linkDynamicConstant take the index of the constant.
+  bool bootstrapsTakeIndex = false;
+  /// With these come Thread.FieldHolder, and thread groups that do not list their threads.
+  bool hasVirtualThreads = false;
+  /// The identifier of the first thread after the main one.
+  int64_t firstThreadId = 0;
+  /// Whether a virtual thread stays on its carrier while it holds a monitor, or leaves it even to wait for one.
+  bool monitorsPin = false, monitorsUnmount = false;
+  /// Whether the VM writes a class's modifiers into its mirror, and a method's holder into its ResolvedMethodName.
+  bool describesInFields = false;
+  /// Whether ClassLoader.findNative checks that a module may use native code.
+  bool checksNativeAccess = false;
+  bool namesTypeOfMissingField = false;
+};
+
+constexpr std::string_view kOldSourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.Main";
+
+constexpr Traits kReleases[] = {
+    {.release = 17,
+     .jniVersion = 0xa'0000,
+     .sourceLauncher = kOldSourceLauncher,
+     .directBufferConstructor = "(JI)V",
+     .bootstrapsTakeIndex = true},
+    {.release = 21,
+     .jniVersion = 0x15'0000,
+     .sourceLauncher = kOldSourceLauncher,
+     .directBufferConstructor = "(JJ)V",
+     .hasVirtualThreads = true,
+     .firstThreadId = 2,
+     .monitorsPin = true,
+     .namesTypeOfMissingField = true},
+    {.release = 25,
+     .jniVersion = 0x18'0000,
+     .sourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
+     .directBufferConstructor = "(JJ)V",
+     .hasVirtualThreads = true,
+     .firstThreadId = 4,
+     .monitorsUnmount = true,
+     .describesInFields = true,
+     .checksNativeAccess = true,
+     .namesTypeOfMissingField = true},
+};
+
+/// Null if the release is not supported.
+constexpr const Traits* traitsOf(unsigned release) {
+  for (const Traits& traits : kReleases)
+    if (traits.release == release) return &traits;
+  return nullptr;
+}
+
+inline const Traits& traits() { return *traitsOf(host.release); }
+
+/// A class file's major version is its release and this.
+constexpr unsigned kClassVersionOffset = 44;
+inline uint16_t newestClassVersion() { return host.release + kClassVersionOffset; }
+
+} // namespace jaot::jdk

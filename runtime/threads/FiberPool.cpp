@@ -1,0 +1,232 @@
+#include "runtime/threads/FiberPool.h"
+
+#include "runtime/Exceptions.h"
+#include "runtime/classes/Loading.h"
+#include "runtime/interpreter/Frames.h"
+#include "runtime/threads/ThreadRecord.h"
+#include "runtime/vm/Options.h"
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+#include <sys/mman.h>
+
+namespace jaot::fibers {
+namespace {
+
+/// A fiber's locks are owned by a number above those of threads.
+constexpr uint32_t kMostFibers = (UINT32_MAX >> status::kOwnerShift) - ThreadRecord::kMostThreads;
+constexpr size_t kFibersPerSlab = 256, kMostResident = 1024, kEvictedAtOnce = 64;
+/// What one page of page tables maps. Releasing all of that lets the kernel free the table too.
+constexpr size_t kTableSpan = 2 * kMiB;
+/// Most stacks are shallow, and then both kinds fit in one page.
+constexpr size_t kOriginInPage = 3 * kKiB;
+
+struct Pool {
+  std::mutex lock;
+  /// Fibers never move, and are never freed. A slab's stacks are one mapping, and adjacent slabs merge.
+  std::unique_ptr<Fiber[]> slabs[kMostFibers / kFibersPerSlab];
+  std::atomic<uint32_t> count = 0;
+  std::vector<Fiber*> spare, recent;
+  /// In the order in which they got their pages, or a second chance to keep them.
+  std::deque<Fiber*> resident;
+  std::atomic<size_t> residentCount = 0;
+};
+
+constinit std::atomic<Pool*> madePool = nullptr;
+
+Pool& pool() {
+  static Pool& instance = *(madePool = new Pool);
+  return instance;
+}
+
+size_t spanBytes() { return alignUp(2 * vmOptions.stackBytes, kTableSpan); }
+size_t bytesBelowOrigin() { return spanBytes() / 2 + ThreadRecord::kInterpreterSlackBytes + kOriginInPage; }
+char* spanOf(const Fiber& fiber) { return fiber.origin - bytesBelowOrigin(); }
+
+bool addSlab() {
+  Pool& fibers = pool();
+  uint32_t first = fibers.count;
+  if (first / kFibersPerSlab == std::size(fibers.slabs)) return false;
+  size_t size = kFibersPerSlab * spanBytes() + kTableSpan;
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) return false;
+  madvise(memory, size, MADV_NOHUGEPAGE);
+  auto* start = reinterpret_cast<char*>(alignUp(reinterpret_cast<uintptr_t>(memory), kTableSpan));
+  auto& slab = fibers.slabs[first / kFibersPerSlab] = std::make_unique<Fiber[]>(kFibersPerSlab);
+  for (uint32_t i = kFibersPerSlab; i-- > 0;) {
+    slab[i].number = first + i;
+    slab[i].origin = start + i * spanBytes() + bytesBelowOrigin();
+    fibers.spare.push_back(&slab[i]);
+  }
+  fibers.count += kFibersPerSlab;
+  return true;
+}
+
+void queueResident(Fiber& fiber) {
+  std::lock_guard guard(pool().lock);
+  pool().resident.push_back(&fiber);
+  pool().residentCount = pool().resident.size();
+}
+
+std::vector<Fiber*> takeOldestResident() {
+  std::lock_guard guard(pool().lock);
+  std::deque<Fiber*>& resident = pool().resident;
+  if (resident.size() <= kMostResident) return {};
+  std::vector<Fiber*> oldest(resident.begin(), resident.begin() + kEvictedAtOnce);
+  resident.erase(resident.begin(), resident.begin() + kEvictedAtOnce);
+  pool().residentCount = resident.size();
+  return oldest;
+}
+
+void makeResident(Fiber& fiber) {
+  if (!std::exchange(fiber.isResident, true)) queueResident(fiber);
+}
+
+Words wordsBetween(const void* start, const void* end) {
+  return {static_cast<const uint64_t*>(start), static_cast<const uint64_t*>(end)};
+}
+
+Words framesOf(const Fiber& fiber) { return wordsBetween(fiber.other.pointer, fiber.framesEnd); }
+
+/// Does nothing if the fiber has run lately or meanwhile, or if the heap is full.
+void packIfIdle(Fiber& fiber) {
+  std::unique_lock guard(fiber.lock);
+  if (fiber.state != Fiber::State::Parked || fiber.hasRun) return;
+  uint32_t parks = fiber.parks;
+  auto length = static_cast<int32_t>(framesOf(fiber).size());
+  guard.unlock();
+  Result<Array*> frames = heap::allocateArray(primitiveArrayClass(BasicType::Long), length);
+  takePendingException();
+  guard.lock();
+  if (!frames.ok() || fiber.state != Fiber::State::Parked || fiber.parks != parks) return;
+  std::ranges::copy(framesOf(fiber), (*frames)->data<uint64_t>());
+  packedFrames.set(fiber.pinned.chunk, *frames);
+  fiber.state = Fiber::State::Packed;
+}
+
+/// Each release interrupts the other processors, so neighbours are released together.
+void evict(std::vector<Fiber*> fibers) {
+  std::ranges::for_each(fibers, [](Fiber* fiber) { packIfIdle(*fiber); });
+  std::ranges::sort(fibers, {}, &Fiber::origin);
+  std::vector<std::unique_lock<std::mutex>> guards;
+  std::span<char> run;
+  auto releaseRun = [&] {
+    if (!run.empty()) madvise(run.data(), run.size(), MADV_DONTNEED);
+    guards.clear();
+  };
+  for (Fiber* fiber : fibers) {
+    std::unique_lock guard(fiber->lock);
+    bool needsPages = fiber->state == Fiber::State::Running || fiber->state == Fiber::State::Parked;
+    if (std::exchange(fiber->hasRun, false) || needsPages) {
+      queueResident(*fiber);
+      continue;
+    }
+    if (spanOf(*fiber) != run.data() + run.size()) {
+      releaseRun();
+      run = {spanOf(*fiber), 0};
+    }
+    run = {run.data(), run.size() + spanBytes()};
+    fiber->isResident = false;
+    guards.push_back(std::move(guard));
+  }
+  releaseRun();
+}
+
+void visitPinned(const Fiber& fiber, FunctionRef<void(Words)> visit) {
+  visit(wordsBetween(&fiber.pinned, &fiber.pinned + 1));
+}
+
+void visitIfIdle(const Fiber& fiber, FunctionRef<void(Words)> visit) {
+  if (fiber.state == Fiber::State::Spare || fiber.state == Fiber::State::Running) return;
+  visitPinned(fiber, visit);
+  if (fiber.state == Fiber::State::Parked)
+    visit(framesOf(fiber));
+  else
+    visit(packedFrames.get(fiber.pinned.chunk)->elements<uint64_t>());
+}
+
+} // namespace
+
+Fiber& withNumber(uint32_t number) { return pool().slabs[number / kFibersPerSlab][number % kFibersPerSlab]; }
+
+Fiber* acquire() {
+  std::unique_lock guard(pool().lock);
+  if (pool().spare.empty() && !addSlab()) return nullptr;
+  Fiber& fiber = *pool().spare.back();
+  pool().spare.pop_back();
+  guard.unlock();
+  noteResumed(fiber);
+  char* span = spanOf(fiber);
+  fiber.other = {.base = fiber.origin,
+                 .limit = reinterpret_cast<uintptr_t>(span + ThreadRecord::kReserveBytes),
+                 .interpreterBase = reinterpret_cast<Slot*>(fiber.origin),
+                 .interpreterEnd = reinterpret_cast<Slot*>(span + spanBytes() - ThreadRecord::kInterpreterSlackBytes),
+                 .fiber = &fiber,
+                 .lockId = (ThreadRecord::kMostThreads + fiber.number) << status::kOwnerShift};
+  return &fiber;
+}
+
+void unpack(Fiber& fiber) {
+  makeResident(fiber);
+  if (fiber.state != Fiber::State::Packed) return;
+  Object* chunk = fiber.pinned.chunk;
+  std::ranges::copy(packedFrames.get(chunk)->elements<uint64_t>(), static_cast<uint64_t*>(fiber.other.pointer));
+  packedFrames.set(chunk, nullptr);
+  fiber.state = Fiber::State::Parked;
+}
+
+void noteResumed(Fiber& fiber) {
+  std::lock_guard guard(fiber.lock);
+  unpack(fiber);
+  fiber.state = Fiber::State::Running;
+  fiber.hasRun = true;
+}
+
+void noteParked(Fiber& fiber) {
+  // What is pinned in Eden is still young after one collection.
+  constexpr uint8_t kCollectionsToPromote = 2;
+  std::lock_guard guard(fiber.lock);
+  fiber.framesEnd = freeInterpreterStack(fiber.other.topFrame, fiber.other.interpreterBase);
+  fiber.state = Fiber::State::Parked;
+  ++fiber.parks;
+  fiber.youngScans = kCollectionsToPromote;
+  if (std::exchange(fiber.isRecent, true)) return;
+  std::lock_guard poolGuard(pool().lock);
+  pool().recent.push_back(&fiber);
+}
+
+void noteEnded(Fiber& fiber) {
+  std::lock_guard guard(fiber.lock);
+  fiber.state = Fiber::State::Spare;
+  fiber.pinned = {};
+  std::lock_guard poolGuard(pool().lock);
+  pool().spare.push_back(&fiber);
+}
+
+void trimResident() {
+  if (pool().residentCount > kMostResident) evict(takeOldestResident());
+}
+
+void forEachIdleStack(bool isFull, FunctionRef<void(Words)> visit) {
+  if (!madePool) return;
+  threads::forEach([&](Thread& thread) {
+    for (const Fiber* fiber = thread.fiber; fiber; fiber = fiber->other.fiber) {
+      const Fiber::Stack& outer = fiber->other;
+      visitPinned(*fiber, visit);
+      visit(wordsBetween(outer.pointer, outer.base));
+      visit(wordsBetween(outer.interpreterBase, freeInterpreterStack(outer.topFrame, outer.interpreterBase)));
+    }
+  });
+  if (isFull)
+    for (uint32_t number = 0; number < pool().count; ++number) visitIfIdle(withNumber(number), visit);
+  else
+    for (const Fiber* fiber : pool().recent) visitIfIdle(*fiber, visit);
+}
+
+void age() {
+  if (!madePool) return;
+  std::erase_if(pool().recent, [](Fiber* fiber) { return !(fiber->isRecent = --fiber->youngScans > 0); });
+}
+
+} // namespace jaot::fibers
