@@ -1,18 +1,20 @@
 """test/programs: each program must print what it prints on `java`, and exit as it does there, in every mode.
 
 `// options: ...` gives VM options for both VMs. `// stress: N` sets how many allocations pass between collections in
-the stress mode, for a program that allocates very little or very much.
+the stress mode, for a program that allocates very little or very much. A program in a folder named after a
+release needs that release or a later one, and `// last release: N` marks one that uses what later releases lack.
 """
 import difflib
 from functools import partial
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Sequence
 
-from .tools import TESTS, Build, Once, Outcome, Test, directives, javac, jdk_tool, run
+from .tools import TESTS, Build, Jdk, Once, Outcome, Test, directives, run
 
 RUN_FLAGS: dict[str, list[str]] = {"interp": ["-Xint"], "jit": [], "comp": ["-Xcomp"], "stress": ["-XX:+VerifyHeap"]}
 MODES = [*RUN_FLAGS, "aot"]
 STRESS_INTERVAL = "5000"
+LATER_RELEASES = [21, 25]
 
 # All programs go through this one main class, so that one executable serves them all.
 DISPATCHER = """public class AllPrograms {
@@ -31,37 +33,42 @@ def options_of(source: Path) -> list[str]:
 
 
 class Programs:
-    def __init__(self, build: Build, sources: list[Path]) -> None:
+    def __init__(self, build: Build, name: str, sources: list[Path], release: int = 0) -> None:
         self.build = build
+        self.name = name
+        self.jdk = Once(lambda: Jdk.of_release(release) if release else Jdk())
         self.sources = sources
-        # Where the library made from test/native lies.
-        self.env = {"LD_LIBRARY_PATH": str(build.root / "lib")}
         self.classes = Once(self.compile)
         self.executable = Once(self.build_executable)
         self.expected = {source: Once(partial(self.run_on_java, source)) for source in sources}
 
+    @property
+    def env(self) -> dict[str, str]:
+        # The library made from test/native lies there.
+        return {**self.jdk().env, "LD_LIBRARY_PATH": str(self.build.root / "lib")}
+
     def compile(self) -> Path:
-        folder = self.build.folder("programs")
+        folder = self.build.folder(self.name)
         cases = (f'            case "{each.stem}" -> {each.stem}.main(new String[0]);' for each in self.sources)
         dispatcher = folder / "AllPrograms.java"
         dispatcher.write_text(DISPATCHER % "\n".join(cases))
         options = {word for source in self.sources for word in options_of(source)}
         exports = sorted(word for word in options if word.startswith("--add-exports="))
-        return javac([dispatcher, *self.sources], folder / "classes", exports)
+        return self.jdk().javac([dispatcher, *self.sources], folder / "classes", exports)
 
     def build_executable(self) -> Path:
         executable = self.classes().with_name("all-programs")
-        run(self.build.jaot, "build", "-cp", self.classes(), "AllPrograms", "-o", executable).succeeded()
+        run(self.build.jaot, "build", "-cp", self.classes(), "AllPrograms", "-o", executable, env=self.env).succeeded()
         return executable
 
     def run_on_java(self, source: Path) -> Outcome:
         # HotSpot's top tier drops stack traces, and miscompiles a var handle's update of a byte in some runs.
-        return run(jdk_tool("java"), "-XX:TieredStopAtLevel=1", *options_of(source), "-cp", self.classes(),
-                   "AllPrograms", source.stem, cwd=self.build.folder(f"programs/{source.stem}/java"), env=self.env)
+        return run(self.jdk().tool("java"), "-XX:TieredStopAtLevel=1", *options_of(source), "-cp", self.classes(),
+                   "AllPrograms", source.stem, cwd=self.build.folder(f"{self.name}/{source.stem}/java"), env=self.env)
 
     def run_on_jaot(self, source: Path, mode: str) -> Outcome:
         options = options_of(source)
-        folder = self.build.folder(f"programs/{source.stem}/{mode}")
+        folder = self.build.folder(f"{self.name}/{source.stem}/{mode}")
         if mode == "aot":
             return run(self.executable(), source.stem, cwd=folder, env={**self.env, "JAOT_OPTIONS": " ".join(options)})
         if mode == "stress":
@@ -80,9 +87,21 @@ class Programs:
             [f"$ {actual.command}", *difference[:40], actual.stderr[-2000:],
              f"[exit {actual.status}; on java {expected.status}]"])
 
+    def tests(self, modes: Sequence[str]) -> Iterator[Test]:
+        for mode in modes:
+            for source in self.sources:
+                yield Test(f"{self.name}/{source.stem}:{mode}", partial(self.check, source, mode))
+
+
+def sources_in(*folders: str) -> list[Path]:
+    return [source for folder in folders for source in sorted((TESTS / "programs" / folder).glob("*.java"))]
+
 
 def tests(build: Build) -> Iterator[Test]:
-    programs = Programs(build, sorted((TESTS / "programs").glob("*.java")))
-    for mode in MODES:
-        for source in programs.sources:
-            yield Test(f"programs/{source.stem}:{mode}", partial(programs.check, source, mode))
+    yield from Programs(build, "programs", sources_in(".")).tests(MODES)
+    for release in LATER_RELEASES:
+        newer = sources_in(*(str(each) for each in LATER_RELEASES if each <= release))
+        yield from Programs(build, f"programs-of-{release}", newer, release).tests(MODES)
+        older = [source for source in sources_in(".")
+                 if all(release <= int(last) for last, in directives(source, "last release"))]
+        yield from Programs(build, f"programs-on-{release}", older, release).tests(["jit"])

@@ -94,16 +94,32 @@ class Build:
         return path
 
 
-def jdk_tool(name: str) -> Word:
-    """The tool of the JDK that jaot itself will find."""
-    home = os.environ.get("JAVA_HOME")
-    return Path(home, "bin", name) if home else name
+@dataclass(frozen=True)
+class Jdk:
+    """Without a home, the JDK that jaot itself will find."""
+    home: Optional[Path] = None
+
+    @staticmethod
+    def of_release(release: int) -> "Jdk":
+        home = os.environ.get(f"JAVA_{release}_HOME")
+        assert home, f"JAVA_{release}_HOME must name a JDK {release}; ./dev finds or installs one"
+        return Jdk(Path(home))
+
+    @property
+    def env(self) -> dict[str, str]:
+        return {"JAVA_HOME": str(self.home)} if self.home else {}
+
+    def tool(self, name: str) -> Word:
+        home = self.home or os.environ.get("JAVA_HOME")
+        return Path(home, "bin", name) if home else name
+
+    def javac(self, sources: Iterable[Path], classes: Path, options: Sequence[str] = ()) -> Path:
+        run(self.tool("javac"), "-J-XX:TieredStopAtLevel=1", "-g", "-nowarn", "-encoding", "UTF-8", *options,
+            "-d", classes, *sources).succeeded()
+        return classes
 
 
-def javac(sources: Iterable[Path], classes: Path, options: Sequence[str] = ()) -> Path:
-    run(jdk_tool("javac"), "-J-XX:TieredStopAtLevel=1", "-g", "-nowarn", "-encoding", "UTF-8", *options, "-d", classes,
-        *sources).succeeded()
-    return classes
+jdk_tool, javac = Jdk().tool, Jdk().javac
 
 
 def directives(source: Path, name: str) -> list[list[str]]:

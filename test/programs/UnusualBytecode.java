@@ -1,4 +1,5 @@
 // options: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// last release: 21
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.MethodHandles;
