@@ -12,9 +12,11 @@ from harness.tools import Build, Word, jdk_tool
 from . import table
 from .measuring import Command, Cost, measure, median, pauses_in, start_up_seconds
 from .table import Figure, Table
-from .workloads import KERNEL_NAMES, KERNELS, Workload, scaling_with, workloads_in
+from .workloads import FEATURES, KERNEL_NAMES, KERNELS, Workload, scaling_with, workloads_in
 
 TUNED = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+# The release with foreign functions and the AOT cache.
+FEATURES_RELEASE = 25
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Bench:
     scratch: Path
     cache: Path
     runs: int
+    release: int
     table: Table
 
     def jaot(self, *words: Word) -> Command:
@@ -57,6 +60,16 @@ class Subject:
     def java(self, arguments: Sequence[str], *options: str) -> Command:
         return Command([jdk_tool("java"), *options, *self.workload.vm_options, *self.program, *arguments])
 
+    def rivals(self, arguments: Sequence[str]) -> list[Command]:
+        """HotSpot as it comes, tuned, and if it can be, with an AOT cache that was trained on the short run."""
+        commands = [self.java(arguments), self.java(arguments, *TUNED)]
+        if self.bench.release < FEATURES_RELEASE:
+            return commands
+        cache = self.scratch / "hotspot.aot"
+        if not cache.exists():
+            measure(self.java(self.workload.short, f"-XX:AOTCacheOutput={cache}"), self.scratch, self.workload)
+        return [*commands, self.java(arguments, f"-XX:AOTCache={cache}", "-XX:AOTMode=on")]
+
     def jaot_run(self, arguments: Sequence[str], *options: str) -> Command:
         return self.bench.jaot("run", *options, *self.workload.vm_options, *self.program, *arguments)
 
@@ -79,9 +92,12 @@ class Subject:
         self.bench.table.add(row, self.workload.name, figure)
 
     def race_executable(self, arguments: Sequence[str], time: table.Row, memory: table.Row) -> None:
-        java, tuned, ours = self.race(self.java(arguments), self.java(arguments, *TUNED), self.native(arguments))
-        self.add(time, Figure(ours.seconds, java.seconds, tuned.seconds))
-        self.add(memory, Figure(ours.megabytes, java.megabytes, tuned.megabytes))
+        *rivals, ours = self.race(*self.rivals(arguments), self.native(arguments))
+        self.add_costs(time, memory, [ours, *rivals])
+
+    def add_costs(self, time: table.Row, memory: table.Row, costs: Sequence[Cost]) -> None:
+        self.add(time, Figure(*(cost.seconds for cost in costs)))
+        self.add(memory, Figure(*(cost.megabytes for cost in costs)))
 
 
 def start_up(bench: Bench) -> None:
@@ -89,15 +105,18 @@ def start_up(bench: Bench) -> None:
         subject, arguments = Subject(bench, workload), workload.short
         bench.forget_code()
         built = subject.build()
-        commands = [subject.java(arguments), subject.java(arguments, *TUNED), subject.native(arguments),
-                    subject.jaot_run(arguments)]
-        peaks = [cost.megabytes for cost in subject.race(*commands)]
-        java, tuned, native, run = (start_up_seconds(command, subject.scratch) for command in commands)
-        subject.add(table.START[workload.name], Figure(native, java, tuned))
+        commands = [*subject.rivals(arguments), subject.native(arguments), subject.jaot_run(arguments)]
+        *rival_peaks, peak, _ = (cost.megabytes for cost in subject.race(*commands))
+        *rivals, native, run = (start_up_seconds(command, subject.scratch) for command in commands)
+        subject.add(table.START[workload.name], Figure(native, *rivals))
         if workload.name == "hello":
-            subject.add(table.HELLO_MEMORY, Figure(peaks[2], peaks[0], peaks[1]))
-            subject.add(table.RUN_HELLO, Figure(run, java, tuned))
+            subject.add(table.HELLO_MEMORY, Figure(peak, *rival_peaks))
+            subject.add(table.RUN_HELLO, Figure(run, *rivals))
             subject.add(table.BUILD_HELLO, Figure(built.seconds))
+
+
+def median_figure(rounds: Sequence[Sequence[float]]) -> Figure:
+    return Figure(*(statistics.median(column) for column in zip(*rounds)))
 
 
 def kernels(bench: Bench, is_chosen: Callable[[str], bool]) -> None:
@@ -114,11 +133,11 @@ def kernels(bench: Bench, is_chosen: Callable[[str], bool]) -> None:
             seconds.append([int(nanoseconds) / 1e9 for _, nanoseconds in results])
             pauses.append([max(pauses_in(log), default=0) for log in logs])
         assert len(checksums) == 1, f"{name} differs from java"
-        figure = Figure(*map(statistics.median, zip(*seconds)))
+        figure = median_figure(seconds)
         bench.table.add(table.KERNELS, name, figure)
         bench.table.add(table.WORST_KERNEL, name, figure, is_shown=False)
         if name == "LongLivedObjects":
-            bench.table.add(table.PAUSE, name, Figure(*map(statistics.median, zip(*pauses))))
+            bench.table.add(table.PAUSE, name, median_figure(pauses))
 
 
 def scaling(bench: Bench) -> None:
@@ -140,6 +159,19 @@ def scaling(bench: Bench) -> None:
         subject.add(table.BUILD_GROWTH[cost], Figure(growth(*builds)))
         for what, (small, large) in runs.items():
             subject.add(table.GROWTH[what, cost], Figure(*map(growth, small, large)))
+
+
+def features(bench: Bench) -> None:
+    subject = Subject(bench, FEATURES)
+    access = "--enable-native-access=ALL-UNNAMED"
+    subject.build(access)
+
+    def race(arguments: Sequence[str]) -> list[Cost]:
+        return subject.race(subject.native(arguments), subject.java(arguments, access))
+
+    for title, arguments in table.FEATURE_TASKS.items():
+        subject.add_costs(table.FEATURES[title, "time"], table.FEATURES[title, "memory"], race(arguments))
+    subject.add_costs(table.MILLION["time"], table.MILLION["memory"], race(["sleep", "1000000"]))
 
 
 def executables(subject: Subject) -> None:
@@ -176,7 +208,7 @@ def interpreter(subject: Subject) -> None:
 
 
 FOR_EACH_APP = {"executables": executables, "trained": trained, "jit": jit, "interpreter": interpreter}
-SECTIONS = ["startup", "kernels", "scaling", *FOR_EACH_APP]
+SECTIONS = ["startup", "kernels", "scaling", "features", *FOR_EACH_APP]
 
 
 def run_sections(bench: Bench, sections: Sequence[str], is_chosen: Callable[[str], bool]) -> None:
@@ -187,6 +219,8 @@ def run_sections(bench: Bench, sections: Sequence[str], is_chosen: Callable[[str
         kernels(bench, is_chosen)
     if "scaling" in sections:
         scaling(bench)
+    if "features" in sections and bench.release >= FEATURES_RELEASE:
+        features(bench)
     steps = [step for section, step in FOR_EACH_APP.items() if section in sections]
     for workload in workloads_in("apps"):
         if steps and is_chosen(workload.name):

@@ -9,6 +9,8 @@ class Figure:
     ours: float
     hotspot: Optional[float] = None
     tuned: Optional[float] = None
+    # HotSpot with a trained -XX:AOTCache.
+    cached: Optional[float] = None
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,18 @@ GROWTH = {(what, cost): Row(f"Ten times the {what}: {cost}", "times", 10, None, 
           for what in ("classes", "heap", "threads") for cost in ("time", "memory")}
 BUILD_GROWTH = {cost: Row(f"Ten times the classes: build {cost}", "times", 10, None, is_ratio=False)
                 for cost in ("time", "memory")}
+FEATURE_TASKS = {"100,000 sleeping virtual threads": ["sleep", "100000"],
+                 "Hand-offs between two of them": ["hand-off", "2000000"],
+                 "A server with one for each connection": ["serve", "400"],
+                 "Downcalls": ["downcall", "100000000"]}
+FEATURES = {(title, cost): Row(f"{title}: {cost}", unit, floor, 1) for title in FEATURE_TASKS
+            for cost, unit, floor in (("time", "s", 1.5), ("memory", "MB", 2))}
+MILLION = {cost: Row(f"A million virtual threads, asleep for 10 s: {cost}", unit, None, None, is_ratio=False)
+           for cost, unit in (("time", "s"), ("memory", "MB"))}
 
 ROWS = [*START.values(), HELLO_MEMORY, SHORT_TIME, SHORT_MEMORY, LONG_TIME, LONG_MEMORY, TRAINED, KERNELS, WORST_KERNEL,
         PAUSE, RUN_HELLO, FIRST_RUN, LATER_RUNS, INTERPRETER, BASE_IMAGE, BUILD_HELLO, BUILD_APP, REBUILD, BUILD_MEMORY,
-        *BUILD_GROWTH.values(), *GROWTH.values()]
+        *BUILD_GROWTH.values(), *GROWTH.values(), *FEATURES.values(), *MILLION.values()]
 
 
 def amount(value: Optional[float], unit: str) -> str:
@@ -69,9 +79,10 @@ def cells_of(row: Row, figures: Sequence[Figure]) -> list[str]:
     ours = combined([figure.ours for figure in figures], row.is_ratio)
     hotspot = combined([figure.hotspot for figure in figures], False)
     tuned = combined([figure.tuned for figure in figures], row.is_ratio)
+    cached = combined([figure.cached for figure in figures], row.is_ratio)
     misses = ours is not None and row.floor is not None and ours > row.floor
     return [row.title, amount(ours, unit) + " (missed)" * misses, amount(row.floor, unit), amount(row.aim, unit),
-            amount(hotspot, row.unit) if row is not WORST_KERNEL else "", amount(tuned, unit)]
+            amount(hotspot, row.unit) if row is not WORST_KERNEL else "", amount(tuned, unit), amount(cached, unit)]
 
 
 class Table:
@@ -87,8 +98,10 @@ class Table:
             print(f"{subject:18} {row.title:44} {amount(figure.ours, row.unit):>9}{beside}", flush=True)
 
     def markdown(self) -> str:
-        lines = [["", "jaot", "Floor", "Aim", "HotSpot", "HotSpot, tuned"],
+        lines = [["", "jaot", "Floor", "Aim", "HotSpot", "HotSpot, tuned", "HotSpot, AOT cache"],
                  *(cells_of(row, figures) for row, figures in self.figures.items() if figures)]
+        if not any(line[-1] for line in lines[1:]):
+            lines = [line[:-1] for line in lines]
         widths = [max(map(len, column)) for column in zip(*lines)]
         lines.insert(1, ["-" * width for width in widths])
         return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

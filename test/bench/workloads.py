@@ -74,5 +74,6 @@ def scaling_with(class_count: int) -> Workload:
     return Workload(HERE / "scaling", "Scaling", generated="\n".join(steps))
 
 
+FEATURES = Workload(HERE / "features", "Features")
 KERNELS = Workload(HERE / "kernels", "Kernels")
 KERNEL_NAMES = sorted(path.stem for path in KERNELS.folder.glob("*.java") if path.stem != KERNELS.main)
