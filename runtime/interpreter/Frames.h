@@ -65,6 +65,8 @@ struct ExitFrame : FrameRecord {
   FrameLink link;
 };
 
+inline bool isOutOfMemory(Object* exception) { return exception->klass->name == "java/lang/OutOfMemoryError"; }
+
 struct Continuation {
   uintptr_t pc, stackPointer;
 };

@@ -327,7 +327,7 @@ HANDLER(dispatchException) {
   frame->sp = frame->stackBottom();
   int handler = findHandler(frame);
   if (handler < 0) GO(abandonFrame);
-  if (Thread::current().pendingException.get()->klass->name == "java/lang/OutOfMemoryError") heap::wipeDeadStack();
+  if (isOutOfMemory(Thread::current().pendingException.get())) heap::wipeDeadStack();
   pc = frame->method->code.bytecode;
   locals = frame->locals;
   pool = frame->pool;

@@ -4,6 +4,8 @@
 #include "runtime/interpreter/Frames.h"
 #include "runtime/threads/Fibers.h"
 
+#include <algorithm>
+
 namespace jaot {
 namespace {
 
@@ -73,6 +75,12 @@ Continuation unwind(ExitFrame* exit) {
     pc = link->returnAddress;
   }
   exit->link.callerLink = link->callerLink;
+  // Later frames would inherit the dead ones' references, and the program could not recover.
+  if (isOutOfMemory(Thread::current().pendingException.get())) {
+    std::fill(reinterpret_cast<uint64_t*>(exit + 1), reinterpret_cast<uint64_t*>(link + 1), 0);
+    std::fill(static_cast<uint64_t*>(__builtin_frame_address(0)) + 2, reinterpret_cast<uint64_t*>(exit), 0);
+    heap::wipeDeadStack();
+  }
   return {pc, reinterpret_cast<uintptr_t>(link + 1)};
 }
 
