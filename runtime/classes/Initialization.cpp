@@ -10,7 +10,6 @@
 #include "runtime/classes/Verification.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/Release.h"
-#include "runtime/memory/Shelves.h"
 #include "runtime/vm/Options.h"
 
 #include <algorithm>
@@ -51,15 +50,7 @@ Result<> setConstantFields(Class* klass) {
   return {};
 }
 
-/// Most of what is read of a class file is read as its class is initialised, and never again.
-void releaseFilesNowAndThen() {
-  constexpr unsigned kClassesBetweenReleases = 96;
-  static std::atomic<unsigned> count = 0;
-  if (++count % kClassesBetweenReleases == 0) releaseArchive();
-}
-
 Result<> runInitializers(Class* klass) {
-  releaseFilesNowAndThen();
   TRY(setConstantFields(klass));
   for (Class* supertype : initializedFirst(klass)) TRY(initializeClass(supertype));
   Method* initializer = initializerOf(klass);
