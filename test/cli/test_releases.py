@@ -1,6 +1,6 @@
 """Choosing a JDK, and the ways to start a program that later releases have."""
 from harness.cli import assert_refused, assert_same
-from harness.tools import Jdk
+from harness.tools import TESTS, Jdk
 
 COMPACT = """String greeting = "hello";
 void main() { IO.println(greeting + " from " + getClass().getName()); }
@@ -49,3 +49,11 @@ def test_program_that_is_too_new_says_which_release_it_needs(space):
 def test_unsupported_release_is_refused_with_the_supported_ones(space):
     space.write("jdk/release", 'JAVA_VERSION="22.0.1"\n')
     assert_refused(space.jaot("run", "--jdk", "jdk", "Main"), "22.0.1", "17, 21 or 25")
+
+
+def test_too_many_virtual_threads_are_an_out_of_memory_error(space):
+    """Not a comparison with `java`, which in some runs has no room left even to halt."""
+    Jdk.of_release(21).javac([TESTS / "cli/java/21/VirtualThreadExhaustion.java"], space.folder / "classes")
+    for jdk in map(Jdk.of_release, (21, 25)):
+        outcome = space.jaot("run", "--jdk", jdk.home, "-Xmx24m", "-cp", "classes", "VirtualThreadExhaustion")
+        assert outcome.status == 7, str(outcome)

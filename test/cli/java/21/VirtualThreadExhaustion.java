@@ -2,8 +2,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-// options: -Xmx24m
-// stress: 1000000
 public class VirtualThreadExhaustion {
     static byte[] reserve = new byte[4 << 20];
 
