@@ -1,6 +1,5 @@
 # The compiler is a library of its own, loaded only when there is something to compile. It finds the runtime and the
 # frontend in the program that loads it.
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 llvm_map_components_to_libnames(llvm_libraries orcjit passes plugins bitreader bitwriter linker x86codegen x86asmparser)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -13,11 +12,10 @@ target_precompile_headers(jaot-compiler PRIVATE Llvm.h)
 target_compile_options(jaot-compiler PRIVATE $<$<CONFIG:Release>:-O1 -g0> -fno-semantic-interposition
                                              "SHELL:-Xclang -fno-pch-timestamp")
 # Executables carry this library, and find only the C library and their own zlib where they run.
-find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
 target_link_libraries(jaot-compiler PRIVATE ${ZSTD_ARCHIVE} ${llvm_libraries} -static-libstdc++ -static-libgcc)
 target_link_options(jaot-compiler PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
                                           LINKER:-z,pack-relative-relocs,--build-id
-                                          $<$<CONFIG:Release>:LINKER:--strip-debug>)
+                                          $<$<CONFIG:Release>:LINKER:--strip-all,--icf=all>)
 
 # A pass plugin needs LLVM's symbols, which the library above hides. This one has the same code, and shares LLVM.
 add_library(jaot-compiler-for-plugins MODULE $<TARGET_OBJECTS:jaot-compiler>)
@@ -29,10 +27,5 @@ target_link_libraries(jaot-compiler-for-plugins PRIVATE LLVM)
 file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* HoistLoads.* IrContract.* LocalLocks.* Optimizer.* Pipeline.*)
 list(APPEND backend ${PROJECT_SOURCE_DIR}/runtime/threads/Thread.h ${PROJECT_SOURCE_DIR}/runtime/heap/Object.h
      ${PROJECT_SOURCE_DIR}/runtime/memory/Layout.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${backend})
-set(backend_hash "")
-foreach(source IN LISTS backend)
-  file(SHA256 ${source} source_hash)
-  string(SHA256 backend_hash "${backend_hash}${source_hash}")
-endforeach()
+hash_sources(backend_hash ${backend})
 set_source_files_properties(ObjectCache.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_BACKEND_HASH="${backend_hash}")

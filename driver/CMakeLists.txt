@@ -4,13 +4,16 @@ find_package(nlohmann_json 3.11 REQUIRED)
 target_link_libraries(jaot-driver-common PUBLIC nlohmann_json::nlohmann_json)
 target_include_directories(jaot-driver-common SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
 
+add_library(jaot-unpacking OBJECT packing/ClassStreams.cpp packing/Pack.cpp)
+target_link_libraries(jaot-unpacking PUBLIC ${ZSTD_ARCHIVE})
+
 # A program that holds the VM. Its soname makes the JDK's native libraries take it for libjvm.so, and its symbols
 # are exported for them and for the compiler's library. Its private libstdc++ must not replace a library's own.
 function(add_vm_program name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   set(exports ${CMAKE_SOURCE_DIR}/runtime/jni/Exports.map)
   add_executable(${name} ${sources})
-  target_link_libraries(${name} PRIVATE jaot-driver-common jaot-runtime jaot-frontend)
+  target_link_libraries(${name} PRIVATE jaot-driver-common jaot-unpacking jaot-runtime jaot-frontend)
   target_link_options(${name} PRIVATE -no-pie -static-libstdc++ -static-libgcc
                       LINKER:-soname=libjvm.so,--export-dynamic,--exclude-libs=ALL,--version-script=${exports}
                       LINKER:--build-id=fast,--as-needed)
@@ -18,21 +21,32 @@ function(add_vm_program name folder)
 endfunction()
 
 add_vm_program(jaot commands)
-file(GLOB sources CONFIGURE_DEPENDS inspect/*.cpp trace/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS build/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp)
 target_sources(jaot PRIVATE ${sources})
-target_link_libraries(jaot PRIVATE jaot-jar)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(ZLIB REQUIRED)
+target_link_libraries(jaot PRIVATE jaot-jar OpenSSL::Crypto ZLIB::ZLIB)
 # dtl 1.20 has an ill-formed member that nothing instantiates.
 set_source_files_properties(inspect/CompiledText.cpp PROPERTIES COMPILE_OPTIONS
                             "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
-set_source_files_properties(commands/Main.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(setup/Installation.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(build/Sbom.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
+file(GLOB packing CONFIGURE_DEPENDS packing/*)
+hash_sources(packing_hash ${packing} ${PROJECT_SOURCE_DIR}/frontend/Opcodes.def)
+set_source_files_properties(build/JdkFiles.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_PACKING_HASH="${packing_hash}")
+configure_file(build/report.html ${CMAKE_BINARY_DIR}/lib/jaot-report.html COPYONLY)
 
 add_vm_program(jaot-launcher launcher)
 set_target_properties(jaot-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+# An executable's debug information is that of its Java code.
+set(placeholders ${CMAKE_CURRENT_SOURCE_DIR}/launcher/Placeholders.ld)
+target_link_options(jaot-launcher PRIVATE LINKER:--script=${placeholders},--strip-debug)
+set_property(TARGET jaot-launcher APPEND PROPERTY LINK_DEPENDS ${placeholders})
 
 # The VM for other programs to host. A shared library needs position-independent code, so all of it is compiled again,
 # and only on request.
-add_library(jvm SHARED EXCLUDE_FROM_ALL library/CreateJavaVm.cpp commands/Cache.cpp commands/Installation.cpp
-            commands/Jdk.cpp $<TARGET_PROPERTY:jaot-driver-common,SOURCES>
+add_library(jvm SHARED EXCLUDE_FROM_ALL library/CreateJavaVm.cpp setup/Cache.cpp setup/Installation.cpp
+            setup/Jdk.cpp $<TARGET_PROPERTY:jaot-driver-common,SOURCES>
             $<TARGET_PROPERTY:jaot-runtime,SOURCES> $<TARGET_PROPERTY:jaot-frontend,SOURCES>)
 target_include_directories(jvm SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
 target_link_libraries(jvm PRIVATE nlohmann_json::nlohmann_json)

@@ -35,6 +35,14 @@ enum class ConstantTag : uint8_t {
   Package = 20,
 };
 
+/// The bytes that follow an entry's tag; for Utf8, only those of its length.
+constexpr size_t payloadSizeOf(ConstantTag tag) {
+  using enum ConstantTag;
+  if (tag == Long || tag == Double) return 8;
+  if (tag == MethodHandle) return 3;
+  return tag == Utf8 || tag == Class || tag == String || tag == MethodType || tag == Module || tag == Package ? 2 : 4;
+}
+
 enum class ReferenceKind : uint8_t {
   GetField = 1,
   GetStatic,
@@ -53,15 +61,19 @@ struct NameAndType {
 
 /// Accessors expect an index of the right tag; only `tag` takes any index.
 struct ConstantPool {
-  const uint8_t* classBytes = nullptr;
-  /// Where each entry's tag byte is; 0 for index 0 and for the second half of a long or double.
+  const uint8_t* base = nullptr;
+  /// How far from `base` each entry's tag byte is; 0 for index 0 and for the second half of a long or double.
   std::span<const uint32_t> offsets;
 
   size_t size() const { return offsets.size(); }
   ConstantTag tag(unsigned index) const {
-    return index < size() && offsets[index] ? ConstantTag{classBytes[offsets[index]]} : ConstantTag::Invalid;
+    return index < size() && offsets[index] ? ConstantTag{base[offsets[index]]} : ConstantTag::Invalid;
   }
-  const uint8_t* payload(unsigned index) const { return classBytes + offsets[index] + 1; }
+  const uint8_t* payload(unsigned index) const { return base + offsets[index] + 1; }
+  /// With its tag.
+  Bytes entry(unsigned index) const {
+    return {base + offsets[index], 1 + payloadSizeOf(tag(index)) + (tag(index) == ConstantTag::Utf8 ? first(index) : 0)};
+  }
   /// The two 16-bit operands of an entry: a member's class and NameAndType, a dynamic entry's bootstrap and
   /// NameAndType.
   uint16_t first(unsigned index) const { return readBig16(payload(index)); }
@@ -146,7 +158,7 @@ struct ClassFile {
 struct ParseOptions {
   /// The name to use in messages until the class's own is known.
   std::string_view expectedName;
-  uint16_t newestVersion = 61;
+  uint16_t newestVersion = UINT16_MAX;
   bool previewEnabled = false;
   /// The JDK's own classes skip the checks of names, descriptors and flags.
   bool trusted = false;

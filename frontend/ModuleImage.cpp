@@ -56,10 +56,8 @@ public:
     return location;
   }
 
-  std::optional<Bytes> find(std::string_view name) const {
-    std::optional<Location> found = locate(name);
-    if (!found || (*found)[CompressedSize]) return {};
-    const Location& location = *found;
+  std::optional<Bytes> contentsOf(const Location& location) const {
+    if (location[CompressedSize]) return {};
     Bytes resources = image_.subspan(header_.resources());
     if (location[Offset] > resources.size() || location[Size] > resources.size() - location[Offset]) return {};
     return resources.subspan(location[Offset], location[Size]);
@@ -103,7 +101,7 @@ private:
 
 } // namespace
 
-Checked<ModuleImage> ModuleImage::open(Bytes bytes) {
+Checked<ModuleImage> ModuleImage::open(Bytes bytes, Unpacker unpack) {
   if (bytes.size() < sizeof(Header) || readNative<uint32_t>(bytes, 0) != kMagic) return Error{"not a module image"};
   auto header = readNative<Header>(bytes, 0);
   if (header.version != kVersion)
@@ -114,12 +112,20 @@ Checked<ModuleImage> ModuleImage::open(Bytes bytes) {
     return Error{"compressed module images (jlink --compress) are not supported"};
   ModuleImage image;
   image.bytes_ = bytes;
+  image.unpack_ = unpack;
   return image;
+}
+
+std::optional<Bytes> ModuleImage::read(std::string_view name) const {
+  Index index(bytes_);
+  std::optional<Location> location = index.locate(name);
+  std::optional<Bytes> contents = location ? index.contentsOf(*location) : std::nullopt;
+  return contents && (!unpack_ || unpack_(*contents)) ? contents : std::nullopt;
 }
 
 std::string_view ModuleImage::moduleOfPackage(std::string_view package) const {
   Index index(bytes_);
-  Bytes modules = index.find("/packages/" + dottedName(package)).value_or(Bytes{});
+  Bytes modules = read("/packages/" + dottedName(package)).value_or(Bytes{});
   // Each entry says whether the module has only subpackages there, and then names the module.
   for (size_t at = 0; at + 8 <= modules.size(); at += 8)
     if (!readNative<uint32_t>(modules, at)) return index.string(readNative<uint32_t>(modules, at + 4));
@@ -127,15 +133,21 @@ std::string_view ModuleImage::moduleOfPackage(std::string_view package) const {
 }
 
 std::optional<Bytes> ModuleImage::find(std::string_view module, std::string_view path) const {
-  return Index(bytes_).find(concat('/', module, '/', path));
+  return read(concat('/', module, '/', path));
 }
 
 void ModuleImage::forEachClass(FunctionRef<void(std::string_view, const std::string&)> visit) const {
+  forEachResource([&](const Resource& each) {
+    if (each.extension == "class" && !each.folder.empty()) visit(each.module, concat(each.folder, '/', each.name));
+  });
+}
+
+void ModuleImage::forEachResource(FunctionRef<void(const Resource&)> visit) const {
   Index index(bytes_);
   index.forEachLocation([&](const Location& location) {
-    std::string_view package = index.string(location[Parent]);
-    if (index.string(location[Extension]) == "class" && !package.empty())
-      visit(index.string(location[Module]), concat(package, '/', index.string(location[Base])));
+    if (std::optional<Bytes> contents = index.contentsOf(location))
+      visit({index.string(location[Module]), index.string(location[Parent]), index.string(location[Base]),
+             index.string(location[Extension]), *contents});
   });
 }
 

@@ -34,7 +34,7 @@ const BuiltinClass registration{kInfoName, kBuiltins};
 
 Result<> fillFrameInfo(Object* info, JavaFrame frame) {
   bciField.set(info, static_cast<int32_t>(frame.bci));
-  if (!jdk::traits().describesInFields) return initializeMemberName(memberNameField.get(info), frame.method);
+  if (!jdk::traits().walksClassFrames) return initializeMemberName(memberNameField.get(info), frame.method);
   describe(info, TRY(newResolvedMethodName(frame.method)), frame.method);
   return {};
 }
@@ -42,7 +42,7 @@ Result<> fillFrameInfo(Object* info, JavaFrame frame) {
 void fillClassFrameInfo(Object* info, const Method* method) { describe(info, method->holder->mirror(), method); }
 
 JavaFrame frameOfInfo(Object* info) {
-  Method* method = jdk::traits().describesInFields ? methodOfResolvedName(subjectField.get(info))
+  Method* method = jdk::traits().walksClassFrames ? methodOfResolvedName(subjectField.get(info))
                                                    : methodOfMemberName(memberNameField.get(info));
   return {method, static_cast<unsigned>(bciField.get(info))};
 }

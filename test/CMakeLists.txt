@@ -11,7 +11,6 @@ target_include_directories(jaot-test-natives SYSTEM PRIVATE ${JAOT_JDK}/include 
 set_target_properties(jaot-test-natives PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 
 # Pass plugins: the tests' own, and the lessons' example.
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 add_library(jaot-test-passes MODULE plugin/TestPasses.cpp)
 add_library(jaot-example-pass MODULE ${PROJECT_SOURCE_DIR}/docs/lessons/MultiplyToShift.cpp)
 foreach(plugin jaot-test-passes jaot-example-pass)

@@ -22,9 +22,9 @@ struct Budget {
 
 constexpr Budget kLibraryBudget{65'000, 260'000, 650'000}, kProgramBudget{80'000, 900'000, 2'500'000};
 constexpr size_t kVirtualThreadBytes = 100'000;
-/// The library code that even the smallest program may add to the base image's, and how much more for each of its
-/// bytes.
-constexpr size_t kLeastLibraryBytes = 4000, kLibraryBytesPerProgramByte = 12, kMostLibraryBytes = 500'000;
+/// The least and the most library code that a program adds, and how much for each of its own bytes.
+constexpr std::pair<size_t, size_t> kLibraryOverBase{4000, 500'000}, kLibraryAlone{60'000, 1'000'000};
+constexpr size_t kLibraryBytesPerProgramByte = 12;
 /// What a profile adds to the budget for hot code, and the work that a method needs for a share of that, or for any
 /// optimised code.
 constexpr size_t kProfiledHotBytes = 200'000;
@@ -173,7 +173,8 @@ Plan planLibrary() {
   return assignTiers(std::move(methods), budget);
 }
 
-Plan planProgram(std::span<Class* const> classes, Class* mainClass) {
+Plan planProgram(std::span<Class* const> classes, Class* mainClass, bool standsAlone) {
+  auto [least, most] = standsAlone ? kLibraryAlone : kLibraryOverBase;
   size_t programBytes = 0;
   for (Class* klass : classes)
     for (Method& method : klass->methods) programBytes += method.code.length;
@@ -182,8 +183,8 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass) {
     if (method->profile) return true;
     if (!method->holder->loader->isBoot()) return (walkedBytes += costOf(method)) < kProgramBudget.quick;
     // A JDK tool that the program calls counts as part of it.
-    size_t libraryLimit = kLeastLibraryBytes + std::max(programBytes, walkedBytes) * kLibraryBytesPerProgramByte;
-    if (likelihood < kNegligible / kLibraryDepth || libraryBytes > std::min(libraryLimit, kMostLibraryBytes))
+    size_t libraryLimit = least + std::max(programBytes, walkedBytes) * kLibraryBytesPerProgramByte;
+    if (likelihood < kNegligible / kLibraryDepth || libraryBytes > std::min(libraryLimit, most))
       return false;
     if (!method->compiled) libraryBytes += costOf(method);
     return true;

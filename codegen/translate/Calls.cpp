@@ -17,12 +17,7 @@ constinit KnownClass varHandle{"java/lang/invoke/VarHandle"};
 Value* callEntry(Emitter& emitter, Value* method, BasicType returnType, ArrayRef<Value*> arguments) {
   llvm::SmallVector<Value*, 8> operands{emitter.pointerTo(method)};
   llvm::append_range(operands, arguments);
-  auto types = llvm::map_to_vector(operands, [](Value* operand) { return operand->getType(); });
-  Value* entry = loadEntry(emitter, operands[0]);
-  llvm::CallBase* call =
-      emitter.call({llvm::FunctionType::get(emitter.unit.valueType(returnType), types, false), entry}, operands);
-  call->addParamAttr(0, llvm::Attribute::Nest);
-  return returnType == BasicType::Void ? nullptr : call;
+  return callWithNest(emitter, loadEntry(emitter, operands[0]), returnType, operands);
 }
 
 bool isSignaturePolymorphic(const ConstantPool& pool, unsigned index) {
@@ -56,6 +51,14 @@ bool accepts(Emitter& emitter, const Method* target, BasicType returnType, Array
 
 } // namespace
 
+Value* callWithNest(Emitter& emitter, Value* code, BasicType returnType, ArrayRef<Value*> operands) {
+  auto types = llvm::map_to_vector(operands, [](Value* operand) { return operand->getType(); });
+  llvm::CallBase* call =
+      emitter.call({llvm::FunctionType::get(emitter.unit.valueType(returnType), types, false), code}, operands);
+  call->addParamAttr(0, llvm::Attribute::Nest);
+  return returnType == BasicType::Void ? nullptr : call;
+}
+
 Value* callEntry(Emitter& emitter, Method* target, ArrayRef<Value*> arguments) {
   Value* result = callEntry(emitter, emitter.metadata(target), target->returnType, arguments);
   return emitter.known.declare(result, returnDescriptor(target->descriptor), target->holder);
@@ -85,10 +88,7 @@ void MethodTranslator::invoke(Use use) {
     if (target->requiredInterface) requireInterface(emitter_, arguments[0], target->requiredInterface);
     return push(callMethod(target->method, arguments));
   }
-  const PoolEntry& entry = holder->entries[index];
-  bool useProfile = !entry.selectedMany && !emitter_.unit.request.aheadOfTime;
-  push(callVirtual(target->method, target->requiredInterface, arguments, useProfile ? entry.selected.get() : nullptr,
-                   expectations_.receiversAt(instruction_.bci)));
+  push(callVirtual(target->method, target->requiredInterface, arguments, expectations_.receiversAt(instruction_.bci)));
 }
 
 void MethodTranslator::invokeDynamic() {
@@ -133,7 +133,7 @@ Value* MethodTranslator::callSite(const CallSite& site, Merge::Values arguments)
   return callMethod(site.invoker, arguments);
 }
 
-Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef<Value*> arguments, Method* profiled,
+Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef<Value*> arguments,
                                      ExpectedReceivers expected) {
   Value* receiver = arguments[0];
   ReferenceInfo info = emitter_.known.of(receiver);
@@ -147,7 +147,7 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
     if (info.isExact || cannotBeOverridden) return callMethod(narrowed, arguments);
   }
 
-  Method* guess = profiled;
+  Method* guess = expected.selected;
   for (Method* method : {narrowed, resolved})
     if (!guess && !method->hasManyTargets) guess = method->soleTarget;
   // One test of the selected method serves all the classes that share it.
@@ -236,7 +236,7 @@ Value* MethodTranslator::callThroughHandle(Method* linker, ArrayRef<Value*> argu
   Method* target = isBasic ? targetOfHandle(constant) : targetOfMember(constant);
   if (target && accepts(emitter_, target, linker->returnType, arguments)) {
     if (!dispatches || target->tableIndex < 0) return callMethod(target, arguments);
-    return callVirtual(target, target->holder->isInterface() ? target->holder.get() : nullptr, arguments, nullptr);
+    return callVirtual(target, target->holder->isInterface() ? target->holder.get() : nullptr, arguments);
   }
 
   if (isBasic)

@@ -33,7 +33,7 @@ ExpectedReceivers Expectations::receiversAt(unsigned bci) const {
   if (!profile_) return {};
   CallProfile call = profile_->callAt(bci);
   if (call.receivers[0].count < call.receivers[1].count) std::swap(call.receivers[0], call.receivers[1]);
-  ExpectedReceivers expected;
+  ExpectedReceivers expected{.selected = call.selectedMany ? nullptr : call.selected.get()};
   uint64_t covered = 0;
   for (auto [klass, count] : call.receivers) {
     if (!klass || uint64_t{count} * 5 < call.count) continue;

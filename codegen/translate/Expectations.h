@@ -14,6 +14,8 @@ struct ExpectedReceivers {
   bool areAll = false;
   /// Whether other classes are rare.
   bool areMost = false;
+  /// The method that every receiver so far has selected, or null.
+  Method* selected = nullptr;
 };
 
 class Expectations {

@@ -163,9 +163,8 @@ void MethodTranslator::loadConstant() {
   };
   if (type != BasicType::Reference || holder->pool.tag(index) == ConstantTag::Class) return push(resolve());
   Value* entry = emitter_.unit.symbols.poolEntry(holder, index);
-  Value* isReady = emitter_.CreateIsNotNull(loadPublished(emitter_, entry, offsetof(PoolEntry, target)));
-  auto cached = [&] { return loadPublished(emitter_, entry, offsetof(PoolEntry, object), type); };
-  push(emitter_.choose(isReady, "resolved", Odds::Likely, cached, resolve));
+  Value* cached = loadPublished(emitter_, entry, offsetof(PoolEntry, object), type);
+  push(emitter_.choose(emitter_.CreateIsNotNull(cached), "resolved", Odds::Likely, [&] { return cached; }, resolve));
 }
 
 void MethodTranslator::storeElement(BasicType type) {

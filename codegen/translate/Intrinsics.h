@@ -23,6 +23,9 @@ struct IntrinsicCall {
 /// The call's result, null for void; or nothing, with nothing emitted, to have it treated as any other call.
 using IntrinsicResult = std::optional<Value*>;
 
+/// Calls code as a C function, but with the first operand in the register of `nest`. Gives null for void.
+Value* callWithNest(Emitter& emitter, Value* code, BasicType returnType, ArrayRef<Value*> operands);
+
 bool hasIntrinsic(const Method* method);
 IntrinsicResult emitIntrinsic(const IntrinsicCall& call);
 

@@ -89,8 +89,7 @@ IntrinsicResult threadRoot(const IntrinsicCall& call, size_t offset) {
 }
 
 IntrinsicResult currentThread(const IntrinsicCall& call, size_t offset) {
-  Value* thread = load(call.emitter, {call.emitter.unit.threadField(offset), BasicType::Reference});
-  return call.emitter.known.describe(thread, {.klass = known::thread, .isNonNull = true});
+  return call.emitter.known.describe(threadRoot(call, offset).value_or(nullptr), {.klass = known::thread, .isNonNull = true});
 }
 
 IntrinsicResult setThreadRoot(const IntrinsicCall& call, size_t offset) {

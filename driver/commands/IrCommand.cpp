@@ -1,7 +1,7 @@
 #include "driver/commands/Commands.h"
 #include "driver/common/Messages.h"
 #include "driver/inspect/CompiledStages.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/inspect/FrontendStages.h"
 #include "driver/inspect/Selection.h"
 

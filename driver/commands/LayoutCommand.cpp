@@ -1,7 +1,7 @@
 // `jaot layout`: the offsets and tables that the runtime has made for a class.
 #include "driver/commands/Commands.h"
 #include "driver/common/Text.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/inspect/Json.h"
 #include "driver/inspect/Selection.h"
 #include "runtime/classes/Lookup.h"

@@ -1,6 +1,6 @@
 #include "driver/commands/Commands.h"
-#include "driver/commands/Images.h"
-#include "driver/commands/Installation.h"
+#include "driver/setup/Images.h"
+#include "driver/setup/Installation.h"
 #include "driver/common/Messages.h"
 #include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"

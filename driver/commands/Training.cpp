@@ -1,10 +1,12 @@
 #include "driver/commands/Training.h"
 
-#include "driver/commands/ChildProcess.h"
+#include "driver/setup/ChildProcess.h"
 #include "driver/commands/Commands.h"
 #include "driver/common/Messages.h"
 #include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
+#include "driver/setup/ScratchFolder.h"
+#include "driver/setup/Progress.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,7 +15,9 @@ namespace jaot {
 
 Checked<std::string> train(CommandLine line, std::string_view arguments) {
   line.launch.arguments = TRY(splitOptionVariable("--train", arguments));
-  std::string path = concat(line.output, ".training-", getpid());
+  std::string path = TRY(makeScratchFolder()) + "/training.profile";
+  progress::step("training");
+  progress::clearLine();
   int status = TRY(runInChild([&] {
     vmOptions.profilePath = path;
     return reportError(runCommand(line).error());
@@ -21,9 +25,7 @@ Checked<std::string> train(CommandLine line, std::string_view arguments) {
   if (access(path.c_str(), F_OK) != 0) return failure("the training run ended without a profile");
   if (status != 0)
     printNotice(concat("jaot: the training run exited with ", WEXITSTATUS(status), "; using its profile"));
-  Checked<std::string> profile = readProfile(path);
-  unlink(path.c_str());
-  return profile;
+  return readProfile(path);
 }
 
 } // namespace jaot

@@ -1,7 +1,7 @@
 // Runs a program in order to record a profile for its build.
 #pragma once
 
-#include "driver/commands/CommandLine.h"
+#include "driver/setup/CommandLine.h"
 
 namespace jaot {
 

@@ -1,7 +1,5 @@
 #include "driver/common/Elf.h"
 
-#include <elf.h>
-
 namespace jaot {
 namespace {
 
@@ -11,26 +9,36 @@ template <class T> std::span<const T> arrayAt(Bytes file, uint64_t offset, uint6
   return {reinterpret_cast<const T*>(file.data() + offset), size / sizeof(T)};
 }
 
-std::span<const Elf64_Shdr> sectionsOf(Bytes file) {
+} // namespace
+
+std::span<const Elf64_Shdr> elfSections(Bytes file) {
   if (file.size() < sizeof(Elf64_Ehdr) || !textOf(file).starts_with(ELFMAG)) return {};
   const auto& header = *reinterpret_cast<const Elf64_Ehdr*>(file.data());
   return arrayAt<Elf64_Shdr>(file, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
 }
 
-} // namespace
+const Elf64_Shdr* elfSectionNamed(Bytes file, std::string_view name) {
+  std::span<const Elf64_Shdr> sections = elfSections(file);
+  size_t namesAt = sections.empty() ? 0 : reinterpret_cast<const Elf64_Ehdr*>(file.data())->e_shstrndx;
+  if (namesAt >= sections.size()) return nullptr;
+  std::string_view names = textOf(elfContents(file, sections[namesAt]));
+  for (const Elf64_Shdr& section : sections)
+    if (section.sh_name < names.size() && names.substr(section.sh_name).starts_with(concat(name, '\0'))) return &section;
+  return nullptr;
+}
+
+Bytes elfContents(Bytes file, const Elf64_Shdr& section) {
+  return arrayAt<uint8_t>(file, section.sh_offset, section.sh_size);
+}
 
 Bytes elfBuildId(Bytes file) {
-  for (const Elf64_Shdr& section : sectionsOf(file)) {
-    if (section.sh_type != SHT_NOTE) continue;
-    auto notes = arrayAt<Elf64_Nhdr>(file, section.sh_offset, section.sh_size);
-    if (!notes.empty() && notes[0].n_type == NT_GNU_BUILD_ID) return file.subspan(section.sh_offset, section.sh_size);
-  }
-  return {};
+  const Elf64_Shdr* note = elfSectionNamed(file, ".note.gnu.build-id");
+  return note ? elfContents(file, *note).subspan(sizeof(Elf64_Nhdr) + sizeof ELF_NOTE_GNU) : Bytes();
 }
 
 Words elfDependencies(Bytes file) {
   Words names;
-  std::span<const Elf64_Shdr> sections = sectionsOf(file);
+  std::span<const Elf64_Shdr> sections = elfSections(file);
   for (const Elf64_Shdr& section : sections) {
     if (section.sh_type != SHT_DYNAMIC) continue;
     const Elf64_Shdr& strings = sections[section.sh_link];

@@ -40,6 +40,12 @@ Checked<std::string> readFile(const std::string& path) {
   return result;
 }
 
+Checked<int> makeFileInMemory() {
+  int descriptor = memfd_create("jaot", MFD_CLOEXEC);
+  if (descriptor < 0) return systemFailure("cannot make", "a file in memory");
+  return descriptor;
+}
+
 bool writeAll(int descriptor, Bytes bytes) {
   while (!bytes.empty()) {
     ssize_t count = write(descriptor, bytes.data(), bytes.size());
@@ -49,14 +55,6 @@ bool writeAll(int descriptor, Bytes bytes) {
   return true;
 }
 
-bool writeReleasing(int descriptor, Bytes mapped) {
-  constexpr size_t kPiece = 1 << 20;
-  for (size_t done = 0; done < mapped.size(); done += kPiece) {
-    Bytes piece = mapped.subspan(done, std::min(kPiece, mapped.size() - done));
-    if (!writeAll(descriptor, piece)) return false;
-    madvise(const_cast<uint8_t*>(piece.data()), piece.size(), MADV_DONTNEED);
-  }
-  return true;
-}
+void unmapFile(Bytes mapped) { munmap(const_cast<uint8_t*>(mapped.data()), mapped.size()); }
 
 } // namespace jaot

@@ -5,15 +5,16 @@
 
 namespace jaot {
 
-/// Maps a whole file for the rest of the process's life.
+/// Maps a whole file until `unmapFile`, or for the rest of the process's life.
 Checked<Bytes> mapFile(const std::string& path);
 /// The same for an open file; `path` is for the message.
 Checked<Bytes> mapFile(int descriptor, std::string_view path);
+void unmapFile(Bytes mapped);
 /// Reads a file of any kind, a pipe too, to its end.
 Checked<std::string> readFile(const std::string& path);
+/// The descriptor of a new file that has no name.
+Checked<int> makeFileInMemory();
 /// Writes at the file's position; false with errno set on failure.
 bool writeAll(int descriptor, Bytes bytes);
-/// The same for whole pages of a mapped file, which do not stay in this process's memory.
-bool writeReleasing(int descriptor, Bytes mapped);
 
 } // namespace jaot

@@ -12,6 +12,7 @@ void printNotice(std::string_view line) {
     bool isControl = (letter >= 0 && letter < ' ' && letter != '\n') || letter == '\x7f';
     shown += isControl ? concat('^', static_cast<char>(letter ^ 0x40)) : concat(letter);
   }
+  beforeNotice();
   std::fprintf(stderr, "%s\n", shown.c_str());
 }
 

@@ -10,6 +10,8 @@ constexpr int kFailureExit = 1;
 
 /// Writes a line on standard error. Control characters in it are shown, not obeyed.
 void printNotice(std::string_view line);
+/// Called before each of those lines.
+inline constinit void (*beforeNotice)() = [] {};
 /// Reports an error and returns the exit code for it.
 int reportError(const Error& error);
 

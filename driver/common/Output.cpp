@@ -1,6 +1,8 @@
 #include "driver/common/Output.h"
 
 #include "driver/common/Messages.h"
+#include "driver/common/Files.h"
+#include "driver/common/Text.h"
 
 #include <csignal>
 #include <cstdio>
@@ -49,6 +51,10 @@ Checked<> writeAtomically(const std::string& path, mode_t permissions, FunctionR
   Checked<> result = writeAndRename(path, permissions, write);
   sigprocmask(SIG_SETMASK, &before, nullptr);
   return result;
+}
+
+Checked<> writeText(const std::string& path, std::string_view text) {
+  return writeAtomically(path, DEFFILEMODE, [&](int descriptor) { return writeAll(descriptor, bytesOf(text)); });
 }
 
 } // namespace jaot

@@ -1,4 +1,5 @@
-// The layout of an executable: the launcher, then the snapshot and each file on pages of their own, then the index.
+// What an executable carries, in its last segment: the snapshot and each file on pages of their own, then the index.
+// The snapshot's code is in the segment before, at the address where it runs.
 //
 // The index is the files' table, its text, and last the PackageIndex itself, so that start-up reads only the end.
 #pragma once
@@ -14,7 +15,11 @@ constexpr std::string_view kEmbeddedRoot = "/jaot-embedded", kEmbeddedJdk = "/ja
 /// Absent after `jaot build --no-jit`. It lies beside the JDK's libraries, whose zlib it needs.
 constexpr const char* kEmbeddedCompiler = "/jaot-embedded/jdk/lib/libjaot-compiler.so";
 
-/// Some bytes of the executable.
+/// The licence notices of all that jaot put in.
+constexpr const char* kEmbeddedNotices = "/jaot-embedded/NOTICES";
+constexpr const char* kEmbeddedModuleImage = "/jaot-embedded/jdk/lib/modules";
+
+/// Some bytes of the package.
 struct Extent {
   uint64_t offset = 0, size = 0;
 };
@@ -24,7 +29,11 @@ struct EmbeddedFile {
   Extent path;
   Extent contents;
   /// As in `stat`: a folder or a regular file, and permissions.
-  uint64_t mode = 0;
+  uint32_t mode = 0;
+  /// Whether the contents are a Pack.
+  uint32_t isPacked = false;
+  /// Unpacked.
+  uint64_t size = 0;
 };
 
 struct PackageIndex {
@@ -32,7 +41,9 @@ struct PackageIndex {
 
   /// EmbeddedFiles, sorted by path.
   Extent files;
-  Extent snapshot, moduleImage, classPath;
+  Extent snapshot, classPath;
+  /// The JDK's modules that it has, with commas between them; empty if it has all.
+  Extent modules;
   /// Launch::what, and the same as the user would have given it to `java`.
   Extent launched, command;
   /// The VM options given to the build, with a zero byte between them.

@@ -14,8 +14,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <sys/stat.h>
-
 namespace jaot {
 namespace {
 
@@ -78,8 +76,7 @@ void saveProfile() {
     });
   });
   text += "\n]}\n";
-  Checked<> saved = writeAtomically(vmOptions.profilePath, DEFFILEMODE,
-                                    [&](int descriptor) { return writeAll(descriptor, bytesOf(text)); });
+  Checked<> saved = writeText(vmOptions.profilePath, text);
   if (!saved.ok()) reportError(saved.error());
 }
 

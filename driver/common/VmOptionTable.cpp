@@ -3,6 +3,7 @@
 #include "driver/common/Messages.h"
 #include "driver/common/PerfMap.h"
 #include "runtime/memory/Layout.h"
+#include "driver/common/Spelling.h"
 
 #include <algorithm>
 #include <charconv>
@@ -167,7 +168,7 @@ constexpr VmOption kOptions[] = {
      [](Use use) { return setProperty("jdk.module.upgrade.path", use.value); }},
     {"--limit-modules", Form::Separate, [](Use use) { return setProperty("jdk.module.limitmods", use.value); }},
     {"--add-modules", Form::Separate, [](Use use) { return addProperty("jdk.module.addmods", use.value); }, " MODULES",
-     "resolve more modules"},
+     "resolve more modules, or keep them in spite of --small"},
     {"--add-reads", Form::Separate, [](Use use) { return addProperty("jdk.module.addreads", use.value); },
      " MODULE=OTHER", "let a module read another"},
     {"--add-exports", Form::Separate, [](Use use) { return addProperty("jdk.module.addexports", use.value); },
@@ -235,7 +236,7 @@ std::optional<std::string_view> matchName(std::string_view word, std::string_vie
 
 } // namespace
 
-Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words) {
+Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words, FunctionRef<Words()> otherNames) {
   const std::string& word = words[0];
   for (const VmOption& option : kOptions) {
     for (const std::string& name : splitAt(option.names, '|')) {
@@ -255,7 +256,9 @@ Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words) {
   for (std::string_view agent : kAgentOptions)
     if (word.starts_with(agent)) return failure("agents are not supported: ", word);
   if (ignoresUnknownFlags && word.starts_with("-XX:")) return size_t{1};
-  return failure("unknown option ", word);
+  Words names = otherNames();
+  std::ranges::copy(namesOf(describeVmOptions()), std::back_inserter(names));
+  return failure("unknown option ", word, suggestionFor(splitAt(word, '=')[0], names));
 }
 
 Checked<> VmOptionParser::applyAll(std::span<const std::string> words) {
@@ -305,20 +308,21 @@ void describeLaunch(const Launch& launch, std::string_view classPath) {
   setProperty("sun.java.launcher", "SUN_STANDARD");
 }
 
-std::string helpLine(std::string usage, std::string_view description) {
-  constexpr size_t kUsageWidth = 36;
-  usage.resize(kUsageWidth, ' ');
-  return concat("  ", usage, description, '\n');
+void limitModules(std::string_view modules) {
+  setProperty("jdk.module.limitmods", modules);
+  // Otherwise those that export nothing, or are incubating, would not be resolved.
+  addProperty("jdk.module.addmods", "ALL-SYSTEM");
 }
 
-std::string vmOptionHelp() {
-  std::string help;
+std::vector<OptionInfo> describeVmOptions() {
+  std::vector<OptionInfo> described;
   for (const VmOption& option : kOptions) {
-    std::string_view prefix = option.form == Form::Switch ? "-XX:+" : "";
-    if (!option.description.empty())
-      help += helpLine(concat(prefix, splitAt(option.names, '|')[0], option.valueName), option.description);
+    Words names = splitAt(option.names, '|');
+    for (std::string& name : names)
+      if (option.form == Form::Switch) name.insert(0, "-XX:+");
+    described.push_back({std::move(names), std::string(option.valueName), option.description});
   }
-  return help;
+  return described;
 }
 
 } // namespace jaot

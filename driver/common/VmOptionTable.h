@@ -1,7 +1,7 @@
 // The options that set up the VM, which `jaot run` and executables share.
 #pragma once
 
-#include "driver/common/Text.h"
+#include "driver/common/OptionInfo.h"
 #include "runtime/vm/Vm.h"
 
 namespace jaot {
@@ -9,8 +9,9 @@ namespace jaot {
 /// Applies options, in order, to `vmOptions`.
 class VmOptionParser {
 public:
-  /// Applies the option that starts `words`, and returns how many of them it took.
-  Checked<size_t> applyFirst(std::span<const std::string> words);
+  /// Applies the option that starts `words`, and returns how many of them it took. `otherNames` gives what else a
+  /// mistyped one may have meant.
+  Checked<size_t> applyFirst(std::span<const std::string> words, FunctionRef<Words()> otherNames = [] { return Words(); });
   Checked<> applyAll(std::span<const std::string> words);
   /// Applies the options in an environment variable, if it is set.
   Checked<> applyVariable(const char* name);
@@ -33,8 +34,9 @@ Checked<Words> splitOptionVariable(const char* name, std::string_view value);
 /// Sets the properties by which `java` tells the library what it launched.
 void describeLaunch(const Launch& launch, std::string_view classPath);
 
-std::string helpLine(std::string usage, std::string_view description);
-/// One line for each documented option.
-std::string vmOptionHelp();
+/// Has the class library boot with only these of the JDK's modules, which have commas between them.
+void limitModules(std::string_view modules);
+
+std::vector<OptionInfo> describeVmOptions();
 
 } // namespace jaot

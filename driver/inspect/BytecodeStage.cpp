@@ -1,6 +1,6 @@
 #include "driver/common/Messages.h"
 #include "driver/inspect/Disassembly.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/inspect/Input.h"
 #include "driver/inspect/StageParts.h"
 #include "runtime/invoke/Linkage.h"

@@ -1,4 +1,4 @@
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/inspect/StageParts.h"
 #include "runtime/classes/Class.h"
 

@@ -1,9 +1,9 @@
 #include "driver/inspect/CompiledStages.h"
 
-#include "driver/commands/Installation.h"
+#include "driver/setup/Installation.h"
 #include "driver/common/Messages.h"
 #include "driver/inspect/CompiledText.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/inspect/Json.h"
 #include "runtime/classes/Prepared.h"
 

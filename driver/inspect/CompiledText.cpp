@@ -1,6 +1,6 @@
 #include "driver/inspect/CompiledText.h"
 
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 
 #include <dtl/dtl.hpp>
 #include <map>

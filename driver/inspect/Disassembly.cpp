@@ -1,6 +1,6 @@
 #include "driver/inspect/Disassembly.h"
 
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "runtime/classes/Class.h"
 
 #include <bit>

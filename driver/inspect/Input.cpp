@@ -1,11 +1,11 @@
 #include "driver/inspect/Input.h"
 
-#include "driver/commands/Images.h"
+#include "driver/setup/Images.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
 #include "driver/inspect/Disassembly.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/inspect/Selection.h"
 #include "driver/inspect/SourceCompiler.h"
 #include "frontend/ModuleImage.h"
@@ -15,6 +15,7 @@
 #include "runtime/classes/Initialization.h"
 #include "runtime/classes/Verification.h"
 #include "runtime/jdk/Traits.h"
+#include "driver/setup/ScratchFolder.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,8 +1,8 @@
 // What an inspection command is given: a source file, a class file, a jar, a class path, or the name of a class.
 #pragma once
 
-#include "driver/commands/Jdk.h"
-#include "driver/commands/Program.h"
+#include "driver/setup/Jdk.h"
+#include "driver/setup/Program.h"
 
 namespace jaot {
 

@@ -1,6 +1,6 @@
 #include "driver/inspect/Json.h"
 
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "runtime/classes/Class.h"
 
 namespace jaot {

@@ -1,7 +1,7 @@
 #include "driver/inspect/PageData.h"
 
-#include "driver/commands/Installation.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Installation.h"
+#include "driver/setup/Display.h"
 #include "driver/inspect/FrontendStages.h"
 #include "runtime/classes/Prepared.h"
 #include "runtime/code/Inspector.h"

@@ -1,7 +1,7 @@
 #include "driver/inspect/Selection.h"
 
 #include "driver/common/Messages.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "frontend/ModuleImage.h"
 
 #include <algorithm>

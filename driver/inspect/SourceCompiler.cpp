@@ -3,15 +3,15 @@
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "runtime/vm/Options.h"
+#include "driver/setup/ScratchFolder.h"
 
 #include <algorithm>
 #include <csignal>
 #include <fcntl.h>
 #include <filesystem>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,19 +19,6 @@ namespace jaot {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Standard input reaches its end when the last process that holds the pipe has gone.
-[[noreturn]] void removeAfterEnd(int pipeEnd, const std::string& folder) {
-  setsid();
-  dup2(pipeEnd, STDIN_FILENO);
-  closefrom(STDOUT_FILENO);
-  char byte = 0;
-  while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR) {
-  }
-  std::error_code error;
-  fs::remove_all(folder, error);
-  _exit(0);
-}
 
 /// javac's messages quote the source. It counts a tab as one column when it points at an error.
 void showMessages(std::string messages) {
@@ -45,8 +32,7 @@ Checked<bool> runTool(Words words) {
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
-  int messages = memfd_create("jaot-messages", MFD_CLOEXEC);
-  if (messages < 0) return systemFailure("cannot make", "a file in memory");
+  int messages = TRY(makeFileInMemory());
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&actions, messages, stream);
@@ -75,22 +61,6 @@ Checked<std::string> sourceRootOf(const std::string& file) {
 }
 
 } // namespace
-
-Checked<std::string> makeScratchFolder() {
-  std::error_code error;
-  std::string folder = fs::temp_directory_path(error) / "jaot-XXXXXX";
-  if (error) return failure("cannot use the temporary folder: ", error.message());
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0 || !mkdtemp(folder.data())) return systemFailure("cannot make", folder);
-  pid_t child = fork();
-  if (child == 0) removeAfterEnd(ends[0], folder);
-  if (child < 0) return systemFailure("cannot run", "a child process");
-  close(ends[0]);
-  // A fixed last name keeps the random one out of whatever is printed.
-  folder += "/classes";
-  if (!fs::create_directory(folder, error)) return failure("cannot make ", folder, ": ", error.message());
-  return folder;
-}
 
 Checked<std::string> compileSource(const Jdk& jdk, const std::string& file,
                                    const std::optional<std::string>& classPath) {

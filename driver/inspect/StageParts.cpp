@@ -2,7 +2,7 @@
 
 #include "driver/common/Messages.h"
 #include "driver/inspect/Disassembly.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/inspect/Input.h"
 
 namespace jaot {

@@ -2,7 +2,7 @@
 // references come from the verifier's inference.
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/inspect/StageParts.h"
 #include "runtime/classes/Verification.h"
 

@@ -1,11 +1,11 @@
 // Open embedded files. A descriptor for one is really the executable, positioned within that file's bytes, so opening
-// copies nothing and mapping shares the page cache. These wrappers translate offsets and stop at the file's end.
+// copies nothing. These wrappers translate offsets, stop at the file's end, and unpack what is packed.
 
 #include "driver/launcher/Interposing.h"
+#include "driver/launcher/Unpacking.h"
 
 #include <algorithm>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -26,12 +26,35 @@ void remember(int descriptor, const EmbeddedFile* file) {
 }
 
 off_t positionIn(const EmbeddedFile& file, int descriptor) {
-  return REAL(lseek)(descriptor, 0, SEEK_CUR) - static_cast<off_t>(file.contents.offset);
+  return REAL(lseek)(descriptor, 0, SEEK_CUR) - positionOf(file.contents);
 }
 
 size_t limitCount(const EmbeddedFile& file, off_t position, size_t count) {
-  auto size = static_cast<off_t>(file.contents.size);
+  auto size = static_cast<off_t>(file.size);
   return position >= size ? 0 : std::min<size_t>(count, size - position);
+}
+
+ssize_t readAt(const EmbeddedFile& file, int descriptor, void* buffer, size_t count, off_t position) {
+  if (S_ISDIR(file.mode)) return failWith(EISDIR);
+  count = limitCount(file, position, count);
+  if (!file.isPacked) return REAL(pread)(descriptor, buffer, count, positionOf(file.contents) + position);
+  if (!readPacked(file, position, {static_cast<uint8_t*>(buffer), count})) return failWith(EIO);
+  return static_cast<ssize_t>(count);
+}
+
+ssize_t sendFrom(const EmbeddedFile& file, int descriptor, int target, size_t count, off_t position) {
+  constexpr size_t kMostAtOnce = 1 << 20;
+  count = limitCount(file, position, count);
+  if (off_t start = positionOf(file.contents) + position; !file.isPacked)
+    return REAL(sendfile)(target, descriptor, &start, count);
+  std::vector<char> buffer(std::min(count, kMostAtOnce));
+  if (readAt(file, descriptor, buffer.data(), buffer.size(), position) < 0) return -1;
+  return write(target, buffer.data(), buffer.size());
+}
+
+ssize_t advance(int descriptor, ssize_t count) {
+  if (count > 0) REAL(lseek)(descriptor, count, SEEK_CUR);
+  return count;
 }
 
 } // namespace
@@ -49,7 +72,7 @@ int openDescriptor(const EmbeddedFile& file, int flags) {
     close(descriptor);
     return failWith(EMFILE);
   }
-  REAL(lseek)(descriptor, file.contents.offset, SEEK_SET);
+  REAL(lseek)(descriptor, positionOf(file.contents), SEEK_SET);
   owner = getpid();
   remember(descriptor, &file);
   return descriptor;
@@ -91,18 +114,16 @@ off_t lseek(int descriptor, off_t offset, int whence) noexcept {
   const EmbeddedFile* file = fileOf(descriptor);
   if (!file) return REAL(lseek)(descriptor, offset, whence);
   if (whence == SEEK_CUR) offset += positionIn(*file, descriptor);
-  if (whence == SEEK_END) offset += file->contents.size;
+  if (whence == SEEK_END) offset += file->size;
   if (offset < 0) return failWith(EINVAL);
-  return REAL(lseek)(descriptor, file->contents.offset + offset, SEEK_SET) < 0 ? -1 : offset;
+  return REAL(lseek)(descriptor, positionOf(file->contents) + offset, SEEK_SET) < 0 ? -1 : offset;
 }
 ALSO_NAMED(lseek64, lseek);
 
 ssize_t read(int descriptor, void* buffer, size_t count) {
-  if (const EmbeddedFile* file = fileOf(descriptor)) {
-    if (S_ISDIR(file->mode)) return failWith(EISDIR);
-    count = limitCount(*file, positionIn(*file, descriptor), count);
-  }
-  return REAL(read)(descriptor, buffer, count);
+  const EmbeddedFile* file = fileOf(descriptor);
+  if (!file) return REAL(read)(descriptor, buffer, count);
+  return advance(descriptor, readAt(*file, descriptor, buffer, count, positionIn(*file, descriptor)));
 }
 
 ssize_t readv(int descriptor, const iovec* buffers, int count) {
@@ -119,27 +140,26 @@ ssize_t readv(int descriptor, const iovec* buffers, int count) {
 ssize_t pread(int descriptor, void* buffer, size_t count, off_t offset) {
   const EmbeddedFile* file = fileOf(descriptor);
   if (!file || offset < 0) return REAL(pread)(descriptor, buffer, count, offset);
-  return REAL(pread)(descriptor, buffer, limitCount(*file, offset, count), file->contents.offset + offset);
+  return readAt(*file, descriptor, buffer, count, offset);
 }
 ALSO_NAMED(pread64, pread);
 
 ssize_t sendfile(int target, int descriptor, off_t* offset, size_t count) noexcept {
   const EmbeddedFile* file = fileOf(descriptor);
   if (!file) return REAL(sendfile)(target, descriptor, offset, count);
-  if (!offset)
-    return REAL(sendfile)(target, descriptor, nullptr, limitCount(*file, positionIn(*file, descriptor), count));
+  if (!offset) return advance(descriptor, sendFrom(*file, descriptor, target, count, positionIn(*file, descriptor)));
   if (*offset < 0) return failWith(EINVAL);
-  off_t shifted = file->contents.offset + *offset;
-  ssize_t sent = REAL(sendfile)(target, descriptor, &shifted, limitCount(*file, *offset, count));
-  *offset = shifted - file->contents.offset;
+  ssize_t sent = sendFrom(*file, descriptor, target, count, *offset);
+  if (sent > 0) *offset += sent;
   return sent;
 }
 ALSO_NAMED(sendfile64, sendfile);
 
-void* mmap(void* address, size_t size, int protection, int flags, int descriptor, off_t offset) noexcept {
-  if (const EmbeddedFile* file = flags & MAP_ANONYMOUS ? nullptr : fileOf(descriptor)) offset += file->contents.offset;
-  return REAL(mmap)(address, size, protection, flags, descriptor, offset);
+// As between two file systems, which has the caller copy in another way.
+ssize_t copy_file_range(int descriptor, off64_t* offset, int target, off64_t* targetOffset, size_t count,
+                        unsigned flags) {
+  if (fileOf(descriptor)) return failWith(EXDEV);
+  return REAL(copy_file_range)(descriptor, offset, target, targetOffset, count, flags);
 }
-ALSO_NAMED(mmap64, mmap);
 
 } // extern "C"

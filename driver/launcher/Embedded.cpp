@@ -1,21 +1,22 @@
 #include "driver/launcher/Embedded.h"
 
-#include "driver/common/Elf.h"
-#include "driver/common/Files.h"
 #include "driver/common/Messages.h"
+#include "runtime/memory/Layout.h"
 
 #include <algorithm>
-#include <atomic>
 #include <climits>
-#include <dlfcn.h>
-#include <mutex>
-#include <sys/mman.h>
+#include <elf.h>
+#include <sys/auxv.h>
 #include <unistd.h>
+
+// See Placeholders.ld.
+asm(".pushsection .jaot.code, \"ax\"; .quad 0; .section .jaot.package, \"a\"; .quad 0; .popsection");
 
 namespace jaot::embedded {
 namespace {
 
-constinit Bytes executable;
+constinit Bytes package;
+constinit off_t packagePosition = 0;
 constinit std::span<const EmbeddedFile> table;
 
 /// An absolute path without ".", ".." or repeated slashes.
@@ -43,47 +44,27 @@ private:
   size_t size_ = 0;
 };
 
-struct LibraryCopy {
-  const EmbeddedFile* file;
-  std::string embeddedPath, copyPath;
-  const LibraryCopy* older;
-};
-
-constinit std::atomic<const LibraryCopy*> newestCopy = nullptr;
-
-const LibraryCopy* findCopy(FunctionRef<bool(const LibraryCopy&)> matches) {
-  const LibraryCopy* copy = newestCopy;
-  while (copy && !matches(*copy)) copy = copy->older;
-  return copy;
-}
-
-void* openEmbeddedLibrary(const EmbeddedFile& file, int flags) {
-  const LibraryCopy* copy = findCopy([&](const LibraryCopy& each) { return each.file == &file; });
-  if (!copy) {
-    // The dynamic linker cannot search our folders, but it takes a library that is already loaded by its soname.
-    for (const std::string& name : elfDependencies(bytesAt(file.contents)))
-      if (const EmbeddedFile* needed = find(concat("../", name).c_str(), &file).file)
-        if (!openEmbeddedLibrary(*needed, RTLD_LAZY)) return nullptr;
-    // The descriptor stays open: the linker knows a library by its path, and would mistake another with this number.
-    copy = newestCopy =
-        new LibraryCopy{&file, concat(textAt(file.path)), concat("/proc/self/fd/", copyToMemory(file)), newestCopy};
-  }
-  return dlopen(copy->copyPath.c_str(), flags);
-}
-
 } // namespace
 
-Checked<const PackageIndex*> map(int descriptor) {
-  executable = TRY(mapFile(descriptor, kExecutablePath));
-  const auto* index = reinterpret_cast<const PackageIndex*>(executable.last(sizeof(PackageIndex)).data());
-  if (executable.size() % alignof(PackageIndex) != 0 || index->magic != PackageIndex::kMagic)
-    return failure("this executable holds no program: it was cut short or stripped, or not made by 'jaot build'");
+Checked<const PackageIndex*> openPackage(int descriptor) {
+  for (const Elf64_Phdr& segment : std::span(reinterpret_cast<Elf64_Phdr*>(getauxval(AT_PHDR)), getauxval(AT_PHNUM))) {
+    if (segment.p_type != PT_LOAD) continue;
+    if (segment.p_vaddr == kCodeBase) host.mappedCodeBytes = segment.p_memsz;
+    package = {reinterpret_cast<const uint8_t*>(segment.p_vaddr), segment.p_filesz};
+    packagePosition = static_cast<off_t>(segment.p_offset);
+  }
+  const auto* index = reinterpret_cast<const PackageIndex*>(std::to_address(package.end())) - 1;
+  if (!host.mappedCodeBytes || lseek(descriptor, 0, SEEK_END) < positionOf({package.size()}) ||
+      index->magic != PackageIndex::kMagic)
+    return failure("this executable holds no program: it was cut short, or not made by 'jaot build'");
   table = {reinterpret_cast<const EmbeddedFile*>(bytesAt(index->files).data()),
            index->files.size / sizeof(EmbeddedFile)};
   return index;
 }
 
-Bytes bytesAt(Extent extent) { return executable.subspan(extent.offset, extent.size); }
+off_t positionOf(Extent extent) { return packagePosition + static_cast<off_t>(extent.offset); }
+
+Bytes bytesAt(Extent extent) { return package.subspan(extent.offset, extent.size); }
 
 std::span<const EmbeddedFile> files() { return table; }
 
@@ -107,29 +88,10 @@ void describe(const EmbeddedFile& file, struct stat& status) {
   status.st_ino = &file - table.data() + 1;
   status.st_mode = file.mode;
   status.st_nlink = 1;
-  status.st_size = file.contents.size;
+  status.st_size = file.size;
   status.st_blksize = 4096;
-  status.st_blocks = alignUp(file.contents.size, 512) / 512;
+  status.st_blocks = alignUp(file.size, 512) / 512;
   status.st_atim = status.st_mtim = status.st_ctim = kTime;
-}
-
-int copyToMemory(const EmbeddedFile& file) {
-  int descriptor = memfd_create("jaot-embedded", MFD_CLOEXEC);
-  if (descriptor < 0 || writeReleasing(descriptor, bytesAt(file.contents))) return descriptor;
-  close(descriptor);
-  return -1;
-}
-
-void* openLibrary(const EmbeddedFile& file, int flags) {
-  // A library's constructor may open another.
-  static std::recursive_mutex mutex;
-  std::lock_guard lock(mutex);
-  return openEmbeddedLibrary(file, flags);
-}
-
-const char* libraryPath(const char* loadedPath) {
-  const LibraryCopy* copy = findCopy([&](const LibraryCopy& each) { return each.copyPath == loadedPath; });
-  return copy ? copy->embeddedPath.c_str() : loadedPath;
 }
 
 } // namespace jaot::embedded

@@ -11,9 +11,11 @@ namespace jaot::embedded {
 
 constexpr const char* kExecutablePath = "/proc/self/exe";
 
-/// Maps the executable, which is open as `descriptor`. Until then it holds no files.
-Checked<const PackageIndex*> map(int descriptor);
+/// Finds the package in this executable, which is open as `descriptor`. Until then it holds no files.
+Checked<const PackageIndex*> openPackage(int descriptor);
 
+/// Where some bytes of the package lie in the executable's file.
+off_t positionOf(Extent extent);
 Bytes bytesAt(Extent extent);
 inline std::string_view textAt(Extent extent) { return textOf(bytesAt(extent)); }
 
@@ -29,13 +31,5 @@ struct Lookup {
 Lookup find(const char* path, const EmbeddedFile* folder = nullptr);
 
 void describe(const EmbeddedFile& file, struct stat& status);
-
-/// A new in-memory file with the same contents, for what only the kernel can do with a file. -1 on failure.
-int copyToMemory(const EmbeddedFile& file);
-
-/// `dlopen` for an embedded library.
-void* openLibrary(const EmbeddedFile& file, int flags);
-/// The embedded path of a library that the dynamic linker knows by this path; the same path for any other.
-const char* libraryPath(const char* loadedPath);
 
 } // namespace jaot::embedded

@@ -3,32 +3,33 @@
 #include "driver/common/Messages.h"
 #include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
-#include "driver/launcher/Embedded.h"
-#include "runtime/code/Compiler.h"
+#include "driver/launcher/CarriedJdk.h"
+#include "driver/launcher/Unpacking.h"
+#include "runtime/vm/Snapshot.h"
 
-#include <dlfcn.h>
+#include <cstdlib>
 #include <fcntl.h>
+#include <unistd.h>
 
 namespace jaot {
 namespace {
 
-Compiler* loadEmbeddedCompiler() {
-  void* library = dlopen(kEmbeddedCompiler, RTLD_LAZY);
-  void* factory = library ? dlsym(library, kCompilerFactory) : nullptr;
-  if (factory) return reinterpret_cast<Compiler* (*)()>(factory)();
-  reportError(failure("cannot load the compiler: ", dlerror(), "; going on without it"));
-  return nullptr;
+bool asksForNotices() {
+  const char* options = std::getenv("JAOT_OPTIONS");
+  return options && (options == std::string_view("--licenses") || options == std::string_view("--licences"));
+}
+
+Checked<> printNotices() {
+  if (embedded::writeContents(*embedded::find(kEmbeddedNotices).file, STDOUT_FILENO)) return {};
+  return systemFailure("cannot write", "standard output");
 }
 
 Checked<> launch(Words arguments) {
   int executable = open(embedded::kExecutablePath, O_RDONLY | O_CLOEXEC);
   if (executable < 0) return systemFailure("cannot read", embedded::kExecutablePath);
-  const PackageIndex& index = *TRY(embedded::map(executable));
-  host.javaHome = kEmbeddedJdk;
-  host.release = index.release;
-  host.moduleImage = embedded::bytesAt(index.moduleImage);
-  host.openLibrary = [](const char* path) { return dlopen(path, RTLD_LAZY); };
-  if (embedded::find(kEmbeddedCompiler).file) host.loadCompiler = loadEmbeddedCompiler;
+  const PackageIndex& index = *TRY(embedded::openPackage(executable));
+  if (asksForNotices()) return printNotices();
+  embedded::useCarriedJdk(index, executable);
 
   VmOptionParser parser;
   TRY(parser.applyToolOptions());
@@ -40,14 +41,16 @@ Checked<> launch(Words arguments) {
   describeLaunch(program, embedded::textAt(index.classPath));
   program.what = embedded::textAt(index.launched);
 
-  std::optional<SnapshotFile> snapshot;
-  if (parser.useSnapshot && index.snapshot.size) snapshot = {executable, index.snapshot.offset};
-  runProgram(snapshot, program);
+  SnapshotFile snapshot{executable, static_cast<uint64_t>(embedded::positionOf(index.snapshot))};
+  if (parser.useSnapshot && index.snapshot.size && canRestore(snapshot)) runProgram(snapshot, program);
+  if (index.modules.size) limitModules(embedded::textAt(index.modules));
+  runProgram(std::nullopt, program);
 }
 
 } // namespace
 } // namespace jaot
 
 int main(int count, char** arguments) {
-  return jaot::reportError(jaot::launch({arguments + 1, arguments + count}).error());
+  jaot::Checked<> outcome = jaot::launch({arguments + 1, arguments + count});
+  return outcome.ok() ? 0 : jaot::reportError(outcome.error());
 }

@@ -1,6 +1,7 @@
 // The C library's functions that take a path, for embedded files. They behave as on a read-only file system.
 
 #include "driver/launcher/Interposing.h"
+#include "driver/launcher/Libraries.h"
 
 #include <cstdarg>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // lib/server/libjvm.so: the VM for another program to host through JNI, such as the JDK's launchers with -XXaltjvm.
 
-#include "driver/commands/Installation.h"
-#include "driver/commands/Jdk.h"
+#include "driver/setup/Installation.h"
+#include "driver/setup/Jdk.h"
 #include "driver/common/Messages.h"
 #include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"

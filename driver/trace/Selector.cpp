@@ -1,6 +1,6 @@
 #include "driver/trace/Selector.h"
 
-#include "driver/commands/ChildProcess.h"
+#include "driver/setup/ChildProcess.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/inspect/Selection.h"

@@ -2,7 +2,7 @@
 
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "runtime/threads/Thread.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "driver/trace/TracedFrame.h"
 
 #include "driver/inspect/Disassembly.h"
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/trace/Values.h"
 #include "runtime/classes/Loading.h"
 #include "runtime/classes/Lookup.h"
@@ -34,7 +34,7 @@ std::vector<ShownSlot> showSlots(const std::vector<SlotKind>& kinds, const Slot*
 bool isMember(ConstantTag tag) { return tag >= ConstantTag::Fieldref && tag <= ConstantTag::InterfaceMethodref; }
 
 bool isResolved(const PoolEntry& entry) {
-  return entry.target || entry.object.get() || entry.readyUses || entry.failed;
+  return entry.target || entry.hasObject || entry.readyUses || entry.failed;
 }
 
 std::string loaderText(const Class* klass) {
@@ -59,7 +59,7 @@ bool isPolymorphic(const ConstantPool& pool, const PoolEntry* entries, unsigned 
 std::string resolutionText(const Class* holder, unsigned index) {
   const ConstantPool& pool = holder->pool;
   const PoolEntry& entry = holder->entries[index];
-  if (entry.failed) return concat("fails with ", classText(entry.object.get()->klass));
+  if (entry.failed) return concat("fails with ", classText(failureOf(holder, index)->klass));
   switch (pool.tag(index)) {
   case ConstantTag::Class:
     return concat("class ", classText(entry.as<Class>()), ", defined by ", loaderText(entry.as<Class>()));

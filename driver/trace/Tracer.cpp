@@ -1,7 +1,7 @@
 // Turns what the interpreter tells its observer into the events of a trace.
 #include "driver/trace/Tracer.h"
 
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "driver/trace/TracedFrame.h"
 #include "driver/trace/Turns.h"
 #include "driver/trace/Values.h"

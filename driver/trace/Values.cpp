@@ -1,6 +1,6 @@
 #include "driver/trace/Values.h"
 
-#include "driver/inspect/Display.h"
+#include "driver/setup/Display.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Known.h"
 

@@ -175,6 +175,13 @@ Checked<std::vector<std::string>> ClassPathEntry::classNames() const {
   return names;
 }
 
+std::vector<std::string> ClassPathEntry::entryNames() const {
+  std::vector<std::string> names;
+  names.reserve(entries_.size());
+  for (const auto& [name, index] : entries_) names.push_back(name);
+  return names;
+}
+
 bool ClassPathEntry::contains(std::string_view name) const {
   std::error_code missing;
   return isJar() ? entries_.contains(name) : fs::is_regular_file(concat(path_, '/', name), missing);

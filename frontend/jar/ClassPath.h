@@ -16,7 +16,7 @@ constexpr uint64_t kMaxEntryBytes = uint64_t{256} << 20;
 class ClassPathEntry {
 public:
   /// A multi-release jar shows the entries that Java `release` sees, under their plain names.
-  static Checked<ClassPathEntry> open(const std::string& path, unsigned release = 17);
+  static Checked<ClassPathEntry> open(const std::string& path, unsigned release);
 
   const std::string& path() const { return path_; }
   bool isJar() const { return archive_ != nullptr; }
@@ -27,6 +27,8 @@ public:
 
   /// The sorted internal names ("a/b/C") of the classes, apart from module-info and whatever is under META-INF.
   Checked<std::vector<std::string>> classNames() const;
+  /// The sorted paths of all that a jar holds; none for a folder.
+  std::vector<std::string> entryNames() const;
   /// Names are paths such as "a/b/C.class".
   bool contains(std::string_view name) const;
   Checked<std::vector<uint8_t>> read(std::string_view name) const;

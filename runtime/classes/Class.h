@@ -12,6 +12,7 @@ struct Method;
 struct Module;
 struct PoolEntry;
 class Profile;
+struct ResolutionFailure;
 
 struct Field : MemberInfo {
   MetaPtr<Class> holder;
@@ -162,8 +163,11 @@ struct Class {
   ConstantPool pool;
   /// The run-time constant pool, parallel to `pool`.
   MetaPtr<PoolEntry> entries;
+  MetaPtr<ResolutionFailure> failures;
   Attributes attributes;
-  Bytes classBytes;
+  /// Of the class file. Only a prepared class has the hash.
+  uint64_t fileHash = 0;
+  uint32_t fileSize = 0;
   /// The `lockId` of the thread that runs the initialiser.
   uint32_t initializingThread = 0;
   /// A String that says why initialisation failed.

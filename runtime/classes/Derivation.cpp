@@ -11,6 +11,7 @@
 #include "runtime/jdk/Release.h"
 #include "runtime/memory/Shelves.h"
 #include "runtime/vm/Options.h"
+#include "runtime/classes/SavedClassFile.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -96,9 +97,10 @@ std::span<CallSite> makeCallSites(const Code& code, Arena& arena) {
   return sites;
 }
 
-void shelveNames(MemberInfo& member) {
-  member.name = shelvedName(member.name);
-  member.descriptor = shelvedName(member.descriptor);
+std::span<const BasicType> shelveTypes(std::span<const BasicType> types) {
+  static_assert(sizeof(BasicType) == 1);
+  const uint8_t* copy = shelveBytes({reinterpret_cast<const uint8_t*>(types.data()), types.size()}, /*isName=*/true);
+  return {reinterpret_cast<const BasicType*>(copy), types.size()};
 }
 
 void makeNative(Method& method) {
@@ -111,7 +113,6 @@ std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden
   for (size_t i = 0; i < methods.size(); ++i) {
     Method& method = methods[i];
     static_cast<MethodInfo&>(method) = file.methods[i];
-    shelveNames(method);
     describeMethod(method, arena);
     if (isPrivileged && jdk::isReplacedByBuiltin(file.name(), method.name)) makeNative(method);
     method.callSites = makeCallSites(method.code, arena);
@@ -136,7 +137,6 @@ std::span<Field> makeFields(const ClassFile& file, Class* klass, bool isPrivileg
       field.name = arena.copy(field.name);
       field.descriptor = arena.copy(field.descriptor);
     }
-    shelveNames(field);
     field.holder = klass;
     if (auto constant = field.isStatic() ? field.attributes.find(file.pool(), "ConstantValue") : std::nullopt)
       field.constantIndex = readBig16(constant->data());
@@ -172,7 +172,7 @@ void describeMethod(Method& method, Arena& arena) {
   std::vector<BasicType> types;
   if (!method.isStatic()) types.push_back(BasicType::Reference);
   for (std::string_view parameter : parameterDescriptors(method.descriptor)) types.push_back(basicTypeOf(parameter));
-  method.argumentTypes = shelved(arena, Shelf::Names).copy<BasicType>(types);
+  method.argumentTypes = makingSnapshot ? shelveTypes(types) : arena.copy<BasicType>(types);
   for (BasicType type : types) method.argumentSlots += slotCount(type);
   method.returnType = basicTypeOf(returnDescriptor(method.descriptor));
   method.entry = interpreterEntry();
@@ -198,8 +198,8 @@ Class* allocateClass(Loader* loader, Class* super, size_t vtableLength) {
 Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
   Loader* loader = definition.loader;
   Arena& arena = loader->arena;
-  // The image stays mapped, but at an address that a snapshot cannot keep.
-  Bytes bytes = isFromImage && !makingSnapshot ? definition.bytes : archive(arena, definition.bytes);
+  // The module image stays mapped, and a snapshot makes a copy of its own.
+  Bytes bytes = isFromImage || makingSnapshot ? definition.bytes : arena.copy(definition.bytes);
   bool isTrusted = isFromImage || loader->isBoot() || loader == platformLoader();
   Checked<ClassFile> parsed = parseClassFile(bytes, {.expectedName = definition.name,
                                                      .newestVersion = jdk::newestClassVersion(),
@@ -208,7 +208,9 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
   if (!parsed.ok() && jdk::isLoadingMainClass)
     if (std::string advice = jdk::versionAdvice(definition.name, bytes); !advice.empty()) host.advise(advice);
   if (!parsed.ok()) return resolvingQuietly ? Thrown{} : throwClassFileError(parsed.error());
-  const ClassFile& file = *parsed;
+  ClassFile& file = *parsed;
+  uint64_t fileHash = makingSnapshot ? hashOfClassFile(bytes) : 0;
+  if (makingSnapshot) shelveClassFile(file, bytes);
   ConstantPool pool{file.bytes, archive<uint32_t>(arena, file.poolOffsets)};
 
   std::string_view name = file.name();
@@ -236,7 +238,7 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
     klass->interfaceId = next(counters->interfaces);
   else if (klass->depth < kDisplaySize)
     klass->display[klass->depth] = klass;
-  klass->name = shelvedName(name);
+  klass->name = name;
   klass->access = file.access;
   klass->majorVersion = file.majorVersion;
   klass->minorVersion = file.minorVersion;
@@ -254,7 +256,8 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
   klass->entries = shelved(arena, Shelf::Pools).makeArray<PoolEntry>(pool.size()).data();
   klass->entries[file.thisClass].target = klass;
   klass->attributes = file.attributes;
-  klass->classBytes = bytes;
+  klass->fileSize = bytes.size();
+  klass->fileHash = fileHash;
   if (definition.protectionDomain) klass->protectionDomain.set(definition.protectionDomain);
 
   if (super) TRY(checkSupertype(klass, super, /*asInterface=*/false));

@@ -7,8 +7,8 @@ namespace jaot {
 
 /// Whether the pending exception is one that a resolution must remember.
 bool isLastingFailure();
-/// Keeps the pending exception in the entry, if it lasts.
-Thrown recordFailure(PoolEntry& entry);
+/// Keeps the pending exception for a pool entry, if it lasts.
+Thrown recordFailure(Class* from, unsigned index);
 /// Throws a new error like the one that was kept.
 Thrown repeatFailure(Object* error);
 

@@ -13,6 +13,7 @@
 #include "runtime/memory/MetaMap.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/vm/Options.h"
+#include "runtime/classes/SavedClassFile.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -57,7 +58,7 @@ Class* enter(Loader* loader, Class* klass) {
 
 const ModuleImage& moduleImage() {
   static const ModuleImage image = [] {
-    auto opened = ModuleImage::open(host.moduleImage);
+    auto opened = ModuleImage::open(host.moduleImage, host.unpackModules);
     if (!opened.ok()) fatal(concat(host.javaHome, "/lib/modules: ", opened.error().message));
     return *opened;
   }();
@@ -179,7 +180,11 @@ Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
   std::string_view package = packageOf(name);
   std::string_view module =
       loader->isBoot() ? moduleImage().moduleOfPackage(package) : moduleNameOfPackage(loader, package);
-  if (module.empty() || (loader->isBoot() && !isVisibleToBootLoader(package, module))) return nullptr;
+  if (module.empty()) return nullptr;
+  if (loader->isBoot() && !isVisibleToBootLoader(package, module)) {
+    if (!resolvingQuietly) host.missedModule(module);
+    return nullptr;
+  }
   std::optional<Bytes> bytes = moduleImage().find(module, concat(name, ".class"));
   if (!bytes) return nullptr;
   Class* klass = TRY(deriveClass({.loader = loader, .name = name, .bytes = *bytes}, /*isFromImage=*/true));
@@ -234,13 +239,13 @@ Class* registerClass(Class* klass) {
 
 Result<Class*> defineClass(const Definition& definition) {
   Class* prepared = definition.isHidden ? nullptr : lookUp(definition.loader, definition.name);
-  if (prepared && prepared->isUnpublished && std::ranges::equal(prepared->classBytes, definition.bytes)) {
+  if (prepared && prepared->isUnpublished && prepared->fileHash == hashOfClassFile(definition.bytes)) {
     prepared->protectionDomain.set(definition.protectionDomain);
     prepared->isUnpublished = false;
     return prepared;
   }
   Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));
-  if (klass->loader->isCollectable) unloading::collectIfGrown(klass->classBytes.size());
+  if (klass->loader->isCollectable) unloading::collectIfGrown(klass->fileSize);
   if (registerClass(klass) == klass) return klass;
   return throwNew("java/lang/LinkageError", concat("loader ", describeLoader(klass->loader), " attempted duplicate ",
                                                    kindWord(klass), " definition for ", klass->externalName(), ". (",

@@ -12,8 +12,19 @@
 #include "runtime/invoke/Linkage.h"
 #include "runtime/vm/Options.h"
 
+#include <mutex>
+
 namespace jaot {
+
+struct ResolutionFailure {
+  MetaPtr<ResolutionFailure> earlier;
+  Root error;
+  uint16_t index = 0;
+};
+
 namespace {
+
+std::mutex failureLock;
 
 constinit KnownField<Object*> throwableCause{known::throwable, "cause"};
 
@@ -67,12 +78,22 @@ bool isLastingFailure() {
   return !resolvingQuietly && !makingSnapshot && pendingExceptionIs("java/lang/LinkageError");
 }
 
-Thrown recordFailure(PoolEntry& entry) {
-  if (isLastingFailure()) {
-    entry.object.set(Thread::current().pendingException.get());
-    __atomic_store_n(&entry.failed, true, __ATOMIC_RELEASE);
-  }
+Thrown recordFailure(Class* from, unsigned index) {
+  if (!isLastingFailure()) return {};
+  auto* failure = from->loader->arena.make<ResolutionFailure>();
+  failure->index = index;
+  failure->error.set(Thread::current().pendingException.get());
+  std::lock_guard guard(failureLock);
+  failure->earlier = std::exchange(from->failures, failure);
+  __atomic_store_n(&from->entries[index].failed, true, __ATOMIC_RELEASE);
   return {};
+}
+
+Object* failureOf(const Class* from, unsigned index) {
+  std::lock_guard guard(failureLock);
+  ResolutionFailure* failure = from->failures;
+  while (failure->index != index) failure = failure->earlier;
+  return failure->error.get();
 }
 
 Thrown repeatFailure(Object* error) {
@@ -85,9 +106,9 @@ Thrown repeatFailure(Object* error) {
 Result<Class*> resolveClass(Class* from, unsigned index) {
   PoolEntry& entry = from->entries[index];
   if (entry.target) return entry.as<Class>();
-  if (entry.failed) return repeatFailure(entry.object.get());
+  if (entry.failed) return repeatFailure(failureOf(from, index));
   Result<Class*> klass = loadAccessibleClass(from, from->pool.text(index));
-  if (!klass.ok()) return recordFailure(entry);
+  if (!klass.ok()) return recordFailure(from, index);
   entry.target = *klass;
   return klass;
 }

@@ -21,21 +21,25 @@ enum class Use : uint8_t {
 };
 
 struct PoolEntry {
-  /// The Class, Field or Method; the CallSite of a signature-polymorphic method; null until resolved.
-  MetaPtr<void> target;
+  union {
+    /// The Class, Field or Method; the CallSite of a signature-polymorphic method; null until resolved.
+    MetaPtr<void> target{};
+    /// Any other constant, a dynamic one boxed.
+    Root object;
+  };
   /// A bit for each Use that has been executed and needs no more checks, initialisation included.
   uint16_t readyUses = 0;
+  /// Whether `object` is resolved. A dynamic constant may be null.
+  bool hasObject = false;
+  /// See `failureOf`.
   bool failed = false;
-  /// Whether interpreted virtual and interface calls have selected any method but `selected`.
-  bool selectedMany = false;
-  /// The constant (a dynamic one boxed) or, with `failed`, the error to throw again.
-  Root object;
-  /// What the first interpreted virtual or interface call selected: a profile, shared by the class's call sites.
-  MetaPtr<Method> selected;
 
   bool isReady(Use use) const { return readyUses >> static_cast<unsigned>(use) & 1; }
   template <class T> T* as() const { return static_cast<T*>(target.get()); }
 };
+
+/// The error that a failed entry throws again.
+Object* failureOf(const Class* from, unsigned index);
 
 /// What an invoke instruction calls.
 struct CallTarget {

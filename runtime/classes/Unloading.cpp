@@ -3,7 +3,6 @@
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/LoaderConstraints.h"
 #include "runtime/classes/Modules.h"
-#include "runtime/classes/Resolution.h"
 #include "runtime/code/Jit.h"
 #include "runtime/code/Profile.h"
 #include "runtime/interpreter/Stack.h"
@@ -38,12 +37,12 @@ void forgetDeadTargets(Class* klass) {
     if (!method.profile) continue;
     method.profile->forEachSite(&method, [&](const Instruction& site, std::span<uint32_t>) {
       if (!site.is(OpcodeInfo::kInvokes)) return;
-      for (CallProfile::Receiver& receiver : method.profile->callAt(site.bci).receivers)
+      CallProfile& call = method.profile->callAt(site.bci);
+      if (isDeadMetadata(call.selected)) call.selected = nullptr;
+      for (CallProfile::Receiver& receiver : call.receivers)
         if (isDeadMetadata(receiver.klass)) receiver = {};
     });
   }
-  for (PoolEntry& entry : std::span(klass->entries.get(), klass->pool.size()))
-    if (isDeadMetadata(entry.selected)) entry.selected = nullptr;
 }
 
 } // namespace
@@ -123,7 +122,7 @@ void Reachability::unloadTheRest() {
   forEachClass([&](Class* klass) {
     if (isDeadMetadata(klass)) return;
     forgetDeadTargets(klass);
-    if (klass->loader->isCollectable) survivingBytes += weightOf(klass->classBytes.size());
+    if (klass->loader->isCollectable) survivingBytes += weightOf(klass->fileSize);
   });
   forgetModules(isDeadMetadata);
   freeLoaders(isDeadMetadata);

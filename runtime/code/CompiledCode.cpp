@@ -6,7 +6,8 @@
 #include <atomic>
 #include <map>
 #include <sys/mman.h>
-#include <unistd.h>
+
+#include "runtime/vm/Options.h"
 
 namespace jaot {
 namespace {
@@ -50,14 +51,15 @@ MetaPtr<CompiledCode>& firstCodeAt(uintptr_t address) {
 bool mapFreshCode() {
   uintptr_t base = alignUp(space->top, kPageSize);
   size_t size = kCodeEnd - base;
-  int file = memfd_create("jaot code", MFD_CLOEXEC);
-  if (file < 0) return false;
-  void* view = MAP_FAILED;
-  if (ftruncate(file, size) == 0 &&
-      mmap(reinterpret_cast<void*>(base), size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED)
-    view = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  close(file);
+  // Anonymous memory, because perf looks only such code up in its map.
+  void* view = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  auto* code = reinterpret_cast<void*>(base);
   if (view == MAP_FAILED) return false;
+  if (mremap(view, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, code) == MAP_FAILED ||
+      mprotect(code, size, PROT_READ | PROT_EXEC) != 0) {
+    munmap(view, size);
+    return false;
+  }
   writableView = static_cast<char*>(view);
   space->top = freshBase = base;
   freshCode = space->end;
@@ -82,7 +84,10 @@ void unlink(Link* link) {
 
 } // namespace
 
-void codeSpace::initialize() { reserveSpace(kCodeBase, kCodeEnd - kCodeBase, PROT_NONE); }
+void codeSpace::initialize() {
+  uintptr_t start = kCodeBase + alignUp(host.mappedCodeBytes, kPageSize);
+  reserveSpace(start, kCodeEnd - start, PROT_NONE);
+}
 
 Bytes codeSpace::used() { return {reinterpret_cast<const uint8_t*>(kCodeBase), space->top - kCodeBase}; }
 

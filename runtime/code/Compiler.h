@@ -39,19 +39,16 @@ struct BuildOptions {
   std::string processor = "x86-64-v2";
   /// 0 for one on each core.
   unsigned threads = 0;
+  /// Whether there will be neither a base image nor a JIT, so that more of the library should be compiled.
+  bool standsAlone = false;
+  /// Told when each step starts, and then how much of it is done, if that is known.
+  void (*progress)(std::string_view step, size_t done, size_t total) = [](std::string_view, size_t, size_t) {};
 };
 
 struct BuildStatistics {
-  struct PerTier {
-    size_t methods = 0, instructions = 0, codeBytes = 0;
-    /// Of the methods that were not in the cache: their IR instructions, and LLVM's processor time.
-    size_t compiledInstructions = 0;
-    double compileSeconds = 0;
-  };
-  PerTier quick, optimized;
-  /// Methods whose code came from the cache, and methods that were planned but stay bytecode.
-  size_t cached = 0, failed = 0;
-  double seconds = 0;
+  size_t quick = 0, optimized = 0;
+  /// The methods among those whose code came from the cache.
+  size_t cached = 0;
 };
 
 /// Every function is called by a running VM thread, and may be a safepoint.

@@ -133,8 +133,9 @@ template <EntrypointKind Kind, auto Function> void write(Entrypoint entrypoint) 
 void installEntrypoints() {
   reserveSpace(kEntrypointBase, kPageSize, PROT_READ | PROT_WRITE);
   writeInterpreterStub(reinterpret_cast<uint8_t*>(interpreterEntry()));
+  writeNativeCallStub(reinterpret_cast<uint8_t*>(nativeCallEntry()));
 #define ENTRYPOINT(name, kind, ...)                                                                                    \
-  static_assert(addressOf(Entrypoint::name) < kEntrypointBase + kPageSize);                                            \
+  static_assert(addressOf(Entrypoint::name) < nativeCallEntry());                                            \
   write<EntrypointKind::kind, entry::name>(Entrypoint::name);
 #include "runtime/code/Entrypoints.def"
   if (mprotect(reinterpret_cast<void*>(kEntrypointBase), kPageSize, PROT_READ | PROT_EXEC) != 0)

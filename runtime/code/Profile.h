@@ -16,6 +16,14 @@ struct CallProfile {
   uint32_t count;
   /// The first classes that a virtual or interface call met.
   Receiver receivers[2];
+  /// The first method that it selected, and whether it has selected another since.
+  MetaPtr<Method> selected;
+  bool selectedMany;
+
+  void addSelected(Method* method) {
+    if (!selected) selected = method;
+    if (selected != method) selectedMany = true;
+  }
 
   void addReceiver(Class* klass, uint32_t times = 1) {
     for (Receiver& receiver : receivers) {

@@ -16,10 +16,6 @@ uint32_t acquisitions = 0;
 
 } // namespace
 
-void discardPages(uintptr_t start, size_t size) {
-  if (size) madvise(objectAt(start), size, MADV_DONTNEED);
-}
-
 void poison(uintptr_t start, size_t size) {
   constexpr int kPoison = 0xdb;
   if (vmOptions.gcStressInterval) std::memset(static_cast<void*>(objectAt(start)), kPoison, size);
@@ -62,7 +58,7 @@ void blocks::trim(size_t keptBytes) {
       blockAt(start - kBlockSize).isResident = false;
       --residentFreeCount;
     }
-    discardPages(start, end - start);
+    discardWholePages(objectAt(start), end - start);
     end = start - kBlockSize;
   }
 }

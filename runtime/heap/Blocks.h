@@ -90,8 +90,6 @@ template <class Visit> void forEachObjectInLine(uintptr_t line, const Visit& vis
     visit(objectAt(line + std::countr_zero(bits) * kObjectAlignment));
 }
 
-/// Gives pages back to the system. They read as zeros afterwards.
-void discardPages(uintptr_t start, size_t size);
 /// Fills freed memory, under stress, with what is no valid class, reference or length.
 void poison(uintptr_t start, size_t size);
 

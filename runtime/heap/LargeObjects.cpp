@@ -166,7 +166,7 @@ void large::trim(size_t keptBytes) {
   while (resident.bytes() > keptBytes) {
     size_t bytes = std::min(resident.shortest(), alignUp(resident.bytes() - keptBytes, kPageSize));
     uintptr_t start = resident.take(bytes);
-    discardPages(start, bytes);
+    discardWholePages(objectAt(start), bytes);
     state().discarded.add(start, bytes);
   }
 }

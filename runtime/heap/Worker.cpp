@@ -211,7 +211,7 @@ void Worker::finish() {
     noteLive(address, linesOf(address, sizeOf(object)), sizeOf(object));
   }
   constexpr size_t kKeptStack = 256 * kKiB;
-  if (isFull_) discardPages(reinterpret_cast<uintptr_t>(stack_) + kKeptStack, table::kMarkStackBytes - kKeptStack);
+  if (isFull_) discardWholePages(reinterpret_cast<char*>(stack_) + kKeptStack, table::kMarkStackBytes - kKeptStack);
 }
 
 } // namespace jaot::heap

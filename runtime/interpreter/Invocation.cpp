@@ -120,15 +120,12 @@ Method* throughSite(const CallSite& site, InterpretedFrame* frame, Slot*& sp) {
 
 Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - method->argumentSlots)->as<Object*>(); }
 
-[[gnu::always_inline]] Method* selectAndNote(InterpretedFrame* frame, PoolEntry& entry, Class* klass,
-                                             Method* resolved) {
-  if (Profile* profile = frame->method->profile) profile->callAt(frame->bci()).addReceiver(klass);
+[[gnu::always_inline]] Method* selectAndNote(InterpretedFrame* frame, Class* klass, Method* resolved) {
   Method* selected = selectMethod(klass, resolved);
-  if (entry.selected != selected && !entry.selectedMany) [[unlikely]] {
-    if (entry.selected)
-      entry.selectedMany = true;
-    else
-      entry.selected = selected;
+  if (Profile* profile = frame->method->profile) {
+    CallProfile& call = profile->callAt(frame->bci());
+    call.addReceiver(klass);
+    call.addSelected(selected);
   }
   return selected;
 }
@@ -156,7 +153,7 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
   if (target.requiredInterface && !receiver->klass->isSubtypeOf(target.requiredInterface))
     return throwNotImplemented(receiver->klass, target.requiredInterface);
   return target.dispatch == CallTarget::Dispatch::Direct ? method
-                                                         : selectAndNote(frame, entry, receiver->klass, method);
+                                                         : selectAndNote(frame, receiver->klass, method);
 }
 
 template <Use Kind> [[gnu::noinline]] HANDLER(invokeSlowly) {
@@ -277,7 +274,7 @@ HANDLER(invokeVirtual) {
   Object* receiver = receiverOf(entry.as<Method>(), sp);
   if (!receiver) [[unlikely]]
     GO(raiseNullPointer);
-  CALL(selectAndNote(frame, entry, receiver->klass, entry.as<Method>()));
+  CALL(selectAndNote(frame, receiver->klass, entry.as<Method>()));
 }
 
 HANDLER(invokeInterface) {
@@ -289,7 +286,7 @@ HANDLER(invokeInterface) {
   auto* referenced = pool[frame->method->holder->pool.first(operand16(pc))].as<Class>();
   if (!receiver || receiver->klass->interfaceEntry(referenced).interface != referenced) [[unlikely]]
     GO(invokeSlowly<Use::InvokeInterface>);
-  CALL(selectAndNote(frame, entry, receiver->klass, entry.as<Method>()));
+  CALL(selectAndNote(frame, receiver->klass, entry.as<Method>()));
 }
 
 HANDLER(invokeDynamic) {

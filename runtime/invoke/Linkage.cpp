@@ -102,21 +102,20 @@ Result<Object*> makeConstant(Class* from, unsigned index) {
   return tag == ConstantTag::MethodHandle ? makeHandle(from, index) : runBootstrap(linkDynamicConstant, from, index);
 }
 
-/// A dynamic constant may be null, so the entry's target says whether it is resolved.
 Result<Object*> resolveObjectConstant(Class* from, unsigned index) {
   PoolEntry& entry = from->entries[index];
-  if (!entry.target && !entry.failed) {
+  if (!__atomic_load_n(&entry.hasObject, __ATOMIC_ACQUIRE) && !entry.failed) {
     Result<Object*> constant = makeConstant(from, index);
     if (!constant.ok() && !isLastingFailure()) return Thrown{};
     std::lock_guard guard(resultLock);
-    if (!entry.target && !entry.failed) {
-      if (!constant.ok()) return recordFailure(entry);
+    if (!entry.hasObject && !entry.failed) {
+      if (!constant.ok()) return recordFailure(from, index);
       entry.object.set(*constant);
-      entry.target = from;
+      __atomic_store_n(&entry.hasObject, true, __ATOMIC_RELEASE);
     }
     if (!constant.ok()) takePendingException();
   }
-  if (entry.failed) return repeatFailure(entry.object.get());
+  if (entry.failed) return repeatFailure(failureOf(from, index));
   return entry.object.get();
 }
 

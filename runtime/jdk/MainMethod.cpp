@@ -12,8 +12,8 @@ namespace {
 constexpr std::string_view kWithArguments = "([Ljava/lang/String;)V", kWithoutArguments = "()V";
 constexpr std::string_view kHelperName = "sun/launcher/LauncherHelper";
 
-bool isPreviewed() { return host.release == 21 && vmOptions.previewEnabled; }
-bool isFlexible() { return host.release >= 25 || isPreviewed(); }
+bool isPreviewed() { return traits().flexibleMain == FlexibleMain::InPreview && vmOptions.previewEnabled; }
+bool isFlexible() { return traits().flexibleMain == FlexibleMain::Always || isPreviewed(); }
 
 bool helperChoseNoArguments() {
   constexpr int32_t kMainWithoutArguments = 2;

@@ -55,7 +55,7 @@ constexpr std::string_view kFixedUp[] = {
     "jdk.module.addreads.",
 };
 /// Later releases read these too, and only in StaticProperty or for the standard streams.
-constexpr std::string_view kFixedUpSince21[] = {"user.", "os.version", "sun.jnu.encoding", "stdout.encoding",
+constexpr std::string_view kFixedUpCentrally[] = {"user.", "os.version", "sun.jnu.encoding", "stdout.encoding",
                                                 "stderr.encoding"};
 constexpr std::string_view kNativeAccess = "jdk.module.enable.native.access.";
 constexpr std::string_view kVarying[] = {"user.", "os.version", "java.vm.info", "sun.jnu.encoding", "sun.java.command"};
@@ -122,11 +122,11 @@ Result<> restoreStreams() {
     Object* file = KnownField<Object*>{descriptor, name}.getStatic();
     int flags = fcntl(number, F_GETFL);
     KnownField<bool>{descriptor, "append"}.set(file, flags != -1 && flags & O_APPEND);
-    Object* encoding = TRY(property(concat(host.release >= 21 ? "std" : "sun.std", name, ".encoding")));
+    Object* encoding = TRY(property(concat(traits().streamPropertyPrefix, name, ".encoding")));
     KnownField<Object*>{known::system, name}.setStatic(
         TRY(call<Object*>(newPrintStream, TRY(construct(newOutput, file)), encoding)));
   }
-  KnownField<Object*>{known::system, host.release >= 25 ? "initialErr" : "initialErrStream"}.setStatic(
+  KnownField<Object*>{known::system, traits().initialErrorField}.setStatic(
       KnownField<Object*>{known::system, "err"}.getStatic());
   return {};
 }
@@ -134,8 +134,8 @@ Result<> restoreStreams() {
 Result<> restoreFiles() {
   KnownClass file{"java/io/File"}, fileSystem{"java/io/UnixFileSystem"}, classPath{"jdk/internal/loader/URLClassPath"},
       builtinLoader{"jdk/internal/loader/BuiltinClassLoader"};
-  Object* files = KnownField<Object*>{file, host.release >= 21 ? "FS" : "fs"}.getStatic();
-  if (host.release < 21) KnownField<Object*>{fileSystem, "javaHome"}.set(files, TRY(property("java.home")));
+  Object* files = KnownField<Object*>{file, traits().fileSystemField}.getStatic();
+  if (!traits().centralizesProperties) KnownField<Object*>{fileSystem, "javaHome"}.set(files, TRY(property("java.home")));
   KnownField<Object*>{fileSystem, "userDir"}.set(files, TRY(property("user.dir")));
   Object* path = TRY(
       construct(KnownMethod{classPath, "<init>", "(Ljava/lang/String;Z)V"}, TRY(property("java.class.path")), false));
@@ -170,7 +170,7 @@ Result<> restore() {
 }
 
 bool hasFixUp(std::string_view property) {
-  return isAmong(property, kFixedUp) || (host.release >= 21 && isAmong(property, kFixedUpSince21)) ||
+  return isAmong(property, kFixedUp) || (traits().centralizesProperties && isAmong(property, kFixedUpCentrally)) ||
          (traits().checksNativeAccess && property.starts_with(kNativeAccess));
 }
 

@@ -6,6 +6,9 @@
 
 namespace jaot::jdk {
 
+/// Whether `main` may be an instance method, or take no arguments.
+enum class FlexibleMain : uint8_t { Never, InPreview, Always };
+
 struct Traits {
   unsigned release;
   int32_t jniVersion;
@@ -13,6 +16,14 @@ struct Traits {
   std::string_view sourceLauncher;
   /// The descriptor of the constructor behind JNI's NewDirectByteBuffer.
   std::string_view directBufferConstructor;
+  /// The fields of File for its FileSystem, and of System for the first standard error.
+  std::string_view fileSystemField, initialErrorField;
+  /// What comes before "out.encoding" in the name of that property.
+  std::string_view streamPropertyPrefix;
+  /// Whether StaticProperty, and no longer the FileSystem, keeps java.home and the other properties of a process.
+  bool centralizesProperties = false;
+  FlexibleMain flexibleMain = FlexibleMain::Never;
+  bool hasPatternSwitches = false;
   /// Whether linkCallSite and linkDynamicConstant take the index of the constant.
   bool bootstrapsTakeIndex = false;
   /// With these come Thread.FieldHolder, and thread groups that do not list their threads.
@@ -23,6 +34,8 @@ struct Traits {
   bool monitorsPin = false, monitorsUnmount = false;
   /// Whether the VM writes a class's modifiers into its mirror, and a method's holder into its ResolvedMethodName.
   bool describesInFields = false;
+  /// Whether a stack walk fills ClassFrameInfo, and is told how many frames were filled.
+  bool walksClassFrames = false;
   /// Whether ClassLoader.findNative checks that a module may use native code.
   bool checksNativeAccess = false;
   bool namesTypeOfMissingField = false;
@@ -35,11 +48,20 @@ constexpr Traits kReleases[] = {
      .jniVersion = 0xa'0000,
      .sourceLauncher = kOldSourceLauncher,
      .directBufferConstructor = "(JI)V",
+     .fileSystemField = "fs",
+     .initialErrorField = "initialErrStream",
+     .streamPropertyPrefix = "sun.std",
      .bootstrapsTakeIndex = true},
     {.release = 21,
      .jniVersion = 0x15'0000,
      .sourceLauncher = kOldSourceLauncher,
      .directBufferConstructor = "(JJ)V",
+     .fileSystemField = "FS",
+     .initialErrorField = "initialErrStream",
+     .streamPropertyPrefix = "std",
+     .centralizesProperties = true,
+     .flexibleMain = FlexibleMain::InPreview,
+     .hasPatternSwitches = true,
      .hasVirtualThreads = true,
      .firstThreadId = 2,
      .monitorsPin = true,
@@ -48,10 +70,17 @@ constexpr Traits kReleases[] = {
      .jniVersion = 0x18'0000,
      .sourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
      .directBufferConstructor = "(JJ)V",
+     .fileSystemField = "FS",
+     .initialErrorField = "initialErr",
+     .streamPropertyPrefix = "std",
+     .centralizesProperties = true,
+     .flexibleMain = FlexibleMain::Always,
+     .hasPatternSwitches = true,
      .hasVirtualThreads = true,
      .firstThreadId = 4,
      .monitorsUnmount = true,
      .describesInFields = true,
+     .walksClassFrames = true,
      .checksNativeAccess = true,
      .namesTypeOfMissingField = true},
 };

@@ -29,5 +29,7 @@ constexpr unsigned kReferenceShift = 3;
 
 /// Maps zeroed memory that costs nothing until it is touched, at exactly this address.
 void reserveSpace(uintptr_t base, size_t size, int protection);
+/// Gives the system the pages that lie wholly in a range. They then read as zeros, or again as their file.
+void discardWholePages(const void* start, size_t size);
 
 } // namespace jaot

@@ -66,7 +66,7 @@ uintptr_t takeFromTop(size_t size) {
 }
 
 uintptr_t takeFromSlab(size_t size) {
-  constexpr size_t kSlab = 256 * kKiB;
+  constexpr size_t kSlab = 128 * kKiB;
   Header& space = header();
   if (size > space.slabEnd - space.slabTop) {
     space.slabTop = takeFromTop(kSlab);
@@ -81,6 +81,12 @@ void reserveSpace(uintptr_t base, size_t size, int protection) {
   constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
   if (mmap(reinterpret_cast<void*>(base), size, protection, kFlags, -1, 0) == MAP_FAILED)
     fatal(concat("cannot reserve ", size / kMiB, " MB of address space at ", base, ": ", std::strerror(errno)));
+}
+
+void discardWholePages(const void* start, size_t size) {
+  auto address = reinterpret_cast<uintptr_t>(start);
+  uintptr_t first = alignUp(address, kPageSize), end = (address + size) / kPageSize * kPageSize;
+  if (first < end) madvise(reinterpret_cast<void*>(first), end - first, MADV_DONTNEED);
 }
 
 void metadata::reserve() { reserveSpace(kMetadataBase, kMetadataEnd - kMetadataBase, PROT_READ | PROT_WRITE); }
@@ -131,7 +137,7 @@ struct Arena::Chunk {
 void* Arena::allocate(size_t size) {
   // Most loaders define one small class, so chunks start small. Shelves must span many windows to be of use.
   constexpr size_t kFirstChunk = 2 * kKiB;
-  const size_t largestChunk = makingSnapshot ? 512 * kKiB : 64 * kKiB;
+  const size_t largestChunk = makingSnapshot ? 192 * kKiB : 64 * kKiB;
   size = alignUp(size, 8);
   std::lock_guard guard(arenaLock);
   if (size >= static_cast<size_t>(end_ - next_)) {

@@ -4,58 +4,52 @@
 
 #include <algorithm>
 #include <array>
-#include <sys/mman.h>
-#include <unordered_set>
 
 namespace jaot {
 namespace {
 
 constinit Saved<std::array<Arena, static_cast<size_t>(Shelf::Count)>> shelves{"shelves"};
 
-struct Archive {
-  MetaVector<std::span<char>> volumes;
-  std::span<char> room;
-};
-constinit Saved<Archive> savedArchive{"archive"};
+/// Unlike an Arena, it packs bytes tightly, and its pages hold nothing else.
+struct Volumes {
+  MetaVector<Bytes> all;
+  uintptr_t top = 0, end = 0;
 
-void releaseWholePages(const void* start, size_t size) {
-  auto address = reinterpret_cast<uintptr_t>(start);
-  uintptr_t first = alignUp(address, kPageSize), end = (address + size) / kPageSize * kPageSize;
-  if (first < end) madvise(reinterpret_cast<void*>(first), end - first, MADV_DONTNEED);
-}
+  const uint8_t* add(const void* start, size_t size, size_t alignment) {
+    constexpr size_t kVolume = 256 * kKiB;
+    top = alignUp(top, alignment);
+    if (size >= end - top) {
+      size_t length = std::max(alignUp(size, kPageSize), kVolume);
+      top = reinterpret_cast<uintptr_t>(metadata::allocate(length));
+      end = top + length;
+      all.emplace_back(reinterpret_cast<const uint8_t*>(top), length);
+    }
+    auto* copy = reinterpret_cast<uint8_t*>(std::exchange(top, top + size));
+    std::copy_n(static_cast<const uint8_t*>(start), size, copy);
+    return copy;
+  }
+};
+constinit Saved<Volumes> savedArchive{"archive"}, savedNames{"names"};
 
 } // namespace
 
 // No loader of a snapshot is ever unloaded.
 Arena& shelved(Arena& own, Shelf shelf) { return makingSnapshot ? (*shelves)[static_cast<size_t>(shelf)] : own; }
 
-std::string_view shelvedName(std::string_view name) {
-  if (!makingSnapshot) return name;
-  // One thread makes a snapshot.
-  static std::unordered_set<std::string_view> names;
-  auto found = names.find(name);
-  if (found != names.end()) return *found;
-  return *names.insert((*shelves)[static_cast<size_t>(Shelf::Names)].copy(name)).first;
+const uint8_t* shelveBytes(Bytes bytes, bool isName) {
+  return (isName ? savedNames : savedArchive)->add(bytes.data(), bytes.size(), 1);
 }
 
 const void* archiveBytes(Arena& own, std::span<const std::byte> bytes) {
   if (!makingSnapshot) return own.copy(bytes).data();
-  constexpr size_t kVolume = kMiB, kAlignment = 4;
-  std::span<char>& room = savedArchive->room;
-  size_t size = alignUp(bytes.size(), kAlignment);
-  if (size >= room.size()) {
-    size_t length = std::max(size, kVolume);
-    room = savedArchive->volumes.emplace_back(static_cast<char*>(metadata::allocate(length)), length);
-  }
-  void* copy = std::exchange(room, room.subspan(size)).data();
-  std::ranges::copy(bytes, static_cast<std::byte*>(copy));
-  return copy;
+  return savedArchive->add(bytes.data(), bytes.size(), alignof(uint32_t));
 }
 
 void releaseArchive() {
   if (makingSnapshot) return;
-  for (std::span<char> volume : savedArchive->volumes) releaseWholePages(volume.data(), volume.size());
-  releaseWholePages(host.moduleImage.data(), host.moduleImage.size());
+  for (Bytes volume : savedArchive->all) discardWholePages(volume.data(), volume.size());
+  // An image that is unpacked into memory has no file to come back from.
+  if (!host.unpackModules) discardWholePages(host.moduleImage.data(), host.moduleImage.size());
 }
 
 } // namespace jaot

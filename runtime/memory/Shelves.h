@@ -6,12 +6,12 @@
 
 namespace jaot {
 
-enum class Shelf : uint8_t { Classes, Names, Methods, Fields, Pools, Code, Count };
+enum class Shelf : uint8_t { Classes, Methods, Fields, Pools, Code, Count };
 
 /// Where to put metadata that would belong in `own`: there, unless the VM is to be saved.
 Arena& shelved(Arena& own, Shelf shelf);
-/// The same text, on its shelf if the VM is to be saved. Looking for a name then reads no class file.
-std::string_view shelvedName(std::string_view name);
+/// Copies bytes to a VM that is to be saved, with no padding: among the names, or else to the archive.
+const uint8_t* shelveBytes(Bytes bytes, bool isName);
 
 /// Like `own.copy`, for what is seldom read and never written: class files, and the positions of calls.
 const void* archiveBytes(Arena& own, std::span<const std::byte> bytes);

@@ -49,7 +49,7 @@ Result<int32_t> fillBatch(Walk& walk, int32_t start, int32_t end, Array* buffer)
     JavaFrame frame = walk.frames[walk.next++];
     if (!(walk.mode & kClassesOnly)) {
       TRY(fillFrameInfo(buffer->objectAt(index), frame));
-    } else if (jdk::traits().describesInFields) {
+    } else if (jdk::traits().walksClassFrames) {
       fillClassFrameInfo(buffer->objectAt(index), frame.method);
     } else if (walk.mode & kFindCaller && index == start && frame.method->isCallerSensitive) {
       return throwNew(
@@ -69,7 +69,7 @@ Result<Object*> walkUpTo(Object* self, int64_t mode, int32_t skipped, Object* co
   Walk walk{.mode = mode, .next = static_cast<size_t>(skipped)};
   collectFrames(walk, continuation);
   int32_t filled = TRY(fillBatch(walk, start, end, buffer));
-  int32_t count = (jdk::traits().describesInFields ? filled : end) - start;
+  int32_t count = (jdk::traits().walksClassFrames ? filled : end) - start;
   return call<Object*>(doStackWalk, self, reinterpret_cast<int64_t>(&walk), skipped, count, start, filled);
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/jni/References.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/vm/Options.h"
+#include "runtime/jdk/Release.h"
 
 #include <cstdlib>
 
@@ -82,8 +83,8 @@ Result<Array*> vmProperties() {
   add("java.home", host.javaHome);
   add("sun.boot.library.path", host.javaHome + "/lib");
   add("java.library.path", libraryPath());
-  if (!makingSnapshot)
-    for (const auto& [key, value] : vmOptions.properties) add(key, value);
+  for (const auto& [key, value] : vmOptions.properties)
+    if (!makingSnapshot || jdk::needsColdBoot(key)) add(key, value);
   return newPlatformStringArray(texts);
 }
 

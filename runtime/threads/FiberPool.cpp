@@ -112,7 +112,7 @@ void evict(std::vector<Fiber*> fibers) {
   std::vector<std::unique_lock<std::mutex>> guards;
   std::span<char> run;
   auto releaseRun = [&] {
-    if (!run.empty()) madvise(run.data(), run.size(), MADV_DONTNEED);
+    discardWholePages(run.data(), run.size());
     guards.clear();
   };
   for (Fiber* fiber : fibers) {

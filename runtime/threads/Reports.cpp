@@ -3,6 +3,7 @@
 #include "runtime/interpreter/Stack.h"
 #include "runtime/threads/JavaThread.h"
 #include "runtime/x86_64/Processor.h"
+#include "runtime/vm/Options.h"
 
 #include <algorithm>
 #include <csetjmp>
@@ -79,6 +80,7 @@ void printSection(const char* title, FunctionRef<void()> body) {
 void endCrashedProcess(int /*alarm*/ = 0) { _exit(kSignalExitBase + crashSignal); }
 
 void reportCrash(int number, siginfo_t* info, void* context) {
+  if (number == SIGSEGV && info->si_code == SEGV_ACCERR && host.mendFault(info->si_addr)) return;
   if (pid_t first = 0; !reporter.compare_exchange_strong(first, gettid())) {
     if (first == gettid()) siglongjmp(sectionEnd, 1);
     for (;;) pause();

@@ -111,6 +111,8 @@ void threads::preferCheapTransitions() {
   isFencedByStopper = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
+bool threads::hasCheapTransitions() { return isFencedByStopper; }
+
 void threads::enlist(ThreadRecord& thread) {
   whileListIsLocked([&] {
     thread.previous = lastThread;

@@ -97,6 +97,9 @@ void finishMain();
 /// Flushes C's streams and ends the process. No destructor runs, because daemons may still be at work.
 [[noreturn]] void exitProcess(int status);
 
+/// Whether a thread needs no fence as it stops or starts running.
+bool hasCheapTransitions();
+
 /// Runs `work` while every other thread is stopped. The caller's own stack is ready to be scanned too.
 void stopTheWorld(FunctionRef<void()> work);
 /// Only while the world is stopped.

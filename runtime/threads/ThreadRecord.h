@@ -1,4 +1,4 @@
-// The part of a thread that only this folder sees.
+// The part of a thread that only this folder sees, and the stub for native calls.
 #pragma once
 
 #include "runtime/threads/Futex.h"

@@ -53,6 +53,14 @@ struct Host {
   unsigned release = 17;
   /// The JDK's lib/modules, mapped.
   Bytes moduleImage;
+  /// Null unless that is packed: see ModuleImage::Unpacker.
+  bool (*unpackModules)(Bytes part) = nullptr;
+  /// Told when the boot loader is asked for a class of the JDK, in a module that it does not have.
+  void (*missedModule)(std::string_view name) = [](std::string_view) {};
+  /// Given the address of a memory fault, in a signal handler. True if the access can now succeed.
+  bool (*mendFault)(const void* address) = [](const void*) { return false; };
+  /// How much of the snapshot's code the system mapped with the program, where debuggers can see it.
+  size_t mappedCodeBytes = 0;
   /// dlopen, for any native library. Null with `dlerror` set on failure.
   void* (*openLibrary)(const char* path) = nullptr;
   /// Loads the compiler's library. Null, or giving null, where there is none.

@@ -1,11 +1,22 @@
-// A saved VM: a header, and then the pages of the metadata space, the code space and the image heap.
+// A saved VM: a header, and then the pages of the metadata space, the image heap and the code space.
 #pragma once
 
 #include "runtime/vm/Vm.h"
 
 namespace jaot {
 
-/// Maps a snapshot over the reserved spaces, unless it cannot serve `vmOptions`.
+/// Within `withBuildVm`: freezes the heap, and gives the VM's pages in turn to `append`.
+Checked<> writeSnapshot(FunctionRef<Checked<>(Bytes)> append);
+
+/// The header counts as metadata.
+struct SnapshotParts {
+  Bytes metadata, heap, code;
+};
+SnapshotParts partsOf(Bytes snapshot);
+
+/// Whether a snapshot can serve `vmOptions`.
+bool canRestore(SnapshotFile file);
+/// Maps a snapshot at its addresses; false if the file holds none. Without a VM, its metadata can still be read.
 bool mapSnapshot(SnapshotFile file);
 
 } // namespace jaot

@@ -27,7 +27,7 @@ bool mapSpaces(std::optional<SnapshotFile> snapshot) {
   codeSpace::initialize();
   heap::initialize();
   installEntrypoints();
-  bool isRestored = snapshot && mapSnapshot(*snapshot);
+  bool isRestored = snapshot && (makingSnapshot || canRestore(*snapshot)) && mapSnapshot(*snapshot);
   if (!isRestored) metadata::create();
   return isRestored;
 }

@@ -40,7 +40,4 @@ void shutDownVm();
 /// Returns the result of `work`, or 1 after a message if the class library did not start.
 int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work);
 
-/// Within `withBuildVm`: freezes the heap and appends the VM to the file, at its page-aligned position.
-Checked<> writeSnapshot(int descriptor);
-
 } // namespace jaot

@@ -1,6 +1,7 @@
 #include "runtime/x86_64/ForeignFrame.h"
 
 #include <cstring>
+#include <algorithm>
 
 namespace jaot {
 namespace {
@@ -28,6 +29,17 @@ static_assert(offsetof(ForeignFrame, vectors) == 80 && offsetof(ForeignFrame, ta
 }
 
 } // namespace
+
+bool areInConventionalOrder(std::span<const Storage> arguments) {
+  // rdi, rsi, rdx, rcx, r8 and r9, and then no register's number.
+  constexpr int32_t kIntegers[] = {7, 6, 2, 1, 8, 9, -1};
+  int32_t integers = 0, vectors = 0;
+  return std::ranges::all_of(arguments, [&](Storage storage) {
+    if (storage.isTarget() || storage.isVectorCount()) return true;
+    if (storage.type == Storage::Type::Vector) return storage.index == vectors++;
+    return storage.type == Storage::Type::Integer && storage.index == kIntegers[integers++];
+  });
+}
 
 [[gnu::naked]] void callForeign(ForeignFrame* /*frame*/) {
   asm(R"(

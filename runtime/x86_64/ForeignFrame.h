@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace jaot {
 
@@ -13,9 +14,15 @@ struct Storage {
   /// A register's number, or an offset into the stack.
   int32_t index;
 
+  bool isTarget() const { return type == Type::Placeholder && index == 0; }
+  /// rax, in which a variadic function is told how many vector registers hold arguments.
+  bool isVectorCount() const { return type == Type::Integer && index == 0; }
   /// The bytes that a result in it takes in a return buffer.
   size_t bufferedBytes() const { return type == Type::Integer ? 8 : 16; }
 };
+
+/// Whether a C call with the arguments in this order would put each in its register, those two kinds apart.
+bool areInConventionalOrder(std::span<const Storage> arguments);
 
 struct ForeignFrame {
   uint64_t integers[10], vectors[8];

@@ -2,6 +2,8 @@
 
 #include "runtime/interpreter/Call.h"
 #include "runtime/interpreter/Frames.h"
+#include "runtime/threads/ThreadRecord.h"
+#include "runtime/foreign/Storages.h"
 
 #include <alloca.h>
 
@@ -66,7 +68,7 @@ static_assert(offsetof(ExitFrame, link) == 56 && static_cast<int>(FrameRecord::K
 ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
   auto* slots = static_cast<Slot*>(alloca(sizeof(Slot) * (method->argumentSlots + 1)));
   machine->forEach(method, [&](uint64_t value, unsigned slot, BasicType type) {
-    slots[slot].bits = slotCount(type) == 2 ? value : static_cast<uint32_t>(value);
+    slots[slot] = foreign::fromRegister(value, type);
   });
   Result<Slot> result = invokeFromJava(method, slots);
   return {result->bits, !result.ok()};
@@ -86,25 +88,58 @@ ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
   "mov -40(%%rbp), %%rbx; mov -32(%%rbp), %%r12; mov -24(%%rbp), %%r13; mov -16(%%rbp), %%r14\n"                       \
   "mov -8(%%rbp), %%r15; mov (%%rbp), %%rbp; mov %%rdx, %%rsp; jmp *%%rax\n"
 
+/// Pushes the first part of MachineArguments.
+#define PUSH_ARGUMENTS                                                                                                 \
+  "sub $128, %%rsp\n"                                                                                                  \
+  "mov %%rdi, (%%rsp); mov %%rsi, 8(%%rsp); mov %%rdx, 16(%%rsp)\n"                                                    \
+  "mov %%rcx, 24(%%rsp); mov %%r8, 32(%%rsp); mov %%r9, 40(%%rsp)\n"                                                   \
+  ".irp n,0,1,2,3,4,5,6,7\n movq %%xmm\\n, 48+8*\\n(%%rsp)\n .endr\n"
+
 /// Calls the function in r11.
 [[gnu::naked]] void exitToRuntime() {
   asm(PUSH_EXIT_FRAME "call *%%r11\n" LEAVE_EXIT_FRAME ::[top] "i"(offsetof(Thread, topFrame)), [unwind] "X"(&unwind));
 }
 
 [[gnu::naked]] void exitToInterpreter() {
-  asm(PUSH_EXIT_FRAME R"(
-    sub $128, %%rsp
-    mov %%rdi, (%%rsp); mov %%rsi, 8(%%rsp); mov %%rdx, 16(%%rsp)
-    mov %%rcx, 24(%%rsp); mov %%r8, 32(%%rsp); mov %%r9, 40(%%rsp)
-    .irp n,0,1,2,3,4,5,6,7
-    movq %%xmm\n, 48+8*\n(%%rsp)
-    .endr
+  asm(PUSH_EXIT_FRAME PUSH_ARGUMENTS R"(
     lea 16(%%rbp), %%rax; mov %%rax, 112(%%rsp)
     mov %%r10d, %%edi; mov %%rsp, %%rsi
     call %P[invoke]
     movq %%rax, %%xmm0
     )" LEAVE_EXIT_FRAME ::[top] "i"(offsetof(Thread, topFrame)),
       [unwind] "X"(&unwind), [invoke] "X"(&invokeFromCompiled));
+}
+
+void stopRunning() { ThreadRecord::current().stopRunning(); }
+void startRunning() { ThreadRecord::current().startRunning(); }
+
+/// Thread::blocking around a call of r10, with the common case of both halves written out.
+[[gnu::naked]] void exitToNative() {
+  asm(PUSH_EXIT_FRAME R"(
+    mov %%gs:%c[stackTop], %%rax; mov %%rax, (%%rsp); mov %%rsp, %%gs:%c[stackTop]
+    movl $0, %%gs:%c[running]
+    cmpl $0, %%gs:%c[poll]; jne 3f
+1:  mov $8, %%eax # bounds the vector registers of a variadic call
+    call *%%r10
+    movl $1, %%gs:%c[running]
+    cmpl $0, %%gs:%c[poll]; jne 4f
+2:  mov (%%rsp), %%rcx; mov %%rcx, %%gs:%c[stackTop]
+    mov -56(%%rbp), %%rcx; mov %%rcx, %%gs:%c[top]
+    leave; ret
+3:  )" PUSH_ARGUMENTS R"(
+    mov %%r10, 112(%%rsp)
+    call %P[stop]
+    mov (%%rsp), %%rdi; mov 8(%%rsp), %%rsi; mov 16(%%rsp), %%rdx
+    mov 24(%%rsp), %%rcx; mov 32(%%rsp), %%r8; mov 40(%%rsp), %%r9; mov 112(%%rsp), %%r10
+    .irp n,0,1,2,3,4,5,6,7
+    movq 48+8*\n(%%rsp), %%xmm\n
+    .endr
+    add $128, %%rsp; jmp 1b
+4:  push %%rax; movq %%xmm0, %%rax; push %%rax
+    call %P[start]
+    pop %%rax; movq %%rax, %%xmm0; pop %%rax; jmp 2b)" ::[top] "i"(offsetof(Thread, topFrame)),
+      [stackTop] "i"(offsetof(Thread, stackTop)), [poll] "i"(offsetof(Thread, pollRequested)),
+      [running] "i"(offsetof(ThreadRecord, running)), [stop] "X"(&stopRunning), [start] "X"(&startRunning));
 }
 
 /// movabs $function, %r11; movabs $target, %rax; jmp *%rax
@@ -128,7 +163,7 @@ Slot callCompiled(Method* method, const Slot* arguments) {
   uint64_t integer = enterCompiled(&machine, method);
   BasicType type = method->returnType;
   uint64_t bits = type == BasicType::Float || type == BasicType::Double ? machine.floats[0] : integer;
-  return {slotCount(type) == 2 ? bits : static_cast<uint32_t>(bits)};
+  return foreign::fromRegister(bits, type);
 }
 
 void writeLeafStub(uint8_t* at, const void* function) {
@@ -147,5 +182,7 @@ void writeExitStub(uint8_t* at, const void* function) {
 }
 
 void writeInterpreterStub(uint8_t* at) { writeJump(at, reinterpret_cast<const void*>(&exitToInterpreter), nullptr); }
+
+void writeNativeCallStub(uint8_t* at) { writeJump(at, reinterpret_cast<const void*>(&exitToNative), nullptr); }
 
 } // namespace jaot

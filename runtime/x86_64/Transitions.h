@@ -19,5 +19,6 @@ void writeLeafStub(uint8_t* at, const void* function);
 /// The others record an ExitFrame around a function that returns an ExitResult.
 void writeExitStub(uint8_t* at, const void* function);
 void writeInterpreterStub(uint8_t* at);
+void writeNativeCallStub(uint8_t* at);
 
 } // namespace jaot

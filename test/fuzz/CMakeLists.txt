@@ -12,13 +12,13 @@ foreach(name ClassFile Jar ModuleImage Options)
   target_link_libraries(fuzz-${name} PRIVATE jaot-fuzzed)
 endforeach()
 set(driver ${CMAKE_SOURCE_DIR}/driver)
-target_sources(fuzz-Options PRIVATE ${driver}/commands/ArgumentFile.cpp ${driver}/common/Files.cpp
-               ${driver}/common/Messages.cpp ${driver}/common/VmOptionTable.cpp)
+target_sources(fuzz-Options PRIVATE ${driver}/setup/ArgumentFile.cpp ${driver}/common/Files.cpp
+               ${driver}/common/Messages.cpp ${driver}/common/Spelling.cpp ${driver}/common/VmOptionTable.cpp)
 
 # This one holds a VM, whose spaces lie where AddressSanitizer wants its own, so it has UndefinedBehaviorSanitizer.
 file(GLOB instrumented CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/codegen/translate/*.cpp)
 add_executable(fuzz-Translator EXCLUDE_FROM_ALL TranslatorFuzzer.cpp ${instrumented}
-               ${driver}/commands/Cache.cpp ${driver}/commands/Jdk.cpp
+               ${driver}/setup/Cache.cpp ${driver}/setup/Jdk.cpp
                $<TARGET_PROPERTY:jaot-frontend,SOURCES> $<FILTER:$<TARGET_OBJECTS:jaot-compiler>,EXCLUDE,/translate/>)
 set(sanitizers -fsanitize=fuzzer,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
 target_include_directories(fuzz-Translator SYSTEM PRIVATE $<TARGET_PROPERTY:jaot-compiler,INCLUDE_DIRECTORIES>)

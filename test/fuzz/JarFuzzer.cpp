@@ -9,7 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     manifest->mainClass();
     manifest->classPath("app.jar");
   }
-  Checked<ClassPathEntry> jar = ClassPathEntry::open(pathOfCopy({data, size}));
+  Checked<ClassPathEntry> jar = ClassPathEntry::open(pathOfCopy({data, size}), 17);
   if (!jar.ok()) return 0;
   for (const std::string& name : jar->classNames().take()) jar->read(name + ".class").ok();
   return 0;

@@ -1,5 +1,5 @@
 // Tries the input as an argument file and as an environment variable, and applies the VM options in it.
-#include "driver/commands/ArgumentFile.h"
+#include "driver/setup/ArgumentFile.h"
 #include "driver/common/PerfMap.h"
 #include "driver/common/VmOptionTable.h"
 #include "test/fuzz/InputFile.h"

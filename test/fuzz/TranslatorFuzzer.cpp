@@ -1,7 +1,7 @@
 // Whatever the verifier accepts must become IR that LLVM's verifier accepts. The translator needs a VM, so one runs
 // here.
 #include "codegen/Pipeline.h"
-#include "driver/commands/Jdk.h"
+#include "driver/setup/Jdk.h"
 #include "runtime/Exceptions.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"

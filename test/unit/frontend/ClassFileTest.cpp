@@ -7,7 +7,7 @@ namespace {
 using enum Opcode;
 
 std::string problem(Bytes bytes) {
-  Checked<ClassFile> file = parseClassFile(bytes, {.expectedName = "T"});
+  Checked<ClassFile> file = parseClassFile(bytes, {.expectedName = "T", .newestVersion = 61});
   return file.ok() ? "" : file.error().message;
 }
 
@@ -52,8 +52,8 @@ TEST_CASE("versions") {
         "the Java Runtime only recognizes class file versions up to 61.0");
   ClassBuilder preview;
   preview.minor = 0xffff;
-  CHECK(parseClassFile(preview.bytes(), {}).error().kind == Error::Kind::UnsupportedVersion);
-  CHECK(parseClassFile(preview.bytes(), {.previewEnabled = true}).ok());
+  CHECK(parseClassFile(preview.bytes(), {.newestVersion = 61}).error().kind == Error::Kind::UnsupportedVersion);
+  CHECK(parseClassFile(preview.bytes(), {.newestVersion = 61, .previewEnabled = true}).ok());
 }
 
 TEST_CASE("a malformed constant pool") {

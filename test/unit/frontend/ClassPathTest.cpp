@@ -75,7 +75,7 @@ TEST_CASE("manifests") {
 TEST_CASE_FIXTURE(Scratch, "jars as java reads them") {
   std::string jar =
       zipOf({{"a/B.class", "first"}, {"a/C.class", "second"}, {"module-info.class", ""}, {"META-INF/K.SF", ""}});
-  Checked<ClassPathEntry> entry = ClassPathEntry::open(save("b.jar", jar));
+  Checked<ClassPathEntry> entry = ClassPathEntry::open(save("b.jar", jar), 17);
   CHECK(entry->classNames().take() == Names{"a/B", "a/C"});
   CHECK(entry->isSigned());
   CHECK(readFrom(jar, "a/B.class") == "first");
@@ -96,7 +96,7 @@ TEST_CASE_FIXTURE(Scratch, "multi-release jars") {
 
 TEST_CASE_FIXTURE(Scratch, "a bad jar is named in its error") {
   std::string jar = zipOf({{"A.class", "contents"}});
-  CHECK(ClassPathEntry::open(folder + "/none.jar").error().message == folder + "/none.jar: No such file or directory");
+  CHECK(ClassPathEntry::open(folder + "/none.jar", 17).error().message == folder + "/none.jar: No such file or directory");
   CHECK(readFrom("", "A.class") == "a.jar: not a jar (the file is empty)");
   CHECK(readFrom(jar.substr(0, jar.size() - 30), "A.class").starts_with("a.jar: not a jar, or a truncated"));
   CHECK(readFrom(replaced(jar, "contents", "CONTENTS"), "A.class").starts_with("a.jar: entry A.class: damaged"));
@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(Scratch, "class folders, even with a cycle of links") {
   save("a/notes.txt", "");
   fs::create_directory_symlink(folder, folder + "/a/up");
   for (const std::string& path : {folder, folder + '/'}) {
-    Checked<ClassPathEntry> entry = ClassPathEntry::open(path);
+    Checked<ClassPathEntry> entry = ClassPathEntry::open(path, 17);
     CHECK(entry->classNames().take() == Names{"a/B"});
     CHECK(entry->contains("a/notes.txt"));
     CHECK(entry->read("a/B.class").take() == std::vector<uint8_t>{'b'});

@@ -1,0 +1,33 @@
+# Collects the licence notices of what is linked in or packaged, from the Debian packages that it came from.
+set(JAOT_NOTICE_FOLDER /usr/share/doc CACHE PATH "Where PACKAGE/copyright is, for each package that jaot takes from")
+
+# Debian's notices refer to common texts, which follow the first that does.
+set(common_texts "")
+function(collect_notices part)
+  set(notices "")
+  foreach(package IN LISTS ARGN)
+    set(source ${JAOT_NOTICE_FOLDER}/${package}/copyright)
+    if(NOT EXISTS ${source})
+      message(WARNING "There is no ${source}, so this build of jaot is not fit to pass on; see JAOT_NOTICE_FOLDER")
+      string(APPEND notices "\n==== ${package} ====\n\nIts notice was not found when jaot was built.\n")
+      continue()
+    endif()
+    file(READ ${source} text)
+    string(APPEND notices "\n==== ${package} ====\n\n${text}")
+    string(REGEX MATCHALL "/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]" references "${text}")
+    foreach(reference IN LISTS references)
+      if(EXISTS ${reference} AND NOT reference IN_LIST common_texts)
+        list(APPEND common_texts ${reference})
+        file(READ ${reference} text)
+        string(APPEND notices "\n==== ${reference} ====\n\n${text}")
+      endif()
+    endforeach()
+  endforeach()
+  file(WRITE ${CMAKE_BINARY_DIR}/lib/notices/${part}.txt "${notices}")
+  set(common_texts ${common_texts} PARENT_SCOPE)
+endfunction()
+
+# Every executable has the first, and most have the second.
+collect_notices(runtime libzstd-dev zlib1g nlohmann-json3-dev libstdc++6)
+collect_notices(compiler llvm-22-dev)
+collect_notices(tool libdtl-dev libzip4 libbz2-1.0 libssl3)

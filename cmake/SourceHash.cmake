@@ -1,0 +1,10 @@
+# Sets `variable` to a hash of these files, for the key of what a cache keeps of their results.
+function(hash_sources variable)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(hash "")
+  foreach(source IN LISTS ARGN)
+    file(SHA256 ${source} source_hash)
+    string(SHA256 hash "${hash}${source_hash}")
+  endforeach()
+  set(${variable} ${hash} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,65 @@
+#include "driver/build/Compilation.h"
+
+#include "driver/common/Files.h"
+#include "driver/common/Messages.h"
+#include "driver/common/ProfileFile.h"
+#include "driver/setup/Images.h"
+#include "driver/setup/Installation.h"
+#include "driver/setup/Progress.h"
+#include "runtime/jdk/MainMethod.h"
+#include "runtime/vm/Snapshot.h"
+
+#include <algorithm>
+#include <sys/mman.h>
+
+namespace jaot {
+namespace {
+
+/// Manifest attributes that the JDK's LauncherHelper acts on.
+constexpr std::string_view kLauncherAttributes[] = {"Add-Opens", "Add-Exports", "Launcher-Agent-Class",
+                                                    "Enable-Native-Access", "JavaFX-Application-Class"};
+
+bool needsLauncherHelper(const Program& program) {
+  if (!program.isJar) return false;
+  const std::optional<Manifest>& manifest = program.parts[0].entry.manifest();
+  return std::ranges::any_of(kLauncherAttributes, [&](auto name) { return manifest && manifest->value(name); });
+}
+
+Checked<> compileInVm(const Program& program, const BuildOptions& options, const Words& profiles, Compilation& result) {
+  std::vector<Class*> classes = TRY(prepareProgram(program));
+  for (const std::string& profile : profiles) applyProfile(profile);
+  auto found = std::ranges::find(classes, internalName(program.mainClass), &Class::name);
+  Class* mainClass = found == classes.end() ? nullptr : *found;
+  result.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClass, options));
+  result.classCount = classes.size();
+  result.canStartPrepared = mainClass && jdk::isPlainMainClass(mainClass) && !needsLauncherHelper(program);
+  return {};
+}
+
+} // namespace
+
+Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const std::string& processor,
+                                    const ModuleChoice& modules, const Words& profiles) {
+  void* shared = mmap(nullptr, sizeof(Compilation), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) return systemFailure("cannot map", "shared memory");
+  Compilation& result = *new (shared) Compilation;
+  std::optional<SnapshotFile> base;
+  if (modules.keepsAll()) base = TRY(obtainImage(jdk, preferredLayer()));
+
+  progress::step("loading and verifying classes");
+  BuildOptions options{.processor = processor, .standsAlone = !base, .progress = progress::step};
+  auto compile = [&, previewEnabled = vmOptions.previewEnabled] {
+    // The executable always runs with the options of its build.
+    vmOptions.previewEnabled = previewEnabled;
+    return compileInVm(program, options, profiles, result);
+  };
+  SnapshotFile snapshot = TRY(makeSnapshot(base, compile, modules.listed()));
+  if (!canRestore(snapshot))
+    printNotice("jaot: warning: with these VM options the executable boots the class library at each start, and "
+                "cannot use its compiled code");
+  result.snapshot = TRY(mapFile(snapshot.descriptor, "the snapshot"));
+  mapSnapshot(snapshot);
+  return result;
+}
+
+} // namespace jaot

@@ -1,0 +1,21 @@
+// The part of a build that needs a VM.
+#pragma once
+
+#include "driver/build/ModuleChoice.h"
+#include "driver/setup/Jdk.h"
+
+namespace jaot {
+
+struct Compilation {
+  Bytes snapshot;
+  BuildStatistics statistics;
+  size_t classCount = 0;
+  /// Whether the JDK's launcher has nothing to do before `main`.
+  bool canStartPrepared = false;
+};
+
+/// Loads, compiles and saves the program in a child process. Afterwards its classes and code can be read in this one.
+Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const std::string& processor,
+                                    const ModuleChoice& modules, const Words& profiles);
+
+} // namespace jaot

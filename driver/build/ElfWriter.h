@@ -1,0 +1,18 @@
+// Makes an ordinary ELF file of the launcher, with no linker: its two placeholder segments are moved and filled.
+#pragma once
+
+#include "driver/build/FileImage.h"
+
+namespace jaot {
+
+struct Executable {
+  FileImage image;
+  uint64_t runtimeBytes = 0, debugBytes = 0;
+};
+
+/// Unless `code` is empty, its snapshot must be mapped. The result points into all three.
+Checked<Executable> linkExecutable(Bytes launcher, Bytes code, const FileImage& package);
+
+bool isBuiltExecutable(Bytes file);
+
+} // namespace jaot

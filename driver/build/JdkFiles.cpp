@@ -1,0 +1,99 @@
+#include "driver/build/JdkFiles.h"
+
+#include "driver/build/Notices.h"
+#include "driver/common/Files.h"
+#include "driver/common/Messages.h"
+#include "driver/packing/Packer.h"
+#include "driver/setup/Cache.h"
+#include "driver/setup/Images.h"
+#include "driver/setup/Installation.h"
+#include "driver/setup/Progress.h"
+
+#include <algorithm>
+#include <dlfcn.h>
+#include <link.h>
+#include <unistd.h>
+#include <zstd.h>
+
+namespace jaot {
+namespace {
+
+/// Parts of a JDK's lib folder that only HotSpot, its launchers, its agents or a person would use.
+constexpr std::string_view kUnusedFiles[] = {
+    "server",          "client",       "src.zip",          "classlist",         "jfr",          "jexec",
+    "libjli.so",       "libjsig.so",   "libjsvml.so",      "libjdwp.so",        "libsaproc.so", "libsimdsort.so",
+    "libdt_socket.so", "libverify.so", "libinstrument.so", "libsplashscreen.so"};
+
+/// How the names of a module's own files start. java.base has all others.
+constexpr std::pair<std::string_view, std::string_view> kFilesOfModules[] = {
+    {"java.desktop", "libawt libjawt libatk libfontmanager libfreetype libjavajpeg liblcms libmlib libjsound psfont"},
+    {"jdk.compiler", "ct.sym"},
+    {"java.management", "libmanagement"},
+    {"java.prefs", "libprefs"},
+    {"java.rmi", "librmi"},
+    {"java.security.jgss", "libj2gss"},
+    {"java.smartcardio", "libj2pcsc"},
+    {"jdk.attach", "libattach"},
+    {"jdk.crypto.cryptoki", "libj2pkcs11"},
+    {"jdk.sctp", "libsctp"},
+    {"jdk.security.auth", "libjaas"},
+};
+
+/// The libraries that most programs load as they start are smaller.
+constexpr size_t kLeastPackedBytes = 300 * kKiB;
+/// A JDK has about eight.
+constexpr size_t kPacksKept = 40;
+
+bool isNeeded(std::string_view file, const ModuleChoice& modules) {
+  for (auto [module, starts] : kFilesOfModules)
+    for (const std::string& start : splitAt(starts, ' '))
+      if (file.starts_with(start)) return modules.keeps(module);
+  return !std::ranges::count(kUnusedFiles, file);
+}
+
+/// Debian's JDK uses the system's zlib, which the machine that runs the executable may lack.
+Checked<std::string> findZlib() {
+  link_map* library = nullptr;
+  void* handle = dlopen("libz.so.1", RTLD_LAZY);
+  if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&library)) != 0)
+    return failure("cannot find zlib: ", dlerror());
+  return library->l_name;
+}
+
+Checked<Bytes> obtainPack(const Jdk& jdk, const std::string& version, Bytes contents) {
+  std::string key = concat(JAOT_PACKING_HASH, ZSTD_versionNumber(), version);
+  int descriptor = TRY(ImageCache("packs", kPacksKept).obtain(key, [&]() -> Checked<int> {
+    announcePreparation(jdk);
+    int file = TRY(makeFileInMemory());
+    auto report = [](size_t done, size_t total) { progress::step("preparing the JDK: compressing", done, total); };
+    if (!writeAll(file, bytesOf(packFile(contents, report)))) return systemFailure("cannot write", "a file in memory");
+    return file;
+  }));
+  Checked<Bytes> pack = mapFile(descriptor, "a packed file");
+  close(descriptor);
+  return pack;
+}
+
+} // namespace
+
+Checked<> addJdk(PackageWriter& package, const Jdk& jdk, const ModuleChoice& modules, bool withJit) {
+  for (const char* part : {"/lib", "/conf", "/release"})
+    TRY(package.addTree(jdk.home + part, concat(kEmbeddedJdk, part),
+                        [&](std::string_view file) { return isNeeded(file, modules); }));
+  TRY(package.addFile(TRY(findZlib()), concat(kEmbeddedJdk, "/lib/libz.so.1")));
+  if (withJit) TRY(package.addFile(compilerPath(), kEmbeddedCompiler));
+
+  for (auto& [path, entry] : package.entries()) {
+    if (!path.starts_with(kEmbeddedJdk) || entry.size < kLeastPackedBytes) continue;
+    Bytes contents = TRY(mapFile(entry.source));
+    entry.pack = TRY(obtainPack(jdk, entry.source + TRY(versionOfFile(entry.source)), contents));
+    if (path == kEmbeddedModuleImage && !modules.keepsAll())
+      entry.pack = package.keep(withModulesOnly(Pack(entry.pack), contents, [&](auto name) { return modules.keeps(name); }));
+    unmapFile(contents);
+  }
+  std::string notices = TRY(noticesOfExecutable(jdk, withJit));
+  package.addPack(kEmbeddedNotices, TRY(obtainPack(jdk, concat(std::hash<std::string>{}(notices)), bytesOf(notices))));
+  return {};
+}
+
+} // namespace jaot

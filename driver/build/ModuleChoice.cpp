@@ -1,0 +1,153 @@
+#include "driver/build/ModuleChoice.h"
+
+#include "driver/common/Messages.h"
+#include "driver/common/Spelling.h"
+#include "frontend/ModuleImage.h"
+#include "runtime/jdk/Traits.h"
+
+#include <algorithm>
+
+namespace jaot {
+namespace {
+
+/// The library finds these as services or by name, and would behave differently without them. Each is kept if the
+/// program names a class that starts so.
+constexpr std::pair<std::string_view, std::string_view> kProviders[] = {
+    {"java/net/", "jdk.net"},
+    {"java/nio/channels/", "jdk.net"},
+    {"javax/net/", "jdk.net"},
+    {"java/net/URL", "jdk.crypto.ec"},
+    {"java/net/http/", "jdk.crypto.ec"},
+    {"java/security/", "jdk.crypto.ec"},
+    {"javax/crypto/", "jdk.crypto.ec"},
+    {"javax/net/ssl/", "jdk.crypto.ec"},
+    {"java/nio/file/FileSystems", "jdk.zipfs"},
+    {"java/nio/file/spi/", "jdk.zipfs"},
+    {"java/util/random/", "jdk.random"},
+    {"java/lang/System$Logger", "java.logging"},
+    {"java/lang/management/", "jdk.management"},
+    {"javax/naming/", "jdk.naming.dns"},
+    {"javax/naming/", "jdk.naming.rmi"},
+    {"javax/tools/ToolProvider", "jdk.compiler"},
+    {"javax/tools/ToolProvider", "jdk.zipfs"},
+    {"com/sun/tools/javac/", "jdk.zipfs"},
+    {"java/util/spi/ToolProvider", "jdk.jartool"},
+    {"java/util/spi/ToolProvider", "jdk.jdeps"},
+};
+
+/// Nearly every program might need these, and they are large. Where they are left out they are still listed, so that
+/// the library asks for what it lacks, and the user can be told.
+constexpr std::string_view kAlwaysListed[] = {"jdk.charsets", "jdk.localedata"};
+
+/// From a module-info.class of the JDK, without what is needed only to compile.
+Words requirementsIn(Bytes descriptor) {
+  constexpr size_t kPoolSizeAt = 8, kPoolToAttributes = 12, kRequiresAt = 6, kRequirementSize = 6;
+  constexpr uint16_t kStaticPhase = 0x40;
+  std::vector<uint32_t> offsets(readBig16(&descriptor[kPoolSizeAt]));
+  ConstantPool pool{descriptor.data(), offsets};
+  size_t at = kPoolSizeAt + 2;
+  for (unsigned index = 1; index < offsets.size(); at += pool.entry(index++).size()) offsets[index] = at;
+  Bytes module = Attributes{&descriptor[at + kPoolToAttributes]}.find(pool, "Module").value_or(Bytes());
+  Words names;
+  for (size_t i = 0; i < readBig16(&module[kRequiresAt]); ++i) {
+    const uint8_t* requirement = &module[kRequiresAt + 2 + i * kRequirementSize];
+    if (!(readBig16(requirement + 2) & kStaticPhase)) names.emplace_back(pool.text(readBig16(requirement)));
+  }
+  return names;
+}
+
+void addClassesOfDescriptor(std::string_view descriptor, std::set<std::string>& classes) {
+  for (size_t start = 0; (start = descriptor.find('L', start)) != descriptor.npos;) {
+    size_t end = descriptor.find(';', start);
+    classes.emplace(descriptor.substr(start + 1, end - start - 1));
+    start = end;
+  }
+}
+
+void addClassesNamedBy(const ClassFile& file, std::set<std::string>& classes) {
+  ConstantPool pool = file.pool();
+  for (unsigned index = 1; index < pool.size(); ++index) {
+    ConstantTag tag = pool.tag(index);
+    if (tag == ConstantTag::NameAndType)
+      addClassesOfDescriptor(pool.nameAndType(index).descriptor, classes);
+    else if (tag == ConstantTag::MethodType || (tag == ConstantTag::Class && pool.text(index).starts_with('[')))
+      addClassesOfDescriptor(pool.text(index), classes);
+    else if (tag == ConstantTag::Class)
+      classes.emplace(pool.text(index));
+  }
+  for (const MemberInfo& field : file.fields) addClassesOfDescriptor(field.descriptor, classes);
+  for (const MemberInfo& method : file.methods) addClassesOfDescriptor(method.descriptor, classes);
+}
+
+/// A class that cannot be read never runs, and so needs nothing.
+Checked<std::set<std::string>> classesNamedBy(const Program& program) {
+  std::set<std::string> classes;
+  for (const ProgramPart& part : program.parts)
+    for (const std::string& name : TRY(part.entry.classNames())) {
+      Checked<std::vector<uint8_t>> bytes = part.entry.read(name + ".class");
+      if (!bytes.ok()) continue;
+      Checked<ClassFile> file = parseClassFile(*bytes, {.newestVersion = jdk::newestClassVersion(), .previewEnabled = true});
+      if (file.ok()) addClassesNamedBy(*file, classes);
+    }
+  classes.insert(internalName(program.mainClass));
+  return classes;
+}
+
+Words modulesOf(const ModuleImage& image) {
+  Words names;
+  image.forEachResource([&](const ModuleImage::Resource& resource) {
+    if (resource.name == "module-info" && resource.module != "modules") names.emplace_back(resource.module);
+  });
+  std::ranges::sort(names);
+  return names;
+}
+
+Checked<Words> takeAddedModules(const Words& all) {
+  Words added;
+  for (const auto& [property, value] : vmOptions.properties) {
+    if (property == "jdk.module.limitmods") return failure("--small chooses the modules itself; drop --limit-modules");
+    if (!property.starts_with("jdk.module.addmods.")) continue;
+    for (const std::string& name : splitAt(value, ',')) {
+      if (name == "ALL-DEFAULT" || name == "ALL-SYSTEM")
+        std::ranges::copy_if(all, std::back_inserter(added), [](auto& each) { return !each.starts_with("jdk.incubator."); });
+      else if (std::ranges::count(all, name))
+        added.push_back(name);
+      else if (!name.empty())
+        return failure("--add-modules: the JDK has no module ", name, suggestionFor(name, all));
+    }
+  }
+  std::erase_if(vmOptions.properties, [](const auto& each) { return each.first.starts_with("jdk.module.addmods."); });
+  std::erase_if(vmOptions.arguments, [](const std::string& word) { return word.starts_with("--add-modules="); });
+  return added;
+}
+
+} // namespace
+
+std::string ModuleChoice::listed() const {
+  if (keepsAll()) return {};
+  Words names(kept.begin(), kept.end());
+  for (std::string_view name : kAlwaysListed)
+    if (!keeps(name) && ModuleImage::open(host.moduleImage)->find(name, "module-info.class")) names.emplace_back(name);
+  return joinWith(names, ",");
+}
+
+Checked<ModuleChoice> chooseModules(const Program& program) {
+  ModuleImage image = TRY(ModuleImage::open(host.moduleImage));
+  Words wanted = TRY(takeAddedModules(modulesOf(image)));
+  wanted.emplace_back("java.base");
+  for (const std::string& name : TRY(classesNamedBy(program))) {
+    wanted.emplace_back(image.moduleOfPackage(packageOf(name)));
+    for (auto [start, module] : kProviders)
+      if (name.starts_with(start)) wanted.emplace_back(module);
+  }
+  ModuleChoice choice;
+  while (!wanted.empty()) {
+    std::string name = std::move(wanted.back());
+    wanted.pop_back();
+    if (std::optional<Bytes> descriptor = image.find(name, "module-info.class"); descriptor && choice.kept.insert(name).second)
+      std::ranges::move(requirementsIn(*descriptor), std::back_inserter(wanted));
+  }
+  return choice;
+}
+
+} // namespace jaot

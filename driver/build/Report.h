@@ -1,0 +1,23 @@
+// The page of `jaot build --report`. It has no script, and its pictures are SVG.
+#pragma once
+
+#include "driver/build/ModuleChoice.h"
+#include "driver/build/PackageWriter.h"
+#include "driver/setup/Jdk.h"
+#include "driver/setup/Progress.h"
+
+namespace jaot {
+
+struct BuildFacts {
+  const std::string& executable;
+  const Jdk& jdk;
+  const ModuleChoice& modules;
+  std::span<const SizedPart> sizes;
+  std::span<const progress::TimedStep> steps;
+  /// If so, it is mapped.
+  bool hasSnapshot;
+};
+
+Checked<std::string> reportPage(const BuildFacts& facts);
+
+} // namespace jaot

@@ -1,0 +1,62 @@
+#include "driver/launcher/CarriedJdk.h"
+
+#include "driver/common/Messages.h"
+#include "driver/launcher/Unpacking.h"
+#include "frontend/ModuleImage.h"
+#include "runtime/code/Compiler.h"
+
+#include <algorithm>
+#include <dlfcn.h>
+#include <mutex>
+#include <set>
+
+namespace jaot::embedded {
+namespace {
+
+constinit const EmbeddedFile* moduleImage = nullptr;
+constinit std::string_view carriedModules;
+
+void adviseAbout(std::string_view module) {
+  static std::mutex lock;
+  [[clang::no_destroy]] static std::set<std::string_view> mentioned;
+  std::lock_guard guard(lock);
+  if (mentioned.insert(module).second)
+    printNotice(concat("jaot: the program asked for the module ", module,
+                       ", which --small left out; build it with --add-modules ", module));
+}
+
+bool unpackModules(Bytes part) {
+  if (unpackInView(*moduleImage, part)) return true;
+  ModuleImage::open(host.moduleImage)->forEachResource([&](const ModuleImage::Resource& resource) {
+    if (resource.contents.data() == part.data()) adviseAbout(resource.module);
+  });
+  return false;
+}
+
+void noteMissedModule(std::string_view module) {
+  if (!std::ranges::count(splitAt(carriedModules, ','), module)) adviseAbout(module);
+}
+
+Compiler* loadCompiler() {
+  void* library = dlopen(kEmbeddedCompiler, RTLD_LAZY);
+  void* factory = library ? dlsym(library, kCompilerFactory) : nullptr;
+  if (factory) return reinterpret_cast<Compiler* (*)()>(factory)();
+  reportError(failure("cannot load the compiler: ", dlerror(), "; going on without it"));
+  return nullptr;
+}
+
+} // namespace
+
+void useCarriedJdk(const PackageIndex& index, int executable) {
+  moduleImage = find(kEmbeddedModuleImage).file;
+  carriedModules = textAt(index.modules);
+  host.javaHome = kEmbeddedJdk;
+  host.release = index.release;
+  host.moduleImage = viewOfImage(*moduleImage, executable);
+  host.unpackModules = unpackModules;
+  host.openLibrary = [](const char* path) { return dlopen(path, RTLD_LAZY); };
+  if (!carriedModules.empty()) host.missedModule = noteMissedModule;
+  if (find(kEmbeddedCompiler).file) host.loadCompiler = loadCompiler;
+}
+
+} // namespace jaot::embedded

@@ -1,0 +1,5 @@
+/* Two segments after all others, which `jaot build` moves and fills. Tools such as strip keep what lies in a segment. */
+SECTIONS {
+  .jaot.code ALIGN(4096) : { KEEP(*(.jaot.code)) }
+  .jaot.package ALIGN(4096) : { KEEP(*(.jaot.package)) }
+} INSERT AFTER .bss;

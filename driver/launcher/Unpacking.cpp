@@ -1,0 +1,140 @@
+#include "driver/launcher/Unpacking.h"
+
+#include "driver/common/Files.h"
+#include "driver/packing/Pack.h"
+#include "runtime/memory/Layout.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <sys/mman.h>
+
+namespace jaot::embedded {
+namespace {
+
+/// Reading some of the package maps the 64 KB around it, which would count as the program's memory.
+void release(Bytes read, Bytes file) {
+  constexpr size_t kWindow = 64 * kKiB;
+  size_t start = read.data() - file.data(), first = start - std::min(start, kWindow);
+  discardWholePages(&file[first], std::min(start + read.size() + kWindow, file.size()) - first);
+}
+
+bool unpack(Bytes packed, const Chunk& chunk, uint8_t* contents) {
+  Bytes data = Pack(packed).dataOf(chunk);
+  bool isUnpacked = unpackChunk(chunk.coding, data, {contents, chunk.size});
+  release(data, packed);
+  return isUnpacked;
+}
+
+/// A chunk is unpacked at most twice: first into a buffer that the next one takes over, and then into the view.
+class PackedFile {
+public:
+  explicit PackedFile(const EmbeddedFile& file)
+      : packed_(bytesAt(file.contents)), pack_(packed_), uses_(pack_.chunks().size()),
+        view_(static_cast<uint8_t*>(
+            mmap(nullptr, file.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
+    if (view_ == MAP_FAILED) fatal(concat("no address space for ", textAt(file.path)));
+    madvise(view_, file.size, MADV_NOHUGEPAGE);
+  }
+
+  uint8_t* view() const { return view_; }
+
+  void mapFirstChunk(int executable, off_t position) {
+    if (mmap(view_, pack_.chunks()[0].packedSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, executable,
+             position) == MAP_FAILED)
+      fatal(concat("cannot map the JDK's modules: ", std::strerror(errno)));
+    uses_[0] = Use::InView;
+  }
+
+  bool read(size_t position, std::span<uint8_t> contents) {
+    while (!contents.empty()) {
+      const Chunk& chunk = pack_.chunkAt(position);
+      const uint8_t* source = contentsOf(chunk);
+      if (!source) return false;
+      source += position - chunk.start;
+      size_t count = std::min<size_t>(contents.size(), chunk.start + chunk.size - position);
+      if (source != contents.data()) std::memcpy(contents.data(), source, count);
+      position += count;
+      contents = contents.subspan(count);
+    }
+    return true;
+  }
+
+private:
+  enum class Use : uint8_t { None, Once, InView };
+
+  const uint8_t* contentsOf(const Chunk& chunk) {
+    Use& use = uses_[&chunk - pack_.chunks().data()];
+    if (use == Use::InView) return view_ + chunk.start;
+    if (chunk.coding == Coding::Absent) return nullptr;
+    if (chunk.coding == Coding::Stored) return pack_.dataOf(chunk).data();
+    if (buffered_ == &chunk) return buffer_.data();
+    if (use == Use::None) {
+      buffer_.resize(std::max<size_t>(buffer_.size(), chunk.size));
+      buffered_ = &chunk;
+    }
+    uint8_t* contents = use == Use::None ? buffer_.data() : view_ + chunk.start;
+    if (!unpack(packed_, chunk, contents)) fatal("this executable is damaged");
+    use = use == Use::None ? Use::Once : Use::InView;
+    return contents;
+  }
+
+  Bytes packed_;
+  Pack pack_;
+  std::vector<Use> uses_;
+  uint8_t* view_;
+  std::vector<uint8_t> buffer_;
+  const Chunk* buffered_ = nullptr;
+};
+
+std::mutex lock;
+
+/// Needs the lock.
+PackedFile& stateOf(const EmbeddedFile& file) {
+  [[clang::no_destroy]] static std::map<const EmbeddedFile*, PackedFile> states;
+  return states.try_emplace(&file, file).first->second;
+}
+
+} // namespace
+
+bool readPacked(const EmbeddedFile& file, size_t position, std::span<uint8_t> contents) {
+  std::lock_guard guard(lock);
+  return stateOf(file).read(position, contents);
+}
+
+size_t extentOfChunk(const EmbeddedFile& file, size_t position) {
+  const Chunk& chunk = Pack(bytesAt(file.contents)).chunkAt(position);
+  return chunk.start + chunk.size - position;
+}
+
+Bytes viewOfImage(const EmbeddedFile& image, int executable) {
+  std::lock_guard guard(lock);
+  stateOf(image).mapFirstChunk(executable, positionOf(image.contents));
+  return {stateOf(image).view(), image.size};
+}
+
+bool unpackInView(const EmbeddedFile& image, Bytes part) {
+  std::lock_guard guard(lock);
+  PackedFile& state = stateOf(image);
+  size_t position = part.data() - state.view();
+  return state.read(position, {state.view() + position, part.size()});
+}
+
+bool writeContents(const EmbeddedFile& file, int descriptor) {
+  Bytes stored = bytesAt(file.contents);
+  if (!file.isPacked) {
+    bool isWritten = writeAll(descriptor, stored);
+    discardWholePages(stored.data(), stored.size());
+    return isWritten;
+  }
+  std::span<const Chunk> chunks = Pack(stored).chunks();
+  std::vector<uint8_t> buffer(std::ranges::max(chunks, {}, &Chunk::size).size);
+  bool isWritten = std::ranges::all_of(chunks, [&](const Chunk& chunk) {
+    return unpack(stored, chunk, buffer.data()) && writeAll(descriptor, {buffer.data(), chunk.size});
+  });
+  discardWholePages(buffer.data(), buffer.size());
+  return isWritten;
+}
+
+} // namespace jaot::embedded

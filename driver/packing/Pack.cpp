@@ -1,0 +1,91 @@
+#include "driver/packing/Pack.h"
+
+#include "driver/packing/ClassStreams.h"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <mutex>
+#include <zstd.h>
+
+namespace jaot {
+namespace {
+
+bool decompress(Bytes frames, std::span<uint8_t> contents) {
+  static std::mutex lock;
+  static ZSTD_DCtx* context = ZSTD_createDCtx();
+  std::lock_guard guard(lock);
+  return ZSTD_decompressDCtx(context, contents.data(), contents.size(), frames.data(), frames.size()) ==
+         contents.size();
+}
+
+bool unpackClasses(Bytes data, std::span<uint8_t> contents) {
+  std::array<size_t, kClassStreamCount> sizes;
+  size_t total = 0;
+  Bytes rest = data;
+  for (size_t& size : sizes) {
+    size_t frame = ZSTD_findFrameCompressedSize(rest.data(), rest.size());
+    size = ZSTD_getFrameContentSize(rest.data(), rest.size());
+    if (ZSTD_isError(frame) || size > UINT32_MAX) return false;
+    rest = rest.subspan(frame);
+    total += size;
+  }
+  auto buffer = std::make_unique_for_overwrite<uint8_t[]>(total);
+  if (!decompress(data, {buffer.get(), total})) return false;
+  std::array<Bytes, kClassStreamCount> streams;
+  for (size_t i = 0, at = 0; i < streams.size(); at += sizes[i++]) streams[i] = {&buffer[at], sizes[i]};
+  return joinClasses(streams, contents);
+}
+
+} // namespace
+
+Pack::Pack(Bytes bytes) : bytes_(bytes) {
+  const auto* count = reinterpret_cast<const uint32_t*>(bytes.last(sizeof(uint32_t)).data());
+  chunks_ = {reinterpret_cast<const Chunk*>(count) - *count, *count};
+}
+
+const Chunk& Pack::chunkAt(size_t position) const {
+  return std::ranges::upper_bound(chunks_, position, {}, &Chunk::start)[-1];
+}
+
+void PackBuilder::add(size_t size, Coding coding, Bytes data) {
+  uint32_t start = chunks_.empty() ? 0 : chunks_.back().start + chunks_.back().size;
+  chunks_.push_back({start, static_cast<uint32_t>(size), static_cast<uint32_t>(bytes_.size()),
+                     static_cast<uint32_t>(data.size()), coding});
+  bytes_.append(data.begin(), data.end());
+}
+
+std::string PackBuilder::finish() {
+  uint32_t count = chunks_.size();
+  bytes_.resize(alignUp(bytes_.size(), alignof(Chunk)));
+  bytes_.append(reinterpret_cast<const char*>(chunks_.data()), count * sizeof(Chunk));
+  bytes_.append(reinterpret_cast<const char*>(&count), sizeof count);
+  return std::move(bytes_);
+}
+
+bool unpackChunk(Coding coding, Bytes data, std::span<uint8_t> contents) {
+  switch (coding) {
+  case Coding::Stored: return std::ranges::copy(data.first(contents.size()), contents.begin()), true;
+  case Coding::Plain: return decompress(data, contents);
+  case Coding::MachineCode: return decompress(data, contents) && (rebaseCalls(contents, -1), true);
+  case Coding::Classes: return unpackClasses(data, contents);
+  default: return false;
+  }
+}
+
+void rebaseCalls(std::span<uint8_t> code, int sign) {
+  constexpr uint8_t kCall = 0xe8;
+  // Only distances that fit in fewer bits change, and wrap within those, so that the reverse finds the same ones.
+  constexpr unsigned kSpareBits = 5;
+  auto wrap = [](uint32_t value) { return static_cast<int32_t>(value << kSpareBits) >> kSpareBits; };
+  for (uint8_t *at = code.data(), *end = at + code.size(); (at = static_cast<uint8_t*>(std::memchr(at, kCall, end - at)));) {
+    int32_t distance = 0;
+    if (static_cast<size_t>(end - ++at) < sizeof distance) return;
+    std::memcpy(&distance, at, sizeof distance);
+    if (wrap(distance) == distance) distance = wrap(distance + sign * (at - code.data()));
+    std::memcpy(at, &distance, sizeof distance);
+    at += sizeof distance;
+  }
+}
+
+} // namespace jaot

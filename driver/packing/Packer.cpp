@@ -1,0 +1,145 @@
+#include "driver/packing/Packer.h"
+
+#include "driver/common/Text.h"
+#include "driver/packing/ClassStreams.h"
+#include "frontend/ModuleImage.h"
+#include "runtime/memory/Layout.h"
+
+#include <algorithm>
+#include <atomic>
+#include <elf.h>
+#include <map>
+#include <memory>
+#include <thread>
+#include <zstd.h>
+
+namespace jaot {
+namespace {
+
+/// Higher ones gain under 1% and take twice as long.
+constexpr int kLevel = 17;
+
+// Reading one class unpacks its whole chunk, so the more a part is used, the smaller its chunks. A library is only ever
+// unpacked whole.
+constexpr size_t kBusyChunk = 32 * kKiB, kUsualChunk = 128 * kKiB, kIdleChunk = 384 * kKiB, kLibraryChunk = 4 * kMiB;
+constexpr std::string_view kIdleModules[] = {"jdk.localedata", "jdk.charsets", "jdk.hotspot.agent", "jdk.javadoc",
+                                             "jdk.jshell",     "jdk.jfr",      "jdk.jdi",           "jdk.jconsole",
+                                             "jdk.jdeps",      "jdk.jpackage", "jdk.internal.le"};
+
+struct Piece {
+  Bytes contents;
+  Coding coding;
+  std::string data;
+};
+
+/// The module that a resource is left out with; empty for one that always stays.
+std::string_view ownerOf(const ModuleImage::Resource& resource) {
+  bool isOfImage = resource.module.find('.') == std::string_view::npos;
+  bool listsLocales = resource.module == "jdk.localedata" && resource.folder.ends_with("/provider");
+  bool listsCharsets = resource.name.starts_with("ExtendedCharsets") || resource.name.starts_with("AbstractCharsetProvider");
+  return isOfImage || listsLocales || listsCharsets || resource.name == "module-info" ? "" : resource.module;
+}
+
+std::map<const uint8_t*, std::string_view> ownersByStart(const ModuleImage& image) {
+  std::map<const uint8_t*, std::string_view> owners;
+  image.forEachResource([&](const ModuleImage::Resource& resource) {
+    if (!resource.contents.empty()) owners[resource.contents.data()] = ownerOf(resource);
+  });
+  return owners;
+}
+
+size_t chunkSizeFor(std::string_view owner) {
+  if (owner.empty() || owner == "java.base") return kBusyChunk;
+  return std::ranges::count(kIdleModules, owner) ? kIdleChunk : kUsualChunk;
+}
+
+/// The index comes first. Each later piece has whole resources, of one owner.
+std::vector<Piece> cutImage(const ModuleImage& image, Bytes contents) {
+  std::vector<Piece> pieces;
+  const uint8_t* start = contents.data();
+  std::string_view owner;
+  for (auto [next, nextOwner] : ownersByStart(image)) {
+    if (!pieces.empty() && nextOwner == owner && static_cast<size_t>(next - start) < chunkSizeFor(owner)) continue;
+    pieces.push_back({{start, next}, pieces.empty() ? Coding::Stored : Coding::Classes});
+    start = next;
+    owner = nextOwner;
+  }
+  pieces.push_back({{start, std::to_address(contents.end())}, Coding::Classes});
+  pieces[0].data = textOf(contents).substr(0, alignUp(pieces[0].contents.size(), kPageSize));
+  return pieces;
+}
+
+std::vector<Piece> cut(Bytes contents) {
+  if (Checked<ModuleImage> image = ModuleImage::open(contents); image.ok()) return cutImage(*image, contents);
+  bool isLibrary = textOf(contents).starts_with(ELFMAG);
+  size_t size = isLibrary ? kLibraryChunk : kIdleChunk;
+  std::vector<Piece> pieces;
+  for (size_t at = 0; at < contents.size(); at += size)
+    pieces.push_back({contents.subspan(at, std::min(size, contents.size() - at)),
+                      isLibrary ? Coding::MachineCode : Coding::Plain});
+  return pieces;
+}
+
+class Compressor {
+public:
+  void pack(Piece& piece) {
+    std::vector<uint8_t> copy(piece.contents.begin(), piece.contents.end());
+    if (piece.coding == Coding::Classes) {
+      for (const std::string& stream : splitClasses(copy)) piece.data += compress(bytesOf(stream));
+      if (unpackChunk(piece.coding, bytesOf(piece.data), copy) && std::ranges::equal(copy, piece.contents)) return;
+      piece.coding = Coding::Plain;
+    }
+    if (piece.coding == Coding::Plain) piece.data = compress(piece.contents);
+    if (piece.coding == Coding::MachineCode) {
+      rebaseCalls(copy, 1);
+      piece.data = compress(copy);
+    }
+  }
+
+private:
+  std::string compress(Bytes bytes) {
+    std::string frame(ZSTD_compressBound(bytes.size()), 0);
+    size_t size = ZSTD_compressCCtx(context_.get(), frame.data(), frame.size(), bytes.data(), bytes.size(), kLevel);
+    if (ZSTD_isError(size)) fatal(concat("cannot compress: ", ZSTD_getErrorName(size)));
+    return frame.substr(0, size);
+  }
+
+  std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+};
+
+} // namespace
+
+std::string packFile(Bytes contents, PackProgress progress) {
+  // Each holds a library's chunk many times over.
+  constexpr size_t kMostThreads = 8;
+  std::vector<Piece> pieces = cut(contents);
+  std::atomic<size_t> taken = 0;
+  auto work = [&](bool reports) {
+    Compressor compressor;
+    for (size_t next; (next = taken++) < pieces.size(); compressor.pack(pieces[next]))
+      if (reports) progress(pieces[next].contents.data() - contents.data(), contents.size());
+  };
+  std::vector<std::jthread> helpers;
+  while (helpers.size() + 1 < std::min<size_t>({std::thread::hardware_concurrency(), pieces.size(), kMostThreads}))
+    helpers.emplace_back(work, /*reports=*/false);
+  work(/*reports=*/true);
+  helpers.clear();
+
+  PackBuilder builder;
+  for (const Piece& piece : pieces) builder.add(piece.contents.size(), piece.coding, bytesOf(piece.data));
+  return builder.finish();
+}
+
+std::string withModulesOnly(Pack pack, Bytes image, FunctionRef<bool(std::string_view)> isWanted) {
+  std::map<const uint8_t*, std::string_view> owners = ownersByStart(ModuleImage::open(image).take());
+  PackBuilder builder;
+  for (const Chunk& chunk : pack.chunks()) {
+    if (std::string_view owner = owners[&image[chunk.start]]; owner.empty() || isWanted(owner))
+      builder.add(chunk.size, chunk.coding, pack.dataOf(chunk));
+    else
+      builder.add(chunk.size, Coding::Absent, {});
+  }
+  return builder.finish();
+}
+
+} // namespace jaot

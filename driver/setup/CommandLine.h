@@ -1,0 +1,32 @@
+// The arguments of jaot's commands, which all name a program as `java` does.
+#pragma once
+
+#include "driver/common/Text.h"
+#include "runtime/code/Compiler.h"
+#include "runtime/vm/Vm.h"
+
+namespace jaot {
+
+enum class Command : uint8_t { Run, Build, Ir, Layout, Trace, Explore, Prepare, Cache, Licenses, Completions, Manual };
+
+constexpr bool takesProgram(Command command) { return command <= Command::Explore; }
+
+struct CommandLine {
+  /// `what` is empty if no program was named. A command that takes none has its other words as the arguments.
+  Launch launch;
+  /// With its wildcards expanded; the jar itself under -jar. `run` and `build` default to "." for a class.
+  std::optional<std::string> classPath;
+  std::string jdkHome, output, sourceRelease, stage = "ir", passes, report, sbom;
+  Words methods, passPlugins, profiles, trainings;
+  std::optional<uint64_t> maxSteps;
+  std::string processor = BuildOptions().processor;
+  bool withoutJit = false, help = false, printVersion = false, showVersion = false, useSnapshot = true;
+  bool isSmall = false, isQuiet = false;
+  bool json = false, printChanged = false, remarks = false, verifyIr = false, recordsRun = false;
+};
+
+/// Also applies the VM's options to `vmOptions`. For `run`, whatever follows the program is its arguments; for the
+/// other commands, options may follow it. `trace` and `explore` take further words, and all after --, as its arguments.
+Checked<CommandLine> parseCommandLine(Command command, Words words);
+
+} // namespace jaot

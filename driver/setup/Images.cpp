@@ -1,0 +1,117 @@
+#include "driver/setup/Images.h"
+
+#include "driver/setup/Cache.h"
+#include "driver/setup/ChildProcess.h"
+#include "driver/setup/Installation.h"
+#include "driver/common/Elf.h"
+#include "driver/common/Files.h"
+#include "driver/common/Messages.h"
+#include "runtime/Exceptions.h"
+#include "runtime/vm/Snapshot.h"
+#include "driver/setup/Progress.h"
+#include "driver/common/VmOptionTable.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace jaot {
+namespace {
+
+Checked<std::string> buildIdOf(const std::string& path) {
+  Bytes file = TRY(mapFile(path));
+  std::string id(textOf(elfBuildId(file)));
+  unmapFile(file);
+  if (id.empty()) return failure(path, " has no build ID");
+  return id;
+}
+
+/// Names this very jaot and this very JDK, which may be updated in place.
+Checked<std::string> keyOf(const Jdk& jdk, ImageLayer layer) {
+  std::string key = concat(TRY(buildIdOf("/proc/self/exe")), jdk.home, ':', jdk.version);
+  for (const char* part : {"/lib/modules", "/lib/libjava.so"}) key += TRY(versionOfFile(jdk.home + part));
+  return layer == ImageLayer::Base ? key + TRY(buildIdOf(compilerPath())) : key;
+}
+
+ImageCache cacheOf(ImageLayer layer) {
+  constexpr size_t kImagesKept = 6;
+  return {layer == ImageLayer::Base ? "base" : "boot", kImagesKept};
+}
+
+Checked<int> makeImage(const Jdk& jdk, ImageLayer layer) {
+  if (layer == ImageLayer::Boot) return TRY(makeSnapshot(std::nullopt, [] { return Checked<>(); })).descriptor;
+  announcePreparation(jdk);
+  BuildOptions options{.progress = [](std::string_view step, size_t done, size_t total) {
+    progress::step(concat("preparing the JDK: ", step), done, total);
+  }};
+  SnapshotFile boot = TRY(obtainImage(jdk, ImageLayer::Boot));
+  Checked<SnapshotFile> base = makeSnapshot(boot, [&]() -> Checked<> {
+    TRY(TRY(loadCompiler())->compileLibrary(options));
+    return {};
+  });
+  close(boot.descriptor);
+  progress::clearLine();
+  return TRY(base).descriptor;
+}
+
+int saveVm(std::optional<SnapshotFile> base, std::string_view modules, FunctionRef<Checked<>()> work, int descriptor) {
+  // The options of whichever command happened to need the image must leave no mark on it.
+  vmOptions = {};
+  if (!modules.empty()) limitModules(modules);
+  host.loadCompiler = nullptr;
+  return withBuildVm(base, [&] {
+    Checked<> result = work();
+    if (result.ok()) result = writeSnapshot([&](Bytes pages) -> Checked<> {
+      if (!writeAll(descriptor, pages)) return systemFailure("cannot write", "the saved VM");
+      return {};
+    });
+    return result.ok() ? 0 : reportError(result.error());
+  });
+}
+
+} // namespace
+
+ImageLayer preferredLayer() {
+  const char* choice = std::getenv("JAOT_BASE_IMAGE");
+  return choice && std::string_view(choice) == "boot" ? ImageLayer::Boot : ImageLayer::Base;
+}
+
+void announcePreparation(const Jdk& jdk) {
+  static bool isAnnounced = false;
+  if (!std::exchange(isAnnounced, true)) progress::notice(concat("preparing JDK ", jdk.version, "; this is done once"));
+}
+
+Checked<SnapshotFile> obtainImage(const Jdk& jdk, ImageLayer layer) {
+  return SnapshotFile{TRY(cacheOf(layer).obtain(TRY(keyOf(jdk, layer)), [&] { return makeImage(jdk, layer); }))};
+}
+
+std::optional<SnapshotFile> obtainImageToRun(const Jdk& jdk, ImageLayer layer) {
+  if (Checked<std::string> key = keyOf(jdk, layer); key.ok()) {
+    ImageCache cache = cacheOf(layer);
+    if (std::optional<int> image = cache.find(*key)) return SnapshotFile{*image};
+    if (cache.hasRoom()) {
+      Checked<SnapshotFile> image = obtainImage(jdk, layer);
+      if (image.ok()) return *image;
+      reportError(failure(image.error().message, "; going on without that image"));
+    }
+  }
+  return layer == ImageLayer::Base ? obtainImageToRun(jdk, ImageLayer::Boot) : std::nullopt;
+}
+
+Checked<SnapshotFile> makeSnapshot(std::optional<SnapshotFile> base, FunctionRef<Checked<>()> work,
+                                   std::string_view modules) {
+  int descriptor = TRY(makeFileInMemory());
+  int status = TRY(runInChild([&] { return saveVm(base, modules, work, descriptor); }));
+  if (status == 0) return SnapshotFile{descriptor};
+  close(descriptor);
+  return failure("the VM could not be saved", WIFSIGNALED(status) ? concat(": ", strsignal(WTERMSIG(status))) : "");
+}
+
+Error pendingExceptionError(std::string_view action) {
+  printThrowable(takePendingException());
+  return failure("cannot ", action);
+}
+
+} // namespace jaot

@@ -1,0 +1,35 @@
+// The saved VMs that every run and build starts from.
+#pragma once
+
+#include "driver/setup/Jdk.h"
+#include "runtime/vm/Vm.h"
+
+namespace jaot {
+
+enum class ImageLayer : uint8_t {
+  /// The class library, booted.
+  Boot,
+  /// That, with the code of its commonly used methods.
+  Base,
+};
+
+/// Base, unless JAOT_BASE_IMAGE=boot asks for the layer that is quicker to make.
+ImageLayer preferredLayer();
+
+/// Tells the user, once, that long work on the JDK begins.
+void announcePreparation(const Jdk& jdk);
+
+/// The image from the cache, or else a new one.
+Checked<SnapshotFile> obtainImage(const Jdk& jdk, ImageLayer layer);
+/// The same, but settles for a lower layer, or none, rather than make an image that cannot be kept.
+std::optional<SnapshotFile> obtainImageToRun(const Jdk& jdk, ImageLayer layer);
+
+/// In a child process, starts a VM from `base`, does `work` in it and saves it, as a file in memory.
+/// Without a base, it may be limited to some `modules`, with commas between them.
+Checked<SnapshotFile> makeSnapshot(std::optional<SnapshotFile> base, FunctionRef<Checked<>()> work,
+                                   std::string_view modules = {});
+
+/// The error for a Java exception that is pending in a build's VM.
+Error pendingExceptionError(std::string_view action);
+
+} // namespace jaot

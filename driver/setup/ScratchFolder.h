@@ -1,0 +1,10 @@
+#pragma once
+
+#include "frontend/Support.h"
+
+namespace jaot {
+
+/// A new folder that is removed once this process and its forks have ended, however they end.
+Checked<std::string> makeScratchFolder();
+
+} // namespace jaot
