@@ -17,6 +17,6 @@ export default [
       ],
     },
   },
-  { files: ["explorer/assemble.js"], languageOptions: { globals: globals.node } },
+  { files: ["explorer/assemble.js", "test/cli/*.js"], languageOptions: { globals: globals.node } },
   { files: ["test/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

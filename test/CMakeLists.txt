@@ -1,8 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(jaot-unit-tests ${sources})
+add_executable(jaot-unit-tests ${sources} ${PROJECT_SOURCE_DIR}/driver/packing/Packer.cpp)
 target_compile_options(jaot-unit-tests PRIVATE -fexceptions -O0)
 target_compile_definitions(jaot-unit-tests PRIVATE JAOT_JDK="${JAOT_JDK}")
-target_link_libraries(jaot-unit-tests PRIVATE jaot-frontend jaot-jar)
+target_link_libraries(jaot-unit-tests PRIVATE jaot-frontend jaot-jar jaot-unpacking)
 
 # Native methods for the programs that test JNI.
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)

@@ -35,11 +35,13 @@ class Bench:
         shutil.rmtree(self.cache / "jaot/code", ignore_errors=True)
 
     def prepare(self) -> None:
-        """Makes the base image, if the cache is new."""
+        """Makes the base image and compresses the JDK, if the cache is new."""
         is_new = not self.cache.exists()
-        cost, _ = measure(self.jaot("run", "--dry-run", *KERNELS.pack(self.scratch / "kernels")), self.scratch)
-        if is_new:
-            self.table.add(table.BASE_IMAGE, "JDK", Figure(cost.seconds))
+        for row, command in ((table.BASE_IMAGE, self.jaot("run", "--dry-run", *KERNELS.pack(self.scratch / "kernels"))),
+                             (table.PACKING, self.jaot("prepare"))):
+            cost, _ = measure(command, self.scratch)
+            if is_new:
+                self.table.add(row, "JDK", Figure(cost.seconds))
 
 
 class Subject:

@@ -39,6 +39,7 @@ FIRST_RUN = Row("`jaot run`, long runs: the first", "s", 2.5, 1.0)
 LATER_RUNS = Row("`jaot run`, long runs: later ones", "s", 1.2, 0.5)
 INTERPRETER = Row("`-Xint` on both, short runs", "s", 1.3, 0.8)
 BASE_IMAGE = Row("Making the base image", "s", 120, 30, is_ratio=False)
+PACKING = Row("Compressing the JDK, once", "s", None, None, is_ratio=False)
 BUILD_HELLO = Row("Building hello", "s", 5, 1, is_ratio=False)
 BUILD_APP = Row("Building the slowest app", "s", 180, 45, is_ratio=False, combine=max)
 REBUILD = Row("The slowest rebuild after one class changes", "s", 20, 3, is_ratio=False, combine=max)
@@ -57,8 +58,8 @@ MILLION = {cost: Row(f"A million virtual threads, asleep for 10 s: {cost}", unit
            for cost, unit in (("time", "s"), ("memory", "MB"))}
 
 ROWS = [*START.values(), HELLO_MEMORY, SHORT_TIME, SHORT_MEMORY, LONG_TIME, LONG_MEMORY, TRAINED, KERNELS, WORST_KERNEL,
-        PAUSE, RUN_HELLO, FIRST_RUN, LATER_RUNS, INTERPRETER, BASE_IMAGE, BUILD_HELLO, BUILD_APP, REBUILD, BUILD_MEMORY,
-        *BUILD_GROWTH.values(), *GROWTH.values(), *FEATURES.values(), *MILLION.values()]
+        PAUSE, RUN_HELLO, FIRST_RUN, LATER_RUNS, INTERPRETER, BASE_IMAGE, PACKING, BUILD_HELLO, BUILD_APP, REBUILD,
+        BUILD_MEMORY, *BUILD_GROWTH.values(), *GROWTH.values(), *FEATURES.values(), *MILLION.values()]
 
 
 def amount(value: Optional[float], unit: str) -> str:

@@ -1,5 +1,6 @@
 """Whatever state the cache is in, the result is the same."""
 import os
+import re
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -74,7 +75,7 @@ def test_updated_jdk_gets_a_new_image(space):
     for count in (1, 2):
         contents = library.read_bytes()
         library.unlink()
-        library.write_bytes(contents)
+        library.write_bytes(contents + b"updated")
         run_with_cache(space, options=["--jdk", jdk])
         assert len(list(space.folder.glob("cache/jaot/boot/*.image"))) == count
 
@@ -86,3 +87,17 @@ def test_old_images_are_removed(space):
         space.write(f"cache/jaot/boot/{number}.image", "of another build")
     run_with_cache(space)
     assert len(list((space.folder / "cache/jaot/boot").iterdir())) == 6
+
+
+def test_prepared_cache_serves_a_build(space):
+    env = {"XDG_CACHE_HOME": str(space.prepared_cache())}
+    built = space.jaot("build", "-cp", space.classes, "HotLoop", env=env).succeeded()
+    assert "preparing" not in built.stderr, str(built)
+    assert re.search(r"^  base +[\d.]+ MB +1 file ", space.jaot("cache", env=env).succeeded().stdout, re.MULTILINE)
+
+
+def test_clearing_removes_only_what_jaot_keeps(space):
+    run_with_cache(space)
+    foreign = space.write("cache/jaot/notes.txt", "mine")
+    space.jaot("cache", "clear", env={"XDG_CACHE_HOME": str(space.folder / "cache")}).succeeded()
+    assert list(foreign.parent.iterdir()) == [foreign]

@@ -13,6 +13,12 @@ class Fixtures:
         self.build = build
         self.classes = Once(lambda: javac(sorted((TESTS / "cli/java").glob("*.java")), build.folder("cli/classes")))
         self.probe = Once(self.build_probe)
+        self.prepared_cache = Once(self.prepare_cache)
+
+    def prepare_cache(self) -> Path:
+        space = Workspace(self, "prepared-cache")
+        space.jaot("prepare", env={"XDG_CACHE_HOME": str(space.folder)}).succeeded()
+        return space.folder
 
     def build_probe(self) -> Path:
         space = Workspace(self, "probe")
@@ -29,6 +35,8 @@ class Workspace:
         self.classes = fixtures.classes()
         # Gives the executable made from Probe, whose jar no longer exists.
         self.probe = fixtures.probe
+        # Gives an XDG_CACHE_HOME that was empty until `jaot prepare`.
+        self.prepared_cache = fixtures.prepared_cache
 
     def run(self, *words: Word, **settings: Any) -> Outcome:
         return run(*words, cwd=settings.pop("cwd", self.folder), **settings)

@@ -1,0 +1,124 @@
+"""An executable is an ordinary ELF file of a bounded size, which says what it holds."""
+import hashlib
+import json
+import os
+import re
+import shutil
+
+from harness.cli import assert_refused
+from harness.tools import TESTS, jdk_tool
+
+MB = 1_000_000
+
+
+def build_shipped(space, *options, name="app", **settings):
+    return space.jaot("build", *options, "-cp", space.classes, "Shipped", "-o", name, **settings).succeeded()
+
+
+def digest(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def test_sizes_of_hello(space):
+    space.write("Hello.java", 'class Hello { public static void main(String[] a) { System.out.println("hi"); } }')
+    space.run(jdk_tool("javac"), "-d", "classes", "Hello.java").succeeded()
+    for options, limit in ([], 80 * MB), (["--small"], 20 * MB):
+        space.jaot("build", *options, "-cp", "classes", "Hello").succeeded()
+        assert space.run("./Hello").stdout == "hi\n"
+        assert (space.folder / "Hello").stat().st_size <= limit
+
+
+def test_same_bytes_from_any_folder_cache_or_time(space):
+    first = space.jar("one/app.jar", {"Main-Class": "Probe", "Class-Path": "lib/data.jar"})
+    space.jar("one/lib/data.jar", {}, {"name": "data\n"}, with_classes=False)
+    second = shutil.copytree(first.parent, space.folder / "another place/two")
+    os.utime(second / "app.jar", (0, 0))
+    elsewhere = {"XDG_CACHE_HOME": str(space.prepared_cache()), "TZ": "Asia/Tokyo", "LC_ALL": "C", "HOME": "/none"}
+    for options in [], ["--small"]:
+        space.jaot("build", *options, first, "-o", "first").succeeded()
+        space.jaot("build", *options, "app.jar", "-o", "second", cwd=second, env=elsewhere).succeeded()
+        assert digest(space.folder / "first") == digest(second / "second"), options
+
+
+def test_survives_strip_renaming_and_a_link(space):
+    expected = space.run(space.probe(), "library").succeeded().stdout
+    stripped = space.run("strip", "-o", "renamed", space.probe()).succeeded()
+    assert not stripped.stderr, str(stripped)
+    assert (space.folder / "renamed").stat().st_size < space.probe().stat().st_size
+    os.symlink("renamed", space.folder / "link")
+    assert space.run("./link", "library").stdout == expected
+    checked = space.run("readelf", "--all", "--debug-dump=info,line", space.probe()).succeeded()
+    assert not checked.stderr, checked.stderr[:2000]
+
+
+def test_executable_that_was_cut_short_says_so(space):
+    space.write("short", space.probe().read_bytes()[:-30 * MB]).chmod(0o755)
+    assert_refused(space.run("./short", "arguments"), "cut short")
+
+
+def test_gdb_shows_java_frames_with_files_and_lines(space):
+    build_shipped(space, "--no-jit")
+    lines = (TESTS / "cli/java/Shipped.java").read_text().splitlines()
+    inner, outer = (1 + next(number for number, line in enumerate(lines) if text in line)
+                    for text in ("// the innermost line", '"deep" ->'))
+    shown = space.run("gdb", "-nx", "-batch", "-ex", f"break Shipped.java:{inner}", "-ex", "run", "-ex", "backtrace",
+                      "--args", "./app", "deep", "3").stdout
+    assert re.search(rf"^#0 .*Shipped.descend.* at (\S*/)?Shipped.java:{inner}$", shown, re.MULTILINE), shown
+    assert re.search(rf"^#[1-9] .*Shipped.main.* at (\S*/)?Shipped.java:{outer}$", shown, re.MULTILINE), shown
+
+
+def test_compiled_methods_have_symbols(space):
+    symbols = space.run("nm", space.probe()).succeeded().stdout
+    assert " T Probe.main\n" in symbols and " T java.lang.String.hashCode\n" in symbols
+
+
+def test_report_page(space):
+    jar = space.jar("<img src=x onerror=f>.jar", {"Main-Class": "Shipped"})
+    space.jaot("build", "--no-jit", "--report", "page.html", jar).succeeded()
+    size = jar.with_suffix("").stat().st_size
+    space.run("node", TESTS / "browser/report.js", "page.html", size).succeeded()
+
+
+def test_sbom_is_valid_and_names_what_is_inside(space):
+    pom = "#made by Maven\r\ngroupId=org.example\r\nartifactId=lib\r\nversion=1.2+b\r\n"
+    library = space.jar("lib-1.2.jar", {}, {"META-INF/maven/org.example/lib/pom.properties": pom}, with_classes=False)
+    jar = space.jar("app.jar", {"Main-Class": "Probe", "Class-Path": library.name, "Implementation-Version": "3"},
+                    {"lib/nested.jar": library.read_bytes()})
+    space.jaot("build", "--sbom", "sbom.json", jar).succeeded()
+    space.run("node", TESTS / "cli/validate-sbom.js", "sbom.json").succeeded()
+    sbom = json.loads((space.folder / "sbom.json").read_text())
+    parts = {part["name"]: part for part in sbom["components"]}
+    assert set(parts) == {"app", "lib", "OpenJDK", "jaot", "LLVM"}
+    assert parts["lib"]["purl"] == "pkg:maven/org.example/lib@1.2%2Bb"
+    for jar_part in parts["lib"], parts["app"]["components"][0]:
+        assert jar_part["hashes"][0]["content"] == digest(library)
+    assert parts["app"]["version"] == "3" and parts["OpenJDK"]["version"].startswith("17")
+    assert sbom["metadata"]["component"]["hashes"][0]["content"] == digest(space.folder / "app")
+
+
+def test_licence_notices(space):
+    notices = space.run(space.probe(), env={"JAOT_OPTIONS": "--licenses"}).succeeded().stdout
+    for text in "OpenJDK", "GNU General Public License", '"CLASSPATH" EXCEPTION', "LLVM Exceptions", "Zstandard":
+        assert text.lower() in notices.lower(), text
+    own = space.jaot("licenses").succeeded().stdout
+    assert "LLVM Exceptions" in own and "libzip" in own and "was not found" not in own
+
+
+def test_small_keeps_the_modules_that_are_named_and_advises_about_others(space):
+    build_shipped(space, "--small")
+    for arguments in ["logging"], ["format", "en-US"], ["charset", "UTF-16"]:
+        ours, expected = space.run("./app", *arguments), space.java("-cp", space.classes, "Shipped", *arguments)
+        assert (ours.stdout, ours.stderr) == (expected.succeeded().stdout, ""), str(ours)
+    reaches = {"java.sql": ["load", "java.sql.Date"], "jdk.localedata": ["format", "de"],
+               "jdk.charsets": ["charset", "x-MacGreek"]}
+    for module, arguments in reaches.items():
+        assert f"--add-modules {module}" in space.run("./app", *arguments).stderr, module
+    build_shipped(space, "--small", "--add-modules", ",".join(reaches))
+    for arguments in reaches.values():
+        ours, expected = space.run("./app", *arguments), space.java("-cp", space.classes, "Shipped", *arguments)
+        assert (ours.stdout, ours.stderr) == (expected.succeeded().stdout, ""), str(ours)
+
+
+def test_small_refuses_an_unknown_module(space):
+    assert_refused(space.jaot("build", "--small", "--add-modules", "java.slq", "-cp", space.classes, "Shipped"),
+                   "java.slq", "java.sql")
