@@ -3,6 +3,7 @@
 // Threads may race to link the same thing. Each runs the Java code, and the first result stored is everybody's.
 #include "runtime/invoke/Linkage.h"
 
+#include "runtime/Arrays.h"
 #include "runtime/Boxing.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Access.h"
@@ -29,10 +30,6 @@ constinit KnownMethod findMethodType{known::methodHandleNatives, "findMethodHand
 constinit Saved<MetaMap<std::string_view, Method*>> intrinsics{"method handle intrinsics"};
 std::mutex resultLock;
 
-Result<Array*> newObjectArray(Class* element, size_t length) {
-  return heap::allocateArray(TRY(arrayClassOf(element)), static_cast<int32_t>(length));
-}
-
 Result<Object*> accessibleType(Class* from, std::string_view descriptor) {
   Class* type = TRY(loadType(from->loader, descriptor));
   if (!canAccessClass(from, type))
@@ -45,7 +42,7 @@ Result<Object*> accessibleType(Class* from, std::string_view descriptor) {
 Result<Object*> typeObject(Class* from, std::string_view descriptor) {
   if (descriptor[0] != '(') return accessibleType(from, descriptor);
   std::vector<std::string_view> parameters = parameterDescriptors(descriptor);
-  Array* types = TRY(newObjectArray(known::classClass, parameters.size()));
+  Array* types = TRY(newArrayOf(known::classClass, parameters.size()));
   for (size_t i = 0; i < parameters.size(); ++i) types->setObjectAt(i, TRY(accessibleType(from, parameters[i])));
   return call<Object*>(findMethodType, TRY(accessibleType(from, returnDescriptor(descriptor))), types);
 }
@@ -83,7 +80,7 @@ template <class... Rest> Result<Object*> runBootstrap(Method* linker, Class* fro
   Object* bootstrap = TRY(resolveConstant(from, specifier[0])).as<Object*>();
   NameAndType member = from->pool.member(index);
   Object* type = TRY(typeObject(from, member.descriptor));
-  Array* arguments = specifier.size() > 1 ? TRY(newObjectArray(known::object, specifier.size() - 1)) : nullptr;
+  Array* arguments = specifier.size() > 1 ? TRY(newArrayOf(known::object, specifier.size() - 1)) : nullptr;
   for (size_t i = 1; i < specifier.size(); ++i)
     arguments->setObjectAt(i - 1,
                            TRY(box(constantType(from->pool, specifier[i]), TRY(resolveConstant(from, specifier[i])))));
@@ -165,7 +162,7 @@ Result<Slot> resolveConstant(Class* from, unsigned index) {
 Result<CallSite*> resolveCallSite(Method* from, unsigned bci) {
   CallSite& site = from->callSiteAt(bci);
   if (!site.invoker && !site.error.get()) {
-    Array* appendix = TRY(newObjectArray(known::object, 1));
+    Array* appendix = TRY(newArrayOf(known::object, 1));
     Result<Object*> invoker =
         runBootstrap(linkDynamicCall, from->holder, readBig16(from->code.bytecode + bci + 1), appendix);
     if (!invoker.ok()) {
@@ -221,7 +218,7 @@ Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* re
   if (!entry.target) {
     if (resolvingQuietly) return Thrown{};
     Object* type = TRY(typeObject(from, member.descriptor));
-    Array* appendix = TRY(newObjectArray(known::object, 1));
+    Array* appendix = TRY(newArrayOf(known::object, 1));
     Object* invoker =
         TRY(call<Object*>(linkPolymorphic, from->mirror(), static_cast<int32_t>(ReferenceKind::InvokeVirtual),
                           referenced->mirror(), TRY(internString(member.name)), type, appendix));

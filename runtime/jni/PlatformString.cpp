@@ -1,8 +1,7 @@
 #include "runtime/jni/PlatformString.h"
 
+#include "runtime/Arrays.h"
 #include "runtime/Strings.h"
-#include "runtime/classes/Known.h"
-#include "runtime/classes/Loading.h"
 #include "runtime/jni/Libjava.h"
 #include "runtime/jni/References.h"
 
@@ -20,9 +19,7 @@ Result<Object*> newPlatformString(std::string_view bytes) {
 }
 
 Result<Array*> newPlatformStringArray(std::span<const std::string> texts) {
-  Array* array = TRY(heap::allocateArray(TRY(arrayClassOf(known::string)), static_cast<int32_t>(texts.size())));
-  for (size_t i = 0; i < texts.size(); ++i) array->setObjectAt(i, TRY(newPlatformString(texts[i])));
-  return array;
+  return mapToArray(known::string, texts, newPlatformString);
 }
 
 Result<std::string> toPlatformBytes(Object* string) {

@@ -1,7 +1,6 @@
 // The natives behind the beans for memory. The heap is one pool with two collectors, and metadata is another.
+#include "runtime/Arrays.h"
 #include "runtime/Strings.h"
-#include "runtime/classes/Known.h"
-#include "runtime/classes/Loading.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/natives/Builtin.h"
@@ -27,10 +26,7 @@ constexpr int64_t kUndefined = -1;
 constexpr std::string_view kYoungCollector = "jaot Young", kFullCollector = "jaot Full";
 
 Result<Array*> arrayOf(Class* component, std::initializer_list<Object*> elements) {
-  Array* array = TRY(heap::allocateArray(TRY(arrayClassOf(component)), static_cast<int32_t>(elements.size())));
-  size_t index = 0;
-  for (Object* element : elements) array->setObjectAt(index++, element);
-  return array;
+  return mapToArray(component, elements, [](Object* element) -> Result<Object*> { return element; });
 }
 
 // MemoryImpl makes the two lists once, and keeps them.

@@ -1,7 +1,6 @@
 // The natives behind ThreadMXBean.
+#include "runtime/Arrays.h"
 #include "runtime/StackTrace.h"
-#include "runtime/classes/Known.h"
-#include "runtime/classes/Loading.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/threads/JavaThread.h"
@@ -93,10 +92,6 @@ Result<Object*> describe(int64_t id, int32_t maxDepth) {
 Result<> describeEach(Array* ids, int32_t maxDepth, Array* infos) {
   for (int32_t i = 0; i < ids->length; ++i) infos->setObjectAt(i, TRY(describe(ids->data<int64_t>()[i], maxDepth)));
   return {};
-}
-
-Result<Array*> newArrayOf(Class* component, size_t length) {
-  return heap::allocateArray(TRY(arrayClassOf(component)), static_cast<int32_t>(length));
 }
 
 Result<Array*> idsOfAllThreads() {

@@ -1,6 +1,7 @@
 #include "runtime/Arrays.h"
 #include "runtime/Boxing.h"
 #include "runtime/Exceptions.h"
+#include "runtime/interpreter/Interpreter.h"
 #include "runtime/natives/Builtin.h"
 
 namespace jaot {
@@ -64,13 +65,6 @@ template <class T, BasicType Type> Result<> setPrimitive(Object* object, int32_t
   return {};
 }
 
-Result<Array*> allocateNested(Class* arrayClass, std::span<const int32_t> lengths) {
-  Array* array = TRY(heap::allocateArray(arrayClass, lengths[0]));
-  for (int32_t i = 0; lengths.size() > 1 && i < lengths[0]; ++i)
-    array->setObjectAt(i, TRY(allocateNested(arrayClass->component, lengths.subspan(1))));
-  return array;
-}
-
 Result<Array*> allocate(Mirror* component, std::span<const int32_t> lengths) {
   if (!component) return throwNullPointer();
   if (lengths.empty() || lengths.size() > kMaximumDimensions) return throwIllegalArgument();
@@ -80,7 +74,7 @@ Result<Array*> allocate(Mirror* component, std::span<const int32_t> lengths) {
   if (klass->basicType() == BasicType::Void || klass->name.find_first_not_of('[') + lengths.size() > kMaximumDimensions)
     return throwIllegalArgument();
   for (size_t i = 0; i < lengths.size(); ++i) klass = TRY(arrayClassOf(klass));
-  return allocateNested(klass, lengths);
+  return allocateMultiArray(klass, lengths);
 }
 
 Result<Array*> newArray(Mirror* component, int32_t length) { return allocate(component, {&length, 1}); }

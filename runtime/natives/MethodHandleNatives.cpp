@@ -1,4 +1,5 @@
 // java.lang.invoke.MethodHandleNatives.
+#include "runtime/Arrays.h"
 #include "runtime/Boxing.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Reflection.h"
@@ -149,7 +150,7 @@ Result<Array*> getMemberVMInfo(Object* member) {
   ReferenceKind kind = kindOf(member);
   bool isDispatched = kind == ReferenceKind::InvokeVirtual || kind == ReferenceKind::InvokeInterface;
   int64_t index = field ? int64_t{field->offset} : isDispatched ? methodOfMemberName(member)->tableIndex : -1;
-  Array* info = TRY(heap::allocateArray(TRY(arrayClassOf(known::object)), 2));
+  Array* info = TRY(newArrayOf(known::object, 2));
   info->setObjectAt(0, TRY(box(BasicType::Long, Slot::of(index))));
   info->setObjectAt(1, field ? memberClass.get(member) : member);
   return info;
