@@ -10,6 +10,7 @@
 #include "runtime/classes/Verification.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/Release.h"
+#include "runtime/threads/JavaThread.h"
 #include "runtime/vm/Options.h"
 
 #include <algorithm>
@@ -22,8 +23,6 @@ namespace {
 /// One lock serves every class: it is held only to change a state.
 std::mutex stateLock;
 std::condition_variable stateChanged;
-
-constinit KnownField<Object*> threadName{known::thread, "name"};
 
 Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
 
@@ -61,10 +60,9 @@ Result<> runInitializers(Class* klass) {
 /// Later uses of the class name what went wrong as their cause, without keeping the original alive.
 void keepFailure(Class* klass, Object* exception) {
   Object *message = detailMessage(exception), *thread = Thread::current().javaThread.get();
-  Object* name = thread ? threadName.get(thread) : nullptr;
   Result<Object*> text =
       newString(concat("Exception ", exception->klass->externalName(), message ? ": " + toModifiedUtf8(message) : "",
-                       " [in thread \"", name ? toModifiedUtf8(name) : "", "\"]"));
+                       " [in thread \"", thread ? threads::nameOf(thread) : "", "\"]"));
   if (text.ok()) klass->failure.set(*text);
 }
 

@@ -1,10 +1,10 @@
 #include "runtime/heap/Sizing.h"
 
+#include "runtime/threads/Futex.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/Options.h"
 
 #include <cstdio>
-#include <ctime>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -88,18 +88,14 @@ size_t maxBytes() {
   return bytes;
 }
 
-int64_t millisecondsSinceFullCollection() { return (sizing::nanoseconds() - lastFullEnd) / 1'000'000; }
+int64_t millisecondsSinceFullCollection() { return (sizing::nanoseconds() - lastFullEnd) / kNanosPerMilli; }
 
 void sizing::initialize() {
   lastEnd = lastFullEnd = nanoseconds();
   if (vmOptions.maxHeapBytes || vmOptions.maxHeapPercentage > 0) nursery = std::min(nursery, maxBytes() / 4);
 }
 
-int64_t sizing::nanoseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
-}
+int64_t sizing::nanoseconds() { return nanosOn(CLOCK_MONOTONIC); }
 
 bool sizing::hasRoomFor(size_t bytes) {
   // The first test spares a short program the search for its limit.

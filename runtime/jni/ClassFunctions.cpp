@@ -89,12 +89,8 @@ Result<> registerNative(Class* klass, const JNINativeMethod& native) {
     bindNative(method, native.fnPtr);
     return {};
   }
-  std::string parameters;
-  for (std::string_view parameter : parameterDescriptors(native.signature))
-    parameters += concat(parameters.empty() ? "" : ", ", sourceTypeName(parameter));
   return throwNew("java/lang/NoSuchMethodError",
-                  concat("Method '", sourceTypeName(returnDescriptor(native.signature)), ' ', klass->externalName(),
-                         '.', native.name, '(', parameters, ")' ",
+                  concat("Method '", externalMethodName(klass->externalName(), native.name, native.signature), "' ",
                          method ? "is not declared as native" : "name or signature does not match"));
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/classes/Resolution.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/Traits.h"
+#include "runtime/threads/JavaThread.h"
 #include "runtime/threads/Monitor.h"
 
 #include <cstdio>
@@ -21,7 +22,6 @@ constinit KnownClass buffer{"java/nio/Buffer"}, directBuffer{"sun/nio/ch/DirectB
 constinit KnownField<int64_t> bufferAddress{buffer, "address"};
 constinit KnownField<int32_t> bufferCapacity{buffer, "capacity"};
 constinit KnownMethod printStackTrace{known::throwable, "printStackTrace", "()V"};
-constinit KnownField<Object*> threadName{known::thread, "name"};
 
 /// Local references have no limit, but programs expect HotSpot's refusal of a larger request.
 jint checkLocalCapacity(jint capacity) { return capacity >= 0 && capacity <= 65536 ? JNI_OK : JNI_ERR; }
@@ -77,7 +77,7 @@ void describeException() {
   Object* throwable = takePendingException();
   if (!throwable) return;
   if (Object* thread = Thread::current().javaThread.get())
-    std::fprintf(stderr, "Exception in thread \"%s\" ", toModifiedUtf8(threadName.get(thread)).c_str());
+    std::fprintf(stderr, "Exception in thread \"%s\" ", threads::nameOf(thread).c_str());
   if (!callVirtual(printStackTrace, throwable).ok()) takePendingException();
 }
 

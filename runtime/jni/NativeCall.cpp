@@ -2,6 +2,7 @@
 
 #include "runtime/Exceptions.h"
 #include "runtime/Strings.h"
+#include "runtime/Utf8.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
 #include "runtime/interpreter/Call.h"
@@ -42,12 +43,7 @@ Binding& bindingOf(Method* method) {
 std::string mangle(std::string_view text) {
   constexpr std::string_view kNumbered = "_;[";
   std::string mangled;
-  for (size_t i = 0; i < text.size();) {
-    unsigned unit = static_cast<uint8_t>(text[i++]);
-    if (unit >= 0x80) {
-      unsigned following = unit >= 0xe0 ? 2 : 1;
-      for (unit &= 0x3f >> following; following > 0; --following) unit = unit << 6 | (text[i++] & 0x3f);
-    }
+  for (unsigned unit : decodeUtf8(text)) {
     if ((unit >= '0' && unit <= '9') || ((unit | 0x20) >= 'a' && (unit | 0x20) <= 'z')) {
       mangled += static_cast<char>(unit);
     } else if (unit == '/') {

@@ -1,6 +1,7 @@
 // jdk.internal.misc.Unsafe. A location is an object and an offset in it, or null and an address.
 // Each function's first parameter is the Unsafe itself.
 #include "runtime/Exceptions.h"
+#include "runtime/Reflection.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Initialization.h"
 #include "runtime/classes/Known.h"
@@ -15,10 +16,6 @@ namespace jaot {
 namespace {
 
 using Unsafe = Object;
-
-constinit KnownClass reflectField{"java/lang/reflect/Field"};
-constinit KnownField<Mirror*> fieldHolder{reflectField, "clazz"};
-constinit KnownField<int32_t> fieldSlot{reflectField, "slot"};
 
 template <class T = char> T* locate(Object* base, int64_t offset) {
   return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + offset);
@@ -106,17 +103,17 @@ void copySwapMemory(Unsafe* unsafe, Object* fromBase, int64_t fromOffset, Object
   reverse(locate(toBase, toOffset), bytes);
 }
 
-Result<Field*> fieldOf(Object* reflected, bool isStatic) {
-  Field* field = &fieldHolder.get(reflected)->reflected->fields[fieldSlot.get(reflected)];
+Result<Field*> checkedField(Object* reflected, bool isStatic) {
+  Field* field = fieldOf(reflected);
   if (field->isStatic() != isStatic) return throwIllegalArgument();
   return field;
 }
 
 template <bool IsStatic> Result<int64_t> fieldOffset(Unsafe*, Object* reflected) {
-  return TRY(fieldOf(reflected, IsStatic))->offset;
+  return TRY(checkedField(reflected, IsStatic))->offset;
 }
 
-Result<Object*> staticFieldBase(Unsafe*, Object* reflected) { return TRY(fieldOf(reflected, true))->holder->mirror(); }
+Result<Object*> staticFieldBase(Unsafe*, Object* reflected) { return TRY(checkedField(reflected, true))->holder->mirror(); }
 
 Result<int64_t> namedFieldOffset(Unsafe*, Mirror* holder, Object* name) {
   Field* field = holder->reflected->findField(toModifiedUtf8(name));
@@ -163,10 +160,9 @@ Result<Object*> defineFromArray(Unsafe*, Object* name, Array* bytes, int32_t off
     return throwNew(
         "java/lang/ArrayIndexOutOfBoundsException",
         concat("Array region ", offset, "..", int64_t{offset} + length, " out of bounds for length ", bytes->length));
-  std::string internalName = name ? toModifiedUtf8(name) : std::string();
-  std::ranges::replace(internalName, '.', '/');
+  std::string internal = name ? internalName(toModifiedUtf8(name)) : std::string();
   Class* klass = TRY(defineClass({.loader = loaderOf(loader),
-                                  .name = internalName,
+                                  .name = internal,
                                   .bytes = bytes->elements<uint8_t>().subspan(offset, length),
                                   .protectionDomain = protectionDomain}));
   return klass->mirror();
