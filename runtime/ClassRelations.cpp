@@ -2,6 +2,7 @@
 
 #include "runtime/Exceptions.h"
 #include "runtime/Reflection.h"
+#include "runtime/classes/Access.h"
 #include "runtime/classes/Resolution.h"
 
 namespace jaot {
@@ -9,7 +10,7 @@ namespace {
 
 constexpr uint16_t kClassModifiers = kAccPublic | kAccPrivate | kAccProtected | kAccStatic | kAccFinal | kAccInterface |
                                      kAccAbstract | kAccSynthetic | kAccAnnotation | kAccEnum;
-constexpr uint16_t kFirstVersionWithNests = 55, kFirstVersionWithSealing = 61;
+constexpr uint16_t kFirstVersionWithSealing = 61;
 
 /// An entry of the InnerClasses attribute. All but `access` are constant-pool indices, or 0.
 struct InnerClass {

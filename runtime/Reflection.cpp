@@ -96,7 +96,7 @@ Result<Object*> reflectField(Field* field) {
   Object* object = TRY(fieldLayout.allocate(holder, *field, field - holder->fields.data(), kFieldModifiers));
   fieldName.set(object, TRY(internString(field->name)));
   fieldType.set(object, TRY(typeMirror(holder, field->descriptor)));
-  fieldTrustedFinal.set(object, field->is(kAccFinal) && (field->isStatic() || holder->isHidden || holder->isRecord()));
+  fieldTrustedFinal.set(object, isUnmodifiable(field));
   return object;
 }
 
@@ -130,6 +130,10 @@ Field* fieldOf(Object* reflectedField) {
 Method* methodOf(Object* methodOrConstructor) {
   ExecutableLayout& layout = layoutOf(methodOrConstructor);
   return &layout.holder.get(methodOrConstructor)->reflected->methods[layout.slot.get(methodOrConstructor)];
+}
+
+bool isUnmodifiable(const Field* field) {
+  return field->is(kAccFinal) && (field->isStatic() || field->holder->isHidden || field->holder->isRecord());
 }
 
 Result<Object*> invokeReflected(Object* reflectedMethod, Object* receiver, Array* arguments) {

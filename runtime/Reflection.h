@@ -12,6 +12,8 @@ Result<Object*> reflectMethod(Method* method);
 
 Field* fieldOf(Object* reflectedField);
 Method* methodOf(Object* methodOrConstructor);
+/// Whether the library must refuse to set this field, even once it has been made accessible.
+bool isUnmodifiable(const Field* field);
 
 /// The work of Method.invoke and Constructor.newInstance once access is granted. `arguments` may be null.
 Result<Object*> invokeReflected(Object* reflectedMethod, Object* receiver, Array* arguments);

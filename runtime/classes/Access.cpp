@@ -37,7 +37,6 @@ Result<bool> canAccessMember(Class* from, Class* referenced, Class* holder, uint
 }
 
 Result<Class*> nestHostOf(Class* klass) {
-  constexpr uint16_t kFirstVersionWithNests = 55;
   if (klass->nestHost) return klass->nestHost.get();
   Class* nestHost = klass;
   if (auto attribute = klass->findAttribute("NestHost"); attribute && klass->majorVersion >= kFirstVersionWithNests) {

@@ -5,6 +5,8 @@
 
 namespace jaot {
 
+constexpr uint16_t kFirstVersionWithNests = 55;
+
 /// Whether both are in one run-time package.
 bool inSamePackage(const Class* first, const Class* second);
 

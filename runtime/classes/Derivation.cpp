@@ -1,5 +1,6 @@
 // Deriving a class from its class file (JVMS §5.3.5).
 #include "frontend/Instruction.h"
+#include "runtime/ClassRelations.h"
 #include "runtime/classes/Access.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/LoaderConstraints.h"
@@ -53,11 +54,9 @@ Result<Class*> loadSupertype(Loader* loader, std::string_view subtype, std::stri
 }
 
 bool permits(Class* sealed, Class* subtype) {
-  std::optional<Bytes> permitted =
-      sealed->majorVersion >= 61 ? sealed->findAttribute("PermittedSubclasses") : std::nullopt;
-  if (!permitted) return true;
+  if (!isSealed(sealed)) return true;
   if (sealed->module != subtype->module || (!subtype->is(kAccPublic) && !inSamePackage(sealed, subtype))) return false;
-  return listsClass(sealed->pool, *permitted, subtype->name);
+  return listsClass(sealed->pool, *sealed->findAttribute("PermittedSubclasses"), subtype->name);
 }
 
 Result<> checkSupertype(Class* klass, Class* supertype, bool asInterface) {

@@ -91,7 +91,6 @@ bool isClassDescriptor(std::string_view text) {
 
 /// Names come from Class.forName too, so they may be malformed.
 Result<Class*> loadArrayClass(Loader* loader, std::string_view name) {
-  constexpr size_t kMostDimensions = 255;
   size_t dimensions = name.find_first_not_of('[');
   if (dimensions > kMostDimensions) return nullptr;
   std::string_view element = name.substr(dimensions);

@@ -5,6 +5,9 @@
 
 namespace jaot {
 
+/// JVMS §4.4.1.
+constexpr size_t kMostDimensions = 255;
+
 struct ClassTable;
 struct PackageTable;
 

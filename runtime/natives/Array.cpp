@@ -7,8 +7,6 @@
 namespace jaot {
 namespace {
 
-constexpr size_t kMaximumDimensions = 255;
-
 Result<Array*> asArray(Object* object) {
   if (!object) return throwNullPointer();
   if (!object->klass->isArray()) return throwIllegalArgument("Argument is not an array");
@@ -67,11 +65,11 @@ template <class T, BasicType Type> Result<> setPrimitive(Object* object, int32_t
 
 Result<Array*> allocate(Mirror* component, std::span<const int32_t> lengths) {
   if (!component) return throwNullPointer();
-  if (lengths.empty() || lengths.size() > kMaximumDimensions) return throwIllegalArgument();
+  if (lengths.empty() || lengths.size() > kMostDimensions) return throwIllegalArgument();
   for (int32_t length : lengths)
     if (length < 0) return throwNegativeArraySize(length);
   Class* klass = component->reflected;
-  if (klass->basicType() == BasicType::Void || klass->name.find_first_not_of('[') + lengths.size() > kMaximumDimensions)
+  if (klass->basicType() == BasicType::Void || klass->name.find_first_not_of('[') + lengths.size() > kMostDimensions)
     return throwIllegalArgument();
   for (size_t i = 0; i < lengths.size(); ++i) klass = TRY(arrayClassOf(klass));
   return allocateMultiArray(klass, lengths);

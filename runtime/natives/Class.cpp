@@ -27,9 +27,8 @@ Mirror* mirrorOrNull(Class* klass) { return klass ? klass->mirror() : nullptr; }
 
 /// Whether this is the internal name of a class or of an array class.
 bool isWellFormed(std::string_view name) {
-  constexpr size_t kMaximumDimensions = 255;
   size_t dimensions = name.find_first_not_of('[');
-  if (dimensions > kMaximumDimensions) return false;
+  if (dimensions > kMostDimensions) return false;
   if (dimensions) {
     name.remove_prefix(dimensions);
     if (name.size() == 1) return name.find_first_of("ZBCSIJFD") == 0;

@@ -54,10 +54,9 @@ Result<> setMethod(Object* member, const CallTarget& target, Class* referenced) 
 void setField(Object* member, Field* field, bool isSetter) {
   ReferenceKind kind = field->isStatic() ? (isSetter ? ReferenceKind::PutStatic : ReferenceKind::GetStatic)
                                          : (isSetter ? ReferenceKind::PutField : ReferenceKind::GetField);
-  bool isTrusted = field->is(kAccFinal) && (field->isStatic() || field->holder->isHidden || field->holder->isRecord());
   memberField.set(member, reinterpret_cast<uintptr_t>(field));
   memberClass.set(member, field->holder->mirror());
-  memberFlags.set(member, field->access | flagsOf(kind) | kIsField | (isTrusted ? kTrustedFinal : 0));
+  memberFlags.set(member, field->access | flagsOf(kind) | kIsField | (isUnmodifiable(field) ? kTrustedFinal : 0));
 }
 
 Result<> expand(Object* member) {
