@@ -62,7 +62,7 @@ Result<Object*> moduleOf(Class* klass) {
 template <bool IsStatic> Result<Field*> findFieldId(Class* klass, const char* name, const char* descriptor) {
   TRY(initializeClass(klass));
   Field* field = lookupField(klass, name, descriptor);
-  if (field && field->isStatic() == IsStatic && !field->isInjected) return field;
+  if (field && field->isStatic() == IsStatic) return field;
   return throwNew("java/lang/NoSuchFieldError",
                   IsStatic ? name : concat(klass->externalName(), '.', name, ' ', descriptor));
 }

@@ -15,8 +15,7 @@ namespace {
 
 constinit KnownClass fieldClass{"java/lang/reflect/Field"}, methodClass{"java/lang/reflect/Method"},
     constructorClass{"java/lang/reflect/Constructor"}, componentClass{"java/lang/reflect/RecordComponent"},
-    constantPoolClass{"jdk/internal/reflect/ConstantPool"}, serializable{"java/io/Serializable"},
-    classNotFoundException{"java/lang/ClassNotFoundException"};
+    constantPoolClass{"jdk/internal/reflect/ConstantPool"}, classNotFoundException{"java/lang/ClassNotFoundException"};
 constinit KnownField<Object*> poolOwner{constantPoolClass, "constantPoolOop"}, componentHolder{componentClass, "clazz"},
     componentName{componentClass, "name"}, componentType{componentClass, "type"},
     componentAccessor{componentClass, "accessor"}, componentSignature{componentClass, "signature"},
@@ -86,7 +85,6 @@ Mirror* getSuperclass(Mirror* self) {
 
 Result<Array*> getInterfaces(Mirror* self) {
   Class* klass = self->reflected;
-  if (klass->isArray()) return newClassArray(std::array{known::cloneable.get(), serializable.get()});
   return newClassArray(std::vector<Class*>(klass->interfaces.begin(), klass->interfaces.end()));
 }
 

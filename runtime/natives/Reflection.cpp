@@ -11,10 +11,7 @@ Mirror* getCallerClass() {
   return caller ? caller->mirror() : nullptr;
 }
 
-int32_t getClassAccessFlags(Mirror* mirror) {
-  Class* klass = mirror->reflected;
-  return klass->isPrimitive() ? kAccPublic | kAccAbstract | kAccFinal : klass->access;
-}
+int32_t getClassAccessFlags(Mirror* mirror) { return mirror->reflected->access; }
 
 Result<bool> areNestMates(Mirror* first, Mirror* second) {
   Class* host = TRY(nestHostOf(first->reflected));
