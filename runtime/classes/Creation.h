@@ -1,4 +1,4 @@
-// The steps of making a Class, which only the files of this folder use.
+// The steps of making a Class, and the library's own loaders. Most users want only Loading.h.
 #pragma once
 
 #include "runtime/classes/Loading.h"

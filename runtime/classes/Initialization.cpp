@@ -26,7 +26,6 @@ std::condition_variable stateChanged;
 
 Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
 
-/// The superclass, and the superinterfaces that have default methods, in the order of JVMS §5.5 step 7.
 void addInitializedInterfaces(Class* klass, std::vector<Class*>& supertypes) {
   for (Class* interface : klass->interfaces) {
     addInitializedInterfaces(interface, supertypes);
@@ -35,6 +34,7 @@ void addInitializedInterfaces(Class* klass, std::vector<Class*>& supertypes) {
   }
 }
 
+/// The superclass, and the superinterfaces that have default methods, in the order of JVMS §5.5 step 7.
 std::vector<Class*> initializedFirst(Class* klass) {
   if (klass->isInterface() || !klass->super) return {};
   std::vector<Class*> supertypes{klass->super};

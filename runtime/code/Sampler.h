@@ -9,7 +9,7 @@ constexpr unsigned kSampleMicroseconds = 4000;
 
 /// Calls `report` for every kSampleMicroseconds of processor time that end in compiled code. It runs in a signal
 /// handler, but the thread was in Java code: it holds no lock of the C library or the VM, so `report` may take them.
-/// The virtual calls that led there are added to the profile.
+/// A short method's nearest callers are reported too.
 void startSampling(void (*report)(CompiledCode*));
 
 } // namespace jaot

@@ -41,7 +41,7 @@ int64_t getTotalClassCount() {
   return count;
 }
 
-/// Classes are never unloaded.
+/// Unloaded classes are not counted, here or in the total.
 int64_t getUnloadedClassCount() { return 0; }
 
 bool getVerboseClass() { return vmOptions.verboseClass; }
