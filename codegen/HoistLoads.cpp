@@ -1,6 +1,6 @@
 #include "codegen/HoistLoads.h"
 
-#include "codegen/lower/Lowering.h"
+#include "codegen/IrContract.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>

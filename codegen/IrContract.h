@@ -26,6 +26,10 @@ constexpr unsigned kReferenceSpace = 271;
 /// The current Thread is at address 0 of this space.
 constexpr unsigned kThreadSpace = 256;
 
+inline bool isReference(const llvm::Value* value) {
+  return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() == kReferenceSpace;
+}
+
 /// Calls that stay abstract through the optimiser. An allocation that nothing needs is removed.
 enum class Operation : uint8_t {
   /// `ref (ptr class, i64 bytes)`: may throw. The object is zero but for its header. LLVM takes that for zero too, so

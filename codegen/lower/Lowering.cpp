@@ -35,10 +35,6 @@ llvm::BasicBlock* splitAfter(llvm::CallBase* call) {
   return block;
 }
 
-bool isReference(const llvm::Value* value) {
-  return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() == kReferenceSpace;
-}
-
 /// Machine code never splits or repeats an aligned access, and LLVM folds only plain ones into other instructions.
 /// Quick code keeps its accesses in order, as x86 does, so there only a sequentially consistent store or fence counts.
 void simplifyMemoryAccesses(Unit& unit) {

@@ -11,7 +11,6 @@ Checked<> lower(Unit& unit, const BlockSet& briefLoops);
 
 /// Whether the collector may run, or the stack be walked, during this instruction.
 bool isSafepoint(const llvm::Instruction& instruction);
-bool isReference(const llvm::Value* value);
 /// Gives a new block that only the call leads to, when it returns.
 llvm::BasicBlock* splitAfter(llvm::CallBase* call);
 

@@ -95,10 +95,6 @@ private:
 };
 
 inline bool isNullConstant(const Value* value) { return llvm::isa<llvm::ConstantPointerNull>(value); }
-inline bool isReference(const Value* value) {
-  return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() == kReferenceSpace;
-}
-
 inline bool takesTwoSlots(const Value* value) {
   return value->getType()->isIntegerTy(64) || value->getType()->isDoubleTy();
 }
