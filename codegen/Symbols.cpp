@@ -85,12 +85,8 @@ llvm::Constant* Symbols::object(Object* object) {
   return symbol;
 }
 
-Bindings::Target Symbols::targetOf(const llvm::Value* value) const {
-  return llvm::isa<llvm::GlobalVariable>(value) ? bindings_.targets.lookup(value->getName()) : Bindings::Target{};
+Object* Symbols::objectOf(const llvm::Value* value) const {
+  return llvm::isa<llvm::GlobalVariable>(value) ? bindings_.targets.lookup(value->getName()).object : nullptr;
 }
-
-Object* Symbols::objectOf(const llvm::Value* value) const { return targetOf(value).object; }
-
-void* Symbols::metadataOf(const llvm::Value* value) const { return reinterpret_cast<void*>(targetOf(value).address); }
 
 } // namespace jaot::codegen

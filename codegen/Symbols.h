@@ -55,12 +55,9 @@ public:
 
   /// The object that a value names, at its present address; null if it is not one of these symbols.
   Object* objectOf(const llvm::Value* value) const;
-  /// The same for metadata.
-  void* metadataOf(const llvm::Value* value) const;
 
 private:
   llvm::GlobalVariable* declare(const llvm::Twine& name, unsigned addressSpace, Bindings::Target target);
-  Bindings::Target targetOf(const llvm::Value* value) const;
 
   llvm::Module& module_;
   Bindings& bindings_;

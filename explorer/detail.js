@@ -3,7 +3,7 @@ import { byId, html, setChildren, span } from "./dom.js";
 import { explain } from "./opcodes.js";
 import { drawSlots } from "./slots.js";
 
-export const withoutPackages = (type) => type.replace(/(?:[^\s.]+\.)+/g, "");
+const withoutPackages = (type) => type.replace(/(?:[^\s.]+\.)+/g, "");
 export const stackText = (stack) => `[${stack.map(withoutPackages).join(", ")}]`;
 
 const paragraph = (title, text) => html("p", {}, span("title", title), text);

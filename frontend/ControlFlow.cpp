@@ -58,7 +58,7 @@ private:
       marks[bci] |= kInstruction;
       bci = instruction.next();
       if (!instruction.info().endsBlock()) continue;
-      flow_.hasSubroutines_ |= instruction.generalOpcode() == Opcode::jsr;
+      hasSubroutines_ |= instruction.generalOpcode() == Opcode::jsr;
       instruction.forEachTarget(lead);
       lead(bci);
     }
@@ -105,7 +105,7 @@ private:
 
   unsigned addActivation(unsigned caller, unsigned entry, unsigned returnOffset) {
     activations_.push_back({caller, entry, returnOffset,
-                            flow_.hasSubroutines_ ? reachWithoutReturning(entry) : std::vector<bool>(),
+                            hasSubroutines_ ? reachWithoutReturning(entry) : std::vector<bool>(),
                             std::vector<unsigned>(stretches_.size(), kNone)});
     return activations_.size() - 1;
   }
@@ -212,6 +212,7 @@ private:
   std::vector<Activation> activations_;
   std::vector<Node> nodes_;
   std::vector<unsigned> postOrder_;
+  bool hasSubroutines_ = false;
   ControlFlow flow_;
 };
 

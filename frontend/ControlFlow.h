@@ -44,7 +44,6 @@ public:
   /// The successor that starts at `bci`, which must be a branch target of the block or the offset it falls into.
   const BytecodeBlock& successorAt(const BytecodeBlock& block, unsigned bci) const;
   bool hasLoops() const { return hasLoops_; }
-  bool hasSubroutines() const { return hasSubroutines_; }
 
 private:
   friend class ControlFlowBuilder;
@@ -52,7 +51,7 @@ private:
   std::vector<BytecodeBlock> blocks_;
   /// The blocks outside subroutines, by offset.
   std::vector<unsigned> byOffset_;
-  bool hasLoops_ = false, hasSubroutines_ = false;
+  bool hasLoops_ = false;
 };
 
 } // namespace jaot
