@@ -10,6 +10,7 @@
 #include "codegen/translate/Emitter.h"
 #include "codegen/translate/Expectations.h"
 #include "codegen/translate/Inlining.h"
+#include "codegen/translate/Merge.h"
 #include "runtime/classes/Resolution.h"
 
 namespace jaot::codegen {

@@ -1,6 +1,7 @@
 // Calls of runtime/routines.
 #include "codegen/translate/Intrinsics.h"
 #include "codegen/translate/Memory.h"
+#include "codegen/translate/Merge.h"
 #include "codegen/translate/Objects.h"
 #include "runtime/routines/Routines.h"
 
