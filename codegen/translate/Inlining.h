@@ -20,7 +20,7 @@ public:
   void charge(const Method* callee);
 
 private:
-  /// These two give a reason not to inline, or nothing.
+  /// Each objection is a reason not to inline, or nothing.
   std::string_view objection(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const;
   std::string_view objectionToCost(const Method* callee, const MethodTranslator& caller) const;
   std::string_view objectionToFrequency(const Method* callee, unsigned size, float frequency) const;

@@ -49,6 +49,11 @@ void IntrinsicCall::throwFromReal() const {
   emitter.endUnreachable();
 }
 
+void IntrinsicCall::throwIfNull(Value* reference) const {
+  emitter.unless(emitter.isNonNull(reference), "null", [&] { throwFromReal(); });
+  emitter.known.learnNonNull(reference);
+}
+
 bool hasIntrinsic(const Method* method) { return findIntrinsic(method); }
 
 IntrinsicResult emitIntrinsic(const IntrinsicCall& call) {

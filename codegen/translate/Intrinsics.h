@@ -18,6 +18,8 @@ struct IntrinsicCall {
   Value* callReal() const;
   /// The same where it is certain to throw.
   void throwFromReal() const;
+  /// Leaves a null argument to the real method, which must throw for it.
+  void throwIfNull(Value* reference) const;
 };
 
 /// The call's result, null for void; or nothing, with nothing emitted, to have it treated as any other call.

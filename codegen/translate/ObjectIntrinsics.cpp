@@ -17,17 +17,12 @@ Class* constantClass(Emitter& emitter, Value* mirror) {
   return object && object->klass->kind == ClassKind::Mirror ? static_cast<Mirror*>(object)->reflected.get() : nullptr;
 }
 
-void throwIfNull(const IntrinsicCall& call, Value* reference) {
-  call.emitter.unless(call.emitter.isNonNull(reference), "null", [&] { call.throwFromReal(); });
-  call.emitter.known.learnNonNull(reference);
-}
-
 void copyPrimitives(const IntrinsicCall& call, BasicType type) {
   Emitter& emitter = call.emitter;
   Value *from = call.arguments[0], *fromIndex = call.arguments[1], *to = call.arguments[2],
         *toIndex = call.arguments[3], *count = call.arguments[4];
-  throwIfNull(call, from);
-  throwIfNull(call, to);
+  call.throwIfNull(from);
+  call.throwIfNull(to);
   // Unless one of these is negative, no subtraction has overflowed.
   Value* signs = emitter.CreateOr({fromIndex, toIndex, count});
   for (auto [array, index] : {std::pair(from, fromIndex), std::pair(to, toIndex)}) {
@@ -115,7 +110,7 @@ IntrinsicResult isAssignableFrom(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Class *supertype = constantClass(emitter, call.arguments[0]), *subtype = constantClass(emitter, call.arguments[1]);
   if (supertype && subtype) return emitter.getInt32(subtype->isSubtypeOf(supertype));
-  throwIfNull(call, call.arguments[1]);
+  call.throwIfNull(call.arguments[1]);
   Value* klass = reflectedClass(emitter, call.arguments[1]);
   return emitter.widen(isSubtype(emitter, klass, reflectedClass(emitter, call.arguments[0])));
 }
@@ -136,7 +131,7 @@ IntrinsicResult testClass(const IntrinsicCall& call, bool (Class::*now)() const,
 IntrinsicResult newArray(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Value *mirror = call.arguments[0], *length = call.arguments[1];
-  throwIfNull(call, mirror);
+  call.throwIfNull(mirror);
   emitter.unless(emitter.CreateIsNotNeg(length), "negativeSize", [&] { call.throwFromReal(); });
   if (Class* component = constantClass(emitter, mirror); component && component->arrayClass)
     return codegen::newArray(emitter, component->arrayClass, length);
@@ -158,7 +153,7 @@ IntrinsicResult newPrimitiveArray(const IntrinsicCall& call) {
 IntrinsicResult arrayLength(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Value* array = call.arguments[0];
-  throwIfNull(call, array);
+  call.throwIfNull(array);
   emitter.unless(isArrayClass(emitter, classOf(emitter, array)), "notArray", [&] { call.throwFromReal(); });
   return lengthOf(emitter, array);
 }

@@ -71,8 +71,7 @@ IntrinsicResult accessChar(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Value *array = call.arguments[0], *index = call.arguments[1];
   // A StringBuilder that is shared without a lock can get past the library's checks, and must not corrupt the heap.
-  emitter.unless(emitter.isNonNull(array), "null", [&] { call.throwFromReal(); });
-  emitter.known.learnNonNull(array);
+  call.throwIfNull(array);
   Value* isInside = emitter.CreateICmpULT(index, emitter.CreateLShr(lengthOf(emitter, array), 1));
   emitter.require(isInside, "outOfBounds", Entrypoint::throwIndexOutOfBounds,
                   {emitter.CreateShl(index, 1), lengthOf(emitter, array)});
