@@ -9,11 +9,6 @@ namespace {
 /// Bounds the memory for one method: its blocks, times its locals.
 constexpr size_t kMaxSlots = size_t{1} << 26;
 
-void append(std::vector<SlotKind>& slots, SlotKind kind) {
-  slots.push_back(kind);
-  if (isTwoSlots(kind)) slots.push_back(SlotKind::Unusable);
-}
-
 /// The slots that a store overwrites. iinc overwrites none, since it needs the old value.
 unsigned storedSlots(const Instruction& instruction) {
   if (!instruction.is(OpcodeInfo::kStoresLocal) || instruction.opcode == Opcode::iinc) return 0;
@@ -43,7 +38,7 @@ bool step(const ConstantPool& pool, const Instruction& instruction, FrameKinds& 
     std::copy_n(&stack[depth], width, &locals[local]);
   }
   stack.resize(depth);
-  if (effect->pushed != SlotKind::Unusable) append(stack, effect->pushed);
+  if (effect->pushed != SlotKind::Unusable) appendKind(stack, effect->pushed);
   return true;
 }
 
@@ -108,7 +103,7 @@ Checked<> FrameAnalysis::inferKinds(const MethodInfo& method) {
   FrameKinds frame;
   if (!method.isStatic()) frame.locals.push_back(SlotKind::Reference);
   forEachParameter(method.descriptor,
-                   [&](std::string_view type) { append(frame.locals, slotKindOf(basicTypeOf(type))); });
+                   [&](std::string_view type) { appendKind(frame.locals, slotKindOf(basicTypeOf(type))); });
   if (frame.locals.size() > code_.maxLocals) return Error{"the arguments do not fit in the locals"};
   frame.locals.resize(code_.maxLocals);
   flowTo(0, frame.locals, frame.stack);

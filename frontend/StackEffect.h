@@ -14,6 +14,12 @@ constexpr bool isTwoSlots(SlotKind kind) { return kind == SlotKind::Long || kind
 /// Boolean, byte, char and short are Int; Void is Unusable.
 SlotKind slotKindOf(BasicType type);
 
+/// Appends one slot, or two of which the upper is Unusable.
+inline void appendKind(std::vector<SlotKind>& slots, SlotKind kind) {
+  slots.push_back(kind);
+  if (isTwoSlots(kind)) slots.push_back(SlotKind::Unusable);
+}
+
 struct StackEffect {
   unsigned poppedSlots = 0;
   /// Unusable where nothing is pushed.

@@ -1,23 +1,13 @@
 #include "driver/inspect/Disassembly.h"
 
+#include "driver/inspect/FloatingText.h"
 #include "driver/setup/Display.h"
 #include "runtime/classes/Class.h"
 
 #include <bit>
-#include <charconv>
-#include <cmath>
 
 namespace jaot {
 namespace {
-
-/// The fewest digits that give the same number back.
-template <class Number> std::string floatingText(Number number) {
-  if (std::isnan(number)) return "NaN";
-  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
-  char digits[32];
-  std::string text(digits, std::to_chars(digits, std::end(digits), number).ptr);
-  return text.find_first_of(".e") == text.npos ? text + ".0" : text;
-}
 
 std::string className(std::string_view name) {
   return displayText(name.starts_with('[') ? sourceTypeName(name) : dottedName(name));

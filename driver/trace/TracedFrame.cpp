@@ -14,11 +14,6 @@ namespace {
 
 constexpr std::string_view kKindNames[] = {"unset", "int", "long", "float", "double", "reference", "returnAddress"};
 
-void append(std::vector<SlotKind>& kinds, SlotKind kind) {
-  kinds.push_back(kind);
-  if (isTwoSlots(kind)) kinds.push_back(SlotKind::Unusable);
-}
-
 std::vector<ShownSlot> showSlots(const std::vector<SlotKind>& kinds, const Slot* slots) {
   std::vector<ShownSlot> shown;
   for (size_t index = 0; index < kinds.size(); ++index) {
@@ -75,7 +70,7 @@ std::string resolutionText(const Class* holder, unsigned index) {
 } // namespace
 
 TracedFrame::TracedFrame(InterpretedFrame& frame) : frame_(&frame) {
-  for (BasicType type : frame.method->argumentTypes) append(locals_, slotKindOf(type));
+  for (BasicType type : frame.method->argumentTypes) appendKind(locals_, slotKindOf(type));
   locals_.resize(frame.method->code.maxLocals, SlotKind::Unusable);
 }
 
@@ -89,7 +84,7 @@ void TracedFrame::completeInstruction() {
     std::copy(popped, stack_.end(), &locals_[slot]);
   }
   stack_.erase(popped, stack_.end());
-  if (effect.pushedSlots()) append(stack_, effect.pushed);
+  if (effect.pushedSlots()) appendKind(stack_, effect.pushed);
 }
 
 void TracedFrame::catchException() {
@@ -107,10 +102,7 @@ Step TracedFrame::step() {
 
   unresolved_.clear();
   awaitsCallSite_ = instruction_.opcode == Opcode::invokedynamic && !isCallSiteLinked();
-  using enum OperandFormat;
-  OperandFormat format = instruction_.info().format;
-  if (format == PoolByte || format == Pool || format == InvokeInterface || format == MultiArray)
-    expectResolution(instruction_.index);
+  if (usesConstant(instruction_) && instruction_.opcode != Opcode::invokedynamic) expectResolution(instruction_.index);
 
   Step step{bci, method.code.lineAt(pool, bci), instructionText(method, instruction_),
             showSlots(locals_, frame_->locals), showSlots(stack_, frame_->stackBottom() + 1)};

@@ -1,12 +1,11 @@
 #include "driver/trace/Values.h"
 
+#include "driver/inspect/FloatingText.h"
 #include "driver/setup/Display.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Known.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <unordered_map>
 
 namespace jaot::trace {
@@ -32,14 +31,6 @@ std::string stringText(Object* string) {
   int32_t count = 0;
   auto end = std::ranges::find_if(text, [&](char byte) { return (byte & 0xc0) != 0x80 && ++count > kLongestString; });
   return concat(quotedText({text.begin(), end}), end == text.end() ? "" : "...");
-}
-
-template <class T> std::string floatingText(T value, std::string_view suffix) {
-  if (std::isnan(value)) return "NaN";
-  if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
-  char buffer[32];
-  std::string_view digits(buffer, std::to_chars(buffer, std::end(buffer), value).ptr);
-  return concat(digits, digits.find_first_of(".e") == digits.npos ? ".0" : "", suffix);
 }
 
 } // namespace
@@ -72,7 +63,7 @@ std::string valueText(SlotKind kind, Slot value) {
   switch (kind) {
   case SlotKind::Long: return concat(value.as<int64_t>(), 'L');
   case SlotKind::Float: return floatingText(value.as<float>(), "f");
-  case SlotKind::Double: return floatingText(value.as<double>(), "");
+  case SlotKind::Double: return floatingText(value.as<double>());
   case SlotKind::Reference: return objectText(value.as<Object*>());
   default: return concat(value.as<int32_t>());
   }
