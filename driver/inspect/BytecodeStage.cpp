@@ -1,8 +1,8 @@
 #include "driver/common/Messages.h"
 #include "driver/inspect/Disassembly.h"
 #include "driver/setup/Display.h"
-#include "driver/inspect/Input.h"
 #include "driver/inspect/StageParts.h"
+#include "runtime/StackTrace.h"
 #include "runtime/invoke/Linkage.h"
 
 namespace jaot {

@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kContextLines = 2;
 
 /// Without their indentation. A line ends as it does for javac, at LF, CR or both.
-Words sourceLines(const Input& input, const Class* klass) {
+Words sourceLines(const Input& input, Class* klass) {
   std::string text = sourceTextOf(input, klass).value_or("");
   Words lines(1);
   char previous = 0;

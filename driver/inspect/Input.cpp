@@ -10,6 +10,7 @@
 #include "driver/inspect/SourceCompiler.h"
 #include "frontend/ModuleImage.h"
 #include "runtime/Exceptions.h"
+#include "runtime/StackTrace.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Initialization.h"
@@ -241,12 +242,7 @@ Checked<> linkInspectedClass(Class* klass) {
   return takeExceptionAsError("link " + klass->externalName());
 }
 
-std::string_view sourceFileOf(const Class* klass) {
-  std::optional<Bytes> attribute = klass->findAttribute("SourceFile");
-  return attribute ? klass->pool.utf8(readBig16(attribute->data())) : "";
-}
-
-std::optional<std::string> sourceTextOf(const Input& input, const Class* klass) {
+std::optional<std::string> sourceTextOf(const Input& input, Class* klass) {
   // The name is the class file's to choose, so it must not lead to any file but a source in that folder.
   std::string name = displayText(sourceFileOf(klass));
   if (klass->loader != applicationLoader() || !name.ends_with(".java") || name.find('/') != name.npos) return {};

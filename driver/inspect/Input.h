@@ -36,9 +36,7 @@ Checked<Class*> loadInspectedClass(const Input& input, const std::string& name);
 /// Links a class. If it does not verify, the error shows the instruction, and the types found and expected.
 Checked<> linkInspectedClass(Class* klass);
 
-/// The name in a class's SourceFile attribute, or nothing.
-std::string_view sourceFileOf(const Class* klass);
-/// The bytes of that file, if it is the input or lies beside it.
-std::optional<std::string> sourceTextOf(const Input& input, const Class* klass);
+/// The bytes of the file that a class's SourceFile attribute names, if it is the input or lies beside it.
+std::optional<std::string> sourceTextOf(const Input& input, Class* klass);
 
 } // namespace jaot

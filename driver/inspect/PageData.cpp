@@ -3,6 +3,7 @@
 #include "driver/setup/Installation.h"
 #include "driver/setup/Display.h"
 #include "driver/inspect/FrontendStages.h"
+#include "runtime/StackTrace.h"
 #include "runtime/classes/Prepared.h"
 #include "runtime/code/Inspector.h"
 

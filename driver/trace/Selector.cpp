@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <set>
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace jaot::trace {
@@ -27,8 +26,7 @@ Checked<std::string> listSelected(const Input& input, const Words& patterns) {
 
 /// The program must meet its classes unloaded, so a child's VM looks at them. It answers with the names or the error.
 Checked<Words> selectInChild(const Input& input, const Words& patterns) {
-  int file = memfd_create("selection", MFD_CLOEXEC);
-  if (file < 0) return systemFailure("cannot make", "a file in memory");
+  int file = TRY(makeFileInMemory());
   int status = TRY(runInChild([&] {
     bool isSelected = false;
     int code = withInspectionVm(input, [&]() -> Checked<> {

@@ -11,7 +11,6 @@
 #include "runtime/interpreter/Observer.h"
 #include "runtime/threads/JavaThread.h"
 
-#include <algorithm>
 #include <unistd.h>
 
 namespace jaot::trace {
@@ -59,8 +58,7 @@ bool releasesContendedMonitor(const InterpretedFrame& frame) {
 }
 
 std::string handlerText(const ConstantPool& pool, ExceptionHandler handler, HandlerMatch match) {
-  std::string type = handler.catchType ? displayText(pool.text(handler.catchType)) : "any";
-  std::ranges::replace(type, '/', '.');
+  std::string type = handler.catchType ? displayText(dottedName(pool.text(handler.catchType))) : "any";
   std::string entry = concat('[', handler.start, ", ", handler.end, ") ", type, ": ");
   switch (match) {
   case HandlerMatch::OutOfRange: return entry + "does not cover the pc";
