@@ -25,7 +25,8 @@ target_link_libraries(jaot-compiler-for-plugins PRIVATE LLVM)
 
 # Cached object code is keyed by its IR and by the sources of everything that comes after the IR.
 file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* HoistLoads.* IrContract.* LocalLocks.* Optimizer.* Pipeline.*)
-list(APPEND backend ${PROJECT_SOURCE_DIR}/runtime/threads/Thread.h ${PROJECT_SOURCE_DIR}/runtime/heap/Object.h
-     ${PROJECT_SOURCE_DIR}/runtime/memory/Layout.h)
+foreach(layout code/CompiledCode.h code/Entrypoints.def heap/Blocks.h heap/Object.h memory/Layout.h threads/Thread.h)
+  list(APPEND backend ${PROJECT_SOURCE_DIR}/runtime/${layout})
+endforeach()
 hash_sources(backend_hash ${backend})
 set_source_files_properties(ObjectCache.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_BACKEND_HASH="${backend_hash}")

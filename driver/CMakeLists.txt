@@ -40,7 +40,7 @@ add_vm_program(jaot-launcher launcher)
 set_target_properties(jaot-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 # An executable's debug information is that of its Java code.
 set(placeholders ${CMAKE_CURRENT_SOURCE_DIR}/launcher/Placeholders.ld)
-target_link_options(jaot-launcher PRIVATE LINKER:--script=${placeholders},--strip-debug)
+target_link_options(jaot-launcher PRIVATE LINKER:--script=${placeholders},--strip-debug,--gc-sections)
 set_property(TARGET jaot-launcher APPEND PROPERTY LINK_DEPENDS ${placeholders})
 
 # The VM for other programs to host. A shared library needs position-independent code, so all of it is compiled again,

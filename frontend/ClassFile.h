@@ -72,7 +72,8 @@ struct ConstantPool {
   const uint8_t* payload(unsigned index) const { return base + offsets[index] + 1; }
   /// With its tag.
   Bytes entry(unsigned index) const {
-    return {base + offsets[index], 1 + payloadSizeOf(tag(index)) + (tag(index) == ConstantTag::Utf8 ? first(index) : 0)};
+    return {base + offsets[index],
+            1 + payloadSizeOf(tag(index)) + (tag(index) == ConstantTag::Utf8 ? first(index) : 0)};
   }
   /// The two 16-bit operands of an entry: a member's class and NameAndType, a dynamic entry's bootstrap and
   /// NameAndType.

@@ -43,7 +43,7 @@ void fillClassFrameInfo(Object* info, const Method* method) { describe(info, met
 
 JavaFrame frameOfInfo(Object* info) {
   Method* method = jdk::traits().walksClassFrames ? methodOfResolvedName(subjectField.get(info))
-                                                   : methodOfMemberName(memberNameField.get(info));
+                                                  : methodOfMemberName(memberNameField.get(info));
   return {method, static_cast<unsigned>(bciField.get(info))};
 }
 

@@ -184,8 +184,7 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass, bool standsA
     if (!method->holder->loader->isBoot()) return (walkedBytes += costOf(method)) < kProgramBudget.quick;
     // A JDK tool that the program calls counts as part of it.
     size_t libraryLimit = least + std::max(programBytes, walkedBytes) * kLibraryBytesPerProgramByte;
-    if (likelihood < kNegligible / kLibraryDepth || libraryBytes > std::min(libraryLimit, most))
-      return false;
+    if (likelihood < kNegligible / kLibraryDepth || libraryBytes > std::min(libraryLimit, most)) return false;
     if (!method->compiled) libraryBytes += costOf(method);
     return true;
   };

@@ -105,8 +105,7 @@ private:
   void invokePolymorphic();
   Value* callSite(Value* site, Merge::Values arguments, std::string_view descriptor);
   Value* callSite(const CallSite& site, Merge::Values arguments);
-  Value* callVirtual(Method* resolved, Class* required, ArrayRef<Value*> arguments,
-                     ExpectedReceivers expected = {});
+  Value* callVirtual(Method* resolved, Class* required, ArrayRef<Value*> arguments, ExpectedReceivers expected = {});
   Value* callExpected(Method* resolved, ArrayRef<Value*> arguments, ArrayRef<Class*> classes, bool areMost,
                       FunctionRef<Value*()> otherwise);
   Value* callSelected(Method* resolved, Class* required, ArrayRef<Value*> arguments, Method* guess);

@@ -84,7 +84,8 @@ IntrinsicResult threadRoot(const IntrinsicCall& call, size_t offset) {
 }
 
 IntrinsicResult currentThread(const IntrinsicCall& call, size_t offset) {
-  return call.emitter.known.describe(threadRoot(call, offset).value_or(nullptr), {.klass = known::thread, .isNonNull = true});
+  return call.emitter.known.describe(threadRoot(call, offset).value_or(nullptr),
+                                     {.klass = known::thread, .isNonNull = true});
 }
 
 IntrinsicResult setThreadRoot(const IntrinsicCall& call, size_t offset) {

@@ -10,8 +10,16 @@ namespace {
 
 // DWARF 4, section 7.
 enum Tag : uint8_t { kCompileUnit = 0x11, kInlinedSubroutine = 0x1d, kSubprogram = 0x2e };
-enum Attribute : uint8_t { kName = 0x03, kLineTable = 0x10, kLowPc = 0x11, kHighPc = 0x12, kLanguage = 0x13,
-                           kExternal = 0x3f, kCallFile = 0x58, kCallLine = 0x59 };
+enum Attribute : uint8_t {
+  kName = 0x03,
+  kLineTable = 0x10,
+  kLowPc = 0x11,
+  kHighPc = 0x12,
+  kLanguage = 0x13,
+  kExternal = 0x3f,
+  kCallFile = 0x58,
+  kCallLine = 0x59
+};
 enum Form : uint8_t { kAddress = 0x01, kData4 = 0x06, kString = 0x0e, kNumber = 0x0f, kOffset = 0x17, kPresent = 0x19 };
 enum LineStep : uint8_t { kExtended, kAddRow, kAdvancePc, kAdvanceLine, kSetFile };
 constexpr uint8_t kVersion = 4, kJava = 0x0b, kEndSequence = 1, kSetAddress = 2, kHasChildren = 1;
@@ -43,7 +51,9 @@ struct Section {
   std::string bytes;
 };
 
-int lineOf(const InlineScope& scope) { return std::max(scope.method->code.lineAt(scope.method->holder->pool, scope.bci), 0); }
+int lineOf(const InlineScope& scope) {
+  return std::max(scope.method->code.lineAt(scope.method->holder->pool, scope.bci), 0);
+}
 
 /// From the root of the sources.
 std::string sourceOf(const Class* klass) {
@@ -75,7 +85,8 @@ public:
   }
 
   std::string finish(uint64_t end) {
-    // Instructions of any length, rows that are statements, no special opcodes, the standard ones' operands, no folders.
+    // Instructions of any length, rows that are statements, no special opcodes, the standard ones' operands, no
+    // folders.
     constexpr uint8_t kParameters[] = {1, 1, 1, 0, 1, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, 0};
     program_.add(kAdvancePc).addNumber(end - address_).add(kExtended).addNumber(1).add(kEndSequence);
     Section header{std::string(std::begin(kParameters), std::end(kParameters)) + fileList_ + '\0'};
@@ -158,7 +169,8 @@ private:
     };
     while (!stretches.empty()) {
       auto call = callOf(stretches[0]);
-      std::span run(stretches.begin(), std::ranges::find_if(stretches, [&](auto& each) { return callOf(each) != call; }));
+      std::span run(stretches.begin(),
+                    std::ranges::find_if(stretches, [&](auto& each) { return callOf(each) != call; }));
       stretches = stretches.subspan(run.size());
       auto [caller, callee] = call;
       if (!callee) continue;

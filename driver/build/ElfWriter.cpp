@@ -88,7 +88,9 @@ public:
 
 private:
   Elf64_Ehdr& header() { return *reinterpret_cast<Elf64_Ehdr*>(loaded_.data()); }
-  size_t indexOf(std::string_view name) const { return elfSectionNamed(launcher_, name) - elfSections(launcher_).data(); }
+  size_t indexOf(std::string_view name) const {
+    return elfSectionNamed(launcher_, name) - elfSections(launcher_).data();
+  }
 
   void place(std::string_view name, uint64_t address, Extent extent) {
     uint64_t placeholder = elfSectionNamed(launcher_, name)->sh_addr;

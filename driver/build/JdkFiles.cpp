@@ -88,7 +88,8 @@ Checked<> addJdk(PackageWriter& package, const Jdk& jdk, const ModuleChoice& mod
     Bytes contents = TRY(mapFile(entry.source));
     entry.pack = TRY(obtainPack(jdk, entry.source + TRY(versionOfFile(entry.source)), contents));
     if (path == kEmbeddedModuleImage && !modules.keepsAll())
-      entry.pack = package.keep(withModulesOnly(Pack(entry.pack), contents, [&](auto name) { return modules.keeps(name); }));
+      entry.pack =
+          package.keep(withModulesOnly(Pack(entry.pack), contents, [&](auto name) { return modules.keeps(name); }));
     unmapFile(contents);
   }
   std::string notices = TRY(noticesOfExecutable(jdk, withJit));

@@ -86,7 +86,8 @@ Checked<std::set<std::string>> classesNamedBy(const Program& program) {
     for (const std::string& name : TRY(part.entry.classNames())) {
       Checked<std::vector<uint8_t>> bytes = part.entry.read(name + ".class");
       if (!bytes.ok()) continue;
-      Checked<ClassFile> file = parseClassFile(*bytes, {.newestVersion = jdk::newestClassVersion(), .previewEnabled = true});
+      Checked<ClassFile> file =
+          parseClassFile(*bytes, {.newestVersion = jdk::newestClassVersion(), .previewEnabled = true});
       if (file.ok()) addClassesNamedBy(*file, classes);
     }
   classes.insert(internalName(program.mainClass));
@@ -109,7 +110,8 @@ Checked<Words> takeAddedModules(const Words& all) {
     if (!property.starts_with("jdk.module.addmods.")) continue;
     for (const std::string& name : splitAt(value, ',')) {
       if (name == "ALL-DEFAULT" || name == "ALL-SYSTEM")
-        std::ranges::copy_if(all, std::back_inserter(added), [](auto& each) { return !each.starts_with("jdk.incubator."); });
+        std::ranges::copy_if(all, std::back_inserter(added),
+                             [](auto& each) { return !each.starts_with("jdk.incubator."); });
       else if (std::ranges::count(all, name))
         added.push_back(name);
       else if (!name.empty())
@@ -144,7 +146,8 @@ Checked<ModuleChoice> chooseModules(const Program& program) {
   while (!wanted.empty()) {
     std::string name = std::move(wanted.back());
     wanted.pop_back();
-    if (std::optional<Bytes> descriptor = image.find(name, "module-info.class"); descriptor && choice.kept.insert(name).second)
+    if (std::optional<Bytes> descriptor = image.find(name, "module-info.class");
+        descriptor && choice.kept.insert(name).second)
       std::ranges::move(requirementsIn(*descriptor), std::back_inserter(wanted));
   }
   return choice;

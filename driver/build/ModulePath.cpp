@@ -42,9 +42,8 @@ Checked<> embedModulePath(PackageWriter& package, const Outputs& outputs) {
     std::string folder = concat(kEmbeddedModules, '/', embedded.size());
     bool isFolder = std::filesystem::is_directory(entry, error);
     embedded.push_back(isFolder ? folder : concat(folder, '/', std::filesystem::path(entry).filename().string()));
-    TRY(package.addTree(entry, embedded.back(), [&](std::string_view name) {
-      return !outputs.includes(concat(entry, '/', name));
-    }));
+    TRY(package.addTree(entry, embedded.back(),
+                        [&](std::string_view name) { return !outputs.includes(concat(entry, '/', name)); }));
   }
   std::erase_if(vmOptions.arguments,
                 [](const std::string& word) { return word.starts_with("-p=") || word.starts_with("--module-path="); });

@@ -1,8 +1,8 @@
 // Programs with a module path. The JDK resolves modules as it boots, so their executables boot cold.
 #pragma once
 
-#include "driver/build/PackageWriter.h"
 #include "driver/build/Outputs.h"
+#include "driver/build/PackageWriter.h"
 
 namespace jaot {
 

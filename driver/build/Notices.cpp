@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 Checked<std::string> noticesOfJdk(const Jdk& jdk) {
   std::set<fs::path> files{"LICENSE", "NOTICE", "docs/copyright"};
   std::error_code error;
-  for (fs::recursive_directory_iterator walk(jdk.home + "/legal", error), end; !error && walk != end; walk.increment(error))
+  for (fs::recursive_directory_iterator walk(jdk.home + "/legal", error), end; !error && walk != end;
+       walk.increment(error))
     files.insert(walk->path().lexically_relative(jdk.home));
   std::string notices;
   std::set<std::string> seen;
@@ -41,10 +42,13 @@ Checked<std::string> noticesOfJaot() {
 
 Checked<std::string> noticesOfExecutable(const Jdk& jdk, bool withJit) {
   return concat("Besides its program, this executable holds:\n\n"
-                "- OpenJDK ", jdk.version, ", unmodified, under the GNU General Public License, version 2, with the\n"
+                "- OpenJDK ",
+                jdk.version,
+                ", unmodified, under the GNU General Public License, version 2, with the\n"
                 "  Classpath Exception. Whoever passes it on must also pass on or offer that JDK's source.\n",
                 withJit ? "- Parts of LLVM, under the Apache License 2.0 with LLVM Exceptions.\n" : "",
-                "- The runtime of ", productVersion(), ", with zlib, Zstandard, JSON for Modern C++ and GCC's libraries.\n\n"
+                "- The runtime of ", productVersion(),
+                ", with zlib, Zstandard, JSON for Modern C++ and GCC's libraries.\n\n"
                 "Their notices follow. The program's own jars may have others.\n",
                 TRY(noticesOfJdk(jdk)), withJit ? TRY(readFile(noticesPath("compiler"))) : "",
                 TRY(readFile(noticesPath("runtime"))));

@@ -36,7 +36,8 @@ Checked<std::string> defaultOutput(const CommandLine& line, const Program& progr
   std::error_code error;
   if (!fs::exists(fs::symlink_status(name, error))) return name;
   if (Checked<Bytes> file = mapFile(name); file.ok() && isBuiltExecutable(*file)) return name;
-  return failure("the executable would be named ", name, ", but that exists and jaot did not write it; name it with -o");
+  return failure("the executable would be named ", name,
+                 ", but that exists and jaot did not write it; name it with -o");
 }
 
 } // namespace

@@ -1,19 +1,19 @@
 #include "driver/build/PackageWriter.h"
 
+#include "driver/build/ElfWriter.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
 #include "driver/common/Text.h"
-#include "runtime/memory/Layout.h"
-#include "driver/build/ElfWriter.h"
 #include "driver/packing/Pack.h"
+#include "runtime/memory/Layout.h"
 #include "runtime/vm/Snapshot.h"
 
 #include <filesystem>
 #include <functional>
+#include <numeric>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <numeric>
 
 namespace jaot {
 namespace {
@@ -52,7 +52,8 @@ Checked<> PackageWriter::addFile(const std::string& source, const std::string& e
   struct stat status;
   if (stat(source.c_str(), &status) != 0 || access(source.c_str(), R_OK) != 0)
     return systemFailure("cannot read", source);
-  addEntry(embeddedPath, {source, status.st_mode & S_IXUSR ? kProgramMode : kDataMode, static_cast<uint64_t>(status.st_size)});
+  addEntry(embeddedPath,
+           {source, status.st_mode & S_IXUSR ? kProgramMode : kDataMode, static_cast<uint64_t>(status.st_size)});
   return {};
 }
 
@@ -102,7 +103,8 @@ Checked<std::vector<SizedPart>> PackageWriter::write(const std::string& path, co
   for (const auto& [embeddedPath, entry] : entries_) {
     Extent extent = TRY(appendFile(package, entry));
     bool isPacked = !entry.pack.empty();
-    files.push_back({.contents = extent, .mode = entry.mode, .isPacked = isPacked, .size = isPacked ? entry.size : extent.size});
+    files.push_back(
+        {.contents = extent, .mode = entry.mode, .isPacked = isPacked, .size = isPacked ? entry.size : extent.size});
     if (extent.size) sizes.push_back({groupOf(embeddedPath), fs::path(embeddedPath).filename(), extent.size});
   }
 

@@ -64,7 +64,9 @@ std::vector<Bar> largestFirst(std::vector<Bar> bars) {
   return bars;
 }
 
-Bar sizeBar(std::string label, uint64_t bytes) { return {std::move(label), {static_cast<double>(bytes)}, sizeText(bytes), 3}; }
+Bar sizeBar(std::string label, uint64_t bytes) {
+  return {std::move(label), {static_cast<double>(bytes)}, sizeText(bytes), 3};
+}
 
 std::string sizeChart(std::span<const SizedPart> sizes) {
   std::map<std::string_view, std::vector<SizedPart>> groups;
@@ -109,16 +111,19 @@ struct Tally {
     if (!path.empty()) return parts[path[0]].add(method, path.subspan(1), namesMethods);
     constexpr std::string_view kFates[] = {"optimised", "compiled quickly", "bytecode"};
     if (namesMethods)
-      methods += concat("<li class=\"c", size_t{fateOf(method)}, "\">", html(concat(method.name, method.descriptor)), ": ",
-                        kFates[fateOf(method)], "</li>\n");
+      methods += concat("<li class=\"c", size_t{fateOf(method)}, "\">", html(concat(method.name, method.descriptor)),
+                        ": ", kFates[fateOf(method)], "</li>\n");
   }
 
   std::string details() const {
     std::vector<Bar> bars;
     for (const auto& [name, part] : parts)
-      bars.push_back({name, {part.counts.begin(), part.counts.end()},
-                      concat(part.counts[Optimised], " / ", part.counts[Quick], " / ", part.counts[Bytecode], ", ", sizeText(part.codeBytes)),
-                      0, part.details()});
+      bars.push_back({name,
+                      {part.counts.begin(), part.counts.end()},
+                      concat(part.counts[Optimised], " / ", part.counts[Quick], " / ", part.counts[Bytecode], ", ",
+                             sizeText(part.codeBytes)),
+                      0,
+                      part.details()});
     return methods.empty() ? chartOf(largestFirst(bars)) : concat("<ul>\n", methods, "</ul>\n");
   }
 };
@@ -140,8 +145,9 @@ std::string summaryOf(const BuildFacts& facts) {
   double seconds = 0;
   for (const progress::TimedStep& step : facts.steps) seconds += step.seconds;
   Words modules(facts.modules.kept.begin(), facts.modules.kept.end());
-  return html(concat(sizeText(totalOf(facts.sizes)), ", built in ", decimal(seconds), " s by ", productVersion(), ", with OpenJDK ",
-                     facts.jdk.version, modules.empty() ? " and all its modules" : " and its modules " + joinWith(modules, ", "), '.'));
+  return html(concat(sizeText(totalOf(facts.sizes)), ", built in ", decimal(seconds), " s by ", productVersion(),
+                     ", with OpenJDK ", facts.jdk.version,
+                     modules.empty() ? " and all its modules" : " and its modules " + joinWith(modules, ", "), '.'));
 }
 
 } // namespace

@@ -54,8 +54,12 @@ Json mavenArtifactsIn(const ClassPathEntry& jar) {
     std::string group = propertyIn(textOf(text), "groupId"), name = propertyIn(textOf(text), "artifactId"),
                 version = propertyIn(textOf(text), "version");
     if (group.empty() || name.empty() || version.empty()) continue;
-    Json artifact = {{"type", "library"}, {"group", group}, {"name", name}, {"version", version},
-                     {"purl", concat("pkg:maven/", percentEncoded(group), '/', percentEncoded(name), '@', percentEncoded(version))}};
+    Json artifact = {
+        {"type", "library"},
+        {"group", group},
+        {"name", name},
+        {"version", version},
+        {"purl", concat("pkg:maven/", percentEncoded(group), '/', percentEncoded(name), '@', percentEncoded(version))}};
     if (std::ranges::find(artifacts, artifact) == artifacts.end()) artifacts.push_back(std::move(artifact));
   }
   return artifacts;
@@ -67,8 +71,9 @@ Json takeOwnArtifact(Json& artifacts, const std::string& fileName) {
     const auto& name = artifact["name"].get_ref<const std::string&>();
     return fileName.starts_with(name) ? name.size() : 0;
   };
-  auto own = std::max_element(artifacts.begin(), artifacts.end(),
-                              [&](const Json& first, const Json& second) { return lengthOfMatch(first) < lengthOfMatch(second); });
+  auto own = std::max_element(artifacts.begin(), artifacts.end(), [&](const Json& first, const Json& second) {
+    return lengthOfMatch(first) < lengthOfMatch(second);
+  });
   if (own == artifacts.end() || !lengthOfMatch(*own)) return Json::object();
   Json artifact = std::move(*own);
   artifacts.erase(own);
@@ -89,7 +94,8 @@ Checked<Json> describeNestedJar(Bytes contents, const std::string& place) {
 Checked<Json> describeJar(const std::string& source, const std::string& place, bool isNested) {
   std::filesystem::path path = place;
   Bytes contents = TRY(mapFile(source));
-  Json component = {{"type", "library"}, {"bom-ref", place}, {"name", path.stem().native()}, {"hashes", hashesOf(contents)}};
+  Json component = {
+      {"type", "library"}, {"bom-ref", place}, {"name", path.stem().native()}, {"hashes", hashesOf(contents)}};
   unmapFile(contents);
   Checked<ClassPathEntry> jar = ClassPathEntry::open(source, 0);
   if (!jar.ok()) return component;
@@ -118,11 +124,14 @@ Checked<Json> describeJdk(const Jdk& jdk, const ModuleChoice& modules) {
   std::string release = TRY(readFile(jdk.home + "/release")), vendor = propertyIn(release, "IMPLEMENTOR");
   std::string version = propertyIn(release, "JAVA_RUNTIME_VERSION");
   Words kept(modules.kept.begin(), modules.kept.end());
-  Json component = {{"type", "platform"}, {"bom-ref", "openjdk"}, {"name", "OpenJDK"},
-                    {"version", version.empty() ? jdk.version : version},
-                    {"purl", "pkg:generic/openjdk@" + percentEncoded(jdk.version)},
-                    {"properties", Json::array({{{"name", "jaot:modules"},
-                                                 {"value", kept.empty() ? propertyIn(release, "MODULES") : joinWith(kept, " ")}}})}};
+  Json component = {
+      {"type", "platform"},
+      {"bom-ref", "openjdk"},
+      {"name", "OpenJDK"},
+      {"version", version.empty() ? jdk.version : version},
+      {"purl", "pkg:generic/openjdk@" + percentEncoded(jdk.version)},
+      {"properties", Json::array({{{"name", "jaot:modules"},
+                                   {"value", kept.empty() ? propertyIn(release, "MODULES") : joinWith(kept, " ")}}})}};
   if (!vendor.empty()) component["supplier"] = {{"name", vendor}};
   return licensed(std::move(component), "GPL-2.0-only WITH Classpath-exception-2.0");
 }
@@ -138,13 +147,18 @@ Checked<std::string> sbomOf(const std::string& executable, const std::map<std::s
   Json jaot = {{"type", "application"}, {"name", "jaot"}, {"version", splitAt(productVersion(), ' ')[1]}};
   components.push_back({{"type", "platform"}, {"bom-ref", "jaot"}, {"name", "jaot"}, {"version", jaot["version"]}});
   if (withJit)
-    components.push_back(licensed({{"type", "library"}, {"bom-ref", "llvm"}, {"name", "LLVM"}, {"version", JAOT_LLVM_VERSION}},
-                                  "Apache-2.0 WITH LLVM-exception"));
+    components.push_back(
+        licensed({{"type", "library"}, {"bom-ref", "llvm"}, {"name", "LLVM"}, {"version", JAOT_LLVM_VERSION}},
+                 "Apache-2.0 WITH LLVM-exception"));
   for (const Json& component : components) references.push_back(component["bom-ref"]);
 
-  Json self = {{"type", "application"}, {"bom-ref", "executable"},
-               {"name", std::filesystem::path(executable).filename().native()}, {"hashes", hashesOf(TRY(mapFile(executable)))}};
-  Json document = {{"bomFormat", "CycloneDX"}, {"specVersion", "1.5"}, {"version", 1},
+  Json self = {{"type", "application"},
+               {"bom-ref", "executable"},
+               {"name", std::filesystem::path(executable).filename().native()},
+               {"hashes", hashesOf(TRY(mapFile(executable)))}};
+  Json document = {{"bomFormat", "CycloneDX"},
+                   {"specVersion", "1.5"},
+                   {"version", 1},
                    {"metadata", {{"tools", {{"components", Json::array({jaot})}}}, {"component", self}}},
                    {"components", components},
                    {"dependencies", Json::array({{{"ref", "executable"}, {"dependsOn", references}}})}};

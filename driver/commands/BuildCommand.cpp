@@ -88,10 +88,12 @@ Checked<int> buildCommand(const CommandLine& line) {
   if (!outputs.sbom.empty())
     TRY(writeText(outputs.sbom, TRY(sbomOf(outputs.executable, package.programFiles(), jdk, modules, withJit))));
   if (!outputs.report.empty())
-    TRY(writeText(outputs.report, TRY(reportPage({outputs.executable, jdk, modules, sizes, steps, compiled.has_value()}))));
+    TRY(writeText(outputs.report,
+                  TRY(reportPage({outputs.executable, jdk, modules, sizes, steps, compiled.has_value()}))));
 
   progress::notice(concat("wrote ", outputs.executable, ": ", summaryOf(compiled)));
-  progress::notice(concat("its ", sizeText(totalOf(sizes)), " hold OpenJDK ", jdk.version, withJit ? " and parts of LLVM" : "",
+  progress::notice(concat("its ", sizeText(totalOf(sizes)), " hold OpenJDK ", jdk.version,
+                          withJit ? " and parts of LLVM" : "",
                           "; run it with JAOT_OPTIONS=--licenses for the terms of passing it on"));
   return 0;
 }

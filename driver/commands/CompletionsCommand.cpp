@@ -20,7 +20,8 @@ std::string bashCommand(const CommandInfo& info) {
     if (!option.choices.empty())
       text += concat("    ", patternOf(option), ") words=", shellWord(joinWith(option.choices, " ")), " ;;\n");
     else if (option.takesNextWord())
-      text += concat("    ", patternOf(option), ") ", takesFolder(option) ? "compopt +o default -o dirnames 2>/dev/null" : "", ";;\n");
+      text += concat("    ", patternOf(option), ") ",
+                     takesFolder(option) ? "compopt +o default -o dirnames 2>/dev/null" : "", ";;\n");
   }
   return concat(text, "    *) [[ $2 == -* ]] && words=", shellWord(joinWith(namesOf(options), " ")),
                 " || words=", shellWord(joinWith(splitAt(info.choices, '|'), " ")), " ;;\n    esac ;;\n");
@@ -69,7 +70,8 @@ std::string zshScript() {
 std::string fishScript() {
   std::string script;
   for (const CommandInfo& info : commands()) {
-    script += concat("complete -c jaot -n __fish_use_subcommand -f -a ", info.name, " -d ", shellWord(info.summary), '\n');
+    script +=
+        concat("complete -c jaot -n __fish_use_subcommand -f -a ", info.name, " -d ", shellWord(info.summary), '\n');
     std::string start = concat("complete -c jaot -n '__fish_seen_subcommand_from ", info.name, '\'');
     if (!takesProgram(info.command))
       script += concat(start, " -f -a ", shellWord(joinWith(splitAt(info.choices, '|'), " ")), '\n');
@@ -77,7 +79,8 @@ std::string fishScript() {
       script += start;
       for (const std::string& name : option.names)
         script += name.starts_with("--") ? " -l " + shellWord(name.substr(2)) : " -o " + shellWord(name.substr(1));
-      if (option.takesNextWord()) script += option.choices.empty() ? " -r" : " -x -a " + shellWord(joinWith(option.choices, " "));
+      if (option.takesNextWord())
+        script += option.choices.empty() ? " -r" : " -x -a " + shellWord(joinWith(option.choices, " "));
       script += concat(" -d ", shellWord(option.description), '\n');
     }
   }

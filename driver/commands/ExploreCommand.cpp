@@ -1,12 +1,12 @@
 #include "driver/commands/Commands.h"
-#include "driver/setup/Installation.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
-#include "driver/setup/Display.h"
 #include "driver/inspect/Json.h"
 #include "driver/inspect/PageData.h"
 #include "driver/inspect/Selection.h"
+#include "driver/setup/Display.h"
+#include "driver/setup/Installation.h"
 #include "driver/trace/Trace.h"
 
 #include <filesystem>

@@ -34,7 +34,8 @@ std::string helpLine(std::string_view term, std::string_view description, size_t
 std::string optionLines(const std::vector<OptionInfo>& options) {
   constexpr size_t kWidth = 34;
   std::string lines;
-  for (const OptionInfo& option : options) lines += helpLine(option.names[0] + option.value, option.description, kWidth);
+  for (const OptionInfo& option : options)
+    lines += helpLine(option.names[0] + option.value, option.description, kWidth);
   return lines;
 }
 
@@ -52,13 +53,15 @@ std::string roffTerm(std::string_view term, std::string_view description) {
 
 std::string roffOptions(const std::vector<OptionInfo>& options) {
   std::string text;
-  for (const OptionInfo& option : options) text += roffTerm(joinWith(option.names, ", ") + option.value, option.description);
+  for (const OptionInfo& option : options)
+    text += roffTerm(joinWith(option.names, ", ") + option.value, option.description);
   return text;
 }
 
 std::string roffCommand(const CommandInfo& info) {
   std::string text = concat(".SS jaot ", info.name, " \\- ", roff(info.summary), "\n.nf\n");
-  for (const std::string& form : splitAt(info.forms, '\n')) text += concat("\\fBjaot ", info.name, "\\fR ", roff(form), '\n');
+  for (const std::string& form : splitAt(info.forms, '\n'))
+    text += concat("\\fBjaot ", info.name, "\\fR ", roff(form), '\n');
   text += concat(".fi\n.PP\n", roff(info.details), '\n', roffOptions(describeOptions(info.command)), ".PP\n.EX\n");
   for (const std::string& example : splitAt(info.examples, '\n')) text += concat("$ ", roff(example), '\n');
   return text + ".EE\n";
@@ -90,8 +93,8 @@ std::string helpFor(const CommandInfo& info) {
 
 Checked<int> manualCommand(const CommandLine& /*line*/) {
   std::string page = concat(".TH JAOT 1 \"\" \"", productVersion(), "\"\n.SH NAME\njaot \\- ", kProductSummary,
-                            "\n.SH SYNOPSIS\n\\fBjaot\\fR COMMAND [OPTIONS] [PROGRAM]\n.br\n\\fBjaot ", roff("--version"),
-                            "\\fR\n.SH COMMANDS\n");
+                            "\n.SH SYNOPSIS\n\\fBjaot\\fR COMMAND [OPTIONS] [PROGRAM]\n.br\n\\fBjaot ",
+                            roff("--version"), "\\fR\n.SH COMMANDS\n");
   for (const CommandInfo& info : commands()) page += roffCommand(info);
   page += ".SH VM OPTIONS\nThese are for run and build, and for JAOT_OPTIONS.\n" + roffOptions(listedVmOptions());
   page += ".SH ENVIRONMENT\n";

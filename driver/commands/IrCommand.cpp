@@ -1,9 +1,9 @@
 #include "driver/commands/Commands.h"
 #include "driver/common/Messages.h"
 #include "driver/inspect/CompiledStages.h"
-#include "driver/setup/Display.h"
 #include "driver/inspect/FrontendStages.h"
 #include "driver/inspect/Selection.h"
+#include "driver/setup/Display.h"
 
 namespace jaot {
 namespace {

@@ -39,7 +39,8 @@ progress::Audience audienceOf(Command command, const CommandLine& line) {
   using enum progress::Audience;
   if (line.isQuiet) return Nobody;
   // In a log, the others' standard error belongs to the program.
-  return command == Command::Build || command == Command::Prepare || command == Command::Cache ? TerminalOrLog : Terminal;
+  return command == Command::Build || command == Command::Prepare || command == Command::Cache ? TerminalOrLog
+                                                                                               : Terminal;
 }
 
 Checked<int> dispatch(const Words& words) {

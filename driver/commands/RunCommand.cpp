@@ -1,9 +1,9 @@
 #include "driver/commands/Commands.h"
-#include "driver/setup/Images.h"
-#include "driver/setup/Installation.h"
 #include "driver/common/Messages.h"
 #include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
+#include "driver/setup/Images.h"
+#include "driver/setup/Installation.h"
 #include "frontend/jar/ClassPath.h"
 #include "runtime/jdk/Traits.h"
 

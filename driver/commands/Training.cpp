@@ -1,12 +1,12 @@
 #include "driver/commands/Training.h"
 
-#include "driver/setup/ChildProcess.h"
 #include "driver/commands/Commands.h"
 #include "driver/common/Messages.h"
 #include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
-#include "driver/setup/ScratchFolder.h"
+#include "driver/setup/ChildProcess.h"
 #include "driver/setup/Progress.h"
+#include "driver/setup/ScratchFolder.h"
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -23,7 +23,8 @@ const Elf64_Shdr* elfSectionNamed(Bytes file, std::string_view name) {
   if (namesAt >= sections.size()) return nullptr;
   std::string_view names = textOf(elfContents(file, sections[namesAt]));
   for (const Elf64_Shdr& section : sections)
-    if (section.sh_name < names.size() && names.substr(section.sh_name).starts_with(concat(name, '\0'))) return &section;
+    if (section.sh_name < names.size() && names.substr(section.sh_name).starts_with(concat(name, '\0')))
+      return &section;
   return nullptr;
 }
 

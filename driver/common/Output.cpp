@@ -1,7 +1,7 @@
 #include "driver/common/Output.h"
 
-#include "driver/common/Messages.h"
 #include "driver/common/Files.h"
+#include "driver/common/Messages.h"
 #include "driver/common/Text.h"
 
 #include <csignal>

@@ -2,8 +2,8 @@
 
 #include "driver/common/Messages.h"
 #include "driver/common/PerfMap.h"
-#include "runtime/memory/Layout.h"
 #include "driver/common/Spelling.h"
+#include "runtime/memory/Layout.h"
 
 #include <algorithm>
 #include <charconv>

@@ -11,7 +11,8 @@ class VmOptionParser {
 public:
   /// Applies the option that starts `words`, and returns how many of them it took. `otherNames` gives what else a
   /// mistyped one may have meant.
-  Checked<size_t> applyFirst(std::span<const std::string> words, FunctionRef<Words()> otherNames = [] { return Words(); });
+  Checked<size_t>
+  applyFirst(std::span<const std::string> words, FunctionRef<Words()> otherNames = [] { return Words(); });
   Checked<> applyAll(std::span<const std::string> words);
   /// Applies the options in an environment variable, if it is set.
   Checked<> applyVariable(const char* name);

@@ -1,7 +1,7 @@
 #include "driver/common/Messages.h"
 #include "driver/inspect/Disassembly.h"
-#include "driver/setup/Display.h"
 #include "driver/inspect/StageParts.h"
+#include "driver/setup/Display.h"
 #include "runtime/StackTrace.h"
 #include "runtime/invoke/Linkage.h"
 

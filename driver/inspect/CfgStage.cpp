@@ -1,5 +1,5 @@
-#include "driver/setup/Display.h"
 #include "driver/inspect/StageParts.h"
+#include "driver/setup/Display.h"
 #include "runtime/classes/Class.h"
 
 namespace jaot {

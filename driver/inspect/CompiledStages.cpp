@@ -1,10 +1,10 @@
 #include "driver/inspect/CompiledStages.h"
 
-#include "driver/setup/Installation.h"
 #include "driver/common/Messages.h"
 #include "driver/inspect/CompiledText.h"
-#include "driver/setup/Display.h"
 #include "driver/inspect/Json.h"
+#include "driver/setup/Display.h"
+#include "driver/setup/Installation.h"
 #include "runtime/classes/Prepared.h"
 
 #include <map>

@@ -1,13 +1,14 @@
 #include "driver/inspect/Input.h"
 
-#include "driver/setup/Images.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
 #include "driver/inspect/Disassembly.h"
-#include "driver/setup/Display.h"
 #include "driver/inspect/Selection.h"
 #include "driver/inspect/SourceCompiler.h"
+#include "driver/setup/Display.h"
+#include "driver/setup/Images.h"
+#include "driver/setup/ScratchFolder.h"
 #include "frontend/ModuleImage.h"
 #include "runtime/Exceptions.h"
 #include "runtime/StackTrace.h"
@@ -16,7 +17,6 @@
 #include "runtime/classes/Initialization.h"
 #include "runtime/classes/Verification.h"
 #include "runtime/jdk/Traits.h"
-#include "driver/setup/ScratchFolder.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,8 +1,8 @@
 #include "driver/inspect/PageData.h"
 
-#include "driver/setup/Installation.h"
-#include "driver/setup/Display.h"
 #include "driver/inspect/FrontendStages.h"
+#include "driver/setup/Display.h"
+#include "driver/setup/Installation.h"
 #include "runtime/StackTrace.h"
 #include "runtime/classes/Prepared.h"
 #include "runtime/code/Inspector.h"

@@ -4,8 +4,8 @@
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
 #include "driver/setup/Display.h"
-#include "runtime/vm/Options.h"
 #include "driver/setup/ScratchFolder.h"
+#include "runtime/vm/Options.h"
 
 #include <algorithm>
 #include <csignal>

@@ -2,8 +2,8 @@
 
 #include "driver/common/Messages.h"
 #include "driver/inspect/Disassembly.h"
-#include "driver/setup/Display.h"
 #include "driver/inspect/Input.h"
+#include "driver/setup/Display.h"
 
 namespace jaot {
 

@@ -2,8 +2,8 @@
 // references come from the verifier's inference.
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
-#include "driver/setup/Display.h"
 #include "driver/inspect/StageParts.h"
+#include "driver/setup/Display.h"
 #include "runtime/classes/Verification.h"
 
 namespace jaot {

@@ -1,10 +1,10 @@
 // lib/server/libjvm.so: the VM for another program to host through JNI, such as the JDK's launchers with -XXaltjvm.
 
-#include "driver/setup/Installation.h"
-#include "driver/setup/Jdk.h"
 #include "driver/common/Messages.h"
 #include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
+#include "driver/setup/Installation.h"
+#include "driver/setup/Jdk.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/jni/Invocation.h"
 #include "runtime/vm/Vm.h"

@@ -78,7 +78,8 @@ void rebaseCalls(std::span<uint8_t> code, int sign) {
   // Only distances that fit in fewer bits change, and wrap within those, so that the reverse finds the same ones.
   constexpr unsigned kSpareBits = 5;
   auto wrap = [](uint32_t value) { return static_cast<int32_t>(value << kSpareBits) >> kSpareBits; };
-  for (uint8_t *at = code.data(), *end = at + code.size(); (at = static_cast<uint8_t*>(std::memchr(at, kCall, end - at)));) {
+  for (uint8_t *at = code.data(), *end = at + code.size();
+       (at = static_cast<uint8_t*>(std::memchr(at, kCall, end - at)));) {
     int32_t distance = 0;
     if (static_cast<size_t>(end - ++at) < sizeof distance) return;
     std::memcpy(&distance, at, sizeof distance);

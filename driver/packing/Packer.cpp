@@ -36,7 +36,8 @@ struct Piece {
 std::string_view ownerOf(const ModuleImage::Resource& resource) {
   bool isOfImage = resource.module.find('.') == std::string_view::npos;
   bool listsLocales = resource.module == "jdk.localedata" && resource.folder.ends_with("/provider");
-  bool listsCharsets = resource.name.starts_with("ExtendedCharsets") || resource.name.starts_with("AbstractCharsetProvider");
+  bool listsCharsets =
+      resource.name.starts_with("ExtendedCharsets") || resource.name.starts_with("AbstractCharsetProvider");
   return isOfImage || listsLocales || listsCharsets || resource.name == "module-info" ? "" : resource.module;
 }
 
@@ -75,8 +76,8 @@ std::vector<Piece> cut(Bytes contents) {
   size_t size = isLibrary ? kLibraryChunk : kIdleChunk;
   std::vector<Piece> pieces;
   for (size_t at = 0; at < contents.size(); at += size)
-    pieces.push_back({contents.subspan(at, std::min(size, contents.size() - at)),
-                      isLibrary ? Coding::MachineCode : Coding::Plain});
+    pieces.push_back(
+        {contents.subspan(at, std::min(size, contents.size() - at)), isLibrary ? Coding::MachineCode : Coding::Plain});
   return pieces;
 }
 

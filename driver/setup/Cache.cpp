@@ -4,9 +4,9 @@
 #include "driver/setup/Cache.h"
 
 #include "driver/common/Files.h"
+#include "driver/common/Messages.h"
 #include "driver/common/Output.h"
 #include "runtime/memory/Layout.h"
-#include "driver/common/Messages.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,10 +1,10 @@
 #include "driver/setup/CommandLine.h"
 
-#include "driver/setup/ArgumentFile.h"
 #include "driver/common/Messages.h"
-#include "driver/common/VmOptionTable.h"
-#include "driver/setup/OptionTable.h"
 #include "driver/common/Spelling.h"
+#include "driver/common/VmOptionTable.h"
+#include "driver/setup/ArgumentFile.h"
+#include "driver/setup/OptionTable.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,15 +1,15 @@
 #include "driver/setup/Images.h"
 
-#include "driver/setup/Cache.h"
-#include "driver/setup/ChildProcess.h"
-#include "driver/setup/Installation.h"
 #include "driver/common/Elf.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
+#include "driver/common/VmOptionTable.h"
+#include "driver/setup/Cache.h"
+#include "driver/setup/ChildProcess.h"
+#include "driver/setup/Installation.h"
+#include "driver/setup/Progress.h"
 #include "runtime/Exceptions.h"
 #include "runtime/vm/Snapshot.h"
-#include "driver/setup/Progress.h"
-#include "driver/common/VmOptionTable.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -63,10 +63,11 @@ int saveVm(std::optional<SnapshotFile> base, std::string_view modules, FunctionR
   host.loadCompiler = nullptr;
   return withBuildVm(base, [&] {
     Checked<> result = work();
-    if (result.ok()) result = writeSnapshot([&](Bytes pages) -> Checked<> {
-      if (!writeAll(descriptor, pages)) return systemFailure("cannot write", "the saved VM");
-      return {};
-    });
+    if (result.ok())
+      result = writeSnapshot([&](Bytes pages) -> Checked<> {
+        if (!writeAll(descriptor, pages)) return systemFailure("cannot write", "the saved VM");
+        return {};
+      });
     return result.ok() ? 0 : reportError(result.error());
   });
 }

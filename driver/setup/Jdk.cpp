@@ -1,9 +1,9 @@
 #include "driver/setup/Jdk.h"
 
-#include "driver/setup/Cache.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
+#include "driver/setup/Cache.h"
 #include "frontend/ModuleImage.h"
 #include "runtime/jdk/Traits.h"
 

@@ -1,8 +1,8 @@
 #include "driver/setup/Program.h"
 
-#include "driver/setup/Images.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Package.h"
+#include "driver/setup/Images.h"
 #include "frontend/ModuleImage.h"
 #include "runtime/classes/Prepared.h"
 #include "runtime/jdk/MainMethod.h"
@@ -72,7 +72,8 @@ private:
   /// A part is tied to those that it names by a relative path, and to those that it holds.
   std::vector<Words> tiedGroups() const {
     auto leadsTo = [&](const ClassPathEntry& from, const ClassPathEntry& to) {
-      return relativeReferences_.contains({from.path(), to.path()}) || (!from.isJar() && isWithin(to.path(), from.path()));
+      return relativeReferences_.contains({from.path(), to.path()}) ||
+             (!from.isJar() && isWithin(to.path(), from.path()));
     };
     std::vector<Words> groups;
     std::set<const ClassPathEntry*> grouped;

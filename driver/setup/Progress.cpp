@@ -44,7 +44,9 @@ State& state() {
   return shared;
 }
 
-bool isHeard() { return audience == Audience::TerminalOrLog || (audience == Audience::Terminal && isatty(STDERR_FILENO)); }
+bool isHeard() {
+  return audience == Audience::TerminalOrLog || (audience == Audience::Terminal && isatty(STDERR_FILENO));
+}
 
 /// The line is wiped with spaces, which every terminal understands, and so must not wrap.
 void draw(std::string_view title, size_t done, size_t total) {
@@ -52,7 +54,9 @@ void draw(std::string_view title, size_t done, size_t total) {
   winsize window{};
   size_t width = (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : kUsualWidth) - 1;
   std::string line = concat("jaot: ", title);
-  if (total) line += concat(" [", padRight(std::string(kBarWidth * done / total, '#'), kBarWidth), "] ", 100 * done / total, '%');
+  if (total)
+    line +=
+        concat(" [", padRight(std::string(kBarWidth * done / total, '#'), kBarWidth), "] ", 100 * done / total, '%');
   line = padRight(line, state().lineWidth).substr(0, width);
   state().lineWidth = line.size();
   std::fprintf(stderr, allowsColour(STDERR_FILENO) ? "\r\x1b[36m%s\x1b[0m" : "\r%s", line.c_str());

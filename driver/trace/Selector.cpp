@@ -1,9 +1,9 @@
 #include "driver/trace/Selector.h"
 
-#include "driver/setup/ChildProcess.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/inspect/Selection.h"
+#include "driver/setup/ChildProcess.h"
 #include "frontend/ModuleImage.h"
 #include "runtime/classes/Loading.h"
 

@@ -1,10 +1,10 @@
 #include "driver/trace/Trace.h"
 
-#include "driver/setup/ChildProcess.h"
-#include "driver/setup/Images.h"
 #include "driver/common/Messages.h"
 #include "driver/common/VmOptionTable.h"
+#include "driver/setup/ChildProcess.h"
 #include "driver/setup/Display.h"
+#include "driver/setup/Images.h"
 #include "driver/trace/Recording.h"
 #include "driver/trace/TextSink.h"
 #include "driver/trace/Tracer.h"

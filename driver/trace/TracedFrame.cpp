@@ -28,9 +28,7 @@ std::vector<ShownSlot> showSlots(const std::vector<SlotKind>& kinds, const Slot*
 
 bool isMember(ConstantTag tag) { return tag >= ConstantTag::Fieldref && tag <= ConstantTag::InterfaceMethodref; }
 
-bool isResolved(const PoolEntry& entry) {
-  return entry.target || entry.hasObject || entry.readyUses || entry.failed;
-}
+bool isResolved(const PoolEntry& entry) { return entry.target || entry.hasObject || entry.readyUses || entry.failed; }
 
 std::string loaderText(const Class* klass) {
   Object* loader = klass->loader->object.get();

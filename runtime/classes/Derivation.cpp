@@ -7,12 +7,12 @@
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
 #include "runtime/classes/Resolution.h"
+#include "runtime/classes/SavedClassFile.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/jdk/MainMethod.h"
 #include "runtime/jdk/Release.h"
 #include "runtime/memory/Shelves.h"
 #include "runtime/vm/Options.h"
-#include "runtime/classes/SavedClassFile.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -8,12 +8,12 @@
 #include "runtime/classes/Lookup.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
+#include "runtime/classes/SavedClassFile.h"
 #include "runtime/classes/Unloading.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/memory/MetaMap.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/vm/Options.h"
-#include "runtime/classes/SavedClassFile.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -2,8 +2,8 @@
 
 #include "runtime/memory/Shelves.h"
 
-#include <unordered_set>
 #include <algorithm>
+#include <unordered_set>
 
 namespace jaot {
 namespace {

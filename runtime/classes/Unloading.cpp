@@ -22,6 +22,7 @@ std::atomic<unsigned> pauses = 0;
 constexpr size_t kLeastGrowth = 2 * kMiB, kLeastClassBytes = 2 * kKiB;
 std::atomic<size_t> bytesSinceCollection = 0;
 size_t survivingBytes = 0;
+int64_t unloadedClasses = 0;
 
 size_t weightOf(size_t classFileBytes) { return std::max(classFileBytes, kLeastClassBytes); }
 
@@ -46,6 +47,8 @@ void forgetDeadTargets(Class* klass) {
 }
 
 } // namespace
+
+int64_t unloadedCount() { return unloadedClasses; }
 
 void keepAlive(Loader* user, Loader* used) {
   if (!used || !used->isCollectable || used == user) return;
@@ -120,7 +123,10 @@ void Reachability::unloadTheRest() {
   forgetConstraints(isDeadMetadata);
   survivingBytes = 0;
   forEachClass([&](Class* klass) {
-    if (isDeadMetadata(klass)) return;
+    if (isDeadMetadata(klass)) {
+      unloadedClasses += !klass->isArray();
+      return;
+    }
     forgetDeadTargets(klass);
     if (klass->loader->isCollectable) survivingBytes += weightOf(klass->fileSize);
   });

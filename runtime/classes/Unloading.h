@@ -26,6 +26,9 @@ struct Pause {
 /// Collects garbage if collectable loaders have grown much since the last time, which the heap's own limits do not see.
 void collectIfGrown(size_t classFileBytes);
 
+/// Array classes do not count.
+int64_t unloadedCount();
+
 /// Whether a full collection now could unload anything.
 bool isPossible();
 

@@ -135,7 +135,7 @@ void installEntrypoints() {
   writeInterpreterStub(reinterpret_cast<uint8_t*>(interpreterEntry()));
   writeNativeCallStub(reinterpret_cast<uint8_t*>(nativeCallEntry()));
 #define ENTRYPOINT(name, kind, ...)                                                                                    \
-  static_assert(addressOf(Entrypoint::name) < nativeCallEntry());                                            \
+  static_assert(addressOf(Entrypoint::name) < nativeCallEntry());                                                      \
   write<EntrypointKind::kind, entry::name>(Entrypoint::name);
 #include "runtime/code/Entrypoints.def"
   if (mprotect(reinterpret_cast<void*>(kEntrypointBase), kPageSize, PROT_READ | PROT_EXEC) != 0)

@@ -152,8 +152,7 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
   if (!receiver) return throwNullPointer();
   if (target.requiredInterface && !receiver->klass->isSubtypeOf(target.requiredInterface))
     return throwNotImplemented(receiver->klass, target.requiredInterface);
-  return target.dispatch == CallTarget::Dispatch::Direct ? method
-                                                         : selectAndNote(frame, receiver->klass, method);
+  return target.dispatch == CallTarget::Dispatch::Direct ? method : selectAndNote(frame, receiver->klass, method);
 }
 
 template <Use Kind> [[gnu::noinline]] HANDLER(invokeSlowly) {

@@ -56,7 +56,7 @@ constexpr std::string_view kFixedUp[] = {
 };
 /// Later releases read these too, and only in StaticProperty or for the standard streams.
 constexpr std::string_view kFixedUpCentrally[] = {"user.", "os.version", "sun.jnu.encoding", "stdout.encoding",
-                                                "stderr.encoding"};
+                                                  "stderr.encoding"};
 constexpr std::string_view kNativeAccess = "jdk.module.enable.native.access.";
 constexpr std::string_view kVarying[] = {"user.", "os.version", "java.vm.info", "sun.jnu.encoding", "sun.java.command"};
 
@@ -135,7 +135,8 @@ Result<> restoreFiles() {
   KnownClass file{"java/io/File"}, fileSystem{"java/io/UnixFileSystem"}, classPath{"jdk/internal/loader/URLClassPath"},
       builtinLoader{"jdk/internal/loader/BuiltinClassLoader"};
   Object* files = KnownField<Object*>{file, traits().fileSystemField}.getStatic();
-  if (!traits().centralizesProperties) KnownField<Object*>{fileSystem, "javaHome"}.set(files, TRY(property("java.home")));
+  if (!traits().centralizesProperties)
+    KnownField<Object*>{fileSystem, "javaHome"}.set(files, TRY(property("java.home")));
   KnownField<Object*>{fileSystem, "userDir"}.set(files, TRY(property("user.dir")));
   Object* path = TRY(
       construct(KnownMethod{classPath, "<init>", "(Ljava/lang/String;Z)V"}, TRY(property("java.class.path")), false));

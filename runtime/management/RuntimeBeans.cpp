@@ -3,6 +3,7 @@
 #include "runtime/Strings.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/threads/Futex.h"
 #include "runtime/vm/Options.h"
@@ -35,14 +36,14 @@ int32_t getProcessId() { return getpid(); }
 int64_t getStartupTime() { return startMillis; }
 int64_t getUptime() { return (nanosOn(CLOCK_MONOTONIC) - startTicks) / kNanosPerMilli; }
 
+int64_t getUnloadedClassCount() { return unloading::unloadedCount(); }
+
 int64_t getTotalClassCount() {
-  int64_t count = 0;
+  unloading::Pause pause;
+  int64_t count = unloading::unloadedCount();
   forEachClass([&](Class* klass) { count += !klass->isArray() && !klass->isPrimitive() && !klass->isUnpublished; });
   return count;
 }
-
-/// Unloaded classes are not counted, here or in the total.
-int64_t getUnloadedClassCount() { return 0; }
 
 bool getVerboseClass() { return vmOptions.verboseClass; }
 void setVerboseClass(bool verbose) { vmOptions.verboseClass = verbose; }

@@ -1,6 +1,7 @@
 // The natives behind ThreadMXBean.
 #include "runtime/Arrays.h"
 #include "runtime/StackTrace.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/threads/JavaThread.h"
@@ -66,6 +67,7 @@ Result<Object*> describe(int64_t id, int32_t maxDepth) {
   int32_t status = 0;
   Wait wait;
   threads::Activity activity{};
+  unloading::Pause pause;
   std::vector<JavaFrame> frames;
   TRY(inspect([&] {
     Thread* thread = threadWithId(id);
@@ -74,7 +76,7 @@ Result<Object*> describe(int64_t id, int32_t maxDepth) {
     status = static_cast<int32_t>(threads::statusOf(javaThread));
     wait = waitOf(*thread);
     activity = threads::activityOf(*thread);
-    walkStack(*thread, [&](JavaFrame frame) {
+    walkPlatformStack(*thread, [&](JavaFrame frame) {
       if (std::cmp_equal(frames.size(), maxDepth)) return false;
       frames.push_back(frame);
       return true;

@@ -1,13 +1,13 @@
 #include "runtime/Strings.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
+#include "runtime/jdk/Release.h"
 #include "runtime/jni/Binding.h"
 #include "runtime/jni/Libjava.h"
 #include "runtime/jni/PlatformString.h"
 #include "runtime/jni/References.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/vm/Options.h"
-#include "runtime/jdk/Release.h"
 
 #include <cstdlib>
 

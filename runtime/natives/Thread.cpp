@@ -3,6 +3,7 @@
 #include "runtime/Strings.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/interpreter/Stack.h"
 #include "runtime/jdk/Traits.h"
 #include "runtime/natives/Builtin.h"
@@ -68,6 +69,7 @@ Result<Array*> getThreads() {
 
 Result<Array*> dumpThreads(Array* javaThreads) {
   TRY(threads::startDeferred());
+  unloading::Pause pause;
   std::vector<std::optional<std::vector<JavaFrame>>> stacks(javaThreads->length);
   threads::stopTheWorld([&] {
     threads::forEach([&](Thread& thread) {
@@ -92,6 +94,7 @@ Result<Array*> dumpThreads(Array* javaThreads) {
 /// Null unless it is a live platform thread, or a virtual one that is mounted.
 Result<Array*> getStackTrace(Object* self) {
   TRY(threads::startDeferred());
+  unloading::Pause pause;
   std::vector<JavaFrame> frames;
   auto add = [&](JavaFrame frame) {
     if (!frame.method->isHidden) frames.push_back(frame);

@@ -113,7 +113,9 @@ template <bool IsStatic> Result<int64_t> fieldOffset(Unsafe*, Object* reflected)
   return TRY(checkedField(reflected, IsStatic))->offset;
 }
 
-Result<Object*> staticFieldBase(Unsafe*, Object* reflected) { return TRY(checkedField(reflected, true))->holder->mirror(); }
+Result<Object*> staticFieldBase(Unsafe*, Object* reflected) {
+  return TRY(checkedField(reflected, true))->holder->mirror();
+}
 
 Result<int64_t> namedFieldOffset(Unsafe*, Mirror* holder, Object* name) {
   Field* field = holder->reflected->findField(toModifiedUtf8(name));

@@ -2,8 +2,8 @@
 
 #include "runtime/interpreter/Stack.h"
 #include "runtime/threads/JavaThread.h"
-#include "runtime/x86_64/Processor.h"
 #include "runtime/vm/Options.h"
+#include "runtime/x86_64/Processor.h"
 
 #include <algorithm>
 #include <csetjmp>

@@ -1,7 +1,7 @@
 #include "runtime/x86_64/ForeignFrame.h"
 
-#include <cstring>
 #include <algorithm>
+#include <cstring>
 
 namespace jaot {
 namespace {

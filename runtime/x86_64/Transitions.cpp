@@ -1,9 +1,9 @@
 #include "runtime/x86_64/Transitions.h"
 
+#include "runtime/foreign/Storages.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/interpreter/Frames.h"
 #include "runtime/threads/ThreadRecord.h"
-#include "runtime/foreign/Storages.h"
 
 #include <alloca.h>
 
@@ -67,9 +67,8 @@ static_assert(offsetof(ExitFrame, link) == 56 && static_cast<int>(FrameRecord::K
 
 ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
   auto* slots = static_cast<Slot*>(alloca(sizeof(Slot) * (method->argumentSlots + 1)));
-  machine->forEach(method, [&](uint64_t value, unsigned slot, BasicType type) {
-    slots[slot] = foreign::fromRegister(value, type);
-  });
+  machine->forEach(
+      method, [&](uint64_t value, unsigned slot, BasicType type) { slots[slot] = foreign::fromRegister(value, type); });
   Result<Slot> result = invokeFromJava(method, slots);
   return {result->bits, !result.ok()};
 }

@@ -1,7 +1,7 @@
 // Tries the input as an argument file and as an environment variable, and applies the VM options in it.
-#include "driver/setup/ArgumentFile.h"
 #include "driver/common/PerfMap.h"
 #include "driver/common/VmOptionTable.h"
+#include "driver/setup/ArgumentFile.h"
 #include "test/fuzz/InputFile.h"
 
 using namespace jaot;

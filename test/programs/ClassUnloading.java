@@ -74,5 +74,8 @@ public class ClassUnloading {
         }
         collect();
         System.out.println("nearly all unloaded: " + (loaders.stream().filter(loader -> loader.get() != null).count() < 30));
+        var counts = java.lang.management.ManagementFactory.getClassLoadingMXBean();
+        System.out.println("and counted: " + (counts.getUnloadedClassCount() > 1400) + " "
+                + (counts.getTotalLoadedClassCount() - counts.getLoadedClassCount() > 1400));
     }
 }

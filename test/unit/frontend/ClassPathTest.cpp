@@ -96,7 +96,8 @@ TEST_CASE_FIXTURE(Scratch, "multi-release jars") {
 
 TEST_CASE_FIXTURE(Scratch, "a bad jar is named in its error") {
   std::string jar = zipOf({{"A.class", "contents"}});
-  CHECK(ClassPathEntry::open(folder + "/none.jar", 17).error().message == folder + "/none.jar: No such file or directory");
+  CHECK(ClassPathEntry::open(folder + "/none.jar", 17).error().message ==
+        folder + "/none.jar: No such file or directory");
   CHECK(readFrom("", "A.class") == "a.jar: not a jar (the file is empty)");
   CHECK(readFrom(jar.substr(0, jar.size() - 30), "A.class").starts_with("a.jar: not a jar, or a truncated"));
   CHECK(readFrom(replaced(jar, "contents", "CONTENTS"), "A.class").starts_with("a.jar: entry A.class: damaged"));
