@@ -102,6 +102,7 @@ private:
 } // namespace
 
 Checked<ModuleImage> ModuleImage::open(Bytes bytes, Unpacker unpack) {
+  if (unpack) unpack(bytes.first(sizeof(Header)));
   if (bytes.size() < sizeof(Header) || readNative<uint32_t>(bytes, 0) != kMagic) return Error{"not a module image"};
   auto header = readNative<Header>(bytes, 0);
   if (header.version != kVersion)

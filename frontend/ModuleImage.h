@@ -7,7 +7,7 @@ namespace jaot {
 
 class ModuleImage {
 public:
-  /// Makes some bytes of a packed image readable; false if they were left out. Its index is always readable.
+  /// Makes some bytes of a packed image readable; false if they were left out. The whole index comes with the header.
   using Unpacker = bool (*)(Bytes part);
 
   /// Checks only the header and one entry, so that opening touches few pages. The image points into `bytes`.

@@ -23,7 +23,7 @@ struct Budget {
 constexpr Budget kLibraryBudget{65'000, 260'000, 650'000}, kProgramBudget{80'000, 900'000, 2'500'000};
 constexpr size_t kVirtualThreadBytes = 100'000;
 /// The least and the most library code that a program adds, and how much for each of its own bytes.
-constexpr std::pair<size_t, size_t> kLibraryOverBase{4000, 500'000}, kLibraryAlone{60'000, 1'000'000};
+constexpr std::pair<size_t, size_t> kLibraryOverBase{4000, 500'000}, kLibraryAlone{30'000, 1'000'000};
 constexpr size_t kLibraryBytesPerProgramByte = 12;
 /// What a profile adds to the budget for hot code, and the work that a method needs for a share of that, or for any
 /// optimised code.

@@ -58,6 +58,7 @@ Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, cons
     printNotice("jaot: warning: with these VM options the executable boots the class library at each start, and "
                 "cannot use its compiled code");
   result.snapshot = TRY(mapFile(snapshot.descriptor, "the snapshot"));
+  metadata::reserve();
   mapSnapshot(snapshot);
   return result;
 }

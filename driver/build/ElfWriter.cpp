@@ -23,7 +23,7 @@ template <class T> std::string bytesOfValue(const T& value) {
 std::string compressed(std::string_view contents) {
   std::string stream(compressBound(contents.size()), 0);
   uLongf size = stream.size();
-  if (compress2(reinterpret_cast<Bytef*>(stream.data()), &size, bytesOf(contents).data(), contents.size(), 4) != Z_OK)
+  if (compress2(reinterpret_cast<Bytef*>(stream.data()), &size, bytesOf(contents).data(), contents.size(), 5) != Z_OK)
     fatal("there is no memory to compress the debug information");
   return bytesOfValue(Elf64_Chdr{.ch_type = ELFCOMPRESS_ZLIB, .ch_size = contents.size(), .ch_addralign = 1}) +
          stream.substr(0, size);

@@ -39,10 +39,13 @@ constexpr std::pair<std::string_view, std::string_view> kFilesOfModules[] = {
     {"jdk.security.auth", "libjaas"},
 };
 
-/// The libraries that most programs load as they start are smaller.
-constexpr size_t kLeastPackedBytes = 300 * kKiB;
-/// A JDK has about eight.
-constexpr size_t kPacksKept = 40;
+/// A JDK has about twelve.
+constexpr size_t kPacksKept = 60;
+
+/// The libraries that most programs load as they start stay as they are.
+bool isWorthPacking(std::string_view path, size_t size) {
+  return size >= (path.find(".so") == path.npos ? 48 : 300) * kKiB;
+}
 
 bool isNeeded(std::string_view file, const ModuleChoice& modules) {
   for (auto [module, starts] : kFilesOfModules)
@@ -84,7 +87,7 @@ Checked<> addJdk(PackageWriter& package, const Jdk& jdk, const ModuleChoice& mod
   if (withJit) TRY(package.addFile(compilerPath(), kEmbeddedCompiler));
 
   for (auto& [path, entry] : package.entries()) {
-    if (!path.starts_with(kEmbeddedJdk) || entry.size < kLeastPackedBytes) continue;
+    if (!path.starts_with(kEmbeddedJdk) || !isWorthPacking(path, entry.size)) continue;
     Bytes contents = TRY(mapFile(entry.source));
     entry.pack = TRY(obtainPack(jdk, entry.source + TRY(versionOfFile(entry.source)), contents));
     if (path == kEmbeddedModuleImage && !modules.keepsAll())
@@ -92,8 +95,7 @@ Checked<> addJdk(PackageWriter& package, const Jdk& jdk, const ModuleChoice& mod
           package.keep(withModulesOnly(Pack(entry.pack), contents, [&](auto name) { return modules.keeps(name); }));
     unmapFile(contents);
   }
-  std::string notices = TRY(noticesOfExecutable(jdk, withJit));
-  package.addPack(kEmbeddedNotices, TRY(obtainPack(jdk, concat(std::hash<std::string>{}(notices)), bytesOf(notices))));
+  package.addPack(kEmbeddedNotices, package.keep(packQuickly(bytesOf(TRY(noticesOfExecutable(jdk, withJit))))));
   return {};
 }
 

@@ -41,10 +41,8 @@ Checked<int> prepareCommand(const CommandLine& line) {
     return failure("cannot use the cache ", cacheRoot(),
                    ": it needs free space, and a folder that only this user can write; XDG_CACHE_HOME moves it");
   for (ImageLayer layer : {ImageLayer::Boot, ImageLayer::Base}) TRY(obtainImage(jdk, layer));
-  for (bool withJit : {true, false}) {
-    PackageWriter package;
-    TRY(addJdk(package, jdk, {}, withJit));
-  }
+  PackageWriter package;
+  TRY(addJdk(package, jdk, {}, /*withJit=*/true));
   progress::finish();
   progress::notice(concat("JDK ", jdk.version, " at ", jdk.home, " is prepared in ", cacheRoot()));
   return 0;

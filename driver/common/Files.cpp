@@ -2,6 +2,7 @@
 
 #include "driver/common/Messages.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -47,8 +48,10 @@ Checked<int> makeFileInMemory() {
 }
 
 bool writeAll(int descriptor, Bytes bytes) {
+  // Linux caches a file in pieces as large as the writes, and maps a whole piece when a program reads one byte of it.
+  constexpr size_t kMostAtOnce = size_t{64} * 1024;
   while (!bytes.empty()) {
-    ssize_t count = write(descriptor, bytes.data(), bytes.size());
+    ssize_t count = write(descriptor, bytes.data(), std::min(bytes.size(), kMostAtOnce));
     if (count < 0 && errno != EINTR) return false;
     if (count > 0) bytes = bytes.subspan(count);
   }

@@ -27,6 +27,13 @@ const LibraryCopy* findCopy(FunctionRef<bool(const LibraryCopy&)> matches) {
   return copy;
 }
 
+/// A debugger opens libraries by their paths, and would take /proc/self for its own.
+std::string pathOfDescriptor(int descriptor) {
+  char process[16] = {};
+  readlink("/proc/self", process, sizeof process - 1);
+  return concat("/proc/", &process[0], "/fd/", descriptor);
+}
+
 Words dependenciesOf(int descriptor) {
   Bytes library = mapFile(descriptor, {}).take();
   Words names = elfDependencies(library);
@@ -43,8 +50,7 @@ void* openEmbeddedLibrary(const EmbeddedFile& file, int flags) {
     for (const std::string& name : dependenciesOf(descriptor))
       if (const EmbeddedFile* needed = find(concat("../", name).c_str(), &file).file)
         if (!openEmbeddedLibrary(*needed, RTLD_LAZY)) return nullptr;
-    copy = newestCopy =
-        new LibraryCopy{&file, concat(textAt(file.path)), concat("/proc/self/fd/", descriptor), newestCopy};
+    copy = newestCopy = new LibraryCopy{&file, concat(textAt(file.path)), pathOfDescriptor(descriptor), newestCopy};
   }
   return dlopen(copy->copyPath.c_str(), flags);
 }

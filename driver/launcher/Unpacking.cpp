@@ -40,7 +40,10 @@ public:
 
   uint8_t* view() const { return view_; }
 
-  void mapFirstChunk(int executable, off_t position) {
+  /// An image's index is used in place: mapped if it is stored, and else unpacked straight into the view.
+  void prepareIndex(int executable, off_t position) {
+    uses_[0] = Use::Once;
+    if (pack_.chunks()[0].coding != Coding::Stored) return;
     if (mmap(view_, pack_.chunks()[0].packedSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, executable,
              position) == MAP_FAILED)
       fatal(concat("cannot map the JDK's modules: ", std::strerror(errno)));
@@ -110,7 +113,7 @@ size_t extentOfChunk(const EmbeddedFile& file, size_t position) {
 
 Bytes viewOfImage(const EmbeddedFile& image, int executable) {
   std::lock_guard guard(lock);
-  stateOf(image).mapFirstChunk(executable, positionOf(image.contents));
+  stateOf(image).prepareIndex(executable, positionOf(image.contents));
   return {stateOf(image).view(), image.size};
 }
 

@@ -18,13 +18,17 @@ namespace {
 
 /// Higher ones gain under 1% and take twice as long.
 constexpr int kLevel = 17;
+/// For what each build compresses anew.
+constexpr int kQuickLevel = 7;
 
 // Reading one class unpacks its whole chunk, so the more a part is used, the smaller its chunks. A library is only ever
 // unpacked whole.
-constexpr size_t kBusyChunk = 32 * kKiB, kUsualChunk = 128 * kKiB, kIdleChunk = 384 * kKiB, kLibraryChunk = 4 * kMiB;
-constexpr std::string_view kIdleModules[] = {"jdk.localedata", "jdk.charsets", "jdk.hotspot.agent", "jdk.javadoc",
-                                             "jdk.jshell",     "jdk.jfr",      "jdk.jdi",           "jdk.jconsole",
-                                             "jdk.jdeps",      "jdk.jpackage", "jdk.internal.le"};
+constexpr size_t kBusyChunk = 32 * kKiB, kUsualChunk = 128 * kKiB, kDataChunk = 384 * kKiB, kToolChunk = kMiB,
+                 kLibraryChunk = 4 * kMiB;
+constexpr std::string_view kDataModules[] = {"jdk.localedata", "jdk.charsets"};
+constexpr std::string_view kToolModules[] = {
+    "jdk.hotspot.agent", "jdk.javadoc",  "jdk.jshell", "jdk.jfr",         "jdk.jdi",           "jdk.jconsole",
+    "jdk.jdeps",         "jdk.jpackage", "jdk.jlink",  "jdk.internal.le", "jdk.internal.vm.ci"};
 
 struct Piece {
   Bytes contents;
@@ -51,7 +55,8 @@ std::map<const uint8_t*, std::string_view> ownersByStart(const ModuleImage& imag
 
 size_t chunkSizeFor(std::string_view owner) {
   if (owner.empty() || owner == "java.base") return kBusyChunk;
-  return std::ranges::count(kIdleModules, owner) ? kIdleChunk : kUsualChunk;
+  if (std::ranges::count(kToolModules, owner)) return kToolChunk;
+  return std::ranges::count(kDataModules, owner) ? kDataChunk : kUsualChunk;
 }
 
 /// The index comes first. Each later piece has whole resources, of one owner.
@@ -73,7 +78,7 @@ std::vector<Piece> cutImage(const ModuleImage& image, Bytes contents) {
 std::vector<Piece> cut(Bytes contents) {
   if (Checked<ModuleImage> image = ModuleImage::open(contents); image.ok()) return cutImage(*image, contents);
   bool isLibrary = textOf(contents).starts_with(ELFMAG);
-  size_t size = isLibrary ? kLibraryChunk : kIdleChunk;
+  size_t size = isLibrary ? kLibraryChunk : kDataChunk;
   std::vector<Piece> pieces;
   for (size_t at = 0; at < contents.size(); at += size)
     pieces.push_back(
@@ -83,6 +88,8 @@ std::vector<Piece> cut(Bytes contents) {
 
 class Compressor {
 public:
+  explicit Compressor(int level) : level_(level) {}
+
   void pack(Piece& piece) {
     std::vector<uint8_t> copy(piece.contents.begin(), piece.contents.end());
     if (piece.coding == Coding::Classes) {
@@ -97,14 +104,15 @@ public:
     }
   }
 
-private:
   std::string compress(Bytes bytes) {
     std::string frame(ZSTD_compressBound(bytes.size()), 0);
-    size_t size = ZSTD_compressCCtx(context_.get(), frame.data(), frame.size(), bytes.data(), bytes.size(), kLevel);
+    size_t size = ZSTD_compressCCtx(context_.get(), frame.data(), frame.size(), bytes.data(), bytes.size(), level_);
     if (ZSTD_isError(size)) fatal(concat("cannot compress: ", ZSTD_getErrorName(size)));
     return frame.substr(0, size);
   }
 
+private:
+  int level_;
   std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
 };
 
@@ -116,7 +124,7 @@ std::string packFile(Bytes contents, PackProgress progress) {
   std::vector<Piece> pieces = cut(contents);
   std::atomic<size_t> taken = 0;
   auto work = [&](bool reports) {
-    Compressor compressor;
+    Compressor compressor(kLevel);
     for (size_t next; (next = taken++) < pieces.size(); compressor.pack(pieces[next]))
       if (reports) progress(pieces[next].contents.data() - contents.data(), contents.size());
   };
@@ -131,11 +139,19 @@ std::string packFile(Bytes contents, PackProgress progress) {
   return builder.finish();
 }
 
+std::string packQuickly(Bytes contents) {
+  PackBuilder builder;
+  builder.add(contents.size(), Coding::Plain, bytesOf(Compressor(kQuickLevel).compress(contents)));
+  return builder.finish();
+}
+
 std::string withModulesOnly(Pack pack, Bytes image, FunctionRef<bool(std::string_view)> isWanted) {
   std::map<const uint8_t*, std::string_view> owners = ownersByStart(ModuleImage::open(image).take());
   PackBuilder builder;
   for (const Chunk& chunk : pack.chunks()) {
-    if (std::string_view owner = owners[&image[chunk.start]]; owner.empty() || isWanted(owner))
+    if (chunk.coding == Coding::Stored)
+      builder.add(chunk.size, Coding::Plain, bytesOf(Compressor(kQuickLevel).compress(image.first(chunk.size))));
+    else if (std::string_view owner = owners[&image[chunk.start]]; owner.empty() || isWanted(owner))
       builder.add(chunk.size, chunk.coding, pack.dataOf(chunk));
     else
       builder.add(chunk.size, Coding::Absent, {});

@@ -4,6 +4,7 @@
 #include "runtime/code/CompiledCode.h"
 #include "runtime/vm/SnapshotGuard.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,20 +12,20 @@
 namespace jaot {
 namespace {
 
-struct Space {
-  uintptr_t base;
-  int protection;
+/// Pages that follow each other in memory, as they do in the file.
+struct Run {
+  uintptr_t start;
+  uint64_t size;
 };
-constexpr Space kSpaces[] = {{kMetadataBase, PROT_READ | PROT_WRITE},
-                             {kImageHeapBase, PROT_READ | PROT_WRITE},
-                             {kCodeBase, PROT_READ | PROT_EXEC}};
+/// Metadata has all but the last two, which are the heap and the code.
+constexpr size_t kRuns = 18, kHeapRun = kRuns - 2, kCodeRun = kRuns - 1;
 
 constexpr uint64_t kMagic = 0x706e'7320'746f'616a; // "jaot snp"
 
 struct Header {
   uint64_t magic;
-  uint64_t sizes[std::size(kSpaces)];
-  char capturedProperties[2 * kPageSize - sizeof magic - sizeof sizes];
+  Run runs[kRuns];
+  char capturedProperties[2 * kPageSize - sizeof magic - sizeof runs];
 };
 
 std::optional<Header> headerOf(SnapshotFile file) {
@@ -33,29 +34,44 @@ std::optional<Header> headerOf(SnapshotFile file) {
   return isRead && header.magic == kMagic ? std::optional(header) : std::nullopt;
 }
 
+Run pagesOf(uintptr_t base, size_t size) { return {base, alignUp(size, kPageSize)}; }
+
+/// Leaves out the unused ends of shelves, which a space that was only reserved has as they are: all zero.
+void cutAtGaps(Run whole, std::span<Run> runs) {
+  constexpr size_t kLeastGap = 32 * kKiB;
+  auto run = runs.begin();
+  *run = {whole.start, 0};
+  for (uintptr_t page = whole.start; page < whole.start + whole.size; page += kPageSize) {
+    std::span words(reinterpret_cast<const uint64_t*>(page), kPageSize / sizeof(uint64_t));
+    if (std::ranges::none_of(words, std::identity())) continue;
+    if (page - (run->start + run->size) >= kLeastGap && run + 1 != runs.end()) *++run = {page, 0};
+    run->size = page + kPageSize - run->start;
+  }
+}
+
 } // namespace
 
 Checked<> writeSnapshot(FunctionRef<Checked<>(Bytes)> append) {
   heap::freeze();
   saveInternedStrings();
   std::string captured = TRY(capturedProperties());
+  Header header{.magic = kMagic};
+  header.runs[kCodeRun] = pagesOf(kCodeBase, codeSpace::used().size());
+  header.runs[kHeapRun] = pagesOf(kImageHeapBase, heap::image().size());
   // Metadata is measured last, because asking about the others may allocate some.
-  size_t codeBytes = codeSpace::used().size(), heapBytes = heap::image().size();
-  Header header{kMagic, {metadata::used().size(), heapBytes, codeBytes}, {}};
+  cutAtGaps(pagesOf(kMetadataBase, metadata::used().size()), std::span(header.runs).first(kHeapRun));
   if (captured.size() >= sizeof header.capturedProperties) return Error{"the class library read too many properties"};
   captured.copy(header.capturedProperties, captured.size());
-  for (uint64_t& size : header.sizes) size = alignUp(size, kPageSize);
 
   TRY(append({reinterpret_cast<const uint8_t*>(&header), sizeof header}));
-  for (size_t i = 0; i < std::size(kSpaces); ++i)
-    TRY(append({reinterpret_cast<const uint8_t*>(kSpaces[i].base), header.sizes[i]}));
+  for (Run run : header.runs) TRY(append({reinterpret_cast<const uint8_t*>(run.start), run.size}));
   return {};
 }
 
 SnapshotParts partsOf(Bytes snapshot) {
-  auto [metadata, heap, code] = reinterpret_cast<const Header*>(snapshot.data())->sizes;
-  return {snapshot.first(sizeof(Header) + metadata), snapshot.subspan(sizeof(Header) + metadata, heap),
-          snapshot.last(code)};
+  const auto& runs = reinterpret_cast<const Header*>(snapshot.data())->runs;
+  size_t heap = runs[kHeapRun].size, code = runs[kCodeRun].size, metadata = snapshot.size() - heap - code;
+  return {snapshot.first(metadata), snapshot.subspan(metadata, heap), snapshot.last(code)};
 }
 
 bool canRestore(SnapshotFile file) {
@@ -67,11 +83,12 @@ bool mapSnapshot(SnapshotFile file) {
   std::optional<Header> header = headerOf(file);
   if (!header) return false;
   auto offset = static_cast<off_t>(file.offset + sizeof(Header));
-  for (size_t i = 0; i < std::size(kSpaces); offset += static_cast<off_t>(header->sizes[i++])) {
-    auto [base, protection] = kSpaces[i];
-    if (!header->sizes[i] || (base == kCodeBase && host.mappedCodeBytes)) continue;
-    if (mmap(reinterpret_cast<void*>(base), header->sizes[i], protection, MAP_PRIVATE | MAP_FIXED, file.descriptor,
-             offset) == MAP_FAILED)
+  for (size_t i = 0; i < kRuns; offset += static_cast<off_t>(header->runs[i++].size)) {
+    auto [start, size] = header->runs[i];
+    if (!size || (i == kCodeRun && host.mappedCodeBytes)) continue;
+    int protection = PROT_READ | (i == kCodeRun ? PROT_EXEC : PROT_WRITE);
+    if (mmap(reinterpret_cast<void*>(start), size, protection, MAP_PRIVATE | MAP_FIXED, file.descriptor, offset) ==
+        MAP_FAILED)
       fatal(concat("cannot map the saved VM: ", std::strerror(errno)));
   }
   return true;

@@ -16,7 +16,7 @@ SnapshotParts partsOf(Bytes snapshot);
 
 /// Whether a snapshot can serve `vmOptions`.
 bool canRestore(SnapshotFile file);
-/// Maps a snapshot at its addresses; false if the file holds none. Without a VM, its metadata can still be read.
+/// Maps a snapshot over the reserved spaces; false if the file holds none. Without a VM, its metadata can be read.
 bool mapSnapshot(SnapshotFile file);
 
 } // namespace jaot

@@ -8,7 +8,7 @@ import shutil
 from harness.cli import assert_refused
 from harness.tools import TESTS, jdk_tool
 
-MB = 1_000_000
+MB = 2 ** 20
 
 
 def build_shipped(space, *options, name="app", **settings):
