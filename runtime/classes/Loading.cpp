@@ -131,7 +131,8 @@ Loader* loaderOf(Object* classLoader) {
   if (Loader* known = existingLoaderOf(classLoader)) return known;
   std::lock_guard guard(tableLock);
   if (Loader* known = existingLoaderOf(classLoader)) return known;
-  Arena arena;
+  // This form also zeroes its padding, which a snapshot would otherwise take from the stack.
+  auto arena = Arena();
   auto* loader = arena.make<Loader>();
   loader->arena = arena;
   loader->id = ++loaders->lastId;

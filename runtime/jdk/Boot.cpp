@@ -17,6 +17,14 @@ constinit KnownMethod newSystemGroup{threadGroup, "<init>", "()V"},
     initializeThread{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
     phase1{known::system, "initPhase1"}, phase2{known::system, "initPhase2"}, phase3{known::system, "initPhase3"};
 
+/// Without these, even the least program would open the module image.
+constexpr std::string_view kPrintingAndExiting[] = {"java/lang/StringCoding",
+                                                    "java/nio/HeapCharBuffer",
+                                                    "java/nio/charset/CoderResult",
+                                                    "java/util/IdentityHashMap$KeySet",
+                                                    "java/util/IdentityHashMap$KeyIterator",
+                                                    "jdk/internal/misc/Blocker"};
+
 Result<> initializeAll(std::initializer_list<std::string_view> names) {
   for (std::string_view name : names) TRY(initializeClass(TRY(loadClass(bootLoader(), name))));
   return {};
@@ -61,6 +69,7 @@ Result<> boot() {
 
 Result<> warmUp() {
   TRY(initializeAll({"java/lang/Shutdown", "java/lang/ApplicationShutdownHooks"}));
+  for (std::string_view name : kPrintingAndExiting) loadClassQuietly(bootLoader(), name);
   // Linking some of the library's own lambdas sets up java.lang.invoke for everybody's.
   for (std::string_view name : {"java/util/Comparator", "java/util/function/Function"})
     for (Method& method : TRY(loadClass(bootLoader(), name))->methods) prelinkCallSites(&method);

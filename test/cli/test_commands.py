@@ -41,7 +41,7 @@ def test_help_and_manual_have_every_command_and_option(space):
         assert described == space.jaot("help", command).stdout
         assert f"Examples:\n  jaot {command}" in described
         for option in re.findall(r"^  (-[\w:+-]+)", described, re.MULTILINE):
-            assert option in manual.stdout, option
+            assert option.removesuffix("SIZE") in manual.stdout, option
 
 
 def test_mistakes_get_suggestions(space):
@@ -56,7 +56,7 @@ def test_mistakes_get_suggestions(space):
 
 def complete_in_bash(space, line):
     words = line.split(" ")
-    return space.run("bash", "-c", f"""source script; COMP_WORDS=({shlex.join(words)}); COMP_CWORD={len(words) - 1}
+    return space.run("bash", "-c", f"""source ./script; COMP_WORDS=({shlex.join(words)}); COMP_CWORD={len(words) - 1}
         _jaot jaot {shlex.join([words[-1], words[-2]])}; echo "${{COMPREPLY[@]}}" """)
 
 
@@ -69,7 +69,7 @@ def complete_in_zsh(space, line):
 
 
 def complete_in_fish(space, line):
-    return space.run("fish", "--no-config", "-c", f"source script; complete -C {shlex.quote(line)}")
+    return space.run("fish", "--no-config", "-c", f"source ./script; complete -C {shlex.quote(line)}")
 
 
 def test_completions(space):
