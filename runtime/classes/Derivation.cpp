@@ -56,7 +56,8 @@ Result<Class*> loadSupertype(Loader* loader, std::string_view subtype, std::stri
 bool permits(Class* sealed, Class* subtype) {
   if (!isSealed(sealed)) return true;
   if (sealed->module != subtype->module || (!subtype->is(kAccPublic) && !inSamePackage(sealed, subtype))) return false;
-  return listsClass(sealed->pool, *sealed->findAttribute("PermittedSubclasses"), subtype->name);
+  std::optional<Bytes> permitted = sealed->findAttribute("PermittedSubclasses");
+  return permitted && listsClass(sealed->pool, *permitted, subtype->name);
 }
 
 Result<> checkSupertype(Class* klass, Class* supertype, bool asInterface) {

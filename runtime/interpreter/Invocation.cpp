@@ -95,6 +95,8 @@ HANDLER(enterCallee) {
   // The frames on the way to the collector would otherwise inherit references from earlier calls.
   if (callee->kind == MethodKind::Native && callee->name == "gc") heap::wipeDeadStack();
   Slot result = CHECK(invokeFromJava(callee, arguments));
+  // So would those in which the finalizer's thread then waits, perhaps for ever.
+  if (frame->method->holder->name.starts_with("java/lang/ref/Finalizer")) heap::wipeDeadStack();
   sp = arguments - 1 + slotCount(callee->returnType);
   top = callee->returnType == BasicType::Void ? *sp : result;
   NEXT(invokeLength(pc));

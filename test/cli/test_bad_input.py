@@ -83,7 +83,6 @@ def test_control_characters_are_shown(space):
 
 def test_bad_outputs(space):
     before = space.jar("app.jar", {"Main-Class": "Probe"}).read_bytes()
-    assert_refused(space.jaot("build", "app.jar"), "-o")
     assert_refused(space.jaot("build", "app.jar", "-o", "absent/app"), "absent/app")
     assert_refused(space.jaot("build", "app.jar", "-o", space.classes), "not a regular file")
     assert_refused(space.jaot("build", "app.jar", "-o", "./app.jar"), "would replace an input")

@@ -26,7 +26,7 @@ public class DroppedCode {
         long most = 0;
         boolean isCode = false;
         for (String line : Files.readAllLines(Path.of("/proc/self/smaps"))) {
-            isCode |= line.contains("jaot code");
+            isCode |= line.contains(" r-xs ");
             if (!line.startsWith("Rss:")) continue;
             if (isCode) most = Math.max(most, Long.parseLong(line.replaceAll("\\D", "")));
             isCode = false;
