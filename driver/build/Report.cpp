@@ -117,6 +117,7 @@ struct Tally {
 
   std::string details() const {
     std::vector<Bar> bars;
+    bars.reserve(parts.size());
     for (const auto& [name, part] : parts)
       bars.push_back({name,
                       {part.counts.begin(), part.counts.end()},

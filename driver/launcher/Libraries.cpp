@@ -30,7 +30,7 @@ const LibraryCopy* findCopy(FunctionRef<bool(const LibraryCopy&)> matches) {
 /// A debugger opens libraries by their paths, and would take /proc/self for its own.
 std::string pathOfDescriptor(int descriptor) {
   char process[16] = {};
-  readlink("/proc/self", process, sizeof process - 1);
+  if (readlink("/proc/self", process, sizeof process - 1) < 0) fatal("an executable needs /proc");
   return concat("/proc/", &process[0], "/fd/", descriptor);
 }
 

@@ -31,8 +31,17 @@ constexpr int32_t kWholeMethod = -1;
 
 // Losses are in microseconds.
 constexpr uint32_t kLossPerReport = 50, kLossPerExit = 2, kLossToStartCompiler = 100'000;
-/// A run that is too young to be sampled may well end soon, so it must have lost more.
-constexpr uint32_t kLossToStartCompilerEarly = 250'000;
+
+/// When the compiler is worth starting.
+struct Patience {
+  /// A run that has used less processor time than this would not win back what better code costs.
+  uint32_t unsampled;
+  /// A run that is too young to be sampled may well end soon, so it must have lost more.
+  uint32_t earlyLoss;
+};
+
+/// An executable has less to gain, and must first unpack the compiler.
+Patience patience() { return host.unpackModules ? Patience{1'200'000, 500'000} : Patience{600'000, 250'000}; }
 
 /// The better the code already is, the less a sample of it counts.
 constexpr uint32_t kLossPerQuickSample = kSampleMicroseconds / 3, kLossPerLightSample = kSampleMicroseconds / 8,
@@ -176,7 +185,7 @@ void ask(Place place, Effort effort, uint32_t loss) {
   request.effort = place.first->compiled ? std::max(request.effort, effort) : std::min(request.effort, effort);
   jit.totalLoss += loss;
   if (jit.hasStarted) return jit.hasWork.notify_one();
-  if (jit.totalLoss >= (jit.isSampled ? kLossToStartCompiler : kLossToStartCompilerEarly)) {
+  if (jit.totalLoss >= (jit.isSampled ? kLossToStartCompiler : patience().earlyLoss)) {
     jit.hasStarted = true;
     threads::startInternal("jaot compiler", runCompiler);
   }
@@ -187,7 +196,7 @@ void compileAndWait(Method* method) {
     std::unique_lock guard(state().lock);
     if (method->compiled) return;
     Place place{method, kWholeMethod};
-    ask(place, traitsOf(method).hasLoops ? Effort::Light : Effort::Quick, kLossToStartCompilerEarly);
+    ask(place, traitsOf(method).hasLoops ? Effort::Light : Effort::Quick, patience().earlyLoss);
     state().hasFinished.wait(guard, [&] { return !state().queue.contains(place); });
   });
 }
@@ -256,7 +265,7 @@ void initialize() {
   if (makingSnapshot || vmOptions.mode == ExecutionMode::InterpretOnly || !host.loadCompiler) return;
   heatThreshold = compilesFirst() ? 0 : kHeatOfReport;
   state(); // A signal handler cannot make it.
-  startSampling(countSample);
+  startSampling(patience().unsampled, countSample);
 }
 
 void methodIsHot(Method* method) {

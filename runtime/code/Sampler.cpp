@@ -15,8 +15,6 @@ void (*reportSample)(CompiledCode*) = nullptr;
 /// The time of a method this short is best saved by compiling its caller, which can inline it.
 constexpr unsigned kShortMethod = 100;
 constexpr unsigned kMostCallers = 2;
-/// A run that has used less processor time than this would not win back what better code costs.
-constexpr suseconds_t kMicrosecondsUnsampled = 600'000;
 
 /// In a prologue or epilogue the frame pointer is still the caller's, so each step is checked.
 void reportWithCallers(CompiledCode* code, uintptr_t stackPointer, uintptr_t frame) {
@@ -42,7 +40,7 @@ void takeSample(int /*signal*/, siginfo_t* /*details*/, void* context) {
 
 } // namespace
 
-void startSampling(void (*report)(CompiledCode*)) {
+void startSampling(uint32_t unsampled, void (*report)(CompiledCode*)) {
   struct sigaction action = {};
   // A profiler that was there first keeps the signal.
   if (sigaction(SIGPROF, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
@@ -50,7 +48,8 @@ void startSampling(void (*report)(CompiledCode*)) {
   action.sa_sigaction = takeSample;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigaction(SIGPROF, &action, nullptr);
-  itimerval timer = {.it_interval = {0, kSampleMicroseconds}, .it_value = {0, kMicrosecondsUnsampled}};
+  constexpr uint32_t kSecond = 1'000'000;
+  itimerval timer = {.it_interval = {0, kSampleMicroseconds}, .it_value = {unsampled / kSecond, unsampled % kSecond}};
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
 

@@ -5,7 +5,6 @@
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
-#include "runtime/memory/Shelves.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/vm/Options.h"
 
@@ -148,8 +147,6 @@ void runCollection(Collection kind, std::string_view cause) {
   CollectionSummary summary{.isFull = isFull, .start = sizing::nanoseconds()};
   size_t bytesBefore = usedBytes();
   peakBytes = std::max(peakBytes, bytesBefore);
-  // Ever more seldom, as start-up recedes.
-  if (std::has_single_bit(static_cast<uint64_t>(youngTotals.count + fullTotals.count + 1))) releaseArchive();
 
   // Stacks are read first, while the bitmap still says where objects start.
   std::vector<Object*> pinned;

@@ -7,6 +7,7 @@
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/interpreter/Interpreter.h"
+#include "runtime/memory/Shelves.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/Options.h"
@@ -20,8 +21,8 @@ namespace jaot::heap {
 namespace {
 
 constexpr size_t kSmallestBuffer = 1 * kKiB;
-/// An allocation this large is reason enough for huge pages.
-constexpr size_t kHugeObject = 4 * kMiB;
+/// An allocation or a heap this large is reason enough for huge pages.
+constexpr size_t kHugeObject = 4 * kMiB, kHugeHeap = 12 * kMiB;
 constexpr size_t kCostlyToRetain = 256 * kKiB;
 /// HotSpot's limit.
 constexpr int32_t kLongestArray = INT32_MAX - 2;
@@ -57,13 +58,22 @@ bool mayGrow(size_t bytes, Limit limit) {
   return (limit == Limit::Heap || allocatedBytes < sizing::nurseryBytes()) && sizing::hasRoomFor(bytes);
 }
 
+/// Allocation is the clock by which start-up recedes: the archive is released ever more seldom. Needs the lock.
+void countAllocation(size_t bytes) {
+  static size_t total = 0, nextRelease = 256 * kKiB;
+  allocatedBytes += bytes;
+  if ((total += bytes) < nextRelease) return;
+  nextRelease = total + total / 8;
+  releaseArchive();
+}
+
 Object* tryAllocateLarge(size_t size, Limit limit) {
   std::unique_lock guard(allocationLock);
   if (!mayGrow(large::footprint(size), limit)) return nullptr;
   if (size >= kHugeObject) sizing::noteBusy();
   Object* object = large::allocate(size);
   if (!object) return nullptr;
-  allocatedBytes += large::footprint(size);
+  countAllocation(large::footprint(size));
   guard.unlock();
   large::zero(object, size);
   return object;
@@ -85,7 +95,7 @@ Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
   if (!source || size > kBlockSize - blockAt(source).edenBytes || wanted == kBlockSize) {
     source = mayGrow(kBlockSize, limit) ? blocks::acquire(Space::Eden) : 0;
     if (!source) return nullptr;
-    allocatedBytes += kBlockSize;
+    countAllocation(kBlockSize);
     if (wanted < kBlockSize) edenBlock = source;
     // Saved state must be made at the same point in every build, however collections fall.
     if (makingSnapshot) *savedHeap;
@@ -150,7 +160,7 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
   };
   // Another thread's collection may have come first.
   if (Object* object = tryAllocate(thread, size, Limit::Nursery)) return object;
-  sizing::noteBusy();
+  if (footprint() >= kHugeHeap) sizing::noteBusy();
   if (!sizing::wantsFullCollection())
     if (Object* object = after(Collection::Young)) return object;
   for (Collection kind : {Collection::Full, Collection::ClearingSoft}) {

@@ -47,7 +47,8 @@ const void* archiveBytes(Arena& own, std::span<const std::byte> bytes) {
 
 void releaseArchive() {
   if (makingSnapshot) return;
-  for (Bytes volume : savedArchive->all) discardWholePages(volume.data(), volume.size());
+  for (const Volumes* volumes : {&*savedArchive, &*savedNames})
+    for (Bytes volume : volumes->all) discardWholePages(volume.data(), volume.size());
   // An image that is unpacked into memory has no file to come back from.
   if (!host.unpackModules) discardWholePages(host.moduleImage.data(), host.moduleImage.size());
 }

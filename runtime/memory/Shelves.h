@@ -19,7 +19,8 @@ template <class T> std::span<const T> archive(Arena& own, std::span<const T> ele
   return {static_cast<const T*>(archiveBytes(own, std::as_bytes(elements))), elements.size()};
 }
 
-/// Unmaps a restored VM's archive and the module image, most of which only start-up has read. They come back on use.
+/// Unmaps a restored VM's archive, its names and the module image, most of which only start-up has read. They come back
+/// on use.
 void releaseArchive();
 
 } // namespace jaot

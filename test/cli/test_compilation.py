@@ -4,7 +4,7 @@ import re
 from harness.cli import assert_refused
 
 LOGGED = {"JAOT_OPTIONS": "-XX:+PrintCompilation"}
-LONG_RUN = "3000000000"
+LONG_RUN = "6000000000"
 
 
 def build(space, *options, output="app", **settings):
