@@ -2,6 +2,7 @@
 import argparse
 import os
 import shutil
+import signal
 import textwrap
 import time
 import traceback
@@ -48,8 +49,16 @@ def passes(test: Test, verbose: bool) -> bool:
     return True
 
 
+def let_commands_take_signals() -> None:
+    """nohup and a shell's & ignore these signals. Commands would inherit that, but they do not inherit a handler."""
+    for number in signal.SIGHUP, signal.SIGINT, signal.SIGQUIT:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+
+
 def main() -> int:
     arguments = parse_arguments()
+    let_commands_take_signals()
     build = Build(arguments.build.resolve())
     if not build.jaot.exists():
         raise SystemExit(f"there is no {build.jaot}; ./dev test builds it first")
