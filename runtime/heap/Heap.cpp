@@ -62,7 +62,8 @@ bool mayGrow(size_t bytes, Limit limit) {
 void countAllocation(size_t bytes) {
   static size_t total = 0, nextRelease = 256 * kKiB;
   allocatedBytes += bytes;
-  if ((total += bytes) < nextRelease) return;
+  total += bytes;
+  if (total < nextRelease) return;
   nextRelease = total + total / 8;
   releaseArchive();
 }
