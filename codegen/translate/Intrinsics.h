@@ -83,6 +83,7 @@ IntrinsicResult put(const IntrinsicCall& call, llvm::AtomicOrdering ordering);
 IntrinsicResult compareAndSwap(const IntrinsicCall& call, bool givesOldValue);
 IntrinsicResult getAndUpdate(const IntrinsicCall& call, llvm::AtomicRMWInst::BinOp update);
 IntrinsicResult fence(const IntrinsicCall& call, llvm::AtomicOrdering ordering);
+IntrinsicResult relax(const IntrinsicCall& call);
 IntrinsicResult accessChar(const IntrinsicCall& call);
 
 } // namespace intrinsics

@@ -2,6 +2,8 @@
 #include "codegen/translate/Intrinsics.h"
 #include "codegen/translate/Memory.h"
 
+#include <llvm/IR/IntrinsicsX86.h>
+
 namespace jaot::codegen::intrinsics {
 namespace {
 
@@ -63,6 +65,12 @@ IntrinsicResult getAndUpdate(const IntrinsicCall& call, llvm::AtomicRMWInst::Bin
 
 IntrinsicResult fence(const IntrinsicCall& call, llvm::AtomicOrdering ordering) {
   call.emitter.CreateFence(ordering);
+  return nullptr;
+}
+
+/// The library counts its spins, and parks too soon if they take no time.
+IntrinsicResult relax(const IntrinsicCall& call) {
+  call.emitter.CreateIntrinsic(llvm::Intrinsic::x86_sse2_pause, {});
   return nullptr;
 }
 
