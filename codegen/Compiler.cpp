@@ -46,7 +46,7 @@ public:
 
   Checked<BuildStatistics> compileProgram(std::span<Class* const> classes, Class* mainClass,
                                           const BuildOptions& options) override {
-    return build([&] { return planProgram(classes, mainClass, options.standsAlone); }, options, user_.get());
+    return build([&] { return planProgram(classes, mainClass, options); }, options, user_.get());
   }
 
 private:

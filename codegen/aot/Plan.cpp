@@ -86,6 +86,12 @@ llvm::DenseSet<Class*> hiddenClasses() {
   return classes;
 }
 
+/// Only the JIT knows a program's static handles and can inline them, and a running loop cannot leave saved code.
+bool isBetterLeftToJit(const Method* method) {
+  MethodTraits traits = traitsOf(method);
+  return traits.hasLoops && traits.readsStaticMethodHandle && !method->holder->loader->isBoot();
+}
+
 Plan assignTiers(std::vector<Reached> methods, Budget budget) {
   std::erase_if(methods, [](const Reached& reached) {
     Method* method = reached.method;
@@ -173,8 +179,8 @@ Plan planLibrary() {
   return assignTiers(std::move(methods), budget);
 }
 
-Plan planProgram(std::span<Class* const> classes, Class* mainClass, bool standsAlone) {
-  auto [least, most] = standsAlone ? kLibraryAlone : kLibraryOverBase;
+Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildOptions& options) {
+  auto [least, most] = options.standsAlone ? kLibraryAlone : kLibraryOverBase;
   size_t programBytes = 0;
   for (Class* klass : classes)
     for (Method& method : klass->methods) programBytes += method.code.length;
@@ -207,7 +213,9 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass, bool standsA
     if (method->isConstructor) reachability.instantiate(method->holder, likelihood);
     return true;
   });
-  return assignTiers(reachability.finish(), kProgramBudget);
+  std::vector<Reached> methods = reachability.finish();
+  if (options.hasJit) std::erase_if(methods, [](const Reached& reached) { return isBetterLeftToJit(reached.method); });
+  return assignTiers(std::move(methods), kProgramBudget);
 }
 
 } // namespace jaot::codegen

@@ -39,7 +39,7 @@ Checked<> compileInVm(const Program& program, const BuildOptions& options, const
 } // namespace
 
 Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const std::string& processor,
-                                    const ModuleChoice& modules, const Words& profiles) {
+                                    const ModuleChoice& modules, bool withJit, const Words& profiles) {
   void* shared = mmap(nullptr, sizeof(Compilation), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return systemFailure("cannot map", "shared memory");
   Compilation& result = *new (shared) Compilation;
@@ -47,7 +47,7 @@ Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, cons
   if (modules.keepsAll()) base = TRY(obtainImage(jdk, preferredLayer()));
 
   progress::step("loading and verifying classes");
-  BuildOptions options{.processor = processor, .standsAlone = !base, .progress = progress::step};
+  BuildOptions options{.processor = processor, .standsAlone = !base, .hasJit = withJit, .progress = progress::step};
   auto compile = [&, previewEnabled = vmOptions.previewEnabled] {
     // The executable always runs with the options of its build.
     vmOptions.previewEnabled = previewEnabled;

@@ -16,6 +16,6 @@ struct Compilation {
 
 /// Loads, compiles and saves the program in a child process. Afterwards its classes and code can be read in this one.
 Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const std::string& processor,
-                                    const ModuleChoice& modules, const Words& profiles);
+                                    const ModuleChoice& modules, bool withJit, const Words& profiles);
 
 } // namespace jaot

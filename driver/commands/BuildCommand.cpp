@@ -70,7 +70,7 @@ Checked<int> buildCommand(const CommandLine& line) {
   TRY(addJdk(package, jdk, modules, withJit));
   for (const std::string& arguments : line.trainings) profiles.push_back(TRY(train(line, arguments)));
   std::optional<Compilation> compiled;
-  if (!usesModulePath(line)) compiled = TRY(compileProgram(jdk, program, line.processor, modules, profiles));
+  if (!usesModulePath(line)) compiled = TRY(compileProgram(jdk, program, line.processor, modules, withJit, profiles));
 
   progress::step("writing the executable");
   std::string command = commandOf(line, program);

@@ -187,6 +187,7 @@ void ask(Place place, Effort effort, uint32_t loss) {
   if (jit.hasStarted) return jit.hasWork.notify_one();
   if (jit.totalLoss >= (jit.isSampled ? kLossToStartCompiler : patience().earlyLoss)) {
     jit.hasStarted = true;
+    if (!compilesFirst()) sampleFromNow();
     threads::startInternal("jaot compiler", runCompiler);
   }
 }

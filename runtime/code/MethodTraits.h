@@ -13,6 +13,7 @@ struct MethodTraits {
   /// A compiled frame may keep a dead reference in a register, and whoever calls System.gc expects the object to go.
   /// Such a method stays bytecode until it is hot.
   bool callsCollector = false;
+  bool readsStaticMethodHandle = false;
 };
 
 MethodTraits traitsOf(const Method* method);

@@ -38,6 +38,12 @@ void takeSample(int /*signal*/, siginfo_t* /*details*/, void* context) {
   errno = interruptedErrno;
 }
 
+void setTimer(uint32_t first) {
+  constexpr uint32_t kSecond = 1'000'000;
+  itimerval timer = {.it_interval = {0, kSampleMicroseconds}, .it_value = {first / kSecond, first % kSecond}};
+  setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
 } // namespace
 
 void startSampling(uint32_t unsampled, void (*report)(CompiledCode*)) {
@@ -48,9 +54,11 @@ void startSampling(uint32_t unsampled, void (*report)(CompiledCode*)) {
   action.sa_sigaction = takeSample;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigaction(SIGPROF, &action, nullptr);
-  constexpr uint32_t kSecond = 1'000'000;
-  itimerval timer = {.it_interval = {0, kSampleMicroseconds}, .it_value = {unsampled / kSecond, unsampled % kSecond}};
-  setitimer(ITIMER_PROF, &timer, nullptr);
+  setTimer(unsampled);
+}
+
+void sampleFromNow() {
+  if (reportSample) setTimer(kSampleMicroseconds);
 }
 
 } // namespace jaot

@@ -23,6 +23,15 @@ def test_short_run_of_an_executable_compiles_nothing(space):
     assert outcome.stdout == space.java("-cp", space.classes, "HotCalls", "100000").stdout
 
 
+def test_loop_over_a_static_handle_is_left_to_the_jit(space):
+    space.jaot("build", "-cp", space.classes, "HandleLoop", "-o", "app").succeeded()
+    outcome = space.run("./app", "500000000", env=LOGGED).succeeded()
+    assert "entered compiled code of HandleLoop.run" in outcome.stdout, str(outcome)
+    assert space.java("-cp", space.classes, "HandleLoop", "500000000").stdout in outcome.stdout
+    space.jaot("build", "--no-jit", "-cp", space.classes, "HandleLoop", "-o", "alone").succeeded()
+    assert "HandleLoop.run" in space.run("nm", "alone").succeeded().stdout
+
+
 def test_no_jit_leaves_the_compiler_out(space):
     small = build(space, "--no-jit", output="small")
     assert small.stat().st_size < build(space).stat().st_size
