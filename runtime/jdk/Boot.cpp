@@ -69,6 +69,8 @@ Result<> boot() {
 
 Result<> warmUp() {
   TRY(initializeAll({"java/lang/Shutdown", "java/lang/ApplicationShutdownHooks"}));
+  // Publishing a class needs the cleaner, and making the cleaner's thread can publish the classes on the stack.
+  TRY(initializeAll({"jdk/internal/ref/CleanerFactory"}));
   for (std::string_view name : kPrintingAndExiting) loadClassQuietly(bootLoader(), name);
   // Linking some of the library's own lambdas sets up java.lang.invoke for everybody's.
   for (std::string_view name : {"java/util/Comparator", "java/util/function/Function"})
