@@ -10,7 +10,7 @@ MethodTraits traitsOf(const Method* method) {
   const ConstantPool& pool = method->holder->pool;
   forEachInstruction(method->code, [&](const Instruction& instruction) {
     instruction.forEachTarget([&](unsigned target) { traits.hasLoops |= target <= instruction.bci; });
-    if (instruction.opcode == Opcode::getstatic)
+    if (instruction.opcode == Opcode::getstatic && pool.tag(instruction.index) == ConstantTag::Fieldref)
       traits.readsStaticMethodHandle |= pool.member(instruction.index).descriptor == "Ljava/lang/invoke/MethodHandle;";
     if (instruction.is(OpcodeInfo::kInvokes) && pool.tag(instruction.index) == ConstantTag::Methodref &&
         pool.member(instruction.index).name == "gc") {
