@@ -7,8 +7,8 @@ LOGGED = {"JAOT_OPTIONS": "-XX:+PrintCompilation"}
 LONG_RUN = "6000000000"
 
 
-def build(space, *options, output="app", **settings):
-    space.jaot("build", *options, "-cp", space.classes, "HotCalls", "-o", output, **settings).succeeded()
+def build(space, *options, main="HotCalls", output="app", **settings):
+    space.jaot("build", *options, "-cp", space.classes, main, "-o", output, **settings).succeeded()
     return space.folder / output
 
 
@@ -24,12 +24,11 @@ def test_short_run_of_an_executable_compiles_nothing(space):
 
 
 def test_loop_over_a_static_handle_is_left_to_the_jit(space):
-    space.jaot("build", "-cp", space.classes, "HandleLoop", "-o", "app").succeeded()
-    outcome = space.run("./app", "500000000", env=LOGGED).succeeded()
+    outcome = space.run(build(space, main="HandleLoop"), "500000000", env=LOGGED).succeeded()
     assert "entered compiled code of HandleLoop.run" in outcome.stdout, str(outcome)
     assert space.java("-cp", space.classes, "HandleLoop", "500000000").stdout in outcome.stdout
-    space.jaot("build", "--no-jit", "-cp", space.classes, "HandleLoop", "-o", "alone").succeeded()
-    assert "HandleLoop.run" in space.run("nm", "alone").succeeded().stdout
+    alone = build(space, "--no-jit", main="HandleLoop", output="alone")
+    assert "HandleLoop.run" in space.run("nm", alone).succeeded().stdout
 
 
 def test_no_jit_leaves_the_compiler_out(space):
