@@ -76,9 +76,11 @@ bool setMaxHeap(Use use) {
   return true;
 }
 
-bool setHeapPercentage(Use use) {
-  double& percentage = vmOptions.maxHeapPercentage;
-  return parseNumber(use.value, percentage) && percentage > 0 && percentage <= 100;
+template <auto Field> bool assignSize(Use use) { return parseSize(use.value, vmOptions.*Field); }
+
+template <auto Field> bool assignPercentage(Use use) {
+  double& percentage = vmOptions.*Field;
+  return parseNumber(use.value, percentage) && percentage >= 0 && percentage <= 100;
 }
 
 bool setLeniency(Use use) {
@@ -146,7 +148,14 @@ constexpr VmOption kOptions[] = {
      "enable the JDK's own assertions"},
     {"-dsa|-disablesystemassertions", Form::Alone, assign<&VmOptions::systemAssertions, false>},
     {"-Xmx|-mx|-XX:MaxHeapSize=", Form::Joined, setMaxHeap, "SIZE", "limit the heap, as in -Xmx512m"},
-    {"-XX:MaxRAMPercentage=", Form::Joined, setHeapPercentage, "N", "without -Xmx, limit it to N% of the memory"},
+    {"-XX:MaxRAMPercentage=", Form::Joined, assignPercentage<&VmOptions::maxHeapPercentage>, "N",
+     "without -Xmx, limit it to N% of the memory"},
+    {"-XX:MinRAMPercentage=", Form::Joined, assignPercentage<&VmOptions::smallHeapPercentage>},
+    {"-Xms|-ms|-XX:InitialHeapSize=|-XX:MinHeapSize=", Form::Joined, assignSize<&VmOptions::initialHeapBytes>},
+    {"-XX:InitialRAMPercentage=", Form::Joined, assignPercentage<&VmOptions::initialHeapPercentage>},
+    {"-XX:MaxMetaspaceSize=", Form::Joined, assignSize<&VmOptions::maxMetadataBytes>, "SIZE",
+     "limit the metadata of loaded classes"},
+    {"UseContainerSupport", Form::Switch, assignSwitch<&VmOptions::followsControlGroup>},
     {"IgnoreUnrecognizedVMOptions", Form::Switch, setLeniency},
     {"-Xss|-ss", Form::Joined, setStackSize, "SIZE", "set the size of each thread's stack"},
     {"-XX:MaxDirectMemorySize=", Form::Joined, setDirectMemory, "SIZE", "limit direct buffers"},
@@ -194,24 +203,26 @@ constexpr VmOption kOptions[] = {
      "exit with 3 when the heap is full"},
     {"-XX:GCStressInterval=", Form::Joined, assignNumber<&VmOptions::gcStressInterval>, "N",
      "collect after every N allocations"},
+    {"ForceHotCode", Form::Switch, assignSwitch<&VmOptions::forcesHotCode>, "",
+     "optimise every method fully before its first run"},
     {"VerifyHeap", Form::Switch, assignSwitch<&VmOptions::verifyHeap>, "", "check the heap around each collection"},
 
     // These tune parts of HotSpot that jaot does not have, and do not change what a program computes.
     {"-server|-client|-Xcheck:jni|-Xbatch|-Xnoclassgc|-Xdiag|-Xlog:disable", Form::Alone, ignore},
-    {"-Xms|-ms|-Xmn|-XX:InitialHeapSize=|-XX:MinHeapSize=|-XX:NewSize=|-XX:MaxNewSize=|-XX:MetaspaceSize=|"
-     "-XX:MaxMetaspaceSize=|-XX:CompressedClassSpaceSize=|-XX:ReservedCodeCacheSize=|-XX:InitialCodeCacheSize=|"
+    {"-Xmn|-XX:NewSize=|-XX:MaxNewSize=|-XX:MetaspaceSize=|"
+     "-XX:CompressedClassSpaceSize=|-XX:ReservedCodeCacheSize=|-XX:InitialCodeCacheSize=|"
      "-XX:G1HeapRegionSize=",
      Form::Joined, checkSize},
     {"--illegal-access=|-XX:TieredStopAtLevel=|-XX:CICompilerCount=|-XX:CompileThreshold=|"
      "-XX:ConcGCThreads=|-XX:MaxGCPauseMillis=|-XX:GCTimeRatio=|-XX:NewRatio=|-XX:SurvivorRatio=|"
-     "-XX:MaxTenuringThreshold=|-XX:InitialRAMPercentage=|-XX:MinHeapFreeRatio=|-XX:MaxHeapFreeRatio=|"
+     "-XX:MaxTenuringThreshold=|-XX:MinHeapFreeRatio=|-XX:MaxHeapFreeRatio=|"
      "-XX:SoftRefLRUPolicyMSPerMB=|-XX:MaxInlineLevel=|-XX:MaxInlineSize=|-XX:FreqInlineSize=|"
-     "-XX:MinRAMPercentage=|-XX:InitiatingHeapOccupancyPercent=|-XX:HeapDumpPath=|-XX:SharedArchiveFile=|-XX:"
+     "-XX:InitiatingHeapOccupancyPercent=|-XX:HeapDumpPath=|-XX:SharedArchiveFile=|-XX:"
      "ErrorFile=",
      Form::Joined, ignore},
     {"OmitStackTraceInFastThrow|TieredCompilation|BackgroundCompilation|UseSerialGC|UseParallelGC|UseG1GC|UseZGC|"
      "UseShenandoahGC|UseCompressedOops|UseCompressedClassPointers|UseStringDeduplication|UseNUMA|UseLargePages|"
-     "UseGCOverheadLimit|UseTransparentHugePages|UseContainerSupport|UsePerfData|UseBiasedLocking|UseTLAB|"
+     "UseGCOverheadLimit|UseTransparentHugePages|UsePerfData|UseBiasedLocking|UseTLAB|"
      "AlwaysPreTouch|CompactStrings|UseCompactObjectHeaders|ZGenerational|EnableDynamicAgentLoading|"
      "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|PerfDisableSharedMem|"
      "HeapDumpOnOutOfMemoryError|DisableAttachMechanism|UnlockExperimentalVMOptions|"

@@ -29,12 +29,23 @@ struct VmOptions {
   size_t maxHeapBytes = 0;
   /// The part of that memory that is then chosen; 0 for the usual quarter.
   double maxHeapPercentage = 0;
+  /// The same for a machine with little memory; 0 for the usual half.
+  double smallHeapPercentage = 0;
+  /// -Xms, in bytes or as a part of the memory. A limit that the VM chooses is at least this.
+  size_t initialHeapBytes = 0;
+  double initialHeapPercentage = 0;
+  /// 0 for as much as the metadata space holds.
+  size_t maxMetadataBytes = 0;
+  /// Whether a control group's limits count as the machine's memory and processors.
+  bool followsControlGroup = true;
   size_t stackBytes = size_t{1} << 20;
   /// 0 asks the system.
   unsigned processorCount = 0;
   /// The most threads that one collection may use; 0 for one on each processor.
   unsigned collectorThreads = 0;
   ExecutionMode mode = ExecutionMode::Mixed;
+  /// Every compilation gives hot code, and a method that fails to compile is fatal.
+  bool forcesHotCode = false;
   bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
   bool verboseClass = false, verboseGc = false, printCompilation = false;
   bool ignoresExplicitGc = false, exitsOnOutOfMemory = false;
