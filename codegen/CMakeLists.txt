@@ -24,7 +24,7 @@ set_target_properties(jaot-compiler-for-plugins PROPERTIES LIBRARY_OUTPUT_DIRECT
 target_link_libraries(jaot-compiler-for-plugins PRIVATE LLVM)
 
 # Cached object code is keyed by its IR and by the sources of everything that comes after the IR.
-file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* HoistLoads.* IrContract.* LocalLocks.* Optimizer.* Pipeline.*)
+file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* CountedLoop.* GuardLoops.* HoistLoads.* IrContract.* LocalLocks.* Optimizer.* Pipeline.*)
 foreach(layout code/CompiledCode.h code/Entrypoints.def heap/Blocks.h heap/Object.h memory/Layout.h threads/Thread.h)
   list(APPEND backend ${PROJECT_SOURCE_DIR}/runtime/${layout})
 endforeach()

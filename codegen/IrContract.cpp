@@ -24,9 +24,9 @@ constexpr Signature kSignatures[] = {
 };
 
 constexpr Signature kOperations[kOperationCount] = {
-    {"jaot.newInstance", Throws, Obj, {Ptr, I64}},
-    {"jaot.newArray", Throws, Obj, {Ptr, I64, I32}},
-    {"jaot.keepAlive", Leaf, Void, {Obj}},
+    {"jaot.newInstance", Throws, Obj, {Ptr, I64}}, {"jaot.newArray", Throws, Obj, {Ptr, I64, I32}},
+    {"jaot.keepAlive", Leaf, Void, {Obj}},         {"jaot.holdLocal", Leaf, Void, {I32, Obj}},
+    {"jaot.releaseLocal", Leaf, Void, {I32}},
 };
 
 llvm::Type* typeOf(Unit& unit, Type type) {
@@ -55,6 +55,7 @@ llvm::Function* declare(Unit& unit, const Signature& signature) {
     attributes.addAttribute(llvm::Attribute::NoUnwind).addAttribute(llvm::Attribute::WillReturn);
   if (signature.kind == Raises) attributes.addAttribute(llvm::Attribute::NoReturn).addAttribute(llvm::Attribute::Cold);
   function->addFnAttrs(attributes);
+  if (signature.kind == Polls) function->setCallingConv(llvm::CallingConv::PreserveMost);
   return function;
 }
 
@@ -152,7 +153,16 @@ llvm::Function* Unit::operation(Operation operation) {
   if (declaration) return declaration;
   declaration = declare(*this, kOperations[static_cast<size_t>(operation)]);
   if (operation == Operation::KeepAlive) return declaration;
+  // Two calls merged into one would name no single local.
+  if (operation >= Operation::HoldLocal) declaration->addFnAttr(llvm::Attribute::NoMerge);
+  // LLVM removes a call that only writes to an object along with that object.
+  if (operation == Operation::HoldLocal) {
+    declaration->setMemoryEffects(llvm::MemoryEffects::argMemOnly(llvm::ModRefInfo::Mod));
+    declaration->addParamAttr(1, llvm::Attribute::getWithCaptureInfo(context, llvm::CaptureInfo::none()));
+    return declaration;
+  }
   declaration->setOnlyAccessesInaccessibleMemory();
+  if (operation == Operation::ReleaseLocal) return declaration;
   llvm::AttrBuilder attributes(context);
   attributes.addAllocKindAttr(llvm::AllocFnKind::Alloc | llvm::AllocFnKind::Zeroed).addAllocSizeAttr(1, std::nullopt);
   attributes.addAttribute("alloc-family", "java");

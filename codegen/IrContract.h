@@ -40,8 +40,13 @@ enum class Operation : uint8_t {
   NewArray,
   /// `void (ref)`: the object is reachable until here.
   KeepAlive,
+  /// `void (i32 local, ref)`: the object is reachable until the local is released. It keeps no allocation that could
+  /// otherwise be removed.
+  HoldLocal,
+  /// `void (i32 local)`
+  ReleaseLocal,
 };
-constexpr unsigned kOperationCount = 3;
+constexpr unsigned kOperationCount = 5;
 
 /// An index into `Bindings::positions`.
 using Position = uint16_t;
@@ -104,6 +109,9 @@ private:
 
 /// Marks the declaration of a function that is no safepoint and never looks at the stack.
 constexpr const char* kLeafAttribute = "gc-leaf-function";
+
+/// Marks an alloca that holds nothing across a safepoint. The collector always reads the others.
+constexpr const char* kScratchMetadata = "jaot.scratch";
 
 /// The address of the entrypoint or C library function that a symbol names, or 0.
 uintptr_t runtimeAddressOf(llvm::StringRef symbol);

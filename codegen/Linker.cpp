@@ -122,8 +122,12 @@ private:
 
 CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph, const Bindings& bindings) {
   llvm::ArrayRef<char> table = (*graph.findSectionByName(kSiteSection)->blocks().begin())->getContent();
-  std::vector<ReturnSite> sites((table.size() - sizeof(uint32_t)) / sizeof(ReturnSite));
-  llvm::copy(table.drop_front(sizeof(uint32_t)), reinterpret_cast<char*>(sites.data()));
+  SiteTableHeader header{};
+  std::memcpy(&header, table.data(), sizeof header);
+  Bytes liveMaps(reinterpret_cast<const uint8_t*>(table.data()) + sizeof header, header.liveMapBytes);
+  table = table.drop_front(sizeof header + liveMaps.size());
+  std::vector<ReturnSite> sites(table.size() / sizeof(ReturnSite));
+  llvm::copy(table, reinterpret_cast<char*>(sites.data()));
   ScopeTable scopes(bindings);
   for (ReturnSite& site : sites) site.scope = scopes.add(site.scope);
 
@@ -132,11 +136,12 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   code->size = (*graph.findSectionByName(".text")->blocks().begin())->getSize();
   code->method = request.method;
   code->osrBci = request.osrBci;
-  code->savedRegisters = table.front();
+  code->savedRegisters = header.savedRegisters;
   code->tier = request.tier;
   code->isHot = request.isHot;
   code->isAheadOfTime = request.aheadOfTime;
   code->sites = archive<ReturnSite>(arena, sites);
+  code->liveMaps = {header.firstCell, header.bytesPerMap, archive(arena, liveMaps).data()};
   code->scopes = archive(arena, scopes.scopes());
   return code;
 }

@@ -1,11 +1,11 @@
 #include "codegen/Optimizer.h"
 
+#include "codegen/GuardLoops.h"
 #include "codegen/HoistLoads.h"
 #include "codegen/LocalLocks.h"
 #include "codegen/UserPasses.h"
 
 #include <llvm/Analysis/CFG.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 
@@ -25,45 +25,14 @@ constexpr const char* kLoopPipeline =
     "sroa,early-cse<memssa>,simplifycfg,elide-java-locks,instcombine<no-verify-fixpoint>,"
     "jump-threading,correlated-propagation,loop-mssa(licm),hoist-java-loads,"
     "loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,"
-    "irce,simplifycfg,gvn,dse,instcombine<no-verify-fixpoint>,"
+    "guard-java-loops,irce,simplifycfg,gvn,dse,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm,simple-loop-unswitch<nontrivial>,indvars,loop-deletion),simplifycfg,loop-mssa(licm),"
     "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>";
-
-constexpr unsigned kFewIterations = 1 << 16;
-
-/// A loop that steps through memory on every iteration ends with its array.
-bool stepsThroughMemory(const llvm::Loop& loop, llvm::ScalarEvolution& evolution, llvm::DominatorTree& dominators) {
-  llvm::BasicBlock* latch = loop.getLoopLatch();
-  if (!latch) return false;
-  for (llvm::BasicBlock* block : loop.blocks()) {
-    if (!dominators.dominates(block, latch)) continue;
-    for (llvm::Instruction& instruction : *block) {
-      llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
-      auto* steps = pointer ? llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(pointer)) : nullptr;
-      if (steps && steps->getLoop() == &loop && evolution.isKnownNonZero(steps->getStepRecurrence(evolution)))
-        return true;
-    }
-  }
-  return false;
-}
 
 bool hasLoops(const llvm::Function& function) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
   llvm::FindFunctionBackedges(function, backEdges);
   return !backEdges.empty();
-}
-
-BlockSet findBriefLoops(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
-  BlockSet briefLoops;
-  auto& evolution = analyses.getResult<llvm::ScalarEvolutionAnalysis>(function);
-  auto& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(function);
-  for (llvm::Loop* loop : analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {
-    if (!loop->isInnermost()) continue;
-    unsigned iterations = evolution.getSmallConstantMaxTripCount(loop);
-    if ((iterations != 0 && iterations <= kFewIterations) || stepsThroughMemory(*loop, evolution, dominators))
-      briefLoops.insert(loop->getHeader());
-  }
-  return briefLoops;
 }
 
 struct OwnPipelines {
@@ -181,6 +150,7 @@ Checked<std::unique_ptr<Optimizer>> Optimizer::create(llvm::TargetMachine& machi
   passes->observer = std::move(observer);
   if (isWatched) passes->watch();
   llvm::PassBuilder& builder = passes->builder;
+  passes->registerOwnPass<GuardLoopsPass>();
   passes->registerOwnPass<HoistLoadsPass>();
   passes->registerOwnPass<LocalLocksPass>();
   if (user) passes->registerUserPasses();
@@ -201,12 +171,11 @@ Optimizer::Optimizer(std::unique_ptr<Passes> passes) : passes_(std::move(passes)
 
 Optimizer::~Optimizer() = default;
 
-Checked<BlockSet> Optimizer::optimize(llvm::Function*& function, bool isHot) {
+Checked<> Optimizer::optimize(llvm::Function*& function, bool isHot) {
   Passes& passes = *passes_;
   passes.own.isHot = isHot;
   passes.module = function->getParent();
   passes.functionName = function->getName();
-  bool hadLoops = hasLoops(*function);
   if (passes.user) {
     llvm::FunctionType* type = function->getFunctionType();
     TRY(passes.makeUserPipeline()).run(*passes.module, passes.moduleAnalyses);
@@ -221,10 +190,9 @@ Checked<BlockSet> Optimizer::optimize(llvm::Function*& function, bool isHot) {
   } else {
     passes.own.run(*function, passes.functionAnalyses);
   }
-  BlockSet briefLoops = isHot && hadLoops ? findBriefLoops(*function, passes.functionAnalyses) : BlockSet();
   passes.loopAnalyses.clear();
   passes.functionAnalyses.clear();
-  return briefLoops;
+  return {};
 }
 
 } // namespace jaot::codegen

@@ -10,8 +10,6 @@ class TargetMachine;
 
 namespace jaot::codegen {
 
-using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock*, 8>;
-
 class UserPasses;
 
 /// Hears of each pass that may have changed the function.
@@ -25,9 +23,8 @@ public:
                                                     PassObserver observer);
   ~Optimizer();
 
-  /// Gives the headers of the loops that are sure to end soon, and so need no poll. Only a user's passes can fail,
-  /// or replace the function.
-  Checked<BlockSet> optimize(llvm::Function*& function, bool isHot);
+  /// Only a user's passes can fail, or replace the function.
+  Checked<> optimize(llvm::Function*& function, bool isHot);
 
 private:
   struct Passes;

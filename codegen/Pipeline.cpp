@@ -3,7 +3,6 @@
 #include "codegen/Linker.h"
 #include "codegen/ObjectCache.h"
 #include "codegen/lower/Lowering.h"
-#include "runtime/code/MethodTraits.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
@@ -25,13 +24,12 @@ Checked<> verify(const Unit& unit) {
 Checked<std::unique_ptr<Unit>> translateMethod(const CompileRequest& request, Bindings& bindings,
                                                const Processor& processor) {
   if (request.method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
-  if (request.method->code.length > kMostCompiledBytecodes) return Error{"it is too large"};
-  if (request.method->isConstructor && !request.method->holder->super) return Error{"it is an intrinsic"};
-  if (request.aheadOfTime && traitsOf(request.method).callsCollector) return Error{"it calls System.gc"};
+  if (request.method->code.length > kMostCompiledBytecodes) return Error{std::string(kTooLargeToCompile)};
+  if (request.method->isConstructor && !request.method->holder->super) return Error{std::string(kCompiledAsIntrinsic)};
   auto unit = std::make_unique<Unit>(request, bindings, processor.features);
   TRY(translate(*unit));
   if (unit->hasTooManyPositions() || unit->function->getInstructionCount() > kMostInstructions)
-    return Error{"it is too large"};
+    return Error{std::string(kTooLargeToCompile)};
   return unit;
 }
 
@@ -45,9 +43,9 @@ Checked<Optimizer*> Pipeline::optimizer() {
   return optimizer_.get();
 }
 
-Checked<BlockSet> Pipeline::optimize(Unit& unit) {
+Checked<> Pipeline::optimize(Unit& unit) {
   TRY(verify(unit));
-  if (unit.request.tier == Tier::Quick) return BlockSet();
+  if (unit.request.tier == Tier::Quick) return {};
   // Two calls merged into one would have no position.
   for (llvm::Instruction& instruction : llvm::instructions(unit.function))
     if (isSafepoint(instruction)) llvm::cast<llvm::CallBase>(instruction).setCannotMerge();
@@ -62,7 +60,8 @@ Checked<ObjectCode> Pipeline::compile(Unit& unit) {
   std::string key = user_ ? "" : objectCache::keyOf(unit.module, settings);
   if (std::optional<std::string> object = objectCache::load(key)) return ObjectCode{std::move(*object), true};
 
-  TRY(lower(unit, TRY(optimize(unit))));
+  TRY(optimize(unit));
+  TRY(lower(unit));
   std::string object = TRY(generator(unit.request.tier).generate(unit.module));
   objectCache::store(key, object);
   return ObjectCode{std::move(object)};

@@ -28,7 +28,7 @@ public:
 
   Checked<ObjectCode> compile(Unit& unit);
   /// The first step of `compile`, which `lower` follows.
-  Checked<BlockSet> optimize(Unit& unit);
+  Checked<> optimize(Unit& unit);
   /// Made at the first call.
   Checked<Optimizer*> optimizer();
 

@@ -98,7 +98,7 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     MethodTraits traits = traitsOf(method);
     bool isSlowInitializer =
         method->name == "<clinit>" && (traits.hasLoops || method->code.length > kLongestInitializer);
-    return (method->compiled && workOf(method) < kWorkOfHotMethod) || leadsToCollector(method) || isSlowInitializer;
+    return (method->compiled && workOf(method) < kWorkOfHotMethod) || isSlowInitializer;
   });
 
   // A loop cannot leave quick code while it runs, so loops have the first claim on the optimiser.
@@ -131,10 +131,14 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
   Plan plan;
   for (const Reached& reached : methods) {
     Method* method = reached.method;
-    if (isHot.contains(method))
-      plan.push_back({.method = method, .tier = Tier::Optimized, .isHot = isHot[method], .aheadOfTime = true});
-    else if (!method->compiled && !traitsOf(method).hasLoops && spend(budget.quick, method))
-      plan.push_back({.method = method, .tier = Tier::Quick, .aheadOfTime = true});
+    bool holdsLocals = !method->holder->loader->isBoot() && workOf(method) < kWorkOfHotMethod;
+    CompileRequest request{
+        .method = method, .isHot = isHot.lookup(method), .aheadOfTime = true, .holdsLocals = holdsLocals};
+    if (!isHot.contains(method)) {
+      if (method->compiled || traitsOf(method).hasLoops || !spend(budget.quick, method)) continue;
+      request.tier = Tier::Quick;
+    }
+    plan.push_back(request);
   }
   return plan;
 }

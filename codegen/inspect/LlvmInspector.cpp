@@ -13,7 +13,6 @@ namespace {
 struct Subject {
   Bindings bindings;
   std::unique_ptr<Unit> unit;
-  BlockSet briefLoops;
   unsigned temporaries = 0;
 
   /// LLVM numbers nameless values afresh each time, so one deleted instruction would change every later line.
@@ -106,12 +105,11 @@ private:
       subject.nameTemporaries(function);
       if (observer) observer(pass, function);
     };
-    subject.briefLoops = TRY(pipeline_.optimize(*subject.unit));
-    return {};
+    return pipeline_.optimize(*subject.unit);
   }
 
   static Checked<> lower(Subject& subject) {
-    TRY(codegen::lower(*subject.unit, subject.briefLoops));
+    TRY(codegen::lower(*subject.unit));
     return codegen::verify(*subject.unit);
   }
 

@@ -1,5 +1,6 @@
 #include "codegen/lower/Lowering.h"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace jaot::codegen {
@@ -15,6 +16,15 @@ template <class Access> void relax(Access& access, bool isPlainOnThisProcessor) 
   if (!access.isAtomic() || !isPlainOnThisProcessor) return;
   if (access.getOrdering() != llvm::AtomicOrdering::Unordered) access.setVolatile(true);
   access.setAtomic(llvm::AtomicOrdering::NotAtomic);
+}
+
+/// x86 keeps loads in order, so to LLVM a weak fence is no instruction, and it sinks plain loads past one.
+void keepOrderInMachineCode(llvm::FenceInst& fence, bool isQuick) {
+  llvm::IRBuilder<> builder(&fence);
+  auto* type = llvm::FunctionType::get(builder.getVoidTy(), false);
+  // Quick code sinks nothing, and the fast selector takes only a statement without constraints.
+  builder.CreateCall(llvm::InlineAsm::get(type, "", isQuick ? "" : "~{memory}", /*hasSideEffects=*/true))
+      ->setDoesNotThrow();
 }
 
 } // namespace
@@ -36,7 +46,8 @@ llvm::BasicBlock* splitAfter(llvm::CallBase* call) {
 }
 
 /// Machine code never splits or repeats an aligned access, and LLVM folds only plain ones into other instructions.
-/// Quick code keeps its accesses in order, as x86 does, so there only a sequentially consistent store or fence counts.
+/// Quick code keeps its accesses in order, as x86 does, so there only a sequentially consistent store or fence is an
+/// instruction.
 void simplifyMemoryAccesses(Unit& unit) {
   using enum llvm::AtomicOrdering;
   bool isQuick = unit.request.tier == Tier::Quick;
@@ -45,8 +56,11 @@ void simplifyMemoryAccesses(Unit& unit) {
       relax(*load, isQuick || load->getOrdering() == Unordered);
     else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
       relax(*store, isQuick ? store->getOrdering() != SequentiallyConsistent : store->getOrdering() == Unordered);
-    else if (auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction))
-      if (isQuick && fence->getOrdering() != SequentiallyConsistent) fence->eraseFromParent();
+    auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction);
+    if (!fence || fence->getOrdering() == SequentiallyConsistent) continue;
+    // A release orders what precedes it against stores, which nothing passes.
+    if (isQuick || fence->getOrdering() != Release) keepOrderInMachineCode(*fence, isQuick);
+    if (isQuick) fence->eraseFromParent();
   }
 }
 
@@ -66,8 +80,9 @@ void prepareForFastSelection(Unit& unit) {
   for (llvm::Instruction* instruction : slow) instruction->getParent()->splitBasicBlock(instruction);
 }
 
-Checked<> lower(Unit& unit, const BlockSet& briefLoops) {
-  insertPolls(unit, briefLoops);
+Checked<> lower(Unit& unit) {
+  expandHeldLocals(unit);
+  insertPolls(unit);
   insertStackCheck(unit);
   // Without the optimiser, a derived pointer is made where it is used, and points into its object.
   if (unit.request.tier == Tier::Optimized) TRY(insertKeepAlives(unit));

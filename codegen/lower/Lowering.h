@@ -2,20 +2,26 @@
 #pragma once
 
 #include "codegen/IrContract.h"
-#include "codegen/Optimizer.h"
 
 namespace jaot::codegen {
 
-/// Loops whose headers are among `briefLoops` get no poll. It may replace `unit.function`.
-Checked<> lower(Unit& unit, const BlockSet& briefLoops);
+/// It may replace `unit.function`.
+Checked<> lower(Unit& unit);
 
 /// Whether the collector may run, or the stack be walked, during this instruction.
 bool isSafepoint(const llvm::Instruction& instruction);
 /// Gives a new block that only the call leads to, when it returns.
 llvm::BasicBlock* splitAfter(llvm::CallBase* call);
 
+using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock*, 8>;
+/// Makes counted loops run in strips of bounded length, with a block between strips that `poll` is given.
+/// Returns the headers of the loops that then need no other poll.
+BlockSet stripMineLoops(llvm::Function& function,
+                        FunctionRef<void(llvm::BasicBlock& between, llvm::BasicBlock& header)> poll);
+
 void insertStackCheck(Unit& unit);
-void insertPolls(Unit& unit, const BlockSet& briefLoops);
+void insertPolls(Unit& unit);
+void expandHeldLocals(Unit& unit);
 void insertWriteBarriers(Unit& unit);
 Checked<> insertKeepAlives(Unit& unit);
 void expandOperations(Unit& unit);

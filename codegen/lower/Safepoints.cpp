@@ -13,7 +13,9 @@ void callIf(Unit& unit, llvm::IRBuilder<>& builder, llvm::Value* condition, Entr
   llvm::MDNode* rarely = llvm::MDBuilder(unit.context).createUnlikelyBranchWeights();
   builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(condition, builder.GetInsertPoint(), false, rarely));
   builder.SetCurrentDebugLocation(location);
-  builder.CreateCall(unit.entrypoint(entrypoint))->setCannotMerge();
+  llvm::CallInst* call = builder.CreateCall(unit.entrypoint(entrypoint));
+  call->setCallingConv(call->getCalledFunction()->getCallingConv());
+  call->setCannotMerge();
 }
 
 /// Only stack traces taken by other threads see a poll's position, so a nearby one will do.
@@ -46,19 +48,21 @@ void insertStackCheck(Unit& unit) {
   callIf(unit, builder, builder.CreateICmpULT(frame, limit), Entrypoint::checkStack, unit.location(0));
 }
 
-void insertPolls(Unit& unit, const BlockSet& briefLoops) {
-  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
-  llvm::FindFunctionBackedges(*unit.function, backEdges);
-  BlockSet done = briefLoops;
-  for (const llvm::BasicBlock* target : llvm::make_second_range(backEdges)) {
-    if (!done.insert(target).second) continue;
-    auto* header = const_cast<llvm::BasicBlock*>(target);
-    llvm::DebugLoc location = locationNear(unit, *header);
-    llvm::IRBuilder<> builder(header, header->getFirstInsertionPt());
+void insertPolls(Unit& unit) {
+  auto pollIn = [&](llvm::BasicBlock& block, llvm::BasicBlock& header) {
+    llvm::DebugLoc location = locationNear(unit, header);
+    llvm::IRBuilder<> builder(&block, block.getFirstInsertionPt());
     llvm::Value* requested = builder.CreateLoad(builder.getInt32Ty(), unit.threadField(offsetof(Thread, pollRequested)),
                                                 /*isVolatile=*/true, "pollRequested");
     callIf(unit, builder, builder.CreateIsNotNull(requested), Entrypoint::poll, location);
-  }
+  };
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
+  llvm::FindFunctionBackedges(*unit.function, backEdges);
+  if (backEdges.empty()) return;
+  BlockSet done;
+  if (unit.request.tier == Tier::Optimized && unit.request.isHot) done = stripMineLoops(*unit.function, pollIn);
+  for (const llvm::BasicBlock* target : llvm::make_second_range(backEdges))
+    if (auto* header = const_cast<llvm::BasicBlock*>(target); done.insert(header).second) pollIn(*header, *header);
 }
 
 } // namespace jaot::codegen

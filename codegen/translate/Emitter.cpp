@@ -42,6 +42,7 @@ Value* Emitter::scratch(unsigned slots) {
   if (!scratch_) {
     BasicBlock& entry = unit.function->getEntryBlock();
     scratch_ = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type, nullptr, "slots");
+    scratch_->setMetadata(kScratchMetadata, llvm::MDNode::get(getContext(), {}));
   } else if (scratch_->getAllocatedType()->getArrayNumElements() < slots) {
     scratch_->setAllocatedType(type);
   }

@@ -43,7 +43,8 @@ public:
   /// Between a value and a Slot's bits.
   Value* toBits(Value* value);
   Value* fromBits(Value* bits, BasicType type);
-  /// Stack memory for 64-bit slots, shared by all that ask: it holds its contents for one call.
+  /// Stack memory for 64-bit slots, shared by all that ask: it holds its contents for one call, and no
+  /// reference once that reaches a safepoint.
   Value* scratch(unsigned slots);
 
   Value* isNull(Value* reference);

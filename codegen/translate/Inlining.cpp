@@ -66,10 +66,10 @@ const FrameAnalysis* Inliner::admit(Method* callee, ArrayRef<Value*> arguments, 
   if (!refusal_.empty()) return nullptr;
   auto [entry, isNew] = analyses_.try_emplace(callee);
   std::optional<FrameAnalysis>& analysis = entry->second;
-  if (isNew && !traitsOf(callee).callsCollector)
+  if (isNew)
     if (Checked<FrameAnalysis> result = FrameAnalysis::run(callee->holder->pool, *callee); result.ok())
       analysis = result.take();
-  if (!analysis) refusal_ = "it needs a frame of its own";
+  if (!analysis) refusal_ = "its frames cannot be analysed";
   return analysis ? &*analysis : nullptr;
 }
 

@@ -118,6 +118,7 @@ void MethodTranslator::translateInstruction() {
 }
 
 void MethodTranslator::storeLocal(Value* value) {
+  if (emitter_.unit.request.holdsLocals && !caller_) holdInLocal(value);
   locals_[instruction_.index] = value;
   nameLocal(value, instruction_.index, instruction_.next());
 }

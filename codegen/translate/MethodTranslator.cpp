@@ -78,6 +78,7 @@ Value* MethodTranslator::translate(ArrayRef<Value*> arguments) {
     }
   }
   translateBlocks();
+  if (!caller_) dropNeedlessReleases();
   return returns_.enterWithResult();
 }
 

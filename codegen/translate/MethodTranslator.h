@@ -86,6 +86,12 @@ private:
   void exitToInterpreter();
   void resumeAt(unsigned bci, ArrayRef<Value*> stack);
 
+  // HeldLocals.cpp: see CompileRequest::holdsLocals.
+  void holdInLocal(Value* value);
+  void releaseLocal(unsigned slot);
+  void releaseHeldLocals();
+  void dropNeedlessReleases();
+
   // Instructions.cpp
   void translateInstruction();
   void storeLocal(Value* value);
@@ -129,6 +135,7 @@ private:
   /// What a synchronized method holds, for as long as it has to release it.
   Value* lockedObject_ = nullptr;
   Facts entryFacts_;
+  llvm::SmallSetVector<unsigned, 8> heldLocals_;
   bool setsFinalField_ = false;
   llvm::SmallPtrSet<const Value*, 8> namedLocals_;
 

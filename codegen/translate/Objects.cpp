@@ -35,8 +35,9 @@ void swapThinLock(Emitter& emitter, Value* object, bool isLocking) {
   // A stale value only fails the swap.
   Value* free =
       emitter.CreateAnd(load(emitter, {word, BasicType::Int, AtomicOrdering::Unordered, tag}), status::kHeapMask);
-  llvm::LoadInst* owner = emitter.CreateLoad(emitter.getInt32Ty(), emitter.unit.threadField(offsetof(Thread, lockId)));
-  owner->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(emitter.getContext(), {}));
+  // It changes during a call, if a virtual thread goes on with another carrier.
+  Value* owner = load(emitter, {emitter.unit.threadField(offsetof(Thread, lockId)), BasicType::Int,
+                                AtomicOrdering::NotAtomic, emitter.aliasTag("lockId")});
   Value* held = emitter.CreateOr(free, owner);
   auto* swap = emitter.CreateAtomicCmpXchg(word, isLocking ? free : held, isLocking ? held : free, llvm::Align(4),
                                            AtomicOrdering::SequentiallyConsistent, AtomicOrdering::Monotonic);

@@ -132,16 +132,29 @@ void MethodTranslator::resumeAt(unsigned bci, ArrayRef<Value*> stack) {
   for (auto [slot, value] : llvm::enumerate(locals_)) values.push_back(isLive[slot] ? value : nullptr);
   llvm::append_range(values, stack);
   Value* slots = emitter_.scratch(values.size());
-  for (auto [slot, value] : llvm::enumerate(values))
-    if (value)
-      emitter_.CreateStore(
-          value, emitter_.CreateConstInBoundsGEP1_64(emitter_.getInt64Ty(), slots, slot + takesTwoSlots(value)));
+  auto addressOf = [&](size_t slot) { return emitter_.CreateConstInBoundsGEP1_64(emitter_.getInt64Ty(), slots, slot); };
+  llvm::BitVector isSet(values.size());
+  for (auto [slot, value] : llvm::enumerate(values)) {
+    if (!value) continue;
+    emitter_.CreateStore(value, addressOf(slot + takesTwoSlots(value)));
+    isSet.set(slot + takesTwoSlots(value));
+  }
+  // Garbage in a local could keep an object alive.
+  uint64_t unsetLocals = 0;
+  for (size_t slot = 0; slot < locals_.size(); ++slot) {
+    if (isSet[slot]) continue;
+    if (slot < std::numeric_limits<uint64_t>::digits)
+      unsetLocals |= uint64_t{1} << slot;
+    else
+      emitter_.CreateStore(emitter_.getInt32(0), addressOf(slot));
+  }
+  if (!caller_) releaseHeldLocals();
 
   llvm::SaveAndRestore handlers(handlersApply_, false);
   llvm::SaveAndRestore position(instruction_.bci, bci);
-  Value* bits =
-      emitter_.callRuntime(Entrypoint::resumeInInterpreter, {emitter_.metadata(method_), emitter_.getInt32(bci), slots,
-                                                             emitter_.getInt32(stack.size())});
+  Value* bits = emitter_.callRuntime(Entrypoint::resumeInInterpreter,
+                                     {emitter_.metadata(method_), emitter_.getInt32(bci), slots,
+                                      emitter_.getInt32(stack.size()), emitter_.getInt64(unsetLocals)});
   Value* result = emitter_.fromBits(bits, method_->returnType);
   // The interpreter has left the method's synchronized blocks.
   emitter_.known.facts.forget(Fact::Kind::Locked);

@@ -1,6 +1,7 @@
 #include "codegen/x86_64/CodeGenerator.h"
 
 #include "codegen/lower/Lowering.h"
+#include "codegen/x86_64/FrameLiveness.h"
 
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/BinaryFormat/ELF.h>
@@ -59,23 +60,25 @@ public:
     };
     threadSegment_ = find("GS");
     instructionPointer_ = find("RIP");
-    calleeSaved_ = {find("R15"), find("R14"), find("R13"), find("R12"), find("RBX")};
+    registers_ = {
+        find("RBP"),
+        find("RSP"),
+        {find("R15"), find("R14"), find("R13"), find("R12"), find("RBX")},
+        {find("RAX"), find("RCX"), find("RDX"), find("RSI"), find("RDI"), find("R8"), find("R9"), find("R10")}};
   }
 
   llvm::StringRef getPassName() const override { return "Record return sites"; }
 
   bool runOnMachineFunction(llvm::MachineFunction& function) override {
     const llvm::MachineFrameInfo& frame = function.getFrameInfo();
-    if (frame.getStackSize() > kLargestFrame || frame.hasVarSizedObjects()) error_ = "its frame is too large";
     llvm::Function& source = function.getFunction();
-    start_ = function.getTarget().getSymbol(&source);
-
-    streamer_.pushSection();
-    streamer_.switchSection(
-        function.getContext().getELFSection(kSiteSection, llvm::ELF::SHT_PROGBITS, llvm::ELF::SHF_ALLOC));
-    streamer_.emitInt32(savedRegisters(frame));
-    recordCalls(function);
-    streamer_.popSection();
+    Checked<FrameLiveness> liveness = frame.getStackSize() > kLargestFrame || frame.hasVarSizedObjects()
+                                          ? Error{std::string(kTooLargeToCompile)}
+                                          : FrameLiveness::of(function, registers_);
+    if (liveness.ok())
+      writeTable(function, *liveness);
+    else
+      error_ = liveness.error().message;
     if (const llvm::GlobalValue* thread = source.getParent()->getNamedValue(kThreadSymbol))
       addressThread(function, thread);
 
@@ -89,12 +92,28 @@ private:
   uint32_t savedRegisters(const llvm::MachineFrameInfo& frame) const {
     uint32_t mask = 0;
     for (const llvm::CalleeSavedInfo& saved : frame.getCalleeSavedInfo())
-      for (size_t bit = 0; bit < calleeSaved_.size(); ++bit)
-        if (saved.getReg() == calleeSaved_[bit]) mask |= 1 << bit;
+      for (size_t bit = 0; bit < kCalleeSavedRegisters; ++bit)
+        if (saved.getReg() == registers_.calleeSaved[bit]) mask |= 1 << bit;
     return mask;
   }
 
-  void recordCalls(llvm::MachineFunction& function) {
+  template <class T> void emit(const T& value) {
+    streamer_.emitBytes({reinterpret_cast<const char*>(&value), sizeof value});
+  }
+
+  void writeTable(llvm::MachineFunction& function, const FrameLiveness& liveness) {
+    streamer_.pushSection();
+    streamer_.switchSection(
+        function.getContext().getELFSection(kSiteSection, llvm::ELF::SHT_PROGBITS, llvm::ELF::SHF_ALLOC));
+    emit(SiteTableHeader{savedRegisters(function.getFrameInfo()), static_cast<uint32_t>(liveness.maps.size()),
+                         liveness.firstCell, liveness.bytesPerMap});
+    streamer_.emitBytes(liveness.maps);
+    recordCalls(function, liveness);
+    streamer_.popSection();
+  }
+
+  void recordCalls(llvm::MachineFunction& function, const FrameLiveness& liveness) {
+    llvm::MCSymbol* start = function.getTarget().getSymbol(&function.getFunction());
     // An invoke is a call between two labels.
     llvm::DenseMap<llvm::MCSymbol*, llvm::MCSymbol*> padFromHere;
     for (const llvm::LandingPadInfo& pad : function.getLandingPads())
@@ -112,9 +131,10 @@ private:
         }
         llvm::MCSymbol* after = function.getContext().createTempSymbol();
         instruction.setPostInstrSymbol(function, after);
-        streamer_.emitAbsoluteSymbolDiff(after, start_, 4);
-        streamer_.emitAbsoluteSymbolDiff(pad ? pad : start_, start_, 4);
-        streamer_.emitInt32(location.getLine() - 1);
+        streamer_.emitAbsoluteSymbolDiff(after, start, 4);
+        streamer_.emitAbsoluteSymbolDiff(pad ? pad : start, start, 4);
+        streamer_.emitInt16(location.getLine() - 1);
+        streamer_.emitInt16(liveness.mapOfCall.at(&instruction));
       }
     }
   }
@@ -149,9 +169,8 @@ private:
   static inline char id = 0;
   llvm::MCStreamer& streamer_;
   std::string& error_;
-  llvm::MCSymbol* start_ = nullptr;
   llvm::MCRegister threadSegment_, instructionPointer_;
-  std::array<llvm::MCRegister, 5> calleeSaved_;
+  FrameRegisters registers_;
 };
 
 class InstructionMarker final : public llvm::AsmPrinterHandler {

@@ -19,8 +19,13 @@ struct Processor {
   static Checked<Processor> named(const std::string& name);
 };
 
-/// A section of 32-bit words: `CompiledCode::savedRegisters`, then a ReturnSite for each call, whose scope is a
-/// Position.
+struct SiteTableHeader {
+  uint32_t savedRegisters, liveMapBytes;
+  int16_t firstCell;
+  uint16_t bytesPerMap;
+};
+
+/// It holds that header, the bytes of the LiveMaps, and a ReturnSite for each call, whose scope is a Position.
 constexpr const char* kSiteSection = ".jaot.sites";
 
 /// In assembly, each machine instruction's text lies between two lines that hold only these.

@@ -2,6 +2,7 @@
 
 #include "driver/common/Messages.h"
 
+#include <cstring>
 #include <dlfcn.h>
 #include <filesystem>
 
@@ -43,7 +44,11 @@ Checked<Compiler*> loadCompiler() {
 
 Compiler* loadCompilerForJit() {
   Checked<Compiler*> compiler = loadCompiler();
-  if (!compiler.ok()) reportError(failure(compiler.error().message, "; going on without it"));
+  // The JIT asks again, and a descriptor may be free by then.
+  static bool hasReported = false;
+  if (!compiler.ok() && compiler.error().message.find(std::strerror(EMFILE)) == std::string::npos &&
+      !std::exchange(hasReported, true))
+    reportError(failure(compiler.error().message, "; going on without it"));
   return *compiler;
 }
 

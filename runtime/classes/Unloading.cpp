@@ -72,16 +72,13 @@ bool isPossible() { return !pauses && !collectableLoaders().empty(); }
 
 Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "java/lang/ClassLoader")) {
   for (Loader* loader : collectableLoaders()) loader->isReached = false;
-  threads::forEach([&](Thread& thread) {
-    walkStack(thread, [&](JavaFrame frame) { return reach(frame.method->holder->loader.get()), true; });
-  });
-  // Packed frames cannot be walked, but each has its method's address or a return address in it.
-  fibers::forEachIdleStack(/*isFull=*/true, [&](fibers::Words words) {
-    for (uint64_t word : words) {
-      const CompiledCode* code = codeSpace::find(word - 1);
-      reach(ownerOf(code ? code->method.get() : reinterpret_cast<void*>(word)));
-    }
-  });
+  struct MethodFinder final : StackVisitor {
+    explicit MethodFinder(Reachability& loaders) : loaders(loaders) {}
+    void visitMethod(const Method* method) override { loaders.reach(method->holder->loader.get()); }
+    Reachability& loaders;
+  } finder(*this);
+  threads::forEach([&](Thread& thread) { scanStack({thread.stackTop, thread.stackBase, thread.topFrame}, finder); });
+  fibers::forEachIdleStack(/*isFull=*/true, [&](const StoppedStack& stack) { scanStack(stack, finder); });
   jit::forEachQueued([&](const Method* method) { reach(method->holder->loader.get()); });
 }
 

@@ -22,7 +22,27 @@ struct ReturnSite {
   uint32_t returnOffset;
   /// Where an exception from the call lands, with the exception pending in the thread; 0 if it leaves the function.
   uint32_t landingOffset;
-  uint32_t scope;
+  /// Indices into the code's `scopes` and `liveMaps`.
+  uint16_t scope, liveMap;
+};
+
+constexpr unsigned kCalleeSavedRegisters = 5;
+/// A poll also keeps rax, rcx, rdx, rsi, rdi and r8 to r10, so that it costs a loop no register.
+constexpr unsigned kPollSavedRegisters = 8;
+
+/// What a frame will still read after each of its calls, whatever the type. Nothing else in it keeps an object alive.
+/// A map has a byte for the callee-saved registers, with the bits of `savedRegisters`, and one for those that a poll
+/// keeps, in the order above. Then it has a bit for each cell of the frame.
+struct LiveMaps {
+  using Cell = uint32_t;
+  static constexpr unsigned kRegisterBytes = 2;
+
+  /// The first cell's index from the frame pointer. It is even, so that words are pairs of bits.
+  int16_t firstCell = 0;
+  uint16_t bytesPerMap = 0;
+  MetaPtr<const uint8_t> bytes;
+
+  Bytes operator[](unsigned index) const { return {bytes + size_t{index} * bytesPerMap, bytesPerMap}; }
 };
 
 /// Quick code skips LLVM's optimiser, and takes a tenth of the time to make.
@@ -43,6 +63,7 @@ struct CompiledCode {
   bool isHot = false, isAheadOfTime = false;
   /// How often it has left for the interpreter, and how often the sampler has found it running.
   uint32_t exits = 0, samples = 0;
+  LiveMaps liveMaps;
   /// By rising offset.
   std::span<const ReturnSite> sites;
   std::span<const InlineScope> scopes;

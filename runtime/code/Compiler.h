@@ -11,6 +11,8 @@ class Inspector;
 
 /// A longer method stays bytecode.
 constexpr unsigned kMostCompiledBytecodes = 20'000;
+// The reasons for which a method may stay bytecode. Any other failure to compile is a fault of jaot's.
+constexpr std::string_view kTooLargeToCompile = "it is too large", kCompiledAsIntrinsic = "it is an intrinsic";
 
 struct CompileRequest {
   Method* method = nullptr;
@@ -23,6 +25,9 @@ struct CompileRequest {
   bool aheadOfTime = false;
   /// Whether what has not happened yet may be left to the interpreter. Even so, not where `jit::hasExitedAt`.
   bool speculate = false;
+  /// Whether a local keeps its object alive until it is overwritten, as in the interpreter. It is for code that takes
+  /// the interpreter's place in a method's first runs, where programs count on that.
+  bool holdsLocals = false;
   /// Name values and blocks after locals and offsets, give every instruction its position, and keep remarks.
   bool isInspected = false;
 };

@@ -19,7 +19,7 @@ namespace {
 /// The functions behind Entrypoints.def, under the same names.
 namespace entry {
 
-void poll() { Thread::current().poll(); }
+constexpr auto poll = writePollStub;
 
 Result<> checkStack() {
   Thread& thread = Thread::current();
@@ -45,11 +45,12 @@ Result<CallSite*> linkPolymorphic(Class* from, unsigned index) {
 }
 constexpr auto loadConstant = resolveConstant;
 
-Result<Slot> resumeInInterpreter(Method* method, unsigned bci, const Slot* slots, unsigned operandCount) {
+Result<Slot> resumeInInterpreter(Method* method, unsigned bci, const Slot* slots, unsigned operandCount,
+                                 uint64_t unsetLocals) {
   auto* exit = static_cast<ExitFrame*>(Thread::current().topFrame);
   jit::countExit(findReturnSite(exit->link.returnAddress).code, method, bci);
   exit->isReplaced = true;
-  return resume(method, bci, slots, operandCount);
+  return resume(method, bci, slots, operandCount, unsetLocals);
 }
 
 using heap::allocateInstance, heap::allocateArray;
@@ -122,7 +123,9 @@ template <auto Function, class R, class... Parameters> void writeAdapted(uint8_t
 
 template <EntrypointKind Kind, auto Function> void write(Entrypoint entrypoint) {
   auto* at = reinterpret_cast<uint8_t*>(addressOf(entrypoint));
-  if constexpr (Kind <= EntrypointKind::Leaf)
+  if constexpr (Kind == EntrypointKind::Polls)
+    Function(at);
+  else if constexpr (Kind <= EntrypointKind::Leaf)
     writeLeafStub(at, reinterpret_cast<const void*>(Function));
   else
     writeAdapted<Function>(at, Function);

@@ -10,7 +10,7 @@ enum class Entrypoint : uint8_t {
 #include "runtime/code/Entrypoints.def"
 };
 
-enum class EntrypointKind : uint8_t { Pure, Reads, Leaf, Stops, Throws, Raises };
+enum class EntrypointKind : uint8_t { Pure, Reads, Leaf, Polls, Stops, Throws, Raises };
 
 constexpr size_t kEntrypointStubSize = 32;
 

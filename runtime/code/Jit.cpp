@@ -44,8 +44,9 @@ struct Patience {
 Patience patience() { return host.unpackModules ? Patience{1'200'000, 500'000} : Patience{600'000, 250'000}; }
 
 /// The better the code already is, the less a sample of it counts.
-constexpr uint32_t kLossPerQuickSample = kSampleMicroseconds / 3, kLossPerLightSample = kSampleMicroseconds / 8,
-                   kLossPerSavedHotSample = kSampleMicroseconds / 12;
+constexpr uint32_t kLossPerQuickSample = sampler::kSampleMicroseconds / 3,
+                   kLossPerLightSample = sampler::kSampleMicroseconds / 8,
+                   kLossPerSavedHotSample = sampler::kSampleMicroseconds / 12;
 /// Hot code tends to stay hot, so it is compiled again once it has lost this fraction of the cost.
 constexpr uint32_t kCostPerLoss = 8;
 
@@ -88,8 +89,9 @@ struct State {
   std::map<const Method*, Loops> loops;
   std::set<Place> exits;
   uint64_t totalLoss = 0;
+  /// After a failure to start, as for want of a thread or a descriptor: the loss at which to try again.
+  uint64_t lossToRetry = 0;
   std::atomic<bool> hasStarted = false, isSampled = false;
-  bool hasNoCompiler = false;
 };
 
 /// Never destroyed, for the compiler's thread may still run while the process exits.
@@ -98,7 +100,7 @@ State& state() {
   return instance;
 }
 
-bool compilesFirst() { return vmOptions.mode == ExecutionMode::CompileFirst; }
+bool compilesFirst() { return vmOptions.mode == ExecutionMode::CompileFirst || vmOptions.forcesHotCode; }
 
 bool recordsProfile() { return !vmOptions.profilePath.empty(); }
 
@@ -130,6 +132,8 @@ CompileRequest chooseRequest() {
                          .tier = chosen.effort == Effort::Quick ? Tier::Quick : Tier::Optimized,
                          .isHot = chosen.effort == Effort::Hot};
   request.speculate = jit::wasInterpreted(method) && request.isHot && method->recompilations < kSpeculativeCompiles;
+  request.holdsLocals =
+      compilesFirst() && !method->compiled && place.second == kWholeMethod && !method->holder->loader->isBoot();
   return request;
 }
 
@@ -149,18 +153,23 @@ void finish(const CompileRequest& request, CompiledCode* code) {
   state().hasFinished.notify_all();
 }
 
+/// Needs the lock. The requests come again, as their methods go on losing time.
+void failToStart() {
+  State& jit = state();
+  jit.hasStarted = false;
+  jit.lossToRetry = jit.totalLoss + std::max<uint64_t>(jit.totalLoss / 4, kLossToStartCompiler);
+  jit.queue.clear();
+  for (auto& [method, loops] : jit.loops) loops.isQueued = false;
+  jit.hasFinished.notify_all();
+}
+
 void runCompiler() {
   Thread& thread = Thread::current();
   Compiler* compiler = nullptr;
   thread.blocking([&] { compiler = host.loadCompiler(); });
   if (!compiler) {
     std::lock_guard guard(state().lock);
-    state().hasNoCompiler = true;
-    state().queue.clear();
-    state().hasFinished.notify_all();
-    // Otherwise reports must go on, to give a method that is being profiled its code back.
-    if (compilesFirst()) heatThreshold = UINT32_MAX;
-    return;
+    return failToStart();
   }
   while (true) {
     CompileRequest request;
@@ -171,6 +180,9 @@ void runCompiler() {
     });
     Checked<CompiledCode*> code = compiler->compile(request);
     announceCompilation(request, code);
+    if (vmOptions.forcesHotCode && !code.ok() && code.error().message != kTooLargeToCompile &&
+        code.error().message != kCompiledAsIntrinsic)
+      fatal(concat("cannot compile ", request.method->qualifiedName(), ": ", code.error().message));
     finish(request, code.ok() ? *code : nullptr);
   }
 }
@@ -178,27 +190,27 @@ void runCompiler() {
 /// Needs the lock.
 void ask(Place place, Effort effort, uint32_t loss) {
   State& jit = state();
-  if (jit.hasNoCompiler) return;
   Request& request = jit.queue.try_emplace(place, Request{0, effort}).first->second;
   request.loss += loss;
   // Only a loop that seems to run for long needs more than quick code at first: it could not leave that.
   request.effort = place.first->compiled ? std::max(request.effort, effort) : std::min(request.effort, effort);
   jit.totalLoss += loss;
   if (jit.hasStarted) return jit.hasWork.notify_one();
-  if (jit.totalLoss >= (jit.isSampled ? kLossToStartCompiler : patience().earlyLoss)) {
-    jit.hasStarted = true;
-    if (!compilesFirst()) sampleFromNow();
-    threads::startInternal("jaot compiler", runCompiler);
-  }
+  if (jit.totalLoss < std::max<uint64_t>(jit.isSampled ? kLossToStartCompiler : patience().earlyLoss, jit.lossToRetry))
+    return;
+  jit.hasStarted = true;
+  if (!compilesFirst()) sampler::sampleFromNow();
+  if (!threads::startInternal("jaot compiler", runCompiler)) failToStart();
 }
 
-void compileAndWait(Method* method) {
+void compileAndWait(Place place) {
   Thread::current().blocking([&] {
     std::unique_lock guard(state().lock);
-    if (method->compiled) return;
-    Place place{method, kWholeMethod};
-    ask(place, traitsOf(method).hasLoops ? Effort::Light : Effort::Quick, patience().earlyLoss);
-    state().hasFinished.wait(guard, [&] { return !state().queue.contains(place); });
+    const Method* method = place.first;
+    if (place.second == kWholeMethod ? !!method->compiled : state().loops[method].code.contains(place.second)) return;
+    Effort effort = vmOptions.forcesHotCode ? Effort::Hot : traitsOf(method).hasLoops ? Effort::Light : Effort::Quick;
+    ask(place, effort, state().lossToRetry ? kLossPerExit : patience().earlyLoss);
+    state().hasFinished.wait(guard, [&] { return !state().hasStarted || !state().queue.contains(place); });
   });
 }
 
@@ -212,7 +224,7 @@ bool isBeingProfiled(const Method* method) { return method->compiled && method->
 
 void profileCompiled(Method* method) {
   std::lock_guard guard(state().lock);
-  if (method->profile || state().hasNoCompiler) return;
+  if (method->profile) return;
   Profile::start(method);
   method->heat = 0;
   method->entry = interpreterEntry();
@@ -257,6 +269,13 @@ void interpretEverything() {
   heatThreshold = 0;
 }
 
+CompiledCode* compileLoopAtOnce(Place loop) {
+  compileAndWait(loop);
+  std::lock_guard guard(state().lock);
+  auto& code = state().loops[loop.first].code;
+  return code.contains(loop.second) ? code[loop.second] : nullptr;
+}
+
 bool runsOnce(const Method* method) { return method->name == "<clinit>" || method->name == "main"; }
 
 } // namespace
@@ -264,9 +283,9 @@ bool runsOnce(const Method* method) { return method->name == "<clinit>" || metho
 void initialize() {
   if (recordsProfile()) return interpretEverything();
   if (makingSnapshot || vmOptions.mode == ExecutionMode::InterpretOnly || !host.loadCompiler) return;
+  if (vmOptions.forcesHotCode) return interpretEverything();
   heatThreshold = compilesFirst() ? 0 : kHeatOfReport;
-  state(); // A signal handler cannot make it.
-  startSampling(patience().unsampled, countSample);
+  sampler::start(patience().unsampled, countSample);
 }
 
 void methodIsHot(Method* method) {
@@ -275,7 +294,7 @@ void methodIsHot(Method* method) {
   } else if (method->kind != MethodKind::Bytecode || method->jitState == kStaysBytecode || method->compiled) {
     method->heat = 0;
   } else if (compilesFirst()) {
-    if (method->heat >= kHeatOfReport * kReportsToCompile || !leadsToCollector(method)) compileAndWait(method);
+    compileAndWait({method, kWholeMethod});
   } else if (countReport(method)) {
     std::lock_guard guard(state().lock);
     if (!method->compiled) ask({method, kWholeMethod}, Effort::Quick, kLossPerReport);
@@ -289,6 +308,7 @@ void noteCallOfCompiled(Method* callee, uint32_t count) {
 }
 
 CompiledCode* loopIsHot(Method* method, unsigned bci) {
+  if (vmOptions.forcesHotCode && !recordsProfile()) return compileLoopAtOnce({method, bci});
   if (method->heat < kHeatOfReport || !countReport(method)) return nullptr; // -Xcomp reports every back edge
   std::lock_guard guard(state().lock);
   Loops& loops = state().loops[method];
@@ -336,6 +356,12 @@ void countExit(CompiledCode* code, Method* method, unsigned bci) {
       } else {
         loops[code->osrBci] = nullptr;
       }
+    }
+    // The next call gets code that knows what the interpreter is about to resolve.
+    if (vmOptions.forcesHotCode && root->compiled == code && root->recompilations < kMostCompiles) {
+      ++root->recompilations;
+      root->compiled = nullptr;
+      root->entry = interpreterEntry();
     }
   }
   if (code->osrBci != kWholeMethod || heatThreshold == UINT32_MAX || ++code->exits % kExitsToRecompile != 0) return;

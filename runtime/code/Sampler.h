@@ -3,15 +3,20 @@
 
 #include "runtime/code/CompiledCode.h"
 
-namespace jaot {
+namespace jaot::sampler {
 
 constexpr unsigned kSampleMicroseconds = 4000;
 
-/// After `unsampled` microseconds of processor time, calls `report` for every kSampleMicroseconds that end in compiled
-/// code. It runs in a signal handler, but the thread was in Java code: it holds no lock of the C library or the VM, so
-/// `report` may take them. A short method's nearest callers are reported too.
-void startSampling(uint32_t unsampled, void (*report)(CompiledCode*));
+/// Once the process has used `unsampled` microseconds of processor time, `report` is called for every
+/// kSampleMicroseconds of a thread's that end in compiled code. That thread calls it at its next poll, so it must not
+/// be a safepoint. A short method's nearest callers are reported too.
+void start(uint32_t unsampled, void (*report)(CompiledCode*));
 /// Ends the unsampled time early.
 void sampleFromNow();
 
-} // namespace jaot
+// These three concern the calling thread.
+void attachThread();
+void detachThread();
+void reportSamples();
+
+} // namespace jaot::sampler

@@ -1,7 +1,7 @@
 #include "runtime/heap/Roots.h"
 
 #include "runtime/heap/LargeObjects.h"
-#include "runtime/interpreter/Stack.h"
+#include "runtime/interpreter/StackRoots.h"
 #include "runtime/threads/Fibers.h"
 
 #include <atomic>
@@ -60,7 +60,9 @@ Object* objectHolding(uintptr_t address, bool isFull) {
 }
 
 /// Finds the objects that a stack's contents may refer to.
-struct StackScanner {
+struct StackScanner final : StackVisitor {
+  StackScanner(bool isFull, FunctionRef<void(Object*)> visit) : isFull(isFull), visit(visit) {}
+
   bool isFull;
   FunctionRef<void(Object*)> visit;
 
@@ -74,12 +76,12 @@ struct StackScanner {
     if (before && before->klass->isArray()) visit(before);
   }
 
-  void considerReference(uint32_t bits) const {
+  void visitCell(uint32_t bits) override {
     Object* object = std::bit_cast<Ref>(bits).get();
     if (object && objectHolding(addressOf(object), isFull) == object) visit(object);
   }
 
-  void scan(fibers::Words words) const {
+  void visitWords(std::span<const uint64_t> words) override {
     for (uint64_t word : words) {
       consider(word);
       // An offset is added to a reference only after widening it, so half of a longer value points to no interior.
@@ -87,16 +89,10 @@ struct StackScanner {
       if (word <= UINT32_MAX) {
         consider(word << kReferenceShift);
       } else {
-        considerReference(word);
-        considerReference(word >> 32);
+        visitCell(word);
+        visitCell(word >> 32);
       }
     }
-  }
-
-  void scan(Thread& thread) const {
-    const auto* top = reinterpret_cast<const uint64_t*>(alignUp(addressOf(thread.stackTop), sizeof(uint64_t)));
-    scan({top, static_cast<const uint64_t*>(thread.stackBase)});
-    forEachInterpreterSlot(thread, [&](Slot slot) { considerReference(slot.bits); });
   }
 };
 
@@ -113,9 +109,9 @@ void pinForCode(Object* object, Loader* owner) {
 bool roots::codeNamesObjects() { return !namedByCode.empty(); }
 
 void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit) {
-  StackScanner scanner{isFull, visit};
-  threads::forEach([&](Thread& thread) { scanner.scan(thread); });
-  fibers::forEachIdleStack(isFull, [&](fibers::Words words) { scanner.scan(words); });
+  StackScanner scanner(isFull, visit);
+  threads::forEach([&](Thread& thread) { scanStack({thread.stackTop, thread.stackBase, thread.topFrame}, scanner); });
+  fibers::forEachIdleStack(isFull, [&](const StoppedStack& stack) { scanStack(stack, scanner); });
   fibers::age();
   for (auto [object, owner] : namedByCode)
     if (isYoung(object)) visit(object);

@@ -13,13 +13,14 @@ namespace jaot {
 namespace {
 
 Result<Slot> invokeNative(Thread& thread, Method* method, const Slot* arguments) {
-  NativeFrame frame{{thread.topFrame, FrameRecord::Kind::Native}, method};
-  thread.topFrame = &frame;
   Object* lock = !method->isSynchronized() ? nullptr
                  : method->isStatic()      ? method->holder->mirror()
                                            : arguments[0].as<Object*>();
+  NativeFrame frame{{thread.topFrame, FrameRecord::Kind::Native}, method, arguments, lock, nullptr};
+  thread.topFrame = &frame;
   if (lock) monitor::enter(lock);
-  Result<Slot> result = callNative(method, arguments);
+  Result<Slot> result = callOnCleanStack(method, arguments, callNative, &frame.stackPointer);
+  frame.stackPointer = nullptr;
   if (lock && !monitor::exit(lock).ok()) result = Thrown{};
   Thread::current().topFrame = frame.caller;
   return result;
@@ -38,22 +39,23 @@ Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments) {
   return selectMethod(receiver->klass, target);
 }
 
-Result<Slot> invoke(Method* method, const Slot* arguments) {
-  uint32_t& nativeCalls = Thread::current().pins.nativeCalls;
-  ++nativeCalls;
+[[gnu::noinline]] Result<Slot> invoke(Method* method, const Slot* arguments) {
+  // The references that the callers hold in registers must lie above the record.
+  __builtin_unwind_init();
+  Thread& thread = Thread::current();
+  FrameRecord entry{thread.topFrame, FrameRecord::Kind::Entry};
+  thread.topFrame = &entry;
+  ++thread.pins.nativeCalls;
   Result<Slot> result = invokeFromJava(method, arguments);
-  --nativeCalls;
+  --thread.pins.nativeCalls;
+  thread.topFrame = entry.caller;
   return result;
 }
 
 Result<Slot> invokeFromJava(Method* method, const Slot* arguments) {
   Thread& thread = Thread::current();
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < thread.realStackLimit) return throwStackOverflow();
-  if (method->entry != interpreterEntry()) {
-    Slot result = callCompiled(method, arguments);
-    if (Thread::current().pendingException.bits) return Thrown{};
-    return result;
-  }
+  if (method->entry != interpreterEntry()) return callCompiled(method, arguments);
   switch (method->kind) {
   case MethodKind::Bytecode: return interpret(method, arguments);
   case MethodKind::Native: return invokeNative(thread, method, arguments);

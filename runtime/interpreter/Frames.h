@@ -2,19 +2,32 @@
 //
 // Compiled frames have no record each. A run of them ends in an ExitFrame, from which frame pointers lead
 // through the run to whatever called it.
+//
+// The records on the native stack also say which of its C++ frames can hold references: see StackRoots.h.
 #pragma once
 
 #include "runtime/classes/Resolution.h"
+#include "runtime/code/CompiledCode.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot {
 
 struct FrameRecord {
-  enum class Kind : uint8_t { Exit, Interpreted, Native };
+  enum class Kind : uint8_t {
+    Exit,
+    Interpreted,
+    Native,
+    /// No frame: the runtime calls Java code here.
+    Entry,
+    /// No frame: the interpreter's handlers run below this.
+    Interpreter,
+  };
   FrameRecord* caller;
   Kind kind;
   /// The frame, or an exit's innermost one, goes on in another tier and shows in stack traces there.
   bool isReplaced = false;
+  /// An exit with the kPollSavedRegisters below it, after a word of padding.
+  bool isPoll = false;
 };
 
 /// A frame of JVMS §2.6, on the thread's interpreter stack. Its locals lie below it, starting where the caller
@@ -48,6 +61,11 @@ inline Slot* freeInterpreterStack(FrameRecord* top, Slot* base) {
 
 struct NativeFrame : FrameRecord {
   Method* method;
+  const Slot* arguments;
+  /// What a synchronized method has locked.
+  Object* lock;
+  /// Where the frames of the method's implementation start.
+  const void* stackPointer;
 };
 
 /// What a function's prologue pushes first.
@@ -56,16 +74,22 @@ struct FrameLink {
   uintptr_t returnAddress;
 };
 
-constexpr unsigned kCalleeSavedRegisters = 5;
-
 /// Pushed by the stub through which compiled code calls the runtime or the interpreter.
 struct ExitFrame : FrameRecord {
   /// In the reverse order of CompiledCode::savedRegisters.
-  uint64_t registers[kCalleeSavedRegisters];
+  struct Registers {
+    uint64_t values[kCalleeSavedRegisters];
+
+    uint64_t& operator[](unsigned bit) { return values[kCalleeSavedRegisters - 1 - bit]; }
+    /// Changes those of a frame of this code into its caller's.
+    void restore(const CompiledCode& code, const FrameLink* frame) {
+      const auto* saved = reinterpret_cast<const uint64_t*>(frame);
+      for (unsigned bit = 0; bit < kCalleeSavedRegisters; ++bit)
+        if (code.savedRegisters >> bit & 1) (*this)[bit] = *--saved;
+    }
+  } registers;
   FrameLink link;
 };
-
-inline bool isOutOfMemory(Object* exception) { return exception->klass->name == "java/lang/OutOfMemoryError"; }
 
 struct Continuation {
   uintptr_t pc, stackPointer;

@@ -8,7 +8,8 @@ namespace jaot {
 Result<Slot> interpret(Method* method, const Slot* arguments);
 
 /// Runs the rest of a method that compiled code began. `slots` holds the locals and then the operands.
-Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned operandCount);
+/// `unsetLocals` has a bit for each local whose slot holds only garbage.
+Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned operandCount, uint64_t unsetLocals);
 
 /// Follows a method handle's intrinsic to the method that it calls. A linkTo* leaves its last argument unused.
 Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments);

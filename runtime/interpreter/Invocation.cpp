@@ -8,8 +8,10 @@
 #include "runtime/threads/Monitor.h"
 #include "runtime/vm/Options.h"
 #include "runtime/vm/SnapshotGuard.h"
+#include "runtime/x86_64/Transitions.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace jaot {
 namespace interpreter {
@@ -77,6 +79,14 @@ HANDLER(enterCallee) {
   NEXT(0);
 }
 
+/// The arguments become the callee's, which may let go of them long before it returns.
+Result<Slot> handToCompiled(InterpretedFrame* frame, Method* callee, Slot* arguments) {
+  if (reinterpret_cast<uintptr_t>(processor::stackPointer()) < Thread::current().realStackLimit)
+    return throwStackOverflow();
+  frame->sp = arguments - 1;
+  return callCompiled(callee, arguments);
+}
+
 /// Calls whatever is not simply more bytecode to interpret.
 [[gnu::noinline]] HANDLER(callInGeneral) {
   Method* callee = calleeIn(top);
@@ -92,11 +102,8 @@ HANDLER(enterCallee) {
     if (callee->entry == interpreterEntry()) GO(enterCallee);
   }
   if (Observer* observer = currentObserver) observer->callOut(*frame, callee);
-  // The frames on the way to the collector would otherwise inherit references from earlier calls.
-  if (callee->kind == MethodKind::Native && callee->name == "gc") heap::wipeDeadStack();
-  Slot result = CHECK(invokeFromJava(callee, arguments));
-  // So would those in which the finalizer's thread then waits, perhaps for ever.
-  if (frame->method->holder->name.starts_with("java/lang/ref/Finalizer")) heap::wipeDeadStack();
+  Slot result = CHECK(callee->entry == interpreterEntry() ? invokeFromJava(callee, arguments)
+                                                          : handToCompiled(frame, callee, arguments));
   sp = arguments - 1 + slotCount(callee->returnType);
   top = callee->returnType == BasicType::Void ? *sp : result;
   NEXT(invokeLength(pc));
@@ -241,9 +248,13 @@ HandlerMatch matchHandler(InterpretedFrame* frame, ExceptionHandler handler) {
   return -1;
 }
 
-Result<Slot> run(Handler first, InterpretedFrame* frame) {
+[[gnu::noinline]] Result<Slot> run(Handler first, InterpretedFrame* frame) {
+  FrameRecord start{frame->caller, FrameRecord::Kind::Interpreter};
+  frame->caller = &start;
   Slot result = first(frame->pc, frame->sp, frame->locals, frame, *frame->sp, frame->pool);
-  if (Thread::current().pendingException.bits) return Thrown{};
+  Thread& thread = Thread::current();
+  thread.topFrame = start.caller;
+  if (thread.pendingException.bits) return Thrown{};
   return result;
 }
 
@@ -325,7 +336,6 @@ HANDLER(dispatchException) {
   frame->sp = frame->stackBottom();
   int handler = findHandler(frame);
   if (handler < 0) GO(abandonFrame);
-  if (isOutOfMemory(Thread::current().pendingException.get())) heap::wipeDeadStack();
   pc = frame->method->code.bytecode;
   locals = frame->locals;
   pool = frame->pool;
@@ -362,7 +372,7 @@ Result<Slot> interpret(Method* method, const Slot* arguments) {
   return run(startAttentively, pushFrame(thread, method, locals, method->argumentSlots, nullptr));
 }
 
-Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned operandCount) {
+Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned operandCount, uint64_t unsetLocals) {
   using namespace interpreter;
   Thread& thread = Thread::current();
   Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);
@@ -371,6 +381,7 @@ Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned op
   if (!fits(thread, locals - kUsableSlack, method)) return throwStackOverflow();
   unsigned localCount = method->code.maxLocals;
   std::copy_n(slots, localCount, locals);
+  for (; unsetLocals; unsetLocals &= unsetLocals - 1) locals[std::countr_zero(unsetLocals)] = {};
   InterpretedFrame* frame = pushFrame(thread, method, locals, localCount, nullptr);
   std::copy_n(slots + localCount, operandCount, frame->sp + 1);
   frame->sp += operandCount;

@@ -1,10 +1,7 @@
 #include "runtime/interpreter/Stack.h"
 
-#include "runtime/code/CompiledCode.h"
 #include "runtime/interpreter/Frames.h"
 #include "runtime/threads/Fibers.h"
-
-#include <algorithm>
 
 namespace jaot {
 namespace {
@@ -22,6 +19,7 @@ bool walkCompiledFrames(const ExitFrame* exit, FunctionRef<bool(JavaFrame)> visi
 bool walkRecord(FrameRecord* record, FunctionRef<bool(JavaFrame)> visit) {
   if (record->kind == FrameRecord::Kind::Exit) return walkCompiledFrames(static_cast<ExitFrame*>(record), visit);
   if (record->kind == FrameRecord::Kind::Native) return visit({static_cast<NativeFrame*>(record)->method, 0});
+  if (record->kind != FrameRecord::Kind::Interpreted) return true;
   auto* frame = static_cast<InterpretedFrame*>(record);
   return frame->isReplaced || visit({frame->method, frame->bci()});
 }
@@ -49,16 +47,6 @@ void walkPlatformStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit) {
   walkStack(thread, visit);
 }
 
-void forEachInterpreterSlot(Thread& thread, FunctionRef<void(Slot)> visit) {
-  for (FrameRecord* record = thread.topFrame; record; record = record->caller) {
-    if (record->kind != FrameRecord::Kind::Interpreted) continue;
-    auto* frame = static_cast<InterpretedFrame*>(record);
-    visit(Slot{frame->lock.bits});
-    for (Slot local : std::span(frame->locals, frame->method->code.maxLocals)) visit(local);
-    for (Slot* operand = frame->sp; operand > frame->stackBottom(); --operand) visit(*operand);
-  }
-}
-
 Continuation unwind(ExitFrame* exit) {
   FrameLink* link = &exit->link;
   uintptr_t pc = link->returnAddress;
@@ -69,18 +57,10 @@ Continuation unwind(ExitFrame* exit) {
       break;
     }
     link = link->callerLink;
-    const auto* saved = reinterpret_cast<const uint64_t*>(link);
-    for (unsigned i = 0; i < kCalleeSavedRegisters; ++i)
-      if (code->savedRegisters >> i & 1) exit->registers[kCalleeSavedRegisters - 1 - i] = *--saved;
+    exit->registers.restore(*code, link);
     pc = link->returnAddress;
   }
   exit->link.callerLink = link->callerLink;
-  // Later frames would inherit the dead ones' references, and the program could not recover.
-  if (isOutOfMemory(Thread::current().pendingException.get())) {
-    std::fill(reinterpret_cast<uint64_t*>(exit + 1), reinterpret_cast<uint64_t*>(link + 1), 0);
-    std::fill(static_cast<uint64_t*>(__builtin_frame_address(0)) + 2, reinterpret_cast<uint64_t*>(exit), 0);
-    heap::wipeDeadStack();
-  }
   return {pc, reinterpret_cast<uintptr_t>(link + 1)};
 }
 

@@ -20,7 +20,4 @@ void walkPlatformStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit);
 /// The same for one stack. False if `visit` ended the walk.
 bool walkFrames(FrameRecord* top, FunctionRef<bool(JavaFrame)> visit);
 
-/// Visits the slots in use in a stopped thread's interpreted frames. The collector treats them as it does stack words.
-void forEachInterpreterSlot(Thread& thread, FunctionRef<void(Slot)> visit);
-
 } // namespace jaot

@@ -58,8 +58,10 @@ void applyAnnotation(Field& field, std::string_view type) {
   field.isStable |= type == "Ljdk/internal/vm/annotation/Stable;";
 }
 
-/// Closing shared memory waits for accesses that are under way, and relies on later ones to see it closed.
 bool isReadAnew(const Field& field) {
+  // The library leaves it to the VM to show a new target to running code, as when a SwitchPoint is invalidated.
+  if (field.name == "target" && field.holder->name == "java/lang/invoke/CallSite") return true;
+  // Closing shared memory waits for accesses that are under way, and relies on later ones to see it closed.
   return field.name == "state" && field.holder->name == "jdk/internal/foreign/MemorySessionImpl";
 }
 

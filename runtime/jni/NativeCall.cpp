@@ -14,6 +14,7 @@
 #include "runtime/vm/Options.h"
 #include "runtime/x86_64/SystemVCall.h"
 
+#include <alloca.h>
 #include <atomic>
 #include <cstdio>
 
@@ -111,7 +112,8 @@ void jni::bindNative(Method* method, void* function) { std::atomic_ref(bindingOf
 
   NativeFrame frame;
   // It lies on the stack, and so keeps the objects among the arguments in place.
-  SystemVCall call;
+  size_t stackBytes = sizeof(uint64_t) * SystemVCall::stackWordsFor(method->argumentTypes.size() + 2);
+  SystemVCall call(static_cast<uint64_t*>(std::memset(alloca(stackBytes), 0, stackBytes)));
   auto addReference = [&](Object* object) { call.addInteger(reinterpret_cast<uintptr_t>(argumentReference(object))); };
   call.addInteger(reinterpret_cast<uintptr_t>(frame.env()));
   if (method->isStatic()) addReference(method->holder->mirror());

@@ -83,11 +83,9 @@ void makeResident(Fiber& fiber) {
   if (!std::exchange(fiber.isResident, true)) queueResident(fiber);
 }
 
-Words wordsBetween(const void* start, const void* end) {
-  return {static_cast<const uint64_t*>(start), static_cast<const uint64_t*>(end)};
+std::span<const uint64_t> framesOf(const Fiber& fiber) {
+  return {static_cast<const uint64_t*>(fiber.other.pointer), reinterpret_cast<const uint64_t*>(fiber.framesEnd)};
 }
-
-Words framesOf(const Fiber& fiber) { return wordsBetween(fiber.other.pointer, fiber.framesEnd); }
 
 /// Does nothing if the fiber has run lately or meanwhile, or if the heap is full.
 void packIfIdle(Fiber& fiber) {
@@ -133,17 +131,18 @@ void evict(std::vector<Fiber*> fibers) {
   releaseRun();
 }
 
-void visitPinned(const Fiber& fiber, FunctionRef<void(Words)> visit) {
-  visit(wordsBetween(&fiber.pinned, &fiber.pinned + 1));
+using StackVisit = FunctionRef<void(const StoppedStack&)>;
+
+void visitOther(const Fiber& fiber, StackVisit visit, ptrdiff_t displacement = 0) {
+  visit({&fiber.pinned, &fiber.pinned + 1, nullptr});
+  visit({fiber.other.pointer, fiber.other.base, fiber.other.topFrame, displacement});
 }
 
-void visitIfIdle(const Fiber& fiber, FunctionRef<void(Words)> visit) {
-  if (fiber.state == Fiber::State::Spare || fiber.state == Fiber::State::Running) return;
-  visitPinned(fiber, visit);
-  if (fiber.state == Fiber::State::Parked)
-    visit(framesOf(fiber));
-  else
-    visit(packedFrames.get(fiber.pinned.chunk)->elements<uint64_t>());
+void visitIfIdle(const Fiber& fiber, StackVisit visit) {
+  if (fiber.state == Fiber::State::Parked) visitOther(fiber, visit);
+  if (fiber.state != Fiber::State::Packed) return;
+  const char* frames = packedFrames.get(fiber.pinned.chunk)->data<char>();
+  visitOther(fiber, visit, frames - static_cast<const char*>(fiber.other.pointer));
 }
 
 } // namespace
@@ -208,15 +207,10 @@ void trimResident() {
   if (pool().residentCount > kMostResident) evict(takeOldestResident());
 }
 
-void forEachIdleStack(bool isFull, FunctionRef<void(Words)> visit) {
+void forEachIdleStack(bool isFull, StackVisit visit) {
   if (!madePool) return;
   threads::forEach([&](Thread& thread) {
-    for (const Fiber* fiber = thread.fiber; fiber; fiber = fiber->other.fiber) {
-      const Fiber::Stack& outer = fiber->other;
-      visitPinned(*fiber, visit);
-      visit(wordsBetween(outer.pointer, outer.base));
-      visit(wordsBetween(outer.interpreterBase, freeInterpreterStack(outer.topFrame, outer.interpreterBase)));
-    }
+    for (const Fiber* fiber = thread.fiber; fiber; fiber = fiber->other.fiber) visitOther(*fiber, visit);
   });
   if (isFull)
     for (uint32_t number = 0; number < pool().count; ++number) visitIfIdle(withNumber(number), visit);

@@ -4,7 +4,7 @@
 // lately keep their pages too: the frames of the others are packed into Java arrays, and so count against -Xmx.
 #pragma once
 
-#include "runtime/threads/Thread.h"
+#include "runtime/interpreter/StackRoots.h"
 #include "runtime/threads/Waiter.h"
 
 #include <mutex>
@@ -50,8 +50,6 @@ struct Fiber {
 
 namespace fibers {
 
-using Words = std::span<const uint64_t>;
-
 /// Runs a jdk.internal.vm.Continuation, from its start or from its last yield, until it yields or ends.
 Result<> enter(Object* continuation, bool isVirtualThread);
 
@@ -69,7 +67,7 @@ void withFrames(Object* continuation, FunctionRef<void(FrameRecord*)> read);
 
 /// With the world stopped: visits all that may refer to objects on the stacks that no thread is running on.
 /// Unless `isFull`, only those that may refer to young ones.
-void forEachIdleStack(bool isFull, FunctionRef<void(Words)> visit);
+void forEachIdleStack(bool isFull, FunctionRef<void(const StoppedStack&)> visit);
 /// Called once for each collection, after that.
 void age();
 

@@ -3,6 +3,7 @@
 // A thread writes its `running` and then reads its `pollRequested`; the thread that stops the world does the
 // opposite. All four accesses are sequentially consistent, so at least one side sees the other's write.
 // Where the kernel can run a fence in every thread at once, the rare side asks for that and the common one has none.
+#include "runtime/code/Sampler.h"
 #include "runtime/threads/ThreadRecord.h"
 #include "runtime/x86_64/Processor.h"
 
@@ -30,11 +31,15 @@ void setRunning(ThreadRecord& thread, uint32_t isRunning) {
   std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
-bool isAskedToStop(Thread& thread) { return __atomic_load_n(&thread.pollRequested, __ATOMIC_SEQ_CST); }
+/// The bits of `pollRequested`. A stop may clear the second, which only delays the samples.
+constexpr uint32_t kAskedToStop = 1, kHasSamples = 2;
+
+bool isAskedToStop(Thread& thread) { return __atomic_load_n(&thread.pollRequested, __ATOMIC_SEQ_CST) & kAskedToStop; }
 
 void askToStop(Thread& thread, bool stop) {
-  __atomic_store_n(&thread.stackLimit, stop ? UINTPTR_MAX : thread.realStackLimit, __ATOMIC_RELAXED);
-  __atomic_store_n(&thread.pollRequested, stop, __ATOMIC_SEQ_CST);
+  if (stop) __atomic_store_n(&thread.pollRequested, 1, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&thread.stackLimit, stop ? UINTPTR_MAX : thread.realStackLimit, __ATOMIC_SEQ_CST);
+  if (!stop) __atomic_store_n(&thread.pollRequested, 0, __ATOMIC_SEQ_CST);
 }
 
 void awaitStop(ThreadRecord& thread) {
@@ -80,7 +85,18 @@ void ThreadRecord::startRunning() {
   }
 }
 
+void Thread::askToReportSamples() {
+  __atomic_fetch_or(&pollRequested, kHasSamples, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&stackLimit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
+}
+
 void Thread::poll() {
+  if (__atomic_load_n(&pollRequested, __ATOMIC_RELAXED) & kHasSamples) {
+    __atomic_fetch_and(&pollRequested, ~kHasSamples, __ATOMIC_SEQ_CST);
+    // If this undoes a stopper's request, that has set its bit before, which is seen next.
+    __atomic_store_n(&stackLimit, realStackLimit, __ATOMIC_SEQ_CST);
+    sampler::reportSamples();
+  }
   if (!isAskedToStop(*this)) return;
   uint32_t& edges = static_cast<ThreadRecord&>(*this).activity.pollEdges;
   ++edges;

@@ -1,4 +1,5 @@
 // The system's side of a thread: its record, its stacks, and attaching it to the VM.
+#include "runtime/code/Sampler.h"
 #include "runtime/jni/NativeCall.h"
 #include "runtime/threads/JavaThread.h"
 #include "runtime/threads/ThreadRecord.h"
@@ -95,9 +96,11 @@ void attach(ThreadRecord& thread, const void* stackBase, size_t usableBytes) {
   uintptr_t unset = 0;
   __atomic_compare_exchange_n(&thread.stackLimit, &unset, thread.realStackLimit, false, __ATOMIC_SEQ_CST,
                               __ATOMIC_SEQ_CST);
+  sampler::attachThread();
 }
 
 void detach(ThreadRecord& thread) {
+  sampler::detachThread();
   releaseJniState(thread);
   heap::retireAllocationBuffer(thread);
   thread.stackTop = thread.stackBase;
@@ -176,14 +179,21 @@ bool threads::launch(ThreadRecord& thread, void (*body)()) {
   return false;
 }
 
-void threads::startInternal(const char* name, void (*body)()) {
-  bool started = startSystemThread(kInternalStackBytes, kCompilerReserveBytes, [name, body] {
+bool threads::startInternal(const char* name, void (*body)()) {
+  ThreadRecord* thread = takeRecord();
+  if (!thread) return false;
+  auto run = [thread, name, body] {
     setSystemName(name);
-    ThreadRecord* thread = prepare(kInternalStackBytes);
-    if (!thread) fatal(concat("the system has no memory for the thread \"", name, "\""));
+    // This waits for any stop of the world, which the starter may not.
+    enlist(*thread);
     runAttached(*thread, body);
-  });
-  if (!started) fatal(concat("the system cannot start the thread \"", name, "\""));
+  };
+  if (mapSideStacks(*thread, kInternalStackBytes)) {
+    if (startSystemThread(kInternalStackBytes, kCompilerReserveBytes, run)) return true;
+    munmap(thread->sideStacks.data(), thread->sideStacks.size());
+  }
+  returnRecord(*thread);
+  return false;
 }
 
 // The calling thread changes stacks, which is quicker than starting another and waiting for it.

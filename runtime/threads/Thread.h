@@ -58,6 +58,8 @@ struct Thread {
 
   /// Stops here if another thread wants the world stopped.
   void poll();
+  /// Makes the next poll pass on what the sampler has noted. For a signal handler that has interrupted compiled code.
+  void askToReportSamples();
 
   /// Runs `work`, which must not touch the heap, and lets collections happen meanwhile. References in the
   /// callers' locals keep their objects in place, so `work` may use the elements of a primitive array held so.
@@ -72,8 +74,8 @@ namespace threads {
 /// It has no java.lang.Thread until `bindCurrent`.
 int runMain(FunctionRef<int()> body);
 /// Starts a daemon of the VM's own, such as the compiler's. It is attached but has no java.lang.Thread.
-/// Never a safepoint.
-void startInternal(const char* name, void (*body)());
+/// False if the process can have no more threads. Never a safepoint.
+bool startInternal(const char* name, void (*body)());
 /// Makes a java.lang.Thread the current one, alive and runnable. Its constructor need not have run.
 void bindCurrent(Object* javaThread);
 /// The first java.lang.Thread that the main thread was bound to. A restored VM binds it again.

@@ -21,7 +21,6 @@ SystemVCall::callWithStack(void* function) const {
 }
 
 SystemVCall::Returned SystemVCall::call(void* function) const {
-  constexpr unsigned kUsualWords = 8;
   return stackCount_ <= kUsualWords ? callWithStack<kUsualWords>(function) : callWithStack<kStackWords>(function);
 }
 

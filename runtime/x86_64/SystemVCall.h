@@ -1,6 +1,7 @@
 // Calls a C function whose signature is known only at run time.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace jaot {
@@ -15,6 +16,13 @@ public:
     double floating;
   };
 
+  /// How many zeroed words the stack arguments of such a call need.
+  static unsigned stackWordsFor(size_t argumentCount) {
+    return argumentCount <= kIntegerRegisters + kUsualWords ? kUsualWords : kStackWords;
+  }
+  /// The caller has the words, so that a usual call leaves no large hole of old references on its stack.
+  explicit SystemVCall(uint64_t* stackWords) : stack_(stackWords) {}
+
   void addInteger(uint64_t bits) {
     (integerCount_ < kIntegerRegisters ? integers_[integerCount_++] : stack_[stackCount_++]) = bits;
   }
@@ -27,13 +35,13 @@ public:
 
 private:
   /// A Java method has at most 255 arguments.
-  static constexpr unsigned kIntegerRegisters = 6, kFloatingRegisters = 8, kStackWords = 256;
+  static constexpr unsigned kIntegerRegisters = 6, kFloatingRegisters = 8, kUsualWords = 8, kStackWords = 256;
 
   template <unsigned Words> Returned callWithStack(void* function) const;
 
   unsigned integerCount_ = 0, floatingCount_ = 0, stackCount_ = 0;
   uint64_t integers_[kIntegerRegisters] = {}, floatings_[kFloatingRegisters] = {};
-  uint64_t stack_[kStackWords];
+  uint64_t* stack_;
 };
 
 } // namespace jaot

@@ -67,25 +67,35 @@ static_assert(offsetof(ExitFrame, link) == 56 && static_cast<int>(FrameRecord::K
 
 ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
   auto* slots = static_cast<Slot*>(alloca(sizeof(Slot) * (method->argumentSlots + 1)));
-  machine->forEach(
-      method, [&](uint64_t value, unsigned slot, BasicType type) { slots[slot] = foreign::fromRegister(value, type); });
+  machine->forEach(method, [&](uint64_t value, unsigned slot, BasicType type) {
+    if (slotCount(type) == 2) slots[slot - 1] = {};
+    slots[slot] = foreign::fromRegister(value, type);
+  });
   Result<Slot> result = invokeFromJava(method, slots);
   return {result->bits, !result.ok()};
 }
 
-#define PUSH_EXIT_FRAME                                                                                                \
+#define SAVE_REGISTERS                                                                                                 \
   "push %%rbp; .cfi_def_cfa_offset 16; .cfi_offset %%rbp, -16\n"                                                       \
   "mov %%rsp, %%rbp; .cfi_def_cfa_register %%rbp\n"                                                                    \
-  "push %%r15; push %%r14; push %%r13; push %%r12; push %%rbx\n"                                                       \
-  "pushq $0; pushq %%gs:%c[top]; mov %%rsp, %%gs:%c[top]; push %%rax\n"
+  "push %%r15; push %%r14; push %%r13; push %%r12; push %%rbx\n"
+
+#define PUSH_EXIT_FRAME SAVE_REGISTERS "pushq $0; pushq %%gs:%c[top]; mov %%rsp, %%gs:%c[top]; push %%rax\n"
+
+/// Zeroes the callee-saved registers, and `bytes` of the stack below. A C++ frame has holes, which the collector reads.
+#define CLEAN_FOR_RUNTIME(bytes)                                                                                       \
+  "xor %%ebx, %%ebx; xor %%r12d, %%r12d; xor %%r13d, %%r13d; xor %%r14d, %%r14d; xor %%r15d, %%r15d\n"                 \
+  "xorps %%xmm15, %%xmm15\n"                                                                                           \
+  ".set .Lhole, 0; .rept " #bytes "/16; .set .Lhole, .Lhole-16; movaps %%xmm15, .Lhole(%%rsp); .endr\n"
+
+#define RESTORE_REGISTERS                                                                                              \
+  "mov -40(%%rbp), %%rbx; mov -32(%%rbp), %%r12; mov -24(%%rbp), %%r13; mov -16(%%rbp), %%r14; mov -8(%%rbp), %%r15\n"
 
 #define LEAVE_EXIT_FRAME                                                                                               \
   "mov -56(%%rbp), %%rcx; mov %%rcx, %%gs:%c[top]\n"                                                                   \
   "test %%dl, %%dl; jnz 1f\n"                                                                                          \
   "leave; ret\n"                                                                                                       \
-  "1: lea -56(%%rbp), %%rdi; call %P[unwind]\n"                                                                        \
-  "mov -40(%%rbp), %%rbx; mov -32(%%rbp), %%r12; mov -24(%%rbp), %%r13; mov -16(%%rbp), %%r14\n"                       \
-  "mov -8(%%rbp), %%r15; mov (%%rbp), %%rbp; mov %%rdx, %%rsp; jmp *%%rax\n"
+  "1: lea -56(%%rbp), %%rdi; call %P[unwind]\n" RESTORE_REGISTERS "mov (%%rbp), %%rbp; mov %%rdx, %%rsp; jmp *%%rax\n"
 
 /// Pushes the first part of MachineArguments.
 #define PUSH_ARGUMENTS                                                                                                 \
@@ -96,7 +106,30 @@ ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
 
 /// Calls the function in r11.
 [[gnu::naked]] void exitToRuntime() {
-  asm(PUSH_EXIT_FRAME "call *%%r11\n" LEAVE_EXIT_FRAME ::[top] "i"(offsetof(Thread, topFrame)), [unwind] "X"(&unwind));
+  asm(PUSH_EXIT_FRAME CLEAN_FOR_RUNTIME(256) "call *%%r11\n" RESTORE_REGISTERS LEAVE_EXIT_FRAME ::[top] "i"(
+          offsetof(Thread, topFrame)),
+      [unwind] "X"(&unwind));
+}
+
+void poll() { Thread::current().poll(); }
+
+/// It has LLVM's convention preserve_most.
+[[gnu::naked]] void exitToPoll() {
+  asm(PUSH_EXIT_FRAME R"(
+    movb $1, 8+%c[isPoll](%%rsp)
+    .irp name,r10,r9,r8,rdi,rsi,rdx,rcx,rax
+    push %%\name
+    .endr
+    )" CLEAN_FOR_RUNTIME(256) R"(
+    xor %%eax, %%eax
+    call %P[poll]
+    .irp name,rax,rcx,rdx,rsi,rdi,r8,r9,r10
+    pop %%\name
+    .endr
+    )" RESTORE_REGISTERS R"(
+    mov -56(%%rbp), %%r11; mov %%r11, %%gs:%c[top]
+    leave; ret)" ::[top] "i"(offsetof(Thread, topFrame)),
+      [isPoll] "i"(offsetof(FrameRecord, isPoll)), [poll] "X"(&poll));
 }
 
 [[gnu::naked]] void exitToInterpreter() {
@@ -155,11 +188,20 @@ void writeJump(uint8_t* at, const void* target, const void* function) {
 
 } // namespace
 
-Slot callCompiled(Method* method, const Slot* arguments) {
+static_assert(std::is_trivially_copyable_v<Result<Slot>> && sizeof(Result<Slot>) == 16, "it comes back in registers");
+[[gnu::naked]] Result<Slot> callOnCleanStack(Method* /*method*/, const Slot* /*arguments*/,
+                                             Result<Slot> (* /*function*/)(Method*, const Slot*),
+                                             const void** /*stackPointer*/) {
+  asm(SAVE_REGISTERS "push %%rbx; mov %%rsp, (%%rcx)\n" CLEAN_FOR_RUNTIME(512) "call *%%rdx\n" RESTORE_REGISTERS
+                                                                               "leave; .cfi_def_cfa %%rsp, 8; ret" ::);
+}
+
+Result<Slot> callCompiled(Method* method, const Slot* arguments) {
   MachineArguments machine;
   machine.stack = static_cast<uint64_t*>(alloca(sizeof(uint64_t) * method->argumentTypes.size()));
   machine.forEach(method, [&](uint64_t& place, unsigned slot, BasicType /*type*/) { place = arguments[slot].bits; });
   uint64_t integer = enterCompiled(&machine, method);
+  if (Thread::current().pendingException.bits) return Thrown{};
   BasicType type = method->returnType;
   uint64_t bits = type == BasicType::Float || type == BasicType::Double ? machine.floats[0] : integer;
   return foreign::fromRegister(bits, type);
@@ -178,6 +220,16 @@ void writeLeafStub(uint8_t* at, const void* function) {
 
 void writeExitStub(uint8_t* at, const void* function) {
   writeJump(at, reinterpret_cast<const void*>(&exitToRuntime), function);
+}
+
+/// movabs $exitToPoll, %r11; jmp *%r11
+void writePollStub(uint8_t* at) {
+  const struct [[gnu::packed]] {
+    uint16_t loadR11 = 0xbb49;
+    void (*target)() = exitToPoll;
+    uint8_t jump[3] = {0x41, 0xff, 0xe3};
+  } code;
+  std::memcpy(at, &code, sizeof code);
 }
 
 void writeInterpreterStub(uint8_t* at) { writeJump(at, reinterpret_cast<const void*>(&exitToInterpreter), nullptr); }

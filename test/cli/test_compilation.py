@@ -1,5 +1,8 @@
 """What is compiled, when, and that it makes no difference to the result."""
+import os
 import re
+import shutil
+import tempfile
 
 from harness.cli import assert_refused
 
@@ -54,3 +57,38 @@ def test_code_of_unloaded_classes_is_given_back(space):
     halfway, at_end = map(int, outcome.stderr.split())
     compiled_since_halfway = sum(map(int, sizes)) / 2 / 1024
     assert halfway > 0 and at_end - halfway < compiled_since_halfway / 4, (halfway, at_end, compiled_since_halfway)
+
+
+def assert_recovers(space, outcome):
+    assert "starved\n" in outcome.stdout and "\ncompiled StarvedJit.fed" in outcome.stdout, str(outcome)
+    assert space.java("-cp", space.classes, "StarvedJit", "nothing").stdout in outcome.stdout, str(outcome)
+
+
+def test_jit_starts_once_there_is_a_descriptor(space):
+    outcome = space.run("prlimit", "--nofile=64", space.build.jaot, "run", "-XX:+PrintCompilation", "-cp", space.classes,
+                        "StarvedJit", "files").succeeded()
+    assert_recovers(space, outcome)
+    assert outcome.stderr == ""
+
+
+def test_jit_starts_once_there_is_a_thread(space):
+    # The limit does not hold for root, and counts the threads of a user namespace apart from the user's others.
+    as_user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if os.geteuid() == 0 else ["unshare", "-U"]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        app = shutil.copy(build(space, main="StarvedJit"), folder)
+        outcome = space.run(*as_user, "prlimit", "--nproc=60", app, "threads", cwd=folder,
+                            env={"JAOT_OPTIONS": "-XX:+PrintCompilation -Xcomp"})
+    assert_recovers(space, outcome.succeeded())
+
+
+def test_sampling_sends_no_signal_that_programs_handle(space):
+    outcome = space.jaot("run", "-XX:+PrintCompilation", "-cp", space.classes, "StarvedJit", "signals").succeeded()
+    assert "compiled StarvedJit.fed" in outcome.stdout and ", signals 0\n" in outcome.stdout, str(outcome)
+
+
+def test_forced_hot_code_replaces_saved_code(space):
+    outcome = space.run(build(space), "1000", env={"JAOT_OPTIONS": "-XX:+PrintCompilation -XX:+ForceHotCode"})
+    for method in ("HotCalls.round", "java.io.PrintStream.println"):
+        assert f"compiled {method}(" in outcome.succeeded().stdout, str(outcome)
+    assert "(quick" not in outcome.stdout

@@ -139,9 +139,11 @@ def test_build_goes_through_the_plugin(space):
 
 
 def test_method_that_stays_bytecode(space):
-    assert_refused(ir(space, "--method", "collect"), "Fates.collect()V is not compiled: it calls System.gc")
-    outcome = ir(space).succeeded()
-    assert "warning: Fates.collect()V" in outcome.stderr and '@"Fates.times(I)I"' in outcome.stdout
+    steps = "x = x * 31 + 7;" * 3000
+    source = space.write("Sizes.java", f"class Sizes {{ int huge(int x) {{ {steps} return x; }} void tiny() {{}} }}")
+    assert_refused(space.jaot("ir", source, "--method", "huge"), "Sizes.huge(I)I is not compiled: it is too large")
+    outcome = space.jaot("ir", source).succeeded()
+    assert "warning: Sizes.huge(I)I" in outcome.stderr and '@"Sizes.tiny()V"' in outcome.stdout
 
 
 def test_verify(space):

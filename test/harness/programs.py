@@ -3,6 +3,7 @@
 `// options: ...` gives VM options for both VMs. `// stress: N` sets how many allocations pass between collections in
 the stress mode, for a program that allocates very little or very much. A program in a folder named after a
 release needs that release or a later one, and `// last release: N` marks one that uses what later releases lack.
+The modes with forced hot code take long, so unless they are asked for they run only programs marked `// hot: always`.
 """
 import difflib
 from functools import partial
@@ -11,8 +12,10 @@ from typing import Iterator, Sequence
 
 from .tools import TESTS, Build, Jdk, Once, Outcome, Test, directives, run
 
-RUN_FLAGS: dict[str, list[str]] = {"interp": ["-Xint"], "jit": [], "comp": ["-Xcomp"], "stress": ["-XX:+VerifyHeap"]}
+RUN_FLAGS: dict[str, list[str]] = {"interp": ["-Xint"], "jit": [], "comp": ["-Xcomp"], "stress": ["-XX:+VerifyHeap"],
+                                   "hot": ["-XX:+ForceHotCode"], "hot-stress": ["-XX:+ForceHotCode", "-XX:+VerifyHeap"]}
 MODES = [*RUN_FLAGS, "aot"]
+HOT_MODES = ["hot", "hot-stress"]
 STRESS_INTERVAL = "5000"
 LATER_RELEASES = [21, 25]
 
@@ -71,7 +74,7 @@ class Programs:
         folder = self.build.folder(f"{self.name}/{source.stem}/{mode}")
         if mode == "aot":
             return run(self.executable(), source.stem, cwd=folder, env={**self.env, "JAOT_OPTIONS": " ".join(options)})
-        if mode == "stress":
+        if mode.endswith("stress"):
             chosen = directives(source, "stress")
             options.append(f"-XX:GCStressInterval={chosen[0][0] if chosen else STRESS_INTERVAL}")
         return run(self.build.jaot, "run", *RUN_FLAGS[mode], *options, "-cp", self.classes(), "AllPrograms",
@@ -90,7 +93,8 @@ class Programs:
     def tests(self, modes: Sequence[str]) -> Iterator[Test]:
         for mode in modes:
             for source in self.sources:
-                yield Test(f"{self.name}/{source.stem}:{mode}", partial(self.check, source, mode))
+                is_usual = mode not in HOT_MODES or (mode == "hot" and bool(directives(source, "hot")))
+                yield Test(f"{self.name}/{source.stem}:{mode}", partial(self.check, source, mode), is_usual)
 
 
 def sources_in(*folders: str) -> list[Path]:
@@ -104,4 +108,4 @@ def tests(build: Build) -> Iterator[Test]:
         yield from Programs(build, f"programs-of-{release}", newer, release).tests(MODES)
         older = [source for source in sources_in(".")
                  if all(release <= int(last) for last, in directives(source, "last release"))]
-        yield from Programs(build, f"programs-on-{release}", older, release).tests(["jit"])
+        yield from Programs(build, f"programs-on-{release}", older, release).tests(["jit", *HOT_MODES])

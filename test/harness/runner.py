@@ -32,7 +32,7 @@ def choose(build: Build, names: list[str], modes: list[str]) -> list[Test]:
         suites = [suite for suite in suites if any(name.startswith(suite) for name in names)]
     return [test for suite in suites for test in SUITES[suite](build)
             if (not names or any(name in test.name for name in names))
-            and (not modes or test.name.rpartition(":")[2] in modes)]
+            and (test.name.rpartition(":")[2] in modes if modes else test.is_usual)]
 
 
 def passes(test: Test, verbose: bool) -> bool:

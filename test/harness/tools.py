@@ -23,6 +23,8 @@ class Test:
     name: str
     # Raises AssertionError on failure.
     check: Callable[[], None]
+    # Otherwise it runs only when its mode is asked for.
+    is_usual: bool = True
 
 
 @dataclass(frozen=True)

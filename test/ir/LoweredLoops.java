@@ -1,15 +1,17 @@
-// A loop over an array is vectorised and has no poll; one that may run for ever has a poll. A loop that calls out keeps
-// the address of its array in a register, where the collector will see it.
+// A loop over an array is vectorised and polls only between strips; one that may run for ever polls in each iteration.
+// A loop that calls out keeps the address of its array in a register, where the collector will see it.
 // RUN: --method LoweredLoops.sum --stage lowered
 // RUN: --method LoweredLoops.collatz --stage lowered
 // RUN: --method LoweredLoops.visit --stage lowered
 // CHECK-LABEL: define {{.*}}LoweredLoops.sum
 // CHECK-NOT: @jaot.poll
 // CHECK: add <{{[0-9]+}} x i32>
-// CHECK-NOT: @jaot.poll
+// CHECK-NOT: %pollRequested
+// CHECK: {{^}}strip.next{{[0-9]*}}:
+// CHECK-NEXT: %pollRequested{{[0-9]*}} = load volatile
 // CHECK-LABEL: define {{.*}}LoweredLoops.collatz
 // CHECK: %pollRequested = load volatile
-// CHECK: call void @jaot.poll()
+// CHECK: call preserve_mostcc void @jaot.poll()
 // CHECK-LABEL: define {{.*}}LoweredLoops.visit
 // CHECK: @jaot.checkStack
 // CHECK: call void asm sideeffect "", "r"(ptr

@@ -10,9 +10,11 @@ from generator.programs import class_name, generate
 from harness.tools import TESTS, Build, Outcome, Word, javac, jdk_tool, run
 
 JIT = ["-XX:+PrintCompilation"]
-RUN_FLAGS = {"interp": ["-Xint"], "jit": JIT, "comp": ["-Xcomp", *JIT], "stress": ["-XX:GCStressInterval=100", *JIT]}
+HOT, STRESS = ["-XX:+ForceHotCode"], ["-XX:GCStressInterval=100"]
+RUN_FLAGS = {"interp": ["-Xint"], "jit": JIT, "comp": ["-Xcomp", *JIT], "stress": [*STRESS, *JIT], "hot": [*HOT, *JIT],
+             "hot-stress": [*HOT, *STRESS, *JIT]}
 MODES = [*RUN_FLAGS, "aot"]
-LOGGED_MODES = ("jit", "comp", "stress")
+LOGGED_MODES = [mode for mode, flags in RUN_FLAGS.items() if JIT[0] in flags]
 # A few programs return too early to become hot, but not so many in a row.
 ENOUGH_TO_COMPILE = 10
 # A run that takes longer is taken to hang.
@@ -31,7 +33,7 @@ FACTORY = """final class Programs {
 EVENTS = {"methods optimised": r"^compiled Seed.*\(optimized", "quick": r"^compiled Seed.*\(quick",
           "running loops entered": r"^entered compiled code of Seed"}
 # A method that fails to compile still runs as bytecode, so only the log shows it.
-REFUSAL = r"^not compiled (?:Seed.*|.*its IR is invalid.*)"
+REFUSAL = r"^not compiled (?:Seed.*|.*(?<!: it is too large)(?<!: it is an intrinsic))$"
 
 
 def checksums(outcome: Outcome) -> dict[int, str]:

@@ -44,10 +44,6 @@ public class Fates {
         return number == 0 ? 0 : countDown(number - 1);
     }
 
-    static void collect() {
-        System.gc();
-    }
-
     public static void main(String[] arguments) {
         System.out.println(1234567);
         late();

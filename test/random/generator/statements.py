@@ -102,6 +102,7 @@ class Statements(Expressions):
             (2, lambda: self.branch(scope, size)),
             (5 * (scope.trips >= 4), lambda: self.loop(scope, size)),
             (program.weight("arrays", 4) * (scope.trips >= LONGEST_ARRAY), lambda: self.array_loop(scope, size)),
+            (program.weight("arrays", 1.5) * (scope.trips >= LONGEST_ARRAY), lambda: self.wrapping_loop(scope, size)),
             (0.5 + program.weight("exceptions", 4), lambda: self.attempt(scope, size)),
             (program.weight("switches", 3), lambda: self.switch(scope, size)),
             (program.weight("locks", 3),
@@ -235,3 +236,27 @@ class Statements(Expressions):
         extra = size - 1 if program.chance(0.35) else 0
         lines += block(f"{label}: for (int {name} = {head} {stride})", body + self.sequence(inner, extra))
         return lines + self.sequence(scope, size - 1 - extra)
+
+    def wrapping_loop(self, scope: Scope, size: int) -> Lines:
+        """Its step or its bound is extreme, and if the counter wraps around only a range check will end it."""
+        program = self.program
+        element = program.pick(*program.elements)
+        array, name = program.fresh("a"), program.fresh("i")
+
+        def few() -> str:
+            return program.pick(str(program.random.randrange(12)), f"({self.value(scope, 'int', 0)} & 15)")
+
+        top, bottom = "Integer.MAX_VALUE", "Integer.MIN_VALUE"
+        huge = program.pick(f"{top} - {program.random.randrange(12)}", "1 << 30", "0x60000000")
+        small = program.pick(1, 2, 3, 4, 7)
+        seen = program.pick(name, name, f"{name} + 1", f"{name} + 3", f"{name} - 2")
+        less, more = program.pick(("<", ">"), ("<", ">"), ("<=", ">="))
+        head, index = program.pick(
+            (f"{few()}; {seen} {less} {program.pick(f'{array}.length', top, few())}; {name} += {huge}", name),
+            (f"{few()}; {seen} {more} {program.pick(bottom, f'{bottom} + {few()}', '-1')}; {name} -= {huge}", name),
+            (f"-{few()}; {seen} {more} {bottom} + {few()}; {name} -= {huge}", f"-{name}"),
+            (f"{top} - {few()}; {seen} {less} {top} - {few()} / 4; {name} += {small}", f"{name} - ({top} - 15)"),
+            (f"{bottom} + {few()}; {seen} {more} {bottom} + {few()} / 4; {name} -= {small}", f"{name} - {bottom}"))
+        loop = block(f"for (int {name} = {head})", [mix(element, f"{array}[{index}]")])
+        return [f"{element}[] {array} = {self.reference(scope, element + '[]', 0)};", *block("try", loop),
+                *self.handler(scope, "IndexOutOfBoundsException", 0), *self.sequence(scope, size - 1)]
