@@ -1,9 +1,8 @@
 #include "runtime/heap/Blocks.h"
 
 #include "runtime/heap/LargeObjects.h"
+#include "runtime/heap/Reservation.h"
 #include "runtime/vm/Options.h"
-
-#include <sys/mman.h>
 
 namespace jaot::heap {
 namespace {
@@ -13,6 +12,15 @@ uintptr_t highWater = kHeapBase;
 uintptr_t searchStart = kHeapBase;
 size_t usedCount = 0, residentFreeCount = 0;
 uint32_t acquisitions = 0;
+
+bool extend() {
+  if (!reservation::commit(highWater + kBlockSize, large::bottom())) {
+    large::retreat();
+    if (!reservation::commit(highWater + kBlockSize, large::bottom())) return false;
+  }
+  highWater += kBlockSize;
+  return true;
+}
 
 } // namespace
 
@@ -27,8 +35,7 @@ size_t blocks::usedBytes() { return usedCount * kBlockSize; }
 uintptr_t blocks::acquire(Space space) {
   while (spaceAt(searchStart) != Space::None && searchStart < highWater) searchStart += kBlockSize;
   uintptr_t start = searchStart;
-  if (start + kBlockSize > large::bottom()) return 0;
-  highWater = std::max(highWater, start + kBlockSize);
+  if (start == highWater && !extend()) return 0;
   ++usedCount;
   spaceAt(start) = space;
   Block& block = blockAt(start);
@@ -63,6 +70,13 @@ void blocks::trim(size_t keptBytes) {
   }
 }
 
+void blocks::retreat() {
+  trim(0);
+  while (highWater > kHeapBase && spaceAt(highWater - kBlockSize) == Space::None) highWater -= kBlockSize;
+  searchStart = std::min(searchStart, highWater);
+  reservation::uncommit(highWater, large::bottom());
+}
+
 void blocks::findStarts(uintptr_t block) {
   if (std::exchange(blockAt(block).hasStarts, true)) return;
   for (uintptr_t at = block, end = block + blockAt(block).edenBytes; at < end;) {
@@ -83,7 +97,9 @@ Object* blocks::lastStartUpTo(uintptr_t address) {
   uintptr_t line = address & ~(kLineSize - 1);
   uint64_t bits = startsAt(line) & ((startBit(address) << 1) - 1);
   while (!bits) {
-    if (line == blockStart(address)) return nullptr;
+    if (line % kBlockSize == 0 &&
+        (spaceAt(line) != Space::Old || spaceAt(line - 1) != Space::Old || address - line > kLargestPackedObject))
+      return nullptr;
     line -= kLineSize;
     bits = startsAt(line);
   }

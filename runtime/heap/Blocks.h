@@ -1,8 +1,8 @@
 // The heap's blocks, and the tables beside them.
 //
 // Small objects live in blocks, taken from the bottom of the heap's addresses; large ones have pages of their own,
-// taken from the top. No small object crosses a block's end. A block has 64 lines, each of which is also one card and
-// one word of the bitmap of object starts.
+// taken from the top. Only a compaction lays an object across a block's end. A block has 64 lines, each of which is
+// also one card and one word of the bitmap of object starts.
 #pragma once
 
 #include "runtime/heap/Shape.h"
@@ -13,6 +13,8 @@ namespace jaot::heap {
 
 constexpr unsigned kBlockShift = 15;
 constexpr size_t kBlockSize = size_t{1} << kBlockShift, kLineSize = kCardSize, kLinesPerBlock = kBlockSize / kLineSize;
+/// A compaction moves large objects of up to this size into blocks, for they would waste much of their last page.
+constexpr size_t kLargestPackedObject = 2 * kBlockSize;
 
 /// What a block is used for. The order matters: a collection ignores references to spaces below a threshold.
 enum class Space : uint8_t {
@@ -44,15 +46,12 @@ struct Block {
   bool hasStarts;
 };
 
-/// The side tables follow the heap, and are indexed by address.
+/// The side tables follow the heap, and are indexed by address. Only the first is mapped whole.
 namespace table {
 constexpr uintptr_t kSpaces = kHeapEnd;
 constexpr uintptr_t kBlocks = kSpaces + (kHeapEnd >> kBlockShift) * sizeof(Space);
 constexpr uintptr_t kStarts = kBlocks + (kHeapEnd >> kBlockShift) * sizeof(Block);
 constexpr uintptr_t kLargePages = kStarts + kHeapEnd / kLineSize * sizeof(uint64_t);
-constexpr uintptr_t kMarkStack = kLargePages + kHeapEnd / kPageSize * sizeof(uint32_t);
-constexpr size_t kMarkStackBytes = 16 * kGiB;
-constexpr uintptr_t kEnd = kMarkStack + kMarkStackBytes;
 } // namespace table
 
 inline Space& spaceAt(uintptr_t address) { return reinterpret_cast<Space*>(table::kSpaces)[address >> kBlockShift]; }
@@ -68,7 +67,7 @@ inline uint64_t startBit(uintptr_t address) { return uint64_t{1} << (address % k
 inline bool isStart(uintptr_t address) { return startsAt(address) & startBit(address); }
 inline void setStart(uintptr_t address) { startsAt(address) |= startBit(address); }
 
-/// The lines that `size` bytes at `address` touch.
+/// The lines that `size` bytes at `address` touch, within one block.
 inline uint64_t linesOf(uintptr_t address, size_t size) {
   size_t first = address % kBlockSize / kLineSize, last = (address + size - 1) % kBlockSize / kLineSize;
   return (uint64_t{2} << last) - (uint64_t{1} << first);
@@ -85,9 +84,21 @@ inline void noteLiveAtomically(uintptr_t address, uint64_t lines, size_t bytes) 
   std::atomic_ref(block.liveBytes) += bytes;
 }
 
+/// Visits the part of a range that lies in each block, as `noteLive` takes it.
+template <class Visit> void forEachPart(uintptr_t address, size_t size, const Visit& visit) {
+  for (uintptr_t end = address + size, next = 0; address < end; address = next) {
+    next = std::min(end, blockStart(address) + kBlockSize);
+    visit(address, linesOf(address, next - address), next - address);
+  }
+}
+
 template <class Visit> void forEachObjectInLine(uintptr_t line, const Visit& visit) {
   for (uint64_t bits = startsAt(line); bits; bits &= bits - 1)
     visit(objectAt(line + std::countr_zero(bits) * kObjectAlignment));
+}
+
+template <class Visit> void forEachObjectInBlock(uintptr_t block, const Visit& visit) {
+  for (uintptr_t line = block; line < block + kBlockSize; line += kLineSize) forEachObjectInLine(line, visit);
 }
 
 /// Fills freed memory, under stress, with what is no valid class, reference or length.
@@ -96,7 +107,7 @@ void poison(uintptr_t start, size_t size);
 /// These need the allocation lock, or the world stopped.
 namespace blocks {
 
-/// No block at or above this has been used.
+/// No block at or above this is in use.
 uintptr_t end();
 size_t usedBytes();
 
@@ -105,11 +116,13 @@ uintptr_t acquire(Space space);
 void release(uintptr_t block);
 /// Gives free blocks back to the system, but for the lowest `keptBytes` of them.
 void trim(size_t keptBytes);
+/// Gives up the addresses above the last block in use, for large objects to have.
+void retreat();
 
 /// Enters an Eden block's objects in the bitmap, unless they are there.
 void findStarts(uintptr_t block);
 void clearStarts(uintptr_t block);
-/// The last object in the bitmap that starts in this block at or before `address`, or null.
+/// The last object in the bitmap that starts at or before `address` and may reach it, or null.
 Object* lastStartUpTo(uintptr_t address);
 
 template <class Visit> void forEach(const Visit& visit) {

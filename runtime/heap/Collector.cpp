@@ -2,6 +2,7 @@
 
 #include "runtime/heap/DelayLine.h"
 #include "runtime/heap/Image.h"
+#include "runtime/heap/Limits.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
@@ -21,8 +22,7 @@ size_t peakBytes = 0;
 /// Chooses the old blocks to empty, the sparsest first. Their occupancy is as the last full collection found it, plus
 /// what has been promoted since.
 void chooseSparseBlocks(Collection kind) {
-  size_t fullest = kind == Collection::Compacting ? kBlockSize / 8 * 7 : kBlockSize / 2;
-  if (vmOptions.gcStressInterval && kind == Collection::Compacting) fullest = kBlockSize;
+  size_t fullest = kind == Collection::Evacuating ? kBlockSize : kBlockSize / 2;
   std::vector<std::pair<size_t, uintptr_t>> candidates;
   std::set<uintptr_t> fixed;
   roots::forEachNamedByCode([&](Object* object) { fixed.insert(blockStart(addressOf(object))); });
@@ -31,7 +31,7 @@ void chooseSparseBlocks(Collection kind) {
       candidates.emplace_back(blockAt(block).liveBytes, block);
   });
   std::ranges::sort(candidates);
-  size_t room = sizing::copyLimit() - std::min(sizing::copyLimit(), footprint());
+  size_t room = limits::copyLimit() - std::min(limits::copyLimit(), footprint());
   for (auto [liveBytes, block] : candidates) {
     if (liveBytes > room) break;
     room -= liveBytes;
@@ -108,9 +108,9 @@ void sweepBlocks(CollectionSummary& summary) {
   });
 }
 
+/// Large objects have been swept.
 void sweep(CollectionSummary& summary) {
   sweepBlocks(summary);
-  large::sweep(summary.isFull);
   summary.youngBytes += large::usedBytes() - large::oldBytes();
   summary.oldBytes += large::oldBytes();
   summary.oldFootprint += large::oldBytes();
@@ -131,6 +131,19 @@ void report(std::string_view cause, size_t bytesBefore) {
   if (last.workers > 1)
     std::printf("[gc] GC(%ld) Using %u workers\n", youngTotals.count + fullTotals.count, last.workers);
   std::fflush(stdout);
+}
+
+void conclude(CollectionSummary& summary, std::string_view cause, size_t bytesBefore) {
+  summary.end = sizing::nanoseconds();
+  last = summary;
+  allocatedBytes = 0;
+  sizing::adapt(summary);
+  trim();
+  if (vmOptions.verboseGc) report(cause, bytesBefore);
+  CollectionTotals& totals = summary.isFull ? fullTotals : youngTotals;
+  ++totals.count;
+  totals.nanoseconds += summary.end - summary.start;
+  if (vmOptions.verifyHeap) verifyHeap("after a collection");
 }
 
 References::SoftPolicy softPolicyFor(Collection kind) {
@@ -168,24 +181,25 @@ void runCollection(Collection kind, std::string_view cause) {
   tracer.finish(summary);
   summary.keptSoftReferents = references.keptSoftReferents();
   if (loaders) roots::forgetDead(*loaders);
+  large::sweep(isFull);
   sweep(summary);
   if (loaders) loaders->unloadTheRest();
+  conclude(summary, cause, bytesBefore);
+}
 
-  summary.end = sizing::nanoseconds();
-  last = summary;
-  allocatedBytes = 0;
-  sizing::adapt(summary);
-  trim();
-  if (vmOptions.verboseGc) report(cause, bytesBefore);
-  CollectionTotals& totals = isFull ? fullTotals : youngTotals;
-  ++totals.count;
-  totals.nanoseconds += summary.end - summary.start;
-  if (vmOptions.verifyHeap) verifyHeap("after a collection");
+void runCompaction(Compaction kind) {
+  CollectionSummary summary{
+      .isFull = true, .keptSoftReferents = last.keptSoftReferents, .start = sizing::nanoseconds()};
+  size_t bytesBefore = usedBytes();
+  compact(kind);
+  sweep(summary);
+  conclude(summary, "Compaction", bytesBefore);
 }
 
 void releaseEverything() {
   CollectionSummary summary{.isFull = true, .start = sizing::nanoseconds(), .end = summary.start};
   condemnBlocks(summary);
+  large::sweep(true);
   sweep(summary);
   last = summary;
   allocatedBytes = 0;
@@ -201,7 +215,7 @@ CollectionTotals fullCollections() { return fullTotals; }
 
 size_t usedBytesAfterLastCollection() { return last.youngBytes + last.oldBytes; }
 size_t usedBytes() { return std::min(usedBytesAfterLastCollection() + allocatedBytes, maxBytes()); }
-size_t committedBytes() { return std::max(sizing::targetBytes(), usedBytes()); }
+size_t committedBytes() { return std::max({limits::initialBytes(), sizing::targetBytes(), usedBytes()}); }
 size_t peakUsedBytes() { return std::max(peakBytes, usedBytes()); }
 void resetPeakUsedBytes() { peakBytes = 0; }
 

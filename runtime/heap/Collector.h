@@ -1,6 +1,7 @@
 // Collections, from roots to sweep. The world is stopped, and no thread has a buffer.
 #pragma once
 
+#include "runtime/heap/Compactor.h"
 #include "runtime/heap/Sizing.h"
 
 #include <atomic>
@@ -14,14 +15,16 @@ enum class Collection : uint8_t {
   Young,
   /// Also empties the old blocks that are known to be less than half full.
   Full,
-  /// Full, and empties all the old blocks that it has room to, unless they are nearly full.
-  Compacting,
+  /// Full, and empties all the old blocks that it has room to. This is for stress.
+  Evacuating,
   /// Full, and clears soft references.
   ClearingSoft,
 };
 
 /// `cause` is for -verbose:gc.
 void runCollection(Collection kind, std::string_view cause);
+/// Follows a full collection, in the same pause.
+void runCompaction(Compaction kind);
 /// Frees every object outside the image.
 void releaseEverything();
 

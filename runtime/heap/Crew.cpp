@@ -1,13 +1,11 @@
 #include "runtime/heap/Crew.h"
 
-#include "runtime/heap/Blocks.h"
 #include "runtime/threads/Processors.h"
 #include "runtime/vm/Options.h"
 
 #include <condition_variable>
 #include <csignal>
 #include <pthread.h>
-#include <sys/mman.h>
 
 namespace jaot::heap::crew {
 namespace {
@@ -18,7 +16,6 @@ struct State {
   std::vector<Run> offered;
   Job* job = nullptr;
   unsigned size = 1, working = 0;
-  Ref** stacks[kMostWorkers] = {};
 };
 
 /// Never destroyed, for the helpers still wait while the process exits.
@@ -37,35 +34,34 @@ void takeShare(unsigned worker, std::unique_lock<std::mutex>& guard) {
   crew.offered.resize(left);
   updateDemand();
   guard.unlock();
-  (*crew.job)(worker, crew.stacks[worker], share);
+  (*crew.job)(worker, share);
   guard.lock();
   if (--crew.working == 0) crew.hasChanged.notify_one();
   updateDemand();
 }
 
-void* help(void* stack) {
+void* help(void* number) {
   State& crew = state();
   pthread_setname_np(pthread_self(), "jaot collector");
   std::unique_lock guard(crew.lock);
-  auto worker = static_cast<unsigned>(static_cast<Ref***>(stack) - crew.stacks);
+  auto worker = static_cast<unsigned>(reinterpret_cast<uintptr_t>(number));
   for (;;) {
     crew.hasOffers.wait(guard, [&] { return !crew.offered.empty(); });
     takeShare(worker, guard);
   }
 }
 
-bool startHelper(Ref**& stack) {
-  void* memory =
-      mmap(nullptr, table::kMarkStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) return false;
-  stack = static_cast<Ref**>(memory);
-  sigset_t all, former;
+bool startHelper(uintptr_t number) {
+  constexpr size_t kStackBytes = 512 * kKiB;
+  sigset_t all;
   sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &former);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_attr_setsigmask_np(&attributes, &all);
   pthread_t thread{};
-  bool hasStarted = pthread_create(&thread, nullptr, help, static_cast<void*>(&stack)) == 0;
-  pthread_sigmask(SIG_SETMASK, &former, nullptr);
-  if (!hasStarted) munmap(memory, table::kMarkStackBytes);
+  bool hasStarted = pthread_create(&thread, &attributes, help, reinterpret_cast<void*>(number)) == 0;
+  pthread_attr_destroy(&attributes);
   return hasStarted;
 }
 
@@ -73,7 +69,7 @@ bool startHelpers() {
   State& crew = state();
   unsigned wanted = std::min(vmOptions.collectorThreads ? vmOptions.collectorThreads : processorCount(), kMostWorkers);
   std::lock_guard guard(crew.lock);
-  while (crew.size < wanted && startHelper(crew.stacks[crew.size])) ++crew.size;
+  while (crew.size < wanted && startHelper(crew.size)) ++crew.size;
   updateDemand();
   return crew.size > 1;
 }

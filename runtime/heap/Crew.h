@@ -12,8 +12,8 @@ constexpr unsigned kMostWorkers = 16;
 /// Slots in a row that are still to be traced.
 using Run = std::span<Ref>;
 
-/// The collecting thread is worker 0, and each helper has a stack for its slots.
-using Job = FunctionRef<void(unsigned worker, Ref** stack, std::span<const Run> runs)>;
+/// The collecting thread is worker 0.
+using Job = FunctionRef<void(unsigned worker, std::span<const Run> runs)>;
 
 /// Starts the helpers if need be. False if there are none.
 bool exists();

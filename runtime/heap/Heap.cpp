@@ -3,9 +3,12 @@
 
 #include "runtime/Exceptions.h"
 #include "runtime/heap/Collector.h"
+#include "runtime/heap/Copying.h"
 #include "runtime/heap/Image.h"
+#include "runtime/heap/Limits.h"
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
+#include "runtime/heap/Reservation.h"
 #include "runtime/interpreter/Interpreter.h"
 #include "runtime/memory/Shelves.h"
 #include "runtime/threads/Monitor.h"
@@ -15,7 +18,6 @@
 #include <alloca.h>
 #include <atomic>
 #include <mutex>
-#include <sys/mman.h>
 
 namespace jaot::heap {
 namespace {
@@ -42,13 +44,22 @@ struct BufferSize {
   uint32_t pauseCount;
 };
 constinit thread_local BufferSize bufferSize [[gnu::tls_model("initial-exec")]] = {};
+/// Stress has counted the objects below this in the thread's buffer.
+constinit thread_local uintptr_t countedTop [[gnu::tls_model("initial-exec")]] = 0;
 
 size_t nextBufferSize() {
-  // Under stress there are no buffers, so that compiled code's allocations are counted too.
-  if (vmOptions.gcStressInterval) return 0;
   size_t bytes = 2 * bufferSize.bytes >> std::min(pauseCount - bufferSize.pauseCount, kBlockShift);
   bufferSize = {std::clamp(bytes, kSmallestBuffer, kBlockSize), pauseCount};
   return bufferSize.bytes;
+}
+
+/// The length of a new buffer that starts with an object of `size` bytes.
+size_t bufferSizeFor(size_t size) {
+  size_t bytes = std::max(size, nextBufferSize());
+  if (!vmOptions.gcStressInterval) return bytes;
+  // Stress can collect only when a buffer is used up, so that holds about as many objects as the interval at most.
+  constexpr size_t kSmallObject = 16;
+  return std::min(bytes, size + (vmOptions.gcStressInterval - 1) * kSmallObject);
 }
 
 /// Whether an allocation is held to the nursery's size, or only to -Xmx as the one that follows a collection is.
@@ -71,7 +82,7 @@ void countAllocation(size_t bytes) {
 Object* tryAllocateLarge(size_t size, Limit limit) {
   std::unique_lock guard(allocationLock);
   if (!mayGrow(large::footprint(size), limit)) return nullptr;
-  if (size >= kHugeObject) sizing::noteBusy();
+  if (size >= kHugeObject) reservation::useHugePages();
   Object* object = large::allocate(size);
   if (!object) return nullptr;
   countAllocation(large::footprint(size));
@@ -91,7 +102,7 @@ Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
   if (isScarce) return tryAllocateInHole(size);
   // A buffer with much left is kept, and the object gets a piece of its own.
   bool keepsBuffer = thread.allocationEnd - thread.allocationTop > kSmallestBuffer;
-  size_t wanted = keepsBuffer ? size : std::max(size, nextBufferSize());
+  size_t wanted = keepsBuffer ? size : bufferSizeFor(size);
   uintptr_t source = edenBlock;
   if (!source || size > kBlockSize - blockAt(source).edenBytes || wanted == kBlockSize) {
     source = mayGrow(kBlockSize, limit) ? blocks::acquire(Space::Eden) : 0;
@@ -110,7 +121,7 @@ Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
 
   if (needsZeroing) std::memset(static_cast<void*>(objectAt(start)), 0, length);
   if (!keepsBuffer) {
-    thread.allocationTop = start + size;
+    countedTop = thread.allocationTop = start + size;
     thread.allocationEnd = start + length;
   }
   return objectAt(start);
@@ -141,35 +152,38 @@ void pause(FunctionRef<void()> work) {
   pendingReferences::announce();
 }
 
-/// Whether compacting would free a good part of the heap.
+/// Whether emptying sparse blocks would free a good part of the heap.
 bool isFragmented() {
   const CollectionSummary& last = lastCollection();
   return last.oldFootprint - last.oldBytes > std::max(last.oldBytes / 2, 4 * kMiB);
 }
 
-bool compactionMayMakeRoom(size_t size) {
-  const CollectionSummary& last = lastCollection();
-  return last.oldBytes + size < maxBytes() && last.oldFootprint - last.oldBytes > last.oldBytes / 32;
-}
+/// After a full collection: the part of the footprint that a compaction could free at best.
+size_t wastedBytes() { return lastCollection().oldFootprint - lastCollection().oldBytes + packingGain(); }
+
+/// Whether compacting would at least double the room that is left, and so halve the full collections to come.
+bool isCrowded() { return wastedBytes() > std::max(maxBytes() - std::min(maxBytes(), footprint()), maxBytes() / 64); }
 
 /// Collects ever harder until there is room. The world is stopped, so no other thread can take that room first.
 Object* collectAndAllocate(Thread& thread, size_t size) {
   constexpr std::string_view kCause = "Allocation Failure";
-  auto after = [&](Collection kind) {
-    collectInPause(kind, kCause);
-    return tryAllocate(thread, size, Limit::Heap);
-  };
   // Another thread's collection may have come first.
   if (Object* object = tryAllocate(thread, size, Limit::Nursery)) return object;
-  if (footprint() >= kHugeHeap) sizing::noteBusy();
-  if (!sizing::wantsFullCollection())
-    if (Object* object = after(Collection::Young)) return object;
+  if (footprint() >= kHugeHeap) reservation::useHugePages();
+  if (!sizing::wantsFullCollection()) {
+    collectInPause(Collection::Young, kCause);
+    if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
+  }
   for (Collection kind : {Collection::Full, Collection::ClearingSoft}) {
-    if (Object* object = after(kind)) return object;
-    // Each round of compaction makes room for the next to move more.
-    for (size_t before = SIZE_MAX; footprint() + footprint() / 64 < before && compactionMayMakeRoom(size);) {
+    collectInPause(kind, kCause);
+    if (isCrowded()) runCompaction(Compaction::Blocks);
+    if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
+    // Where addresses are short, each round makes room for the next to pack more.
+    for (size_t before = SIZE_MAX;
+         footprint() + footprint() / 256 < before && footprint() - wastedBytes() + size <= maxBytes();) {
       before = footprint();
-      if (Object* object = after(Collection::Compacting)) return object;
+      runCompaction(Compaction::Everything);
+      if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
     }
     if (!lastCollection().keptSoftReferents) break;
   }
@@ -178,20 +192,25 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
   return isScarce ? tryAllocateInHole(size) : nullptr;
 }
 
-void collectUnderStress() {
-  constexpr uint64_t kFullEvery = 8, kCompactingEvery = 16;
-  uint64_t count = ++stressCount;
-  if (count % vmOptions.gcStressInterval) return;
-  uint64_t round = count / vmOptions.gcStressInterval;
-  Collection kind = round % kCompactingEvery == 0 ? Collection::Compacting
-                    : round % kFullEvery == 0     ? Collection::Full
-                                                  : Collection::Young;
-  pause([&] { collectInPause(kind, "Stress"); });
+/// Counts the allocation at hand, and those that the thread's buffer has served since it last came here.
+void collectUnderStress(Thread& thread) {
+  uint64_t count = 1;
+  for (; countedTop < thread.allocationTop; countedTop += baseSize(objectAt(countedTop))) ++count;
+  uint64_t before = stressCount.fetch_add(count);
+  if (before / vmOptions.gcStressInterval == (before + count) / vmOptions.gcStressInterval) return;
+  pause([] {
+    constexpr uint64_t kFullEvery = 8;
+    static uint64_t round = 0;
+    if (++round % kFullEvery) return collectInPause(Collection::Young, "Stress");
+    if (round / kFullEvery % 2 == 0) return collectInPause(Collection::Evacuating, "Stress");
+    collectInPause(Collection::Full, "Stress");
+    runCompaction(Compaction::Everything);
+  });
 }
 
 /// `writeHeader` gives the object its class and size, which it must have before the next safepoint.
 [[gnu::noinline]] Result<Object*> allocateSlowly(Thread& thread, size_t size, FunctionRef<void(Object*)> writeHeader) {
-  if (vmOptions.gcStressInterval) collectUnderStress();
+  if (vmOptions.gcStressInterval) collectUnderStress(thread);
   Object* object = tryAllocate(thread, size, Limit::Nursery);
   if (object) {
     writeHeader(object);
@@ -230,8 +249,8 @@ template <class T, class WriteHeader> Result<T*> allocate(size_t size, const Wri
 } // namespace
 
 void initialize() {
-  reserveSpace(kCardTableBase, kHeapEnd >> kCardShift, PROT_READ | PROT_WRITE);
-  reserveSpace(kImageHeapBase, table::kEnd - kImageHeapBase, PROT_READ | PROT_WRITE);
+  limits::check();
+  reservation::initialize();
   large::initialize();
   sizing::initialize();
 }
@@ -262,13 +281,9 @@ Result<Object*> clone(Object* object) {
   size_t size = baseSize(object);
   Object* copy =
       klass->isArray() ? TRY(allocateArray(klass, static_cast<Array*>(object)->length)) : TRY(allocateInstance(klass));
-  if (klass->kind == ClassKind::PrimitiveArray) {
-    std::memcpy(copy->at<char>(kArrayDataOffset), object->at<char>(kArrayDataOffset), size - kArrayDataOffset);
-  } else {
-    // Fields of every type are copied as references are: whole, and with their cards marked.
-    copyReferences(copy->at<Ref>(sizeof(Object)), object->at<Ref>(sizeof(Object)),
-                   (size - sizeof(Object)) / sizeof(Ref));
-  }
+  copyValues(copy + 1, object + 1, size - sizeof(Object));
+  if (klass->kind != ClassKind::PrimitiveArray)
+    std::fill(cardOf(addressOf(copy)), cardOf(addressOf(copy) + size - 1) + 1, kDirtyCard);
   std::atomic_thread_fence(std::memory_order_release);
   if (klass->hasFinalizer) TRY(registerFinalizer(copy));
   return copy;

@@ -32,8 +32,9 @@ int32_t hashInPlace(const Object* object) {
     if (auto found = numberedHashes.find(object); found != numberedHashes.end()) return found->second;
   }
   uintptr_t address = addressOf(object);
-  return mix(Ref(object).bits,
-             spaceAt(address) == Space::Large ? LargeHeader::of(object).hashSalt : blockAt(address).hashSalt);
+  // A large object takes its header along when it moves.
+  if (spaceAt(address) == Space::Large) return mix(1, LargeHeader::of(object).hashSalt);
+  return mix(Ref(object).bits, blockAt(address).hashSalt);
 }
 
 int32_t identityHash(Object* object) {

@@ -1,6 +1,7 @@
 #include "runtime/heap/Image.h"
 
 #include "runtime/heap/Roots.h"
+#include "runtime/heap/Sizing.h"
 
 namespace jaot::heap {
 namespace {
@@ -45,6 +46,8 @@ private:
 void moveAllToImage() {
   if (roots::codeNamesObjects())
     fatal("the heap cannot be frozen once compiled code names an object outside the image");
+  // A stored hash at most doubles an object.
+  commitSpaceOrDie(savedHeap->imageTop, std::min(2 * footprint(), kHeapBase - savedHeap->imageTop));
   std::vector<Ref*> imageRoots;
   forEachImageRoot(true, [&](Ref* slot) {
     if (!isInImage(slot->get())) imageRoots.push_back(slot);

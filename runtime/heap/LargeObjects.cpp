@@ -1,6 +1,6 @@
 #include "runtime/heap/LargeObjects.h"
 
-#include "runtime/vm/Options.h"
+#include "runtime/heap/Reservation.h"
 
 #include <map>
 #include <set>
@@ -31,11 +31,25 @@ public:
   uintptr_t take(size_t size) {
     auto fit = bySize_.lower_bound({size, 0});
     if (fit == bySize_.end()) return 0;
-    auto [runSize, start] = *fit;
-    erase(byAddress_.find(start));
+    uintptr_t start = fit->second + fit->first - size;
+    remove(start, size);
+    return start;
+  }
+
+  /// These pages must be free.
+  void remove(uintptr_t start, size_t size) {
+    auto run = std::prev(byAddress_.upper_bound(start));
+    auto [runStart, runSize] = *run;
+    erase(run);
     bytes_ -= runSize;
-    if (runSize > size) add(start, runSize - size);
-    return start + runSize - size;
+    if (runStart < start) add(runStart, start - runStart);
+    if (size_t rest = runStart + runSize - (start + size)) add(start + size, rest);
+  }
+
+  /// Of the run that starts here, or 0.
+  size_t sizeAt(uintptr_t start) const {
+    auto run = byAddress_.find(start);
+    return run == byAddress_.end() ? 0 : run->second;
   }
 
   size_t bytes() const { return bytes_; }
@@ -75,33 +89,44 @@ Ref* owners(uintptr_t address) { return reinterpret_cast<Ref*>(table::kLargePage
 uintptr_t takeFreshPages(size_t bytes) {
   if (uintptr_t start = state().discarded.take(bytes)) return start;
   size_t growth = alignUp(bytes, kBlockSize);
-  if (growth > lowWater - blocks::end()) return 0;
+  if (growth > lowWater - blocks::end() || !reservation::commit(blocks::end(), lowWater - growth)) return 0;
   lowWater -= growth;
   std::fill_n(&spaceAt(lowWater), growth / kBlockSize, Space::Large);
   state().discarded.add(lowWater, growth);
   return state().discarded.take(bytes);
 }
 
+void occupy(Object* object) {
+  LargeHeader& header = LargeHeader::of(object);
+  std::fill_n(owners(addressOf(&header)), header.bytes / kPageSize, Ref(object));
+  totalBytes += header.bytes;
+}
+
+void vacate(Object* object, FreeRuns& runs) {
+  LargeHeader& header = LargeHeader::of(object);
+  std::fill_n(owners(addressOf(&header)), header.bytes / kPageSize, Ref());
+  totalBytes -= header.bytes;
+  runs.add(addressOf(&header), header.bytes);
+}
+
+void listAsOld(Object* object) {
+  totalOldBytes += LargeHeader::of(object).bytes;
+  (object->klass->kind == ClassKind::PrimitiveArray ? state().oldPrimitive : state().oldWithReferences)
+      .push_back(object);
+}
+
 /// Returns whether the object was dead.
 bool sweepObject(Object* object) {
   LargeHeader& header = LargeHeader::of(object);
   if (std::exchange(header.isMarked, false)) return false;
-  uintptr_t start = addressOf(&header);
-  size_t bytes = header.bytes;
-  totalBytes -= bytes;
-  std::fill_n(owners(start), bytes / kPageSize, Ref());
-  poison(start, bytes);
-  state().resident.add(start, bytes);
+  vacate(object, state().resident);
+  poison(addressOf(&header), header.bytes);
   return true;
 }
 
 } // namespace
 
-void large::initialize() {
-  // Negative integers on a stack look like references to the very top, so only the largest heaps use it.
-  constexpr uintptr_t kUsualTop = uintptr_t{0xe900'0000} << kReferenceShift;
-  lowWater = vmOptions.maxHeapBytes > kUsualTop - kHeapBase ? kHeapEnd - kBlockSize : kUsualTop;
-}
+void large::initialize() { lowWater = reservation::top(); }
 
 uintptr_t large::bottom() { return lowWater; }
 size_t large::usedBytes() { return totalBytes; }
@@ -117,13 +142,13 @@ Object* large::allocate(size_t size) {
     start = takeFreshPages(bytes);
   }
   if (!start) {
-    trim(0);
+    retreat();
+    blocks::retreat();
     start = takeFreshPages(bytes);
     if (!start) return nullptr;
   }
   Object* object = (new (objectAt(start)) LargeHeader{bytes, ++allocations, {}, false, isRecycled})->object();
-  std::fill_n(owners(start), bytes / kPageSize, Ref(object));
-  totalBytes += bytes;
+  occupy(object);
   state().young.push_back(object);
   return object;
 }
@@ -155,8 +180,7 @@ void large::sweep(bool isFull) {
   std::erase_if(all.young, [&](Object* object) {
     if (sweepObject(object)) return true;
     if (isYoung(object)) return false;
-    totalOldBytes += LargeHeader::of(object).bytes;
-    (object->klass->kind == ClassKind::PrimitiveArray ? all.oldPrimitive : all.oldWithReferences).push_back(object);
+    listAsOld(object);
     return true;
   });
 }
@@ -169,6 +193,43 @@ void large::trim(size_t keptBytes) {
     discardWholePages(objectAt(start), bytes);
     state().discarded.add(start, bytes);
   }
+}
+
+void large::retreat() {
+  trim(0);
+  size_t blockCount = state().discarded.sizeAt(lowWater) / kBlockSize;
+  if (!blockCount) return;
+  state().discarded.remove(lowWater, blockCount * kBlockSize);
+  std::fill_n(&spaceAt(lowWater), blockCount, Space::None);
+  lowWater += blockCount * kBlockSize;
+  reservation::uncommit(blocks::end(), lowWater);
+}
+
+void large::release(Object* object) {
+  vacate(object, state().discarded);
+  discardWholePages(&LargeHeader::of(object), LargeHeader::of(object).bytes);
+}
+
+void large::move(Object* object, Object* destination) {
+  uintptr_t from = addressOf(&LargeHeader::of(object)), to = addressOf(&LargeHeader::of(destination));
+  size_t bytes = LargeHeader::of(object).bytes;
+  vacate(object, state().discarded);
+  state().discarded.remove(to, bytes);
+  // In pieces, so that a huge array is never in memory twice.
+  while (bytes) {
+    size_t piece = std::min(bytes, kMiB);
+    bytes -= piece;
+    std::memmove(static_cast<void*>(objectAt(to + bytes)), objectAt(from + bytes), piece);
+    if (from + bytes < to) discardWholePages(objectAt(from + bytes), std::min(piece, to - (from + bytes)));
+  }
+  occupy(destination);
+}
+
+void large::relist(std::span<Object* const> objects) {
+  state().oldPrimitive.clear();
+  state().oldWithReferences.clear();
+  totalOldBytes = 0;
+  std::ranges::for_each(objects, listAsOld);
 }
 
 } // namespace jaot::heap

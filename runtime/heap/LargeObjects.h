@@ -1,4 +1,4 @@
-// Objects that have pages of their own, and never move. They are young at first, like any other.
+// Objects that have pages of their own, and that only a compaction moves. They are young at first, like any other.
 #pragma once
 
 #include "runtime/heap/Blocks.h"
@@ -29,7 +29,7 @@ namespace large {
 
 void initialize();
 
-/// No large object has been below this.
+/// No large object is below this.
 uintptr_t bottom();
 size_t usedBytes();
 size_t oldBytes();
@@ -49,6 +49,16 @@ void forEachOldWithReferences(FunctionRef<void(Object*)> visit);
 void sweep(bool isFull);
 /// Gives free pages back to the system, but for `keptBytes` of them.
 void trim(size_t keptBytes);
+/// Gives up the addresses below the lowest large object, for blocks to have.
+void retreat();
+
+// For a compaction, which starts with `trim(0)` and ends with `relist`.
+/// Frees the pages of an object that has been copied elsewhere.
+void release(Object* object);
+/// Moves an object up to pages that are free or its own.
+void move(Object* object, Object* destination);
+/// Takes these for all the large objects that there are. They are old.
+void relist(std::span<Object* const> objects);
 
 } // namespace large
 

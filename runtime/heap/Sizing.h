@@ -29,8 +29,6 @@ int64_t nanoseconds();
 
 /// Whether -Xmx has room for so many more bytes.
 bool hasRoomFor(size_t bytes);
-/// The footprint that a collection may reach while objects exist twice.
-size_t copyLimit();
 /// How much may be allocated between two collections.
 size_t nurseryBytes();
 /// How much the next young collection may keep young.
@@ -40,8 +38,6 @@ size_t targetBytes();
 bool wantsFullCollection();
 
 void adapt(const CollectionSummary& summary);
-/// Asks for huge pages. They would make a short program's memory many times what it touches.
-void noteBusy();
 
 } // namespace sizing
 } // namespace jaot::heap

@@ -1,5 +1,6 @@
 #include "runtime/heap/Tracer.h"
 
+#include "runtime/heap/Limits.h"
 #include "runtime/vm/Options.h"
 
 namespace jaot::heap {
@@ -12,9 +13,8 @@ constexpr size_t kOffersForgone = 32;
 } // namespace
 
 Tracer::Tracer(bool isFull, References& references, unloading::Reachability* loaders)
-    : tracing_{isFull, references, loaders, sizing::copyLimit(), static_cast<ptrdiff_t>(sizing::survivorBytes())},
-      leader_(tracing_, reinterpret_cast<Ref**>(table::kMarkStack)),
-      slotsAlone_(kOffersForgone * slotsBetweenOffers()) {}
+    : tracing_{isFull, references, loaders, limits::copyLimit(), static_cast<ptrdiff_t>(sizing::survivorBytes())},
+      leader_(tracing_), slotsAlone_(kOffersForgone * slotsBetweenOffers()) {}
 
 void Tracer::drainSlots() {
   if (slotsAlone_) {
@@ -28,11 +28,11 @@ void Tracer::drainSlots() {
   }
   if (leader_.drain(slotsBetweenOffers())) return;
   crew::work([&] { leader_.drainSharing(slotsBetweenOffers()); },
-             [&](unsigned number, Ref** stack, std::span<const crew::Run> runs) {
+             [&](unsigned number, std::span<const crew::Run> runs) {
                Worker* worker = &leader_;
                if (number > 0) {
                  std::optional<Worker>& helper = helpers_[number - 1];
-                 worker = helper ? &*helper : &helper.emplace(tracing_, stack);
+                 worker = helper ? &*helper : &helper.emplace(tracing_);
                }
                worker->expectOthers();
                for (crew::Run run : runs) worker->enqueue(run);

@@ -21,7 +21,7 @@ public:
     auto check = [&](Object* object) { checkSlots(object); };
     findObjects();
     forEachImageObject(check);
-    blocks::forEach([&](uintptr_t block, Space) { forEachInBlock(block, check); });
+    blocks::forEach([&](uintptr_t block, Space) { forEachObjectInBlock(block, check); });
     large::forEach(check);
     auto checkRoot = [&](Object* object) {
       if (!isObject(object)) fail(concat("a root points to ", hex(object), ", which is no object"));
@@ -39,10 +39,6 @@ private:
     for (uintptr_t at = kImageHeapBase; at < imageTop_; at += sizeOf(objectAt(at))) visit(objectAt(at));
   }
 
-  template <class Visit> static void forEachInBlock(uintptr_t block, const Visit& visit) {
-    for (uintptr_t line = block; line < block + kBlockSize; line += kLineSize) forEachObjectInLine(line, visit);
-  }
-
   /// Checks every header, and learns where objects start.
   void findObjects() {
     imageStarts_.resize((imageTop_ - kImageHeapBase) / kObjectAlignment);
@@ -50,14 +46,18 @@ private:
       checkHeader(object, imageTop_);
       imageStarts_[(addressOf(object) - kImageHeapBase) / kObjectAlignment] = true;
     });
+    uintptr_t previousEnd = kHeapBase;
     blocks::forEach([&](uintptr_t block, Space space) {
       if (space == Space::Eden) parseEden(block);
-      uintptr_t previousEnd = block;
-      forEachInBlock(block, [&](Object* object) {
-        checkHeader(object, block + kBlockSize);
+      uintptr_t limit = block + kBlockSize;
+      while (space == Space::Old && spaceAt(limit) == Space::Old && limit - block <= kLargestPackedObject)
+        limit += kBlockSize;
+      forEachObjectInBlock(block, [&](Object* object) {
+        checkHeader(object, limit);
         if (addressOf(object) < previousEnd) fail(concat(hex(object), " overlaps the object before it"));
-        if (linesOf(addressOf(object), sizeOf(object)) & blockAt(block).freeLines)
-          fail(concat(hex(object), " lies in a free line"));
+        forEachPart(addressOf(object), sizeOf(object), [&](uintptr_t part, uint64_t lines, size_t) {
+          if (lines & blockAt(part).freeLines) fail(concat(hex(object), " lies in a free line"));
+        });
         previousEnd = addressOf(object) + sizeOf(object);
       });
     });

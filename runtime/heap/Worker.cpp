@@ -11,9 +11,26 @@ std::atomic_ref<uint64_t> headerWord(Object* object) { return std::atomic_ref(*o
 
 } // namespace
 
-Worker::Worker(Tracing& tracing, Ref** stack)
+Worker::Worker(Tracing& tracing)
     : tracing_(tracing), isFull_(tracing.isFull), threshold_(isFull_ ? Space::Old : Space::Survivor),
-      hasSurvivorRoom_(!isFull_), loaders_(tracing.loaders), stack_(stack), bottom_(stack), top_(stack) {}
+      hasSurvivorRoom_(!isFull_), loaders_(tracing.loaders) {
+  growStack();
+}
+
+Worker::~Worker() { std::free(static_cast<void*>(stack_)); }
+
+// The C library grows a long stack without copying it or touching its new pages.
+void Worker::growStack() {
+  constexpr size_t kFirstLength = 2048;
+  ptrdiff_t bottom = bottom_ - stack_, top = top_ - stack_;
+  size_t length = std::max<size_t>(2 * top, kFirstLength);
+  void* memory = std::realloc(static_cast<void*>(stack_), length * sizeof(Ref*));
+  if (!memory) fatal("the system has no memory for the collector's stack");
+  stack_ = static_cast<Ref**>(memory);
+  bottom_ = stack_ + bottom;
+  top_ = stack_ + top;
+  stackEnd_ = stack_ + length;
+}
 
 void Worker::enqueue(crew::Run slots) {
   if (slots.size() > kRunPiece) {
@@ -63,7 +80,10 @@ void Worker::flushMarked() {
     return;
   if (blockStart(address) != marked_.block) flushMarked();
   size_t size = sizeOf(object);
-  marked_ = {blockStart(address), marked_.lines | linesOf(address, size), marked_.bytes + size};
+  if (address % kBlockSize + size > kBlockSize) [[unlikely]]
+    forEachPart(address, size, noteLiveAtomically);
+  else
+    marked_ = {blockStart(address), marked_.lines | linesOf(address, size), marked_.bytes + size};
   scan(object);
 }
 
@@ -208,10 +228,8 @@ void Worker::finish() {
     uintptr_t address = addressOf(object);
     object->status &= ~status::kPinned;
     setStart(address);
-    noteLive(address, linesOf(address, sizeOf(object)), sizeOf(object));
+    forEachPart(address, sizeOf(object), noteLive);
   }
-  constexpr size_t kKeptStack = 256 * kKiB;
-  if (isFull_) discardWholePages(reinterpret_cast<char*>(stack_) + kKeptStack, table::kMarkStackBytes - kKeptStack);
 }
 
 } // namespace jaot::heap

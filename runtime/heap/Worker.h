@@ -32,7 +32,10 @@ struct Tracing {
 
 class alignas(kCacheLine) Worker {
 public:
-  Worker(Tracing& tracing, Ref** stack);
+  explicit Worker(Tracing& tracing);
+  ~Worker();
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
 
   void pin(Object* object);
   Object* trace(Object* object);
@@ -40,6 +43,8 @@ public:
     if (spaceOf(*slot) < threshold_) return;
     __builtin_prefetch(slot->get(), 1);
     *top_++ = slot;
+    if (top_ == stackEnd_) [[unlikely]]
+      growStack();
   }
   void enqueue(crew::Run slots);
   size_t waiting() const { return top_ - bottom_; }
@@ -56,6 +61,7 @@ public:
   size_t agedLiveBytes() const { return agedLiveBytes_; }
 
 private:
+  [[gnu::cold, gnu::noinline]] void growStack();
   void offerWork();
   void process(Ref* slot);
   /// Returns the object's new address, and whether it stays young.
@@ -75,7 +81,7 @@ private:
   bool isAlone_ = true, hasSurvivorRoom_;
   unloading::Reachability* const loaders_;
   /// Slots are pushed at the top, and offered from the bottom, where those with most behind them are.
-  Ref **const stack_, **bottom_, **top_;
+  Ref **stack_ = nullptr, **bottom_ = nullptr, **top_ = nullptr, **stackEnd_ = nullptr;
   /// What remains of long arrays, which are scanned in pieces to keep the stack short.
   std::vector<crew::Run> pendingRuns_;
   /// Objects that stay in blocks that are being emptied. They have status::kPinned until `finish`.

@@ -15,6 +15,9 @@ constexpr size_t kKiB = 1024, kMiB = 1024 * kKiB, kGiB = 1024 * kMiB, kPageSize 
 constexpr uintptr_t kCardTableBase = 0x4400'0000;
 constexpr unsigned kCardShift = 9;
 constexpr uint8_t kDirtyCard = 1;
+/// Where the cards of null would be lies a 32-bit word: the compressed reference to the top of this process's heap.
+/// Every address from kImageHeapBase to a page past that top can be read.
+constexpr uintptr_t kHeapTopWord = kCardTableBase;
 
 /// Jumps into the runtime, written at each start.
 constexpr uintptr_t kEntrypointBase = 0x4800'0000;
@@ -29,6 +32,11 @@ constexpr unsigned kReferenceShift = 3;
 
 /// Maps zeroed memory that costs nothing until it is touched, at exactly this address.
 void reserveSpace(uintptr_t base, size_t size, int protection);
+/// Makes the reserved pages that a range touches writable. Only these count against the limit on a process's data, and
+/// against the system's on committed memory. False if they would pass one.
+[[nodiscard]] bool commitSpace(uintptr_t start, size_t size);
+/// The same for memory that the VM cannot do without.
+void commitSpaceOrDie(uintptr_t start, size_t size);
 /// Gives the system the pages that lie wholly in a range. They then read as zeros, or again as their file.
 void discardWholePages(const void* start, size_t size);
 

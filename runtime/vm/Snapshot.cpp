@@ -2,6 +2,7 @@
 
 #include "runtime/Strings.h"
 #include "runtime/code/CompiledCode.h"
+#include "runtime/vm/Refusal.h"
 #include "runtime/vm/SnapshotGuard.h"
 
 #include <algorithm>
@@ -49,6 +50,20 @@ void cutAtGaps(Run whole, std::span<Run> runs) {
   }
 }
 
+bool mapRun(Run run, int protection, int descriptor, off_t offset) {
+  return mmap(reinterpret_cast<void*>(run.start), run.size, protection, MAP_PRIVATE | MAP_FIXED, descriptor, offset) !=
+         MAP_FAILED;
+}
+
+/// A file on a noexec mount cannot be mapped as code. Its code then lies in plain memory, as the JIT's does.
+bool mapCode(Run run, int descriptor, off_t offset) {
+  if (mapRun(run, PROT_READ | PROT_EXEC, descriptor, offset)) return true;
+  auto* start = reinterpret_cast<void*>(run.start);
+  return mmap(start, run.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED &&
+         pread(descriptor, start, run.size, offset) == static_cast<ssize_t>(run.size) &&
+         mprotect(start, run.size, PROT_READ | PROT_EXEC) == 0;
+}
+
 } // namespace
 
 Checked<> writeSnapshot(FunctionRef<Checked<>(Bytes)> append) {
@@ -84,13 +99,14 @@ bool mapSnapshot(SnapshotFile file) {
   if (!header) return false;
   auto offset = static_cast<off_t>(file.offset + sizeof(Header));
   for (size_t i = 0; i < kRuns; offset += static_cast<off_t>(header->runs[i++].size)) {
-    auto [start, size] = header->runs[i];
-    if (!size || (i == kCodeRun && host.mappedCodeBytes)) continue;
-    int protection = PROT_READ | (i == kCodeRun ? PROT_EXEC : PROT_WRITE);
-    if (mmap(reinterpret_cast<void*>(start), size, protection, MAP_PRIVATE | MAP_FIXED, file.descriptor, offset) ==
-        MAP_FAILED)
-      fatal(concat("cannot map the saved VM: ", std::strerror(errno)));
+    Run run = header->runs[i];
+    if (!run.size || (i == kCodeRun && host.mappedCodeBytes)) continue;
+    bool isMapped = i == kCodeRun ? mapCode(run, file.descriptor, offset)
+                                  : mapRun(run, PROT_READ | PROT_WRITE, file.descriptor, offset);
+    if (!isMapped) refuseToStart(concat("Could not map the saved VM: ", std::strerror(errno)));
   }
+  // The gaps between the runs are still to be filled.
+  commitSpaceOrDie(kMetadataBase, metadata::used().size());
   return true;
 }
 

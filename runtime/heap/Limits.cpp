@@ -1,0 +1,86 @@
+#include "runtime/heap/Limits.h"
+
+#include "runtime/vm/ControlGroup.h"
+#include "runtime/vm/Options.h"
+#include "runtime/vm/Refusal.h"
+
+#include <algorithm>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace jaot::heap {
+namespace {
+
+constexpr size_t kLargestHeap = kHeapEnd - kHeapBase;
+
+/// What `ulimit -v` sets; SIZE_MAX for none.
+size_t addressLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur;
+}
+
+/// What remains of the address limit beside the VM's other spaces, the compiler, stacks and `malloc`'s arenas.
+size_t addressesLeft() {
+  constexpr size_t kOthers = 2 * kGiB;
+  return std::max(addressLimit(), kOthers) - kOthers;
+}
+
+size_t percentOfMemory(double percentage) {
+  static const size_t memory =
+      std::min(static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize, controlGroup::memoryLimit());
+  return static_cast<size_t>(static_cast<double>(memory) * percentage / 100);
+}
+
+/// The same as HotSpot's, except that it leaves room to start under a lower limit on addresses.
+size_t chooseMaxBytes() {
+  constexpr size_t kSmallMachineHeap = 126 * kMiB, kLargestDefault = 24 * kGiB;
+  constexpr double kUsualPercentage = 25, kUsualSmallPercentage = 50;
+  size_t bytes =
+      percentOfMemory(vmOptions.smallHeapPercentage > 0 ? vmOptions.smallHeapPercentage : kUsualSmallPercentage);
+  if (bytes >= kSmallMachineHeap)
+    bytes = std::max(kSmallMachineHeap, vmOptions.maxHeapPercentage > 0
+                                            ? percentOfMemory(vmOptions.maxHeapPercentage)
+                                            : std::min(percentOfMemory(kUsualPercentage), kLargestDefault));
+  bytes = std::min({bytes, addressLimit() / 2, std::max(addressesLeft(), kSmallMachineHeap)});
+  return std::max(bytes, vmOptions.initialHeapBytes);
+}
+
+size_t asHeapSize(size_t bytes) { return alignUp(std::min(bytes, kLargestHeap), limits::kSmallestHeap); }
+
+} // namespace
+
+size_t maxBytes() {
+  static const size_t bytes =
+      std::max(asHeapSize(vmOptions.maxHeapBytes ? vmOptions.maxHeapBytes : chooseMaxBytes()), limits::kSmallestHeap);
+  return bytes;
+}
+
+void limits::check() {
+  if (vmOptions.maxHeapBytes && std::min(vmOptions.initialHeapBytes, kLargestHeap) > vmOptions.maxHeapBytes)
+    refuseToStart("Initial heap size set to a larger value than the maximum heap size");
+  if (vmOptions.initialHeapBytes && vmOptions.initialHeapBytes < kMiB) refuseToStart("Too small initial heap");
+}
+
+bool limits::areGiven() {
+  return vmOptions.maxHeapBytes || vmOptions.initialHeapBytes || vmOptions.maxHeapPercentage > 0 ||
+         vmOptions.smallHeapPercentage > 0;
+}
+
+size_t limits::initialBytes() {
+  if (vmOptions.initialHeapBytes) return asHeapSize(vmOptions.initialHeapBytes);
+  if (vmOptions.initialHeapPercentage == 0) return 0;
+  return std::min(asHeapSize(percentOfMemory(vmOptions.initialHeapPercentage)), maxBytes());
+}
+
+size_t limits::copyLimit() { return maxBytes() + std::max(maxBytes() / 32, kMiB); }
+
+size_t limits::addressBytes() {
+  if (addressLimit() == RLIM_INFINITY) return SIZE_MAX;
+  // Spare addresses save moving large objects, and make up for those that cannot move.
+  constexpr size_t kLeastSpare = 64 * kMiB;
+  size_t unused = std::max(addressesLeft(), copyLimit()) - copyLimit();
+  return copyLimit() + std::max(std::min(unused / 4, 2 * maxBytes()), kLeastSpare);
+}
+
+} // namespace jaot::heap

@@ -1,0 +1,97 @@
+#include "runtime/heap/Reservation.h"
+
+#include "runtime/heap/Blocks.h"
+#include "runtime/heap/Limits.h"
+
+#include <sys/mman.h>
+
+namespace jaot::heap {
+namespace {
+
+/// A multiple of a huge page.
+constexpr size_t kStep = 8 * kMiB;
+
+struct Range {
+  uintptr_t start, end;
+  size_t size() const { return std::max(start, end) - start; }
+};
+
+/// Has an entry of `entryBytes` for each `span` of the heap.
+struct SideTable {
+  uintptr_t base;
+  size_t span, entryBytes;
+
+  Range pagesFor(Range heap) const {
+    return {(base + heap.start / span * entryBytes) & -kPageSize,
+            alignUp(base + heap.end / span * entryBytes, kPageSize)};
+  }
+};
+
+constexpr SideTable kCards{kCardTableBase, kCardSize, 1}, kBlockTable{table::kBlocks, kBlockSize, sizeof(Block)},
+    kStartTable{table::kStarts, kLineSize, sizeof(uint64_t)}, kPageTable{table::kLargePages, kPageSize, sizeof(Ref)};
+
+uintptr_t heapTop = 0;
+/// What cannot be written. Where the two ends share a step, it is empty.
+Range gap;
+
+uintptr_t chooseTop() {
+  // Negative integers on a stack look like references to the very top, so only the largest heaps use it.
+  constexpr uintptr_t kUsualTop = uintptr_t{0xe900'0000} << kReferenceShift;
+  uintptr_t top = limits::areGiven() && limits::copyLimit() > kUsualTop - kHeapBase ? kHeapEnd - kStep : kUsualTop;
+  return kHeapBase + alignUp(std::min(top - kHeapBase, limits::addressBytes()), kStep);
+}
+
+Range gapBetween(uintptr_t blocksEnd, uintptr_t largeBottom) {
+  uintptr_t start = alignUp(blocksEnd, kStep);
+  return {start, std::max(start, largeBottom & -kStep)};
+}
+
+bool commitWithTables(Range range) {
+  if (!range.size()) return true;
+  auto commitTable = [&](const SideTable& table) {
+    Range pages = table.pagesFor(range);
+    return commitSpace(pages.start, pages.size());
+  };
+  return std::ranges::all_of(std::array{kCards, kBlockTable, kStartTable, kPageTable}, commitTable) &&
+         commitSpace(range.start, range.size());
+}
+
+} // namespace
+
+void reservation::initialize() {
+  heapTop = chooseTop();
+  gap = {kHeapBase, heapTop};
+  reserveSpace(kImageHeapBase, heapTop + 2 * kPageSize - kImageHeapBase, PROT_READ);
+  reserveSpace(table::kSpaces, table::kBlocks - table::kSpaces, PROT_READ | PROT_WRITE);
+  for (const SideTable& table : {kBlockTable, kStartTable, kPageTable})
+    reserveSpace(table.pagesFor(gap).start, table.pagesFor(gap).size(), PROT_READ);
+  // The word for the top and the image's cards come first.
+  uintptr_t heapCards = kCards.pagesFor(gap).start;
+  reserveSpace(kCardTableBase, heapCards - kCardTableBase, PROT_READ | PROT_WRITE);
+  reserveSpace(heapCards, kCards.pagesFor(gap).size(), PROT_READ);
+  *reinterpret_cast<Ref*>(kHeapTopWord) = objectAt(heapTop);
+}
+
+uintptr_t reservation::top() { return heapTop; }
+
+bool reservation::commit(uintptr_t blocksEnd, uintptr_t largeBottom) {
+  if (blocksEnd > largeBottom) return false;
+  Range rest = gapBetween(blocksEnd, largeBottom);
+  if (!commitWithTables({gap.start, std::min(gap.end, rest.start)}) ||
+      !commitWithTables({std::max(gap.start, rest.end), gap.end}))
+    return false;
+  gap = rest;
+  return true;
+}
+
+void reservation::uncommit(uintptr_t blocksEnd, uintptr_t largeBottom) {
+  gap = gapBetween(blocksEnd, largeBottom);
+  mprotect(objectAt(gap.start), gap.size(), PROT_READ);
+}
+
+void reservation::useHugePages() {
+  static bool isAsked = false;
+  if (!std::exchange(isAsked, true)) madvise(objectAt(kHeapBase), heapTop - kHeapBase, MADV_HUGEPAGE);
+}
+
+} // namespace jaot::heap
