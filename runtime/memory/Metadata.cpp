@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cerrno>
 #include <mutex>
 #include <sys/mman.h>
 
@@ -59,9 +58,18 @@ SizeClass sizeClassOf(size_t size) {
   return {kLargestExactSize / kGranule + 4 * (stepShift - 7) + (size >> stepShift) - 4, size};
 }
 
+void commitUpTo(uintptr_t end) {
+  constexpr size_t kStep = 4 * kMiB;
+  static uintptr_t committedEnd = kMetadataBase;
+  if (end <= committedEnd) return;
+  uintptr_t start = std::exchange(committedEnd, std::min(alignUp(end, kStep), kMetadataEnd));
+  commitSpaceOrDie(start, committedEnd - start);
+}
+
 uintptr_t takeFromTop(size_t size) {
   if (size % kArenaGranule == 0) header().top = alignUp(header().top, kArenaGranule);
   if (size > kMetadataEnd - header().top) fatal("the metadata space is full");
+  commitUpTo(header().top + size);
   return std::exchange(header().top, header().top + size);
 }
 
@@ -77,21 +85,12 @@ uintptr_t takeFromSlab(size_t size) {
 
 } // namespace
 
-void reserveSpace(uintptr_t base, size_t size, int protection) {
-  constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-  if (mmap(reinterpret_cast<void*>(base), size, protection, kFlags, -1, 0) == MAP_FAILED)
-    fatal(concat("cannot reserve ", size / kMiB, " MB of address space at ", base, ": ", std::strerror(errno)));
+void metadata::reserve() { reserveSpace(kMetadataBase, kMetadataEnd - kMetadataBase, PROT_READ); }
+
+void metadata::create() {
+  commitUpTo(kMetadataBase + sizeof(Header));
+  header().top = alignUp(kMetadataBase + sizeof(Header), kGranule);
 }
-
-void discardWholePages(const void* start, size_t size) {
-  auto address = reinterpret_cast<uintptr_t>(start);
-  uintptr_t first = alignUp(address, kPageSize), end = (address + size) / kPageSize * kPageSize;
-  if (first < end) madvise(reinterpret_cast<void*>(first), end - first, MADV_DONTNEED);
-}
-
-void metadata::reserve() { reserveSpace(kMetadataBase, kMetadataEnd - kMetadataBase, PROT_READ | PROT_WRITE); }
-
-void metadata::create() { header().top = alignUp(kMetadataBase + sizeof(Header), kGranule); }
 
 Bytes metadata::used() { return {reinterpret_cast<const uint8_t*>(kMetadataBase), header().top - kMetadataBase}; }
 
