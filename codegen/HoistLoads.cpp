@@ -12,12 +12,23 @@ namespace {
 
 constexpr size_t kMostWriters = 64;
 
-/// Every address from the image heap on can be read, also past the last that a reference can name. So this can be read
-/// through, even if the reference is null or came from a load that a check would have forbidden.
+/// At the function's start, so that no loop holds it.
+llvm::Value* loadHeapTop(llvm::Function& function) {
+  llvm::IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  llvm::LoadInst* top = builder.CreateLoad(
+      builder.getInt32Ty(), builder.CreateIntToPtr(builder.getInt64(kHeapTopWord), builder.getPtrTy()), "heapTop");
+  top->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(function.getContext(), {}));
+  return top;
+}
+
+/// Every address from the image heap to a page past the heap's top can be read. So this can be read through, even if
+/// the reference is null or came from a load that a check would have forbidden.
 llvm::Value* readableAddress(llvm::IRBuilder<>& builder, llvm::Value* reference) {
   llvm::Value* bits =
       builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, builder.CreatePtrToInt(reference, builder.getInt32Ty()),
                                     builder.getInt32(kImageHeapBase >> kReferenceShift));
+  bits =
+      builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, bits, loadHeapTop(*builder.GetInsertBlock()->getParent()));
   return builder.CreateAddrSpaceCast(builder.CreateIntToPtr(bits, reference->getType()), builder.getPtrTy());
 }
 
