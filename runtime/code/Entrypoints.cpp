@@ -5,6 +5,7 @@
 #include "runtime/classes/Lookup.h"
 #include "runtime/code/Jit.h"
 #include "runtime/foreign/Downcalls.h"
+#include "runtime/heap/Copying.h"
 #include "runtime/interpreter/Interpreter.h"
 #include "runtime/routines/Routines.h"
 #include "runtime/threads/Monitor.h"
@@ -66,8 +67,8 @@ Result<Slot> downcall(Ref entryPoint, ForeignFrame* frame) { return Slot{foreign
 
 int32_t isSubtype(Class* klass, Class* supertype) { return klass->isSubtypeOf(supertype); }
 int32_t identityHash(Ref object) { return heap::identityHash(object.get()); }
-constexpr auto copyBytes = std::memmove;
-constexpr auto fillBytes = std::memset;
+constexpr auto copyBytes = heap::copyValues;
+constexpr auto fillBytes = heap::fillValues;
 using heap::copyReferences;
 
 int32_t tryArrayCopy(Ref source, int32_t sourceIndex, Ref target, int32_t targetIndex, int32_t count) {
@@ -79,7 +80,7 @@ int32_t tryArrayCopy(Ref source, int32_t sourceIndex, Ref target, int32_t target
   if (to->klass->kind == ClassKind::ObjectArray)
     copyReferences(to->data<Ref>() + targetIndex, from->data<Ref>() + sourceIndex, count);
   else
-    std::memmove(to->data<char>() + targetIndex * size, from->data<char>() + sourceIndex * size, count * size);
+    heap::copyValues(to->data<char>() + targetIndex * size, from->data<char>() + sourceIndex * size, count * size);
   return true;
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/classes/Initialization.h"
 #include "runtime/classes/Loading.h"
+#include "runtime/heap/Copying.h"
 #include "runtime/jni/Functions.h"
 
 #include <cstdlib>
@@ -56,13 +57,13 @@ Result<char*> regionOf(Array* array, jsize start, jsize length) {
 
 Result<> getRegion(Array* array, jsize start, jsize length, void* buffer) {
   char* region = TRY(regionOf(array, start, length));
-  if (length) std::memcpy(buffer, region, bytesOf(array, length));
+  if (length) heap::copyValues(buffer, region, bytesOf(array, length));
   return {};
 }
 
 Result<> setRegion(Array* array, jsize start, jsize length, const void* buffer) {
   char* region = TRY(regionOf(array, start, length));
-  if (length) std::memcpy(region, buffer, bytesOf(array, length));
+  if (length) heap::copyValues(region, buffer, bytesOf(array, length));
   return {};
 }
 
@@ -70,11 +71,11 @@ void* copyElements(Array* array, jboolean* isCopy) {
   reportCopy(isCopy, true);
   size_t size = bytesOf(array, array->length);
   void* copy = std::malloc(size + 1);
-  return copy ? std::memcpy(copy, array->data<char>(), size) : nullptr;
+  return copy ? heap::copyValues(copy, array->data<char>(), size) : nullptr;
 }
 
 void releaseCopy(Array* array, void* copy, jint mode) {
-  if (mode != JNI_ABORT) std::memcpy(array->data<char>(), copy, bytesOf(array, array->length));
+  if (mode != JNI_ABORT) heap::copyValues(array->data<char>(), copy, bytesOf(array, array->length));
   if (mode != JNI_COMMIT) std::free(copy);
 }
 

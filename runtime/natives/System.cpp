@@ -1,6 +1,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/Strings.h"
 #include "runtime/classes/Known.h"
+#include "runtime/heap/Copying.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/threads/Futex.h"
 #include "runtime/vm/Options.h"
@@ -59,7 +60,7 @@ Result<> arraycopy(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, i
 
   if (ofPrimitives) {
     auto bytes = [&](size_t count) { return count << fromClass->elementShift; };
-    std::memmove(to->data<char>() + bytes(toIndex), from->data<char>() + bytes(fromIndex), bytes(length));
+    heap::copyValues(to->data<char>() + bytes(toIndex), from->data<char>() + bytes(fromIndex), bytes(length));
   } else if (fromClass->component->isSubtypeOf(toClass->component)) {
     heap::copyReferences(to->data<Ref>() + toIndex, from->data<Ref>() + fromIndex, length);
   } else {

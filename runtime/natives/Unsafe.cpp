@@ -6,6 +6,7 @@
 #include "runtime/classes/Initialization.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
+#include "runtime/heap/Copying.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/threads/JavaThread.h"
 
@@ -85,11 +86,11 @@ int64_t reallocateMemory(Unsafe*, int64_t address, int64_t bytes) {
 void freeMemory(Unsafe*, int64_t address) { std::free(locate(nullptr, address)); }
 
 void setMemory(Unsafe*, Object* base, int64_t offset, int64_t bytes, int8_t value) {
-  std::memset(locate(base, offset), value, bytes);
+  heap::fillValues(locate(base, offset), value, bytes);
 }
 
 void copyMemory(Unsafe*, Object* fromBase, int64_t fromOffset, Object* toBase, int64_t toOffset, int64_t bytes) {
-  std::memmove(locate(toBase, toOffset), locate(fromBase, fromOffset), bytes);
+  heap::copyValues(locate(toBase, toOffset), locate(fromBase, fromOffset), bytes);
 }
 
 template <size_t Size> void reverseEach(char* elements, int64_t bytes) {
