@@ -13,16 +13,25 @@ uintptr_t searchStart = kHeapBase;
 size_t usedCount = 0, residentFreeCount = 0;
 uint32_t acquisitions = 0;
 
-bool extend() {
-  if (!reservation::commit(highWater + kBlockSize, large::bottom())) {
-    large::retreat();
-    if (!reservation::commit(highWater + kBlockSize, large::bottom())) return false;
-  }
-  highWater += kBlockSize;
-  return true;
+/// The lowest free block, made writable; or 0.
+uintptr_t findFree() {
+  while (spaceAt(searchStart) != Space::None) searchStart += kBlockSize;
+  uintptr_t end = std::max(highWater, searchStart + kBlockSize);
+  if (end > reservation::top() || (end > highWater && !reservation::commit(end, large::bottom()))) return 0;
+  highWater = end;
+  return searchStart;
 }
 
 } // namespace
+
+void forEachRow(uintptr_t low, Space space, FunctionRef<void(uintptr_t start, uintptr_t end)> visit) {
+  for (uintptr_t end = reservation::top(); end > low;) {
+    uintptr_t start = end;
+    while (start > low && spaceAt(start - kBlockSize) == space) start -= kBlockSize;
+    if (start < end) visit(start, end);
+    end = start - kBlockSize;
+  }
+}
 
 void poison(uintptr_t start, size_t size) {
   constexpr int kPoison = 0xdb;
@@ -33,9 +42,9 @@ uintptr_t blocks::end() { return highWater; }
 size_t blocks::usedBytes() { return usedCount * kBlockSize; }
 
 uintptr_t blocks::acquire(Space space) {
-  while (spaceAt(searchStart) != Space::None && searchStart < highWater) searchStart += kBlockSize;
-  uintptr_t start = searchStart;
-  if (start == highWater && !extend()) return 0;
+  uintptr_t start = findFree();
+  if (!start && large::retreat()) start = findFree();
+  if (!start) return 0;
   ++usedCount;
   spaceAt(start) = space;
   Block& block = blockAt(start);
@@ -55,6 +64,11 @@ void blocks::release(uintptr_t block) {
   searchStart = std::min(searchStart, block);
 }
 
+void blocks::adopt(uintptr_t start, uintptr_t end) {
+  std::fill(&spaceAt(start), &spaceAt(end), Space::None);
+  searchStart = std::min(searchStart, start);
+}
+
 void blocks::trim(size_t keptBytes) {
   auto isSpare = [&](uintptr_t block) {
     return residentFreeCount * kBlockSize > keptBytes && spaceAt(block) == Space::None && blockAt(block).isResident;
@@ -72,8 +86,8 @@ void blocks::trim(size_t keptBytes) {
 
 void blocks::retreat() {
   trim(0);
-  while (highWater > kHeapBase && spaceAt(highWater - kBlockSize) == Space::None) highWater -= kBlockSize;
-  searchStart = std::min(searchStart, highWater);
+  for (; highWater > kHeapBase; highWater -= kBlockSize)
+    if (Space space = spaceAt(highWater - kBlockSize); space != Space::None && space != Space::Large) break;
   reservation::uncommit(highWater, large::bottom());
 }
 

@@ -1,8 +1,9 @@
 // The heap's blocks, and the tables beside them.
 //
 // Small objects live in blocks, taken from the bottom of the heap's addresses; large ones have pages of their own,
-// taken from the top. Only a compaction lays an object across a block's end. A block has 64 lines, each of which is
-// also one card and one word of the bitmap of object starts.
+// taken from the top. Once the two meet, each takes the blocks that the other has left free. Only a compaction lays an
+// object across a block's end. A block has 64 lines, each of which is also one card and one word of the bitmap of
+// object starts.
 #pragma once
 
 #include "runtime/heap/Shape.h"
@@ -101,22 +102,27 @@ template <class Visit> void forEachObjectInBlock(uintptr_t block, const Visit& v
   for (uintptr_t line = block; line < block + kBlockSize; line += kLineSize) forEachObjectInLine(line, visit);
 }
 
+/// Visits each row of blocks of one space, from the heap's top down to `low`.
+void forEachRow(uintptr_t low, Space space, FunctionRef<void(uintptr_t start, uintptr_t end)> visit);
+
 /// Fills freed memory, under stress, with what is no valid class, reference or length.
 void poison(uintptr_t start, size_t size);
 
 /// These need the allocation lock, or the world stopped.
 namespace blocks {
 
-/// No block at or above this is in use.
+/// No block at or above this holds small objects.
 uintptr_t end();
 size_t usedBytes();
 
 /// The lowest free block, or 0 if the addresses have run out. It is not zeroed.
 uintptr_t acquire(Space space);
 void release(uintptr_t block);
+/// Takes over blocks that large objects no longer need. Their pages have been discarded.
+void adopt(uintptr_t start, uintptr_t end);
 /// Gives free blocks back to the system, but for the lowest `keptBytes` of them.
 void trim(size_t keptBytes);
-/// Gives up the addresses above the last block in use, for large objects to have.
+/// Gives all free blocks back to the system, and lowers `end` as far as it can.
 void retreat();
 
 /// Enters an Eden block's objects in the bitmap, unless they are there.
@@ -127,7 +133,7 @@ Object* lastStartUpTo(uintptr_t address);
 
 template <class Visit> void forEach(const Visit& visit) {
   for (uintptr_t block = kHeapBase, last = end(); block < last; block += kBlockSize)
-    if (Space space = spaceAt(block); space != Space::None) visit(block, space);
+    if (Space space = spaceAt(block); space != Space::None && space != Space::Large) visit(block, space);
 }
 
 } // namespace blocks

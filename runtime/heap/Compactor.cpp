@@ -35,7 +35,7 @@ template <class Visit> void forEachInBlocks(const Visit& visit) {
 class Compactor {
 public:
   void run(Compaction kind) {
-    large::trim(0);
+    large::retreat();
     findPinned();
     forEachInBlocks([&](Object* object) { plan(object, isPinned(object) ? object : placeInBlocks(object)); });
     bool isOverLimit = footprint() > limits::copyLimit();
@@ -64,8 +64,9 @@ private:
     };
     roots::forEachPinned(true, pin);
     roots::forEachNamedByCode(pin);
+    forEachRow(large::bottom(), Space::Large,
+               [&](uintptr_t start, uintptr_t end) { blockPins_.push_back({start, end}); });
     std::ranges::sort(blockPins_, std::greater());
-    std::ranges::sort(largePins_);
   }
 
   void plan(Object* object, Object* destination) {
@@ -89,9 +90,10 @@ private:
   Object* placeInBlocks(Object* object) {
     auto end = [&] { return top_ + (top_ == addressOf(object) ? sizeOf(object) : sizeAfterMove(object, *object)); };
     for (; !blockPins_.empty() && end() > blockPins_.back().start; blockPins_.pop_back()) top_ = blockPins_.back().end;
+    if (end() > reservation::top()) return nullptr;
     // All below are in use, so this one is the lowest free block.
     for (; blocksEnd_ < end(); blocksEnd_ += kBlockSize)
-      if (spaceAt(blocksEnd_) != Space::Old && !blocks::acquire(Space::Old)) return nullptr;
+      if (spaceAt(blocksEnd_) == Space::None && !blocks::acquire(Space::Old)) return nullptr;
     return objectAt(std::exchange(top_, end()));
   }
 
@@ -113,6 +115,10 @@ private:
   }
 
   void planLarge(bool slides) {
+    if (slides) large::claimFreeBlocks();
+    forEachRow(large::bottom(), Space::Old,
+               [&](uintptr_t start, uintptr_t end) { largePins_.push_back({start, end}); });
+    std::ranges::sort(largePins_);
     uintptr_t bottom = reservation::top();
     for (Object* object : large_) {
       if (!slides || isPinned(object)) {
@@ -143,14 +149,10 @@ private:
   void moveToBlocks(Object* object) {
     Object* destination = takePlan(object);
     if (destination != object) {
-      size_t size = sizeOf(object);
-      bool storesHash = sizeAfterMove(object, *object) > size;
+      bool storesHash = storesHashOnMove(*object);
       int32_t hash = storesHash ? hashInPlace(object) : 0;
-      std::memmove(destination, object, size);
-      if (storesHash) {
-        *destination->at<int64_t>(size) = hash;
-        destination->status |= status::kHashStored;
-      }
+      std::memmove(destination, object, sizeOf(object));
+      if (storesHash) storeHash(destination, destination->klass, hash);
     }
     setStart(addressOf(destination));
     forEachPart(addressOf(destination), sizeOf(destination), noteLive);
@@ -187,7 +189,8 @@ private:
 
   /// The status words that are not 0, in the order of the passes.
   std::deque<SavedStatus> saved_;
-  /// Those that the destinations have not passed yet, the next one last.
+  /// What destinations must avoid and have not yet passed, the next one last: pinned objects, and the blocks of the
+  /// other kind.
   std::vector<Extent> blockPins_, largePins_;
   /// The large objects that go to blocks, from the lowest, and the others, from the highest.
   std::vector<Object*> packed_, large_;

@@ -178,12 +178,12 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
     collectInPause(kind, kCause);
     if (isCrowded()) runCompaction(Compaction::Blocks);
     if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
-    // Where addresses are short, each round makes room for the next to pack more.
-    for (size_t before = SIZE_MAX;
-         footprint() + footprint() / 256 < before && footprint() - wastedBytes() + size <= maxBytes();) {
-      before = footprint();
+    // Where addresses are short, a round makes room for the next to move more.
+    for (int idleRounds = 0; idleRounds < 2 && footprint() - wastedBytes() + size <= maxBytes();) {
+      size_t before = footprint();
       runCompaction(Compaction::Everything);
       if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
+      if (footprint() + footprint() / 256 >= before) ++idleRounds;
     }
     if (!lastCollection().keptSoftReferents) break;
   }
@@ -282,6 +282,8 @@ Result<Object*> clone(Object* object) {
   Object* copy =
       klass->isArray() ? TRY(allocateArray(klass, static_cast<Array*>(object)->length)) : TRY(allocateInstance(klass));
   copyValues(copy + 1, object + 1, size - sizeof(Object));
+  // A snapshot must not show whether the original had moved.
+  if (hashOffset(copy, klass) < size) storedHash(copy) = 0;
   if (klass->kind != ClassKind::PrimitiveArray)
     std::fill(cardOf(addressOf(copy)), cardOf(addressOf(copy) + size - 1) + 1, kDirtyCard);
   std::atomic_thread_fence(std::memory_order_release);

@@ -40,7 +40,7 @@ int32_t hashInPlace(const Object* object) {
 int32_t identityHash(Object* object) {
   std::atomic_ref word(object->status);
   uint32_t bits = word.load(std::memory_order_acquire);
-  if (bits & status::kHashStored) return *object->at<int32_t>(baseSize(object));
+  if (bits & status::kHashStored) return storedHash(object);
   if (!(bits & status::kHashed) && !isInImage(object)) {
     if (makingSnapshot) [[unlikely]] {
       std::lock_guard guard(numberedHashLock);

@@ -46,10 +46,14 @@ public:
     if (size_t rest = runStart + runSize - (start + size)) add(start + size, rest);
   }
 
-  /// Of the run that starts here, or 0.
-  size_t sizeAt(uintptr_t start) const {
-    auto run = byAddress_.find(start);
-    return run == byAddress_.end() ? 0 : run->second;
+  /// Removes the blocks that lie wholly in a run, and tells of each row of them.
+  void takeWholeBlocks(FunctionRef<void(uintptr_t start, uintptr_t end)> visit) {
+    for (auto [size, start] : std::vector(bySize_.lower_bound({kBlockSize, 0}), bySize_.end())) {
+      uintptr_t first = alignUp(start, kBlockSize), end = blockStart(start + size);
+      if (first == end) continue;
+      remove(first, end - first);
+      visit(first, end);
+    }
   }
 
   size_t bytes() const { return bytes_; }
@@ -82,18 +86,40 @@ State& state() {
 uintptr_t lowWater = 0;
 size_t totalBytes = 0, totalOldBytes = 0;
 uint32_t allocations = 0;
+bool mayHaveSpareBlocks = false;
 
 /// For each page in use, the object that has it.
 Ref* owners(uintptr_t address) { return reinterpret_cast<Ref*>(table::kLargePages) + address / kPageSize; }
 
+/// The blocks are free, and their pages untouched.
+bool claim(uintptr_t start, uintptr_t end) {
+  if (!reservation::commit(blocks::end(), std::min(lowWater, start))) return false;
+  lowWater = std::min(lowWater, start);
+  std::fill(&spaceAt(start), &spaceAt(end), Space::Large);
+  state().discarded.add(start, end - start);
+  mayHaveSpareBlocks = true;
+  return true;
+}
+
 uintptr_t takeFreshPages(size_t bytes) {
   if (uintptr_t start = state().discarded.take(bytes)) return start;
   size_t growth = alignUp(bytes, kBlockSize);
-  if (growth > lowWater - blocks::end() || !reservation::commit(blocks::end(), lowWater - growth)) return 0;
-  lowWater -= growth;
-  std::fill_n(&spaceAt(lowWater), growth / kBlockSize, Space::Large);
-  state().discarded.add(lowWater, growth);
-  return state().discarded.take(bytes);
+  return blocks::end() + growth <= lowWater && claim(lowWater - growth, lowWater) ? state().discarded.take(bytes) : 0;
+}
+
+/// Takes the highest free blocks that are enough, wherever they lie.
+uintptr_t searchForPages(size_t bytes) {
+  // The search is slow, so it takes some for later objects too.
+  constexpr size_t kWorthwhile = 4 * kMiB;
+  large::retreat();
+  blocks::retreat();
+  uintptr_t start = state().discarded.take(bytes);
+  forEachRow(kHeapBase, Space::None, [&](uintptr_t first, uintptr_t end) {
+    if (!start && end - first >= bytes &&
+        claim(end - std::min(end - first, std::max(alignUp(bytes, kBlockSize), kWorthwhile)), end))
+      start = state().discarded.take(bytes);
+  });
+  return start;
 }
 
 void occupy(Object* object) {
@@ -107,6 +133,7 @@ void vacate(Object* object, FreeRuns& runs) {
   std::fill_n(owners(addressOf(&header)), header.bytes / kPageSize, Ref());
   totalBytes -= header.bytes;
   runs.add(addressOf(&header), header.bytes);
+  mayHaveSpareBlocks = true;
 }
 
 void listAsOld(Object* object) {
@@ -141,12 +168,8 @@ Object* large::allocate(size_t size) {
     trim(state().resident.bytes() - std::min(state().resident.bytes(), bytes));
     start = takeFreshPages(bytes);
   }
-  if (!start) {
-    retreat();
-    blocks::retreat();
-    start = takeFreshPages(bytes);
-    if (!start) return nullptr;
-  }
+  if (!start) start = searchForPages(bytes);
+  if (!start) return nullptr;
   Object* object = (new (objectAt(start)) LargeHeader{bytes, ++allocations, {}, false, isRecycled})->object();
   occupy(object);
   state().young.push_back(object);
@@ -195,14 +218,18 @@ void large::trim(size_t keptBytes) {
   }
 }
 
-void large::retreat() {
+bool large::retreat() {
+  if (!std::exchange(mayHaveSpareBlocks, false)) return false;
   trim(0);
-  size_t blockCount = state().discarded.sizeAt(lowWater) / kBlockSize;
-  if (!blockCount) return;
-  state().discarded.remove(lowWater, blockCount * kBlockSize);
-  std::fill_n(&spaceAt(lowWater), blockCount, Space::None);
-  lowWater += blockCount * kBlockSize;
+  state().discarded.takeWholeBlocks(&blocks::adopt);
+  while (lowWater < reservation::top() && spaceAt(lowWater) != Space::Large) lowWater += kBlockSize;
   reservation::uncommit(blocks::end(), lowWater);
+  return true;
+}
+
+void large::claimFreeBlocks() {
+  blocks::trim(0);
+  forEachRow(lowWater, Space::None, [](uintptr_t start, uintptr_t end) { claim(start, end); });
 }
 
 void large::release(Object* object) {

@@ -29,7 +29,7 @@ namespace large {
 
 void initialize();
 
-/// No large object is below this.
+/// The lowest block that belongs to large objects.
 uintptr_t bottom();
 size_t usedBytes();
 size_t oldBytes();
@@ -49,10 +49,12 @@ void forEachOldWithReferences(FunctionRef<void(Object*)> visit);
 void sweep(bool isFull);
 /// Gives free pages back to the system, but for `keptBytes` of them.
 void trim(size_t keptBytes);
-/// Gives up the addresses below the lowest large object, for blocks to have.
-void retreat();
+/// Gives up every block that no large object touches. False if there can have been none.
+bool retreat();
 
-// For a compaction, which starts with `trim(0)` and ends with `relist`.
+// For a compaction, which starts with `retreat` and ends with `relist`.
+/// Takes every free block above `bottom`, for objects to move to.
+void claimFreeBlocks();
 /// Frees the pages of an object that has been copied elsewhere.
 void release(Object* object);
 /// Moves an object up to pages that are free or its own.

@@ -80,7 +80,7 @@ size_t limits::addressBytes() {
   // Spare addresses save moving large objects, and make up for those that cannot move.
   constexpr size_t kLeastSpare = 64 * kMiB;
   size_t unused = std::max(addressesLeft(), copyLimit()) - copyLimit();
-  return copyLimit() + std::max(std::min(unused / 4, 2 * maxBytes()), kLeastSpare);
+  return copyLimit() + std::max(std::min(unused / 2, 2 * maxBytes()), kLeastSpare);
 }
 
 } // namespace jaot::heap

@@ -31,7 +31,7 @@ constexpr SideTable kCards{kCardTableBase, kCardSize, 1}, kBlockTable{table::kBl
     kStartTable{table::kStarts, kLineSize, sizeof(uint64_t)}, kPageTable{table::kLargePages, kPageSize, sizeof(Ref)};
 
 uintptr_t heapTop = 0;
-/// What cannot be written. Where the two ends share a step, it is empty.
+/// What cannot be written. It is empty once the two ends have met.
 Range gap;
 
 uintptr_t chooseTop() {
@@ -75,7 +75,6 @@ void reservation::initialize() {
 uintptr_t reservation::top() { return heapTop; }
 
 bool reservation::commit(uintptr_t blocksEnd, uintptr_t largeBottom) {
-  if (blocksEnd > largeBottom) return false;
   Range rest = gapBetween(blocksEnd, largeBottom);
   if (!commitWithTables({gap.start, std::min(gap.end, rest.start)}) ||
       !commitWithTables({std::max(gap.start, rest.end), gap.end}))

@@ -10,8 +10,7 @@ void initialize();
 uintptr_t top();
 
 // These need the allocation lock, or the world stopped.
-/// Makes all outside [blocksEnd, largeBottom) writable, with its side tables. False if the ends would overlap, or if
-/// the system refuses.
+/// Makes all outside [blocksEnd, largeBottom) writable, with its side tables. False if the system refuses.
 bool commit(uintptr_t blocksEnd, uintptr_t largeBottom);
 /// Makes what lies between them read-only again. Its pages have been discarded.
 void uncommit(uintptr_t blocksEnd, uintptr_t largeBottom);

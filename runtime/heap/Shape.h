@@ -8,8 +8,6 @@
 namespace jaot::heap {
 
 constexpr size_t kObjectAlignment = 8, kCacheLine = 64, kCardSize = size_t{1} << kCardShift;
-/// A hashed object that moves takes its identity hash along, in a word after its end.
-constexpr size_t kStoredHashSize = kObjectAlignment;
 
 inline uintptr_t addressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 inline Object* objectAt(uintptr_t address) { return reinterpret_cast<Object*>(address); }
@@ -30,13 +28,40 @@ inline size_t baseSize(const Object* object, const Class* klass) {
 }
 inline size_t baseSize(const Object* object) { return baseSize(object, object->klass); }
 
+/// A hashed object that moves takes its identity hash along: in its padding if it has enough, or else after its end.
+inline size_t hashOffset(const Object* object, const Class* klass) {
+  if (klass->isArray()) return kArrayDataOffset - sizeof(int32_t);
+  return klass->kind == ClassKind::Mirror ? baseSize(object, klass) : alignUp(klass->fieldsEnd, sizeof(int32_t));
+}
+inline int32_t& storedHash(Object* object) { return *object->at<int32_t>(hashOffset(object, object->klass)); }
+
+inline size_t sizeWithHash(const Object* object, const Class* klass) {
+  return std::max(baseSize(object, klass), alignUp(hashOffset(object, klass) + sizeof(int32_t), kObjectAlignment));
+}
+
 inline size_t sizeOf(const Object* object) {
-  return baseSize(object) + (object->status & status::kHashStored ? kStoredHashSize : 0);
+  if (object->status & status::kHashStored) [[unlikely]]
+    return sizeWithHash(object, object->klass);
+  return baseSize(object);
 }
 
 /// `header` is as it was read, for another thread may forward the object meanwhile.
 inline size_t sizeAfterMove(const Object* object, Object header) {
-  return baseSize(object, header.klass) + (header.status & status::kHashed ? kStoredHashSize : 0);
+  if (header.status & status::kHashed) [[unlikely]]
+    return sizeWithHash(object, header.klass);
+  return baseSize(object, header.klass);
+}
+
+inline bool storesHashOnMove(Object header) {
+  return (header.status & (status::kHashed | status::kHashStored)) == status::kHashed;
+}
+
+/// Completes the copy of an object for which `storesHashOnMove` holds.
+inline void storeHash(Object* copy, const Class* klass, int32_t hash) {
+  size_t offset = hashOffset(copy, klass);
+  if (offset == baseSize(copy, klass)) *copy->at<int64_t>(offset) = 0;
+  *copy->at<int32_t>(offset) = hash;
+  copy->status |= status::kHashStored;
 }
 
 /// The hash of an object that has not moved since it was first hashed.
@@ -52,8 +77,8 @@ inline Object forwardingTo(Object* copy) { return {std::bit_cast<MetaPtr<Class>>
 [[gnu::always_inline]] inline Object* copyObject(Object* object, Object header, uintptr_t destination, size_t size) {
   constexpr size_t kStep = 16, kLongestInline = 128;
   Object* copy = objectAt(destination);
-  bool storesHash = (header.status & (status::kHashed | status::kHashStored)) == status::kHashed;
-  size_t length = storesHash ? size - kStoredHashSize : size;
+  bool storesHash = storesHashOnMove(header);
+  size_t length = storesHash ? baseSize(object, header.klass) : size;
   if (length - kStep <= kLongestInline - kStep) [[likely]] {
 #pragma clang loop unroll(disable) vectorize(disable)
     for (size_t offset = 0; offset < length - kStep; offset += kStep) {
@@ -64,10 +89,8 @@ inline Object forwardingTo(Object* copy) { return {std::bit_cast<MetaPtr<Class>>
   } else {
     std::memcpy(copy, object, length);
   }
-  if (storesHash) [[unlikely]] {
-    *copy->at<int64_t>(length) = hashInPlace(object);
-    copy->status |= status::kHashStored;
-  }
+  if (storesHash) [[unlikely]]
+    storeHash(copy, header.klass, hashInPlace(object));
   return copy;
 }
 
