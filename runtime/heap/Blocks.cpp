@@ -16,9 +16,8 @@ uint32_t acquisitions = 0;
 /// The lowest free block, made writable; or 0.
 uintptr_t findFree() {
   while (spaceAt(searchStart) != Space::None) searchStart += kBlockSize;
-  uintptr_t end = std::max(highWater, searchStart + kBlockSize);
-  if (end > reservation::top() || (end > highWater && !reservation::commit(end, large::bottom()))) return 0;
-  highWater = end;
+  if (searchStart == reservation::top() || !reservation::commit(searchStart, searchStart + kBlockSize)) return 0;
+  highWater = std::max(highWater, searchStart + kBlockSize);
   return searchStart;
 }
 
@@ -88,7 +87,7 @@ void blocks::retreat() {
   trim(0);
   for (; highWater > kHeapBase; highWater -= kBlockSize)
     if (Space space = spaceAt(highWater - kBlockSize); space != Space::None && space != Space::Large) break;
-  reservation::uncommit(highWater, large::bottom());
+  reservation::uncommitFreeBlocks();
 }
 
 void blocks::findStarts(uintptr_t block) {

@@ -116,8 +116,8 @@ private:
 
   void planLarge(bool slides) {
     if (slides) large::claimFreeBlocks();
-    forEachRow(large::bottom(), Space::Old,
-               [&](uintptr_t start, uintptr_t end) { largePins_.push_back({start, end}); });
+    for (Space other : {Space::Old, Space::None})
+      forEachRow(large::bottom(), other, [&](uintptr_t start, uintptr_t end) { largePins_.push_back({start, end}); });
     std::ranges::sort(largePins_);
     uintptr_t bottom = reservation::top();
     for (Object* object : large_) {

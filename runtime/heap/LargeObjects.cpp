@@ -93,7 +93,7 @@ Ref* owners(uintptr_t address) { return reinterpret_cast<Ref*>(table::kLargePage
 
 /// The blocks are free, and their pages untouched.
 bool claim(uintptr_t start, uintptr_t end) {
-  if (!reservation::commit(blocks::end(), std::min(lowWater, start))) return false;
+  if (!reservation::commit(start, end)) return false;
   lowWater = std::min(lowWater, start);
   std::fill(&spaceAt(start), &spaceAt(end), Space::Large);
   state().discarded.add(start, end - start);
@@ -223,7 +223,7 @@ bool large::retreat() {
   trim(0);
   state().discarded.takeWholeBlocks(&blocks::adopt);
   while (lowWater < reservation::top() && spaceAt(lowWater) != Space::Large) lowWater += kBlockSize;
-  reservation::uncommit(blocks::end(), lowWater);
+  reservation::uncommitFreeBlocks();
   return true;
 }
 

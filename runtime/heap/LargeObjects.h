@@ -53,7 +53,7 @@ void trim(size_t keptBytes);
 bool retreat();
 
 // For a compaction, which starts with `retreat` and ends with `relist`.
-/// Takes every free block above `bottom`, for objects to move to.
+/// Takes the free blocks above `bottom` that the system allows, for objects to move to.
 void claimFreeBlocks();
 /// Frees the pages of an object that has been copied elsewhere.
 void release(Object* object);

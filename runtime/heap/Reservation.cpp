@@ -13,7 +13,7 @@ constexpr size_t kStep = 8 * kMiB;
 
 struct Range {
   uintptr_t start, end;
-  size_t size() const { return std::max(start, end) - start; }
+  size_t size() const { return end - start; }
 };
 
 /// Has an entry of `entryBytes` for each `span` of the heap.
@@ -41,13 +41,7 @@ uintptr_t chooseTop() {
   return kHeapBase + alignUp(std::min(top - kHeapBase, limits::addressBytes()), kStep);
 }
 
-Range gapBetween(uintptr_t blocksEnd, uintptr_t largeBottom) {
-  uintptr_t start = alignUp(blocksEnd, kStep);
-  return {start, std::max(start, largeBottom & -kStep)};
-}
-
 bool commitWithTables(Range range) {
-  if (!range.size()) return true;
   auto commitTable = [&](const SideTable& table) {
     Range pages = table.pagesFor(range);
     return commitSpace(pages.start, pages.size());
@@ -74,17 +68,20 @@ void reservation::initialize() {
 
 uintptr_t reservation::top() { return heapTop; }
 
-bool reservation::commit(uintptr_t blocksEnd, uintptr_t largeBottom) {
-  Range rest = gapBetween(blocksEnd, largeBottom);
-  if (!commitWithTables({gap.start, std::min(gap.end, rest.start)}) ||
-      !commitWithTables({std::max(gap.start, rest.end), gap.end}))
-    return false;
-  gap = rest;
+bool reservation::commit(uintptr_t start, uintptr_t end) {
+  Range part{std::max(gap.start, start & -kStep), std::min(gap.end, alignUp(end, kStep))};
+  if (part.start >= part.end) return true;
+  if (!commitWithTables(part)) return false;
+  gap = part.start == gap.start ? Range{part.end, gap.end} : Range{gap.start, part.start};
   return true;
 }
 
-void reservation::uncommit(uintptr_t blocksEnd, uintptr_t largeBottom) {
-  gap = gapBetween(blocksEnd, largeBottom);
+void reservation::uncommitFreeBlocks() {
+  auto isUnused = [](uintptr_t block) { return spaceAt(block) == Space::None && !blockAt(block).isResident; };
+  Range unused = gap;
+  while (unused.start > kHeapBase && isUnused(unused.start - kBlockSize)) unused.start -= kBlockSize;
+  while (unused.end < heapTop && isUnused(unused.end)) unused.end += kBlockSize;
+  gap = {alignUp(unused.start, kStep), unused.end & -kStep};
   mprotect(objectAt(gap.start), gap.size(), PROT_READ);
 }
 

@@ -10,10 +10,11 @@ void initialize();
 uintptr_t top();
 
 // These need the allocation lock, or the world stopped.
-/// Makes all outside [blocksEnd, largeBottom) writable, with its side tables. False if the system refuses.
-bool commit(uintptr_t blocksEnd, uintptr_t largeBottom);
-/// Makes what lies between them read-only again. Its pages have been discarded.
-void uncommit(uintptr_t blocksEnd, uintptr_t largeBottom);
+/// Makes a range writable, with its side tables. The part that is not stays in one piece, so the range must not lie
+/// inside it. False if the system refuses.
+bool commit(uintptr_t start, uintptr_t end);
+/// Makes that part read-only over the free blocks beside it whose pages have been discarded.
+void uncommitFreeBlocks();
 /// Huge pages would make a short program's memory many times what it touches, so they are asked for late.
 void useHugePages();
 
