@@ -8,6 +8,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <set>
 #include <sys/mman.h>
 
 namespace jaot::embedded {
@@ -33,7 +34,7 @@ public:
   explicit PackedFile(const EmbeddedFile& file)
       : packed_(bytesAt(file.contents)), pack_(packed_), uses_(pack_.chunks().size()),
         view_(static_cast<uint8_t*>(
-            mmap(nullptr, file.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
+            mmap(nullptr, file.size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
     if (view_ == MAP_FAILED) fatal(concat("no address space for ", textAt(file.path)));
     madvise(view_, file.size, MADV_NOHUGEPAGE);
   }
@@ -53,6 +54,7 @@ public:
   bool read(size_t position, std::span<uint8_t> contents) {
     while (!contents.empty()) {
       const Chunk& chunk = pack_.chunkAt(position);
+      if (contents.data() == view_ + position) makeWritable(chunk);
       const uint8_t* source = contentsOf(chunk);
       if (!source) return false;
       source += position - chunk.start;
@@ -67,6 +69,11 @@ public:
 private:
   enum class Use : uint8_t { None, Once, InView };
 
+  /// A view that was writable as a whole would count against a limit on the process's data.
+  void makeWritable(const Chunk& chunk) {
+    if (writable_.insert(&chunk).second) commitSpaceOrDie(reinterpret_cast<uintptr_t>(view_ + chunk.start), chunk.size);
+  }
+
   const uint8_t* contentsOf(const Chunk& chunk) {
     Use& use = uses_[&chunk - pack_.chunks().data()];
     if (use == Use::InView) return view_ + chunk.start;
@@ -76,6 +83,8 @@ private:
     if (use == Use::None) {
       buffer_.resize(std::max<size_t>(buffer_.size(), chunk.size));
       buffered_ = &chunk;
+    } else {
+      makeWritable(chunk);
     }
     uint8_t* contents = use == Use::None ? buffer_.data() : view_ + chunk.start;
     if (!unpack(packed_, chunk, contents)) fatal("this executable is damaged");
@@ -89,6 +98,7 @@ private:
   uint8_t* view_;
   std::vector<uint8_t> buffer_;
   const Chunk* buffered_ = nullptr;
+  std::set<const Chunk*> writable_;
 };
 
 std::mutex lock;
