@@ -67,7 +67,7 @@ struct Group {
 /// A controller belongs to the hierarchy of version 1 that names it, or else to that of version 2.
 std::optional<Group> groupFor(std::string_view controller) {
   std::optional<Group> unified;
-  std::string text = readText("/proc/self/cgroup");
+  [[clang::no_destroy]] static const std::string text = readText("/proc/self/cgroup");
   for (std::string_view lines = text; !lines.empty();) {
     std::string_view line = takeField(lines, "\n"), hierarchy = takeField(line, ":");
     if (listHas(takeField(line, ":"), controller)) return Group{pathOf(line), true};
@@ -84,7 +84,7 @@ struct Mount {
 std::vector<Mount> mountsOf(std::string_view controller, bool isVersion1) {
   constexpr int kFieldsBeforeRoot = 3;
   std::vector<Mount> mounts;
-  std::string text = readText("/proc/self/mountinfo");
+  [[clang::no_destroy]] static const std::string text = readText("/proc/self/mountinfo");
   for (std::string_view lines = text; !lines.empty();) {
     std::string_view line = takeField(lines, "\n"), place = takeField(line, " - ");
     if (takeField(line, " ") != (isVersion1 ? "cgroup" : "cgroup2")) continue;
@@ -96,33 +96,27 @@ std::vector<Mount> mountsOf(std::string_view controller, bool isVersion1) {
   return mounts;
 }
 
-/// The least of `limitOf` over the folders of the process's group and of its ancestors, as far as they are mounted.
-size_t tightestLimit(std::string_view controller, size_t (*limitOf)(const std::string& folder, bool isVersion1)) {
+struct Hierarchy {
+  /// Of the process's group and then of its ancestors, as far as they are mounted.
+  std::vector<std::string> folders;
+  bool isVersion1 = false;
+};
+
+Hierarchy hierarchyOf(std::string_view controller) {
   std::optional<Group> group = vmOptions.followsControlGroup ? groupFor(controller) : std::nullopt;
-  if (!group) return SIZE_MAX;
+  if (!group) return {};
+  std::vector<std::string> folders;
   std::vector<Mount> mounts = mountsOf(controller, group->isVersion1);
-  auto showsGroup = [&](const Mount& mount) { return (group->path + '/').starts_with(mount.root + '/'); };
-  // If none does, the container was given its own group's folder under a name from outside its namespace.
-  if (std::ranges::none_of(mounts, showsGroup))
-    return mounts.empty() ? SIZE_MAX : limitOf(mounts.back().point, group->isVersion1);
-  size_t least = SIZE_MAX;
   for (const Mount& mount : mounts) {
-    if (!showsGroup(mount)) continue;
+    if (!(group->path + '/').starts_with(mount.root + '/')) continue;
     for (std::string below = group->path.substr(mount.root.size());; below.resize(below.rfind('/'))) {
-      least = std::min(least, limitOf(mount.point + below, group->isVersion1));
+      folders.push_back(mount.point + below);
       if (below.empty()) break;
     }
   }
-  return least;
-}
-
-size_t memoryIn(const std::string& folder, bool isVersion1) {
-  if (!isVersion1) return limitIn(readText(folder + "/memory.max"));
-  // The statistics tell of ancestors that are not mounted.
-  std::string text = readText(folder + "/memory.stat");
-  std::string_view inherited = text;
-  takeField(inherited, "hierarchical_memory_limit ");
-  return std::min(limitIn(inherited), limitIn(readText(folder + "/memory.limit_in_bytes")));
+  // Then a container was given its own group's folder, under a name from outside its namespace.
+  if (folders.empty() && !mounts.empty()) folders.push_back(mounts.back().point);
+  return {folders, group->isVersion1};
 }
 
 size_t processorsIn(const std::string& folder, bool isVersion1) {
@@ -136,7 +130,24 @@ size_t processorsIn(const std::string& folder, bool isVersion1) {
 
 } // namespace
 
-size_t controlGroup::memoryLimit() { return tightestLimit("memory", memoryIn); }
-unsigned controlGroup::processorQuota() { return std::min<size_t>(tightestLimit("cpu", processorsIn), UINT_MAX); }
+size_t controlGroup::memoryLimit() {
+  auto [folders, isVersion1] = hierarchyOf("memory");
+  size_t least = SIZE_MAX;
+  for (const std::string& folder : folders)
+    least = std::min(least, limitIn(readText(folder + (isVersion1 ? "/memory.limit_in_bytes" : "/memory.max"))));
+  if (!isVersion1 || folders.empty()) return least;
+  // The statistics tell of ancestors that are not mounted.
+  std::string text = readText(folders.front() + "/memory.stat");
+  std::string_view inherited = text;
+  takeField(inherited, "hierarchical_memory_limit ");
+  return std::min(least, limitIn(inherited));
+}
+
+unsigned controlGroup::processorQuota() {
+  auto [folders, isVersion1] = hierarchyOf("cpu");
+  size_t least = UINT_MAX;
+  for (const std::string& folder : folders) least = std::min(least, processorsIn(folder, isVersion1));
+  return least;
+}
 
 } // namespace jaot

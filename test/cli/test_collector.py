@@ -1,4 +1,4 @@
-"""How the collector uses threads."""
+"""How the collector uses threads, and how often it runs under stress."""
 import re
 
 from harness.tools import TESTS
@@ -13,3 +13,8 @@ def workers_used(space, threads):
 def test_long_collections_use_the_threads_that_are_allowed(space):
     assert 2 <= max(workers_used(space, 3)) <= 3
     assert workers_used(space, 1) == []
+
+
+def test_stress_counts_what_buffers_serve(space):
+    log = space.jaot("run", "-XX:GCStressInterval=1000", "-verbose:gc", "-cp", space.classes, "HeapShapes", "small")
+    assert 100 <= log.succeeded().stdout.count("(Stress)") <= 150, str(log)

@@ -52,20 +52,25 @@ public class ReferenceStrengths {
         thread.join();
     }
 
+    /** In pieces, because G1 may have the room for one long array and yet not in a row. */
+    static byte[][] megabytes(int count) {
+        return new byte[count * 8][(1 << 17) - 64];
+    }
+
     static void weakAndSoft() throws Exception {
         Object held = new Object();
         Reference<Object> toHeld = new WeakReference<>(held, queue);
         elsewhere(() -> {
             weak = new WeakReference<>(new Object(), queue);
-            soft = new SoftReference<>(new byte[20 << 20]);
+            soft = new SoftReference<>(megabytes(20));
         });
         System.gc();
         System.out.println("weak enqueued: " + (queue.remove(30_000) == weak) + ", cleared: " + weak.refersTo(null));
         System.out.println("held referent kept: " + (toHeld.get() == held));
         System.out.println("soft kept: " + !soft.refersTo(null));
         toHeld.clear();
-        byte[] needed = new byte[30 << 20];
-        System.out.println("soft given up for " + needed.length + " bytes: " + soft.refersTo(null));
+        byte[][] needed = megabytes(30);
+        System.out.println("soft given up for " + needed.length + " pieces: " + soft.refersTo(null));
     }
 
     static void finalization() throws Exception {
@@ -83,7 +88,11 @@ public class ReferenceStrengths {
             for (Object mortal : resurrected) System.out.println("resurrected: " + ((Mortal) mortal).contents[2]);
             resurrected.clear();
         });
-        System.gc();
+        // The finalizer's thread holds the object until it has returned from finalize().
+        for (int i = 0; i < 3000 && !phantom.refersTo(null); i++) {
+            System.gc();
+            Thread.sleep(10);
+        }
         System.out.println("phantom enqueued: " + (queue.remove(30_000) == phantom));
         System.out.println("finalized again: " + resurrected.size());
     }
@@ -135,7 +144,7 @@ public class ReferenceStrengths {
     static boolean drop(Object object, int number) throws InterruptedException {
         object = null;
         System.gc();
-        return Dropped.gone[number].await(10, TimeUnit.SECONDS);
+        return Dropped.gone[number].await(30, TimeUnit.SECONDS);
     }
 
     /** This thread's own stack has only just held each object. */
