@@ -221,7 +221,7 @@ void large::trim(size_t keptBytes) {
 bool large::retreat() {
   if (!std::exchange(mayHaveSpareBlocks, false)) return false;
   trim(0);
-  state().discarded.takeWholeBlocks(&blocks::adopt);
+  state().discarded.takeWholeBlocks([](uintptr_t start, uintptr_t end) { blocks::adopt(start, end); });
   while (lowWater < reservation::top() && spaceAt(lowWater) != Space::Large) lowWater += kBlockSize;
   reservation::uncommitFreeBlocks();
   return true;
