@@ -1,9 +1,8 @@
 #include "runtime/heap/Blocks.h"
 
 #include "runtime/heap/LargeObjects.h"
+#include "runtime/heap/Reservation.h"
 #include "runtime/vm/Options.h"
-
-#include <sys/mman.h>
 
 namespace jaot::heap {
 namespace {
@@ -14,7 +13,24 @@ uintptr_t searchStart = kHeapBase;
 size_t usedCount = 0, residentFreeCount = 0;
 uint32_t acquisitions = 0;
 
+/// The lowest free block, made writable; or 0.
+uintptr_t findFree() {
+  while (spaceAt(searchStart) != Space::None) searchStart += kBlockSize;
+  if (searchStart == reservation::top() || !reservation::commit(searchStart, searchStart + kBlockSize)) return 0;
+  highWater = std::max(highWater, searchStart + kBlockSize);
+  return searchStart;
+}
+
 } // namespace
+
+void forEachRow(uintptr_t low, Space space, FunctionRef<void(uintptr_t start, uintptr_t end)> visit) {
+  for (uintptr_t end = reservation::top(); end > low;) {
+    uintptr_t start = end;
+    while (start > low && spaceAt(start - kBlockSize) == space) start -= kBlockSize;
+    if (start < end) visit(start, end);
+    end = start - kBlockSize;
+  }
+}
 
 void poison(uintptr_t start, size_t size) {
   constexpr int kPoison = 0xdb;
@@ -25,10 +41,9 @@ uintptr_t blocks::end() { return highWater; }
 size_t blocks::usedBytes() { return usedCount * kBlockSize; }
 
 uintptr_t blocks::acquire(Space space) {
-  while (spaceAt(searchStart) != Space::None && searchStart < highWater) searchStart += kBlockSize;
-  uintptr_t start = searchStart;
-  if (start + kBlockSize > large::bottom()) return 0;
-  highWater = std::max(highWater, start + kBlockSize);
+  uintptr_t start = findFree();
+  if (!start && large::retreat()) start = findFree();
+  if (!start) return 0;
   ++usedCount;
   spaceAt(start) = space;
   Block& block = blockAt(start);
@@ -48,6 +63,11 @@ void blocks::release(uintptr_t block) {
   searchStart = std::min(searchStart, block);
 }
 
+void blocks::adopt(uintptr_t start, uintptr_t end) {
+  std::fill(&spaceAt(start), &spaceAt(end), Space::None);
+  searchStart = std::min(searchStart, start);
+}
+
 void blocks::trim(size_t keptBytes) {
   auto isSpare = [&](uintptr_t block) {
     return residentFreeCount * kBlockSize > keptBytes && spaceAt(block) == Space::None && blockAt(block).isResident;
@@ -61,6 +81,13 @@ void blocks::trim(size_t keptBytes) {
     discardWholePages(objectAt(start), end - start);
     end = start - kBlockSize;
   }
+}
+
+void blocks::retreat() {
+  trim(0);
+  for (; highWater > kHeapBase; highWater -= kBlockSize)
+    if (Space space = spaceAt(highWater - kBlockSize); space != Space::None && space != Space::Large) break;
+  reservation::uncommitFreeBlocks();
 }
 
 void blocks::findStarts(uintptr_t block) {
@@ -83,7 +110,9 @@ Object* blocks::lastStartUpTo(uintptr_t address) {
   uintptr_t line = address & ~(kLineSize - 1);
   uint64_t bits = startsAt(line) & ((startBit(address) << 1) - 1);
   while (!bits) {
-    if (line == blockStart(address)) return nullptr;
+    if (line % kBlockSize == 0 &&
+        (spaceAt(line) != Space::Old || spaceAt(line - 1) != Space::Old || address - line > kLargestPackedObject))
+      return nullptr;
     line -= kLineSize;
     bits = startsAt(line);
   }

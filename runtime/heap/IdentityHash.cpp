@@ -32,14 +32,15 @@ int32_t hashInPlace(const Object* object) {
     if (auto found = numberedHashes.find(object); found != numberedHashes.end()) return found->second;
   }
   uintptr_t address = addressOf(object);
-  return mix(Ref(object).bits,
-             spaceAt(address) == Space::Large ? LargeHeader::of(object).hashSalt : blockAt(address).hashSalt);
+  // A large object takes its header along when it moves.
+  if (spaceAt(address) == Space::Large) return mix(1, LargeHeader::of(object).hashSalt);
+  return mix(Ref(object).bits, blockAt(address).hashSalt);
 }
 
 int32_t identityHash(Object* object) {
   std::atomic_ref word(object->status);
   uint32_t bits = word.load(std::memory_order_acquire);
-  if (bits & status::kHashStored) return *object->at<int32_t>(baseSize(object));
+  if (bits & status::kHashStored) return storedHash(object);
   if (!(bits & status::kHashed) && !isInImage(object)) {
     if (makingSnapshot) [[unlikely]] {
       std::lock_guard guard(numberedHashLock);

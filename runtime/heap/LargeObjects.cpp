@@ -1,6 +1,6 @@
 #include "runtime/heap/LargeObjects.h"
 
-#include "runtime/vm/Options.h"
+#include "runtime/heap/Reservation.h"
 
 #include <map>
 #include <set>
@@ -31,11 +31,29 @@ public:
   uintptr_t take(size_t size) {
     auto fit = bySize_.lower_bound({size, 0});
     if (fit == bySize_.end()) return 0;
-    auto [runSize, start] = *fit;
-    erase(byAddress_.find(start));
+    uintptr_t start = fit->second + fit->first - size;
+    remove(start, size);
+    return start;
+  }
+
+  /// These pages must be free.
+  void remove(uintptr_t start, size_t size) {
+    auto run = std::prev(byAddress_.upper_bound(start));
+    auto [runStart, runSize] = *run;
+    erase(run);
     bytes_ -= runSize;
-    if (runSize > size) add(start, runSize - size);
-    return start + runSize - size;
+    if (runStart < start) add(runStart, start - runStart);
+    if (size_t rest = runStart + runSize - (start + size)) add(start + size, rest);
+  }
+
+  /// Removes the blocks that lie wholly in a run, and tells of each row of them.
+  void takeWholeBlocks(FunctionRef<void(uintptr_t start, uintptr_t end)> visit) {
+    for (auto [size, start] : std::vector(bySize_.lower_bound({kBlockSize, 0}), bySize_.end())) {
+      uintptr_t first = alignUp(start, kBlockSize), end = blockStart(start + size);
+      if (first == end) continue;
+      remove(first, end - first);
+      visit(first, end);
+    }
   }
 
   size_t bytes() const { return bytes_; }
@@ -68,40 +86,74 @@ State& state() {
 uintptr_t lowWater = 0;
 size_t totalBytes = 0, totalOldBytes = 0;
 uint32_t allocations = 0;
+bool mayHaveSpareBlocks = false;
 
 /// For each page in use, the object that has it.
 Ref* owners(uintptr_t address) { return reinterpret_cast<Ref*>(table::kLargePages) + address / kPageSize; }
 
+/// The blocks are free, and their pages untouched.
+bool claim(uintptr_t start, uintptr_t end) {
+  if (!reservation::commit(start, end)) return false;
+  lowWater = std::min(lowWater, start);
+  std::fill(&spaceAt(start), &spaceAt(end), Space::Large);
+  state().discarded.add(start, end - start);
+  mayHaveSpareBlocks = true;
+  return true;
+}
+
 uintptr_t takeFreshPages(size_t bytes) {
   if (uintptr_t start = state().discarded.take(bytes)) return start;
   size_t growth = alignUp(bytes, kBlockSize);
-  if (growth > lowWater - blocks::end()) return 0;
-  lowWater -= growth;
-  std::fill_n(&spaceAt(lowWater), growth / kBlockSize, Space::Large);
-  state().discarded.add(lowWater, growth);
-  return state().discarded.take(bytes);
+  return blocks::end() + growth <= lowWater && claim(lowWater - growth, lowWater) ? state().discarded.take(bytes) : 0;
+}
+
+/// Takes the highest free blocks that are enough, wherever they lie.
+uintptr_t searchForPages(size_t bytes) {
+  // The search is slow, so it takes some for later objects too.
+  constexpr size_t kWorthwhile = 4 * kMiB;
+  large::retreat();
+  blocks::retreat();
+  uintptr_t start = state().discarded.take(bytes);
+  forEachRow(kHeapBase, Space::None, [&](uintptr_t first, uintptr_t end) {
+    if (!start && end - first >= bytes &&
+        claim(end - std::min(end - first, std::max(alignUp(bytes, kBlockSize), kWorthwhile)), end))
+      start = state().discarded.take(bytes);
+  });
+  return start;
+}
+
+void occupy(Object* object) {
+  LargeHeader& header = LargeHeader::of(object);
+  std::fill_n(owners(addressOf(&header)), header.bytes / kPageSize, Ref(object));
+  totalBytes += header.bytes;
+}
+
+void vacate(Object* object, FreeRuns& runs) {
+  LargeHeader& header = LargeHeader::of(object);
+  std::fill_n(owners(addressOf(&header)), header.bytes / kPageSize, Ref());
+  totalBytes -= header.bytes;
+  runs.add(addressOf(&header), header.bytes);
+  mayHaveSpareBlocks = true;
+}
+
+void listAsOld(Object* object) {
+  totalOldBytes += LargeHeader::of(object).bytes;
+  (object->klass->kind == ClassKind::PrimitiveArray ? state().oldPrimitive : state().oldWithReferences)
+      .push_back(object);
 }
 
 /// Returns whether the object was dead.
 bool sweepObject(Object* object) {
   LargeHeader& header = LargeHeader::of(object);
   if (std::exchange(header.isMarked, false)) return false;
-  uintptr_t start = addressOf(&header);
-  size_t bytes = header.bytes;
-  totalBytes -= bytes;
-  std::fill_n(owners(start), bytes / kPageSize, Ref());
-  poison(start, bytes);
-  state().resident.add(start, bytes);
+  vacate(object, state().resident);
+  poison(addressOf(&header), header.bytes);
   return true;
 }
 
 } // namespace
 
-void large::initialize() {
-  // Negative integers on a stack look like references to the very top, so only the largest heaps use it.
-  constexpr uintptr_t kUsualTop = uintptr_t{0xe900'0000} << kReferenceShift;
-  lowWater = vmOptions.maxHeapBytes > kUsualTop - kHeapBase ? kHeapEnd - kBlockSize : kUsualTop;
-}
+void large::initialize() { lowWater = reservation::top(); }
 
 uintptr_t large::bottom() { return lowWater; }
 size_t large::usedBytes() { return totalBytes; }
@@ -116,14 +168,10 @@ Object* large::allocate(size_t size) {
     trim(state().resident.bytes() - std::min(state().resident.bytes(), bytes));
     start = takeFreshPages(bytes);
   }
-  if (!start) {
-    trim(0);
-    start = takeFreshPages(bytes);
-    if (!start) return nullptr;
-  }
+  if (!start) start = searchForPages(bytes);
+  if (!start) return nullptr;
   Object* object = (new (objectAt(start)) LargeHeader{bytes, ++allocations, {}, false, isRecycled})->object();
-  std::fill_n(owners(start), bytes / kPageSize, Ref(object));
-  totalBytes += bytes;
+  occupy(object);
   state().young.push_back(object);
   return object;
 }
@@ -155,8 +203,7 @@ void large::sweep(bool isFull) {
   std::erase_if(all.young, [&](Object* object) {
     if (sweepObject(object)) return true;
     if (isYoung(object)) return false;
-    totalOldBytes += LargeHeader::of(object).bytes;
-    (object->klass->kind == ClassKind::PrimitiveArray ? all.oldPrimitive : all.oldWithReferences).push_back(object);
+    listAsOld(object);
     return true;
   });
 }
@@ -169,6 +216,47 @@ void large::trim(size_t keptBytes) {
     discardWholePages(objectAt(start), bytes);
     state().discarded.add(start, bytes);
   }
+}
+
+bool large::retreat() {
+  if (!std::exchange(mayHaveSpareBlocks, false)) return false;
+  trim(0);
+  state().discarded.takeWholeBlocks([](uintptr_t start, uintptr_t end) { blocks::adopt(start, end); });
+  while (lowWater < reservation::top() && spaceAt(lowWater) != Space::Large) lowWater += kBlockSize;
+  reservation::uncommitFreeBlocks();
+  return true;
+}
+
+void large::claimFreeBlocks() {
+  blocks::trim(0);
+  forEachRow(lowWater, Space::None, [](uintptr_t start, uintptr_t end) { claim(start, end); });
+}
+
+void large::release(Object* object) {
+  vacate(object, state().discarded);
+  discardWholePages(&LargeHeader::of(object), LargeHeader::of(object).bytes);
+}
+
+void large::move(Object* object, Object* destination) {
+  uintptr_t from = addressOf(&LargeHeader::of(object)), to = addressOf(&LargeHeader::of(destination));
+  size_t bytes = LargeHeader::of(object).bytes;
+  vacate(object, state().discarded);
+  state().discarded.remove(to, bytes);
+  // In pieces, so that a huge array is never in memory twice.
+  while (bytes) {
+    size_t piece = std::min(bytes, kMiB);
+    bytes -= piece;
+    std::memmove(static_cast<void*>(objectAt(to + bytes)), objectAt(from + bytes), piece);
+    if (from + bytes < to) discardWholePages(objectAt(from + bytes), std::min(piece, to - (from + bytes)));
+  }
+  occupy(destination);
+}
+
+void large::relist(std::span<Object* const> objects) {
+  state().oldPrimitive.clear();
+  state().oldWithReferences.clear();
+  totalOldBytes = 0;
+  std::ranges::for_each(objects, listAsOld);
 }
 
 } // namespace jaot::heap

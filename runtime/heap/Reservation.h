@@ -1,0 +1,21 @@
+// The heap's addresses. All can be read, and only the two ends that are in use written: blocks have the lower one and
+// large objects the upper. So a limit on the process's data counts what is used, and not what is reserved.
+#pragma once
+
+#include <cstdint>
+
+namespace jaot::heap::reservation {
+
+void initialize();
+uintptr_t top();
+
+// These need the allocation lock, or the world stopped.
+/// Makes a range writable, with its side tables. The part that is not stays in one piece, so the range must not lie
+/// inside it. False if the system refuses.
+bool commit(uintptr_t start, uintptr_t end);
+/// Makes that part read-only over the free blocks beside it whose pages have been discarded.
+void uncommitFreeBlocks();
+/// Huge pages would make a short program's memory many times what it touches, so they are asked for late.
+void useHugePages();
+
+} // namespace jaot::heap::reservation
