@@ -55,6 +55,7 @@ size_t nextBufferSize() {
 enum class Limit : uint8_t { Nursery, Heap };
 
 bool mayGrow(size_t bytes, Limit limit) {
+  if (allocationMustSucceed) return true;
   return (limit == Limit::Heap || allocatedBytes < sizing::nurseryBytes()) && sizing::hasRoomFor(bytes);
 }
 
@@ -88,7 +89,7 @@ Object* tryAllocateInHole(size_t size) {
 
 Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
   std::unique_lock guard(allocationLock);
-  if (isScarce) return tryAllocateInHole(size);
+  if (isScarce && !allocationMustSucceed) return tryAllocateInHole(size);
   // A buffer with much left is kept, and the object gets a piece of its own.
   bool keepsBuffer = thread.allocationEnd - thread.allocationTop > kSmallestBuffer;
   size_t wanted = keepsBuffer ? size : std::max(size, nextBufferSize());
@@ -291,6 +292,12 @@ void collect() {
     if (isFragmented()) collectInPause(Collection::Full, "System.gc()");
     blocks::trim(sizing::nurseryBytes());
     large::trim(0);
+  });
+}
+
+void collectForMetadata(bool clearsSoftReferences) {
+  pause([=] {
+    collectInPause(clearsSoftReferences ? Collection::ClearingSoft : Collection::Full, "Metadata GC Threshold");
   });
 }
 

@@ -6,7 +6,7 @@
 
 namespace jaot {
 
-struct Loader;
+struct MetadataOwner;
 struct Thread;
 
 /// A reference held in the metadata space. It is a strong root from its first `set`, and must not move, be copied
@@ -63,12 +63,17 @@ int32_t identityHash(Object* object);
 
 /// Keeps an object alive and at its address for as long as `owner` lives, so that its compiled code can name it.
 /// Never a safepoint.
-void pinForCode(Object* object, Loader* owner);
+void pinForCode(Object* object, MetadataOwner* owner);
 
 inline bool isInImage(const Object* object) { return reinterpret_cast<uintptr_t>(object) < kHeapBase; }
 
 /// A full collection, as System.gc asks for.
 void collect();
+/// A full collection, to unload classes.
+void collectForMetadata(bool clearsSoftReferences);
+
+/// While this is set the thread may pass the limits of the heap and of metadata, to load a class that the VM needs.
+inline constinit thread_local bool allocationMustSucceed [[gnu::tls_model("initial-exec")]] = false;
 
 /// Zeroes the stack below the caller, where stale references would keep garbage alive once new frames lie over them.
 /// Call it on catching an OutOfMemoryError.
