@@ -5,6 +5,7 @@
 #include "codegen/UserPasses.h"
 #include "codegen/aot/Build.h"
 #include "codegen/inspect/LlvmInspector.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/classes/Unloading.h"
 #include "runtime/threads/Thread.h"
 
@@ -54,9 +55,11 @@ private:
   Checked<std::unique_ptr<Unit>> translateAndKeepAlive(const CompileRequest& request, Bindings& bindings) {
     unloading::Pause pause;
     std::unique_ptr<Unit> unit = TRY(translateMethod(request, bindings, host_));
-    for (const auto& symbol : bindings.targets)
-      unloading::keepAlive(request.method->holder->loader,
-                           unloading::ownerOf(reinterpret_cast<void*>(symbol.second.address)));
+    if (!metaspace::hasRoom(metaspace::User::Vm)) return Error{"the metadata space is full"};
+    std::vector<const void*> named;
+    for (const auto& symbol : bindings.targets) named.push_back(reinterpret_cast<void*>(symbol.second.address));
+    for (const InlineScope& position : bindings.positions) named.push_back(position.method);
+    bindings.codeOwner.emplace(unloading::ownerForCode(request.method, named));
     return unit;
   }
 

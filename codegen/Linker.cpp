@@ -70,12 +70,16 @@ struct Session {
   }
 };
 
+MetadataOwner* ownerOfCode(const CompileRequest& request, const Bindings& bindings) {
+  return bindings.codeOwner ? bindings.codeOwner->get() : request.method->holder->owner.get();
+}
+
 Checked<uintptr_t> addressOf(llvm::StringRef symbol, const CompileRequest& request, const Bindings& bindings) {
   Bindings::Target target = bindings.targets.lookup(symbol);
   if (target.object) {
     if (request.aheadOfTime && !heap::isInImage(target.object))
       return Error{concat("'", symbol.str(), "' is not in the image")};
-    heap::pinForCode(target.object, request.method->holder->loader);
+    heap::pinForCode(target.object, ownerOfCode(request, bindings));
     return Ref(target.object).bits;
   }
   if (uintptr_t address = target.address ? target.address : runtimeAddressOf(symbol)) return address;
@@ -127,7 +131,7 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   ScopeTable scopes(bindings);
   for (ReturnSite& site : sites) site.scope = scopes.add(site.scope);
 
-  Arena& arena = request.method->holder->loader->arena;
+  Arena& arena = ownerOfCode(request, bindings)->arena;
   auto* code = shelved(arena, Shelf::Code).make<CompiledCode>();
   code->size = (*graph.findSectionByName(".text")->blocks().begin())->getSize();
   code->method = request.method;

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "codegen/Llvm.h"
+#include "runtime/classes/MetadataOwner.h"
 #include "runtime/code/CompiledCode.h"
 
 namespace jaot::codegen {
@@ -32,6 +33,8 @@ struct Bindings {
   llvm::StringMap<Target> targets;
   /// A debug location's line is an index into this, plus 1.
   std::vector<InlineScope> positions;
+  /// What the code will be unloaded with. If empty, that is its method's class.
+  std::optional<OwnerHold> codeOwner;
 };
 
 /// "java.lang.String.charAt(I)C", the name of the method's code.

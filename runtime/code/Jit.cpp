@@ -163,12 +163,16 @@ void runCompiler() {
     return;
   }
   while (true) {
-    CompileRequest request;
     thread.blocking([&] {
       std::unique_lock guard(state().lock);
       state().hasWork.wait(guard, [] { return !state().queue.empty(); });
-      request = chooseRequest();
     });
+    std::unique_lock guard(state().lock);
+    // Unloading drops requests.
+    if (state().queue.empty()) continue;
+    CompileRequest request = chooseRequest();
+    guard.unlock();
+    OwnerHold hold(request.method->holder->owner);
     Checked<CompiledCode*> code = compiler->compile(request);
     announceCompilation(request, code);
     finish(request, code.ok() ? *code : nullptr);
@@ -193,6 +197,7 @@ void ask(Place place, Effort effort, uint32_t loss) {
 }
 
 void compileAndWait(Method* method) {
+  OwnerHold hold(method->holder->owner);
   Thread::current().blocking([&] {
     std::unique_lock guard(state().lock);
     if (method->compiled) return;
@@ -350,14 +355,12 @@ bool hasExitedAt(const Method* method, unsigned bci) {
   return state().exits.contains({method, bci});
 }
 
-void forEachQueued(FunctionRef<void(const Method*)> visit) {
-  std::lock_guard guard(state().lock);
-  for (const auto& [place, request] : state().queue) visit(place.first);
-}
-
 void forget(FunctionRef<bool(const void*)> isDead) {
   std::lock_guard guard(state().lock);
   std::erase_if(state().loops, [&](const auto& entry) { return isDead(entry.first); });
+  for (auto& [method, loops] : state().loops)
+    std::erase_if(loops.code, [&](const auto& entry) { return isDead(entry.second); });
+  std::erase_if(state().queue, [&](const auto& entry) { return isDead(entry.first.first); });
   std::erase_if(state().exits, [&](Place place) { return isDead(place.first); });
   codeSpace::release(isDead);
 }

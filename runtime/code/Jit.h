@@ -35,9 +35,7 @@ bool wasInterpreted(const Method* method);
 /// Whether compiled code has left for the interpreter there, so that a compiler should not speculate there again.
 bool hasExitedAt(const Method* method, unsigned bci);
 
-// These two are for unloading, which has stopped the world.
-/// Visits the methods that wait to be compiled, or are being compiled.
-void forEachQueued(FunctionRef<void(const Method*)> visit);
+/// For unloading, which has stopped the world.
 void forget(FunctionRef<bool(const void*)> isDead);
 
 } // namespace jaot::jit

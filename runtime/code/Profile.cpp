@@ -1,6 +1,6 @@
 #include "runtime/code/Profile.h"
 
-#include "runtime/classes/Loading.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/code/Compiler.h"
 
 #include <algorithm>
@@ -24,7 +24,8 @@ unsigned countsOf(const Instruction& instruction) {
 
 void Profile::start(Method* method) {
   if (method->profile || method->kind != MethodKind::Bytecode || method->code.length > kMostCompiledBytecodes) return;
-  Arena& arena = method->holder->loader->arena;
+  if (!metaspace::hasRoom(metaspace::User::Vm)) return;
+  Arena& arena = method->holder->owner->arena;
   auto* profile = arena.make<Profile>();
   profile->siteStarts_ = arena.makeArray<uint16_t>(method->code.length).data();
   unsigned words = 0;
