@@ -1,8 +1,10 @@
 // JNI's functions for classes, for finding their members, and for registering natives.
+#include "runtime/Callers.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Reflection.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Modules.h"
+#include "runtime/classes/PackageAccess.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/interpreter/Stack.h"
@@ -37,13 +39,16 @@ Result<Class*> findClass(const char* text) {
   if (!text) return throwNew("java/lang/NoClassDefFoundError", "No class name given");
   std::string_view name = text;
   if (name.starts_with('L') && name.ends_with(';')) name = name.substr(1, name.size() - 2);
-  Class* klass = TRY(loadClass(TRY(contextLoader()), name));
+  Loader* loader = TRY(contextLoader());
+  Class* klass = TRY(loadClass(loader, name));
+  if (Class* caller = callerClass(0)) TRY(checkPackageAccess(loader, caller, klass));
   TRY(initializeClass(klass));
   return klass;
 }
 
 Result<Class*> defineFromBytes(const char* name, Object* loader, const jbyte* bytes, jsize length) {
-  return defineClass({.loader = loaderOf(loader),
+  Loader* admitted = TRY(admitLoader(loader));
+  return defineClass({.loader = admitted,
                       .name = name ? name : "",
                       .bytes = {reinterpret_cast<const uint8_t*>(bytes), static_cast<size_t>(length)}});
 }

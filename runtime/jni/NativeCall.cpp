@@ -5,6 +5,7 @@
 #include "runtime/Utf8.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
+#include "runtime/classes/NativeIndices.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/Traits.h"
 #include "runtime/jni/Binding.h"
@@ -29,7 +30,7 @@ struct Binding {
 constexpr BuiltinFunction kNoBuiltin = [](const Slot*) -> Result<Slot> { fatal("called an absent builtin"); };
 
 /// By Method::nativeIndex. Only the pages in use cost anything.
-Binding bindings[1 << 20];
+Binding bindings[nativeIndices::kCount];
 
 constinit KnownMethod findNative{known::classLoader, "findNative"};
 

@@ -1,6 +1,7 @@
 // The natives behind the beans for memory. The heap is one pool with two collectors, and metadata is another.
 #include "runtime/Arrays.h"
 #include "runtime/Strings.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/natives/Builtin.h"
@@ -69,19 +70,16 @@ Result<Object*> usage(size_t used, size_t committed, size_t limit) {
 
 Result<Object*> heapUsage(size_t used) { return usage(used, heap::committedBytes(), heap::maxBytes()); }
 
-Result<Object*> metadataUsage() {
-  size_t used = metadata::used().size();
-  return usage(used, alignUp(used, kPageSize), kMetadataEnd - kMetadataBase);
-}
+Result<Object*> metadataUsage(size_t used) { return usage(used, alignUp(used, kPageSize), metaspace::maxBytes()); }
 
 Result<Object*> areaUsage(Object* /*bean*/, bool isHeap) {
-  return isHeap ? heapUsage(heap::usedBytes()) : metadataUsage();
+  return isHeap ? heapUsage(heap::usedBytes()) : metadataUsage(metaspace::usedBytes());
 }
 
 Result<Object*> poolUsage(Object* pool) { return areaUsage(pool, isHeapPool.get(pool)); }
 
 Result<Object*> peakUsage(Object* pool) {
-  return isHeapPool.get(pool) ? heapUsage(heap::peakUsedBytes()) : metadataUsage();
+  return isHeapPool.get(pool) ? heapUsage(heap::peakUsedBytes()) : metadataUsage(metaspace::peakUsedBytes());
 }
 
 Result<Object*> collectionUsage(Object* pool) {
@@ -89,7 +87,7 @@ Result<Object*> collectionUsage(Object* pool) {
 }
 
 void resetPeakUsage(Object* pool) {
-  if (isHeapPool.get(pool)) heap::resetPeakUsedBytes();
+  isHeapPool.get(pool) ? heap::resetPeakUsedBytes() : metaspace::resetPeakUsedBytes();
 }
 
 void setVerboseGc(Object* /*bean*/, bool verbose) { vmOptions.verboseGc = verbose; }

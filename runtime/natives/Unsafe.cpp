@@ -163,7 +163,8 @@ Result<Object*> defineFromArray(Unsafe*, Object* name, Array* bytes, int32_t off
         "java/lang/ArrayIndexOutOfBoundsException",
         concat("Array region ", offset, "..", int64_t{offset} + length, " out of bounds for length ", bytes->length));
   std::string internal = name ? internalName(toModifiedUtf8(name)) : std::string();
-  Class* klass = TRY(defineClass({.loader = loaderOf(loader),
+  Loader* admitted = TRY(admitLoader(loader));
+  Class* klass = TRY(defineClass({.loader = admitted,
                                   .name = internal,
                                   .bytes = bytes->elements<uint8_t>().subspan(offset, length),
                                   .protectionDomain = protectionDomain}));
