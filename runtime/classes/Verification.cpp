@@ -16,7 +16,7 @@ public:
   Handle current() override { return current_; }
   Handle load(std::string_view name) override {
     if (name == nameOf(current_)) return current_;
-    Result<Class*> klass = loadClass(current_->loader, name);
+    Result<Class*> klass = loadClassFor(current_, name);
     return klass.ok() ? *klass : nullptr;
   }
   std::string_view nameOf(Handle klass) override { return classOf(klass)->pool.text(classOf(klass)->thisIndex); }
