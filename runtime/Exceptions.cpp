@@ -104,7 +104,10 @@ Thrown throwObject(Object* throwable) {
 }
 
 Thrown throwNew(std::string_view className, std::string_view message, Object* cause) {
-  if (nesting == kMaximumNesting) cannotThrow(className, message);
+  if (nesting == kMaximumNesting) {
+    if (!spareErrors->stackOverflow.get()) cannotThrow(className, message);
+    return throwStackOverflow();
+  }
   if (!Thread::current().javaThread.get()) {
     Class* string = findLoadedClass(bootLoader(), "java/lang/String");
     if (!string || !string->isInitialized()) cannotThrow(className, message);
@@ -155,6 +158,12 @@ Thrown throwClassFileError(const Error& error) {
 
 Thrown throwStackOverflow() { return throwResourceError(stackOverflowError, {}, spareErrors->stackOverflow); }
 
+Result<> requireStack() {
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < Thread::current().realStackLimit)
+    return throwStackOverflow();
+  return {};
+}
+
 Thrown throwOutOfMemory(std::string_view message) {
   if (vmOptions.exitsOnOutOfMemory) {
     constexpr int kHotSpotStatus = 3;
@@ -172,6 +181,9 @@ Result<> preallocateExceptions() {
   for (KnownClass* klass : {&nullPointerException, &arithmeticException, &indexException, &negativeSizeException,
                             &classCastException, &arrayStoreException, &stackOverflowError, &outOfMemoryError})
     TRY(initializeClass(*klass));
+  // These have initialisers. One that failed for want of stack or heap would leave its class useless for good.
+  for (std::string_view name : {"java/lang/ExceptionInInitializerError", "java/lang/ClassNotFoundException"})
+    TRY(initializeClass(TRY(loadClass(bootLoader(), name))));
   spareErrors->stackOverflow.set(TRY(allocateThrowable(stackOverflowError, {})));
   spareErrors->outOfMemory.set(TRY(allocateThrowable(outOfMemoryError, "Java heap space")));
   return {};

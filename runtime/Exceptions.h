@@ -23,7 +23,10 @@ Thrown throwClassFileError(const Error& error);
 Thrown throwStackOverflow();
 Thrown throwOutOfMemory(std::string_view message);
 
-/// Makes those instances.
+/// Throws StackOverflowError at the stack's end. For the runtime's own recursions, which pass no Java frame.
+Result<> requireStack();
+
+/// Makes those instances, and initialises the exceptions that the VM may need when there is no room for that.
 Result<> preallocateExceptions();
 
 /// Clears the pending exception and returns it.

@@ -64,7 +64,7 @@ ExecutableLayout& layoutOf(Object* executable) {
 }
 
 Result<Object*> typeMirror(Class* from, std::string_view descriptor) {
-  return TRY(loadType(from->loader, descriptor))->mirror();
+  return TRY(loadTypeFor(from, descriptor))->mirror();
 }
 
 Result<Slot> convertArgument(Object* argument, Class* type) {
@@ -116,7 +116,7 @@ Result<Object*> reflectMethod(Method* method) {
   }
   std::vector<Class*> exceptions;
   for (uint16_t index : indexList(attributes.find(holder->pool, "Exceptions")))
-    exceptions.push_back(TRY(loadClass(holder->loader, holder->pool.text(index))));
+    exceptions.push_back(TRY(loadClassFor(holder, holder->pool.text(index))));
   layout.exceptionTypes.set(object, TRY(newClassArray(exceptions)));
   layout.parameterAnnotations.set(object,
                                   TRY(attributeBytes(holder, attributes, "RuntimeVisibleParameterAnnotations")));

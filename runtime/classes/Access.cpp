@@ -52,8 +52,10 @@ Result<Class*> nestHostOf(Class* klass) {
       takePendingException();
     }
   }
-  klass->nestHost = nestHost;
-  return nestHost;
+  // Threads whose loader failed in different ways may disagree, and the first one is right.
+  MetaPtr<Class> earlier, chosen = nestHost;
+  __atomic_compare_exchange(&klass->nestHost, &earlier, &chosen, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+  return klass->nestHost.get();
 }
 
 } // namespace jaot

@@ -2,6 +2,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Known.h"
+#include "runtime/classes/Metaspace.h"
 
 #include <algorithm>
 
@@ -23,9 +24,14 @@ Class* primitiveArrayClass(BasicType element) { return primitiveClass(element)->
 
 Result<Class*> arrayClassOf(Class* component) {
   if (Class* known = component->arrayClass) return known;
+  OwnerHold hold(component->owner);
   Class* object = known::object;
-  Arena& arena = component->loader->arena;
-  Class* klass = allocateClass(component->loader, object, object->vtableLength);
+  // The VM has use for arrays of the library's classes, and HotSpot maps the common ones.
+  bool isProgramsOwn = component->owner != bootLoader() || component->isArray();
+  size_t charge = isProgramsOwn ? sizeof(Class) : 0;
+  TRY(metaspace::requireRoom(isProgramsOwn ? metaspace::User::Program : metaspace::User::Vm, charge));
+  Arena& arena = component->owner->arena;
+  Class* klass = allocateClass(component->loader, component->owner, object, object->vtableLength);
   std::copy_n(object->vtable(), object->vtableLength, klass->vtable());
   klass->kind = component->isPrimitive() ? ClassKind::PrimitiveArray : ClassKind::ObjectArray;
   klass->state = ClassState::Initialized;
@@ -38,8 +44,9 @@ Result<Class*> arrayClassOf(Class* component) {
   klass->nestHost = klass;
   const MetaPtr<Class> interfaces[] = {known::cloneable.get(), serializable.get()};
   klass->interfaces = arena.copy<MetaPtr<Class>>(interfaces);
-  buildInterfaceTable(klass);
+  TRY(buildInterfaceTable(klass));
   TRY(createMirror(klass));
+  metaspace::charge(klass->owner, charge);
 
   MetaPtr<Class> winner, created = klass;
   if (!__atomic_compare_exchange(&component->arrayClass, &winner, &created, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
@@ -51,7 +58,7 @@ Result<Class*> arrayClassOf(Class* component) {
 Result<> createPrimitiveClasses() {
   for (char letter : std::string_view("ZBCSIJFDV")) {
     BasicType type{letter};
-    Class* klass = allocateClass(bootLoader(), nullptr, 0);
+    Class* klass = allocateClass(bootLoader(), bootLoader(), nullptr, 0);
     klass->kind = ClassKind::Primitive;
     klass->state = ClassState::Initialized;
     klass->elementType = type;
@@ -59,7 +66,7 @@ Result<> createPrimitiveClasses() {
     klass->name = bootLoader()->arena.copy(primitiveName(type));
     klass->module = known::object->module;
     klass->nestHost = klass;
-    buildInterfaceTable(klass);
+    TRY(buildInterfaceTable(klass));
     TRY(createMirror(klass));
     (*primitives)[type] = klass;
     listClass(klass);

@@ -1,8 +1,10 @@
 #include "runtime/classes/Class.h"
 
+#include "frontend/Instruction.h"
 #include "runtime/classes/Loading.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace jaot {
 namespace {
@@ -26,12 +28,34 @@ bool hasTrustedFinals(const Class* klass) {
   return package == "java/lang" && std::ranges::count(kValues, klass->name.substr(package.size() + 1));
 }
 
+/// A store may name the field through a subclass, so any class counts.
+void markRewrittenFields(Class* klass) {
+  for (const Method& method : klass->methods) {
+    if (!method.code.bytecode) continue;
+    forEachInstruction(method.code, [&](const Instruction& instruction) {
+      bool isLateStore = instruction.opcode == Opcode::putstatic
+                             ? method.name != "<clinit>"
+                             : instruction.opcode == Opcode::putfield && !method.isConstructor;
+      if (!isLateStore) return;
+      NameAndType member = klass->pool.member(instruction.index);
+      Field* field = klass->findField(member.name, member.descriptor);
+      if (field && field->is(kAccFinal)) field->isRewritten = true;
+    });
+  }
+}
+
 } // namespace
 
 bool Field::isTrustedFinal() const {
-  if (!is(kAccFinal) || isRewritten) return false;
-  if (isStatic()) return holder->isInitialized();
-  return holder->isHidden || holder->isRecord() || hasTrustedFinals(holder);
+  if (!is(kAccFinal)) return false;
+  if (isStatic() ? !holder->isInitialized() : !holder->isHidden && !holder->isRecord() && !hasTrustedFinals(holder))
+    return false;
+  std::atomic_ref isKnown(holder->knowsRewrittenFields);
+  if (holder->majorVersion < kFirstVersionWithStrictFinals && !isKnown) {
+    markRewrittenFields(holder);
+    isKnown = true;
+  }
+  return !isRewritten;
 }
 
 CallSite& Method::callSiteAt(unsigned bci) const {

@@ -8,6 +8,7 @@ namespace jaot {
 
 struct CompiledCode;
 struct Loader;
+struct MetadataOwner;
 struct Method;
 struct Module;
 struct PoolEntry;
@@ -25,7 +26,7 @@ struct Field : MemberInfo {
   bool isInjected : 1 = false;
   /// Annotated @Stable by the JDK: once it is not zero it stays, and so do an array's elements.
   bool isStable : 1 = false;
-  /// A final field that the VM rewrites all the same, at a restore or for System.setOut.
+  /// A final field that is rewritten all the same: by the VM, at a restore or for System.setOut, or by its own class.
   bool isRewritten : 1 = false;
 
   /// Whether a compiler may take the value that it reads now as a constant: a static final of an initialised
@@ -117,6 +118,8 @@ struct InterfaceEntry {
 };
 
 constexpr unsigned kDisplaySize = 8;
+/// Before this class-file version, any method of a class may store to its final fields.
+constexpr uint16_t kFirstVersionWithStrictFinals = 53;
 
 /// The virtual table, of MetaPtr<Method>, follows the Class itself. Tables and layout are complete once a class
 /// is loaded; linking only verifies.
@@ -141,15 +144,21 @@ struct Class {
   bool hasFinalizer = false;
   /// Prepared by a build, and not yet defined by its loader: see Prepared.h.
   bool isUnpublished = false;
+  /// Whether an instance may keep a collectable owner alive: this class's own, or as a ClassLoader or a mirror.
+  bool leadsToOwner = false;
+  /// Whether `isRewritten` is set yet in the fields that its own methods rewrite.
+  bool knowsRewrittenFields = false;
   MetaPtr<Class> component, arrayClass, super;
   Root mirrorRoot;
   /// An instance's reference fields, inherited ones too. A Reference's `referent` is left out.
   std::span<const ReferenceRun> references;
 
-  uint16_t depth = 0, access = 0, majorVersion = 0, minorVersion = 0, thisIndex = 0;
-  uint32_t vtableLength = 0;
+  uint16_t access = 0, majorVersion = 0, minorVersion = 0, thisIndex = 0;
+  uint32_t depth = 0, vtableLength = 0;
   /// Where a subclass's fields may start.
   uint32_t fieldsEnd = 0;
+  /// What the class is unloaded with: its loader, unless it is a weak hidden class or an array of one.
+  MetaPtr<MetadataOwner> owner;
   /// "java/lang/String", "[I" or "int". A hidden class's is "Name+0x…", which Class.getName shows with a slash.
   std::string_view name;
   MetaPtr<Loader> loader;

@@ -5,16 +5,18 @@
 
 namespace jaot {
 
-/// Builds a class from its bytes, loading its supertypes. No loader knows it yet.
+/// Builds a class from its bytes, loading its supertypes. No loader knows it yet. A refusal allocates no metadata.
 /// `isFromImage` says that it comes from the JDK, and so needs neither format checks nor verification.
 Result<Class*> deriveClass(const Definition& definition, bool isFromImage);
 /// Enters a derived class in its loader's table, and returns the class that then has its name: an earlier one wins.
 Class* registerClass(Class* klass);
+/// For a class whose name its loader has already given to another.
+Thrown throwDuplicate(Class* klass);
 /// Adds a class that no table names to those that `forEachClass` visits.
 void listClass(Class* klass);
 
 /// A zeroed Class with a virtual table of this length, placed under its superclass.
-Class* allocateClass(Loader* loader, Class* super, size_t vtableLength);
+Class* allocateClass(Loader* loader, MetadataOwner* owner, Class* super, size_t vtableLength);
 /// Fills what follows from a method's descriptor and flags.
 void describeMethod(Method& method, Arena& arena);
 
@@ -25,10 +27,14 @@ Result<> createMirror(Class* klass, Object* classData = nullptr);
 Result<> bootstrapClasses();
 Result<> createPrimitiveClasses();
 
-/// Gives the methods their table indices. Their holder does not exist yet, so its package is passed.
-Result<std::vector<Method*>> buildVirtualTable(Class* super, std::span<Method> methods, Loader* loader,
-                                               std::string_view className);
-void buildInterfaceTable(Class* klass);
+// The methods' holder does not exist yet for these two, so its loader and name are passed.
+Result<> checkFinalMethods(Class* super, std::span<const MethodInfo> methods, Loader* loader,
+                           std::string_view className);
+/// Gives the methods their table indices.
+std::vector<Method*> buildVirtualTable(Class* super, std::span<Method> methods, Loader* loader,
+                                       std::string_view className);
+
+Result<> buildInterfaceTable(Class* klass);
 /// Updates `soleTarget` in the methods that a class implements.
 void recordImplementations(Class* klass);
 
@@ -37,9 +43,8 @@ void initializeIfTrivial(Class* klass);
 
 // These are for a collection, which has stopped the world.
 std::span<Loader* const> collectableLoaders();
-/// Null for a ClassLoader that the VM has had nothing to do with.
-Loader* existingLoaderOf(Object* classLoader);
-void freeLoaders(DeathTest isDead);
+/// Unlists dead classes and loaders, and frees what the loaders have outside their arenas.
+void forgetLoaders(DeathTest isDead);
 
 /// The library's own loaders, once it has made them; else null.
 Loader* platformLoader();

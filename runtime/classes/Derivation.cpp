@@ -1,13 +1,15 @@
 // Deriving a class from its class file (JVMS §5.3.5).
 #include "frontend/Instruction.h"
-#include "runtime/ClassRelations.h"
-#include "runtime/classes/Access.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/LoaderConstraints.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/classes/Modules.h"
+#include "runtime/classes/NativeIndices.h"
 #include "runtime/classes/Quiet.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/classes/SavedClassFile.h"
+#include "runtime/classes/Supertypes.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/jdk/MainMethod.h"
 #include "runtime/jdk/Release.h"
@@ -21,70 +23,11 @@ namespace jaot {
 namespace {
 
 struct Counters {
-  uint32_t interfaces = 0, nativeMethods = 0, hiddenClasses = 0;
+  uint32_t interfaces = 0, hiddenClasses = 0;
 };
 constinit Saved<Counters> counters{"class counters"};
 
 uint32_t next(uint32_t& counter) { return __atomic_add_fetch(&counter, 1, __ATOMIC_RELAXED); }
-
-/// The classes whose supertypes this thread is loading. Meeting one again is a circularity.
-class Deriving {
-public:
-  Deriving(Loader* loader, std::string_view name)
-      : loader_(loader), name_(name), outer_(std::exchange(innermost, this)) {}
-  ~Deriving() { innermost = outer_; }
-  static bool includes(Loader* loader, std::string_view name) {
-    for (Deriving* step = innermost; step; step = step->outer_)
-      if (step->loader_ == loader && step->name_ == name) return true;
-    return false;
-  }
-
-private:
-  static inline constinit thread_local Deriving* innermost = nullptr;
-  Loader* loader_;
-  std::string_view name_;
-  Deriving* outer_;
-};
-
-Result<Class*> loadSupertype(Loader* loader, std::string_view subtype, std::string_view name) {
-  Deriving deriving(loader, subtype);
-  if (Deriving::includes(loader, name) && !findLoadedClass(loader, name))
-    return failLinkage("ClassCircularityError", name);
-  return loadClass(loader, name);
-}
-
-bool permits(Class* sealed, Class* subtype) {
-  if (!isSealed(sealed)) return true;
-  if (sealed->module != subtype->module || (!subtype->is(kAccPublic) && !inSamePackage(sealed, subtype))) return false;
-  std::optional<Bytes> permitted = sealed->findAttribute("PermittedSubclasses");
-  return permitted && listsClass(sealed->pool, *permitted, subtype->name);
-}
-
-Result<> checkSupertype(Class* klass, Class* supertype, bool asInterface) {
-  auto incompatible = [&](const auto&... parts) {
-    return failLinkage("IncompatibleClassChangeError", concat("class ", klass->externalName(), parts...));
-  };
-  if (asInterface && !supertype->isInterface())
-    return incompatible(" can not implement ", supertype->externalName(), ", because it is not an interface (",
-                        describeLocation(supertype), ')');
-  if (!asInterface && supertype->isInterface())
-    return incompatible(" has interface ", supertype->externalName(), " as super class");
-  if (supertype->is(kAccFinal)) return incompatible(" cannot inherit from final class ", supertype->externalName());
-  if (!permits(supertype, klass))
-    return incompatible(!asInterface           ? " cannot inherit from sealed class "
-                        : klass->isInterface() ? " cannot extend sealed interface "
-                                               : " cannot implement sealed interface ",
-                        supertype->externalName());
-  if (canAccessClass(klass, supertype)) return {};
-  const char* role = asInterface ? "superinterface" : "superclass";
-  if (supertype->is(kAccPublic))
-    return failLinkage("IllegalAccessError", concat(role, asInterface ? "" : " access",
-                                                    " check failed: ", moduleAccessFailure(klass, supertype)));
-  return failLinkage("IllegalAccessError",
-                     concat("class ", klass->externalName(), " cannot access its ",
-                            !asInterface && supertype->is(kAccAbstract) ? "abstract " : "", role, ' ',
-                            supertype->externalName(), " (", describeLocations(klass, supertype), ')'));
-}
 
 std::span<CallSite> makeCallSites(const Code& code, Arena& arena) {
   // Few methods hold the opcode's byte at all, and only those need decoding.
@@ -105,7 +48,7 @@ std::span<const BasicType> shelveTypes(std::span<const BasicType> types) {
 
 void makeNative(Method& method) {
   method.kind = MethodKind::Native;
-  method.nativeIndex = next(counters->nativeMethods);
+  nativeIndices::assign(method);
 }
 
 std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden, bool isPrivileged) {
@@ -127,7 +70,7 @@ std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden
 std::span<Field> makeFields(const ClassFile& file, Class* klass, bool isPrivileged) {
   std::vector<MemberInfo> injected =
       klass->loader->isBoot() ? jdk::injectedFields(klass->name) : std::vector<MemberInfo>{};
-  Arena& arena = klass->loader->arena;
+  Arena& arena = klass->owner->arena;
   std::span<Field> fields = shelved(arena, Shelf::Fields).makeArray<Field>(file.fields.size() + injected.size());
   for (size_t i = 0; i < fields.size(); ++i) {
     Field& field = fields[i];
@@ -153,17 +96,174 @@ void classify(Class* klass) {
     klass->kind = super->kind;
     klass->referenceStrength = super->referenceStrength;
     klass->hasFinalizer = super->hasFinalizer;
+    klass->leadsToOwner |= super->leadsToOwner;
   }
-  if (klass->loader->isBoot()) jdk::classify(klass);
+  if (klass->loader->isBoot()) {
+    jdk::classify(klass);
+    klass->leadsToOwner |= klass->kind == ClassKind::Mirror || klass->name == "java/lang/ClassLoader";
+  }
   Method* finalizer = klass->findMethod("finalize", "()V");
   if (finalizer && !finalizer->isStatic() && !klass->isInterface()) klass->hasFinalizer = finalizer->code.length != 1;
 }
 
 /// A counter stands where HotSpot has an address, so that snapshots are deterministic.
-std::string_view hiddenName(std::string_view name, Arena& arena) {
+std::string hiddenName(std::string_view name) {
   char suffix[24];
   std::snprintf(suffix, sizeof suffix, "+0x%016x", next(counters->hiddenClasses));
-  return arena.copy(concat(name, suffix));
+  return concat(name, suffix);
+}
+
+void placeUnder(Class* klass, Class* super) {
+  klass->super = super;
+  if (!super) return;
+  std::ranges::copy(super->display, klass->display);
+  klass->depth = super->depth + 1;
+}
+
+/// A class that has no metadata yet, so that refusing it leaves nothing behind.
+struct Candidate {
+  const Definition& definition;
+  bool isFromImage, isTrusted;
+  Bytes bytes;
+  ClassFile& file;
+  std::string_view name;
+  Supertypes supertypes;
+};
+
+[[gnu::noinline]] Result<> check(const Candidate& candidate, Module* module) {
+  Loader* loader = candidate.definition.loader;
+  Class outline;
+  placeUnder(&outline, candidate.supertypes.super);
+  outline.name = candidate.name;
+  outline.access = candidate.file.access;
+  outline.isHidden = candidate.definition.isHidden;
+  outline.loader = loader;
+  outline.module = module;
+  TRY(checkSupertypes(&outline, candidate.supertypes));
+  if (outline.super && !outline.isInterface())
+    TRY(checkFinalMethods(outline.super, candidate.file.methods, loader, outline.name));
+  if (!candidate.isFromImage && !outline.isHidden && findLoadedClass(loader, outline.name))
+    return throwDuplicate(&outline);
+  return checkLoadAgainstConstraints(loader, &outline);
+}
+
+/// What counts against -XX:MaxMetaspaceSize. A limit that is enough on HotSpot must be enough here, so this leaves out
+/// what HotSpot keeps elsewhere or in less room: text, fields, and the library, most of which it maps.
+size_t chargeOf(const Candidate& candidate, bool isOwnersFirst) {
+  constexpr size_t kSmallestOwner = 2 * kKiB;
+  if (candidate.isFromImage) return 0;
+  size_t bytes = sizeof(Class) + candidate.file.poolOffsets.size() * sizeof(PoolEntry);
+  for (const MethodInfo& method : candidate.file.methods) bytes += sizeof(Method) + method.code.length;
+  return isOwnersFirst ? std::max(bytes, kSmallestOwner) : bytes;
+}
+
+/// An upper bound, but for the interface table.
+size_t metadataBytesOf(const Candidate& candidate) {
+  constexpr size_t kMostArguments = 256, kCallSiteLength = 5;
+  const ClassFile& file = candidate.file;
+  const Class* super = candidate.supertypes.super;
+  size_t bytes = candidate.bytes.size() + file.fields.size() * sizeof(Field) +
+                 file.poolOffsets.size() * (sizeof(PoolEntry) + sizeof(uint32_t)) +
+                 (super ? super->vtableLength * sizeof(MetaPtr<Method>) + super->references.size_bytes() : 0);
+  for (const MethodInfo& method : file.methods)
+    bytes += sizeof(Method) + kMostArguments + method.code.length / kCallSiteLength * sizeof(CallSite);
+  return bytes;
+}
+
+/// Points a parsed class file at a copy of its bytes.
+void moveClassFile(ClassFile& file, const uint8_t* copy) {
+  auto moved = [&](const void* pointer) {
+    return pointer ? copy + (static_cast<const uint8_t*>(pointer) - file.bytes) : nullptr;
+  };
+  auto moveMember = [&](MemberInfo& member) {
+    member.attributes.table = moved(member.attributes.table);
+    for (std::string_view* text : {&member.name, &member.descriptor})
+      *text = {reinterpret_cast<const char*>(moved(std::to_address(text->begin()))), text->size()};
+  };
+  std::ranges::for_each(file.fields, moveMember);
+  std::ranges::for_each(file.methods, moveMember);
+  for (MethodInfo& method : file.methods) method.code.bytecode = moved(method.code.bytecode);
+  file.attributes.table = moved(file.attributes.table);
+  file.bytes = copy;
+}
+
+Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* owner) {
+  const Definition& definition = candidate.definition;
+  Loader* loader = definition.loader;
+  ClassFile& file = candidate.file;
+  Class* super = candidate.supertypes.super;
+  Arena& arena = owner->arena;
+  // The module image stays mapped.
+  if (makingSnapshot)
+    shelveClassFile(file, candidate.bytes);
+  else if (!candidate.isFromImage)
+    moveClassFile(file, arena.copy(candidate.bytes).data());
+  std::string_view name = definition.isHidden ? arena.copy(candidate.name) : file.name();
+
+  bool isPrivileged = candidate.isTrusted || definition.isPrivileged;
+  bool isInterface = file.access & kAccInterface;
+  std::span<Method> methods = makeMethods(file, arena, definition.isHidden, isPrivileged);
+  std::vector<Method*> vtable = isInterface ? std::vector<Method*>{} : buildVirtualTable(super, methods, loader, name);
+
+  Class* klass = allocateClass(loader, owner, super, vtable.size());
+  std::ranges::copy(vtable, klass->vtable());
+  if (isInterface)
+    klass->interfaceId = next(counters->interfaces);
+  else if (klass->depth < kDisplaySize)
+    klass->display[klass->depth] = klass;
+  klass->name = name;
+  klass->access = file.access;
+  klass->majorVersion = file.majorVersion;
+  klass->minorVersion = file.minorVersion;
+  klass->thisIndex = file.thisClass;
+  klass->isHidden = definition.isHidden;
+  klass->isUnpublished =
+      definition.isHidden && makingSnapshot && definition.nestHost && definition.nestHost->isUnpublished;
+  klass->nestHost = definition.isHidden && !definition.nestHost ? klass : definition.nestHost;
+  klass->module = module;
+  klass->interfaces = arena.copy<MetaPtr<Class>>(candidate.supertypes.interfaces);
+  klass->methods = methods;
+  for (Method& method : methods) method.holder = klass;
+  klass->fields = makeFields(file, klass, isPrivileged);
+  klass->pool = {file.bytes, archive<uint32_t>(arena, file.poolOffsets)};
+  klass->entries = shelved(arena, Shelf::Pools).makeArray<PoolEntry>(klass->pool.size()).data();
+  klass->entries[file.thisClass].target = klass;
+  klass->attributes = file.attributes;
+  klass->fileSize = candidate.bytes.size();
+  klass->fileHash = makingSnapshot ? hashOfClassFile(candidate.bytes) : 0;
+  if (definition.protectionDomain) klass->protectionDomain.set(definition.protectionDomain);
+  if (definition.nestHost) unloading::keepAlive(owner, definition.nestHost->owner);
+
+  classify(klass);
+  layOutInstanceFields(klass);
+  TRY(buildInterfaceTable(klass));
+  TRY(createMirror(klass, definition.classData));
+  auto isLinked = [](Class* supertype) { return !supertype || supertype->state != ClassState::Loaded; };
+  if (candidate.isTrusted && isLinked(super) && std::ranges::all_of(klass->interfaces, isLinked))
+    klass->state = ClassState::Linked;
+  return klass;
+}
+
+/// Kept out of line, so that the frames of loading a long chain of supertypes stay small.
+[[gnu::noinline]] Result<Class*> admit(const Candidate& candidate) {
+  Loader* loader = candidate.definition.loader;
+  Module* module = moduleOfPackage(loader, packageOf(candidate.name));
+  TRY(check(candidate, module));
+
+  bool ownsItself = candidate.definition.isWeak && !makingSnapshot;
+  if (ownsItself || loader->isCollectable) unloading::collectIfGrown();
+  size_t charge = chargeOf(candidate, ownsItself || (loader->isCollectable && !loader->chargedBytes));
+  metaspace::Reservation reservation(metadataBytesOf(candidate));
+  TRY(metaspace::requireRoom(candidate.isFromImage ? metaspace::User::Vm : metaspace::User::Program, charge));
+
+  OwnerHold owner(ownsItself ? unloading::makeCollectable(MetadataOwner::make()) : loader);
+  Class* klass = TRY(build(candidate, module, owner.get()));
+  if (ownsItself) {
+    klass->owner->object.set(klass->mirror());
+    unloading::keepAlive(klass->owner, loader);
+  }
+  metaspace::charge(klass->owner, charge);
+  return klass;
 }
 
 } // namespace
@@ -181,26 +281,26 @@ void describeMethod(Method& method, Arena& arena) {
   if (method.is(kAccNative)) makeNative(method);
 }
 
-Class* allocateClass(Loader* loader, Class* super, size_t vtableLength) {
+Class* allocateClass(Loader* loader, MetadataOwner* owner, Class* super, size_t vtableLength) {
   auto* klass =
-      new (shelved(loader->arena, Shelf::Classes).allocate(sizeof(Class) + vtableLength * sizeof(MetaPtr<Method>)))
+      new (shelved(owner->arena, Shelf::Classes).allocate(sizeof(Class) + vtableLength * sizeof(MetaPtr<Method>)))
           Class;
   klass->loader = loader;
+  klass->owner = owner;
+  klass->leadsToOwner = owner->isCollectable;
   klass->vtableLength = vtableLength;
-  klass->super = super;
-  if (super) {
-    std::ranges::copy(super->display, klass->display);
-    klass->depth = super->depth + 1;
-  }
+  placeUnder(klass, super);
   return klass;
 }
 
 Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
-  Loader* loader = definition.loader;
-  Arena& arena = loader->arena;
-  // The module image stays mapped, and a snapshot makes a copy of its own.
-  Bytes bytes = isFromImage || makingSnapshot ? definition.bytes : arena.copy(definition.bytes);
-  bool isTrusted = isFromImage || loader->isBoot() || loader == platformLoader();
+  // The library's hierarchies are shallow, and the VM may need one of its classes at the very end of the stack.
+  if (!isFromImage) TRY(requireStack());
+  // The caller's bytes may change while they are parsed.
+  std::vector<uint8_t> copy;
+  if (!isFromImage) copy.assign(definition.bytes.begin(), definition.bytes.end());
+  Bytes bytes = isFromImage ? definition.bytes : copy;
+  bool isTrusted = isFromImage || definition.loader->isBoot() || definition.loader == platformLoader();
   Checked<ClassFile> parsed = parseClassFile(bytes, {.expectedName = definition.name,
                                                      .newestVersion = jdk::newestClassVersion(),
                                                      .previewEnabled = vmOptions.previewEnabled,
@@ -208,70 +308,18 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
   if (!parsed.ok() && jdk::isLoadingMainClass)
     if (std::string advice = jdk::versionAdvice(definition.name, bytes); !advice.empty()) host.advise(advice);
   if (!parsed.ok()) return resolvingQuietly ? Thrown{} : throwClassFileError(parsed.error());
-  ClassFile& file = *parsed;
-  uint64_t fileHash = makingSnapshot ? hashOfClassFile(bytes) : 0;
-  if (makingSnapshot) shelveClassFile(file, bytes);
-  ConstantPool pool{file.bytes, archive<uint32_t>(arena, file.poolOffsets)};
 
-  std::string_view name = file.name();
+  std::string_view name = parsed->name();
+  std::string numberedName;
   if (definition.isHidden)
-    name = hiddenName(definition.name.empty() ? name : definition.name, arena);
+    name = numberedName = hiddenName(definition.name.empty() ? name : definition.name);
   else if (!definition.name.empty() && name != definition.name)
     return failLinkage("NoClassDefFoundError", concat(definition.name, " (wrong name: ", name, ')'));
   if (!isTrusted && name.starts_with("java/"))
     return failLinkage("SecurityException", concat("Prohibited package name: ", dottedName(packageOf(name))));
 
-  std::span<MetaPtr<Class>> interfaces = arena.makeArray<MetaPtr<Class>>(file.interfaces.size());
-  for (size_t i = 0; i < interfaces.size(); ++i)
-    interfaces[i] = TRY(loadSupertype(loader, name, pool.text(file.interfaces[i])));
-  Class* super = file.superClass ? TRY(loadSupertype(loader, name, pool.text(file.superClass))) : nullptr;
-
-  bool isPrivileged = isTrusted || definition.isPrivileged;
-  bool isInterface = file.access & kAccInterface;
-  std::span<Method> methods = makeMethods(file, arena, definition.isHidden, isPrivileged);
-  std::vector<Method*> vtable =
-      isInterface ? std::vector<Method*>{} : TRY(buildVirtualTable(super, methods, loader, name));
-
-  Class* klass = allocateClass(loader, super, vtable.size());
-  std::ranges::copy(vtable, klass->vtable());
-  if (isInterface)
-    klass->interfaceId = next(counters->interfaces);
-  else if (klass->depth < kDisplaySize)
-    klass->display[klass->depth] = klass;
-  klass->name = name;
-  klass->access = file.access;
-  klass->majorVersion = file.majorVersion;
-  klass->minorVersion = file.minorVersion;
-  klass->thisIndex = file.thisClass;
-  klass->isHidden = definition.isHidden;
-  klass->isUnpublished =
-      definition.isHidden && makingSnapshot && definition.nestHost && definition.nestHost->isUnpublished;
-  klass->nestHost = definition.isHidden && !definition.nestHost ? klass : definition.nestHost;
-  klass->module = moduleOfPackage(loader, packageOf(name));
-  klass->interfaces = interfaces;
-  klass->methods = methods;
-  for (Method& method : methods) method.holder = klass;
-  klass->fields = makeFields(file, klass, isPrivileged);
-  klass->pool = pool;
-  klass->entries = shelved(arena, Shelf::Pools).makeArray<PoolEntry>(pool.size()).data();
-  klass->entries[file.thisClass].target = klass;
-  klass->attributes = file.attributes;
-  klass->fileSize = bytes.size();
-  klass->fileHash = fileHash;
-  if (definition.protectionDomain) klass->protectionDomain.set(definition.protectionDomain);
-
-  if (super) TRY(checkSupertype(klass, super, /*asInterface=*/false));
-  for (Class* interface : interfaces) TRY(checkSupertype(klass, interface, /*asInterface=*/true));
-
-  TRY(checkLoadAgainstConstraints(loader, klass));
-
-  classify(klass);
-  layOutInstanceFields(klass);
-  buildInterfaceTable(klass);
-  TRY(createMirror(klass, definition.classData));
-  auto isLinked = [](Class* supertype) { return !supertype || supertype->state != ClassState::Loaded; };
-  if (isTrusted && isLinked(super) && std::ranges::all_of(interfaces, isLinked)) klass->state = ClassState::Linked;
-  return klass;
+  Supertypes supertypes = TRY(loadSupertypes(definition, *parsed, name));
+  return admit({definition, isFromImage, isTrusted, bytes, *parsed, name, std::move(supertypes)});
 }
 
 } // namespace jaot

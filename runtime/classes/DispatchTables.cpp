@@ -4,6 +4,7 @@
 // test for an interface each take one probe and have no slow path.
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Lookup.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
 
@@ -12,7 +13,7 @@
 namespace jaot {
 namespace {
 
-bool isDispatched(const Method& method) { return !method.is(kAccStatic | kAccPrivate) && !method.isConstructor; }
+bool isDispatched(const MethodInfo& method) { return !method.is(kAccStatic | kAccPrivate) && method.name != "<init>"; }
 
 /// JVMS §5.4.5. Overriding is transitive, so any method that ever held the slot counts.
 bool canOverrideSlot(Class* super, size_t slot, Loader* loader, std::string_view package) {
@@ -24,12 +25,18 @@ bool canOverrideSlot(Class* super, size_t slot, Loader* loader, std::string_view
   return false;
 }
 
+bool overridesSlot(const MethodInfo& method, Class* super, size_t slot, Loader* loader, std::string_view className) {
+  const Method* inherited = super->vtable()[slot];
+  return inherited->name == method.name && inherited->descriptor == method.descriptor &&
+         canOverrideSlot(super, slot, loader, packageOf(className));
+}
+
 Method* failedSelection(Class* klass, const Method& resolved, MethodKind kind) {
-  auto* method = klass->loader->arena.make<Method>();
+  auto* method = klass->owner->arena.make<Method>();
   method->name = resolved.name;
   method->descriptor = resolved.descriptor;
   method->access = kAccPublic;
-  describeMethod(*method, klass->loader->arena);
+  describeMethod(*method, klass->owner->arena);
   method->holder = klass;
   method->kind = kind;
   return method;
@@ -75,21 +82,28 @@ void recordTarget(Method* resolved, Method* selected) {
 
 } // namespace
 
-Result<std::vector<Method*>> buildVirtualTable(Class* super, std::span<Method> methods, Loader* loader,
-                                               std::string_view className) {
-  std::vector<Method*> table;
-  if (super) table.assign(super->vtable(), super->vtable() + super->vtableLength);
-  size_t inheritedSlots = table.size();
-  for (Method& method : methods) {
-    if (!isDispatched(method)) continue;
-    for (size_t slot = 0; slot < inheritedSlots; ++slot) {
-      Method* inherited = table[slot];
-      if (inherited->name != method.name || inherited->descriptor != method.descriptor) continue;
-      if (!canOverrideSlot(super, slot, loader, packageOf(className))) continue;
-      if (inherited->is(kAccFinal))
+Result<> checkFinalMethods(Class* super, std::span<const MethodInfo> methods, Loader* loader,
+                           std::string_view className) {
+  for (size_t slot = 0; slot < super->vtableLength; ++slot) {
+    const Method* inherited = super->vtable()[slot];
+    if (!inherited->is(kAccFinal)) continue;
+    for (const MethodInfo& method : methods)
+      if (overridesSlot(method, super, slot, loader, className) && isDispatched(method))
         return failLinkage(
             "IncompatibleClassChangeError",
             concat("class ", dottedName(className), " overrides final method ", inherited->qualifiedName()));
+  }
+  return {};
+}
+
+std::vector<Method*> buildVirtualTable(Class* super, std::span<Method> methods, Loader* loader,
+                                       std::string_view className) {
+  std::vector<Method*> table;
+  if (super) table.assign(super->vtable(), super->vtable() + super->vtableLength);
+  for (Method& method : methods) {
+    if (!isDispatched(method)) continue;
+    for (size_t slot = 0; super && slot < super->vtableLength; ++slot) {
+      if (!overridesSlot(method, super, slot, loader, className)) continue;
       table[slot] = &method;
       method.tableIndex = static_cast<int32_t>(slot);
     }
@@ -101,19 +115,26 @@ Result<std::vector<Method*>> buildVirtualTable(Class* super, std::span<Method> m
   return table;
 }
 
-void buildInterfaceTable(Class* klass) {
+Result<> buildInterfaceTable(Class* klass) {
   Class* super = klass->super;
   std::vector<Class*> interfaces = super ? allInterfaces(super) : std::vector<Class*>{};
   size_t inheritedCount = interfaces.size();
   auto add = [&](Class* interface) {
-    if (std::ranges::find(interfaces, interface) == interfaces.end()) interfaces.push_back(interface);
+    if (!super || !super->isSubtypeOf(interface)) interfaces.push_back(interface);
   };
   for (Class* direct : klass->interfaces) std::ranges::for_each(allInterfaces(direct), add);
   // An interface is in its own table, so that one probe answers for any pair of classes.
   if (klass->isInterface()) add(klass);
+  std::ranges::sort(std::span(interfaces).subspan(inheritedCount), {}, &Class::interfaceId);
+  interfaces.erase(std::unique(interfaces.begin(), interfaces.end()), interfaces.end());
 
-  Arena& arena = klass->loader->arena;
+  Arena& arena = klass->owner->arena;
   klass->interfaceMask = perfectMask(interfaces);
+  // At worst, every selection fails.
+  size_t mostBytes = (size_t{klass->interfaceMask} + 1) * sizeof(InterfaceEntry);
+  for (Class* interface : interfaces) mostBytes += interface->methods.size_bytes();
+  metaspace::Reservation reservation(mostBytes);
+  if (mostBytes > kMiB) TRY(metaspace::requireRoom());
   klass->interfaceTable = arena.makeArray<InterfaceEntry>(klass->interfaceMask + 1).data();
   for (Class* interface : interfaces) klass->interfaceEntry(interface).interface = interface;
 
@@ -121,7 +142,7 @@ void buildInterfaceTable(Class* klass) {
     int32_t count = 0;
     for (Method& method : klass->methods)
       if (isDispatched(method)) method.tableIndex = count++;
-    return;
+    return {};
   }
   for (size_t i = 0; i < interfaces.size(); ++i) {
     Class* interface = interfaces[i];
@@ -133,13 +154,20 @@ void buildInterfaceTable(Class* klass) {
     }
     klass->interfaceEntry(interface).methods = selected.data();
   }
+  return {};
 }
 
 void recordImplementations(Class* klass) {
   if (klass->is(kAccAbstract | kAccInterface)) return;
-  for (Class* ancestor = klass; ancestor; ancestor = ancestor->super)
-    for (size_t slot = 0; slot < ancestor->vtableLength; ++slot)
-      recordTarget(ancestor->vtable()[slot], klass->vtable()[slot]);
+  for (size_t slot = 0; slot < klass->vtableLength; ++slot) {
+    // What a method with many targets overrides has many too.
+    for (Class* ancestor = klass; ancestor && slot < ancestor->vtableLength;) {
+      Method* resolved = ancestor->vtable()[slot];
+      if (resolved->hasManyTargets) break;
+      recordTarget(resolved, klass->vtable()[slot]);
+      ancestor = resolved->holder->super;
+    }
+  }
   for (Class* interface : allInterfaces(klass))
     for (Method& method : interface->methods)
       if (method.tableIndex >= 0) recordTarget(&method, selectMethod(klass, &method));

@@ -72,7 +72,7 @@ void layOutInstanceFields(Class* klass) {
     else
       runs.push_back({field->offset, 1});
   }
-  klass->references = klass->loader->arena.copy<ReferenceRun>(runs);
+  klass->references = klass->owner->arena.copy<ReferenceRun>(runs);
 }
 
 Result<> createMirror(Class* klass, Object* classData) {

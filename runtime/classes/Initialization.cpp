@@ -16,6 +16,8 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
+#include <ranges>
+#include <unordered_set>
 
 namespace jaot {
 namespace {
@@ -26,20 +28,40 @@ std::condition_variable stateChanged;
 
 Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
 
-void addInitializedInterfaces(Class* klass, std::vector<Class*>& supertypes) {
-  for (Class* interface : klass->interfaces) {
-    addInitializedInterfaces(interface, supertypes);
-    if (std::ranges::any_of(interface->methods, [](Method& method) { return !method.is(kAccAbstract | kAccStatic); }))
-      supertypes.push_back(interface);
+/// The class and those supertypes that can be reached through ones that `follows`, depth first and each after its own.
+/// Nothing in this file recurses, because a hierarchy may be deeper than the stack.
+std::vector<Class*> supertypesFirst(Class* klass, FunctionRef<bool(const Class*)> follows) {
+  std::vector<Class*> order;
+  std::unordered_set<const Class*> seen;
+  // Each class with the number of its direct supertypes that have been tried.
+  std::vector<std::pair<Class*, size_t>> path{{klass, 0}};
+  while (!path.empty()) {
+    auto [current, tried] = path.back();
+    ++path.back().second;
+    if (tried > current->interfaces.size()) {
+      order.push_back(current);
+      path.pop_back();
+    } else if (Class* next = tried ? current->interfaces[tried - 1] : current->super;
+               next && follows(next) && seen.insert(next).second) {
+      path.emplace_back(next, 0);
+    }
   }
+  return order;
 }
 
-/// The superclass, and the superinterfaces that have default methods, in the order of JVMS §5.5 step 7.
-std::vector<Class*> initializedFirst(Class* klass) {
-  if (klass->isInterface() || !klass->super) return {};
-  std::vector<Class*> supertypes{klass->super};
-  addInitializedInterfaces(klass, supertypes);
-  return supertypes;
+// These two are what JVMS §5.5 step 7 initialises before a class.
+
+Class* initializedSuperclass(Class* klass) { return klass->isInterface() ? nullptr : klass->super.get(); }
+
+std::vector<Class*> initializedInterfaces(Class* klass) {
+  if (klass->isInterface() || klass->interfaces.empty()) return {};
+  std::vector<Class*> interfaces =
+      supertypesFirst(klass, [](const Class* supertype) { return supertype->isInterface(); });
+  interfaces.pop_back();
+  std::erase_if(interfaces, [](const Class* interface) {
+    return std::ranges::all_of(interface->methods, [](Method& method) { return method.is(kAccAbstract | kAccStatic); });
+  });
+  return interfaces;
 }
 
 Result<> setConstantFields(Class* klass) {
@@ -50,8 +72,7 @@ Result<> setConstantFields(Class* klass) {
 }
 
 Result<> runInitializers(Class* klass) {
-  TRY(setConstantFields(klass));
-  for (Class* supertype : initializedFirst(klass)) TRY(initializeClass(supertype));
+  for (Class* interface : initializedInterfaces(klass)) TRY(initializeClass(interface));
   Method* initializer = initializerOf(klass);
   if (!initializer || invoke(initializer, nullptr).ok()) return {};
   return Thrown{};
@@ -98,12 +119,9 @@ void finish(Class* klass, ClassState state) {
   stateChanged.notify_all();
 }
 
-} // namespace
-
-Result<> linkClass(Class* klass) {
+/// Its supertypes are linked.
+Result<> linkAlone(Class* klass) {
   if (klass->state != ClassState::Loaded) return {};
-  if (klass->super) TRY(linkClass(klass->super));
-  for (Class* interface : klass->interfaces) TRY(linkClass(interface));
   if (vmOptions.verify && !klass->loader->isBoot() && !isReflectionAccessor(klass)) TRY(verifyMethods(klass));
   TRY(constrainOverrides(klass));
   std::lock_guard guard(stateLock);
@@ -113,17 +131,22 @@ Result<> linkClass(Class* klass) {
   return {};
 }
 
-Result<> runInitialization(Class* klass) {
-  if (klass->initializingThread == Thread::current().lockId) return {};
-  TRY(linkClass(klass));
-  if (makingSnapshot && initializerOf(klass) && !jdk::mayInitializeInSnapshot(klass))
-    return throwNew("java/lang/InternalError", concat("a build must not initialise ", klass->externalName()));
-  if (!claim(klass)) return klass->isInitialized() ? Result<>{} : throwEarlierFailure(klass);
+bool isBeingInitializedHere(const Class* klass) { return klass->initializingThread == Thread::current().lockId; }
 
-  if (runInitializers(klass).ok()) {
-    finish(klass, ClassState::Initialized);
-    return {};
+/// Claims the class and then its superclasses, as far as they need it. On failure, those claimed so far fail too.
+Result<> claimWithSuperclasses(Class* klass, std::vector<Class*>& claimed) {
+  for (; klass && !klass->isInitialized() && !isBeingInitializedHere(klass); klass = initializedSuperclass(klass)) {
+    if (makingSnapshot && initializerOf(klass) && !jdk::mayInitializeInSnapshot(klass))
+      return throwNew("java/lang/InternalError", concat("a build must not initialise ", klass->externalName()));
+    if (!claim(klass)) return klass->isInitialized() ? Result<>{} : throwEarlierFailure(klass);
+    claimed.push_back(klass);
+    TRY(setConstantFields(klass));
   }
+  return {};
+}
+
+/// Ends an initialisation that has thrown the pending exception.
+Thrown failInitialization(Class* klass) {
   bool isError = pendingExceptionIs("java/lang/Error");
   Object* exception = takePendingException();
   keepFailure(klass, exception);
@@ -135,11 +158,40 @@ Result<> runInitialization(Class* klass) {
   return throwObject(TRY(construct(wrap, exception)));
 }
 
+} // namespace
+
+Result<> linkClass(Class* klass) {
+  auto isUnlinked = [](const Class* type) { return type->state == ClassState::Loaded; };
+  if (!isUnlinked(klass)) return {};
+  for (Class* type : supertypesFirst(klass, isUnlinked)) TRY(linkAlone(type));
+  return {};
+}
+
+Result<> runInitialization(Class* klass) {
+  if (isBeingInitializedHere(klass)) return {};
+  TRY(linkClass(klass));
+  std::vector<Class*> claimed;
+  Result<> outcome = claimWithSuperclasses(klass, claimed);
+  for (Class* type : std::views::reverse(claimed)) {
+    if (outcome.ok() && runInitializers(type).ok())
+      finish(type, ClassState::Initialized);
+    else
+      outcome = failInitialization(type);
+  }
+  return outcome;
+}
+
 void initializeIfTrivial(Class* klass) {
-  if (klass->state != ClassState::Linked || initializerOf(klass)) return;
-  std::vector<Class*> supertypes = initializedFirst(klass);
-  std::ranges::for_each(supertypes, initializeIfTrivial);
-  if (std::ranges::all_of(supertypes, &Class::isInitialized) && !runInitialization(klass).ok()) takePendingException();
+  std::vector<Class*> chain;
+  for (; klass && klass->state == ClassState::Linked && !initializerOf(klass); klass = initializedSuperclass(klass))
+    chain.push_back(klass);
+  if (klass && !klass->isInitialized()) return;
+  for (Class* type : std::views::reverse(chain)) {
+    std::vector<Class*> interfaces = initializedInterfaces(type);
+    std::ranges::for_each(interfaces, initializeIfTrivial);
+    if (!std::ranges::all_of(interfaces, &Class::isInitialized)) return;
+    if (!runInitialization(type).ok()) return static_cast<void>(takePendingException());
+  }
 }
 
 } // namespace jaot

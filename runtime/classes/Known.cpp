@@ -5,7 +5,10 @@
 namespace jaot {
 
 Class* KnownClass::find() {
+  // Its users cannot throw, and there are few such classes.
+  bool wasSet = std::exchange(heap::allocationMustSucceed, true);
   klass_ = loadClassQuietly(bootLoader(), name_);
+  heap::allocationMustSucceed = wasSet;
   if (!klass_) fatal(concat("cannot load ", dottedName(name_), " from the class library"));
   return klass_;
 }

@@ -1,6 +1,7 @@
 #include "runtime/classes/LoaderConstraints.h"
 
 #include "runtime/classes/Lookup.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
 #include "runtime/memory/MetaMap.h"
@@ -86,6 +87,7 @@ Result<> constrainOverride(Class* klass, Method* selected, Method* overridden) {
 } // namespace
 
 Result<> constrainReference(Class* from, Class* holder, const MemberInfo& member) {
+  if (from->loader->isCollectable && from->loader != holder->loader) TRY(metaspace::requireRoom(metaspace::User::Vm));
   std::string_view name = violatedName(member.descriptor, from->loader, holder->loader);
   if (name.empty()) return {};
   std::string loaders = concat(" the class loader ", describeLoader(from->loader), " of the current class, ",

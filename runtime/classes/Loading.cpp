@@ -6,7 +6,9 @@
 #include "runtime/classes/Known.h"
 #include "runtime/classes/LoaderConstraints.h"
 #include "runtime/classes/Lookup.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/classes/Modules.h"
+#include "runtime/classes/PackageAccess.h"
 #include "runtime/classes/Quiet.h"
 #include "runtime/classes/SavedClassFile.h"
 #include "runtime/classes/Unloading.h"
@@ -75,6 +77,7 @@ Result<Class*> askLoader(Loader* loader, std::string_view name) {
   if (needsLock) TRY(monitor::exit(object));
   Mirror* found = TRY(mirror);
   if (!found || found->reflected->name != name) return nullptr;
+  TRY(metaspace::requireRoom(loader->isCollectable ? metaspace::User::Program : metaspace::User::Vm));
   TRY(checkLoadAgainstConstraints(loader, found->reflected));
   unloading::keepAlive(loader, found->reflected->loader);
   return enter(loader, found->reflected);
@@ -131,35 +134,35 @@ Loader* loaderOf(Object* classLoader) {
   if (Loader* known = existingLoaderOf(classLoader)) return known;
   std::lock_guard guard(tableLock);
   if (Loader* known = existingLoaderOf(classLoader)) return known;
-  // This form also zeroes its padding, which a snapshot would otherwise take from the stack.
-  auto arena = Arena();
-  auto* loader = arena.make<Loader>();
-  loader->arena = arena;
+  auto* loader = MetadataOwner::make<Loader>();
   loader->id = ++loaders->lastId;
   loader->object.set(classLoader);
-  loader->isCollectable = !makingSnapshot && !classLoader->klass->name.starts_with("jdk/internal/loader/ClassLoaders$");
-  if (loader->isCollectable) {
-    loader->arena.setOwner(loader);
+  if (!makingSnapshot && !classLoader->klass->name.starts_with("jdk/internal/loader/ClassLoaders$")) {
+    unloading::makeCollectable(loader);
     collectable.push_back(loader);
   }
   vmLoader.set(classLoader, reinterpret_cast<uintptr_t>(loader));
   return loader;
 }
 
+Result<Loader*> admitLoader(Object* classLoader) {
+  if (classLoader && !existingLoaderOf(classLoader)) {
+    unloading::collectIfGrown();
+    TRY(metaspace::requireRoom());
+  }
+  return loaderOf(classLoader);
+}
+
 std::span<Loader* const> collectableLoaders() { return collectable; }
 
-void freeLoaders(DeathTest isDead) {
+void forgetLoaders(DeathTest isDead) {
   std::lock_guard guard(tableLock);
   auto& chunks = loaders->allClasses;
   for (auto& chunk : chunks) std::erase_if(chunk, [&](Class* klass) { return isDead(klass); });
   std::erase_if(chunks, [](const auto& chunk) { return chunk.empty(); });
   for (Loader* loader : collectable)
-    if (isDead(loader)) {
-      if (loader->classes) loader->classes->~ClassTable();
-      loader->dependencies = MetaVector<MetaPtr<Loader>>();
-    }
-  // Freeing an arena ends `isDead` for all that was in it, so this comes last.
-  std::erase_if(collectable, [&](Loader* loader) { return isDead(loader) && (loader->arena.releaseAll(), true); });
+    if (isDead(loader) && loader->classes) loader->classes->~ClassTable();
+  std::erase_if(collectable, isDead);
 }
 
 Class* findLoadedClass(Loader* loader, std::string_view name) {
@@ -210,9 +213,15 @@ Result<Class*> loadClass(Loader* loader, std::string_view name) {
   return failLinkage("NoClassDefFoundError", name, takePendingException());
 }
 
-Result<Class*> loadType(Loader* loader, std::string_view descriptor) {
+Result<Class*> loadClassFor(Class* user, std::string_view name) {
+  Class* klass = TRY(loadClass(user->loader, name));
+  TRY(checkPackageAccess(user->loader, user, klass));
+  return klass;
+}
+
+Result<Class*> loadTypeFor(Class* user, std::string_view descriptor) {
   if (descriptor.size() == 1) return primitiveClass(basicTypeOf(descriptor));
-  return loadClass(loader, descriptor[0] == 'L' ? descriptor.substr(1, descriptor.size() - 2) : descriptor);
+  return loadClassFor(user, descriptor[0] == 'L' ? descriptor.substr(1, descriptor.size() - 2) : descriptor);
 }
 
 Class* loadClassQuietly(Loader* loader, std::string_view name) {
@@ -237,6 +246,12 @@ Class* registerClass(Class* klass) {
   return klass;
 }
 
+Thrown throwDuplicate(Class* klass) {
+  return failLinkage("LinkageError", concat("loader ", describeLoader(klass->loader), " attempted duplicate ",
+                                            kindWord(klass), " definition for ", klass->externalName(), ". (",
+                                            describeLocation(klass), describeParentLoader(klass->loader), ')'));
+}
+
 Result<Class*> defineClass(const Definition& definition) {
   Class* prepared = definition.isHidden ? nullptr : lookUp(definition.loader, definition.name);
   if (prepared && prepared->isUnpublished && prepared->fileHash == hashOfClassFile(definition.bytes)) {
@@ -245,11 +260,8 @@ Result<Class*> defineClass(const Definition& definition) {
     return prepared;
   }
   Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));
-  if (klass->loader->isCollectable) unloading::collectIfGrown(klass->fileSize);
-  if (registerClass(klass) == klass) return klass;
-  return throwNew("java/lang/LinkageError", concat("loader ", describeLoader(klass->loader), " attempted duplicate ",
-                                                   kindWord(klass), " definition for ", klass->externalName(), ". (",
-                                                   describeLocation(klass), describeParentLoader(klass->loader), ')'));
+  if (registerClass(klass) != klass) return throwDuplicate(klass);
+  return klass;
 }
 
 void forEachClass(FunctionRef<void(Class*)> visit) {

@@ -75,12 +75,23 @@ Method* findPolymorphicMethod(Class* klass, std::string_view name) {
 }
 
 Field* lookupField(Class* klass, std::string_view name, std::string_view descriptor) {
-  for (; klass; klass = klass->super) {
-    if (Field* field = klass->findField(name, descriptor); field && !field->isInjected) return field;
-    for (Class* interface : klass->interfaces)
-      if (Field* field = lookupField(interface, name, descriptor)) return field;
+  auto declaredIn = [&](const Class* holder) {
+    Field* field = holder->findField(name, descriptor);
+    return field && !field->isInjected ? field : nullptr;
+  };
+  if (Field* field = declaredIn(klass)) return field;
+  // Knowing which interfaces declare it, the search never has to turn back.
+  std::vector<Class*> declarers = allInterfaces(klass);
+  std::erase_if(declarers, [&](const Class* interface) { return !declaredIn(interface); });
+  auto leadsToField = [&](const Class* interface) {
+    return std::ranges::any_of(declarers, [&](const Class* declarer) { return interface->isSubtypeOf(declarer); });
+  };
+  while (true) {
+    auto interface = std::ranges::find_if(klass->interfaces, leadsToField);
+    klass = interface != klass->interfaces.end() ? *interface : klass->super;
+    if (!klass) return nullptr;
+    if (Field* field = declaredIn(klass)) return field;
   }
-  return nullptr;
 }
 
 Method* lookupMethod(Class* klass, std::string_view name, std::string_view descriptor) {

@@ -5,6 +5,7 @@
 #include "runtime/Strings.h"
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Known.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/memory/MetaMap.h"
 
 #include <algorithm>
@@ -227,7 +228,11 @@ bool isJdkLoader(Loader* loader) {
 }
 
 Result<> defineModule(const ModuleDefinition& definition) {
-  Loader* loader = loaderOf(moduleLoaderField.get(definition.object));
+  Loader* loader = TRY(admitLoader(moduleLoaderField.get(definition.object)));
+  size_t mostBytes = 0;
+  for (std::string_view name : definition.packages) mostBytes += name.size() + 2 * sizeof(Package);
+  metaspace::Reservation reservation(mostBytes);
+  TRY(metaspace::requireRoom());
   if (definition.name == kJavaBase && !loader->isBoot())
     return throwIllegalArgument("Class loader must be the boot class loader");
   for (std::string_view name : definition.packages)
@@ -242,14 +247,14 @@ Result<> defineModule(const ModuleDefinition& definition) {
 }
 
 void setBootUnnamedModule(Object* object) {
-  Module* module = moduleOf(object);
+  Module* module = moduleOf(object).take();
   module->object.set(object);
   setModuleInMirrors(module);
 }
 
-Module* moduleOf(Object* object) {
+Result<Module*> moduleOf(Object* object) {
   if (moduleNameField.get(object)) return reinterpret_cast<Module*>(static_cast<uintptr_t>(vmModuleField.get(object)));
-  Loader* loader = loaderOf(moduleLoaderField.get(object));
+  Loader* loader = TRY(admitLoader(moduleLoaderField.get(object)));
   std::lock_guard guard(graphLock);
   return unnamedModuleOf(loader);
 }

@@ -34,7 +34,7 @@ struct ModuleDefinition {
 Result<> defineModule(const ModuleDefinition& definition);
 void setBootUnnamedModule(Object* object);
 /// The Module of a java.lang.Module; null for a named one that was never defined.
-Module* moduleOf(Object* object);
+Result<Module*> moduleOf(Object* object);
 /// A null `to` stands for every unnamed module.
 void addReads(Module* from, Module* to);
 

@@ -7,6 +7,7 @@
 #include "runtime/classes/Failure.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Lookup.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/classes/Quiet.h"
 #include "runtime/invoke/Linkage.h"
@@ -24,12 +25,14 @@ struct ResolutionFailure {
 
 namespace {
 
-std::mutex failureLock;
+std::mutex outcomeLock;
 
 constinit KnownField<Object*> throwableCause{known::throwable, "cause"};
 
+bool hasOutcome(const PoolEntry& entry) { return entry.target || entry.hasObject || entry.failed; }
+
 Result<Class*> loadAccessibleClass(Class* from, std::string_view name) {
-  Class* klass = TRY(loadClass(from->loader, name));
+  Class* klass = TRY(loadClassFor(from, name));
   if (canAccessClass(from, klass)) return klass;
   Class* element = klass->elementClass();
   if (element->is(kAccPublic)) return failLinkage("IllegalAccessError", moduleAccessFailure(from, element));
@@ -38,7 +41,6 @@ Result<Class*> loadAccessibleClass(Class* from, std::string_view name) {
 }
 
 Result<> checkFinalStore(Method* from, Field* field) {
-  constexpr uint16_t kFirstStrictVersion = 53;
   auto refuse = [&](const auto&... reason) {
     return failLinkage("IllegalAccessError", concat("Update to ", field->isStatic() ? "static" : "non-static",
                                                     " final field ", field->holder->externalName(), '.', field->name,
@@ -47,7 +49,7 @@ Result<> checkFinalStore(Method* from, Field* field) {
   if (field->holder != from->holder)
     return refuse("class (", from->holder->externalName(), ") than the field's declaring class");
   std::string_view initializer = field->isStatic() ? "<clinit>" : "<init>";
-  if (from->holder->majorVersion >= kFirstStrictVersion && from->name != initializer)
+  if (from->holder->majorVersion >= kFirstVersionWithStrictFinals && from->name != initializer)
     return refuse("method (", from->name, ") than the initializer method ", initializer, ' ');
   return {};
 }
@@ -78,19 +80,27 @@ bool isLastingFailure() {
   return !resolvingQuietly && !makingSnapshot && pendingExceptionIs("java/lang/LinkageError");
 }
 
-Thrown recordFailure(Class* from, unsigned index) {
-  if (!isLastingFailure()) return {};
-  auto* failure = from->loader->arena.make<ResolutionFailure>();
+void recordSuccess(PoolEntry& entry, FunctionRef<void()> store) {
+  std::lock_guard guard(outcomeLock);
+  if (!hasOutcome(entry)) store();
+}
+
+Result<> recordFailure(Class* from, unsigned index) {
+  if (!isLastingFailure()) return Thrown{};
+  Object* error = takePendingException();
+  TRY(metaspace::requireRoom(metaspace::User::Vm));
+  std::lock_guard guard(outcomeLock);
+  if (hasOutcome(from->entries[index])) return {};
+  auto* failure = from->owner->arena.make<ResolutionFailure>();
   failure->index = index;
-  failure->error.set(Thread::current().pendingException.get());
-  std::lock_guard guard(failureLock);
+  failure->error.set(error);
   failure->earlier = std::exchange(from->failures, failure);
   __atomic_store_n(&from->entries[index].failed, true, __ATOMIC_RELEASE);
-  return {};
+  return throwObject(error);
 }
 
 Object* failureOf(const Class* from, unsigned index) {
-  std::lock_guard guard(failureLock);
+  std::lock_guard guard(outcomeLock);
   ResolutionFailure* failure = from->failures;
   while (failure->index != index) failure = failure->earlier;
   return failure->error.get();
@@ -106,11 +116,15 @@ Thrown repeatFailure(Object* error) {
 Result<Class*> resolveClass(Class* from, unsigned index) {
   PoolEntry& entry = from->entries[index];
   if (entry.target) return entry.as<Class>();
+  if (!entry.failed) {
+    Result<Class*> klass = loadAccessibleClass(from, from->pool.text(index));
+    if (klass.ok())
+      recordSuccess(entry, [&] { entry.target = *klass; });
+    else
+      TRY(recordFailure(from, index));
+  }
   if (entry.failed) return repeatFailure(failureOf(from, index));
-  Result<Class*> klass = loadAccessibleClass(from, from->pool.text(index));
-  if (!klass.ok()) return recordFailure(from, index);
-  entry.target = *klass;
-  return klass;
+  return entry.as<Class>();
 }
 
 Result<Field*> resolveField(Method* from, unsigned index, Use use) {

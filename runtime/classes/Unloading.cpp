@@ -2,34 +2,49 @@
 
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/LoaderConstraints.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/classes/Modules.h"
+#include "runtime/classes/NativeIndices.h"
+#include "runtime/classes/PackageAccess.h"
 #include "runtime/code/Jit.h"
 #include "runtime/code/Profile.h"
+#include "runtime/heap/Statistics.h"
+#include "runtime/interpreter/Frames.h"
 #include "runtime/interpreter/Stack.h"
 #include "runtime/threads/Fibers.h"
 
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <unistd.h>
 
 namespace jaot::unloading {
 namespace {
 
-std::mutex dependencyLock, reachedLock;
+std::mutex ownerLock, reachedLock;
+[[clang::no_destroy]] constinit std::vector<MetadataOwner*> collectable;
 std::atomic<unsigned> pauses = 0;
 
-/// Metadata takes several times the bytes of its class file.
-constexpr size_t kLeastGrowth = 2 * kMiB, kLeastClassBytes = 2 * kKiB;
-std::atomic<size_t> bytesSinceCollection = 0;
-size_t survivingBytes = 0;
+/// The metadata of collectable owners after the last collection.
+std::atomic<size_t> survivingBytes = 0;
+uint64_t collections = 0;
 int64_t unloadedClasses = 0;
 
-size_t weightOf(size_t classFileBytes) { return std::max(classFileBytes, kLeastClassBytes); }
+/// The collectable owner whose arena holds this metadata, or null.
+MetadataOwner* ownerOf(const void* metadata) { return static_cast<MetadataOwner*>(Arena::ownerOf(metadata)); }
 
 constexpr auto isDeadMetadata = [](const void* metadata) {
-  Loader* owner = ownerOf(metadata);
+  MetadataOwner* owner = ownerOf(metadata);
   return owner && !owner->isReached;
 };
+
+bool hasCandidates() { return Arena::ownedBytes(); }
+
+/// Needs the lock.
+bool keepsAlive(const MetadataOwner* user, const MetadataOwner* used) {
+  return !used || !used->isCollectable || used == user ||
+         std::ranges::count(user->dependencies, used, &MetaPtr<MetadataOwner>::get);
+}
 
 /// Profiles are guesses that keep nothing alive.
 void forgetDeadTargets(Class* klass) {
@@ -46,92 +61,160 @@ void forgetDeadTargets(Class* klass) {
   }
 }
 
+void unload(Class* klass) {
+  unloadedClasses += !klass->isArray();
+  for (Method& method : klass->methods)
+    if (method.nativeIndex) nativeIndices::release(method);
+}
+
+void release(MetadataOwner* owner) {
+  metaspace::refund(owner);
+  owner->dependencies = MetaVector<MetaPtr<MetadataOwner>>();
+  owner->arena.releaseAll();
+}
+
 } // namespace
 
 int64_t unloadedCount() { return unloadedClasses; }
 
-void keepAlive(Loader* user, Loader* used) {
-  if (!used || !used->isCollectable || used == user) return;
-  std::lock_guard guard(dependencyLock);
-  if (std::ranges::count(user->dependencies, used, &MetaPtr<Loader>::get)) return;
+MetadataOwner* makeCollectable(MetadataOwner* owner) {
+  owner->isCollectable = true;
+  owner->arena.setOwner(owner);
+  std::lock_guard guard(ownerLock);
+  collectable.push_back(owner);
+  return owner;
+}
+
+void keepAlive(MetadataOwner* user, MetadataOwner* used) {
+  std::lock_guard guard(ownerLock);
+  if (keepsAlive(user, used)) return;
   user->dependencies.emplace_back(used);
   user->arena.make<Root>()->set(used->object.get());
+}
+
+MetadataOwner* ownerForCode(const Method* method, std::span<const void* const> named) {
+  MetadataOwner* holder = method->holder->owner;
+  {
+    std::lock_guard guard(ownerLock);
+    if (std::ranges::all_of(named, [&](const void* metadata) { return keepsAlive(holder, ownerOf(metadata)); }))
+      return holder;
+  }
+  MetadataOwner* owner = makeCollectable(MetadataOwner::make());
+  owner->isCode = true;
+  keepAlive(owner, holder);
+  for (const void* metadata : named) keepAlive(owner, ownerOf(metadata));
+  return owner;
 }
 
 Pause::Pause() { ++pauses; }
 Pause::~Pause() { --pauses; }
 
-void collectIfGrown(size_t classFileBytes) {
-  bytesSinceCollection += weightOf(classFileBytes);
-  if (bytesSinceCollection < std::max(kLeastGrowth, survivingBytes) || pauses) return;
-  bytesSinceCollection = 0;
-  heap::collect();
+void collectIfGrown() {
+  // A full collection takes time in proportion to the heap and the metadata that survive it.
+  constexpr size_t kLeastGrowth = 8 * kMiB;
+  if (!isPossible()) return;
+  size_t before = survivingBytes, now = Arena::ownedBytes();
+  if (now < before + std::max({kLeastGrowth, before, heap::usedBytesAfterLastCollection() / 4})) return;
+  if (survivingBytes.compare_exchange_strong(before, now)) heap::collectForMetadata(/*clearsSoftReferences=*/false);
 }
 
-bool isPossible() { return !pauses && !collectableLoaders().empty(); }
+void collect(bool clearsSoftReferences) {
+  // A thread in a Pause may in turn be waiting for this one.
+  constexpr unsigned kMostWaits = 400, kMicrosecondsPerWait = 5000;
+  for (unsigned waits = 0; waits < kMostWaits && hasCandidates(); ++waits) {
+    if (!pauses) {
+      uint64_t before = collections;
+      heap::collectForMetadata(clearsSoftReferences);
+      if (collections != before) return;
+    }
+    Thread::current().blocking([] { usleep(kMicrosecondsPerWait); });
+  }
+}
+
+bool isPossible() { return !pauses && hasCandidates(); }
 
 Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "java/lang/ClassLoader")) {
-  for (Loader* loader : collectableLoaders()) loader->isReached = false;
-  threads::forEach([&](Thread& thread) {
-    walkStack(thread, [&](JavaFrame frame) { return reach(frame.method->holder->loader.get()), true; });
-  });
+  for (MetadataOwner* owner : collectable) {
+    owner->isReached = false;
+    if (owner->holds) reach(owner);
+    if (owner->isCode) doubtfulCode_.push_back(owner);
+  }
+  threads::forEach([&](Thread& thread) { reachFrames(thread); });
   // Packed frames cannot be walked, but each has its method's address or a return address in it.
   fibers::forEachIdleStack(/*isFull=*/true, [&](fibers::Words words) {
     for (uint64_t word : words) {
-      const CompiledCode* code = codeSpace::find(word - 1);
-      reach(ownerOf(code ? code->method.get() : reinterpret_cast<void*>(word)));
+      const void* code = codeSpace::find(word - 1);
+      reach(ownerOf(code ? code : reinterpret_cast<void*>(word)));
     }
   });
-  jit::forEachQueued([&](const Method* method) { reach(method->holder->loader.get()); });
+}
+
+void Reachability::reachFrames(Thread& thread) {
+  walkFrames(thread.topFrame, [&](JavaFrame frame) { return reach(frame.method->holder->owner.get()), true; });
+  for (FrameRecord* record = thread.topFrame; record; record = record->caller) {
+    if (record->kind != FrameRecord::Kind::Exit) continue;
+    for (FrameLink* link = &static_cast<ExitFrame*>(record)->link; isCompiledCode(link->returnAddress);
+         link = link->callerLink)
+      reach(ownerOf(findReturnSite(link->returnAddress).code));
+  }
 }
 
 bool Reachability::defer(Ref* root) {
-  Loader* owner = ownerOf(root);
+  MetadataOwner* owner = ownerOf(root);
   if (!owner || owner->isReached) return false;
   deferred_.push_back({root, owner->deferredRoots});
   owner->deferredRoots = deferred_.size();
   return true;
 }
 
-void Reachability::reach(Loader* loader) {
-  if (!loader || !loader->isCollectable || std::atomic_ref(loader->isReached).load()) return;
+void Reachability::reach(MetadataOwner* owner) {
+  if (!owner || !owner->isCollectable || std::atomic_ref(owner->isReached).load()) return;
   std::lock_guard guard(reachedLock);
-  if (!std::atomic_ref(loader->isReached).exchange(true)) reached_.push_back(loader);
+  if (!std::atomic_ref(owner->isReached).exchange(true)) reached_.push_back(owner);
 }
 
 void Reachability::reachFrom(Object* object) {
-  reach(object->klass->loader.get());
-  if (object->klass->display[1] == classLoaderClass_) reach(existingLoaderOf(object));
+  const Class* klass = object->klass;
+  reach(klass->owner.get());
+  if (klass->kind == ClassKind::Mirror) reach(ownerOf(static_cast<Mirror*>(object)->reflected));
+  if (klass->display[1] == classLoaderClass_) reach(existingLoaderOf(object));
+}
+
+void Reachability::reachValidCode() {
+  std::erase_if(doubtfulCode_, [&](MetadataOwner* code) {
+    if (std::ranges::all_of(code->dependencies, [](MetadataOwner* used) { return used->isReached; })) reach(code);
+    return code->isReached;
+  });
 }
 
 Ref* Reachability::nextRoot() {
-  for (; !reached_.empty(); reached_.pop_back())
+  for (;; reached_.pop_back()) {
+    if (reached_.empty()) reachValidCode();
+    if (reached_.empty()) return nullptr;
     if (uint32_t& first = reached_.back()->deferredRoots) {
       Deferred deferred = deferred_[first - 1];
       first = deferred.next;
       return deferred.root;
     }
-  return nullptr;
+  }
 }
 
 bool Reachability::isDead(const void* metadata) const { return isDeadMetadata(metadata); }
 
 void Reachability::unloadTheRest() {
-  bytesSinceCollection = 0;
-  if (std::ranges::all_of(collectableLoaders(), &Loader::isReached)) return;
-  jit::forget(isDeadMetadata);
-  forgetConstraints(isDeadMetadata);
-  survivingBytes = 0;
-  forEachClass([&](Class* klass) {
-    if (isDeadMetadata(klass)) {
-      unloadedClasses += !klass->isArray();
-      return;
-    }
-    forgetDeadTargets(klass);
-    if (klass->loader->isCollectable) survivingBytes += weightOf(klass->fileSize);
-  });
-  forgetModules(isDeadMetadata);
-  freeLoaders(isDeadMetadata);
+  ++collections;
+  if (!std::ranges::all_of(collectable, &MetadataOwner::isReached)) {
+    jit::forget(isDeadMetadata);
+    forgetConstraints(isDeadMetadata);
+    forgetPackageAccess(isDeadMetadata);
+    forEachClass([](Class* klass) { isDeadMetadata(klass) ? unload(klass) : forgetDeadTargets(klass); });
+    forgetModules(isDeadMetadata);
+    forgetLoaders(isDeadMetadata);
+    // Freeing an arena ends `isDead` for all that was in it, so this comes last.
+    std::erase_if(collectable, [](MetadataOwner* owner) { return !owner->isReached && (release(owner), true); });
+    metadata::trim();
+  }
+  survivingBytes = Arena::ownedBytes();
 }
 
 } // namespace jaot::unloading

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <set>
 #include <sys/mman.h>
 
+#include "runtime/code/Entrypoints.h"
 #include "runtime/vm/Options.h"
 
 namespace jaot {
@@ -82,6 +84,18 @@ void unlink(Link* link) {
   gaps.try_emplace(link, code->start);
 }
 
+/// Has methods that outlive their code profiled again. They then return to their earlier code, if they have some that
+/// does not speculate: making that anew each time would fill the space.
+void fallBack(const std::set<Method*>& methods) {
+  for (Method* method : methods) {
+    method->compiled = nullptr;
+    method->entry = interpreterEntry();
+    method->reports = 0;
+  }
+  for (CompiledCode* code = *freshCode; code; code = code->next)
+    if (code->osrBci < 0 && !code->isHot && methods.contains(code->method)) code->method->compiled = code;
+}
+
 } // namespace
 
 void codeSpace::initialize() {
@@ -120,12 +134,16 @@ void codeSpace::add(CompiledCode* code) {
 void codeSpace::release(FunctionRef<bool(const void*)> isDead) {
   if (!freshCode) return;
   Link* link = freshCode;
-  while (*link) {
-    if (isDead((*link)->method))
-      unlink(link);
-    else
-      link = &(*link)->next;
+  std::set<Method*> outliving;
+  while (CompiledCode* code = *link) {
+    if (!isDead(code)) {
+      link = &code->next;
+      continue;
+    }
+    if (code->method->compiled == code && !isDead(code->method)) outliving.insert(code->method);
+    unlink(link);
   }
+  fallBack(outliving);
   space->end = link;
   if (auto last = gaps.extract(link)) space->top = last.mapped();
 }

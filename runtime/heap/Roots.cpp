@@ -36,8 +36,8 @@ constinit RootSet* rootSets = nullptr;
 std::mutex listLock;
 /// Every Root that points outside the image is in one of these, and in `recentRoots` if it points to a young object.
 [[clang::no_destroy]] constinit SlotList recentRoots, settledRoots;
-/// The objects that code names, each with the loader of that code.
-[[clang::no_destroy]] std::set<std::pair<Object*, Loader*>> namedByCode;
+/// The objects that code names, each with the owner of that code.
+[[clang::no_destroy]] std::set<std::pair<Object*, MetadataOwner*>> namedByCode;
 
 void update(Ref& slot, RootSet::Visitor visit) {
   if (!isInImage(slot.get())) slot = visit(slot.get());
@@ -102,7 +102,7 @@ struct StackScanner {
 
 } // namespace
 
-void pinForCode(Object* object, Loader* owner) {
+void pinForCode(Object* object, MetadataOwner* owner) {
   if (isInImage(object)) return;
   std::unique_lock guard(listLock);
   if (!namedByCode.emplace(object, owner).second) return;

@@ -10,7 +10,9 @@
 #include "runtime/classes/Creation.h"
 #include "runtime/classes/Failure.h"
 #include "runtime/classes/Lookup.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/classes/Quiet.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/invoke/MemberName.h"
 #include "runtime/jdk/Traits.h"
@@ -27,11 +29,14 @@ constinit KnownMethod findMethodType{known::methodHandleNatives, "findMethodHand
     linkDynamicCall{known::methodHandleNatives, "linkCallSite"},
     linkPolymorphic{known::methodHandleNatives, "linkMethod"};
 
+constinit KnownClass bootstrapError{"java/lang/BootstrapMethodError"};
+constinit KnownMethod wrapInBootstrapError{bootstrapError, "<init>", "(Ljava/lang/Throwable;)V"};
+
 constinit Saved<MetaMap<std::string_view, Method*>> intrinsics{"method handle intrinsics"};
 std::mutex resultLock;
 
 Result<Object*> accessibleType(Class* from, std::string_view descriptor) {
-  Class* type = TRY(loadType(from->loader, descriptor));
+  Class* type = TRY(loadTypeFor(from, descriptor));
   if (!canAccessClass(from, type))
     return failLinkage("IllegalAccessError",
                        concat("failed to access class ", type->externalName(), " from class ", from->externalName()));
@@ -72,10 +77,9 @@ BasicType constantType(const ConstantPool& pool, unsigned index) {
 }
 
 /// Calls linkCallSite or linkDynamicConstant, which share their first parameters.
-template <class... Rest> Result<Object*> runBootstrap(Method* linker, Class* from, unsigned index, Rest... rest) {
+template <class... Rest> Result<Object*> callLinker(Method* linker, Class* from, unsigned index, Rest... rest) {
   // A constant that is its own bootstrap argument recurses without entering Java code.
-  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < Thread::current().realStackLimit)
-    return throwStackOverflow();
+  TRY(requireStack());
   std::vector<uint16_t> specifier = bootstrapSpecifier(from, index);
   Object* bootstrap = TRY(resolveConstant(from, specifier[0])).as<Object*>();
   NameAndType member = from->pool.member(index);
@@ -91,6 +95,14 @@ template <class... Rest> Result<Object*> runBootstrap(Method* linker, Class* fro
   return call<Object*>(linker, from->mirror(), bootstrap, name, type, arguments, rest...);
 }
 
+/// The library wraps what a bootstrap method throws, but a class loader or a security manager may throw before that.
+template <class... Rest> Result<Object*> runBootstrap(Method* linker, Class* from, unsigned index, Rest... rest) {
+  Result<Object*> linked = callLinker(linker, from, index, rest...);
+  if (linked.ok() || pendingExceptionIs("java/lang/Error")) return linked;
+  Object* cause = takePendingException();
+  return throwObject(TRY(construct(wrapInBootstrapError, cause)));
+}
+
 Result<Object*> makeConstant(Class* from, unsigned index) {
   ConstantTag tag = from->pool.tag(index);
   if (tag == ConstantTag::String) return internString(from->pool.text(index));
@@ -103,23 +115,23 @@ Result<Object*> resolveObjectConstant(Class* from, unsigned index) {
   PoolEntry& entry = from->entries[index];
   if (!__atomic_load_n(&entry.hasObject, __ATOMIC_ACQUIRE) && !entry.failed) {
     Result<Object*> constant = makeConstant(from, index);
-    if (!constant.ok() && !isLastingFailure()) return Thrown{};
-    std::lock_guard guard(resultLock);
-    if (!entry.hasObject && !entry.failed) {
-      if (!constant.ok()) return recordFailure(from, index);
-      entry.object.set(*constant);
-      __atomic_store_n(&entry.hasObject, true, __ATOMIC_RELEASE);
-    }
-    if (!constant.ok()) takePendingException();
+    if (constant.ok())
+      recordSuccess(entry, [&] {
+        entry.object.set(*constant);
+        __atomic_store_n(&entry.hasObject, true, __ATOMIC_RELEASE);
+      });
+    else
+      TRY(recordFailure(from, index));
   }
   if (entry.failed) return repeatFailure(failureOf(from, index));
   return entry.object.get();
 }
 
-void publish(CallSite& site, Object* invoker, Array* appendix) {
+void publish(Class* from, CallSite& site, Object* invoker, Array* appendix) {
   Method* method = methodOfMemberName(invoker);
   std::lock_guard guard(resultLock);
   if (site.invoker || site.error.get()) return;
+  unloading::keepAlive(from->owner, method->holder->owner);
   site.appendix.set(appendix->objectAt(0));
   __atomic_thread_fence(__ATOMIC_RELEASE);
   site.invoker = method;
@@ -174,20 +186,21 @@ Result<CallSite*> resolveCallSite(Method* from, unsigned bci) {
       }
       takePendingException();
     } else {
-      publish(site, *invoker, appendix);
+      publish(from->holder, site, *invoker, appendix);
     }
   }
   if (!site.invoker) return repeatFailure(site.error.get());
   return &site;
 }
 
-Method* intrinsicMethod(Method* declaration, std::string_view descriptor) {
+Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor) {
   constexpr std::pair<std::string_view, MethodKind> kKinds[] = {
       {"invokeBasic", MethodKind::InvokeBasic},         {"linkToStatic", MethodKind::LinkToStatic},
       {"linkToSpecial", MethodKind::LinkToSpecial},     {"linkToVirtual", MethodKind::LinkToVirtual},
       {"linkToInterface", MethodKind::LinkToInterface}, {"linkToNative", MethodKind::Native}};
   for (auto [name, kind] : kKinds) {
     if (name != declaration->name) continue;
+    TRY(metaspace::requireRoom(metaspace::User::Vm));
     std::string key = concat(name, erased(descriptor));
     std::lock_guard guard(resultLock);
     if (auto found = intrinsics->find(key); found != intrinsics->end()) return found->second;
@@ -211,7 +224,7 @@ Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* re
   PoolEntry& entry = from->entries[index];
   NameAndType member = from->pool.member(index);
   Method* declaration = TRY(linkMethod(from, referenced, member, use));
-  if (Method* intrinsic = intrinsicMethod(declaration, member.descriptor)) {
+  if (Method* intrinsic = TRY(intrinsicMethod(declaration, member.descriptor))) {
     entry.target = intrinsic;
     return CallTarget{.method = intrinsic};
   }
@@ -222,9 +235,13 @@ Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* re
     Object* invoker =
         TRY(call<Object*>(linkPolymorphic, from->mirror(), static_cast<int32_t>(ReferenceKind::InvokeVirtual),
                           referenced->mirror(), TRY(internString(member.name)), type, appendix));
-    auto* site = from->loader->arena.make<CallSite>();
-    publish(*site, invoker, appendix);
-    entry.target = site;
+    TRY(metaspace::requireRoom(metaspace::User::Vm));
+    recordSuccess(entry, [&] {
+      auto* site = from->owner->arena.make<CallSite>();
+      publish(from, *site, invoker, appendix);
+      __atomic_thread_fence(__ATOMIC_RELEASE);
+      entry.target = site;
+    });
   }
   auto* site = entry.as<CallSite>();
   return CallTarget{.method = site->invoker, .site = site};

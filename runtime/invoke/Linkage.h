@@ -9,7 +9,7 @@ namespace jaot {
 Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* referenced, Use use);
 
 /// The Method for invokeBasic or linkTo* with this descriptor; null if `declaration` is neither.
-Method* intrinsicMethod(Method* declaration, std::string_view descriptor);
+Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor);
 
 /// The bootstrap method's handle, and then its arguments, as constant-pool indices.
 std::vector<uint16_t> bootstrapSpecifier(Class* klass, unsigned dynamicIndex);

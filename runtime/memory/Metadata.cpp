@@ -1,8 +1,10 @@
 #include "runtime/memory/Metadata.h"
 
+#include "runtime/memory/FreeRanges.h"
 #include "runtime/vm/Options.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cerrno>
 #include <mutex>
@@ -21,13 +23,15 @@ struct NamedBlock {
   void* memory;
 };
 
-constexpr size_t kGranule = 16, kLargestExactSize = 512, kSizeClasses = 160;
+constexpr size_t kGranule = 16, kLargestExactSize = 512, kSizeClasses = 160, kSlab = 128 * kKiB;
 
 /// A block whose size is a multiple of this is aligned to it, so that no two arenas share one.
 constexpr size_t kArenaGranule = kKiB;
 constinit MetaPtr<void> arenaOwners[(kMetadataEnd - kMetadataBase) / kArenaGranule];
+std::atomic<size_t> bytesWithOwner = 0;
 
 void setOwnerOfRange(const void* start, size_t size, void* owner) {
+  bytesWithOwner += owner ? size : -size;
   std::fill_n(&arenaOwners[(reinterpret_cast<uintptr_t>(start) - kMetadataBase) / kArenaGranule], size / kArenaGranule,
               owner);
 }
@@ -45,6 +49,14 @@ Header& header() { return *reinterpret_cast<Header*>(kMetadataBase); }
 
 std::mutex spaceLock, arenaLock;
 std::recursive_mutex namedBlockLock;
+/// Negative if more of the saved blocks have been released.
+ptrdiff_t bytesInUse = 0;
+
+/// Whole granules that are free. This is not saved, so a VM that will be uses the free lists for them.
+FreeRanges& freeGranules() {
+  [[clang::no_destroy]] static FreeRanges ranges;
+  return ranges;
+}
 
 struct SizeClass {
   size_t index, size;
@@ -59,17 +71,22 @@ SizeClass sizeClassOf(size_t size) {
   return {kLargestExactSize / kGranule + 4 * (stepShift - 7) + (size >> stepShift) - 4, size};
 }
 
-uintptr_t takeFromTop(size_t size) {
-  if (size % kArenaGranule == 0) header().top = alignUp(header().top, kArenaGranule);
+uintptr_t takeLarge(size_t size) {
+  if (size % kArenaGranule == 0) {
+    if (uintptr_t block = freeGranules().take(size)) {
+      std::memset(reinterpret_cast<void*>(block), 0, size);
+      return block;
+    }
+    header().top = alignUp(header().top, kArenaGranule);
+  }
   if (size > kMetadataEnd - header().top) fatal("the metadata space is full");
   return std::exchange(header().top, header().top + size);
 }
 
 uintptr_t takeFromSlab(size_t size) {
-  constexpr size_t kSlab = 128 * kKiB;
   Header& space = header();
   if (size > space.slabEnd - space.slabTop) {
-    space.slabTop = takeFromTop(kSlab);
+    space.slabTop = takeLarge(kSlab);
     space.slabEnd = space.slabTop + kSlab;
   }
   return std::exchange(space.slabTop, space.slabTop + size);
@@ -99,18 +116,41 @@ void* metadata::allocate(size_t size) {
   SizeClass sizeClass = sizeClassOf(size);
   std::lock_guard guard(spaceLock);
   if (sizeClass.size > kMetadataEnd - kMetadataBase) fatal("the metadata space is full");
+  bytesInUse += sizeClass.size;
   if (FreeBlock* block = header().freeLists[sizeClass.index]) {
     header().freeLists[sizeClass.index] = block->next;
     return std::memset(block, 0, sizeClass.size);
   }
-  return reinterpret_cast<void*>(size <= kLargestExactSize ? takeFromSlab(sizeClass.size)
-                                                           : takeFromTop(sizeClass.size));
+  return reinterpret_cast<void*>(size <= kLargestExactSize ? takeFromSlab(sizeClass.size) : takeLarge(sizeClass.size));
 }
 
 void metadata::release(void* memory, size_t size) {
+  SizeClass sizeClass = sizeClassOf(size);
   std::lock_guard guard(spaceLock);
-  FreeBlock*& list = header().freeLists[sizeClassOf(size).index];
+  bytesInUse -= sizeClass.size;
+  if (sizeClass.size % kArenaGranule == 0 && !makingSnapshot)
+    return freeGranules().add(reinterpret_cast<uintptr_t>(memory), sizeClass.size);
+  FreeBlock*& list = header().freeLists[sizeClass.index];
   list = new (memory) FreeBlock{list};
+}
+
+bool metadata::hasRoom(size_t size, size_t reserve) {
+  size = sizeClassOf(size).size;
+  std::lock_guard guard(spaceLock);
+  size_t untouched = kMetadataEnd - header().top;
+  // Free granules may lie too scattered for large blocks, so some of the reserve must be in one piece.
+  return untouched + freeGranules().total() >= size + reserve &&
+         std::max(untouched, freeGranules().largest()) >= size + reserve / 2;
+}
+
+size_t metadata::allocatedBytes() {
+  std::lock_guard guard(spaceLock);
+  return std::max<ptrdiff_t>(bytesInUse, 0);
+}
+
+void metadata::trim() {
+  std::lock_guard guard(spaceLock);
+  freeGranules().discardPages(2 * kSlab);
 }
 
 std::string_view metadata::copy(std::string_view text) {
@@ -163,8 +203,10 @@ void* Arena::ownerOf(const void* metadata) {
   return granule < std::size(arenaOwners) ? arenaOwners[granule].get() : nullptr;
 }
 
+size_t Arena::ownedBytes() { return bytesWithOwner; }
+
 void Arena::releaseAll() {
-  setOwner(nullptr);
+  if (owner_) setOwner(nullptr);
   for (Chunk* next = std::exchange(*this, {}).chunks_; next;) {
     Chunk* chunk = std::exchange(next, next->next);
     metadata::release(chunk, chunk->size);

@@ -26,10 +26,17 @@ private:
 
 namespace metadata {
 
-/// Zeroed, 16-byte aligned memory. Thread-safe, and never a safepoint.
+/// Zeroed, 16-byte aligned memory. Thread-safe, and never a safepoint. See Metaspace.h for what keeps it from failing.
 void* allocate(size_t size);
 void release(void* memory, size_t size);
 std::string_view copy(std::string_view text);
+
+/// Whether a block of this size can be allocated, and leave so much free.
+bool hasRoom(size_t size, size_t reserve);
+/// What this process has allocated and not released.
+size_t allocatedBytes();
+/// Gives the system the larger runs of free pages.
+void trim();
 
 /// The block of this name, constructed on first use and found again in a restored VM.
 void* savedBlock(std::string_view name, size_t size, void (*construct)(void*));
@@ -71,7 +78,7 @@ private:
   T* block_ = nullptr;
 };
 
-/// Metadata that lives exactly as long as one class loader. Thread-safe.
+/// Metadata that is freed all at once. Thread-safe.
 class Arena {
 public:
   /// Zeroed, 8-byte aligned memory.
@@ -93,6 +100,8 @@ public:
   /// Makes `ownerOf` give this for all of the arena's memory. The owner is not saved with the VM.
   void setOwner(void* owner);
   static void* ownerOf(const void* metadata);
+  /// The memory of all the arenas that have an owner.
+  static size_t ownedBytes();
 
   /// The arena may lie in its own memory.
   void releaseAll();

@@ -3,6 +3,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/Reflection.h"
 #include "runtime/Strings.h"
+#include "runtime/classes/PackageAccess.h"
 #include "runtime/classes/Prepared.h"
 #include "runtime/classes/Resolution.h"
 #include "runtime/interpreter/Call.h"
@@ -43,12 +44,14 @@ Thrown throwClassNotFound(std::string_view name) {
   return throwObject(TRY(construct(newClassNotFound, TRY(newString(name)))));
 }
 
-Result<Mirror*> forName(Object* nameString, bool initialize, Object* loader, Mirror* /*caller*/) {
+Result<Mirror*> forName(Object* nameString, bool initialize, Object* classLoader, Mirror* caller) {
   if (!nameString) return throwNullPointer();
   std::string dotted = toModifiedUtf8(nameString), name = internalName(dotted);
   if (dotted.find('/') != std::string::npos) return throwClassNotFound(dotted);
-  Class* klass = isWellFormed(name) ? TRY(loadClassOrNull(loaderOf(loader), name)) : nullptr;
+  Loader* loader = TRY(admitLoader(classLoader));
+  Class* klass = isWellFormed(name) ? TRY(loadClassOrNull(loader, name)) : nullptr;
   if (!klass) return throwClassNotFound(name);
+  if (caller) TRY(checkPackageAccess(loader, caller->reflected.get(), klass));
   if (initialize && !klass->isArray()) TRY(initializeClass(klass));
   return klass->mirror();
 }
@@ -204,7 +207,7 @@ Result<Object*> reflectRecordComponent(Class* record, const MemberInfo& componen
   Object* object = TRY(heap::allocateInstance(componentClass));
   componentHolder.set(object, record->mirror());
   componentName.set(object, TRY(internString(component.name)));
-  componentType.set(object, TRY(loadType(record->loader, component.descriptor))->mirror());
+  componentType.set(object, TRY(loadTypeFor(record, component.descriptor))->mirror());
   if (Method* accessor = record->findMethod(component.name, concat("()", component.descriptor)))
     componentAccessor.set(object, TRY(reflectMethod(accessor)));
   componentSignature.set(object, TRY(genericSignature(record, component.attributes)));

@@ -10,7 +10,7 @@ namespace jaot {
 namespace {
 
 // The flags of MethodHandles.Lookup.ClassDefiner.
-constexpr int32_t kNestmate = 0x1, kHidden = 0x2, kHonorVmAnnotations = 0x8;
+constexpr int32_t kNestmate = 0x1, kHidden = 0x2, kStrong = 0x4, kHonorVmAnnotations = 0x8;
 
 constinit KnownClass bufferClass{"java/nio/Buffer"}, directivesClass{"java/lang/AssertionStatusDirectives"};
 constinit KnownField<int64_t> bufferAddress{bufferClass, "address"};
@@ -31,8 +31,9 @@ Result<Bytes> regionOf(Array* array, int32_t offset, int32_t length) {
 }
 
 Result<Mirror*> define(Object* loader, Object* name, Bytes bytes, Object* domain) {
+  Loader* admitted = TRY(admitLoader(loader));
   std::string internal = internalNameOrEmpty(name);
-  return TRY(defineClass({loaderOf(loader), internal, bytes, domain}))->mirror();
+  return TRY(defineClass({admitted, internal, bytes, domain}))->mirror();
 }
 
 Result<Mirror*> defineFromArray(Object* loader, Object* name, Array* bytes, int32_t offset, int32_t length,
@@ -59,9 +60,11 @@ Result<Mirror*> defineForLookup(Object* /*loader*/, Mirror* lookup, Object* name
                                   .bytes = region,
                                   .protectionDomain = domain,
                                   .isHidden = (flags & kHidden) != 0,
+                                  .isWeak = (flags & (kHidden | kStrong)) == kHidden,
                                   .nestHost = nestHost,
                                   .classData = classData,
                                   .isPrivileged = (flags & kHonorVmAnnotations) != 0}));
+  OwnerHold hold(klass->owner);
   TRY(initialize ? initializeClass(klass) : linkClass(klass));
   return klass->mirror();
 }
@@ -75,7 +78,8 @@ Result<Mirror*> findBootstrapClass(Object* name) {
 
 Mirror* findLoaded(Object* self, Object* name) {
   std::string internal = internalNameOrEmpty(name);
-  Class* klass = internal.empty() ? nullptr : findLoadedClass(loaderOf(self), internal);
+  Loader* loader = existingLoaderOf(self);
+  Class* klass = loader && !internal.empty() ? findLoadedClass(loader, internal) : nullptr;
   return klass ? klass->mirror() : nullptr;
 }
 

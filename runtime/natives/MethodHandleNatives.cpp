@@ -68,7 +68,7 @@ Result<> expand(Object* member) {
   if (!memberName.get(member)) memberName.set(member, TRY(internString(info.name)));
   if (!memberType.get(member))
     memberType.set(member, method ? TRY(newString(info.descriptor))
-                                  : TRY(loadType(field->holder->loader, info.descriptor))->mirror());
+                                  : TRY(loadTypeFor(field->holder, info.descriptor))->mirror());
   return {};
 }
 
@@ -117,7 +117,7 @@ Result<Object*> resolveMember(Object* member, Class* caller) {
       (use == Use::InvokeInterface && !referenced->isInterface()))
     return failLinkage("IncompatibleClassChangeError", concat("wrong kind of call for ", referenced->externalName()));
   Method* method = TRY(linkMethod(caller, referenced, {name, descriptor}, use));
-  if (findPolymorphicMethod(referenced, name)) method = intrinsicMethod(method, descriptor);
+  if (findPolymorphicMethod(referenced, name)) method = TRY(intrinsicMethod(method, descriptor));
   if (!method || name == "<clinit>") return failLinkage("NoSuchMethodError", "method resolution failed");
   TRY(setMethod(member, TRY(targetOf(caller, referenced, method, use)), referenced));
   return member;

@@ -13,7 +13,7 @@ std::string textOrEmpty(Object* string) { return string ? toModifiedUtf8(string)
 
 Result<Module*> definedModule(Object* object, std::string_view role) {
   if (!object) return throwNew("java/lang/NullPointerException", concat(role, " is null"));
-  Module* module = moduleOf(object);
+  Module* module = TRY(moduleOf(object));
   if (!module) return throwIllegalArgument(concat(role, " is not valid"));
   return module;
 }

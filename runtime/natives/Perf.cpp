@@ -1,4 +1,5 @@
 #include "runtime/Exceptions.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/jni/Functions.h"
 #include "runtime/natives/Builtin.h"
 #include "runtime/threads/Futex.h"
@@ -14,6 +15,7 @@ namespace {
 
 Result<Object*> createLong(Object* /*perf*/, Object* name, int32_t /*variability*/, int32_t /*units*/, int64_t value) {
   if (!name) return throwNullPointer();
+  TRY(metaspace::requireRoom(metaspace::User::Vm));
   return jni::newDirectBuffer(new (metadata::allocate(sizeof value)) int64_t(value), sizeof value);
 }
 
@@ -22,6 +24,8 @@ Result<Object*> createByteArray(Object* /*perf*/, Object* name, int32_t /*variab
   if (!name || !value) return throwNullPointer();
   if (maxLength < 0) return throwIllegalArgument();
   size_t size = size_t{1} + maxLength;
+  metaspace::Reservation reservation(size);
+  TRY(metaspace::requireRoom(metaspace::User::Vm));
   void* memory = metadata::allocate(size);
   std::memcpy(memory, value->data<char>(), std::min(value->length, maxLength));
   return jni::newDirectBuffer(memory, static_cast<int64_t>(size));

@@ -1,0 +1,60 @@
+// options: -Xmx16m
+// stress: 1000000
+import java.lang.reflect.Method;
+
+/** The VM first needs a class of the library when the stack or the heap has no room. */
+public class FirstErrorsAtTheLimits {
+    static final RuntimeException BROKEN = new IllegalStateException();
+
+    static class Early { static int value; static { if (BROKEN != null) throw BROKEN; } }
+
+    static int recurse() {
+        try {
+            return recurse();
+        } catch (StackOverflowError e) {
+            return Early.value;
+        }
+    }
+
+    static Object[] ballast;
+
+    static void fillHeap() {
+        for (int length = 1 << 16; length > 0; length /= 16) {
+            try {
+                while (true) {
+                    Object[] more = new Object[length];
+                    more[0] = ballast;
+                    ballast = more;
+                }
+            } catch (OutOfMemoryError e) {
+                continue;
+            }
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        Class.forName("FirstErrorsAtTheLimits$Early", false, FirstErrorsAtTheLimits.class.getClassLoader());
+        try {
+            recurse();
+        } catch (LinkageError e) {
+            System.out.println("survived the stack's end");
+        }
+
+        // Each of these has the VM make an instance of a class that has not been loaded.
+        Method method = FirstErrorsAtTheLimits.class.getMethod("main", String[].class);
+        Runnable[] uses = {Point.class::getRecordComponents, method::getParameters, BROKEN::getStackTrace};
+        Point.class.isRecord();
+        fillHeap();
+        for (Runnable use : uses) {
+            try {
+                use.run();
+            } catch (OutOfMemoryError | LinkageError e) {
+                continue;
+            }
+        }
+        ballast = null;
+        System.out.println("survived a full heap");
+    }
+
+    record Point(int x) {}
+}
