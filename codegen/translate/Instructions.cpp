@@ -4,7 +4,7 @@
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/TypeTests.h"
-#include "runtime/Exceptions.h"
+#include "runtime/classes/Quiet.h"
 #include "runtime/code/Jit.h"
 
 namespace jaot::codegen {
@@ -33,10 +33,7 @@ BasicType typeOfConstant(const ConstantPool& pool, unsigned index) {
 
 /// Null if the class would have too many dimensions, or there is no memory for it.
 Class* peekArrayClass(Class* component) {
-  Result<Class*> arrayClass = arrayClassOf(component);
-  if (arrayClass.ok()) return *arrayClass;
-  takePendingException();
-  return nullptr;
+  return quietly([&] { return arrayClassOf(component); }).value_or(nullptr);
 }
 
 } // namespace
