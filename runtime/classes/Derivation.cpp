@@ -153,7 +153,7 @@ size_t chargeOf(const Candidate& candidate, bool isOwnersFirst) {
   constexpr size_t kSmallestOwner = 2 * kKiB;
   if (candidate.isFromImage) return 0;
   size_t bytes = sizeof(Class) + candidate.file.poolOffsets.size() * sizeof(PoolEntry);
-  for (const MethodInfo& method : candidate.file.methods) bytes += sizeof(Method) + method.code.length;
+  for (const MethodInfo& method : candidate.file.methods) bytes += sizeof(MethodInfo) + method.code.length;
   return isOwnersFirst ? std::max(bytes, kSmallestOwner) : bytes;
 }
 
@@ -247,14 +247,14 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
 /// Kept out of line, so that the frames of loading a long chain of supertypes stay small.
 [[gnu::noinline]] Result<Class*> admit(const Candidate& candidate) {
   Loader* loader = candidate.definition.loader;
-  Module* module = moduleOfPackage(loader, packageOf(candidate.name));
-  TRY(check(candidate, module));
-
   bool ownsItself = candidate.definition.isWeak && !makingSnapshot;
   if (ownsItself || loader->isCollectable) unloading::collectIfGrown();
   size_t charge = chargeOf(candidate, ownsItself || (loader->isCollectable && !loader->chargedBytes));
   metaspace::Reservation reservation(metadataBytesOf(candidate));
   TRY(metaspace::requireRoom(candidate.isFromImage ? metaspace::User::Vm : metaspace::User::Program, charge));
+
+  Module* module = moduleOfPackage(loader, packageOf(candidate.name));
+  TRY(check(candidate, module));
 
   OwnerHold owner(ownsItself ? unloading::makeCollectable(MetadataOwner::make()) : loader);
   Class* klass = TRY(build(candidate, module, owner.get()));

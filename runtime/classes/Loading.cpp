@@ -265,7 +265,7 @@ Result<Class*> defineClass(const Definition& definition) {
 }
 
 void forEachClass(FunctionRef<void(Class*)> visit) {
-  unloading::Pause pause;
+  unloading::Pause pause{unloading::Pause::AtOnce{}};
   std::vector<Class*> classes;
   {
     std::lock_guard guard(tableLock);

@@ -23,7 +23,7 @@ namespace {
 
 std::mutex ownerLock, reachedLock;
 [[clang::no_destroy]] constinit std::vector<MetadataOwner*> collectable;
-std::atomic<unsigned> pauses = 0;
+std::atomic<unsigned> pauses = 0, waitingCollectors = 0;
 
 /// The metadata of collectable owners after the last collection.
 std::atomic<size_t> survivingBytes = 0;
@@ -39,6 +39,11 @@ constexpr auto isDeadMetadata = [](const void* metadata) {
 };
 
 bool hasCandidates() { return Arena::ownedBytes(); }
+
+void waitBriefly() {
+  constexpr unsigned kMicroseconds = 1000;
+  Thread::current().blocking([] { usleep(kMicroseconds); });
+}
 
 /// Needs the lock.
 bool keepsAlive(const MetadataOwner* user, const MetadataOwner* used) {
@@ -106,29 +111,33 @@ MetadataOwner* ownerForCode(const Method* method, std::span<const void* const> n
   return owner;
 }
 
-Pause::Pause() { ++pauses; }
+Pause::Pause() {
+  while (waitingCollectors) waitBriefly();
+  ++pauses;
+}
+
+Pause::Pause(AtOnce) { ++pauses; }
 Pause::~Pause() { --pauses; }
 
 void collectIfGrown() {
   // A full collection takes time in proportion to the heap and the metadata that survive it.
   constexpr size_t kLeastGrowth = 8 * kMiB;
-  if (!isPossible()) return;
   size_t before = survivingBytes, now = Arena::ownedBytes();
   if (now < before + std::max({kLeastGrowth, before, heap::usedBytesAfterLastCollection() / 4})) return;
-  if (survivingBytes.compare_exchange_strong(before, now)) heap::collectForMetadata(/*clearsSoftReferences=*/false);
+  if (survivingBytes.compare_exchange_strong(before, now)) collect(/*clearsSoftReferences=*/false);
 }
 
 void collect(bool clearsSoftReferences) {
   // A thread in a Pause may in turn be waiting for this one.
-  constexpr unsigned kMostWaits = 400, kMicrosecondsPerWait = 5000;
+  constexpr unsigned kMostWaits = 2000;
+  ++waitingCollectors;
   for (unsigned waits = 0; waits < kMostWaits && hasCandidates(); ++waits) {
-    if (!pauses) {
-      uint64_t before = collections;
-      heap::collectForMetadata(clearsSoftReferences);
-      if (collections != before) return;
-    }
-    Thread::current().blocking([] { usleep(kMicrosecondsPerWait); });
+    uint64_t before = collections;
+    if (!pauses) heap::collectForMetadata(clearsSoftReferences);
+    if (collections != before) break;
+    waitBriefly();
   }
+  --waitingCollectors;
 }
 
 bool isPossible() { return !pauses && hasCandidates(); }

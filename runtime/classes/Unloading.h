@@ -21,7 +21,10 @@ MetadataOwner* ownerForCode(const Method* method, std::span<const void* const> n
 
 /// While one exists nothing is unloaded, so its maker may hold pointers to any metadata across safepoints.
 struct Pause {
+  /// Lets a thread that is waiting to unload go first, and so may be a safepoint.
   Pause();
+  struct AtOnce {};
+  explicit Pause(AtOnce);
   ~Pause();
   Pause(const Pause&) = delete;
   Pause& operator=(const Pause&) = delete;

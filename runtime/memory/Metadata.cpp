@@ -83,11 +83,17 @@ uintptr_t takeLarge(size_t size) {
   return std::exchange(header().top, header().top + size);
 }
 
+size_t largestGap() {
+  std::lock_guard guard(spaceLock);
+  return freeGranules().largest();
+}
+
 uintptr_t takeFromSlab(size_t size) {
   Header& space = header();
   if (size > space.slabEnd - space.slabTop) {
-    space.slabTop = takeLarge(kSlab);
-    space.slabEnd = space.slabTop + kSlab;
+    size_t gap = freeGranules().largest(), slab = gap ? std::min(gap, kSlab) : kSlab;
+    space.slabTop = takeLarge(slab);
+    space.slabEnd = space.slabTop + slab;
   }
   return std::exchange(space.slabTop, space.slabTop + size);
 }
@@ -138,9 +144,10 @@ bool metadata::hasRoom(size_t size, size_t reserve) {
   size = sizeClassOf(size).size;
   std::lock_guard guard(spaceLock);
   size_t untouched = kMetadataEnd - header().top;
-  // Free granules may lie too scattered for large blocks, so some of the reserve must be in one piece.
-  return untouched + freeGranules().total() >= size + reserve &&
-         std::max(untouched, freeGranules().largest()) >= size + reserve / 2;
+  if (untouched + freeGranules().total() < size + reserve) return false;
+  // Free granules may lie too scattered for large blocks, so some of the reserve must stay in one piece.
+  size_t largest = freeGranules().largest();
+  return std::max(untouched, largest) >= size + reserve / 2 || (largest >= size && untouched >= reserve / 4);
 }
 
 size_t metadata::allocatedBytes() {
@@ -150,7 +157,9 @@ size_t metadata::allocatedBytes() {
 
 void metadata::trim() {
   std::lock_guard guard(spaceLock);
-  freeGranules().discardPages(2 * kSlab);
+  // A program that keeps dropping classes would soon need that much again.
+  constexpr size_t kKept = 16 * kMiB;
+  if (freeGranules().total() > kKept) freeGranules().discardPages(2 * kSlab);
 }
 
 std::string_view metadata::copy(std::string_view text) {
@@ -171,26 +180,32 @@ void* metadata::savedBlock(std::string_view name, size_t size, void (*construct)
 
 struct Arena::Chunk {
   Chunk* next;
-  size_t size;
+  /// The second includes the chunks that follow.
+  uint32_t size, totalSize;
 };
 
 void* Arena::allocate(size_t size) {
-  // Most loaders define one small class, so chunks start small. Shelves must span many windows to be of use.
+  // Shelves must span many windows to be of use.
   constexpr size_t kFirstChunk = 2 * kKiB;
   const size_t largestChunk = makingSnapshot ? 192 * kKiB : 64 * kKiB;
   size = alignUp(size, 8);
   std::lock_guard guard(arenaLock);
-  if (size >= static_cast<size_t>(end_ - next_)) {
-    size_t usual = chunks_ ? std::clamp(chunks_->size * 2, kFirstChunk, largestChunk) : kFirstChunk;
-    bool standsAlone = size > usual / 4;
-    size_t chunkSize = standsAlone ? alignUp(size + sizeof(Chunk), kArenaGranule) : usual;
-    chunks_ = new (metadata::allocate(chunkSize)) Chunk{chunks_, chunkSize};
-    if (owner_) setOwnerOfRange(chunks_, chunkSize, owner_);
-    if (standsAlone) return chunks_ + 1;
-    next_ = reinterpret_cast<char*>(chunks_ + 1);
-    end_ = reinterpret_cast<char*>(chunks_) + chunkSize;
+  if (size < static_cast<size_t>(end_ - next_)) return std::exchange(next_, next_ + size);
+
+  // Owners can be many, and most have one small class, so their arenas grow slowly.
+  uint32_t total = chunks_ ? chunks_->totalSize : 0;
+  size_t usual = std::min(owner_ ? total / 2 : total + kFirstChunk, largestChunk);
+  // Gaps between surviving arenas are filled before the space grows.
+  if (size_t gap = std::bit_floor(largestGap()); gap >= size + sizeof(Chunk)) usual = std::min(usual, gap);
+  uint32_t chunkSize = sizeClassOf(alignUp(size > usual / 4 ? size + sizeof(Chunk) : usual, kArenaGranule)).size;
+  chunks_ = new (metadata::allocate(chunkSize)) Chunk{chunks_, chunkSize, total + chunkSize};
+  if (owner_) setOwnerOfRange(chunks_, chunkSize, owner_);
+  char *block = reinterpret_cast<char*>(chunks_ + 1), *end = reinterpret_cast<char*>(chunks_) + chunkSize;
+  if (end - (block + size) > end_ - next_) {
+    next_ = block + size;
+    end_ = end;
   }
-  return std::exchange(next_, next_ + size);
+  return block;
 }
 
 void Arena::setOwner(void* owner) {

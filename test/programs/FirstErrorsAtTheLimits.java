@@ -1,7 +1,5 @@
 // options: -Xmx16m
 // stress: 1000000
-import java.lang.reflect.Method;
-
 /** The VM first needs a class of the library when the stack or the heap has no room. */
 public class FirstErrorsAtTheLimits {
     static final RuntimeException BROKEN = new IllegalStateException();
@@ -32,6 +30,14 @@ public class FirstErrorsAtTheLimits {
         }
     }
 
+    static void listComponents(Class<?> type) {
+        try {
+            type.getRecordComponents();
+        } catch (OutOfMemoryError e) {
+            ballast = null;
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         Class.forName("FirstErrorsAtTheLimits$Early", false, FirstErrorsAtTheLimits.class.getClassLoader());
         try {
@@ -40,18 +46,12 @@ public class FirstErrorsAtTheLimits {
             System.out.println("survived the stack's end");
         }
 
-        // Each of these has the VM make an instance of a class that has not been loaded.
-        Method method = FirstErrorsAtTheLimits.class.getMethod("main", String[].class);
-        Runnable[] uses = {Point.class::getRecordComponents, method::getParameters, BROKEN::getStackTrace};
-        Point.class.isRecord();
+        // With references resolved beforehand, the VM is the first to want memory: for the class RecordComponent.
+        listComponents(Object.class);
+        Class<?> record = Point.class;
+        record.isRecord();
         fillHeap();
-        for (Runnable use : uses) {
-            try {
-                use.run();
-            } catch (OutOfMemoryError | LinkageError e) {
-                continue;
-            }
-        }
+        listComponents(record);
         ballast = null;
         System.out.println("survived a full heap");
     }

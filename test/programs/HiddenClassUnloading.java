@@ -10,14 +10,15 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 
 /** A weak hidden class goes while its loader stays, and a definition that fails leaves nothing. */
 public class HiddenClassUnloading {
-    public static class Template implements IntUnaryOperator {
+    public interface Step { int apply(int value); }
+
+    public static class Template implements Step {
         static int calls;
 
-        public int applyAsInt(int value) { return value * 3 + 1; }
+        public int apply(int value) { return value * 3 + 1; }
 
         public static int count() { return ++calls; }
 
@@ -73,15 +74,15 @@ public class HiddenClassUnloading {
         return new WeakReference<>(hidden);
     }
 
-    static int apply(IntUnaryOperator operator, int value) { return operator.applyAsInt(value); }
+    static int apply(Step step, int value) { return step.apply(value); }
 
     /** The code of `apply` outlives each class that is inlined into it. */
     static WeakReference<Class<?>> useInHotCode() throws Exception {
-        var operator = (IntUnaryOperator) define().lookupClass().getConstructor().newInstance();
+        Step step = (Step) define().lookupClass().getConstructor().newInstance();
         int value = 0;
-        for (int i = 0; i < 300_000; i++) value = apply(operator, value);
+        for (int i = 0; i < 300_000; i++) value = apply(step, value);
         System.out.println(value);
-        return new WeakReference<>(operator.getClass());
+        return new WeakReference<>(step.getClass());
     }
 
     static long survivors(List<WeakReference<Class<?>>> classes) {
@@ -125,6 +126,13 @@ public class HiddenClassUnloading {
 
     public static void main(String[] args) throws Throwable {
         template = read("Template");
+        List<WeakReference<Class<?>>> classes = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            classes.add(useInHotCode());
+            collect();
+        }
+        System.out.println("unloaded from hot code: " + (survivors(classes.subList(0, 2)) == 0));
+
         for (String wish : List.of("instance", "array", "nestmate", "loader", "handle")) {
             WeakReference<Class<?>> hidden = use(wish);
             collect();
@@ -133,15 +141,9 @@ public class HiddenClassUnloading {
         System.out.println((int) ((MethodHandle) kept).invokeExact());
         define().lookupClass().getMethod("runAlone").invoke(null);
 
-        List<WeakReference<Class<?>>> classes = new ArrayList<>();
+        classes.clear();
         for (int i = 0; i < 300; i++) classes.add(use("nothing"));
         System.out.println("nearly all unloaded: " + (survivors(classes) < 10));
-        classes.clear();
-        for (int i = 0; i < 4; i++) {
-            classes.add(useInHotCode());
-            collect();
-        }
-        System.out.println("unloaded from hot code: " + (survivors(classes.subList(0, 2)) == 0));
         dropHandles();
 
         Loader loader = new Loader();

@@ -1,5 +1,4 @@
-// options: -Djava.security.manager=allow
-// last release: 21
+// last release: 17
 import java.io.InputStream;
 import java.security.Permission;
 import java.security.ProtectionDomain;
