@@ -172,12 +172,16 @@ void runCompiler() {
     return failToStart();
   }
   while (true) {
-    CompileRequest request;
     thread.blocking([&] {
       std::unique_lock guard(state().lock);
       state().hasWork.wait(guard, [] { return !state().queue.empty(); });
-      request = chooseRequest();
     });
+    std::unique_lock guard(state().lock);
+    // Unloading drops requests.
+    if (state().queue.empty()) continue;
+    CompileRequest request = chooseRequest();
+    guard.unlock();
+    OwnerHold hold(request.method->holder->owner);
     Checked<CompiledCode*> code = compiler->compile(request);
     announceCompilation(request, code);
     if (vmOptions.forcesHotCode && !code.ok() && code.error().message != kTooLargeToCompile &&
@@ -204,6 +208,7 @@ void ask(Place place, Effort effort, uint32_t loss) {
 }
 
 void compileAndWait(Place place) {
+  OwnerHold hold(place.first->holder->owner);
   Thread::current().blocking([&] {
     std::unique_lock guard(state().lock);
     const Method* method = place.first;
@@ -376,14 +381,12 @@ bool hasExitedAt(const Method* method, unsigned bci) {
   return state().exits.contains({method, bci});
 }
 
-void forEachQueued(FunctionRef<void(const Method*)> visit) {
-  std::lock_guard guard(state().lock);
-  for (const auto& [place, request] : state().queue) visit(place.first);
-}
-
 void forget(FunctionRef<bool(const void*)> isDead) {
   std::lock_guard guard(state().lock);
   std::erase_if(state().loops, [&](const auto& entry) { return isDead(entry.first); });
+  for (auto& [method, loops] : state().loops)
+    std::erase_if(loops.code, [&](const auto& entry) { return isDead(entry.second); });
+  std::erase_if(state().queue, [&](const auto& entry) { return isDead(entry.first.first); });
   std::erase_if(state().exits, [&](Place place) { return isDead(place.first); });
   codeSpace::release(isDead);
 }

@@ -71,8 +71,7 @@ private:
     ExitFrame::Registers registers = exit.registers;
     for (const FrameLink* link = &exit.link; isCompiledCode(link->returnAddress);) {
       auto [code, site] = findReturnSite(link->returnAddress);
-      // Code keeps alive what it has inlined.
-      visitor_.visitMethod(code->method);
+      visitor_.visitCode(code);
       link = locate(link->callerLink);
       Bytes map = code->liveMaps[site->liveMap];
       for (unsigned live = map[0]; live; live &= live - 1) visitor_.visitWords({&registers[std::countr_zero(live)], 1});

@@ -14,6 +14,7 @@
 
 namespace jaot {
 
+struct CompiledCode;
 struct Method;
 
 /// The stack of a stopped thread, or one that no thread is running on.
@@ -31,8 +32,9 @@ public:
   virtual void visitWords(std::span<const uint64_t> /*words*/) {}
   /// It may be a compressed reference.
   virtual void visitCell(uint32_t /*bits*/) {}
-  /// The method has a frame.
+  /// One of these is told of each frame.
   virtual void visitMethod(const Method* /*method*/) {}
+  virtual void visitCode(const CompiledCode* /*code*/) {}
 
 protected:
   ~StackVisitor() = default;

@@ -1,8 +1,10 @@
 #include "runtime/memory/Metadata.h"
 
+#include "runtime/memory/FreeRanges.h"
 #include "runtime/vm/Options.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <mutex>
 #include <sys/mman.h>
@@ -20,13 +22,15 @@ struct NamedBlock {
   void* memory;
 };
 
-constexpr size_t kGranule = 16, kLargestExactSize = 512, kSizeClasses = 160;
+constexpr size_t kGranule = 16, kLargestExactSize = 512, kSizeClasses = 160, kSlab = 128 * kKiB;
 
 /// A block whose size is a multiple of this is aligned to it, so that no two arenas share one.
 constexpr size_t kArenaGranule = kKiB;
 constinit MetaPtr<void> arenaOwners[(kMetadataEnd - kMetadataBase) / kArenaGranule];
+std::atomic<size_t> bytesWithOwner = 0;
 
 void setOwnerOfRange(const void* start, size_t size, void* owner) {
+  bytesWithOwner += owner ? size : -size;
   std::fill_n(&arenaOwners[(reinterpret_cast<uintptr_t>(start) - kMetadataBase) / kArenaGranule], size / kArenaGranule,
               owner);
 }
@@ -44,6 +48,14 @@ Header& header() { return *reinterpret_cast<Header*>(kMetadataBase); }
 
 std::mutex spaceLock, arenaLock;
 std::recursive_mutex namedBlockLock;
+/// Negative if more of the saved blocks have been released.
+ptrdiff_t bytesInUse = 0;
+
+/// Whole granules that are free. This is not saved, so a VM that will be uses the free lists for them.
+FreeRanges& freeGranules() {
+  [[clang::no_destroy]] static FreeRanges ranges;
+  return ranges;
+}
 
 struct SizeClass {
   size_t index, size;
@@ -66,19 +78,30 @@ void commitUpTo(uintptr_t end) {
   commitSpaceOrDie(start, committedEnd - start);
 }
 
-uintptr_t takeFromTop(size_t size) {
-  if (size % kArenaGranule == 0) header().top = alignUp(header().top, kArenaGranule);
+uintptr_t takeLarge(size_t size) {
+  if (size % kArenaGranule == 0) {
+    if (uintptr_t block = freeGranules().take(size)) {
+      std::memset(reinterpret_cast<void*>(block), 0, size);
+      return block;
+    }
+    header().top = alignUp(header().top, kArenaGranule);
+  }
   if (size > kMetadataEnd - header().top) fatal("the metadata space is full");
   commitUpTo(header().top + size);
   return std::exchange(header().top, header().top + size);
 }
 
+size_t largestGap() {
+  std::lock_guard guard(spaceLock);
+  return freeGranules().largest();
+}
+
 uintptr_t takeFromSlab(size_t size) {
-  constexpr size_t kSlab = 128 * kKiB;
   Header& space = header();
   if (size > space.slabEnd - space.slabTop) {
-    space.slabTop = takeFromTop(kSlab);
-    space.slabEnd = space.slabTop + kSlab;
+    size_t gap = freeGranules().largest(), slab = gap ? std::min(gap, kSlab) : kSlab;
+    space.slabTop = takeLarge(slab);
+    space.slabEnd = space.slabTop + slab;
   }
   return std::exchange(space.slabTop, space.slabTop + size);
 }
@@ -98,18 +121,44 @@ void* metadata::allocate(size_t size) {
   SizeClass sizeClass = sizeClassOf(size);
   std::lock_guard guard(spaceLock);
   if (sizeClass.size > kMetadataEnd - kMetadataBase) fatal("the metadata space is full");
+  bytesInUse += sizeClass.size;
   if (FreeBlock* block = header().freeLists[sizeClass.index]) {
     header().freeLists[sizeClass.index] = block->next;
     return std::memset(block, 0, sizeClass.size);
   }
-  return reinterpret_cast<void*>(size <= kLargestExactSize ? takeFromSlab(sizeClass.size)
-                                                           : takeFromTop(sizeClass.size));
+  return reinterpret_cast<void*>(size <= kLargestExactSize ? takeFromSlab(sizeClass.size) : takeLarge(sizeClass.size));
 }
 
 void metadata::release(void* memory, size_t size) {
+  SizeClass sizeClass = sizeClassOf(size);
   std::lock_guard guard(spaceLock);
-  FreeBlock*& list = header().freeLists[sizeClassOf(size).index];
+  bytesInUse -= sizeClass.size;
+  if (sizeClass.size % kArenaGranule == 0 && !makingSnapshot)
+    return freeGranules().add(reinterpret_cast<uintptr_t>(memory), sizeClass.size);
+  FreeBlock*& list = header().freeLists[sizeClass.index];
   list = new (memory) FreeBlock{list};
+}
+
+bool metadata::hasRoom(size_t size, size_t reserve) {
+  size = sizeClassOf(size).size;
+  std::lock_guard guard(spaceLock);
+  size_t untouched = kMetadataEnd - header().top;
+  if (untouched + freeGranules().total() < size + reserve) return false;
+  // Free granules may lie too scattered for large blocks, so some of the reserve must stay in one piece.
+  size_t largest = freeGranules().largest();
+  return std::max(untouched, largest) >= size + reserve / 2 || (largest >= size && untouched >= reserve / 4);
+}
+
+size_t metadata::allocatedBytes() {
+  std::lock_guard guard(spaceLock);
+  return std::max<ptrdiff_t>(bytesInUse, 0);
+}
+
+void metadata::trim() {
+  std::lock_guard guard(spaceLock);
+  // A program that keeps dropping classes would soon need that much again.
+  constexpr size_t kKept = 16 * kMiB;
+  if (freeGranules().total() > kKept) freeGranules().discardPages(2 * kSlab);
 }
 
 std::string_view metadata::copy(std::string_view text) {
@@ -130,26 +179,32 @@ void* metadata::savedBlock(std::string_view name, size_t size, void (*construct)
 
 struct Arena::Chunk {
   Chunk* next;
-  size_t size;
+  /// The second includes the chunks that follow.
+  uint32_t size, totalSize;
 };
 
 void* Arena::allocate(size_t size) {
-  // Most loaders define one small class, so chunks start small. Shelves must span many windows to be of use.
+  // Shelves must span many windows to be of use.
   constexpr size_t kFirstChunk = 2 * kKiB;
   const size_t largestChunk = makingSnapshot ? 192 * kKiB : 64 * kKiB;
   size = alignUp(size, 8);
   std::lock_guard guard(arenaLock);
-  if (size >= static_cast<size_t>(end_ - next_)) {
-    size_t usual = chunks_ ? std::clamp(chunks_->size * 2, kFirstChunk, largestChunk) : kFirstChunk;
-    bool standsAlone = size > usual / 4;
-    size_t chunkSize = standsAlone ? alignUp(size + sizeof(Chunk), kArenaGranule) : usual;
-    chunks_ = new (metadata::allocate(chunkSize)) Chunk{chunks_, chunkSize};
-    if (owner_) setOwnerOfRange(chunks_, chunkSize, owner_);
-    if (standsAlone) return chunks_ + 1;
-    next_ = reinterpret_cast<char*>(chunks_ + 1);
-    end_ = reinterpret_cast<char*>(chunks_) + chunkSize;
+  if (size < static_cast<size_t>(end_ - next_)) return std::exchange(next_, next_ + size);
+
+  // Owners can be many, and most have one small class, so their arenas grow slowly.
+  uint32_t total = chunks_ ? chunks_->totalSize : 0;
+  size_t usual = std::min(owner_ ? total / 2 : total + kFirstChunk, largestChunk);
+  // Gaps between surviving arenas are filled before the space grows.
+  if (size_t gap = std::bit_floor(largestGap()); gap >= size + sizeof(Chunk)) usual = std::min(usual, gap);
+  uint32_t chunkSize = sizeClassOf(alignUp(size > usual / 4 ? size + sizeof(Chunk) : usual, kArenaGranule)).size;
+  chunks_ = new (metadata::allocate(chunkSize)) Chunk{chunks_, chunkSize, total + chunkSize};
+  if (owner_) setOwnerOfRange(chunks_, chunkSize, owner_);
+  char *block = reinterpret_cast<char*>(chunks_ + 1), *end = reinterpret_cast<char*>(chunks_) + chunkSize;
+  if (end - (block + size) > end_ - next_) {
+    next_ = block + size;
+    end_ = end;
   }
-  return std::exchange(next_, next_ + size);
+  return block;
 }
 
 void Arena::setOwner(void* owner) {
@@ -162,8 +217,10 @@ void* Arena::ownerOf(const void* metadata) {
   return granule < std::size(arenaOwners) ? arenaOwners[granule].get() : nullptr;
 }
 
+size_t Arena::ownedBytes() { return bytesWithOwner; }
+
 void Arena::releaseAll() {
-  setOwner(nullptr);
+  if (owner_) setOwner(nullptr);
   for (Chunk* next = std::exchange(*this, {}).chunks_; next;) {
     Chunk* chunk = std::exchange(next, next->next);
     metadata::release(chunk, chunk->size);
