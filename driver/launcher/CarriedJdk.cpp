@@ -1,11 +1,13 @@
 #include "driver/launcher/CarriedJdk.h"
 
 #include "driver/common/Messages.h"
+#include "driver/launcher/Libraries.h"
 #include "driver/launcher/Unpacking.h"
 #include "frontend/ModuleImage.h"
 #include "runtime/code/Compiler.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <dlfcn.h>
 #include <mutex>
 #include <set>
@@ -38,21 +40,23 @@ void noteMissedModule(std::string_view module) {
 }
 
 Compiler* loadCompiler() {
-  void* library = dlopen(kEmbeddedCompiler, RTLD_LAZY);
-  void* factory = library ? dlsym(library, kCompilerFactory) : nullptr;
-  if (factory) return reinterpret_cast<Compiler* (*)()>(factory)();
-  reportError(failure("cannot load the compiler: ", dlerror(), "; going on without it"));
+  Checked<void*> library = openLibrary(*find(kEmbeddedCompiler).file, RTLD_LAZY);
+  if (library.ok()) return reinterpret_cast<Compiler* (*)()>(dlsym(*library, kCompilerFactory))();
+  // The JIT asks again, and memory may be free by then.
+  static bool hasReported = false;
+  if (errno != ENOMEM && !std::exchange(hasReported, true))
+    reportError(failure("cannot load the compiler: ", library.error().message, "; going on without it"));
   return nullptr;
 }
 
 } // namespace
 
-void useCarriedJdk(const PackageIndex& index, int executable) {
+void useCarriedJdk(const PackageIndex& index) {
   moduleImage = find(kEmbeddedModuleImage).file;
   carriedModules = textAt(index.modules);
   host.javaHome = kEmbeddedJdk;
   host.release = index.release;
-  host.moduleImage = viewOfImage(*moduleImage, executable);
+  host.moduleImage = viewOfImage(*moduleImage);
   host.unpackModules = unpackModules;
   host.openLibrary = [](const char* path) { return dlopen(path, RTLD_LAZY); };
   if (!carriedModules.empty()) host.missedModule = noteMissedModule;

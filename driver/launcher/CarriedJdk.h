@@ -5,7 +5,7 @@
 
 namespace jaot::embedded {
 
-/// Makes it the VM's `host`. `executable` is this program's descriptor.
-void useCarriedJdk(const PackageIndex& index, int executable);
+/// Makes it the VM's `host`.
+void useCarriedJdk(const PackageIndex& index);
 
 } // namespace jaot::embedded

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <climits>
 #include <elf.h>
+#include <fcntl.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -15,6 +16,10 @@ asm(".pushsection .jaot.code, \"ax\"; .quad 0; .section .jaot.package, \"a\"; .q
 namespace jaot::embedded {
 namespace {
 
+constexpr const char* kExecutablePath = "/proc/self/exe";
+
+constinit int descriptor = -1;
+constinit struct stat executableStatus = {};
 constinit Bytes package;
 constinit off_t packagePosition = 0;
 constinit std::span<const EmbeddedFile> table;
@@ -46,7 +51,14 @@ private:
 
 } // namespace
 
-Checked<const PackageIndex*> openPackage(int descriptor) {
+Checked<const PackageIndex*> openPackage() {
+  descriptor = open(kExecutablePath, O_RDONLY | O_CLOEXEC);
+  // A process that starts without a standard stream must not find the executable in its place.
+  if (int low = descriptor; low >= 0 && low <= STDERR_FILENO) {
+    descriptor = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(low);
+  }
+  if (descriptor < 0 || fstat(descriptor, &executableStatus) != 0) return systemFailure("cannot read", kExecutablePath);
   for (const Elf64_Phdr& segment : std::span(reinterpret_cast<Elf64_Phdr*>(getauxval(AT_PHDR)), getauxval(AT_PHNUM))) {
     if (segment.p_type != PT_LOAD) continue;
     if (segment.p_vaddr == kCodeBase) host.mappedCodeBytes = segment.p_memsz;
@@ -54,13 +66,15 @@ Checked<const PackageIndex*> openPackage(int descriptor) {
     packagePosition = static_cast<off_t>(segment.p_offset);
   }
   const auto* index = reinterpret_cast<const PackageIndex*>(std::to_address(package.end())) - 1;
-  if (!host.mappedCodeBytes || lseek(descriptor, 0, SEEK_END) < positionOf({package.size()}) ||
+  if (!host.mappedCodeBytes || executableStatus.st_size < positionOf({package.size()}) ||
       index->magic != PackageIndex::kMagic)
     return failure("this executable holds no program: it was cut short, or not made by 'jaot build'");
   table = {reinterpret_cast<const EmbeddedFile*>(bytesAt(index->files).data()),
            index->files.size / sizeof(EmbeddedFile)};
   return index;
 }
+
+int executable() { return descriptor; }
 
 off_t positionOf(Extent extent) { return packagePosition + static_cast<off_t>(extent.offset); }
 
@@ -81,17 +95,20 @@ Lookup find(const char* path, const EmbeddedFile* folder) {
 
 void describe(const EmbeddedFile& file, struct stat& status) {
   // Java takes a time of 0 for a missing file, and a device and inode for a file's identity.
-  constexpr timespec kTime = {.tv_sec = 1'000'000'000};
+  timespec time = {.tv_sec = std::max<time_t>(executableStatus.st_mtime, 1)};
   constexpr dev_t kDevice = 0x6a61'6f74;
   status = {};
   status.st_dev = kDevice;
   status.st_ino = &file - table.data() + 1;
-  status.st_mode = file.mode;
+  // It is the file system that is read-only. A copy takes this mode, and is for its owner to change.
+  status.st_mode = file.mode | S_IWUSR;
+  status.st_uid = executableStatus.st_uid;
+  status.st_gid = executableStatus.st_gid;
   status.st_nlink = 1;
   status.st_size = file.size;
   status.st_blksize = 4096;
   status.st_blocks = alignUp(file.size, 512) / 512;
-  status.st_atim = status.st_mtim = status.st_ctim = kTime;
+  status.st_atim = status.st_mtim = status.st_ctim = time;
 }
 
 } // namespace jaot::embedded

@@ -9,10 +9,10 @@
 
 namespace jaot::embedded {
 
-constexpr const char* kExecutablePath = "/proc/self/exe";
-
-/// Finds the package in this executable, which is open as `descriptor`. Until then it holds no files.
-Checked<const PackageIndex*> openPackage(int descriptor);
+/// Finds the package in this executable. Until then it holds no files.
+Checked<const PackageIndex*> openPackage();
+/// The executable's descriptor, which stays open.
+int executable();
 
 /// Where some bytes of the package lie in the executable's file.
 off_t positionOf(Extent extent);

@@ -2,6 +2,9 @@
 
 #include "driver/launcher/Interposing.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
 #include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -66,9 +69,31 @@ dirent* readdir(DIR* handle) {
 }
 ALSO_NAMED(readdir64, readdir);
 
+// The C library's own would take our handle for one of its own.
+int readdir_r(DIR* handle, dirent* entry, dirent** result) {
+  errno = 0;
+  const dirent* next = readdir(handle);
+  if (next) std::memcpy(entry, next, offsetof(dirent, d_name) + std::strlen(next->d_name) + 1);
+  *result = next ? entry : nullptr;
+  return next ? 0 : errno;
+}
+ALSO_NAMED(readdir64_r, readdir_r);
+
 int dirfd(DIR* handle) noexcept {
   Listing* listing = listingOf(handle);
   return listing ? listing->descriptor : REAL(dirfd)(handle);
+}
+
+long telldir(DIR* handle) noexcept {
+  Listing* listing = listingOf(handle);
+  return listing ? listing->last - listing->folder : REAL(telldir)(handle);
+}
+
+void seekdir(DIR* handle, long position) noexcept {
+  if (Listing* listing = listingOf(handle))
+    listing->last = listing->folder + position;
+  else
+    REAL(seekdir)(handle, position);
 }
 
 void rewinddir(DIR* handle) noexcept {
@@ -77,6 +102,22 @@ void rewinddir(DIR* handle) noexcept {
   else
     REAL(rewinddir)(handle);
 }
+
+int scandir(const char* path, dirent*** list, int (*isWanted)(const dirent*),
+            int (*compare)(const dirent**, const dirent**)) {
+  if (!find(path).isEmbedded) return REAL(scandir)(path, list, isWanted, compare);
+  DIR* handle = opendir(path);
+  if (!handle) return -1;
+  std::vector<dirent*> entries;
+  while (const dirent* entry = readdir(handle))
+    if (!isWanted || isWanted(entry)) entries.push_back(new (std::malloc(sizeof(dirent))) dirent(*entry));
+  closedir(handle);
+  if (compare) std::ranges::sort(entries, [&](const dirent* a, const dirent* b) { return compare(&a, &b) < 0; });
+  *list = static_cast<dirent**>(std::calloc(entries.size(), sizeof(dirent*)));
+  std::ranges::copy(entries, *list);
+  return static_cast<int>(entries.size());
+}
+ALSO_NAMED(scandir64, scandir);
 
 int closedir(DIR* handle) {
   Listing* listing = listingOf(handle);

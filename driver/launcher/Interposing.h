@@ -1,4 +1,4 @@
-// The launcher defines some of the C library's functions, so that the JDK's native libraries see the embedded
+// The launcher defines some of the C library's functions, so that native libraries see the embedded
 // files. Each passes any other file on to the real function.
 #pragma once
 
@@ -28,6 +28,9 @@ inline int failWith(int error) {
 
 /// Opens a descriptor that stands for the file or folder; `flags` are those of `open`.
 int openDescriptor(const EmbeddedFile& file, int flags);
+/// Makes such a descriptor one of a real copy of its file, for code that the wrappers cannot serve. Any other
+/// descriptor stays as it is. False, with errno set, on failure.
+bool replaceWithCopy(int descriptor);
 /// The file that a descriptor stands for, or null.
 const EmbeddedFile* fileOf(int descriptor);
 

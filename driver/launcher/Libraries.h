@@ -9,8 +9,9 @@ namespace jaot::embedded {
 int copyToMemory(const EmbeddedFile& file);
 
 /// `dlopen` for an embedded library.
-void* openLibrary(const EmbeddedFile& file, int flags);
-/// The embedded path of a library that the dynamic linker knows by this path; the same path for any other.
-const char* libraryPath(const char* loadedPath);
+Checked<void*> openLibrary(const EmbeddedFile& file, int flags);
+
+/// Whether this code is in one of the JDK's libraries.
+bool isCodeOfJdk(const void* address);
 
 } // namespace jaot::embedded

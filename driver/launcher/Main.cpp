@@ -8,14 +8,13 @@
 #include "runtime/vm/Snapshot.h"
 
 #include <cstdlib>
-#include <fcntl.h>
 #include <unistd.h>
 
 namespace jaot {
 namespace {
 
 bool asksForNotices() {
-  const char* options = std::getenv("JAOT_OPTIONS");
+  const char* options = secure_getenv("JAOT_OPTIONS");
   return options && (options == std::string_view("--licenses") || options == std::string_view("--licences"));
 }
 
@@ -25,11 +24,9 @@ Checked<> printNotices() {
 }
 
 Checked<> launch(Words arguments) {
-  int executable = open(embedded::kExecutablePath, O_RDONLY | O_CLOEXEC);
-  if (executable < 0) return systemFailure("cannot read", embedded::kExecutablePath);
-  const PackageIndex& index = *TRY(embedded::openPackage(executable));
+  const PackageIndex& index = *TRY(embedded::openPackage());
   if (asksForNotices()) return printNotices();
-  embedded::useCarriedJdk(index, executable);
+  embedded::useCarriedJdk(index);
 
   VmOptionParser parser;
   TRY(parser.applyToolOptions());
@@ -41,7 +38,7 @@ Checked<> launch(Words arguments) {
   describeLaunch(program, embedded::textAt(index.classPath));
   program.what = embedded::textAt(index.launched);
 
-  SnapshotFile snapshot{executable, static_cast<uint64_t>(embedded::positionOf(index.snapshot))};
+  SnapshotFile snapshot{embedded::executable(), static_cast<uint64_t>(embedded::positionOf(index.snapshot))};
   if (parser.useSnapshot && index.snapshot.size && canRestore(snapshot)) runProgram(snapshot, program);
   if (index.modules.size) limitModules(embedded::textAt(index.modules));
   runProgram(std::nullopt, program);

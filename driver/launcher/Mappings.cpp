@@ -40,7 +40,7 @@ bool fill(const EmbeddedFile& file, size_t position, uint8_t* start, size_t size
   if (pages == MAP_FAILED) return false;
   for (size_t at = 0; at < size && position + at < file.size;) {
     size_t count = std::min(extentOfChunk(file, position + at), size - at);
-    readPacked(file, position + at, {pages + at, count});
+    if (!readPacked(file, position + at, {pages + at, count}) && errno == ENOMEM) return munmap(pages, size), false;
     at += count;
   }
   return mprotect(pages, size, protection) == 0 &&
@@ -80,8 +80,9 @@ extern "C" {
 
 void* mmap(void* address, size_t size, int protection, int flags, int descriptor, off_t offset) noexcept {
   const EmbeddedFile* file = flags & MAP_ANONYMOUS ? nullptr : fileOf(descriptor);
-  if (file && file->isPacked) return mapPacked(*file, address, size, protection, flags, offset);
-  return REAL(mmap)(address, size, protection, flags, descriptor, offset + (file ? positionOf(file->contents) : 0));
+  if (!file) return REAL(mmap)(address, size, protection, flags, descriptor, offset);
+  if (file->isPacked) return mapPacked(*file, address, size, protection, flags, offset);
+  return REAL(mmap)(address, size, protection, flags, executable(), positionOf(file->contents) + offset);
 }
 ALSO_NAMED(mmap64, mmap);
 

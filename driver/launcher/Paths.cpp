@@ -1,4 +1,4 @@
-// The C library's functions that take a path, for embedded files. They behave as on a read-only file system.
+// The C library's functions that open or describe a path, for embedded files.
 
 #include "driver/launcher/Interposing.h"
 #include "driver/launcher/Libraries.h"
@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
-#include <spawn.h>
+#include <sys/statvfs.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
@@ -23,6 +23,26 @@ mode_t takeMode(int flags, va_list arguments) {
   return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, mode_t) : 0;
 }
 
+/// All that the JDK's libraries do with a descriptor is wrapped. Other code may do anything, and gets a real copy.
+int openFor(const void* caller, int folder, const char* path, int flags, mode_t mode) {
+  auto [isEmbedded, file] = findAt(folder, path);
+  if (!isEmbedded) return REAL(openat)(folder, path, flags, mode);
+  if (file && (flags & O_CREAT) && (flags & O_EXCL)) return failWith(EEXIST);
+  if ((flags & O_ACCMODE) != O_RDONLY) return failWith(EROFS);
+  if (!file) return failWith(ENOENT);
+  if ((flags & O_DIRECTORY) && !S_ISDIR(file->mode)) return failWith(ENOTDIR);
+  int descriptor = openDescriptor(*file, flags);
+  if (descriptor < 0 || isCodeOfJdk(caller) || replaceWithCopy(descriptor)) return descriptor;
+  close(descriptor);
+  return -1;
+}
+
+int checkAccess(const EmbeddedFile* file, int wanted) {
+  if (!file) return failWith(ENOENT);
+  if (wanted & W_OK) return failWith(EROFS);
+  return (wanted & X_OK) && !(file->mode & S_IXUSR) ? failWith(EACCES) : 0;
+}
+
 } // namespace
 
 extern "C" {
@@ -34,22 +54,18 @@ int openat(int folder, const char* path, int flags, ...) {
   va_start(arguments, flags);
   mode_t mode = takeMode(flags, arguments);
   va_end(arguments);
-
-  auto [isEmbedded, file] = findAt(folder, path);
-  if (!isEmbedded) return REAL(openat)(folder, path, flags, mode);
-  if ((flags & O_ACCMODE) != O_RDONLY) return failWith(EROFS);
-  if (!file) return failWith(ENOENT);
-  if ((flags & O_DIRECTORY) && !S_ISDIR(file->mode)) return failWith(ENOTDIR);
-  return openDescriptor(*file, flags);
+  return openFor(__builtin_return_address(0), folder, path, flags, mode);
 }
 ALSO_NAMED(openat64, openat);
+ALSO_NAMED(__openat_2, openat);
+ALSO_NAMED(__openat64_2, openat);
 
 int open(const char* path, int flags, ...) {
   va_list arguments;
   va_start(arguments, flags);
   mode_t mode = takeMode(flags, arguments);
   va_end(arguments);
-  return openat(AT_FDCWD, path, flags, mode);
+  return openFor(__builtin_return_address(0), AT_FDCWD, path, flags, mode);
 }
 ALSO_NAMED(open64, open);
 ALSO_NAMED(__open_2, open);
@@ -76,6 +92,10 @@ ALSO_NAMED(lstat64, lstat);
 int __xstat64(int /*version*/, const char* path, struct stat* status) { return stat(path, status); }
 int __lxstat64(int /*version*/, const char* path, struct stat* status) { return lstat(path, status); }
 int __fxstat64(int /*version*/, int descriptor, struct stat* status) { return fstat(descriptor, status); }
+int __fxstatat64(int /*version*/, int folder, const char* path, struct stat* status, int flags) {
+  return fstatat(folder, path, status, flags);
+}
+ALSO_NAMED(__fxstatat, __fxstatat64);
 ALSO_NAMED(__xstat, __xstat64);
 ALSO_NAMED(__lxstat, __lxstat64);
 ALSO_NAMED(__fxstat, __fxstat64);
@@ -100,17 +120,29 @@ int statx(int folder, const char* path, int flags, unsigned mask, struct statx* 
   return 0;
 }
 
+int faccessat(int folder, const char* path, int wanted, int flags) noexcept {
+  Lookup found = findAt(folder, path);
+  return found.isEmbedded ? checkAccess(found.file, wanted) : REAL(faccessat)(folder, path, wanted, flags);
+}
+
 int access(const char* path, int wanted) noexcept {
-  auto [isEmbedded, file] = find(path);
-  if (!isEmbedded) return REAL(access)(path, wanted);
-  if (!file) return failWith(ENOENT);
-  if (wanted & W_OK) return failWith(EROFS);
-  return (wanted & X_OK) && !(file->mode & S_IXUSR) ? failWith(EACCES) : 0;
+  Lookup found = find(path);
+  return found.isEmbedded ? checkAccess(found.file, wanted) : REAL(access)(path, wanted);
+}
+
+int eaccess(const char* path, int wanted) noexcept {
+  Lookup found = find(path);
+  return found.isEmbedded ? checkAccess(found.file, wanted) : REAL(eaccess)(path, wanted);
+}
+ALSO_NAMED(euidaccess, eaccess);
+
+ssize_t readlinkat(int folder, const char* path, char* target, size_t size) noexcept {
+  auto [isEmbedded, file] = findAt(folder, path);
+  return isEmbedded ? failWith(file ? EINVAL : ENOENT) : REAL(readlinkat)(folder, path, target, size);
 }
 
 ssize_t readlink(const char* path, char* target, size_t size) noexcept {
-  auto [isEmbedded, file] = find(path);
-  return isEmbedded ? failWith(file ? EINVAL : ENOENT) : REAL(readlink)(path, target, size);
+  return readlinkat(AT_FDCWD, path, target, size);
 }
 
 char* realpath(const char* path, char* resolved) noexcept {
@@ -127,31 +159,17 @@ char* realpath(const char* path, char* resolved) noexcept {
 }
 ALSO_NAMED(__realpath_chk, realpath);
 
-void* dlopen(const char* path, int flags) noexcept {
-  if (const EmbeddedFile* file = find(path).file) return openLibrary(*file, flags);
-  // The real one searches the folders of the library that it returns to.
-  [[clang::musttail]] return REAL(dlopen)(path, flags);
-}
+char* canonicalize_file_name(const char* path) noexcept { return realpath(path, nullptr); }
 
-// libawt looks for its companions beside itself.
-int dladdr(const void* address, Dl_info* info) noexcept {
-  int found = REAL(dladdr)(address, info);
-  if (found && info->dli_fname) info->dli_fname = libraryPath(info->dli_fname);
-  return found;
+int statvfs(const char* path, struct statvfs* status) noexcept {
+  auto [isEmbedded, file] = find(path);
+  if (!isEmbedded) return REAL(statvfs)(path, status);
+  if (!file) return failWith(ENOENT);
+  if (fstatvfs(executable(), status) != 0) return -1;
+  status->f_flag |= ST_RDONLY;
+  return 0;
 }
-
-// The JDK starts every process through its lib/jspawnhelper.
-int posix_spawn(pid_t* child, const char* path, const posix_spawn_file_actions_t* actions,
-                const posix_spawnattr_t* attributes, char* const arguments[], char* const environment[]) {
-  const EmbeddedFile* file = find(path).file;
-  if (!file) return REAL(posix_spawn)(child, path, actions, attributes, arguments, environment);
-  int copy = copyToMemory(*file);
-  if (copy < 0) return errno;
-  std::string program = concat("/proc/self/fd/", copy);
-  int error = REAL(posix_spawn)(child, program.c_str(), actions, attributes, arguments, environment);
-  close(copy);
-  return error;
-}
+ALSO_NAMED(statvfs64, statvfs);
 
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -5,10 +5,12 @@
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
 #include <map>
 #include <mutex>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace jaot::embedded {
 namespace {
@@ -30,21 +32,16 @@ bool unpack(Bytes packed, const Chunk& chunk, uint8_t* contents) {
 /// A chunk is unpacked at most twice: first into a buffer that the next one takes over, and then into the view.
 class PackedFile {
 public:
-  explicit PackedFile(const EmbeddedFile& file)
-      : packed_(bytesAt(file.contents)), pack_(packed_), uses_(pack_.chunks().size()),
-        view_(static_cast<uint8_t*>(
-            mmap(nullptr, file.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
-    if (view_ == MAP_FAILED) fatal(concat("no address space for ", textAt(file.path)));
-    madvise(view_, file.size, MADV_NOHUGEPAGE);
-  }
+  PackedFile(const EmbeddedFile& file, uint8_t* view)
+      : packed_(bytesAt(file.contents)), pack_(packed_), uses_(pack_.chunks().size()), view_(view) {}
 
   uint8_t* view() const { return view_; }
 
   /// An image's index is used in place: mapped if it is stored, and else unpacked straight into the view.
-  void prepareIndex(int executable, off_t position) {
+  void prepareIndex(off_t position) {
     uses_[0] = Use::Once;
     if (pack_.chunks()[0].coding != Coding::Stored) return;
-    if (mmap(view_, pack_.chunks()[0].packedSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, executable,
+    if (mmap(view_, pack_.chunks()[0].packedSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, executable(),
              position) == MAP_FAILED)
       fatal(concat("cannot map the JDK's modules: ", std::strerror(errno)));
     uses_[0] = Use::InView;
@@ -93,17 +90,22 @@ private:
 
 std::mutex lock;
 
-/// Needs the lock.
-PackedFile& stateOf(const EmbeddedFile& file) {
+/// Needs the lock. Null if there is no address space for its view.
+PackedFile* stateOf(const EmbeddedFile& file) {
   [[clang::no_destroy]] static std::map<const EmbeddedFile*, PackedFile> states;
-  return states.try_emplace(&file, file).first->second;
+  if (auto state = states.find(&file); state != states.end()) return &state->second;
+  void* view = mmap(nullptr, file.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (view == MAP_FAILED) return nullptr;
+  madvise(view, file.size, MADV_NOHUGEPAGE);
+  return &states.try_emplace(&file, file, static_cast<uint8_t*>(view)).first->second;
 }
 
 } // namespace
 
 bool readPacked(const EmbeddedFile& file, size_t position, std::span<uint8_t> contents) {
   std::lock_guard guard(lock);
-  return stateOf(file).read(position, contents);
+  PackedFile* state = stateOf(file);
+  return state && (state->read(position, contents) || (errno = EIO, false));
 }
 
 size_t extentOfChunk(const EmbeddedFile& file, size_t position) {
@@ -111,17 +113,30 @@ size_t extentOfChunk(const EmbeddedFile& file, size_t position) {
   return chunk.start + chunk.size - position;
 }
 
-Bytes viewOfImage(const EmbeddedFile& image, int executable) {
+Bytes viewOfImage(const EmbeddedFile& image) {
   std::lock_guard guard(lock);
-  stateOf(image).prepareIndex(executable, positionOf(image.contents));
-  return {stateOf(image).view(), image.size};
+  PackedFile* state = stateOf(image);
+  if (!state) fatal(concat("no address space for ", textAt(image.path)));
+  state->prepareIndex(positionOf(image.contents));
+  return {state->view(), image.size};
 }
 
 bool unpackInView(const EmbeddedFile& image, Bytes part) {
   std::lock_guard guard(lock);
-  PackedFile& state = stateOf(image);
+  PackedFile& state = *stateOf(image);
   size_t position = part.data() - state.view();
   return state.read(position, {state.view() + position, part.size()});
+}
+
+bool readContents(const EmbeddedFile& file, size_t position, std::span<uint8_t> contents) {
+  if (contents.empty()) return true;
+  if (position > file.size || contents.size() > file.size - position) return errno = EIO, false;
+  if (file.isPacked) return readPacked(file, position, contents);
+  // Not from the package's mapping, whose pages would then count as the program's memory.
+  for (ssize_t count = 0; !contents.empty(); contents = contents.subspan(count), position += count)
+    if (count = pread(executable(), contents.data(), contents.size(), positionOf(file.contents) + position); count <= 0)
+      return errno = count < 0 ? errno : EIO, false;
+  return true;
 }
 
 bool writeContents(const EmbeddedFile& file, int descriptor) {

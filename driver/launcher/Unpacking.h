@@ -5,16 +5,17 @@
 
 namespace jaot::embedded {
 
-/// False if some of it was left out. The range lies within the file.
+/// False if some of it was left out, or there is no memory. The range lies within the file.
 bool readPacked(const EmbeddedFile& file, size_t position, std::span<uint8_t> contents);
 /// How many bytes from this position are either all there or all left out.
 size_t extentOfChunk(const EmbeddedFile& file, size_t position);
 
 /// Room for all of a packed module image, in which only the index can be read until `unpackInView` has filled a part.
-/// `executable` is this program's descriptor.
-Bytes viewOfImage(const EmbeddedFile& image, int executable);
+Bytes viewOfImage(const EmbeddedFile& image);
 bool unpackInView(const EmbeddedFile& image, Bytes part);
 
+/// Reads a part of any embedded file; false, with errno set, on failure.
+bool readContents(const EmbeddedFile& file, size_t position, std::span<uint8_t> contents);
 /// Writes all of any embedded file; false on failure.
 bool writeContents(const EmbeddedFile& file, int descriptor);
 
