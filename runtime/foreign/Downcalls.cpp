@@ -3,6 +3,7 @@
 #include "runtime/foreign/Storages.h"
 #include "runtime/interpreter/Frames.h"
 #include "runtime/natives/Builtin.h"
+#include "runtime/threads/Fibers.h"
 
 #include <alloca.h>
 #include <cerrno>
@@ -17,6 +18,7 @@ constinit KnownField<int64_t> planField{entryPointClass, "downcallStubAddress"};
 int64_t makePlan(Object* /*type*/, Object* /*abi*/, Array* arguments, Array* results, bool usesReturnBuffer,
                  int32_t capturedState, bool leavesVm) {
   constexpr size_t kStackAlignment = 16;
+  fibers::guardStacks();
   auto* plan = new Plan{storagesIn(arguments), storagesIn(results), 0, usesReturnBuffer, capturedState != 0, leavesVm};
   for (Storage storage : plan->arguments)
     if (storage.type == Storage::Type::Stack)

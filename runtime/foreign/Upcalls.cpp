@@ -5,6 +5,7 @@
 #include "runtime/invoke/MemberName.h"
 #include "runtime/jni/References.h"
 #include "runtime/natives/Builtin.h"
+#include "runtime/x86_64/FloatingMode.h"
 
 #include <alloca.h>
 #include <cstdio>
@@ -97,6 +98,7 @@ void runHandle(const Upcall& upcall, ForeignFrame& frame) {
 }
 
 void run(ThunkTarget* target, ForeignFrame* frame) {
+  processor::StandardFloatingMode mode;
   if (!Thread::attached) thread_local const Attachment attachment;
   Thread::current().unblocked([&] { runHandle(*static_cast<Upcall*>(target), *frame); });
 }

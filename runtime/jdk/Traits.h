@@ -39,6 +39,8 @@ struct Traits {
   /// Whether ClassLoader.findNative checks that a module may use native code.
   bool checksNativeAccess = false;
   bool namesTypeOfMissingField = false;
+  /// Whether -XX:+ExitOnOutOfMemoryError ends the process without C's `exit`.
+  bool skipsExitHandlersOnOutOfMemory = false;
 };
 
 constexpr std::string_view kOldSourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.Main";
@@ -65,7 +67,8 @@ constexpr Traits kReleases[] = {
      .hasVirtualThreads = true,
      .firstThreadId = 2,
      .monitorsPin = true,
-     .namesTypeOfMissingField = true},
+     .namesTypeOfMissingField = true,
+     .skipsExitHandlersOnOutOfMemory = true},
     {.release = 25,
      .jniVersion = 0x18'0000,
      .sourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
@@ -82,7 +85,8 @@ constexpr Traits kReleases[] = {
      .describesInFields = true,
      .walksClassFrames = true,
      .checksNativeAccess = true,
-     .namesTypeOfMissingField = true},
+     .namesTypeOfMissingField = true,
+     .skipsExitHandlersOnOutOfMemory = true},
 };
 
 /// Null if the release is not supported.

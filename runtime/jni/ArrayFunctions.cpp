@@ -78,21 +78,13 @@ void releaseCopy(Array* array, void* copy, jint mode) {
   if (mode != JNI_COMMIT) std::free(copy);
 }
 
-/// Only a frame on the stack can keep an array in place. JNI allows a copy where there is none, or it is full.
-void* enterCritical(Array* array, jboolean* isCopy) {
-  NativeFrame* frame = Thread::current().jni->nativeFrame;
-  if (!frame || !frame->pin(array)) return copyElements(array, isCopy);
+void* getCritical(Array* array, jboolean* isCopy) {
   reportCopy(isCopy, false);
-  return array->data<char>();
+  return enterCritical(array);
 }
 
-void leaveCritical(Array* array, void* elements, jint mode) {
-  // Code written for HotSpot, which ignores the pointer, may pass one that it has advanced.
-  if (auto address = reinterpret_cast<uintptr_t>(elements); address < kImageHeapBase || address >= kHeapEnd)
-    releaseCopy(array, elements, mode);
-  else if (NativeFrame* frame = Thread::current().jni->nativeFrame; frame && mode != JNI_COMMIT)
-    frame->unpin(array);
-}
+/// As on HotSpot, the pointer and the mode count for nothing.
+void releaseCritical(Array* array, void* /*elements*/, jint /*mode*/) { leaveCritical(array); }
 
 } // namespace
 
@@ -101,8 +93,8 @@ void addArrayFunctions(FunctionTable& table) {
   table.NewObjectArray = exported<newObjectArray>;
   table.GetObjectArrayElement = exported<getElement>;
   table.SetObjectArrayElement = exported<setElement>;
-  table.GetPrimitiveArrayCritical = exported<enterCritical>;
-  table.ReleasePrimitiveArrayCritical = exported<leaveCritical>;
+  table.GetPrimitiveArrayCritical = exported<getCritical>;
+  table.ReleasePrimitiveArrayCritical = exported<releaseCritical>;
 #define ARRAYS(Name, Type)                                                                                             \
   table.New##Name##Array = exported<newPrimitiveArray<BasicType::Name>>;                                               \
   table.Get##Name##ArrayElements = exported<copyElements>;                                                             \

@@ -8,11 +8,10 @@
 #include "runtime/classes/Resolution.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/Traits.h"
+#include "runtime/jni/Monitors.h"
 #include "runtime/threads/JavaThread.h"
-#include "runtime/threads/Monitor.h"
 
 #include <cstdio>
-#include <cstdlib>
 
 namespace jaot::jni {
 namespace {
@@ -89,20 +88,8 @@ void addExceptionFunctions(FunctionTable& table) {
   table.ExceptionCheck = [](JNIEnv*) -> jboolean { return Thread::current().pendingException.bits != 0; };
   table.ExceptionClear = exported<takePendingException>;
   table.ExceptionDescribe = exported<describeException>;
-  table.FatalError = [](JNIEnv*, const char* message) {
-    std::printf("FATAL ERROR in native method: %s\n", message);
-    std::fflush(stdout);
-    std::abort();
-  };
+  table.FatalError = [](JNIEnv*, const char* message) { fatalError(message); };
 }
-
-Result<> enterMonitor(Object* object) {
-  if (!object) return throwNullPointer();
-  monitor::enter(object);
-  return {};
-}
-
-Result<> exitMonitor(Object* object) { return object ? monitor::exit(object) : throwNullPointer(); }
 
 bool isDirectBuffer(Object* object) { return object && object->klass->isSubtypeOf(directBuffer); }
 

@@ -2,7 +2,10 @@
 // function that C code calls: it enters the VM, converts the arguments and the result, and leaves again.
 #pragma once
 
+#include "runtime/jni/Checks.h"
 #include "runtime/jni/References.h"
+#include "runtime/vm/Options.h"
+#include "runtime/x86_64/FloatingMode.h"
 
 namespace jaot::jni {
 
@@ -67,10 +70,14 @@ template <class T> constexpr bool kIsResult<Result<T>> = true;
 /// Runs `work` in the VM for native code, and converts its result. One that throws gives zero.
 template <class R, class Work> R enterVm(JNIEnv* env, const Work& work) {
   using Value = decltype(work());
-  Thread& thread = *static_cast<JniState*>(env)->thread;
+  const auto& state = *static_cast<JniState*>(env);
+  if (vmOptions.checksJni) [[unlikely]]
+    checkCall(state, kIsResult<Value>);
+  Thread& thread = *state.thread;
   [[maybe_unused]] std::conditional_t<std::is_void_v<R>, int, R> converted{};
   thread.unblocked([&] {
     if constexpr (kIsResult<Value>) {
+      processor::StandardFloatingMode mode;
       // Careless native code goes on with an exception pending, which Java code must not see.
       Ref earlier = std::exchange(thread.pendingException, Ref());
       Value result = work();

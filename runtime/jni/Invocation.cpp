@@ -3,6 +3,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/jdk/Traits.h"
 #include "runtime/jni/Functions.h"
+#include "runtime/threads/Exit.h"
 #include "runtime/vm/Vm.h"
 
 namespace jaot::jni {
@@ -11,7 +12,7 @@ namespace {
 jint getEnv(JavaVM* /*vm*/, void** env, jint version) {
   *env = nullptr;
   Thread* thread = Thread::attached;
-  if (!thread) return JNI_EDETACHED;
+  if (!thread || !vmExists) return JNI_EDETACHED;
   if (!isSupportedVersion(version)) return JNI_EVERSION;
   // Native code runs within a NativeFrame or after attaching, and both make the state.
   *env = static_cast<JNIEnv*>(thread->jni);
@@ -19,6 +20,8 @@ jint getEnv(JavaVM* /*vm*/, void** env, jint version) {
 }
 
 template <bool IsDaemon> jint attach(JavaVM* vm, void** env, void* options) {
+  // While System.exit ends the process, any other thread waits here for good, as on HotSpot.
+  if (!vmExists || threads::endedVm) return JNI_ERR;
   if (Thread::attached) return getEnv(vm, env, JNI_VERSION_10);
   JavaVMAttachArgs arguments{};
   if (options && isSupportedVersion(static_cast<JavaVMAttachArgs*>(options)->version))
@@ -48,8 +51,6 @@ jint destroy(JavaVM* vm) {
   Thread& thread = Thread::current();
   if (!thread.jni->isForeign || thread.jni->nativeFrame) return JNI_ERR;
   thread.unblocked([] { shutDownVm(); });
-  threads::detachForeign();
-  vmExists = false;
   return JNI_OK;
 }
 

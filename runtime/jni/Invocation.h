@@ -4,7 +4,7 @@
 
 namespace jaot::jni {
 
-/// What JNI_GetCreatedJavaVMs reports. Only where another program hosts the VM is there a time without one.
+/// What JNI_GetCreatedJavaVMs reports. There is none before a host creates it, nor after `shutDownVm`.
 inline constinit std::atomic<bool> vmExists = true;
 
 } // namespace jaot::jni

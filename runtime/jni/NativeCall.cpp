@@ -11,6 +11,7 @@
 #include "runtime/jni/Libjava.h"
 #include "runtime/jni/References.h"
 #include "runtime/natives/BuiltinLookup.h"
+#include "runtime/threads/AccessFaults.h"
 #include "runtime/vm/Options.h"
 #include "runtime/x86_64/SystemVCall.h"
 
@@ -131,6 +132,7 @@ void jni::bindNative(Method* method, void* function) { std::atomic_ref(bindingOf
 }
 
 Result<Slot> callNative(Method* method, const Slot* arguments) {
+  TRY(accessFaults::deliver());
   Binding& binding = bindingOf(method);
   BuiltinFunction builtin = std::atomic_ref(binding.builtin).load(std::memory_order_relaxed);
   if (!builtin) [[unlikely]] {

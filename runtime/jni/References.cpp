@@ -3,6 +3,7 @@
 #include "runtime/jni/Functions.h"
 #include "runtime/jni/NativeCall.h"
 
+#include <algorithm>
 #include <forward_list>
 #include <mutex>
 
@@ -11,6 +12,11 @@ namespace jaot {
 void JniState::popFrame() {
   locals.resize(frameStarts.back());
   frameStarts.pop_back();
+  while (!freeLocals.empty() && freeLocals.top() >= locals.size()) freeLocals.pop();
+}
+
+void forEachCriticalArray(const Thread& thread, FunctionRef<void(Object*)> visit) {
+  if (thread.jni) std::ranges::for_each(thread.jni->criticalArrays, visit);
 }
 
 void releaseJniState(Thread& thread) { delete std::exchange(thread.jni, nullptr); }
@@ -26,6 +32,17 @@ uintptr_t bitsOf(jobject reference) { return reinterpret_cast<uintptr_t>(referen
 Tag tagOf(jobject reference) { return static_cast<Tag>(bitsOf(reference) & kTagMask); }
 Object** cellOf(jobject reference) { return reinterpret_cast<Object**>(bitsOf(reference) & ~kTagMask); }
 Object*& localOf(jobject reference) { return Thread::current().jni->locals[bitsOf(reference) >> kTagBits]; }
+
+/// False for a reference that was deleted or whose frame has ended, unless another has taken its place.
+bool isLive(jobject reference) {
+  if (tagOf(reference) == kGlobal) return *cellOf(reference);
+  return tagOf(reference) != kLocal ||
+         (bitsOf(reference) >> kTagBits < Thread::current().jni->locals.size() && localOf(reference));
+}
+
+void checkLive(jobject reference) {
+  if (!isLive(reference)) fatalError("Bad global or local ref passed to JNI");
+}
 
 class CellPool {
 public:
@@ -81,6 +98,8 @@ JniState& stateOf(Thread& thread) {
 }
 
 Object* resolve(jobject reference) {
+  if (vmOptions.checksJni) [[unlikely]]
+    checkLive(reference);
   switch (tagOf(reference)) {
   case kArgument: return reinterpret_cast<Object*>(reference);
   case kLocal: return localOf(reference);
@@ -95,9 +114,17 @@ jobjectRefType kindOf(jobject reference) {
 
 jobject newLocal(Object* object) {
   if (!object) return nullptr;
-  std::vector<Object*>& locals = Thread::current().jni->locals;
-  locals.push_back(object);
-  return reinterpret_cast<jobject>((locals.size() - 1) << kTagBits | kLocal);
+  JniState& state = *Thread::current().jni;
+  size_t index = state.locals.size();
+  // A place in an outer frame would outlast this one.
+  if (!state.freeLocals.empty() && state.freeLocals.top() >= state.frameStarts.back()) {
+    index = state.freeLocals.top();
+    state.freeLocals.pop();
+    state.locals[index] = object;
+  } else {
+    state.locals.push_back(object);
+  }
+  return reinterpret_cast<jobject>(index << kTagBits | kLocal);
 }
 
 jobject newGlobal(Object* object) { return globals.add(object, kGlobal); }
@@ -105,14 +132,27 @@ jobject newWeak(Object* object) { return weaks.add(object, kWeak); }
 
 void deleteLocal(jobject reference) {
   JniState& state = *Thread::current().jni;
-  if (tagOf(reference) != kLocal || bitsOf(reference) >> kTagBits >= state.locals.size()) return;
+  if (vmOptions.checksJni) checkLive(reference);
+  if (tagOf(reference) != kLocal || !isLive(reference)) return;
   localOf(reference) = nullptr;
-  while (state.locals.size() > state.frameStarts.back() && !state.locals.back()) state.locals.pop_back();
+  state.freeLocals.push(bitsOf(reference) >> kTagBits);
 }
 
 void deleteGlobal(jobject reference) {
+  if (vmOptions.checksJni) checkLive(reference);
   if (tagOf(reference) == kGlobal) globals.remove(reference);
   if (tagOf(reference) == kWeak) weaks.remove(reference);
+}
+
+void* enterCritical(Array* array) {
+  Thread::current().jni->criticalArrays.push_back(array);
+  return array->data<char>();
+}
+
+void leaveCritical(Array* array) {
+  std::vector<Array*>& arrays = Thread::current().jni->criticalArrays;
+  if (auto newest = std::find(arrays.rbegin(), arrays.rend(), array); newest != arrays.rend())
+    arrays.erase(newest.base() - 1);
 }
 
 NativeFrame::NativeFrame()
@@ -130,15 +170,6 @@ Result<> NativeFrame::run(FunctionRef<void()> work) {
   state_.thread->blocking(work);
   if (state_.thread->pendingException.bits) return Thrown{};
   return {};
-}
-
-bool NativeFrame::replacePin(Array* from, Array* to) {
-  for (Array*& pin : pinned_) {
-    if (pin != from) continue;
-    pin = to;
-    return true;
-  }
-  return false;
 }
 
 } // namespace jni

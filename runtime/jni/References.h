@@ -9,6 +9,7 @@
 #include "runtime/threads/Thread.h"
 
 #include <jni.h>
+#include <queue>
 
 namespace jaot {
 
@@ -20,8 +21,12 @@ struct JniState : JNIEnv {
   Thread* thread = nullptr;
   /// Deleted references are null.
   std::vector<Object*> locals;
+  /// Their places, the last one first.
+  std::priority_queue<size_t> freeLocals;
   /// Where each local frame starts in `locals`.
   std::vector<size_t> frameStarts;
+  /// The arrays whose elements native code holds, once for each time that it asked.
+  std::vector<Array*> criticalArrays;
   /// Null in a foreign thread that is not within a native method.
   jni::NativeFrame* nativeFrame = nullptr;
   /// Attached by AttachCurrentThread.
@@ -47,10 +52,14 @@ void deleteLocal(jobject reference);
 /// For a weak reference too.
 void deleteGlobal(jobject reference);
 
+/// Gives an array's elements, which then stay in place until `leaveCritical`.
+void* enterCritical(Array* array);
+void leaveCritical(Array* array);
+
 /// Valid for as long as a local variable holds the object.
 inline jobject argumentReference(Object* object) { return reinterpret_cast<jobject>(object); }
 
-/// One visit to native code. The local references that it makes end with it. Keep it on the stack.
+/// One visit to native code. The local references that it makes end with it.
 class NativeFrame {
 public:
   NativeFrame();
@@ -62,17 +71,10 @@ public:
   /// Runs native code, which may leave an exception pending.
   Result<> run(FunctionRef<void()> work);
 
-  /// Keeps an array in place until `unpin`, since the collector scans this frame. False if there is no room.
-  bool pin(Array* array) { return replacePin(nullptr, array); }
-  void unpin(Array* array) { replacePin(array, nullptr); }
-
 private:
-  bool replacePin(Array* from, Array* to);
-
   JniState& state_;
   NativeFrame* outer_;
   size_t outerFrameCount_;
-  Array* pinned_[8] = {};
 };
 
 } // namespace jni

@@ -1,8 +1,10 @@
-// JNI's functions for strings. Native code always gets a copy, since most strings are stored as Latin-1.
+// JNI's functions for strings. Native code mostly gets a copy, since most strings are stored as Latin-1.
 #include "runtime/Exceptions.h"
 #include "runtime/Strings.h"
+#include "runtime/classes/Known.h"
 #include "runtime/jni/Functions.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace jaot::jni {
@@ -27,19 +29,48 @@ template <class Char> void freeText(JNIEnv* /*env*/, jstring /*string*/, const C
   std::free(const_cast<Char*>(text));
 }
 
-Result<std::u16string> regionOf(Object* string, jsize start, jsize length) {
+constinit KnownField<Array*> valueField{known::string, "value"};
+
+const void* getCritical(Object* string, jboolean* isCopy) {
+  if (contentsOf(string).isLatin1) return copyText<toUtf16>(string, isCopy);
+  reportCopy(isCopy, false);
+  return enterCritical(valueField.get(string));
+}
+
+void releaseCritical(Object* string, const jchar* chars) {
+  if (contentsOf(string).isLatin1)
+    std::free(const_cast<jchar*>(chars));
+  else
+    leaveCritical(valueField.get(string));
+}
+
+Result<> checkRegion(Object* string, jsize start, jsize length) {
   if (start < 0 || length < 0 || start > stringLength(string) - length)
     return throwNew("java/lang/StringIndexOutOfBoundsException");
-  return toUtf16(string).substr(start, length);
+  return {};
+}
+
+template <class Unit> void copyRegion(Object* string, jsize start, jsize length, Unit* buffer) {
+  auto [bytes, isLatin1] = contentsOf(string);
+  if (isLatin1)
+    std::copy_n(bytes.data() + start, length, buffer);
+  else
+    std::copy_n(reinterpret_cast<const Unit*>(bytes.data()) + start, length, buffer);
 }
 
 Result<> getRegion(Object* string, jsize start, jsize length, jchar* buffer) {
-  TRY(regionOf(string, start, length)).copy(reinterpret_cast<char16_t*>(buffer), length);
+  TRY(checkRegion(string, start, length));
+  copyRegion(string, start, length, buffer);
   return {};
 }
 
 Result<> getUtfRegion(Object* string, jsize start, jsize length, char* buffer) {
-  if (start != 0 || length != stringLength(string)) string = TRY(newString(TRY(regionOf(string, start, length))));
+  TRY(checkRegion(string, start, length));
+  if (length != stringLength(string)) {
+    std::u16string region(length, 0);
+    copyRegion(string, start, length, region.data());
+    string = TRY(newString(region));
+  }
   std::string text = toModifiedUtf8(string);
   if (buffer) std::memcpy(buffer, text.c_str(), text.size() + 1);
   return {};
@@ -54,9 +85,11 @@ void addStringFunctions(FunctionTable& table) {
   constexpr auto kUtfLength = [](Object* string) { return toModifiedUtf8(string).size(); };
   table.GetStringUTFLength = exported<kUtfLength>;
   table.GetStringUTFLengthAsLong = exported<kUtfLength>;
-  table.GetStringChars = table.GetStringCritical = exported<copyText<toUtf16>>;
+  table.GetStringChars = exported<copyText<toUtf16>>;
+  table.GetStringCritical = exported<getCritical>;
   table.GetStringUTFChars = exported<copyText<toModifiedUtf8>>;
-  table.ReleaseStringChars = table.ReleaseStringCritical = freeText<jchar>;
+  table.ReleaseStringChars = freeText<jchar>;
+  table.ReleaseStringCritical = exported<releaseCritical>;
   table.ReleaseStringUTFChars = freeText<char>;
   table.GetStringRegion = exported<getRegion>;
   table.GetStringUTFRegion = exported<getUtfRegion>;

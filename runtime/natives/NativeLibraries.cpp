@@ -5,6 +5,7 @@
 #include "runtime/jni/Libjava.h"
 #include "runtime/jni/PlatformString.h"
 #include "runtime/natives/Builtin.h"
+#include "runtime/threads/Fibers.h"
 #include "runtime/vm/Options.h"
 
 #include <cstdio>
@@ -27,6 +28,12 @@ Result<Object*> findBuiltinLib(Object* fileName) {
   if (name == "libjava.so") return newString("java");
   if (name == "libjimage.so") return newString("jimage");
   return nullptr;
+}
+
+void* openLibrary(const std::string& path) {
+  // One that was linked with -ffast-math turns subnormal numbers off as it is loaded.
+  processor::StandardFloatingMode mode;
+  return host.openLibrary(path.c_str());
 }
 
 template <class Signature> Signature* hookOf(void* library, const char* name) {
@@ -54,10 +61,12 @@ Result<bool> load(Object* library, Object* name, bool isBuiltin, bool isJni, boo
   std::string path = TRY(toPlatformBytes(name)), failure;
   if (makingSnapshot) fatal(concat("the library ", path, " may not be loaded while a snapshot is made"));
   TRY(jni::loadLibjava());
+  // The JDK's own natives fit in the reserve that every stack has.
+  if (!path.starts_with(host.javaHome + "/lib/")) fibers::guardStacks();
   void* handle = nullptr;
   // The library's constructors may already call into the VM.
   TRY(jni::NativeFrame().run([&] {
-    handle = host.openLibrary(path.c_str());
+    handle = openLibrary(path);
     if (!handle) failure = dlerror();
   }));
   if (!handle) {
@@ -98,7 +107,7 @@ Result<> unloadForJni(Object* name, bool isBuiltin, int64_t handle) {
 Result<bool> loadRaw(Object* library, Object* name) {
   std::string path = TRY(toPlatformBytes(name));
   void* handle = nullptr;
-  Thread::current().blocking([&] { handle = host.openLibrary(path.c_str()); });
+  Thread::current().blocking([&] { handle = openLibrary(path); });
   rawHandleField.set(library, reinterpret_cast<int64_t>(handle));
   return handle != nullptr;
 }

@@ -1,4 +1,5 @@
 #include "runtime/Strings.h"
+#include "runtime/classes/Initialization.h"
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
 #include "runtime/jdk/Release.h"
@@ -9,26 +10,27 @@
 #include "runtime/natives/Builtin.h"
 #include "runtime/vm/Options.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace jaot {
 namespace {
 
 constexpr std::string_view kRawName = "jdk/internal/util/SystemProps$Raw";
-constinit KnownClass raw{kRawName};
+constinit KnownClass raw{kRawName}, versionProps{"java/lang/VersionProps"};
+constinit KnownField<Object*> vendorField{versionProps, "VENDOR"};
 constinit KnownMethod platformPropertiesMethod{raw, "platformProperties"};
 
 using Property = std::pair<std::string_view, std::string_view>;
 
+/// No option replaces these.
 constexpr Property kVmIdentity[] = {
     {"java.vm.specification.name", "Java Virtual Machine Specification"},
     {"java.vm.specification.vendor", "Oracle Corporation"},
     {"java.vm.name", "jaot 64-Bit VM"},
     {"java.vm.vendor", "jaot"},
     {"java.vm.compressedOopsMode", "Zero based"},
-    {"java.class.path", ""},
     {"jdk.debug", "release"},
-    {"sun.java.launcher", "SUN_STANDARD"},
     {"sun.management.compiler", "jaot LLVM compiler"},
 };
 
@@ -54,12 +56,19 @@ constexpr Property kCanonicalPlatform[] = {
     {"user_name", "?"},
 };
 
-std::string libraryPath() {
-  constexpr std::string_view kSystemFolders =
-      "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:"
-      "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib";
+/// The folders are built into each JDK's HotSpot, and only Debian's packaging changes them.
+std::string_view systemLibraryFolders() {
+  constexpr std::string_view kDebianVendors[] = {"Debian", "Ubuntu", "Raspbian", "Private Build"};
+  if (!std::ranges::count(kDebianVendors, toModifiedUtf8(vendorField.getStatic())))
+    return "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
+  return "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:"
+         "/usr/lib/jni:/lib:/usr/lib";
+}
+
+Result<std::string> libraryPath() {
+  TRY(initializeClass(versionProps));
   const char* own = makingSnapshot ? nullptr : std::getenv("LD_LIBRARY_PATH");
-  return own ? concat(own, ':', kSystemFolders) : std::string(kSystemFolders);
+  return own ? concat(own, ':', systemLibraryFolders()) : std::string(systemLibraryFolders());
 }
 
 std::string_view modeDescription() {
@@ -77,14 +86,20 @@ Result<Array*> vmProperties() {
     texts.emplace_back(key);
     texts.emplace_back(value);
   };
+  add("java.class.path", "");
+  add("sun.java.launcher", "SUN_STANDARD");
+  add("java.home", host.javaHome);
+  add("java.library.path", TRY(libraryPath()));
+  std::string bootLibraryPath = host.javaHome + "/lib";
+  for (const auto& [key, value] : vmOptions.properties) {
+    if (makingSnapshot && !jdk::needsColdBoot(key)) continue;
+    if (key == "sun.boot.library.path") bootLibraryPath += concat(':', value);
+    add(key, value);
+  }
+  add("sun.boot.library.path", bootLibraryPath);
   for (auto [key, value] : kVmIdentity) add(key, value);
   for (std::string_view key : {"java.vm.specification.version", "java.vm.version"}) add(key, concat(host.release));
   add("java.vm.info", modeDescription());
-  add("java.home", host.javaHome);
-  add("sun.boot.library.path", host.javaHome + "/lib");
-  add("java.library.path", libraryPath());
-  for (const auto& [key, value] : vmOptions.properties)
-    if (!makingSnapshot || jdk::needsColdBoot(key)) add(key, value);
   return newPlatformStringArray(texts);
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Loading.h"
 #include "runtime/natives/Builtin.h"
+#include "runtime/threads/AccessFaults.h"
 #include "runtime/threads/JavaThread.h"
 
 #include <algorithm>
@@ -85,11 +86,11 @@ int64_t reallocateMemory(Unsafe*, int64_t address, int64_t bytes) {
 void freeMemory(Unsafe*, int64_t address) { std::free(locate(nullptr, address)); }
 
 void setMemory(Unsafe*, Object* base, int64_t offset, int64_t bytes, int8_t value) {
-  std::memset(locate(base, offset), value, bytes);
+  accessFaults::guard([&] { std::memset(locate(base, offset), value, bytes); });
 }
 
 void copyMemory(Unsafe*, Object* fromBase, int64_t fromOffset, Object* toBase, int64_t toOffset, int64_t bytes) {
-  std::memmove(locate(toBase, toOffset), locate(fromBase, fromOffset), bytes);
+  accessFaults::guard([&] { std::memmove(locate(toBase, toOffset), locate(fromBase, fromOffset), bytes); });
 }
 
 template <size_t Size> void reverseEach(char* elements, int64_t bytes) {
@@ -100,7 +101,7 @@ void copySwapMemory(Unsafe* unsafe, Object* fromBase, int64_t fromOffset, Object
                     int64_t bytes, int64_t elementSize) {
   copyMemory(unsafe, fromBase, fromOffset, toBase, toOffset, bytes);
   auto reverse = elementSize == 2 ? reverseEach<2> : elementSize == 4 ? reverseEach<4> : reverseEach<8>;
-  reverse(locate(toBase, toOffset), bytes);
+  accessFaults::guard([&] { reverse(locate(toBase, toOffset), bytes); });
 }
 
 Result<Field*> checkedField(Object* reflected, bool isStatic) {
@@ -183,12 +184,21 @@ Result<> writeBack() {
   return throwNew("java/lang/UnsupportedOperationException", "jaot does not support Unsafe.writebackMemory");
 }
 
+/// A builtin that may reach into a mapped file.
+template <auto Function> constexpr Builtin accessor(std::string_view name) {
+  return {name, {}, [](const Slot* arguments) -> Result<Slot> {
+            Result<Slot> result = detail::callWithSlots(Function, arguments);
+            TRY(accessFaults::deliver());
+            return result;
+          }};
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define ACCESSORS(Name, T)                                                                                             \
-  builtin<get<T>>("get" #Name), builtin<put<T>>("put" #Name), builtin<getVolatile<T>>("get" #Name "Volatile"),         \
-      builtin<putVolatile<T>>("put" #Name "Volatile")
+  accessor<get<T>>("get" #Name), accessor<put<T>>("put" #Name), accessor<getVolatile<T>>("get" #Name "Volatile"),      \
+      accessor<putVolatile<T>>("put" #Name "Volatile")
 #define EXCHANGES(Name, T)                                                                                             \
-  builtin<compareAndSet<T>>("compareAndSet" #Name), builtin<compareAndExchange<T>>("compareAndExchange" #Name)
+  accessor<compareAndSet<T>>("compareAndSet" #Name), accessor<compareAndExchange<T>>("compareAndExchange" #Name)
 // NOLINTEND(bugprone-macro-parentheses)
 
 constexpr Builtin kBuiltins[] = {
@@ -212,9 +222,9 @@ constexpr Builtin kBuiltins[] = {
     builtin<allocateMemory>("allocateMemory0"),
     builtin<reallocateMemory>("reallocateMemory0"),
     builtin<freeMemory>("freeMemory0"),
-    builtin<setMemory>("setMemory0"),
-    builtin<copyMemory>("copyMemory0"),
-    builtin<copySwapMemory>("copySwapMemory0"),
+    accessor<setMemory>("setMemory0"),
+    accessor<copyMemory>("copyMemory0"),
+    accessor<copySwapMemory>("copySwapMemory0"),
     builtin<fieldOffset<false>>("objectFieldOffset0"),
     builtin<namedFieldOffset>("objectFieldOffset1"),
     builtin<fieldOffset<true>>("staticFieldOffset0"),

@@ -10,6 +10,7 @@
 #include <deque>
 #include <memory>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 namespace jaot::fibers {
 namespace {
@@ -22,9 +23,35 @@ constexpr size_t kTableSpan = 2 * kMiB;
 /// Most stacks are shallow, and then both kinds fit in one page.
 constexpr size_t kOriginInPage = 3 * kKiB;
 
+/// Far from where the system puts mappings, so that a stack that is unmapped finds its addresses free again.
+constexpr uintptr_t kStacksBase = 0x2000'0000'0000;
+constexpr size_t kGuardBytes = 16 * kKiB;
+
+size_t spanBytes() { return alignUp(2 * vmOptions.stackBytes, kTableSpan); }
+
+/// The tighter of the limits that count a mapping whether or not it is touched.
+rlim_t mappingLimit() {
+  rlimit all{}, writable{};
+  getrlimit(RLIMIT_AS, &all);
+  getrlimit(RLIMIT_DATA, &writable);
+  return std::min(all.rlim_cur, writable.rlim_cur);
+}
+
+/// Usually all stacks are one mapping, which is quickest. Once they are sparse, each is mapped only while it is
+/// resident, and without its lowest pages, which are then a guard.
+constinit std::atomic<bool> isSparse = false;
+
 struct Pool {
+  Pool() {
+    constexpr size_t kShareOfLimit = 32;
+    rlim_t limit = mappingLimit();
+    if (limit != RLIM_INFINITY) isSparse = true;
+    mostResident = std::min(kMostResident, limit / kShareOfLimit / spanBytes());
+  }
+
+  size_t mostResident;
   std::mutex lock;
-  /// Fibers never move, and are never freed. A slab's stacks are one mapping, and adjacent slabs merge.
+  /// Fibers never move, and are never freed.
   std::unique_ptr<Fiber[]> slabs[kMostFibers / kFibersPerSlab];
   std::atomic<uint32_t> count = 0;
   std::vector<Fiber*> spare, recent;
@@ -40,22 +67,26 @@ Pool& pool() {
   return instance;
 }
 
-size_t spanBytes() { return alignUp(2 * vmOptions.stackBytes, kTableSpan); }
 size_t bytesBelowOrigin() { return spanBytes() / 2 + ThreadRecord::kInterpreterSlackBytes + kOriginInPage; }
 char* spanOf(const Fiber& fiber) { return fiber.origin - bytesBelowOrigin(); }
+
+bool mapStacks(char* start, size_t size) {
+  constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+  if (mmap(start, size, PROT_READ | PROT_WRITE, kFlags, -1, 0) == MAP_FAILED) return false;
+  madvise(start, size, MADV_NOHUGEPAGE);
+  return true;
+}
 
 bool addSlab() {
   Pool& fibers = pool();
   uint32_t first = fibers.count;
   if (first / kFibersPerSlab == std::size(fibers.slabs)) return false;
-  size_t size = kFibersPerSlab * spanBytes() + kTableSpan;
-  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) return false;
-  madvise(memory, size, MADV_NOHUGEPAGE);
-  auto* start = reinterpret_cast<char*>(alignUp(reinterpret_cast<uintptr_t>(memory), kTableSpan));
+  auto* start = reinterpret_cast<char*>(kStacksBase + first * spanBytes());
+  bool isMapped = !isSparse && mapStacks(start, kFibersPerSlab * spanBytes());
   auto& slab = fibers.slabs[first / kFibersPerSlab] = std::make_unique<Fiber[]>(kFibersPerSlab);
   for (uint32_t i = kFibersPerSlab; i-- > 0;) {
     slab[i].number = first + i;
+    slab[i].isMapped = isMapped;
     slab[i].origin = start + i * spanBytes() + bytesBelowOrigin();
     fibers.spare.push_back(&slab[i]);
   }
@@ -69,18 +100,22 @@ void queueResident(Fiber& fiber) {
   pool().residentCount = pool().resident.size();
 }
 
-std::vector<Fiber*> takeOldestResident() {
+std::vector<Fiber*> takeOldestResident(size_t kept) {
   std::lock_guard guard(pool().lock);
   std::deque<Fiber*>& resident = pool().resident;
-  if (resident.size() <= kMostResident) return {};
-  std::vector<Fiber*> oldest(resident.begin(), resident.begin() + kEvictedAtOnce);
-  resident.erase(resident.begin(), resident.begin() + kEvictedAtOnce);
+  if (resident.size() <= kept) return {};
+  auto end = resident.begin() + std::min(kEvictedAtOnce, resident.size());
+  std::vector<Fiber*> oldest(resident.begin(), end);
+  resident.erase(resident.begin(), end);
   pool().residentCount = resident.size();
   return oldest;
 }
 
-void makeResident(Fiber& fiber) {
+bool makeResident(Fiber& fiber) {
+  if (!fiber.isMapped && !mapStacks(spanOf(fiber) + kGuardBytes, spanBytes() - kGuardBytes)) return false;
+  fiber.isMapped = true;
   if (!std::exchange(fiber.isResident, true)) queueResident(fiber);
+  return true;
 }
 
 Words wordsBetween(const void* start, const void* end) {
@@ -105,14 +140,19 @@ void packIfIdle(Fiber& fiber) {
   fiber.state = Fiber::State::Packed;
 }
 
-/// Each release interrupts the other processors, so neighbours are released together.
-void evict(std::vector<Fiber*> fibers) {
+/// Each release interrupts the other processors, so neighbours are released together. Gives how many were.
+size_t evict(std::vector<Fiber*> fibers) {
   std::ranges::for_each(fibers, [](Fiber* fiber) { packIfIdle(*fiber); });
   std::ranges::sort(fibers, {}, &Fiber::origin);
   std::vector<std::unique_lock<std::mutex>> guards;
   std::span<char> run;
+  bool unmaps = isSparse;
+  size_t released = 0;
   auto releaseRun = [&] {
-    discardWholePages(run.data(), run.size());
+    if (unmaps && !run.empty())
+      munmap(run.data(), run.size());
+    else
+      discardWholePages(run.data(), run.size());
     guards.clear();
   };
   for (Fiber* fiber : fibers) {
@@ -128,9 +168,12 @@ void evict(std::vector<Fiber*> fibers) {
     }
     run = {run.data(), run.size() + spanBytes()};
     fiber->isResident = false;
+    fiber->isMapped = !unmaps;
     guards.push_back(std::move(guard));
+    ++released;
   }
   releaseRun();
+  return released;
 }
 
 void visitPinned(const Fiber& fiber, FunctionRef<void(Words)> visit) {
@@ -156,10 +199,13 @@ Fiber* acquire() {
   Fiber& fiber = *pool().spare.back();
   pool().spare.pop_back();
   guard.unlock();
-  noteResumed(fiber);
+  if (!noteResumed(fiber)) {
+    noteEnded(fiber);
+    return nullptr;
+  }
   char* span = spanOf(fiber);
   fiber.other = {.base = fiber.origin,
-                 .limit = reinterpret_cast<uintptr_t>(span + ThreadRecord::kReserveBytes),
+                 .limit = reinterpret_cast<uintptr_t>(span + kGuardBytes + ThreadRecord::kReserveBytes),
                  .interpreterBase = reinterpret_cast<Slot*>(fiber.origin),
                  .interpreterEnd = reinterpret_cast<Slot*>(span + spanBytes() - ThreadRecord::kInterpreterSlackBytes),
                  .fiber = &fiber,
@@ -167,20 +213,35 @@ Fiber* acquire() {
   return &fiber;
 }
 
-void unpack(Fiber& fiber) {
-  makeResident(fiber);
-  if (fiber.state != Fiber::State::Packed) return;
+void guardStacks() {
+  if (isSparse.exchange(true) || !madePool) return;
+  std::unique_lock poolGuard(pool().lock);
+  uint32_t count = pool().count;
+  poolGuard.unlock();
+  for (uint32_t number = 0; number < count; ++number) {
+    Fiber& fiber = withNumber(number);
+    std::lock_guard guard(fiber.lock);
+    if (fiber.isMapped) munmap(spanOf(fiber), fiber.isResident ? kGuardBytes : spanBytes());
+    fiber.isMapped = fiber.isResident;
+  }
+}
+
+bool unpack(Fiber& fiber) {
+  if (!makeResident(fiber)) return false;
+  if (fiber.state != Fiber::State::Packed) return true;
   Object* chunk = fiber.pinned.chunk;
   std::ranges::copy(packedFrames.get(chunk)->elements<uint64_t>(), static_cast<uint64_t*>(fiber.other.pointer));
   packedFrames.set(chunk, nullptr);
   fiber.state = Fiber::State::Parked;
+  return true;
 }
 
-void noteResumed(Fiber& fiber) {
+bool noteResumed(Fiber& fiber) {
   std::lock_guard guard(fiber.lock);
-  unpack(fiber);
+  if (!unpack(fiber)) return false;
   fiber.state = Fiber::State::Running;
   fiber.hasRun = true;
+  return true;
 }
 
 void noteParked(Fiber& fiber) {
@@ -205,7 +266,15 @@ void noteEnded(Fiber& fiber) {
 }
 
 void trimResident() {
-  if (pool().residentCount > kMostResident) evict(takeOldestResident());
+  if (pool().residentCount > pool().mostResident) evict(takeOldestResident(pool().mostResident));
+}
+
+bool evictAllIdle() {
+  size_t released = 0;
+  // Each has a second chance to use up.
+  for (size_t batches = 2 * (pool().residentCount / kEvictedAtOnce + 1); batches > 0; --batches)
+    released += evict(takeOldestResident(0));
+  return released > 0;
 }
 
 void forEachIdleStack(bool isFull, FunctionRef<void(Words)> visit) {

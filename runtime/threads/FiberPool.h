@@ -13,12 +13,15 @@ inline constinit KnownField<Array*> packedFrames{chunkClass, "vmFrames"};
 Fiber* acquire();
 Fiber& withNumber(uint32_t number);
 
-void noteResumed(Fiber& fiber);
+/// False if the system has no room for its stack.
+bool noteResumed(Fiber& fiber);
 void noteParked(Fiber& fiber);
 void noteEnded(Fiber& fiber);
-/// With the fiber's lock held: puts packed frames back on the stack.
-void unpack(Fiber& fiber);
+/// With the fiber's lock held: puts packed frames back on the stack. False as above.
+bool unpack(Fiber& fiber);
 /// Takes the pages from fibers that have not run lately, if too many have some. May be a safepoint.
 void trimResident();
+/// The same for all that are not running. False if that released none.
+bool evictAllIdle();
 
 } // namespace jaot::fibers

@@ -7,6 +7,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/Traits.h"
+#include "runtime/jni/Monitors.h"
 #include "runtime/x86_64/Processor.h"
 
 namespace jaot::fibers {
@@ -41,6 +42,7 @@ void runToEnd() {
   Fiber& fiber = *Thread::current().fiber;
   const Slot arguments[] = {Slot::of(fiber.pinned.continuation), Slot::of(false)};
   static_cast<void>(invokeFromJava(enterMethod, arguments));
+  if (Thread::current().lockId != fiber.other.lockId) jni::releaseMonitors();
   fiber.pinned.continuation = nullptr;
   exchangeStacks(Thread::current(), fiber);
 }
@@ -56,7 +58,7 @@ Fiber* start(Thread& thread, Object* continuation, bool isVirtualThread) {
 
 Fiber* resume(Object* chunk) {
   Fiber& fiber = withNumber(fiberNumber.get(chunk));
-  noteResumed(fiber);
+  if (!noteResumed(fiber)) return nullptr;
   chunkTop.set(chunk, 0);
   return &fiber;
 }
@@ -65,7 +67,9 @@ Fiber* resume(Object* chunk) {
 
 Result<> enter(Object* continuation, bool isVirtualThread) {
   Object* chunk = chunkField.get(continuation);
-  Fiber* fiber = chunk ? resume(chunk) : start(Thread::current(), continuation, isVirtualThread);
+  auto findStack = [&] { return chunk ? resume(chunk) : start(Thread::current(), continuation, isVirtualThread); };
+  Fiber* fiber = findStack();
+  while (!fiber && evictAllIdle()) fiber = findStack();
   if (!fiber) return throwNew("java/lang/OutOfMemoryError", "unable to create a stack for a virtual thread");
   if (!isVirtualThread || !jdk::traits().monitorsUnmount) fiber->other.lockId = Thread::current().lockId;
   exchangeStacks(Thread::current(), *fiber);
@@ -107,8 +111,7 @@ void withFrames(Object* continuation, FunctionRef<void(FrameRecord*)> read) {
   if (!chunk) return read(nullptr);
   Fiber& fiber = withNumber(fiberNumber.get(chunk));
   std::lock_guard guard(fiber.lock);
-  if (fiber.state == Fiber::State::Running || fiber.pinned.chunk != chunk) return read(nullptr);
-  unpack(fiber);
+  if (fiber.state == Fiber::State::Running || fiber.pinned.chunk != chunk || !unpack(fiber)) return read(nullptr);
   read(fiber.other.topFrame);
 }
 

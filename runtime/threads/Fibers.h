@@ -42,7 +42,7 @@ struct Fiber {
   /// Guards what follows, and the frames of a fiber that is not running. It is never held at a safepoint.
   std::mutex lock;
   State state = State::Spare;
-  bool isResident = false, hasRun = false, isRecent = false;
+  bool isMapped = false, isResident = false, hasRun = false, isRecent = false;
   /// How many more young collections must scan it, before all that it points to is old.
   uint8_t youngScans = 0;
   uint32_t parks = 0;
@@ -63,6 +63,9 @@ Pinning pinningOf(const Thread& thread);
 Result<> prepareToYield();
 /// Returns once the continuation is entered again, perhaps by another thread.
 void yield();
+
+/// From now on each stack has a guard below it. Call it before code that never tests the limit may run on one.
+void guardStacks();
 
 /// Gives the newest frame of a continuation that has yielded, or null. `read` must not reach a safepoint.
 void withFrames(Object* continuation, FunctionRef<void(FrameRecord*)> read);

@@ -6,6 +6,8 @@
 #include "runtime/classes/Known.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/PlatformThread.h"
+#include "runtime/jni/Monitors.h"
+#include "runtime/threads/AccessFaults.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/threads/ThreadRecord.h"
 #include "runtime/vm/Options.h"
@@ -196,8 +198,14 @@ void endCurrent() {
   ThreadRecord& self = ThreadRecord::current();
   Object* javaThread = self.javaThread.get();
   if (javaThread == savedMainThread()) endedMainGroup = mainGroup();
+  if (self.hasAccessFault) {
+    // Any other exception came later, perhaps of the zeros that were read.
+    takePendingException();
+    static_cast<void>(accessFaults::throwNow());
+  }
   if (self.pendingException.get()) reportUncaught(javaThread);
   ignoreException(call(exitMethod, javaThread));
+  jni::releaseMonitors();
 
   monitor::enter(javaThread);
   --liveThreads;

@@ -12,8 +12,8 @@
 #include "runtime/threads/VirtualThreads.h"
 #include "runtime/x86_64/Processor.h"
 
+#include <cstdlib>
 #include <mutex>
-#include <sys/mman.h>
 
 namespace jaot::monitor {
 namespace {
@@ -24,7 +24,7 @@ constexpr uint32_t kOwnerMask = ~0U << kOwnerShift;
 constexpr uint32_t kOneEntry = 1U << kRecursionShift;
 constexpr uint32_t kRecursionMask = (1U << kOwnerShift) - kOneEntry;
 constexpr uint32_t kMaxThinRecursion = kRecursionMask >> kRecursionShift;
-constexpr size_t kMaxMonitors = size_t{1} << 26;
+constexpr size_t kMaxMonitors = size_t{1} << 26, kMonitorsPerSlab = 1024;
 
 /// A contender looks at the lock this many times, pausing twice as long each time, before it sleeps.
 constexpr unsigned kSpinRounds = 7;
@@ -52,6 +52,8 @@ struct alignas(64) Monitor {
   /// Virtual threads that have left their carriers until the lock is free. Platform threads sleep on `word`.
   WaiterQueue entrants;
   std::atomic<uint32_t> entrantCount = 0;
+  /// Its place in the table.
+  uint32_t index = 0;
 
   bool tryAcquire() {
     uint32_t expected = kFree;
@@ -135,26 +137,27 @@ struct alignas(64) Monitor {
 };
 
 std::mutex tableLock;
-Monitor* table = nullptr;
+/// Monitors never move, so the table grows by slabs.
+Monitor* slabs[kMaxMonitors / kMonitorsPerSlab];
 size_t tableSize = 0;
 Monitor* spareMonitors = nullptr;
 
+Monitor& withIndex(size_t index) { return slabs[index / kMonitorsPerSlab][index % kMonitorsPerSlab]; }
+
 const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
-                      for (Monitor& monitor : std::span(table, tableSize))
-                        if (monitor.object) monitor.object = visit(monitor.object);
+                      for (size_t index = 0; index < tableSize; ++index)
+                        if (Object*& object = withIndex(index).object) object = visit(object);
                     }};
 
 Monitor& takeMonitor() {
   std::lock_guard guard(tableLock);
   if (spareMonitors) return *std::exchange(spareMonitors, spareMonitors->nextSpare);
-  if (!table) {
-    void* memory = mmap(nullptr, kMaxMonitors * sizeof(Monitor), PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) fatal("the system has no memory for monitors");
-    table = static_cast<Monitor*>(memory);
-  }
   if (tableSize == kMaxMonitors) fatal("too many objects are waited on or contended for at once");
-  return *new (&table[tableSize++]) Monitor;
+  Monitor*& slab = slabs[tableSize / kMonitorsPerSlab];
+  if (!slab) slab = static_cast<Monitor*>(std::aligned_alloc(alignof(Monitor), kMonitorsPerSlab * sizeof(Monitor)));
+  if (!slab) fatal("the system has no memory for monitors");
+  auto index = static_cast<uint32_t>(tableSize++);
+  return *new (&withIndex(index)) Monitor{.index = index};
 }
 
 void returnMonitor(Monitor& monitor) {
@@ -165,14 +168,14 @@ void returnMonitor(Monitor& monitor) {
 
 std::atomic_ref<uint32_t> statusOf(Object* object) { return std::atomic_ref(object->status); }
 
-Monitor& monitorAt(uint32_t status) { return table[status >> kRecursionShift]; }
+Monitor& monitorAt(uint32_t status) { return withIndex(status >> kRecursionShift); }
 
 Monitor& inflate(Object* object) {
   uint32_t status = statusOf(object);
   if (status & kInflated) return monitorAt(status);
   Monitor& monitor = takeMonitor();
   monitor.object = object;
-  uint32_t inflated = static_cast<uint32_t>(&monitor - table) << kRecursionShift | kInflated;
+  uint32_t inflated = monitor.index << kRecursionShift | kInflated;
   while (!(status & kInflated)) {
     monitor.owner.store(status & kOwnerMask, std::memory_order_relaxed);
     monitor.word.store(status & kOwnerMask ? Monitor::kHeld : Monitor::kFree, std::memory_order_relaxed);
@@ -319,7 +322,7 @@ Result<> notify(Object* object, bool all) {
 void deflateIdle() {
   spareMonitors = nullptr;
   for (size_t index = tableSize; index-- > 0;) {
-    Monitor& monitor = table[index];
+    Monitor& monitor = withIndex(index);
     if (monitor.object && monitor.users == 0 && monitor.recursion <= kMaxThinRecursion) {
       uint32_t& status = std::exchange(monitor.object, nullptr)->status;
       status = (status & kHeapMask) | monitor.owner | monitor.recursion << kRecursionShift;

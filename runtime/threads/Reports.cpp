@@ -2,15 +2,19 @@
 
 #include "runtime/interpreter/Stack.h"
 #include "runtime/threads/JavaThread.h"
+#include "runtime/threads/Signals.h"
+#include "runtime/vm/ErrorActions.h"
 #include "runtime/vm/Options.h"
 #include "runtime/x86_64/Processor.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <csetjmp>
-#include <csignal>
 #include <cstdarg>
 #include <cstdio>
 #include <execinfo.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace jaot {
@@ -69,18 +73,40 @@ std::atomic<pid_t> reporter = 0;
 sigjmp_buf sectionEnd;
 
 /// Prints a part of the report. What it reads may be corrupt, so a second fault only ends that part.
-void printSection(const char* title, FunctionRef<void()> body) {
-  print(STDERR_FILENO, "%s:\n", title);
+void printSection(int file, const char* title, FunctionRef<void()> body) {
+  print(file, "%s:\n", title);
   if (sigsetjmp(sectionEnd, 1) == 0)
     body();
   else
-    print(STDERR_FILENO, "\t(the rest cannot be read)\n");
+    print(file, "\t(the rest cannot be read)\n");
 }
 
-void endCrashedProcess(int /*alarm*/ = 0) { _exit(kSignalExitBase + crashSignal); }
+void printCrash(int file, const siginfo_t& info, const void* context) {
+  print(file, "jaot: crashed with SIG%s at pc %#zx", sigabbrev_np(crashSignal), processor::programCounterOf(context));
+  bool isFault = info.si_code > 0;
+  if (isFault) print(file, ", address %#zx", reinterpret_cast<uintptr_t>(info.si_addr));
+  print(file, "\n");
+  if (Thread::attached)
+    printSection(file, "Java frames", [&] { printFrames(file, Thread::current(), kMaxCrashFrames); });
+  printSection(file, "Native frames", [&] {
+    void* frames[kMaxCrashFrames];
+    backtrace_symbols_fd(frames, backtrace(frames, kMaxCrashFrames), file);
+  });
+}
 
-void reportCrash(int number, siginfo_t* info, void* context) {
-  if (number == SIGSEGV && info->si_code == SEGV_ACCERR && host.mendFault(info->si_addr)) return;
+/// By the signal itself, so that the system writes a core file and the parent learns of a crash.
+[[noreturn]] void endCrashedProcess(int /*alarm*/ = 0) {
+  if (!vmOptions.dumpsCore) _exit(1);
+  std::signal(crashSignal, SIG_DFL);
+  signals::unblockFaults();
+  std::raise(crashSignal);
+  // The first process of a container is not killed by its own signals.
+  _exit(kSignalExitBase + crashSignal);
+}
+
+} // namespace
+
+void reportCrash(int number, const siginfo_t& info, const void* context) {
   if (pid_t first = 0; !reporter.compare_exchange_strong(first, gettid())) {
     if (first == gettid()) siglongjmp(sectionEnd, 1);
     for (;;) pause();
@@ -88,22 +114,20 @@ void reportCrash(int number, siginfo_t* info, void* context) {
   crashSignal = number;
   std::signal(SIGALRM, endCrashedProcess);
   alarm(kCrashReportSeconds);
-
-  print(STDERR_FILENO, "jaot: crashed with SIG%s at pc %#zx", sigabbrev_np(number),
-        processor::programCounterOf(context));
-  bool isFault = info->si_code > 0;
-  if (isFault) print(STDERR_FILENO, ", address %#zx", reinterpret_cast<uintptr_t>(info->si_addr));
-  print(STDERR_FILENO, "\n");
-  if (Thread::attached)
-    printSection("Java frames", [] { printFrames(STDERR_FILENO, Thread::current(), kMaxCrashFrames); });
-  printSection("Native frames", [] {
-    void* frames[kMaxCrashFrames];
-    backtrace_symbols_fd(frames, backtrace(frames, kMaxCrashFrames), STDERR_FILENO);
-  });
+  printCrash(STDERR_FILENO, info, context);
+  if (const std::string& path = vmOptions.crashReportPath; !path.empty() && !makingSnapshot) {
+    int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
+    if (file < 0)
+      print(STDERR_FILENO, "jaot: cannot write the file that -XX:ErrorFile names: %s\n", strerrordesc_np(errno));
+    else
+      printCrash(file, info, context);
+  }
+  alarm(0);
+  if (sigsetjmp(sectionEnd, 1) == 0) errorActions::onCrash();
   endCrashedProcess();
 }
 
-} // namespace
+void printOwnFrames() { printFrames(STDOUT_FILENO, Thread::current(), kMaxDumpedFrames); }
 
 void printThreadDump() {
   threads::stopTheWorld([] {
@@ -117,13 +141,6 @@ void printThreadDump() {
     });
     print(STDOUT_FILENO, "\n");
   });
-}
-
-void installCrashHandlers() {
-  struct sigaction action{};
-  action.sa_sigaction = reportCrash;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-  for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) sigaction(number, &action, nullptr);
 }
 
 } // namespace jaot

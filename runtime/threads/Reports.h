@@ -1,12 +1,16 @@
-// What the VM prints about its threads, without running Java code.
+// What the VM prints about its threads: when asked, and when it crashes.
 #pragma once
+
+#include <csignal>
 
 namespace jaot {
 
-/// Prints every Java thread's state and frames on standard output.
+/// Prints each thread's state and frames on standard output.
 void printThreadDump();
+/// Prints the current thread's frames there.
+void printOwnFrames();
 
-/// From now on a fault or an abort prints where it happened, and ends the process with 128 plus the signal's number.
-void installCrashHandlers();
+/// In the handler of a fatal signal: prints where it came from, and ends the process by it.
+[[noreturn]] void reportCrash(int number, const siginfo_t& info, const void* context);
 
 } // namespace jaot

@@ -32,9 +32,19 @@ void setRunning(ThreadRecord& thread, uint32_t isRunning) {
 
 bool isAskedToStop(Thread& thread) { return __atomic_load_n(&thread.pollRequested, __ATOMIC_SEQ_CST); }
 
-void askToStop(Thread& thread, bool stop) {
-  __atomic_store_n(&thread.stackLimit, stop ? UINTPTR_MAX : thread.realStackLimit, __ATOMIC_RELAXED);
-  __atomic_store_n(&thread.pollRequested, stop, __ATOMIC_SEQ_CST);
+void askToStop(ThreadRecord& thread) {
+  __atomic_store_n(&thread.pollRequested, 1, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&thread.stackLimit, UINTPTR_MAX, __ATOMIC_RELAXED);
+}
+
+void letGoOn(ThreadRecord& thread) {
+  if (!thread.hasAccessFault) __atomic_store_n(&thread.stackLimit, thread.realStackLimit, __ATOMIC_RELAXED);
+  __atomic_store_n(&thread.pollRequested, 0, __ATOMIC_SEQ_CST);
+}
+
+void forEachOther(void (*visit)(ThreadRecord&)) {
+  for (ThreadRecord* thread = firstThread; thread; thread = thread->next)
+    if (thread != Thread::attached) visit(*thread);
 }
 
 void awaitStop(ThreadRecord& thread) {
@@ -129,24 +139,25 @@ void threads::delist(ThreadRecord& thread) {
   });
 }
 
-void threads::stopTheWorld(FunctionRef<void()> work) {
-  ThreadRecord& self = ThreadRecord::current();
-  if (holdsWorld) return withStackPublished(self, work);
-  self.blocking([] { worldLock.lock(); });
+void threads::stopOthers() {
+  if (holdsWorld) return;
+  Thread::current().blocking([] { worldLock.lock(); });
   holdsWorld = true;
-  auto forOthers = [&](auto visit) {
-    for (ThreadRecord* thread = firstThread; thread; thread = thread->next)
-      if (thread != &self) visit(*thread);
-  };
-
   worldStopped = 1;
-  forOthers([](Thread& thread) { askToStop(thread, true); });
+  forEachOther(askToStop);
   bool isAlone = firstThread == lastThread;
   if (isFencedByStopper && !isAlone && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
     fatal("the system no longer allows membarrier");
-  forOthers(awaitStop);
+  forEachOther(awaitStop);
+}
+
+void threads::stopTheWorld(FunctionRef<void()> work) {
+  ThreadRecord& self = ThreadRecord::current();
+  if (holdsWorld) return withStackPublished(self, work);
+  stopOthers();
   withStackPublished(self, work);
-  forOthers([](Thread& thread) { askToStop(thread, false); });
+  forEachOther(letGoOn);
+  bool isAlone = firstThread == lastThread;
   worldStopped = 0;
 
   holdsWorld = false;

@@ -5,10 +5,12 @@
 #include "runtime/Exceptions.h"
 #include "runtime/classes/Known.h"
 #include "runtime/interpreter/Call.h"
+#include "runtime/threads/AccessFaults.h"
 #include "runtime/threads/JavaThread.h"
 #include "runtime/threads/Reports.h"
 #include "runtime/vm/Options.h"
 
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <pthread.h>
@@ -18,6 +20,7 @@ namespace {
 
 using Handler = void (*)(int);
 
+constexpr int kFaults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 constexpr size_t kDispatcherStackBytes = kMiB;
 constexpr const char* kDispatcherName = "Signal Dispatcher";
 
@@ -91,7 +94,46 @@ bool isIgnored(int number) {
   return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
+/// What a host program or a preloaded library had installed before the VM's own handlers.
+struct sigaction earlierActions[NSIG];
+
+/// Calls the earlier handler as the system would have. False if there was none.
+bool passOn(int number, siginfo_t* info, void* context) {
+  struct sigaction action = earlierActions[number];
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) return false;
+  if (action.sa_flags & SA_RESETHAND) earlierActions[number] = {};
+  if (!(action.sa_flags & SA_NODEFER)) sigaddset(&action.sa_mask, number);
+  // The return from the signal puts the mask back.
+  pthread_sigmask(SIG_BLOCK, &action.sa_mask, nullptr);
+  if (action.sa_flags & SA_SIGINFO)
+    action.sa_sigaction(number, info, context);
+  else
+    action.sa_handler(number);
+  return true;
+}
+
+void handleFault(int number, siginfo_t* info, void* context) {
+  int interruptedErrno = errno;
+  bool isHandled = (number == SIGSEGV && info->si_code == SEGV_ACCERR && host.mendFault(info->si_addr)) ||
+                   (number == SIGBUS && info->si_code == BUS_ADRERR && accessFaults::survive(info->si_addr, context)) ||
+                   passOn(number, info, context);
+  if (!isHandled) reportCrash(number, *info, context);
+  errno = interruptedErrno;
+}
+
+void chain(int number, void (*handler)(int, siginfo_t*, void*), int flags) {
+  struct sigaction action{};
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | flags;
+  sigaction(number, &action, &earlierActions[number]);
+  // A child of a build inherits the handler.
+  if (earlierActions[number].sa_sigaction == handler) earlierActions[number] = {};
+}
+
+bool stopsProgram(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
+
 bool isReserved(int number) {
+  if (vmOptions.reducesSignalUsage && !makingSnapshot && stopsProgram(number)) return true;
   for (int reserved : {SIGFPE, SIGILL, SIGSEGV, SIGQUIT, SIGKILL, SIGSTOP})
     if (number == reserved) return true;
   return number <= 0 || number >= NSIG;
@@ -100,21 +142,29 @@ bool isReserved(int number) {
 } // namespace
 
 void install() {
-  installCrashHandlers();
-  // A handler that does nothing, since child processes would inherit SIG_IGN.
-  for (int number : {SIGPIPE, SIGXFSZ}) replace(number, [](int) {});
-  if (makingSnapshot) return;
+  for (int number : kFaults) chain(number, handleFault, SA_ONSTACK | SA_NODEFER);
+  // Not SIG_IGN, which child processes would inherit.
+  for (int number : {SIGPIPE, SIGXFSZ})
+    chain(number, [](int signal, siginfo_t* info, void* context) { passOn(signal, info, context); }, SA_RESTART);
+  if (makingSnapshot || vmOptions.reducesSignalUsage) return;
   startDispatcher();
   replace(SIGQUIT, noteArrival);
   for (int number = 1; number < NSIG; ++number)
     if (recorded->of[number] != kDefault) setHandler(number, recorded->of[number]);
 }
 
+void unblockFaults() {
+  sigset_t faults;
+  sigemptyset(&faults);
+  for (int number : kFaults) sigaddset(&faults, number);
+  pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
+}
+
 int64_t setHandler(int number, int64_t handler) {
   if (isReserved(number)) return kRefused;
   if (makingSnapshot) return handler > kJava ? kRefused : std::exchange(recorded->of[number], handler);
   // Whoever started the process with one of these ignored, as nohup does, meant it to outlive the signal.
-  if ((number == SIGHUP || number == SIGINT || number == SIGTERM) && isIgnored(number)) return kIgnore;
+  if (stopsProgram(number) && isIgnored(number)) return kIgnore;
   if (handler == kJava) startDispatcher();
   Handler before = replace(number, handler == kJava ? noteArrival : reinterpret_cast<Handler>(handler));
   return before == noteArrival ? kJava : reinterpret_cast<int64_t>(before);

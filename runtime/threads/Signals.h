@@ -9,6 +9,9 @@ namespace jaot::signals {
 /// Call it once at each start, when saved state can be read.
 void install();
 
+/// For a thread whose mask is not the VM's choice. The system kills a process that faults with the signal blocked.
+void unblockFaults();
+
 // How jdk.internal.misc.Signal names handlers. Any other value is the address of a C function.
 constexpr int64_t kRefused = -1, kDefault = 0, kIgnore = 1, kJava = 2;
 

@@ -1,18 +1,20 @@
 // The system's side of a thread: its record, its stacks, and attaching it to the VM.
 #include "runtime/jni/NativeCall.h"
+#include "runtime/threads/Exit.h"
 #include "runtime/threads/JavaThread.h"
+#include "runtime/threads/Signals.h"
 #include "runtime/threads/ThreadRecord.h"
 #include "runtime/vm/Options.h"
+#include "runtime/x86_64/FloatingMode.h"
 #include "runtime/x86_64/Processor.h"
 
 #include <algorithm>
 #include <csignal>
-#include <cstdio>
 #include <memory>
 #include <mutex>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <ucontext.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace jaot {
@@ -23,7 +25,7 @@ constexpr size_t kMinStackBytes = 128 * kKiB, kMaxStackBytes = kGiB, kInternalSt
 constexpr size_t kNativeStackFactor = 2;
 /// For the C library's own block at the top of a stack.
 constexpr size_t kThreadBlockBytes = 64 * kKiB;
-/// The main thread and the VM's own may run LLVM, which never tests the limit.
+/// The VM's own threads, and the main one in a build, may run LLVM, which never tests the limit.
 constexpr size_t kCompilerReserveBytes = 16 * kMiB;
 constexpr size_t kGuardBytes = 64 * kKiB, kSignalStackBytes = 64 * kKiB;
 
@@ -50,7 +52,8 @@ ThreadRecord* takeRecord() {
 
 void returnRecord(ThreadRecord& thread) {
   static_cast<Thread&>(thread) = Thread{.lockId = thread.lockId};
-  thread.permit = false;
+  thread.permit = thread.hasAccessFault = false;
+  thread.detour.release();
   thread.activity = {};
   if (&thread == &mainRecord) return;
   std::lock_guard guard(recordsLock);
@@ -81,12 +84,18 @@ void discard(ThreadRecord& thread) {
   returnRecord(thread);
 }
 
+/// A stack that native code has given the thread stays.
+void changeSignalStack(const ThreadRecord& thread, const stack_t& wanted) {
+  stack_t before{};
+  if (sigaltstack(&wanted, &before) == 0 && !(before.ss_flags & SS_DISABLE) && before.ss_sp != thread.sideStacks.data())
+    sigaltstack(&before, nullptr);
+}
+
 /// Makes the calling thread the one that `thread` describes, and lets it run.
 void attach(ThreadRecord& thread, const void* stackBase, size_t usableBytes) {
   Thread::attached = thread.self = &thread;
   processor::setThreadRegister(static_cast<Thread*>(&thread));
-  stack_t signalStack{.ss_sp = thread.sideStacks.data(), .ss_size = kSignalStackBytes};
-  sigaltstack(&signalStack, nullptr);
+  changeSignalStack(thread, {.ss_sp = thread.sideStacks.data(), .ss_size = kSignalStackBytes});
   thread.startRunning();
   thread.activity.systemId = gettid();
   thread.stackTop = thread.stackBase = stackBase;
@@ -103,13 +112,14 @@ void detach(ThreadRecord& thread) {
   thread.stackTop = thread.stackBase;
   thread.stopRunning();
   Thread::attached = nullptr;
-  stack_t none{.ss_flags = SS_DISABLE};
-  sigaltstack(&none, nullptr);
+  changeSignalStack(thread, {.ss_flags = SS_DISABLE});
   discard(thread);
 }
 
 /// `body` must have a frame of its own, below the base that this one gives the stack.
 [[gnu::noinline]] void runAttached(ThreadRecord& thread, void (*body)()) {
+  // A thread inherits the mode, and a preloaded library may have set it.
+  processor::StandardFloatingMode mode;
   attach(thread, __builtin_frame_address(0), kNativeStackFactor * thread.stackBytes);
   body();
   detach(thread);
@@ -132,6 +142,16 @@ template <class Work> bool startSystemThread(size_t stackBytes, size_t reserveBy
   pthread_attr_destroy(&attributes);
   if (!started) delete argument;
   return started;
+}
+
+/// Gives the process's first stack so much room at once, while there are still addresses to be had. False if the
+/// system's limit leaves too little: up to a quarter of that is for the arguments and the environment.
+bool growFirstStack(size_t bytes) {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_STACK, &limit) != 0 || bytes > std::min<size_t>(limit.rlim_cur / 2, kCompilerReserveBytes))
+    return false;
+  static_cast<void>(*(static_cast<const volatile char*>(processor::stackPointer()) - bytes));
+  return true;
 }
 
 } // namespace
@@ -186,26 +206,27 @@ void threads::startInternal(const char* name, void (*body)()) {
   if (!started) fatal(concat("the system cannot start the thread \"", name, "\""));
 }
 
-// The calling thread changes stacks, which is quicker than starting another and waiting for it.
+// Native code asks the C library where its stack is, so the main thread cannot move to one of the VM's own.
 int threads::runMain(FunctionRef<int()> body) {
   static FunctionRef<int()>* mainBody;
   static int result;
+  static futex::Word hasEnded = 0;
   mainBody = &body;
+  auto run = [] {
+    runAttached(mainRecord, [] { result = (*mainBody)(); });
+    hasEnded = 1;
+    futex::wake(hasEnded);
+  };
   preferCheapTransitions();
+  signals::unblockFaults();
+  if (!prepareMain()) fatal("the system has no memory for the main thread's stack");
 
-  ThreadRecord* thread = prepareMain();
-  size_t size = kGuardBytes + kCompilerReserveBytes + kNativeStackFactor * mainRecord.stackBytes;
-  char* stack = mapStack(size);
-  if (!thread || !stack) fatal("the system has no memory for the main thread's stack");
-  mprotect(stack, kGuardBytes, PROT_NONE);
-
-  ucontext_t outer, inner;
-  getcontext(&inner);
-  inner.uc_stack = {.ss_sp = stack, .ss_size = size};
-  inner.uc_link = &outer;
-  makecontext(&inner, [] { runAttached(mainRecord, [] { result = (*mainBody)(); }); }, 0);
-  swapcontext(&outer, &inner);
-  munmap(stack, size);
+  size_t reserveBytes = makingSnapshot ? kCompilerReserveBytes : ThreadRecord::kReserveBytes;
+  if (growFirstStack(kNativeStackFactor * mainRecord.stackBytes + reserveBytes))
+    run();
+  else if (!startSystemThread(mainRecord.stackBytes, reserveBytes, run))
+    fatal("the system cannot start the main thread");
+  while (!hasEnded) futex::wait(hasEnded, 0);
   mainBody = nullptr;
   return result;
 }
@@ -218,6 +239,7 @@ Thread& threads::attachForeign(bool asMain) {
   pthread_attr_getstack(&attributes, &bottom, &size);
   pthread_attr_destroy(&attributes);
 
+  signals::unblockFaults();
   ThreadRecord* thread = asMain ? prepareMain() : prepare(vmOptions.stackBytes);
   if (!thread) fatal("the system has no memory to attach a thread");
   attach(*thread, static_cast<char*>(bottom) + size,
@@ -228,6 +250,8 @@ Thread& threads::attachForeign(bool asMain) {
 void threads::leaveForeign() { ThreadRecord::current().stopRunning(); }
 
 void threads::detachForeign() {
+  // An exit handler may be waiting for this thread to end.
+  if (hasVmEnded) return;
   ThreadRecord& self = ThreadRecord::current();
   self.startRunning();
   if (self.javaThread.get()) endCurrent();
@@ -239,13 +263,6 @@ void threads::setSystemName(std::string_view name) {
   if (Thread::attached == &mainRecord) return;
   constexpr size_t kMaxLength = 15;
   pthread_setname_np(pthread_self(), std::string(name.substr(0, kMaxLength)).c_str());
-}
-
-void threads::exitProcess(int status) {
-  // Not fflush(nullptr): that takes the lock of every stream, and a daemon may be reading one.
-  std::fflush(stdout);
-  std::fflush(stderr);
-  _exit(status);
 }
 
 } // namespace jaot

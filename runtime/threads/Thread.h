@@ -68,7 +68,7 @@ struct Thread {
 
 namespace threads {
 
-/// Runs `body` as the main thread, on a new stack of the size that `vmOptions` give, and returns its result.
+/// Runs `body` as the main thread, with at least the stack that `vmOptions` ask for, and returns its result.
 /// It has no java.lang.Thread until `bindCurrent`.
 int runMain(FunctionRef<int()> body);
 /// Starts a daemon of the VM's own, such as the compiler's. It is attached but has no java.lang.Thread.
@@ -94,7 +94,7 @@ Result<> startDeferred();
 /// Ends the main java.lang.Thread: reports its pending exception, runs Thread.exit, wakes those that join it,
 /// and waits for every other thread that is not a daemon. Afterwards the caller can still run Java code.
 void finishMain();
-/// Flushes C's streams and ends the process. No destructor runs, because daemons may still be at work.
+/// Stops the other threads for good, and calls C's `exit`. The caller is running, or is not attached.
 [[noreturn]] void exitProcess(int status);
 
 /// Whether a thread needs no fence as it stops or starts running.

@@ -3,6 +3,7 @@
 
 #include "runtime/threads/Futex.h"
 #include "runtime/threads/Statistics.h"
+#include "runtime/x86_64/Detour.h"
 
 namespace jaot {
 
@@ -26,6 +27,11 @@ struct alignas(64) ThreadRecord : Thread {
   std::atomic<bool> permit = false;
   /// The process waits for this thread before it ends.
   bool keepsProcessAlive = false;
+
+  /// See AccessFaults.h. While it is set, `stackLimit` is raised.
+  bool hasAccessFault = false;
+  uint32_t nativeCallsAtFault = 0;
+  processor::Detour detour;
 
   threads::Activity activity;
 
@@ -51,6 +57,9 @@ namespace threads {
 
 /// Spares `blocking` its fences if the system allows. It is quick only while the process has one thread.
 void preferCheapTransitions();
+
+/// The first half of `stopTheWorld`.
+void stopOthers();
 
 /// Adds a thread, not yet running, to those that the collector stops and scans.
 void enlist(ThreadRecord& thread);

@@ -34,6 +34,8 @@ struct VmOptions {
   /// -Xms, in bytes or as a part of the memory. A limit that the VM chooses is at least this.
   size_t initialHeapBytes = 0;
   double initialHeapPercentage = 0;
+  /// The memory that those parts are taken of; 0 asks the system.
+  size_t memoryBytes = 0;
   /// 0 for as much as the metadata space holds.
   size_t maxMetadataBytes = 0;
   /// Whether a control group's limits count as the machine's memory and processors.
@@ -48,7 +50,17 @@ struct VmOptions {
   bool forcesHotCode = false;
   bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
   bool verboseClass = false, verboseGc = false, printCompilation = false;
-  bool ignoresExplicitGc = false, exitsOnOutOfMemory = false;
+  bool ignoresExplicitGc = false, unloadsClasses = true;
+  /// How long an unused soft reference is kept, for each free megabyte of the heap.
+  uint32_t softMillisecondsPerMiB = 1000;
+  /// True under -Xrs, which leaves HUP, INT, TERM and QUIT as the process found them.
+  bool reducesSignalUsage = false;
+  bool raisesFileLimit = true, checksJni = false;
+  bool exitsOnOutOfMemory = false, crashesOnOutOfMemory = false, wantsHeapDump = false, dumpsCore = true;
+  /// For the shell, with semicolons between them. In these and in the path, %p stands for the process's number.
+  std::string outOfMemoryCommands, crashCommands;
+  /// Where a copy of a crash's report goes; empty for nowhere.
+  std::string crashReportPath;
   /// Where to save a profile of the run; empty for nowhere.
   std::string profilePath;
   /// Collect after every so many allocations; 0 for never.

@@ -8,12 +8,18 @@
 #include "runtime/interpreter/Call.h"
 #include "runtime/jdk/MainMethod.h"
 #include "runtime/jdk/Release.h"
+#include "runtime/jni/Invocation.h"
 #include "runtime/jni/PlatformString.h"
+#include "runtime/threads/Exit.h"
+#include "runtime/threads/Fibers.h"
 #include "runtime/threads/Signals.h"
 #include "runtime/threads/Thread.h"
+#include "runtime/vm/ErrorActions.h"
 #include "runtime/vm/Snapshot.h"
+#include "runtime/x86_64/FloatingMode.h"
 
 #include <cstdio>
+#include <sys/resource.h>
 
 namespace jaot {
 namespace {
@@ -32,7 +38,17 @@ bool mapSpaces(std::optional<SnapshotFile> snapshot) {
   return isRestored;
 }
 
+/// The usual soft limit is low for the sake of `select`, which the class library does not use.
+void raiseFileLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 Result<> startLibrary(bool isRestored) {
+  if (vmOptions.raisesFileLimit) raiseFileLimit();
+  if (!makingSnapshot) errorActions::prepare();
   signals::install();
   if (!isRestored) {
     TRY(jdk::boot());
@@ -87,6 +103,8 @@ void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch) {
 }
 
 bool startHostedVm() {
+  processor::StandardFloatingMode mode;
+  fibers::guardStacks();
   mapSpaces(std::nullopt);
   threads::attachForeign(/*asMain=*/true);
   bool hasStarted = startOrReport(/*isRestored=*/false);
@@ -99,6 +117,8 @@ void shutDownVm() {
   threads::finishMain();
   if (!call(runShutdownHooks).ok()) takePendingException();
   for (auto hook : host.beforeExit) hook();
+  threads::endVm();
+  jni::vmExists = false;
 }
 
 int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work) {

@@ -1,0 +1,99 @@
+#include "runtime/vm/ErrorActions.h"
+
+#include "runtime/jdk/Traits.h"
+#include "runtime/threads/Thread.h"
+
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace jaot::errorActions {
+namespace {
+
+constexpr int kOutOfMemoryStatus = 3;
+
+struct Commands {
+  /// The option that gave them, as it is announced.
+  std::string heading;
+  std::vector<std::string> lines;
+} afterOutOfMemory, afterCrash;
+
+/// Replaces %p, and %% with one percent sign.
+std::string withProcessNumber(std::string_view text) {
+  std::string result;
+  for (size_t at = 0; at < text.size(); ++at) {
+    bool isEscape = text.substr(at).starts_with("%p") || text.substr(at).starts_with("%%");
+    at += isEscape;
+    result += isEscape && text[at] == 'p' ? concat(getpid()) : concat(text[at]);
+  }
+  return result;
+}
+
+Commands commandsOf(std::string_view option, std::string_view text) {
+  Commands commands{concat("# -XX:", option, "=\"", text, "\"\n")};
+  for (size_t start = 0; (start = text.find_first_not_of("; ")) != text.npos;) {
+    std::string_view line = text.substr(start, text.find(';', start) - start);
+    commands.lines.push_back(withProcessNumber(line));
+    text.remove_prefix(start + line.size());
+  }
+  return commands;
+}
+
+/// Past stdio, whose lock a stopped thread may hold.
+void say(std::initializer_list<std::string_view> parts) {
+  for (std::string_view part : parts)
+    if (write(STDOUT_FILENO, part.data(), part.size()) < 0) return;
+}
+
+void run(const Commands& commands) {
+  say({commands.heading});
+  for (const std::string& line : commands.lines) {
+    say({"#   Executing /bin/sh -c \"", line, "\"...\n"});
+    const char* arguments[] = {"sh", "-c", line.c_str(), nullptr};
+    pid_t child = 0;
+    if (int error = posix_spawn(&child, "/bin/sh", nullptr, nullptr, const_cast<char**>(arguments), environ))
+      say({"# The shell did not start: ", strerrordesc_np(error), "\n"});
+    else
+      TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+  }
+}
+
+} // namespace
+
+void prepare() {
+  if (!vmOptions.outOfMemoryCommands.empty())
+    afterOutOfMemory = commandsOf("OnOutOfMemoryError", vmOptions.outOfMemoryCommands);
+  if (!vmOptions.crashCommands.empty()) afterCrash = commandsOf("OnError", vmOptions.crashCommands);
+  vmOptions.crashReportPath = withProcessNumber(vmOptions.crashReportPath);
+}
+
+void onOutOfMemory(std::string_view message) {
+  static std::atomic<bool> hasHappened = false;
+  // A build's options are for the executable.
+  if (makingSnapshot || hasHappened.exchange(true)) return;
+  if (vmOptions.wantsHeapDump)
+    std::fputs("jaot: -XX:+HeapDumpOnOutOfMemoryError is not supported, so no heap dump is written\n", stderr);
+  if (!afterOutOfMemory.lines.empty()) {
+    threads::stopTheWorld([&] {
+      say({"#\n# java.lang.OutOfMemoryError: ", message, "\n"});
+      run(afterOutOfMemory);
+    });
+  }
+  if (vmOptions.crashesOnOutOfMemory) {
+    say({"Aborting due to java.lang.OutOfMemoryError: ", message, "\n"});
+    std::abort();
+  }
+  if (!vmOptions.exitsOnOutOfMemory) return;
+  say({"Terminating due to java.lang.OutOfMemoryError: ", message, "\n"});
+  if (jdk::traits().skipsExitHandlersOnOutOfMemory) _exit(kOutOfMemoryStatus);
+  threads::exitProcess(kOutOfMemoryStatus);
+}
+
+void onCrash() { run(afterCrash); }
+
+} // namespace jaot::errorActions
