@@ -51,6 +51,8 @@ bool parseSize(std::string_view text, size_t& bytes) {
   return parseNumber(text.substr(0, text.size() - (scale > 1)), count) && !__builtin_mul_overflow(count, scale, &bytes);
 }
 
+constexpr std::string_view kDirectMemoryProperty = "sun.nio.MaxDirectMemorySize";
+
 bool setProperty(std::string_view name, std::string_view value) {
   vmOptions.properties.emplace_back(name, value);
   return true;
@@ -63,10 +65,24 @@ bool addProperty(std::string_view name, std::string_view value) {
   return setProperty(concat(prefix, index), value);
 }
 
+/// Whether the VM passes an option of its own to the module system in this property.
+bool isForModuleOption(std::string_view name) {
+  constexpr std::string_view kOptionNames[] = {
+      "addexports", "addmods", "addopens",     "addreads", "enable.native.access",
+      "limitmods",  "patch",   "upgrade.path", "path",     "illegal.native.access"};
+  return std::ranges::any_of(kOptionNames, [&](std::string_view option) {
+    return concat(name, '.').starts_with(concat("jdk.module.", option, '.'));
+  });
+}
+
 bool defineProperty(Use use) {
-  size_t equals = use.value.find('=');
-  if (equals == use.value.npos) return setProperty(use.value, "");
-  return setProperty(use.value.substr(0, equals), use.value.substr(equals + 1));
+  std::string_view name = use.value.substr(0, use.value.find('='));
+  // As on HotSpot, only the VM's own options set these.
+  if (isForModuleOption(name))
+    printNotice(concat("jaot: warning: ignoring -D", name, ", which is reserved for the module options"));
+  else if (name != kDirectMemoryProperty && name != "jdk.boot.class.path.append")
+    setProperty(name, use.value.substr(std::min(name.size() + 1, use.value.size())));
+  return true;
 }
 
 bool setMaxHeap(Use use) {
@@ -83,21 +99,29 @@ template <auto Field> bool assignPercentage(Use use) {
   return parseNumber(use.value, percentage) && percentage >= 0 && percentage <= 100;
 }
 
+/// The older way to give a percentage: 4 is a quarter.
+template <auto Field> bool assignFraction(Use use) {
+  unsigned parts = 0;
+  if (!parseNumber(use.value, parts) || parts == 0) return false;
+  vmOptions.*Field = 100.0 / parts;
+  return true;
+}
+
 bool setLeniency(Use use) {
   use.parser.ignoresUnknownFlags = use.isOn();
   return true;
 }
 
-bool setStackSize(Use use) {
-  size_t bytes = 0;
-  if (!parseSize(use.value, bytes) || bytes > kGiB) return false;
-  vmOptions.stackBytes = bytes ? bytes : VmOptions{}.stackBytes;
+template <size_t Unit> bool setStackSize(Use use) {
+  size_t units = 0;
+  if (!parseSize(use.value, units) || units > kGiB / Unit) return false;
+  vmOptions.stackBytes = units ? units * Unit : VmOptions{}.stackBytes;
   return true;
 }
 
 bool setDirectMemory(Use use) {
   size_t bytes = 0;
-  return parseSize(use.value, bytes) && setProperty("sun.nio.MaxDirectMemorySize", concat(bytes));
+  return parseSize(use.value, bytes) && setProperty(kDirectMemoryProperty, concat(bytes));
 }
 
 bool checkSize(Use use) {
@@ -127,6 +151,22 @@ template <auto Field> bool assignSwitch(Use use) {
 
 template <auto Field> bool assignNumber(Use use) { return parseNumber(use.value, vmOptions.*Field); }
 
+template <auto Field> bool assignText(Use use) {
+  vmOptions.*Field = use.value;
+  return true;
+}
+
+template <auto Field> bool addCommands(Use use) {
+  std::string& commands = vmOptions.*Field;
+  commands += concat(commands.empty() ? "" : ";", use.value);
+  return true;
+}
+
+bool stopLogging(Use) {
+  vmOptions.verboseGc = vmOptions.verboseClass = false;
+  return true;
+}
+
 bool setProfilePath(Use use) {
   vmOptions.profilePath = use.value;
   return !use.value.empty();
@@ -153,11 +193,16 @@ constexpr VmOption kOptions[] = {
     {"-XX:MinRAMPercentage=", Form::Joined, assignPercentage<&VmOptions::smallHeapPercentage>},
     {"-Xms|-ms|-XX:InitialHeapSize=|-XX:MinHeapSize=", Form::Joined, assignSize<&VmOptions::initialHeapBytes>},
     {"-XX:InitialRAMPercentage=", Form::Joined, assignPercentage<&VmOptions::initialHeapPercentage>},
+    {"-XX:MaxRAMFraction=", Form::Joined, assignFraction<&VmOptions::maxHeapPercentage>},
+    {"-XX:MinRAMFraction=", Form::Joined, assignFraction<&VmOptions::smallHeapPercentage>},
+    {"-XX:InitialRAMFraction=", Form::Joined, assignFraction<&VmOptions::initialHeapPercentage>},
+    {"-XX:MaxRAM=", Form::Joined, assignSize<&VmOptions::memoryBytes>},
     {"-XX:MaxMetaspaceSize=", Form::Joined, assignSize<&VmOptions::maxMetadataBytes>, "SIZE",
      "limit the metadata of loaded classes"},
     {"UseContainerSupport", Form::Switch, assignSwitch<&VmOptions::followsControlGroup>},
     {"IgnoreUnrecognizedVMOptions", Form::Switch, setLeniency},
-    {"-Xss|-ss", Form::Joined, setStackSize, "SIZE", "set the size of each thread's stack"},
+    {"-Xss|-ss", Form::Joined, setStackSize<1>, "SIZE", "set the size of each thread's stack"},
+    {"-XX:ThreadStackSize=", Form::Joined, setStackSize<kKiB>},
     {"-XX:MaxDirectMemorySize=", Form::Joined, setDirectMemory, "SIZE", "limit direct buffers"},
     {"-XX:ActiveProcessorCount=", Form::Joined, assignNumber<&VmOptions::processorCount>, "N",
      "behave as on N processors"},
@@ -170,6 +215,7 @@ constexpr VmOption kOptions[] = {
     {"-Xshare:", Form::Joined, setSharing, "off", "boot the class library instead of restoring it"},
     {"-Xverify:none|-noverify", Form::Alone, assign<&VmOptions::verify, false>},
     {"-Xverify:remote|-Xverify:all|-Xverify|-verify", Form::Alone, assign<&VmOptions::verify, true>},
+    {"BytecodeVerificationRemote", Form::Switch, assignSwitch<&VmOptions::verify>},
     {"--enable-preview", Form::Alone, assign<&VmOptions::previewEnabled, true>, "", "allow preview features"},
     {"--module-path|-p", Form::Separate, [](Use use) { return setProperty("jdk.module.path", use.value); }, " PATH",
      "where to find modules"},
@@ -195,12 +241,31 @@ constexpr VmOption kOptions[] = {
     {"--save-profile", Form::Separate, setProfilePath, "=FILE", "interpret, and record a profile for jaot build"},
     {"-verbose:class|-verbose", Form::Alone, assign<&VmOptions::verboseClass, true>, "", "print each class loaded"},
     {"-verbose:gc|-Xlog:gc", Form::Alone, assign<&VmOptions::verboseGc, true>, "", "print each collection"},
+    {"-Xlog:disable", Form::Alone, stopLogging},
+    {"-Xdiag", Form::Alone, [](Use) { return setProperty("sun.java.launcher.diag", "true"); }},
     {"PrintCompilation", Form::Switch, assignSwitch<&VmOptions::printCompilation>, "", "print each method compiled"},
     {"DumpPerfMapAtExit", Form::Switch, setPerfMap, "", "name the compiled code for perf"},
     {"ShowCodeDetailsInExceptionMessages", Form::Switch, assignSwitch<&VmOptions::helpfulNullPointerMessages>},
     {"DisableExplicitGC", Form::Switch, assignSwitch<&VmOptions::ignoresExplicitGc>, "", "ignore System.gc()"},
     {"ExitOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::exitsOnOutOfMemory>, "",
      "exit with 3 when the heap is full"},
+    {"CrashOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::crashesOnOutOfMemory>},
+    {"HeapDumpOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::wantsHeapDump>},
+    {"-XX:OnOutOfMemoryError=", Form::Joined, addCommands<&VmOptions::outOfMemoryCommands>, "COMMAND",
+     "run a command when the heap is first full"},
+    {"-XX:OnError=", Form::Joined, addCommands<&VmOptions::crashCommands>, "COMMAND", "run a command after a crash"},
+    {"-XX:ErrorFile=", Form::Joined, assignText<&VmOptions::crashReportPath>, "FILE", "keep a crash's report there"},
+    {"CreateCoredumpOnCrash", Form::Switch, assignSwitch<&VmOptions::dumpsCore>},
+    {"-Xcheck:jni", Form::Alone, assign<&VmOptions::checksJni, true>, "", "report native code's misuse of JNI"},
+    {"CheckJNICalls", Form::Switch, assignSwitch<&VmOptions::checksJni>},
+    {"-Xrs", Form::Alone, assign<&VmOptions::reducesSignalUsage, true>},
+    {"ReduceSignalUsage", Form::Switch, assignSwitch<&VmOptions::reducesSignalUsage>},
+    {"MaxFDLimit", Form::Switch, assignSwitch<&VmOptions::raisesFileLimit>},
+    {"-Xnoclassgc", Form::Alone, assign<&VmOptions::unloadsClasses, false>},
+    {"ClassUnloading", Form::Switch, assignSwitch<&VmOptions::unloadsClasses>},
+    {"-XX:SoftRefLRUPolicyMSPerMB=", Form::Joined, assignNumber<&VmOptions::softMillisecondsPerMiB>},
+    {"-XX:AutoBoxCacheMax=", Form::Joined,
+     [](Use use) { return checkSize(use) && setProperty("java.lang.Integer.IntegerCache.high", use.value); }},
     {"-XX:GCStressInterval=", Form::Joined, assignNumber<&VmOptions::gcStressInterval>, "N",
      "collect after every N allocations"},
     {"ForceHotCode", Form::Switch, assignSwitch<&VmOptions::forcesHotCode>, "",
@@ -208,7 +273,7 @@ constexpr VmOption kOptions[] = {
     {"VerifyHeap", Form::Switch, assignSwitch<&VmOptions::verifyHeap>, "", "check the heap around each collection"},
 
     // These tune parts of HotSpot that jaot does not have, and do not change what a program computes.
-    {"-server|-client|-Xcheck:jni|-Xbatch|-Xnoclassgc|-Xdiag|-Xlog:disable", Form::Alone, ignore},
+    {"-server|-client|-Xbatch", Form::Alone, ignore},
     {"-Xmn|-XX:NewSize=|-XX:MaxNewSize=|-XX:MetaspaceSize=|"
      "-XX:CompressedClassSpaceSize=|-XX:ReservedCodeCacheSize=|-XX:InitialCodeCacheSize=|"
      "-XX:G1HeapRegionSize=",
@@ -216,19 +281,30 @@ constexpr VmOption kOptions[] = {
     {"--illegal-access=|-XX:TieredStopAtLevel=|-XX:CICompilerCount=|-XX:CompileThreshold=|"
      "-XX:ConcGCThreads=|-XX:MaxGCPauseMillis=|-XX:GCTimeRatio=|-XX:NewRatio=|-XX:SurvivorRatio=|"
      "-XX:MaxTenuringThreshold=|-XX:MinHeapFreeRatio=|-XX:MaxHeapFreeRatio=|"
-     "-XX:SoftRefLRUPolicyMSPerMB=|-XX:MaxInlineLevel=|-XX:MaxInlineSize=|-XX:FreqInlineSize=|"
-     "-XX:InitiatingHeapOccupancyPercent=|-XX:HeapDumpPath=|-XX:SharedArchiveFile=|-XX:"
-     "ErrorFile=",
+     "-XX:MaxInlineLevel=|-XX:MaxInlineSize=|-XX:FreqInlineSize=|"
+     "-XX:InitiatingHeapOccupancyPercent=|-XX:HeapDumpPath=|-XX:SharedArchiveFile=",
      Form::Joined, ignore},
     {"OmitStackTraceInFastThrow|TieredCompilation|BackgroundCompilation|UseSerialGC|UseParallelGC|UseG1GC|UseZGC|"
      "UseShenandoahGC|UseCompressedOops|UseCompressedClassPointers|UseStringDeduplication|UseNUMA|UseLargePages|"
      "UseGCOverheadLimit|UseTransparentHugePages|UsePerfData|UseBiasedLocking|UseTLAB|"
      "AlwaysPreTouch|CompactStrings|UseCompactObjectHeaders|ZGenerational|EnableDynamicAgentLoading|"
      "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|PerfDisableSharedMem|"
-     "HeapDumpOnOutOfMemoryError|DisableAttachMechanism|UnlockExperimentalVMOptions|"
+     "DisableAttachMechanism|UnlockExperimentalVMOptions|"
      "UnlockDiagnosticVMOptions",
      Form::Switch, ignore},
 };
+
+/// The starts of options that HotSpot knows, which change what a program does or the files that it leaves. They are
+/// refused even where unknown ones are passed over.
+constexpr std::string_view kUnsupportedOptions =
+    "-Xbootclasspath|-Xlog:|-Xloggc|-XX:Flags=|-XX:VMOptionsFile=|-XX:MaxJavaStackTraceDepth=|-XX:-"
+    "StackTraceInThrowable|"
+    "-XX:+ShowHiddenFrames|-XX:+ShowCarrierFrames|-XX:hashCode=|-XX:AbortVMOnException=|-XX:+UseEpsilonGC|"
+    "-XX:-RegisterFinalizersAtInit|-XX:+AlwaysRestoreFPU|-XX:+RestoreMXCSROnJNICalls|-XX:-UseSignalChaining|"
+    "-XX:+AllowUserSignalHandlers|-XX:+AllowParallelDefineClass|-XX:+AlwaysLockClassLoader|-XX:-VMContinuations|"
+    "-XX:DiagnoseSyncOnValueBasedClasses=|-XX:ErgoHeapSizeLimit=|-XX:+AggressiveHeap|-XX:+ManagementServer|"
+    "-XX:StartFlightRecording|-XX:+HeapDumpBeforeFullGC|-XX:+HeapDumpAfterFullGC|-XX:+ShowMessageBoxOnError|"
+    "-XX:+PauseAtStartup|-XX:+PauseAtExit|-XX:SelfDestructTimer=|-XX:+ErrorFileToStdout|-XX:+DisplayVMOutputToStderr";
 
 constexpr std::string_view kAgentOptions[] = {"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"};
 
@@ -266,7 +342,10 @@ Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words, F
   }
   for (std::string_view agent : kAgentOptions)
     if (word.starts_with(agent)) return failure("agents are not supported: ", word);
+  for (const std::string& start : splitAt(kUnsupportedOptions, '|'))
+    if (word.starts_with(start)) return failure("option ", word, " is not supported");
   if (ignoresUnknownFlags && word.starts_with("-XX:")) return size_t{1};
+  if (ignoresUnknownExtensions && (word.starts_with("-X") || word.starts_with('_'))) return size_t{1};
   Words names = otherNames();
   std::ranges::copy(namesOf(describeVmOptions()), std::back_inserter(names));
   return failure("unknown option ", word, suggestionFor(splitAt(word, '=')[0], names));
@@ -278,7 +357,7 @@ Checked<> VmOptionParser::applyAll(std::span<const std::string> words) {
 }
 
 Checked<> VmOptionParser::applyVariable(const char* name) {
-  const char* value = std::getenv(name);
+  const char* value = secure_getenv(name);
   if (!value) return {};
   Checked<> applied = applyAll(TRY(splitOptionVariable(name, value)));
   if (!applied.ok()) return failure(applied.error().message, " (in ", name, ')');
@@ -286,7 +365,7 @@ Checked<> VmOptionParser::applyVariable(const char* name) {
 }
 
 Checked<> VmOptionParser::applyAnnounced(const char* name) {
-  if (const char* value = std::getenv(name)) printNotice(concat("Picked up ", name, ": ", value));
+  if (const char* value = secure_getenv(name)) printNotice(concat("Picked up ", name, ": ", value));
   return applyVariable(name);
 }
 

@@ -14,7 +14,7 @@ public:
   Checked<size_t>
   applyFirst(std::span<const std::string> words, FunctionRef<Words()> otherNames = [] { return Words(); });
   Checked<> applyAll(std::span<const std::string> words);
-  /// Applies the options in an environment variable, if it is set.
+  /// Applies the options in an environment variable, if it is set and the process is not set-uid.
   Checked<> applyVariable(const char* name);
   // The two variables that HotSpot reads before and after all other options.
   Checked<> applyToolOptions() { return applyAnnounced("JAVA_TOOL_OPTIONS"); }
@@ -24,6 +24,8 @@ public:
   bool useSnapshot = true;
   /// True after -XX:+IgnoreUnrecognizedVMOptions.
   bool ignoresUnknownFlags = false;
+  /// What a caller of JNI_CreateJavaVM may ask for: the same for all options that start with -X or _.
+  bool ignoresUnknownExtensions = false;
 
 private:
   Checked<> applyAnnounced(const char* name);

@@ -36,12 +36,10 @@ Checked<> configure(const JavaVMInitArgs& arguments) {
   vmOptions = {};
   VmOptionParser parser;
   TRY(parser.applyToolOptions());
+  parser.ignoresUnknownExtensions = arguments.ignoreUnrecognized;
   for (const JavaVMOption& option : std::span(arguments.options, arguments.nOptions)) {
     std::string word = option.optionString;
-    Checked<size_t> applied = parser.applyFirst({&word, 1});
-    // JNI lets a caller have only these unknown options ignored.
-    bool isOptional = arguments.ignoreUnrecognized && (word.starts_with("-X") || word.starts_with('_'));
-    if (!applied.ok() && !isOptional) return applied.error();
+    TRY(parser.applyFirst({&word, 1}));
   }
   TRY(parser.applyOverridingOptions());
   TRY(arrangeToSaveProfile());
