@@ -7,6 +7,7 @@
 #include "runtime/foreign/Downcalls.h"
 #include "runtime/interpreter/Interpreter.h"
 #include "runtime/routines/Routines.h"
+#include "runtime/threads/AccessFaults.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/x86_64/Transitions.h"
 
@@ -25,7 +26,7 @@ Result<> checkStack() {
   Thread& thread = Thread::current();
   if (reinterpret_cast<uintptr_t>(thread.topFrame) < thread.realStackLimit) return throwStackOverflow();
   thread.poll();
-  return {};
+  return accessFaults::deliver();
 }
 
 Thrown throwException(Ref exception) {

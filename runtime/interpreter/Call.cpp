@@ -6,6 +6,7 @@
 #include "runtime/interpreter/Interpreter.h"
 #include "runtime/invoke/MemberName.h"
 #include "runtime/jni/NativeCall.h"
+#include "runtime/threads/AccessFaults.h"
 #include "runtime/threads/Monitor.h"
 #include "runtime/x86_64/Transitions.h"
 
@@ -52,6 +53,7 @@ Result<Slot> invokeFromJava(Method* method, const Slot* arguments) {
   if (method->entry != interpreterEntry()) {
     Slot result = callCompiled(method, arguments);
     if (Thread::current().pendingException.bits) return Thrown{};
+    TRY(accessFaults::deliver());
     return result;
   }
   switch (method->kind) {
