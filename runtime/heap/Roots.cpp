@@ -2,6 +2,7 @@
 
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/interpreter/Stack.h"
+#include "runtime/jni/NativeCall.h"
 #include "runtime/threads/Fibers.h"
 
 #include <atomic>
@@ -97,6 +98,7 @@ struct StackScanner {
     const auto* top = reinterpret_cast<const uint64_t*>(alignUp(addressOf(thread.stackTop), sizeof(uint64_t)));
     scan({top, static_cast<const uint64_t*>(thread.stackBase)});
     forEachInterpreterSlot(thread, [&](Slot slot) { considerReference(slot.bits); });
+    forEachCriticalArray(thread, [&](Object* array) { considerReference(Ref(array).bits); });
   }
 };
 
