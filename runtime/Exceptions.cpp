@@ -6,10 +6,9 @@
 #include "runtime/classes/Known.h"
 #include "runtime/classes/Modules.h"
 #include "runtime/interpreter/Call.h"
-#include "runtime/vm/Options.h"
+#include "runtime/vm/ErrorActions.h"
 
 #include <cstdio>
-#include <unistd.h>
 
 namespace jaot {
 namespace {
@@ -156,11 +155,7 @@ Thrown throwClassFileError(const Error& error) {
 Thrown throwStackOverflow() { return throwResourceError(stackOverflowError, {}, spareErrors->stackOverflow); }
 
 Thrown throwOutOfMemory(std::string_view message) {
-  if (vmOptions.exitsOnOutOfMemory) {
-    constexpr int kHotSpotStatus = 3;
-    dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", std::string(message).c_str());
-    _exit(kHotSpotStatus);
-  }
+  errorActions::onOutOfMemory(message);
   if (isMakingOutOfMemoryError) return throwSpare(spareErrors->outOfMemory, outOfMemoryError, message);
   isMakingOutOfMemoryError = true;
   Thrown thrown = throwResourceError(outOfMemoryError, message, spareErrors->outOfMemory);
