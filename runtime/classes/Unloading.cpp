@@ -7,6 +7,7 @@
 #include "runtime/code/Profile.h"
 #include "runtime/interpreter/Stack.h"
 #include "runtime/threads/Fibers.h"
+#include "runtime/vm/Options.h"
 
 #include <algorithm>
 #include <atomic>
@@ -68,7 +69,7 @@ void collectIfGrown(size_t classFileBytes) {
   heap::collect();
 }
 
-bool isPossible() { return !pauses && !collectableLoaders().empty(); }
+bool isPossible() { return vmOptions.unloadsClasses && !pauses && !collectableLoaders().empty(); }
 
 Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "java/lang/ClassLoader")) {
   for (Loader* loader : collectableLoaders()) loader->isReached = false;
