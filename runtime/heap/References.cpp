@@ -82,13 +82,12 @@ void advanceSoftClock() {
 Ref* referentSlot(Object* reference) { return referentField.in<Ref>(reference); }
 
 bool References::keepsSoftReferent(Object* reference) const {
-  // As on HotSpot, an unused referent lasts a second for each free megabyte.
-  constexpr int64_t kMillisecondsPerMiB = 1000;
+  // As on HotSpot, an unused referent lasts so long for each free megabyte.
   clockField.of(reference);
   if (softPolicy_ == SoftPolicy::ClearAll) return false;
   int64_t idle = softClock - *timestampField.in<int64_t>(reference);
   auto freeMiB = static_cast<int64_t>((maxBytes() - std::min(maxBytes(), liveBytes_)) / kMiB);
-  return softPolicy_ == SoftPolicy::KeepAll || idle <= freeMiB * kMillisecondsPerMiB;
+  return softPolicy_ == SoftPolicy::KeepAll || idle <= freeMiB * vmOptions.softMillisecondsPerMiB;
 }
 
 bool References::discover(Object* reference) {
