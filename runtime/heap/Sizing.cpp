@@ -61,6 +61,7 @@ size_t defaultMaxBytes() {
   // As on HotSpot, a small machine gives up to half of its memory.
   constexpr size_t kSmallMachineHeap = 126 * kMiB, kLargestDefault = 24 * kGiB;
   size_t memory = std::min(static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize, controlGroupLimit());
+  if (vmOptions.memoryBytes) memory = vmOptions.memoryBytes;
   if (vmOptions.maxHeapPercentage > 0)
     return static_cast<size_t>(static_cast<double>(memory) * vmOptions.maxHeapPercentage / 100);
   return std::clamp(memory / 4, std::min(memory / 2, kSmallMachineHeap), kLargestDefault);
