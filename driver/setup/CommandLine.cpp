@@ -25,6 +25,7 @@ public:
     while (!(command_ == Run && hasProgram()) && TRY(hasWord())) TRY(parseWord());
     if (line_.maxSteps == 0) return failure("--max-steps takes a whole number above 0");
     if (command_ == Run) TRY(vmParser_.applyOverridingOptions());
+    adoptClassPathProperty();
     if (command_ == Run) line_.launch.arguments = std::move(words_);
     line_.useSnapshot = vmParser_.useSnapshot;
     if (line_.launch.mode == Launch::Mode::Jar) line_.classPath = line_.launch.what;
