@@ -9,6 +9,10 @@ file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 add_library(jaot-test-natives MODULE ${sources})
 target_include_directories(jaot-test-natives SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
 set_target_properties(jaot-test-natives PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+# Those of the command-line tests, which change the whole process.
+add_library(jaot-test-process MODULE native/process/InProcess.cpp)
+target_include_directories(jaot-test-process SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
+set_target_properties(jaot-test-process PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 
 # Pass plugins: the tests' own, and the lessons' example.
 add_library(jaot-test-passes MODULE plugin/TestPasses.cpp)
