@@ -52,7 +52,7 @@ Head headOf(const uint8_t* at) {
     head.repeats |= *at == 0xf3;
   }
   // A REX prefix, whose W bit overrides the size.
-  if (*at >> 4 == 4 && *at++ & 8) head.hasShortOperand = false;
+  if (*at >> 4 == 4) head.hasShortOperand &= !(*at++ & 8);
   auto enterMap = [&](unsigned map, size_t bytes) { head.map = map, at += bytes; };
   if (*at == 0xc5) // VEX
     enterMap(1, 2);
