@@ -10,6 +10,7 @@
 #include "runtime/code/Profile.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/threads/Fibers.h"
+#include "runtime/vm/Options.h"
 
 #include <algorithm>
 #include <atomic>
@@ -36,7 +37,7 @@ constexpr auto isDeadMetadata = [](const void* metadata) {
   return owner && !owner->isReached;
 };
 
-bool hasCandidates() { return Arena::ownedBytes(); }
+bool hasCandidates() { return vmOptions.unloadsClasses && Arena::ownedBytes(); }
 
 void waitBriefly() {
   constexpr unsigned kMicroseconds = 1000;

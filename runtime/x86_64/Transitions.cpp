@@ -3,7 +3,7 @@
 #include "runtime/foreign/Storages.h"
 #include "runtime/interpreter/Call.h"
 #include "runtime/interpreter/Frames.h"
-#include "runtime/threads/ThreadRecord.h"
+#include "runtime/threads/AccessFaults.h"
 
 #include <alloca.h>
 
@@ -202,6 +202,7 @@ Result<Slot> callCompiled(Method* method, const Slot* arguments) {
   machine.forEach(method, [&](uint64_t& place, unsigned slot, BasicType /*type*/) { place = arguments[slot].bits; });
   uint64_t integer = enterCompiled(&machine, method);
   if (Thread::current().pendingException.bits) return Thrown{};
+  TRY(accessFaults::deliver());
   BasicType type = method->returnType;
   uint64_t bits = type == BasicType::Float || type == BasicType::Double ? machine.floats[0] : integer;
   return foreign::fromRegister(bits, type);
