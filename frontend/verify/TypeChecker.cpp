@@ -195,9 +195,6 @@ private:
     if (const TypeFrame* target = declaredAt(bci))
       match(frame_.stack, frame_.thisIsUninitialized, *target,
             [&] { return concat("Inconsistent stackmap frames at branch target ", bci); });
-    if (bci < instruction_.bci && (std::ranges::any_of(frame_.locals, &Type::isUninitialized) ||
-                                   std::ranges::any_of(frame_.stack, &Type::isUninitialized)))
-      fail(concat("Uninitialized object exists on backward branch ", bci));
   }
 
   void checkInstruction() {

@@ -32,7 +32,6 @@ struct Type {
   constexpr Type(Kind kind = Top, unsigned data = 0) : kind(kind), data(data) {}
   bool operator==(const Type&) const = default;
   bool isTwoSlots() const { return kind == Long || kind == Double; }
-  bool isUninitialized() const { return kind == UninitializedThis || kind == Uninitialized; }
   bool isInitializedReference() const { return kind >= Null; }
   bool isReference() const { return kind >= UninitializedThis; }
 };

@@ -71,6 +71,23 @@ TEST_CASE("stack maps are required from version 51") {
   CHECK(verdict(builder, method) == "StackMapTable format error: bad verification type");
 }
 
+TEST_CASE("a loop may run while an object is uninitialised") {
+  for (uint16_t version : {49, 61}) {
+    CAPTURE(version);
+    ClassBuilder builder(version);
+    int object = builder.type("java/lang/Object"), constructor = builder.member("java/lang/Object", "<init>", "()V");
+    ByteList beforeSuper = builder.attribute("StackMapTable", {0, 1, 0}),
+             afterNew = builder.attribute("StackMapTable", {0, 1, 64 + 3, 8, 0, 0});
+    CHECK(verdict(builder, {.name = "<init>",
+                            .access = 0,
+                            .code = {iconst_0, ifne, 0xff, 0xff, aload_0, invokespecial, 0, constructor, return_},
+                            .attributes = {beforeSuper}}) == "");
+    CHECK(
+        verdict(builder, {.code = {new_, 0, object, iconst_0, ifne, 0xff, 0xff, invokespecial, 0, constructor, return_},
+                          .attributes = {afterNew}}) == "");
+  }
+}
+
 TEST_CASE("only inference takes an array of primitives for any interface") {
   TestMethod method{.descriptor = "([B)Ljava/util/List;", .code = {aload_0, areturn}};
   CHECK(verdict(ClassBuilder(49), method) == "");
