@@ -149,6 +149,7 @@ Thrown throwClassFileError(const Error& error) {
   switch (error.kind) {
   case Error::Kind::UnsupportedVersion: return throwNew("java/lang/UnsupportedClassVersionError", error.message);
   case Error::Kind::Verify: return throwNew("java/lang/VerifyError", error.message);
+  case Error::Kind::Other: return throwNew("java/lang/NoClassDefFoundError", error.message);
   default: return throwNew("java/lang/ClassFormatError", error.message);
   }
 }
