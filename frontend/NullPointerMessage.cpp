@@ -152,9 +152,6 @@ private:
     unsigned bci = sourceOf(user, depth);
     if (budget <= 0 || bci == kUnknown) return false;
     Instruction source = decode(code_, bci);
-    auto printPart = [&](unsigned partDepth, int partBudget) {
-      if (!printOperand(bci, partDepth, partBudget)) text_ += "...";
-    };
     switch (source.generalOpcode()) {
     case iload:
     case aload: text_ += localName(source, before_[user].assignedLocals); return true;
@@ -162,10 +159,10 @@ private:
     case sipush: text_ += std::to_string(source.value); return true;
     case iaload:
     case aaload:
-      printPart(1, budget - 1);
+      if (!printOperand(bci, 1, budget - 1)) text_ += "<array>";
       text_ += '[';
       if (++indexNesting_ > kMaxIndexNesting) budget = 0;
-      printPart(0, budget);
+      if (!printOperand(bci, 0, budget)) text_ += "...";
       indexNesting_--;
       text_ += ']';
       return true;
