@@ -80,8 +80,10 @@ Result<Array*> vmProperties() {
   for (auto [key, value] : kVmIdentity) add(key, value);
   for (std::string_view key : {"java.vm.specification.version", "java.vm.version"}) add(key, concat(host.release));
   add("java.vm.info", modeDescription());
-  add("java.home", host.javaHome);
-  add("sun.boot.library.path", host.javaHome + "/lib");
+  // A snapshot goes into executables, which must not tell where their JDK came from.
+  std::string home = makingSnapshot ? "/jdk" : host.javaHome;
+  add("java.home", home);
+  add("sun.boot.library.path", home + "/lib");
   add("java.library.path", libraryPath());
   for (const auto& [key, value] : vmOptions.properties)
     if (!makingSnapshot || jdk::needsColdBoot(key)) add(key, value);
