@@ -26,9 +26,11 @@ std::condition_variable stateChanged;
 
 Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
 
-void addInitializedInterfaces(Class* klass, std::vector<Class*>& supertypes) {
+void addInitializedInterfaces(Class* klass, std::vector<Class*>& supertypes, std::vector<Class*>& visited) {
   for (Class* interface : klass->interfaces) {
-    addInitializedInterfaces(interface, supertypes);
+    if (std::ranges::count(visited, interface)) continue;
+    visited.push_back(interface);
+    addInitializedInterfaces(interface, supertypes, visited);
     if (std::ranges::any_of(interface->methods, [](Method& method) { return !method.is(kAccAbstract | kAccStatic); }))
       supertypes.push_back(interface);
   }
@@ -37,8 +39,8 @@ void addInitializedInterfaces(Class* klass, std::vector<Class*>& supertypes) {
 /// The superclass, and the superinterfaces that have default methods, in the order of JVMS §5.5 step 7.
 std::vector<Class*> initializedFirst(Class* klass) {
   if (klass->isInterface() || !klass->super) return {};
-  std::vector<Class*> supertypes{klass->super};
-  addInitializedInterfaces(klass, supertypes);
+  std::vector<Class*> supertypes{klass->super}, visited;
+  addInitializedInterfaces(klass, supertypes, visited);
   return supertypes;
 }
 
