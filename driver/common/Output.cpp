@@ -8,11 +8,15 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fcntl.h>
+#include <filesystem>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace jaot {
 namespace {
+
+constexpr std::string_view kTemporaryPrefix = ".jaot-unfinished-";
 
 /// With its final slash.
 std::string folderOf(const std::string& path) {
@@ -20,17 +24,37 @@ std::string folderOf(const std::string& path) {
   return slash == path.npos ? "./" : path.substr(0, slash + 1);
 }
 
+/// Removes the temporary files of writers that were killed. One that lives holds a lock on its file.
+void removeAbandoned(const std::string& folder) {
+  // A writer locks its file just after making it, and before it writes.
+  constexpr time_t kSecondsToLock = 60;
+  std::error_code error;
+  for (std::filesystem::directory_iterator file(folder, error), end; !error && file != end; file.increment(error)) {
+    if (!file->path().filename().native().starts_with(kTemporaryPrefix)) continue;
+    int descriptor = open(file->path().c_str(), O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) continue;
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && (status.st_size > 0 || time(nullptr) - status.st_mtime > kSecondsToLock) &&
+        flock(descriptor, LOCK_EX | LOCK_NB) == 0)
+      unlink(file->path().c_str());
+    close(descriptor);
+  }
+}
+
 Checked<> writeAndRename(const std::string& path, mode_t permissions, FunctionRef<bool(int)> write) {
   mode_t mask = umask(0);
   umask(mask);
-  std::string temporary = folderOf(path) + ".jaot-XXXXXX";
+  removeAbandoned(folderOf(path));
+  std::string temporary = concat(folderOf(path), kTemporaryPrefix, "XXXXXX");
   int descriptor = mkostemp(temporary.data(), O_CLOEXEC);
   if (descriptor < 0) return systemFailure("cannot write", path);
-  bool written = write(descriptor) && fchmod(descriptor, permissions & ~mask) == 0 && fsync(descriptor) == 0;
-  if (close(descriptor) == 0 && written && std::rename(temporary.c_str(), path.c_str()) == 0) return {};
-  Error error = systemFailure("cannot write", path);
-  unlink(temporary.c_str());
-  return error;
+  flock(descriptor, LOCK_EX);
+  bool isReplaced = write(descriptor) && fchmod(descriptor, permissions & ~mask) == 0 && fsync(descriptor) == 0 &&
+                    std::rename(temporary.c_str(), path.c_str()) == 0;
+  Checked<> result = isReplaced ? Checked<>() : systemFailure("cannot write", path);
+  if (!isReplaced) unlink(temporary.c_str());
+  close(descriptor);
+  return result;
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 """Bad input gets a message that names it and the exit code 1, and nothing is lost."""
+import fcntl
 import os
 import signal
 import subprocess
@@ -98,6 +99,14 @@ def test_interrupted_build(space):
         build.send_signal(signal.SIGTERM)
     assert build.returncode == -signal.SIGTERM
     assert os.listdir(output.parent) == ["app"] and output.read_text() == "the old output"
+
+
+def test_what_a_killed_build_left_is_removed(space):
+    space.write("out/.jaot-unfinished-killed", "half an executable")
+    with space.write("out/.jaot-unfinished-living", "half of another").open() as living:
+        fcntl.flock(living, fcntl.LOCK_EX)
+        space.jaot("build", "--no-jit", "-cp", space.classes, "HotLoop", "-o", "out/app").succeeded()
+    assert sorted(os.listdir(space.folder / "out")) == [".jaot-unfinished-living", "app"]
 
 
 def test_build_on_a_full_disk(space):
