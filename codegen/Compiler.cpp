@@ -1,6 +1,5 @@
 // The library's entry point.
 #include "codegen/Linker.h"
-#include "codegen/ObjectCache.h"
 #include "codegen/Pipeline.h"
 #include "codegen/UserPasses.h"
 #include "codegen/aot/Build.h"
@@ -20,7 +19,6 @@ public:
     Checked<ObjectCode> object = ObjectCode{};
     Thread::current().blocking([&] {
       std::lock_guard guard(pipelineLock_);
-      std::call_once(pruned_, objectCache::prune);
       object = pipeline_->compile(*unit);
       unit.reset();
     });
@@ -65,7 +63,6 @@ private:
   std::unique_ptr<UserPasses> user_;
   std::optional<Pipeline> pipeline_{host_};
   std::shared_ptr<Inspector> inspector_;
-  std::once_flag pruned_;
 };
 
 } // namespace
