@@ -6,15 +6,21 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/BLAKE3.h>
-#include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
+
+#include <fcntl.h>
+#include <filesystem>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace jaot::codegen::objectCache {
 namespace {
 
 constexpr size_t kHashBytes = 16;
-constexpr uint64_t kMostBytes = uint64_t{1} << 30, kMostFiles = 250'000;
+/// Of disk space. A trim makes room for twice what may be written before the next, which takes time itself.
+constexpr uint64_t kMostBytes = 1'000'000'000, kBytesBetweenTrims = 64'000'000, kBlockBytes = 4096;
 
 std::string hashOf(std::initializer_list<llvm::StringRef> parts) {
   llvm::BLAKE3 hasher;
@@ -22,8 +28,43 @@ std::string hashOf(std::initializer_list<llvm::StringRef> parts) {
   return llvm::toHex(hasher.final<kHashBytes>(), /*LowerCase=*/true);
 }
 
-/// llvm::pruneCache removes only files with this prefix.
 std::string pathOf(const std::string& key) { return concat(host.codeCacheFolder, "/llvmcache-", key); }
+
+/// Removes the entries that were used longest ago.
+void trim(const std::string& tallyPath) {
+  struct Entry {
+    time_t used;
+    uint64_t bytes;
+    std::string path;
+  };
+  std::vector<Entry> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator file(host.codeCacheFolder, error), end; !error && file != end;
+       file.increment(error))
+    if (struct stat status; file->path() != tallyPath && lstat(file->path().c_str(), &status) == 0)
+      entries.push_back({status.st_atime, alignUp<uint64_t>(status.st_size, kBlockBytes), file->path()});
+  std::ranges::sort(entries, std::greater{}, &Entry::used);
+  uint64_t total = 2 * kBytesBetweenTrims;
+  for (const Entry& entry : entries) {
+    total += entry.bytes;
+    if (total > kMostBytes) unlink(entry.path.c_str());
+  }
+}
+
+/// All processes keep one tally of what they have written since the last trim: a file with a byte for each block.
+void countWritten(uint64_t bytes) {
+  std::string path = host.codeCacheFolder + "/tally", marks(alignUp(bytes, kBlockBytes) / kBlockBytes, '.');
+  int tally = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (tally < 0) return;
+  // Nothing is known of a cache with an empty tally, so a trim leaves one mark.
+  off_t counted = lseek(tally, 0, SEEK_END);
+  std::ignore = write(tally, marks.data(), marks.size());
+  if ((counted == 0 || counted * kBlockBytes + bytes > kBytesBetweenTrims) && flock(tally, LOCK_EX | LOCK_NB) == 0) {
+    trim(path);
+    std::ignore = ftruncate(tally, 1);
+  }
+  close(tally);
+}
 
 } // namespace
 
@@ -60,16 +101,7 @@ void store(const std::string& key, llvm::StringRef object) {
   file.close();
   if (file.has_error() || fs::rename(temporary, pathOf(key))) std::ignore = fs::remove(temporary);
   file.clear_error();
-}
-
-void prune() {
-  if (host.codeCacheFolder.empty() || !llvm::sys::fs::can_write(host.codeCacheFolder)) return;
-  llvm::CachePruningPolicy policy;
-  policy.Interval = std::chrono::hours(1);
-  policy.Expiration = std::chrono::days(30);
-  policy.MaxSizeBytes = kMostBytes;
-  policy.MaxSizeFiles = kMostFiles;
-  llvm::pruneCache(host.codeCacheFolder, policy);
+  countWritten(2 * kHashBytes + object.size());
 }
 
 } // namespace jaot::codegen::objectCache

@@ -10,8 +10,7 @@ namespace jaot::codegen::objectCache {
 /// `settings` is whatever else decides the code. Empty if there is no cache.
 std::string keyOf(const llvm::Module& module, llvm::StringRef settings);
 std::optional<std::string> load(const std::string& key);
+/// Now and then this also removes the entries used longest ago, to keep the cache under 1 GB.
 void store(const std::string& key, llvm::StringRef object);
-/// Now and then removes the entries used longest ago, to bound the cache's size.
-void prune();
 
 } // namespace jaot::codegen::objectCache

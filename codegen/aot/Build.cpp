@@ -1,7 +1,6 @@
 #include "codegen/aot/Build.h"
 
 #include "codegen/Linker.h"
-#include "codegen/ObjectCache.h"
 #include "codegen/Pipeline.h"
 #include "codegen/UserPasses.h"
 #include "runtime/Strings.h"
@@ -98,7 +97,6 @@ Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions&
     if (user && job.isTranslated && !code.ok()) user->reportFailure(job.request.method, code.error());
     announceCompilation(job.request, code);
   }
-  objectCache::prune();
   return statistics;
 }
 

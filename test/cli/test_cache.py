@@ -101,3 +101,19 @@ def test_clearing_removes_only_what_jaot_keeps(space):
     foreign = space.write("cache/jaot/notes.txt", "mine")
     space.jaot("cache", "clear", env={"XDG_CACHE_HOME": str(space.folder / "cache")}).succeeded()
     assert list(foreign.parent.iterdir()) == [foreign]
+
+
+def test_code_is_kept_under_its_limit(space):
+    cache = space.folder / "cache"
+    code = cache / "jaot/code"
+    for folder in code.parent, code:
+        folder.mkdir(0o700, parents=True)
+    for number in range(12):
+        with (code / f"old-{number}").open("wb") as entry:
+            entry.truncate(100_000_000)
+        os.utime(entry.name, (number, number))
+    # As if other runs had written 64 MB since the last trim.
+    (code / "tally").write_bytes(bytes(64_000_000 // 4096))
+    space.jaot("run", "-Xcomp", "-cp", space.classes, "HotLoop", "3",
+               env={"XDG_CACHE_HOME": str(cache), "JAOT_BASE_IMAGE": "boot"}).succeeded()
+    assert {entry.name for entry in code.glob("old-*")} == {f"old-{number}" for number in range(4, 12)}
