@@ -36,12 +36,21 @@ struct EmbeddedFile {
   uint64_t size = 0;
 };
 
+/// A folder that a jar's Class-Path names, and whose files are not carried, unless they are class files.
+struct FolderOnTarget {
+  /// Where the loader is led, and the path from the executable's folder.
+  Extent embeddedPath, path;
+  uint64_t hasClasses = false;
+};
+
 struct PackageIndex {
   static constexpr uint64_t kMagic = 0x315f'676b'705f'6a00;
 
   /// EmbeddedFiles, sorted by path.
   Extent files;
   Extent snapshot, classPath;
+  /// FolderOnTargets.
+  Extent targetFolders;
   /// The JDK's modules that it has, with commas between them; empty if it has all.
   Extent modules;
   /// Launch::what, and the same as the user would have given it to `java`.

@@ -4,6 +4,7 @@
 #include "driver/common/ProfileFile.h"
 #include "driver/common/VmOptionTable.h"
 #include "driver/launcher/CarriedJdk.h"
+#include "driver/launcher/TargetFiles.h"
 #include "driver/launcher/Unpacking.h"
 #include "runtime/vm/Snapshot.h"
 
@@ -38,7 +39,7 @@ Checked<> launch(Words arguments) {
   TRY(parser.applyOverridingOptions());
   TRY(arrangeToSaveProfile());
   Launch program{index.mode, std::string(embedded::textAt(index.command)), std::move(arguments)};
-  describeLaunch(program, embedded::textAt(index.classPath));
+  describeLaunch(program, TRY(embedded::useTargetFolders(index)));
   program.what = embedded::textAt(index.launched);
 
   SnapshotFile snapshot{executable, static_cast<uint64_t>(embedded::positionOf(index.snapshot))};

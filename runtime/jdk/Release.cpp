@@ -42,6 +42,7 @@ bool isReplacedByBuiltin(std::string_view className, std::string_view methodName
   if (className == "java/lang/Math") return std::ranges::count(kMathFunctions, methodName);
   // A prepared class gets its domain only when asked, and here the library would just read a field.
   if (className == "java/lang/Class") return methodName == "getProtectionDomain" && traits().describesInFields;
+  if (className == "jdk/internal/loader/URLClassPath") return methodName == "push";
   if (className == "jdk/internal/jimage/BasicImageReader") return methodName == "slice";
   // A stack walk must find this method's arguments, which compiled frames do not keep.
   return className == "java/security/AccessController" && methodName == "executePrivileged";

@@ -99,6 +99,7 @@ def test_manifest_is_followed(space):
     expected = space.java("-jar", jar, "resources", "name")
     assert expected.stdout.count("\n") == 5, str(expected)
     app = build(space, jar)
+    shutil.move(space.folder / "dist/bin/conf", app.parent)
     shutil.rmtree(space.folder / "dist")
     shutil.rmtree(space.folder / "opt")
     assert_same(space.run(app, "resources", "name"), expected)
