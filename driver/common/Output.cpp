@@ -26,17 +26,25 @@ std::string folderOf(const std::string& path) {
 
 /// Removes the temporary files of writers that were killed. One that lives holds a lock on its file.
 void removeAbandoned(const std::string& folder) {
-  // A writer locks its file just after making it, and before it writes.
-  constexpr time_t kSecondsToLock = 60;
   std::error_code error;
   for (std::filesystem::directory_iterator file(folder, error), end; !error && file != end; file.increment(error)) {
     if (!file->path().filename().native().starts_with(kTemporaryPrefix)) continue;
     int descriptor = open(file->path().c_str(), O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0) continue;
-    struct stat status;
-    if (fstat(descriptor, &status) == 0 && (status.st_size > 0 || time(nullptr) - status.st_mtime > kSecondsToLock) &&
-        flock(descriptor, LOCK_EX | LOCK_NB) == 0)
-      unlink(file->path().c_str());
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) unlink(file->path().c_str());
+    close(descriptor);
+  }
+}
+
+/// Gives the descriptor and sets `path`, or gives -1 with errno set.
+int makeLockedTemporary(const std::string& folder, std::string& path) {
+  while (true) {
+    path = concat(folder, kTemporaryPrefix, "XXXXXX");
+    int descriptor = mkostemp(path.data(), O_CLOEXEC);
+    if (descriptor < 0) return -1;
+    flock(descriptor, LOCK_EX);
+    // Until it was locked, another writer may have taken it for abandoned.
+    if (access(path.c_str(), F_OK) == 0) return descriptor;
     close(descriptor);
   }
 }
@@ -45,10 +53,9 @@ Checked<> writeAndRename(const std::string& path, mode_t permissions, FunctionRe
   mode_t mask = umask(0);
   umask(mask);
   removeAbandoned(folderOf(path));
-  std::string temporary = concat(folderOf(path), kTemporaryPrefix, "XXXXXX");
-  int descriptor = mkostemp(temporary.data(), O_CLOEXEC);
+  std::string temporary;
+  int descriptor = makeLockedTemporary(folderOf(path), temporary);
   if (descriptor < 0) return systemFailure("cannot write", path);
-  flock(descriptor, LOCK_EX);
   bool isReplaced = write(descriptor) && fchmod(descriptor, permissions & ~mask) == 0 && fsync(descriptor) == 0 &&
                     std::rename(temporary.c_str(), path.c_str()) == 0;
   Checked<> result = isReplaced ? Checked<>() : systemFailure("cannot write", path);
