@@ -4,6 +4,7 @@ project(jaot VERSION 0.1.0 LANGUAGES C CXX ASM)
 include(cmake/Settings.cmake)
 include(cmake/SourceHash.cmake)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(ZLIB REQUIRED)
 find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
 
 add_subdirectory(frontend)

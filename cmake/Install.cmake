@@ -18,7 +18,7 @@ add_printed_file(fish/vendor_completions.d/jaot.fish completions fish)
 add_printed_file(doc/jaot/copyright licenses)
 add_custom_target(jaot-share ALL DEPENDS ${printed})
 
-# An RPATH, unlike a RUNPATH, also serves the libraries that libzip needs.
+# An RPATH, unlike a RUNPATH, also serves the libraries that jaot loads, which need zlib.
 set_target_properties(jaot PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/bundled")
 target_link_options(jaot PRIVATE LINKER:--disable-new-dtags)
 set_target_properties(jaot-compiler-for-plugins PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})

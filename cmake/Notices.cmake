@@ -30,4 +30,4 @@ endfunction()
 # Every executable has the first, and most have the second.
 collect_notices(runtime libzstd-dev zlib1g nlohmann-json3-dev libstdc++6)
 collect_notices(compiler llvm-22-dev)
-collect_notices(tool libdtl-dev libzip4 libbz2-1.0 libssl3)
+collect_notices(tool libdtl-dev libssl3)

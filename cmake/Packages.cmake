@@ -8,7 +8,7 @@ if(CPACK_GENERATOR STREQUAL DEB)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It also runs programs as java does, and shows each step from bytecode to
 machine code.")
   set(jdk "openjdk-17-jdk-headless | java17-sdk-headless | java21-sdk-headless | java25-sdk-headless")
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${CPACK_JAOT_LIBC}), libssl3, libzip4, zlib1g, ${jdk}")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${CPACK_JAOT_LIBC}), libssl3, zlib1g, ${jdk}")
   # For pass plugins.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS libllvm22)
 else()

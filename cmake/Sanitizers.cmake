@@ -10,7 +10,7 @@ if(JAOT_SANITIZE)
 
   target_sources(jaot-unit-tests PRIVATE $<TARGET_PROPERTY:jaot-frontend,SOURCES> $<TARGET_PROPERTY:jaot-jar,SOURCES>
                  $<TARGET_OBJECTS:jaot-unpacking>)
-  set_target_properties(jaot-unit-tests PROPERTIES LINK_LIBRARIES "${ZIP_LIBRARY};${ZSTD_ARCHIVE}")
+  set_target_properties(jaot-unit-tests PROPERTIES LINK_LIBRARIES "ZLIB::ZLIB;${ZSTD_ARCHIVE}")
   target_compile_options(jaot-unit-tests PRIVATE -fsanitize=address ${undefined})
   target_link_options(jaot-unit-tests PRIVATE -fsanitize=address ${undefined})
 endif()

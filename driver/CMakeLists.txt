@@ -24,7 +24,6 @@ add_vm_program(jaot commands)
 file(GLOB sources CONFIGURE_DEPENDS build/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp)
 target_sources(jaot PRIVATE ${sources})
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(ZLIB REQUIRED)
 target_link_libraries(jaot PRIVATE jaot-jar OpenSSL::Crypto ZLIB::ZLIB)
 # dtl 1.20 has an ill-formed member that nothing instantiates.
 set_source_files_properties(inspect/CompiledText.cpp PROPERTIES COMPILE_OPTIONS

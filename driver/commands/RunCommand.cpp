@@ -29,7 +29,7 @@ Checked<int> runCommand(const CommandLine& line) {
 
   Launch launch = line.launch;
   if (launch.what.empty()) return failure("no program to run; see 'jaot run --help'");
-  if (launch.mode == Launch::Mode::Jar) TRY(ClassPathEntry::open(launch.what, host.release));
+  if (launch.mode == Launch::Mode::Jar) TRY(TRY(ClassPathEntry::open(launch.what, host.release)).checkLaunchable());
   if (launch.mode == Launch::Mode::Source) TRY(launchThroughCompiler(launch, line.sourceRelease));
   describeLaunch(launch, line.classPath.value_or(""));
 

@@ -5,8 +5,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
-#include <strings.h>
-#include <zip.h>
+#include <sys/mman.h>
 
 namespace jaot {
 namespace {
@@ -14,56 +13,18 @@ namespace {
 namespace fs = std::filesystem;
 using File = std::unique_ptr<FILE, int (*)(FILE*)>;
 
-constexpr std::string_view kVersions = "META-INF/versions/";
+constexpr std::string_view kMetaInf = "META-INF/", kManifest = "META-INF/MANIFEST.MF", kVersions = "META-INF/versions/";
 constexpr unsigned kOldestVersionedRelease = 8;
+/// Java's own limit, and the size above which it reads a manifest to its real end.
+constexpr uint64_t kMaxManifestBytes = 16'000'000, kMaxTrustedManifestBytes = 65'535;
 
 File openFile(const std::string& path) { return {std::fopen(path.c_str(), "rbe"), std::fclose}; }
 
 Error systemError(const std::string& path) { return {concat(path, ": ", std::strerror(errno))}; }
 
-uint64_t readLittle(std::string_view bytes, size_t at, unsigned width) {
-  uint64_t value = 0;
-  while (width--) value = value << 8 | static_cast<uint8_t>(bytes[at + width]);
-  return value;
-}
-
-/// How many bytes precede the zip, such as a launch script: the difference between where the central directory is
-/// and where the end record says that it is.
-uint64_t prefixLength(FILE* file, uint64_t size) {
-  constexpr size_t kEndSize = 22, kLocatorSize = 20, kEnd64Size = 56, kMaxComment = 0xffff;
-  std::string tail(std::min<uint64_t>(size, kEnd64Size + kLocatorSize + kEndSize + kMaxComment), 0);
-  uint64_t tailStart = size - tail.size();
-  if (tail.size() < kEndSize || fseeko(file, tailStart, SEEK_SET) || !std::fread(tail.data(), tail.size(), 1, file))
-    return 0;
-  size_t end = tail.rfind("PK\5\6", tail.size() - kEndSize);
-  if (end == std::string::npos) return 0;
-  uint64_t claimed = readLittle(tail, end + 12, 4) + readLittle(tail, end + 16, 4);
-  if (end >= kLocatorSize + kEnd64Size && tail.compare(end - kLocatorSize, 4, "PK\6\7") == 0) {
-    claimed = readLittle(tail, end - kLocatorSize + 8, 8);
-    end -= kLocatorSize + kEnd64Size;
-  }
-  return tailStart + end > claimed ? tailStart + end - claimed : 0;
-}
-
-Checked<zip_t*> openArchive(const std::string& path) {
-  File file = openFile(path);
-  if (!file || fseeko(file.get(), 0, SEEK_END)) return systemError(path);
-  uint64_t size = ftello(file.get()), start = prefixLength(file.get(), size);
-  if (size == 0) return Error{concat(path, ": not a jar (the file is empty)")};
-  zip_error_t error;
-  zip_error_init(&error);
-  zip_source_t* source = zip_source_file_create(path.c_str(), start, size - start, &error);
-  zip_t* archive = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : nullptr;
-  Error failure{concat(path, ": not a jar, or a truncated or damaged one (", zip_error_strerror(&error), ')')};
-  zip_error_fini(&error);
-  if (archive) return archive;
-  zip_source_free(source);
-  return failure;
-}
-
-bool isSignatureFile(const std::string& name) {
-  return name.size() > 12 && !strncasecmp(name.c_str(), "META-INF/", 9) && name.find('/', 9) == std::string::npos &&
-         !strcasecmp(name.c_str() + name.size() - 3, ".SF");
+bool isSignatureFile(std::string_view name) {
+  return equalIgnoringCase(name.substr(0, kMetaInf.size()), kMetaInf) &&
+         equalIgnoringCase(name.substr(name.size() - 3), ".SF");
 }
 
 Error tooLarge(const std::string& place) {
@@ -82,57 +43,66 @@ Checked<std::vector<uint8_t>> readFile(const std::string& path) {
   return bytes;
 }
 
-Checked<std::vector<uint8_t>> unpack(zip_t* archive, uint64_t index, const std::string& place) {
-  zip_stat_t status;
-  std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> entry(zip_fopen_index(archive, index, 0), zip_fclose);
-  if (!entry || zip_stat_index(archive, index, 0, &status)) return Error{concat(place, ": ", zip_strerror(archive))};
-  if (status.size > kMaxEntryBytes) return tooLarge(place);
-  // Asking for a byte too many reaches the checksum, and shows an entry that is longer than it claims.
-  std::vector<uint8_t> bytes(status.size + 1);
-  size_t filled = 0;
-  while (filled < bytes.size()) {
-    zip_int64_t count = zip_fread(entry.get(), bytes.data() + filled, bytes.size() - filled);
-    if (count < 0) return Error{concat(place, ": damaged (", zip_file_strerror(entry.get()), ')')};
-    if (count == 0) break;
-    filled += count;
-  }
-  if (filled != status.size) return Error{concat(place, ": damaged (its size is not the recorded one)")};
-  bytes.pop_back();
-  return bytes;
-}
-
 } // namespace
 
 Checked<ClassPathEntry> ClassPathEntry::open(const std::string& path, unsigned release) {
-  ClassPathEntry entry;
-  entry.path_ = path;
   std::error_code error;
   fs::file_status status = fs::status(path, error);
   if (error) return Error{concat(path, ": ", error.message())};
-  if (fs::is_directory(status)) return entry;
+  if (fs::is_directory(status)) {
+    ClassPathEntry folder;
+    folder.path_ = path;
+    return folder;
+  }
   if (!fs::is_regular_file(status)) return Error{concat(path, ": neither a jar nor a folder")};
-  TRY(entry.openJar(release));
-  return entry;
+  File file = openFile(path);
+  if (!file || fseeko(file.get(), 0, SEEK_END)) return systemError(path);
+  size_t size = ftello(file.get());
+  if (size == 0) return Error{concat(path, ": not a jar (the file is empty)")};
+  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
+  if (start == MAP_FAILED) return systemError(path);
+  std::shared_ptr<void> mapping(start, [size](void* mapped) { munmap(mapped, size); });
+  ClassPathEntry jar = TRY(openJar(path, {static_cast<const uint8_t*>(start), size}, release));
+  jar.mapping_ = std::move(mapping);
+  return jar;
 }
 
-Checked<> ClassPathEntry::openJar(unsigned release) {
-  archive_.reset(TRY(openArchive(path_)), zip_discard);
-  std::string manifestName;
-  zip_int64_t count = zip_get_num_entries(archive_.get(), 0);
-  for (zip_int64_t index = 0; index < count; index++) {
-    const char* name = zip_get_name(archive_.get(), index, ZIP_FL_ENC_RAW);
-    if (!name) return Error{concat(path_, ": ", zip_strerror(archive_.get()))};
-    // Of two entries with one name, Java finds the later.
-    entries_[name] = index;
-    isSigned_ |= isSignatureFile(name);
-    if (!strcasecmp(name, "META-INF/MANIFEST.MF")) manifestName = name;
+Checked<ClassPathEntry> ClassPathEntry::openJar(const std::string& path, Bytes contents, unsigned release) {
+  Checked<Zip> zip = Zip::open(contents, release);
+  if (!zip.ok()) return Error{concat(path, ": not a jar, or a truncated or damaged one (", zip.error().message, ')')};
+  ClassPathEntry jar;
+  jar.path_ = path;
+  jar.zip_ = std::make_shared<Zip>(zip.take());
+  const Zip::Entry* manifest = nullptr;
+  for (const Zip::Entry& entry : jar.zip_->entries()) {
+    // Of two entries with one name, Java finds the later. For want of a file, it takes a folder of the same name.
+    jar.entries_[entry.name] = &entry;
+    if (entry.name.ends_with(".class/")) jar.entries_.try_emplace(entry.name.substr(0, entry.name.size() - 1), &entry);
+    jar.isSigned_ |= isSignatureFile(entry.name);
+    if (equalIgnoringCase(entry.name, kManifest)) manifest = &entry;
   }
-  if (manifestName.empty()) return {};
-  std::vector<uint8_t> text = TRY(read(manifestName));
-  Checked<Manifest> manifest = Manifest::parse({reinterpret_cast<const char*>(text.data()), text.size()});
-  if (!manifest.ok()) return Error{concat(path_, ": ", manifest.error().message)};
-  if (manifest->isMultiRelease()) selectVersions(release);
-  manifest_ = manifest.take();
+  if (manifest) TRY(jar.readManifest(*manifest, release));
+  return jar;
+}
+
+Checked<> ClassPathEntry::readManifest(const Zip::Entry& entry, unsigned release) {
+  if (entry.size > kMaxManifestBytes)
+    return Error{concat(path_, ": its manifest is larger than Java's limit of ", kMaxManifestBytes, " bytes")};
+  std::vector<uint8_t> bytes =
+      TRY(unpack(entry, entry.size > kMaxTrustedManifestBytes ? Zip::Excess::Refuse : Zip::Excess::Ignore));
+  std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  Checked<Manifest> whole = Manifest::parse(text);
+  if (whole.ok())
+    manifest_ = whole.take();
+  else
+    manifestError_ = Error{concat(path_, ": ", whole.error().message)};
+
+  // To open a jar, a loader only searches the text for these two, and parses no more than it then needs.
+  if (manifestError_ && containsIgnoringCase(text, "Class-Path: ")) return *manifestError_;
+  if (!containsIgnoringCase(text, "Multi-Release: true")) return {};
+  Checked<Manifest> main = Manifest::parseMain(text);
+  if (!main.ok()) return Error{concat(path_, ": ", main.error().message)};
+  if (main->isMultiRelease()) selectVersions(release);
   return {};
 }
 
@@ -141,21 +111,31 @@ void ClassPathEntry::selectVersions(unsigned release) {
     std::string folder = concat(kVersions, version, '/');
     for (auto entry = entries_.lower_bound(folder); entry != entries_.end() && entry->first.starts_with(folder);
          ++entry) {
-      std::string name = entry->first.substr(folder.size());
-      if (!name.empty() && !name.starts_with("META-INF/")) entries_[name] = entry->second;
+      std::string_view name = entry->first.substr(folder.size());
+      if (!name.empty() && !name.starts_with(kMetaInf)) entries_[name] = entry->second;
     }
   }
+}
+
+Checked<> ClassPathEntry::checkLaunchable() const {
+  if (!isJar()) return Error{concat(path_, " is a folder, not a jar")};
+  if (zip_->hasStrayEnd()) return Error{concat(path_, ": damaged (there are bytes after its end)")};
+  if (!contains(kManifest)) return Error{concat(path_, " has no manifest named ", kManifest)};
+  if (manifestError_) return *manifestError_;
+  return {};
 }
 
 Checked<std::vector<std::string>> ClassPathEntry::classNames() const {
   std::vector<std::string> names;
   auto add = [&](std::string_view file) {
     constexpr std::string_view kSuffix = ".class";
-    if (file.ends_with(kSuffix) && !file.starts_with("META-INF/") && file != "module-info.class")
+    if (file.ends_with(kSuffix) && !file.starts_with(kMetaInf) && file != "module-info.class")
       names.emplace_back(file.substr(0, file.size() - kSuffix.size()));
   };
-  for (const auto& [name, index] : entries_) add(name);
-  if (!isJar()) {
+  for (const auto& [name, entry] : entries_) add(name);
+  if (shownFiles_) {
+    std::ranges::for_each(*shownFiles_, add);
+  } else if (!isJar()) {
     std::error_code error, unreadable;
     auto options = fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
     std::vector<fs::path> ancestors{path_};
@@ -178,20 +158,36 @@ Checked<std::vector<std::string>> ClassPathEntry::classNames() const {
 std::vector<std::string> ClassPathEntry::entryNames() const {
   std::vector<std::string> names;
   names.reserve(entries_.size());
-  for (const auto& [name, index] : entries_) names.push_back(name);
+  for (const auto& [name, entry] : entries_) names.emplace_back(name);
   return names;
 }
 
 bool ClassPathEntry::contains(std::string_view name) const {
+  if (isJar()) return entries_.contains(name);
   std::error_code missing;
-  return isJar() ? entries_.contains(name) : fs::is_regular_file(concat(path_, '/', name), missing);
+  return shownFiles_ ? shownFiles_->contains(name) : fs::is_regular_file(concat(path_, '/', name), missing);
+}
+
+uint64_t ClassPathEntry::sizeOf(std::string_view name) const {
+  if (auto entry = entries_.find(name); entry != entries_.end()) return entry->second->size;
+  std::error_code missing;
+  uint64_t size = fs::file_size(concat(path_, '/', name), missing);
+  return missing ? 0 : size;
 }
 
 Checked<std::vector<uint8_t>> ClassPathEntry::read(std::string_view name) const {
   if (!isJar()) return readFile(concat(path_, '/', name));
   auto entry = entries_.find(name);
   if (entry == entries_.end()) return Error{concat(path_, ": has no entry ", name)};
-  return unpack(archive_.get(), entry->second, concat(path_, ": entry ", name));
+  return unpack(*entry->second, Zip::Excess::Ignore);
+}
+
+Checked<std::vector<uint8_t>> ClassPathEntry::unpack(const Zip::Entry& entry, Zip::Excess excess) const {
+  std::string place = concat(path_, ": entry ", entry.name);
+  if (entry.size > kMaxEntryBytes) return tooLarge(place);
+  Checked<std::vector<uint8_t>> bytes = zip_->read(entry, excess);
+  if (!bytes.ok()) return Error{concat(place, ": damaged (", bytes.error().message, ')')};
+  return bytes;
 }
 
 } // namespace jaot

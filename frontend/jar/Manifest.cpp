@@ -7,12 +7,15 @@
 namespace jaot {
 namespace {
 
-constexpr size_t kMaxNameLength = 70;
+/// A line's ending counts towards its length.
+constexpr size_t kMaxNameLength = 70, kMaxLineLength = 512;
 
 char lowerCase(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 
-bool equalIgnoringCase(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, lowerCase, lowerCase);
+std::string inLowerCase(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), lowerCase);
+  return lower;
 }
 
 bool isAttributeName(std::string_view name) {
@@ -48,57 +51,101 @@ std::optional<std::string> localPath(std::string_view url) {
   return decodeUrl(url);
 }
 
-std::optional<std::string> lastValue(const auto& section, std::string_view name) {
-  for (size_t index = section.size(); index-- > 0;)
-    if (equalIgnoringCase(section[index].first, name)) return section[index].second;
-  return {};
+std::optional<std::string> valueIn(const auto& attributes, std::string_view name) {
+  auto found = attributes.find(inLowerCase(name));
+  return found == attributes.end() ? std::nullopt : std::optional(found->second);
 }
+
+class LineReader {
+public:
+  explicit LineReader(std::string_view text) : text_(text) {}
+
+  bool isAtEnd() const { return text_.empty(); }
+  Error error(std::string_view problem) const { return {concat("line ", number_, " of the manifest ", problem)}; }
+
+  /// The next line, joined with those that continue it. It is empty at the end of a section, and of the text.
+  Checked<std::string> takeJoined() {
+    std::string joined(TRY(take()));
+    while (!joined.empty() && text_.starts_with(' ')) {
+      std::string_view more = TRY(take());
+      if (more.empty()) return std::string();
+      joined += more.substr(1);
+    }
+    return joined;
+  }
+
+  /// Consumes the rest of a section.
+  Checked<> takeAttributes(std::map<std::string, std::string>& attributes) {
+    for (std::string line; !(line = TRY(takeJoined())).empty();) {
+      size_t colon = line.find(": ");
+      std::string_view name = std::string_view(line).substr(0, colon);
+      if (colon == line.npos || !isAttributeName(name)) return error("is not of the form \"Name: value\"");
+      attributes[inLowerCase(name)] = line.substr(colon + 2);
+    }
+    return {};
+  }
+
+private:
+  Checked<std::string_view> take() {
+    ++number_;
+    std::string_view window = text_.substr(0, kMaxLineLength);
+    size_t end = window.find_first_of("\r\n");
+    if (end == window.npos && window.size() == kMaxLineLength) return error("is too long");
+    if (end == window.npos) return text_ = {};
+    text_.remove_prefix(end + (window.substr(end).starts_with("\r\n") ? 2 : 1));
+    return window.substr(0, end);
+  }
+
+  std::string_view text_;
+  unsigned number_ = 0;
+};
 
 } // namespace
 
-Checked<Manifest::Section> Manifest::parseSection(std::string_view& text) {
-  Section section;
-  for (unsigned number = 1;; number++) {
-    size_t end = text.find_first_of("\r\n");
-    if (end == std::string_view::npos) {
-      if (text.starts_with(' ') && !section.empty()) section.pop_back();
-      text = {};
-      return section;
-    }
-    std::string_view line = text.substr(0, end);
-    text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
-    if (line.empty()) return section;
-    if (line[0] == ' ' && !section.empty()) {
-      section.back().second += line.substr(1);
-      continue;
-    }
-    size_t colon = line.find(": ");
-    if (colon == std::string_view::npos || !isAttributeName(line.substr(0, colon)))
-      return Error{concat("line ", number, " of the manifest is not of the form \"Name: value\"")};
-    section.emplace_back(line.substr(0, colon), line.substr(colon + 2));
-  }
+bool equalIgnoringCase(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, lowerCase, lowerCase);
+}
+
+bool containsIgnoringCase(std::string_view text, std::string_view part) {
+  return !std::ranges::search(text, part, {}, lowerCase, lowerCase).empty();
+}
+
+std::string ClassPathReference::resolveFrom(std::string_view jarPath) const {
+  std::filesystem::path resolved = (std::filesystem::path(jarPath).parent_path() / path).lexically_normal();
+  if (resolved.filename() == "." || resolved.filename() == "..") resolved /= "";
+  return resolved;
+}
+
+Checked<Manifest> Manifest::parseMain(std::string_view text) {
+  Manifest manifest;
+  TRY(LineReader(text).takeAttributes(manifest.main_));
+  return manifest;
 }
 
 Checked<Manifest> Manifest::parse(std::string_view text) {
+  constexpr std::string_view kSectionStart = "Name: ";
   if (text.starts_with("\xef\xbb\xbf")) return Error{"the manifest starts with a byte-order mark, which Java rejects"};
   Manifest manifest;
-  manifest.main_ = TRY(parseSection(text));
-  while (!text.empty()) {
-    Checked<Section> section = parseSection(text);
-    if (!section.ok() || section->empty() || !equalIgnoringCase(section->front().first, "Name")) continue;
-    std::string name = section->front().second;
-    manifest.sections_.emplace(std::move(name), section.take());
+  LineReader lines(text);
+  TRY(lines.takeAttributes(manifest.main_));
+  while (!lines.isAtEnd()) {
+    std::string line = TRY(lines.takeJoined());
+    if (line.empty()) continue;
+    if (!equalIgnoringCase(line.substr(0, kSectionStart.size()), kSectionStart))
+      return lines.error("starts a section without \"Name: \"");
+    std::string name = line.substr(kSectionStart.size());
+    Attributes ofFile;
+    TRY(lines.takeAttributes(name.ends_with('/') ? manifest.packages_[name.substr(0, name.size() - 1)] : ofFile));
   }
   return manifest;
 }
 
-std::optional<std::string> Manifest::value(std::string_view name) const { return lastValue(main_, name); }
+std::optional<std::string> Manifest::value(std::string_view name) const { return valueIn(main_, name); }
 
-std::optional<std::string> Manifest::sectionValue(std::string_view section, std::string_view name) const {
-  std::optional<std::string> latest;
-  for (auto [entry, end] = sections_.equal_range(section); entry != end; ++entry)
-    if (std::optional<std::string> found = lastValue(entry->second, name)) latest = found;
-  return latest;
+std::optional<std::string> Manifest::packageValue(std::string_view package, std::string_view name) const {
+  auto section = packages_.find(package);
+  std::optional<std::string> own = section == packages_.end() ? std::nullopt : valueIn(section->second, name);
+  return own ? own : value(name);
 }
 
 std::vector<std::string> Manifest::words(std::string_view name) const {
@@ -120,17 +167,15 @@ std::string Manifest::mainClass() const {
 
 bool Manifest::isMultiRelease() const { return equalIgnoringCase(value("Multi-Release").value_or(""), "true"); }
 
-std::vector<std::string> Manifest::classPath(std::string_view jarPath) const {
-  std::filesystem::path folder = std::filesystem::path(jarPath).parent_path();
-  std::vector<std::string> paths;
-  for (const std::string& url : words("Class-Path")) {
-    std::optional<std::string> path = localPath(url);
-    if (!path || path->empty()) continue;
-    std::filesystem::path resolved = (folder / *path).lexically_normal();
-    if (resolved.filename() == "." || resolved.filename() == "..") resolved /= "";
-    paths.push_back(resolved);
-  }
-  return paths;
+bool Manifest::seals(std::string_view package) const {
+  return !package.empty() && equalIgnoringCase(packageValue(package, "Sealed").value_or(""), "true");
+}
+
+std::vector<ClassPathReference> Manifest::classPath() const {
+  std::vector<ClassPathReference> references;
+  for (const std::string& url : words("Class-Path"))
+    if (std::optional<std::string> path = localPath(url); path && !path->empty()) references.push_back({url, *path});
+  return references;
 }
 
 } // namespace jaot

@@ -5,7 +5,7 @@ add_library(jaot-fuzzed OBJECT EXCLUDE_FROM_ALL ${sources} ../unit/frontend/Libr
 target_compile_definitions(jaot-fuzzed PUBLIC JAOT_JDK="${JAOT_JDK}" _GLIBCXX_ASSERTIONS)
 target_compile_options(jaot-fuzzed PUBLIC -O1 -fsanitize=fuzzer,address)
 target_link_options(jaot-fuzzed PUBLIC -fsanitize=fuzzer,address)
-target_link_libraries(jaot-fuzzed PUBLIC ${ZIP_LIBRARY})
+target_link_libraries(jaot-fuzzed PUBLIC ZLIB::ZLIB)
 
 foreach(name ClassFile Jar ModuleImage Options)
   add_executable(fuzz-${name} EXCLUDE_FROM_ALL ${name}Fuzzer.cpp)

@@ -7,7 +7,7 @@ using namespace jaot;
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (Checked<Manifest> manifest = Manifest::parse({reinterpret_cast<const char*>(data), size}); manifest.ok()) {
     manifest->mainClass();
-    manifest->classPath("app.jar");
+    for (const ClassPathReference& reference : manifest->classPath()) reference.resolveFrom("app.jar");
   }
   Checked<ClassPathEntry> jar = ClassPathEntry::open(pathOfCopy({data, size}), 17);
   if (!jar.ok()) return 0;
