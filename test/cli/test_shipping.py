@@ -88,7 +88,8 @@ def test_sbom_is_valid_and_names_what_is_inside(space):
     space.run("node", TESTS / "cli/validate-sbom.js", "sbom.json").succeeded()
     sbom = json.loads((space.folder / "sbom.json").read_text())
     parts = {part["name"]: part for part in sbom["components"]}
-    assert set(parts) == {"app", "lib", "OpenJDK", "jaot", "LLVM"}
+    assert set(parts) == {"app", "lib", "OpenJDK", "jaot", "LLVM", "zlib", "Zstandard", "JSON for Modern C++",
+                          "GCC runtime libraries"}
     assert parts["lib"]["purl"] == "pkg:maven/org.example/lib@1.2%2Bb"
     for jar_part in parts["lib"], parts["app"]["components"][0]:
         assert jar_part["hashes"][0]["content"] == digest(library)
@@ -96,12 +97,31 @@ def test_sbom_is_valid_and_names_what_is_inside(space):
     assert sbom["metadata"]["component"]["hashes"][0]["content"] == digest(space.folder / "app")
 
 
+def test_sbom_of_merged_and_nested_jars(space):
+    def pom(name, separator="="):
+        text = f"groupId{separator}example\nartifactId{separator}{name}\nversion{separator}1\n"
+        return {f"META-INF/maven/example/{name}/pom.properties": text}
+
+    inner = space.jar("inner.jar", {}, pom("inner", " : "), with_classes=False)
+    middle = space.jar("middle.war", {}, {"inner.jar": inner.read_bytes()}, with_classes=False)
+    space.jar("json-tool.jar", {"Implementation-Version": "9"}, {**pom("json"), "middle.war": middle.read_bytes()})
+    space.write("conf/settings.txt", "")
+    space.jaot("build", "--no-jit", "--sbom", "sbom.json", "-cp", "json-tool.jar:conf", "Probe").succeeded()
+    space.run("node", TESTS / "cli/validate-sbom.js", "sbom.json").succeeded()
+    tool, settings = json.loads((space.folder / "sbom.json").read_text())["components"][:2]
+    assert (tool["name"], tool["version"], "purl" in tool) == ("json-tool", "9", False)
+    merged, nested = tool["components"]
+    assert merged["purl"] == "pkg:maven/example/json@1"
+    assert nested["components"][0]["purl"] == "pkg:maven/example/inner@1"
+    assert (settings["type"], settings["name"]) == ("file", "settings.txt")
+
+
 def test_licence_notices(space):
     notices = space.run(space.probe(), env={"JAOT_OPTIONS": "--licenses"}).succeeded().stdout
     for text in "OpenJDK", "GNU General Public License", '"CLASSPATH" EXCEPTION', "LLVM Exceptions", "Zstandard":
         assert text.lower() in notices.lower(), text
     own = space.jaot("licenses").succeeded().stdout
-    assert "LLVM Exceptions" in own and "libzip" in own and "was not found" not in own
+    assert "LLVM Exceptions" in own and "libssl" in own and "was not found" not in own
 
 
 def test_small_keeps_the_modules_that_are_named_and_advises_about_others(space):
