@@ -5,6 +5,7 @@
 #include "driver/common/ProfileFile.h"
 #include "driver/setup/Images.h"
 #include "driver/setup/Installation.h"
+#include "driver/setup/Preparation.h"
 #include "driver/setup/Progress.h"
 #include "runtime/jdk/MainMethod.h"
 #include "runtime/vm/Snapshot.h"
@@ -26,7 +27,7 @@ bool needsLauncherHelper(const Program& program) {
 }
 
 Checked<> compileInVm(const Program& program, const BuildOptions& options, const Words& profiles, Compilation& result) {
-  std::vector<Class*> classes = TRY(prepareProgram(program));
+  std::vector<Class*> classes = TRY(prepareProgram(program, ProgramUse::Executable));
   for (const std::string& profile : profiles) applyProfile(profile);
   auto found = std::ranges::find(classes, internalName(program.mainClass), &Class::name);
   Class* mainClass = found == classes.end() ? nullptr : *found;

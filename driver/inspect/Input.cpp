@@ -8,6 +8,7 @@
 #include "driver/inspect/SourceCompiler.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Images.h"
+#include "driver/setup/Preparation.h"
 #include "driver/setup/ScratchFolder.h"
 #include "frontend/ModuleImage.h"
 #include "runtime/Exceptions.h"
@@ -71,7 +72,8 @@ private:
 
   Checked<> useClassPath(const std::string& path, const std::optional<std::string>& rest) {
     input_.classPath = rest ? concat(path, ':', *rest) : path;
-    input_.program = TRY(openProgram({.classPath = input_.classPath}));
+    input_.program = TRY(openProgram({.classPath = input_.classPath}, ProgramUse::Inspection));
+    TRY(checkSizeOfClasses(input_.program));
     for (const ProgramPart& part : input_.program.parts)
       if (!part.entry.isJar()) input_.sourceFolders.push_back(part.entry.path());
     return {};
@@ -208,7 +210,7 @@ int withInspectionVm(const Input& input, FunctionRef<Checked<>()> work) {
   vmOptions = {};
   vmOptions.previewEnabled = previewEnabled;
   auto prepareAndWork = [&]() -> Checked<> {
-    TRY(prepareProgram(input.program, /*includesSigned=*/true));
+    TRY(prepareProgram(input.program, ProgramUse::Inspection));
     return work();
   };
   return withBuildVm(base, [&] {

@@ -9,6 +9,8 @@
 #include "driver/setup/Installation.h"
 #include "driver/setup/Progress.h"
 #include "runtime/Exceptions.h"
+#include "runtime/Strings.h"
+#include "runtime/classes/Loading.h"
 #include "runtime/vm/Snapshot.h"
 
 #include <cstdio>
@@ -56,6 +58,17 @@ Checked<int> makeImage(const Jdk& jdk, ImageLayer layer) {
   return TRY(base).descriptor;
 }
 
+/// Some work carries on after an exception. A class whose initialiser it came from would be broken in every run.
+Checked<> checkNoClassFailed() {
+  Checked<> result;
+  forEachClass([&](Class* klass) {
+    if (klass->state != ClassState::Failed) return;
+    Object* reason = klass->failure.get();
+    result = failure("cannot initialise ", klass->externalName(), reason ? ": " + toModifiedUtf8(reason) : "");
+  });
+  return result;
+}
+
 int saveVm(std::optional<SnapshotFile> base, std::string_view modules, FunctionRef<Checked<>()> work, int descriptor) {
   // The options of whichever command happened to need the image must leave no mark on it.
   vmOptions = {};
@@ -63,6 +76,7 @@ int saveVm(std::optional<SnapshotFile> base, std::string_view modules, FunctionR
   host.loadCompiler = nullptr;
   return withBuildVm(base, [&] {
     Checked<> result = work();
+    if (result.ok()) result = checkNoClassFailed();
     if (result.ok())
       result = writeSnapshot([&](Bytes pages) -> Checked<> {
         if (!writeAll(descriptor, pages)) return systemFailure("cannot write", "the saved VM");

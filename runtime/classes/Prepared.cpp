@@ -10,7 +10,9 @@
 #include "runtime/interpreter/Call.h"
 #include "runtime/invoke/Linkage.h"
 #include "runtime/jdk/Release.h"
+#include "runtime/natives/URLClassPath.h"
 #include "runtime/threads/Monitor.h"
+#include "runtime/threads/Thread.h"
 #include "runtime/vm/Options.h"
 
 #include <algorithm>
@@ -20,34 +22,88 @@
 namespace jaot {
 namespace {
 
-/// The class path, while `prepareClasses` runs.
-const std::unordered_map<std::string_view, Bytes>* programClasses = nullptr;
+/// Loading, linking and compiling all recurse through supertypes. A class with more levels is left to the loader.
+constexpr unsigned kMostLevels = 200;
 
-constinit KnownClass fileClass{"java/io/File"}, parseUtil{"sun/net/www/ParseUtil"};
-constinit KnownMethod newFile{fileClass, "<init>", "(Ljava/lang/String;)V"}, fileUrl{parseUtil, "fileToEncodedURL"},
+/// The program's classes, while `prepareClasses` runs.
+class ProgramLoader {
+public:
+  explicit ProgramLoader(std::span<const PreparedSource> classPath) {
+    for (const PreparedSource& source : classPath)
+      for (const std::string& name : source.classes) untried_.emplace(name, &source);
+  }
+
+  /// Each class is tried once, so that one which many others need fails only once.
+  Result<Class*> load(std::string_view name) {
+    auto found = nesting_ < kMostLevels ? untried_.extract(name) : decltype(untried_)::node_type();
+    if (!found) return nullptr;
+    Checked<std::vector<uint8_t>> bytes = found.mapped()->read(name);
+    if (!bytes.ok()) return nullptr;
+    ++nesting_;
+    Result<Class*> derived =
+        deriveClass({.loader = applicationLoader(), .name = name, .bytes = *bytes}, /*isFromImage=*/false);
+    --nesting_;
+    Class* klass = TRY(derived);
+    unsigned below = levels_[klass->super.get()];
+    for (Class* interface : klass->interfaces) below = std::max(below, levels_[interface]);
+    if (below >= kMostLevels) return nullptr;
+    levels_[klass] = below + 1;
+    klass->isUnpublished = true;
+    return registerClass(klass);
+  }
+
+private:
+  std::unordered_map<std::string_view, const PreparedSource*> untried_;
+  std::unordered_map<const Class*, unsigned> levels_;
+  unsigned nesting_ = 0;
+};
+
+ProgramLoader* programLoader = nullptr;
+GuardedPackages guardedInSnapshot = GuardedPackages::None;
+
+constinit KnownClass url{"java/net/URL"};
+constinit KnownMethod newRelativeUrl{url, "<init>", "(Ljava/net/URL;Ljava/lang/String;)V"},
     findClass{known::classLoader, "findClass", "(Ljava/lang/String;)Ljava/lang/Class;"},
     loadingLock{known::classLoader, "getClassLoadingLock"},
     definePackageMethod{known::classLoader, "definePackage",
                         "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;"
                         "Ljava/lang/String;Ljava/lang/String;Ljava/net/URL;)Ljava/lang/Package;"};
 
+/// Spelled as the loader will spell it, since a seal holds for that URL alone.
+Result<Object*> urlOfJar(std::span<const PreparedSource> classPath, const PreparedSource& jar) {
+  if (!jar.referrer) return newFileUrl(TRY(newString(jar.path)));
+  return construct(newRelativeUrl, TRY(urlOfJar(classPath, classPath[jar.referrer->index])),
+                   TRY(newString(jar.referrer->url)));
+}
+
 /// The loader would do this when it defined the package's first class.
-Result<> definePackage(std::string_view package, const PreparedSource& source) {
-  auto attribute = [&](std::string_view name) {
-    std::optional<std::string> own = source.attribute(concat(package, '/'), name);
-    return own ? own : source.attribute("", name);
-  };
+Result<> definePackage(std::string_view package, std::span<const PreparedSource> classPath,
+                       const PreparedSource& source) {
   auto text = [&](std::string_view name) -> Result<Object*> {
-    std::optional<std::string> value = attribute(name);
+    std::optional<std::string> value = source.attribute(package, name);
     return value ? newString(*value) : nullptr;
   };
-  bool isSealed = strcasecmp(attribute("Sealed").value_or("").c_str(), "true") == 0;
-  Object* sealBase =
-      isSealed ? TRY(call<Object*>(fileUrl, TRY(construct(newFile, TRY(newString(source.path)))))) : nullptr;
+  Object* sealBase = source.seals(package) ? TRY(urlOfJar(classPath, source)) : nullptr;
   return call(definePackageMethod, applicationLoader()->object.get(), TRY(newString(dottedName(package))),
               TRY(text("Specification-Title")), TRY(text("Specification-Version")), TRY(text("Specification-Vendor")),
               TRY(text("Implementation-Title")), TRY(text("Implementation-Version")),
               TRY(text("Implementation-Vendor")), sealBase);
+}
+
+/// Drops the pending exception if a faulty class explains it. Otherwise the VM is in trouble, and the build must stop.
+Result<> excuseClass() {
+  if (!pendingExceptionIs("java/lang/LinkageError") && !pendingExceptionIs("java/lang/SecurityException"))
+    return Thrown{};
+  takePendingException();
+  return {};
+}
+
+/// Whether a security manager may want to be asked, when the loader is asked for this class.
+bool mayBeGuarded(std::string_view name) {
+  bool isUsuallyGuarded = name.starts_with("sun/misc/") || name.starts_with("sun/reflect/");
+  if (makingSnapshot) return isUsuallyGuarded && guardedInSnapshot != GuardedPackages::None;
+  static Field* manager = known::system->findField("security");
+  return manager && (isUsuallyGuarded || known::system->mirror()->get<Object*>(manager->offset));
 }
 
 std::string_view holderOfHandle(const ConstantPool& pool, unsigned index) {
@@ -85,40 +141,47 @@ Result<> prelink(Method* method, const Instruction& instruction) {
 
 Result<Class*> loadWithoutLoader(Loader* loader, std::string_view name) {
   if (loader != applicationLoader() && loader != platformLoader()) return nullptr;
+  if (loader == applicationLoader() && mayBeGuarded(name)) return nullptr;
   // These loaders send a package of the boot layer straight to the loader of its module.
   for (Loader* owner : {bootLoader(), platformLoader(), applicationLoader()}) {
     if (moduleNameOfPackage(owner, packageOf(name)).empty()) continue;
     return owner->isBoot() || makingSnapshot ? loadFromImage(owner, name) : findLoadedClass(owner, name);
   }
-  if (!programClasses || loader != applicationLoader()) return nullptr;
-  auto found = programClasses->find(name);
-  if (found == programClasses->end()) return nullptr;
-  Class* klass = TRY(deriveClass({.loader = loader, .name = name, .bytes = found->second}, /*isFromImage=*/false));
-  klass->isUnpublished = true;
-  return registerClass(klass);
+  return programLoader && loader == applicationLoader() ? programLoader->load(name) : nullptr;
 }
 
-Result<std::vector<Class*>> prepareClasses(std::span<const PreparedSource> classPath) {
-  std::unordered_map<std::string_view, Bytes> bytesByName;
-  for (const PreparedSource& source : classPath)
-    for (const auto& [name, bytes] : source.classes) bytesByName.try_emplace(name, bytes);
-  programClasses = &bytesByName;
-
-  std::vector<Class*> prepared;
+Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded) {
+  PreparedClasses prepared;
   std::set<std::string_view> packages;
-  for (const PreparedSource& source : classPath)
-    for (const auto& [name, bytes] : source.classes) {
-      if (bytesByName[name].data() != bytes.data()) continue;
-      Class* klass = loadClassQuietly(applicationLoader(), name);
-      if (!klass || !moduleName(klass->module).empty()) continue;
-      std::string_view package = packageOf(klass->name);
-      bool isUsable = (package.empty() || !packages.insert(package).second || definePackage(package, source).ok()) &&
-                      linkClass(klass).ok();
-      takePendingException();
-      if (isUsable) prepared.push_back(klass);
+  auto prepare = [&](const PreparedSource& source, std::string_view name) -> Result<> {
+    Result<Class*> loaded = loadClassOrNull(applicationLoader(), name);
+    if (!loaded.ok()) return excuseClass();
+    Class* klass = *loaded;
+    if (!klass || !moduleName(klass->module).empty()) return {};
+    if (std::string_view package = packageOf(klass->name); !package.empty() && packages.insert(package).second)
+      TRY(definePackage(package, classPath, source));
+    if (linkClass(klass).ok()) {
+      prepared.linked.push_back(klass);
+      return {};
     }
-  programClasses = nullptr;
-  std::ranges::for_each(prepared, initializeIfTrivial);
+    if (pendingExceptionIs("java/lang/VerifyError") || pendingExceptionIs("java/lang/ClassFormatError"))
+      prepared.unverifiable.emplace_back(klass,
+                                         toModifiedUtf8(detailMessage(Thread::current().pendingException.get())));
+    return excuseClass();
+  };
+  auto prepareAll = [&]() -> Result<> {
+    for (const PreparedSource& source : classPath)
+      for (const std::string& name : source.classes) TRY(prepare(source, name));
+    return {};
+  };
+
+  guardedInSnapshot = guarded;
+  ProgramLoader loader(classPath);
+  programLoader = &loader;
+  Result<> outcome = prepareAll();
+  programLoader = nullptr;
+  TRY(outcome);
+  std::ranges::for_each(prepared.linked, initializeIfTrivial);
   return prepared;
 }
 
@@ -126,7 +189,12 @@ void prelinkCallSites(Method* method) {
   jdk::isPrelinking = true;
   forEachInstruction(method->code, [&](const Instruction& instruction) {
     // A site that fails here is linked, or fails, when the program reaches it.
-    if (!prelink(method, instruction).ok()) takePendingException();
+    if (prelink(method, instruction).ok()) return;
+    bool isExhausted = pendingExceptionIs("java/lang/OutOfMemoryError");
+    Object* error = takePendingException();
+    if (!isExhausted) return;
+    printThrowable(error);
+    fatal(concat("cannot link the call sites of ", method->qualifiedName()));
   });
   jdk::isPrelinking = false;
 }

@@ -7,19 +7,37 @@
 
 namespace jaot {
 
+/// The jar whose Class-Path leads to another: its index in the class path, and the URL as it is written there.
+struct Referrer {
+  size_t index;
+  std::string url;
+};
+
 /// One jar or folder of the class path.
 struct PreparedSource {
   /// Where the executable's class loader will find it.
   std::string path;
-  /// An attribute of its manifest: of the named section, or of the main one if that is empty.
-  std::function<std::optional<std::string>(std::string_view section, std::string_view name)> attribute;
-  /// Internal names with their bytes.
-  std::vector<std::pair<std::string, Bytes>> classes;
+  std::optional<Referrer> referrer;
+  /// What its manifest says of a package.
+  std::function<std::optional<std::string>(std::string_view package, std::string_view name)> attribute;
+  std::function<bool(std::string_view package)> seals;
+  /// Internal names, which no other source has.
+  std::vector<std::string> classes;
+  std::function<Checked<std::vector<uint8_t>>(std::string_view name)> read;
 };
 
-/// Loads and verifies the classes for the application loader; an earlier source hides a later one. A class that
-/// cannot be loaded is left out, so that the executable meets its error where `java` would.
-Result<std::vector<Class*>> prepareClasses(std::span<const PreparedSource> classPath);
+/// The packages that a security manager may keep the program from. The usual ones are the JDK's `package.access`.
+enum class GuardedPackages : uint8_t { None, Usual, Any };
+
+struct PreparedClasses {
+  std::vector<Class*> linked;
+  /// With the message of each one's error.
+  std::vector<std::pair<Class*, std::string>> unverifiable;
+};
+
+/// Loads and verifies the classes for the application loader. A class that is itself at fault is left out, so that the
+/// executable meets its error where `java` would; any other error is thrown.
+Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded);
 
 /// Links those call sites of a method that need only the JDK's own bootstraps and no application code.
 void prelinkCallSites(Method* method);
