@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <dlfcn.h>
+#include <filesystem>
 #include <link.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -47,7 +48,13 @@ bool isWorthPacking(std::string_view path, size_t size) {
   return size >= (path.find(".so") == path.npos ? 48 : 300) * kKiB;
 }
 
+/// An administrator keeps the users and passwords of HotSpot's JMX agent in `management`, and may keep others nearby.
+bool isPrivate(std::string_view file) {
+  return file == "management" || !isPublicPath(file) || containsIgnoringCase(file, "passw");
+}
+
 bool isNeeded(std::string_view file, const ModuleChoice& modules) {
+  if (isPrivate(file)) return false;
   for (auto [module, starts] : kFilesOfModules)
     for (const std::string& start : splitAt(starts, ' '))
       if (file.starts_with(start)) return modules.keeps(module);
@@ -89,7 +96,9 @@ Checked<> addJdk(PackageWriter& package, const Jdk& jdk, const ModuleChoice& mod
   for (auto& [path, entry] : package.entries()) {
     if (!path.starts_with(kEmbeddedJdk) || !isWorthPacking(path, entry.size)) continue;
     Bytes contents = TRY(mapFile(entry.source));
-    entry.pack = TRY(obtainPack(jdk, entry.source + TRY(versionOfFile(entry.source)), contents));
+    std::error_code error;
+    std::string realPath = std::filesystem::canonical(entry.source, error);
+    entry.pack = TRY(obtainPack(jdk, realPath + TRY(versionOfFile(entry.source)), contents));
     if (path == kEmbeddedModuleImage && !modules.keepsAll())
       entry.pack =
           package.keep(withModulesOnly(Pack(entry.pack), contents, [&](auto name) { return modules.keeps(name); }));

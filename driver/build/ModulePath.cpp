@@ -1,5 +1,6 @@
 #include "driver/build/ModulePath.h"
 
+#include "driver/build/ProgramFiles.h"
 #include "driver/common/Messages.h"
 #include "driver/common/VmOptionTable.h"
 #include "driver/setup/ChildProcess.h"
@@ -42,8 +43,8 @@ Checked<> embedModulePath(PackageWriter& package, const Outputs& outputs) {
     std::string folder = concat(kEmbeddedModules, '/', embedded.size());
     bool isFolder = std::filesystem::is_directory(entry, error);
     embedded.push_back(isFolder ? folder : concat(folder, '/', std::filesystem::path(entry).filename().string()));
-    TRY(package.addTree(entry, embedded.back(),
-                        [&](std::string_view name) { return !outputs.includes(concat(entry, '/', name)); }));
+    TRY(isFolder ? addNamedFolder(package, entry, folder, TRY(filesOfNamedFolder(entry)), outputs)
+                 : package.addFile(entry, embedded.back()));
   }
   std::erase_if(vmOptions.arguments,
                 [](const std::string& word) { return word.starts_with("-p=") || word.starts_with("--module-path="); });

@@ -45,8 +45,10 @@ uint64_t totalOf(std::span<const SizedPart> parts) {
 void PackageWriter::addEntry(const std::string& embeddedPath, Entry entry) {
   entries_.emplace(embeddedPath, std::move(entry));
   std::string parent = embeddedPath.substr(0, embeddedPath.rfind('/'));
-  if (parent.starts_with(kEmbeddedRoot) && !entries_.contains(parent)) addEntry(parent, {"", kFolderMode});
+  if (parent.starts_with(kEmbeddedRoot) && !entries_.contains(parent)) addFolder(parent);
 }
+
+void PackageWriter::addFolder(const std::string& embeddedPath) { addEntry(embeddedPath, {"", kFolderMode}); }
 
 Checked<> PackageWriter::addFile(const std::string& source, const std::string& embeddedPath) {
   struct stat status;
@@ -74,7 +76,7 @@ Checked<> PackageWriter::addTree(const std::string& source, const std::string& e
                                  FunctionRef<bool(std::string_view)> wanted) {
   std::error_code error;
   if (!fs::is_directory(source, error)) return addFile(source, embeddedPath);
-  addEntry(embeddedPath, {"", kFolderMode});
+  addFolder(embeddedPath);
   fs::recursive_directory_iterator walk(source, fs::directory_options::follow_directory_symlink, error), end;
   for (; !error && walk != end; walk.increment(error)) {
     std::string name = walk->path().lexically_relative(source);
@@ -82,7 +84,7 @@ Checked<> PackageWriter::addTree(const std::string& source, const std::string& e
     if (!wanted(name))
       walk.disable_recursion_pending();
     else if (walk->is_directory(brokenLink))
-      addEntry(concat(embeddedPath, '/', name), {"", kFolderMode});
+      addFolder(concat(embeddedPath, '/', name));
     else if (walk->is_regular_file(brokenLink))
       TRY(addFile(walk->path(), concat(embeddedPath, '/', name)));
   }
@@ -115,6 +117,11 @@ Checked<std::vector<SizedPart>> PackageWriter::write(const std::string& path, co
   index.launched = package.append(bytesOf(contents.launched));
   index.command = package.append(bytesOf(contents.command));
   index.classPath = package.append(bytesOf(contents.classPath));
+  std::vector<FolderOnTarget> folders;
+  folders.reserve(contents.targetFolders.size());
+  for (const auto& [embeddedPath, folder, hasClasses] : contents.targetFolders)
+    folders.push_back({package.append(bytesOf(embeddedPath)), package.append(bytesOf(folder)), hasClasses});
+  index.targetFolders = package.appendArray(std::span(folders));
   index.modules = package.append(bytesOf(contents.modules));
   index.options = package.append(bytesOf(contents.options));
   package.appendArray(std::span(&index, 1));

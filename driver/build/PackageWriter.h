@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/common/Package.h"
+#include "driver/setup/Program.h"
 
 #include <deque>
 #include <map>
@@ -32,6 +33,7 @@ public:
   Checked<> addTree(const std::string& source, const std::string& embeddedPath,
                     FunctionRef<bool(std::string_view)> wanted);
   Checked<> addFile(const std::string& source, const std::string& embeddedPath);
+  void addFolder(const std::string& embeddedPath);
   void addPack(const std::string& embeddedPath, Bytes pack);
   /// Holds bytes for as long as this lives.
   Bytes keep(std::string bytes);
@@ -45,7 +47,9 @@ public:
     /// A snapshot is also mapped at its addresses.
     Bytes launcher, snapshot;
     Launch::Mode mode;
-    std::string launched, command, classPath, modules, options;
+    std::string launched, command, classPath;
+    std::span<const RelativeFolder> targetFolders;
+    std::string modules, options;
   };
 
   /// Replaces the file at `path` only once the whole executable is written, and says what its bytes went to.

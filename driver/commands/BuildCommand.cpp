@@ -3,6 +3,7 @@
 #include "driver/build/ModuleChoice.h"
 #include "driver/build/ModulePath.h"
 #include "driver/build/Outputs.h"
+#include "driver/build/ProgramFiles.h"
 #include "driver/build/Report.h"
 #include "driver/build/Sbom.h"
 #include "driver/commands/Commands.h"
@@ -13,6 +14,7 @@
 #include "driver/common/ProfileFile.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Installation.h"
+#include "driver/setup/Preparation.h"
 #include "driver/setup/Progress.h"
 
 namespace jaot {
@@ -23,15 +25,6 @@ Checked<> checkCommandLine(const CommandLine& line) {
   if (usesModulePath(line) && (line.isSmall || line.profiles.size() + line.trainings.size() > 0))
     return failure("a program on the module path is not compiled ahead of time, so it cannot use ",
                    line.isSmall ? "--small" : "a profile");
-  return {};
-}
-
-Checked<> addClassPath(PackageWriter& package, const Program& program, const Outputs& outputs) {
-  for (const ProgramPart& part : program.parts) {
-    // Otherwise each build into a folder of the class path would swallow the one before.
-    auto isInput = [&](std::string_view name) { return !outputs.includes(concat(part.entry.path(), '/', name)); };
-    TRY(package.addTree(part.entry.path(), part.embeddedPath, isInput));
-  }
   return {};
 }
 
@@ -57,7 +50,8 @@ Checked<int> buildCommand(const CommandLine& line) {
   Words profiles;
   for (const std::string& profile : line.profiles) profiles.push_back(TRY(readProfile(profile)));
   Jdk jdk = TRY(selectJdk(line.jdkHome));
-  Program program = TRY(openProgram(line));
+  Program program = TRY(openProgram(line, ProgramUse::Executable));
+  TRY(checkSizeOfClasses(program));
   TRY(usesModulePath(line) ? checkModularProgram(line) : checkMainClass(program));
   Outputs outputs = TRY(chooseOutputs(line, program));
   Bytes launcher = TRY(mapFile(launcherPath()));
@@ -67,6 +61,8 @@ Checked<int> buildCommand(const CommandLine& line) {
   PackageWriter package;
   TRY(addClassPath(package, program, outputs));
   TRY(embedModulePath(package, outputs));
+  SbomWriter sbom;
+  if (!outputs.sbom.empty()) TRY(sbom.addProgram(package.programFiles()));
   TRY(addJdk(package, jdk, modules, withJit));
   for (const std::string& arguments : line.trainings) profiles.push_back(TRY(train(line, arguments)));
   std::optional<Compilation> compiled;
@@ -74,6 +70,8 @@ Checked<int> buildCommand(const CommandLine& line) {
 
   progress::step("writing the executable");
   std::string command = commandOf(line, program);
+  // The executable has a class path of its own, and this one is the build machine's.
+  std::erase_if(vmOptions.arguments, [](const std::string& word) { return word.starts_with("-Djava.class.path="); });
   bool startsPrepared = compiled && compiled->canStartPrepared;
   std::vector<SizedPart> sizes =
       TRY(package.write(outputs.executable, {.launcher = launcher,
@@ -82,11 +80,11 @@ Checked<int> buildCommand(const CommandLine& line) {
                                              .launched = startsPrepared ? program.mainClass : command,
                                              .command = command,
                                              .classPath = joinWith(program.embeddedClassPath, ":"),
+                                             .targetFolders = program.targetFolders,
                                              .modules = modules.listed(),
                                              .options = joinWith(vmOptions.arguments, {"\0", 1})}));
   std::vector<progress::TimedStep> steps = progress::finish();
-  if (!outputs.sbom.empty())
-    TRY(writeText(outputs.sbom, TRY(sbomOf(outputs.executable, package.programFiles(), jdk, modules, withJit))));
+  if (!outputs.sbom.empty()) TRY(writeText(outputs.sbom, TRY(sbom.finish(outputs.executable, jdk, modules, withJit))));
   if (!outputs.report.empty())
     TRY(writeText(outputs.report,
                   TRY(reportPage({outputs.executable, jdk, modules, sizes, steps, compiled.has_value()}))));

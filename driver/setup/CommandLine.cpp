@@ -20,7 +20,7 @@ public:
   Parser(Command command, Words words) : command_(command), words_(std::move(words)) {}
 
   Checked<CommandLine> parse() {
-    if (const char* path = std::getenv("CLASSPATH")) setClassPath(line_, path);
+    if (const char* path = std::getenv("CLASSPATH")) useClassPathVariable(path);
     if (command_ == Run) TRY(readEnvironment());
     while (!(command_ == Run && hasProgram()) && TRY(hasWord())) TRY(parseWord());
     if (line_.maxSteps == 0) return failure("--max-steps takes a whole number above 0");
@@ -29,7 +29,7 @@ public:
     line_.useSnapshot = vmParser_.useSnapshot;
     if (line_.launch.mode == Launch::Mode::Jar) line_.classPath = line_.launch.what;
     if (!inspects() && !line_.classPath && hasProgram() && line_.launch.mode != Launch::Mode::Module)
-      line_.classPath = ".";
+      line_.classPath = command_ == Build ? "" : ".";
     return std::move(line_);
   }
 
@@ -37,6 +37,14 @@ private:
   bool hasProgram() const { return !line_.launch.what.empty(); }
   bool inspects() const { return command_ != Run && command_ != Build; }
   bool takesArguments() const { return command_ == Trace || command_ == Explore; }
+
+  /// Many a profile puts "." there, which does not ask for whichever folder a build runs in to be embedded.
+  void useClassPathVariable(std::string_view path) {
+    Words entries = splitAt(path, ':');
+    for (std::string& entry : entries)
+      if (command_ == Build && (entry == "." || entry == "./")) entry.clear();
+    setClassPath(line_, joinWith(entries, ":"));
+  }
 
   Checked<> readEnvironment() {
     TRY(vmParser_.applyToolOptions());
@@ -58,6 +66,15 @@ private:
       literalCount_ = contents.size();
     }
     return !words_.empty();
+  }
+
+  /// An option's value may come from an @file too.
+  Checked<> expandSecondWord() {
+    std::string first = take();
+    TRY(hasWord());
+    words_.insert(words_.begin(), std::move(first));
+    ++literalCount_;
+    return {};
   }
 
   std::string take() {
@@ -90,6 +107,7 @@ private:
     }
     auto ownNames = [&] { return namesOf(describeOptions(command_)); };
     if (!takesProgram(command_)) return failure("unknown option ", words_[0], suggestionFor(words_[0], ownNames()));
+    TRY(expandSecondWord());
     for (size_t count = TRY(vmParser_.applyFirst(words_, ownNames)); count > 0; --count) take();
     adoptClassPathProperty();
     return {};

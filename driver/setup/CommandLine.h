@@ -14,7 +14,8 @@ constexpr bool takesProgram(Command command) { return command <= Command::Explor
 struct CommandLine {
   /// `what` is empty if no program was named. A command that takes none has its other words as the arguments.
   Launch launch;
-  /// With its wildcards expanded; the jar itself under -jar. `run` and `build` default to "." for a class.
+  /// With its wildcards expanded; the jar itself under -jar. For a class, `run` defaults to "." and `build`
+  /// to "", which is the working directory too, but not named.
   std::optional<std::string> classPath;
   std::string jdkHome, output, sourceRelease, stage = "ir", passes, report, sbom;
   Words methods, passPlugins, profiles, trainings;

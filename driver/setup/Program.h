@@ -2,17 +2,34 @@
 #pragma once
 
 #include "driver/setup/CommandLine.h"
+#include "driver/setup/FolderFiles.h"
 #include "frontend/Descriptor.h"
 #include "frontend/jar/ClassPath.h"
-#include "runtime/classes/Class.h"
+#include "runtime/classes/Prepared.h"
 
 namespace jaot {
+
+/// An inspection sees all of a folder, and every class. An executable gets only what is safe to put in.
+enum class ProgramUse : uint8_t { Inspection, Executable };
 
 struct ProgramPart {
   /// Its path is absolute, as the class loader would have it.
   ClassPathEntry entry;
   /// Where an executable shows it.
   std::string embeddedPath;
+  std::optional<Referrer> referrer;
+  /// For a folder: whether the user's class path has it, or a folder that holds it.
+  bool isNamed = false;
+  /// What an executable gets of a folder.
+  FolderFiles contents;
+};
+
+/// A folder that Class-Path names by a relative path, and that is looked for on the target.
+struct RelativeFolder {
+  /// Where the executable's loader is led, and the path from the executable's folder.
+  std::string embeddedPath, path;
+  /// Whether it is a part too.
+  bool hasClasses = false;
 };
 
 struct Program {
@@ -20,19 +37,18 @@ struct Program {
   std::vector<ProgramPart> parts;
   /// An executable's java.class.path.
   Words embeddedClassPath;
+  /// The folders of which an executable gets only the class files, if they have any.
+  Words unnamedFolders;
+  std::vector<RelativeFolder> targetFolders;
   /// With dots; empty if the command line and the manifest name none.
   std::string mainClass;
   bool isJar = false;
 };
 
-Checked<Program> openProgram(const CommandLine& line);
+Checked<Program> openProgram(const CommandLine& line, ProgramUse use);
 
 /// Fails where `java` could not start the program, as far as that shows without running any of it.
 Checked<> checkMainClass(const Program& program);
 bool declaresMain(const ClassFile& file);
-
-/// Within `withBuildVm`: loads the program's classes for the application loader. Nothing checks a signed jar's
-/// signatures, so its classes may be included only where they will never run.
-Checked<std::vector<Class*>> prepareProgram(const Program& program, bool includesSigned = false);
 
 } // namespace jaot

@@ -111,3 +111,33 @@ def test_classes_that_unpack_past_the_limit(space):
     block = bytes(64 << 20)
     jar = space.jar("bomb.jar", MAIN, {f"Big{number}.class": block for number in range(9)})
     assert_refused(space.jaot("build", jar, "-o", "app"), "bomb.jar", "more than 512 MB")
+
+
+def test_jar_with_a_malformed_manifest_still_has_its_resources(space):
+    space.write("data.jar", zipped(("META-INF/MANIFEST.MF", "\ufeffManifest-Version: 1.0\n"), ("name", "found\n"),
+                                   ("a/Thing.class", thing(space, "thing"))))
+    jar = space.jar("app.jar", {"Main-Class": "Probe", "Class-Path": "data.jar"})
+    space.jaot("build", jar, "-o", "app").succeeded()
+    for arguments in ["resources", "name"], ["load", "a.Thing"]:
+        assert_same(space.run("./app", *arguments), space.java("-jar", jar, *arguments))
+
+
+def test_metadata_past_its_limits(space):
+    space.jar("manifest.jar", {**MAIN, "Filler": "x\n " * 6_000_000})
+    assert_refused(space.jaot("run", "-jar", "manifest.jar"), "manifest.jar", "limit of 16000000 bytes")
+    assert_refused(space.jaot("build", "manifest.jar"), "manifest.jar", "limit of 16000000 bytes")
+    space.jar("path.jar", {**MAIN, "Class-Path": "a\n  " * 600_000})
+    assert_refused(space.jaot("build", "path.jar"), "path.jar", "Class-Path is longer")
+    space.jar("pom.jar", MAIN, {"META-INF/maven/a/b/pom.properties": "\n" * 100_000})
+    assert_refused(space.jaot("build", "--sbom", "sbom.json", "pom.jar"), "pom.properties is larger")
+    nested = zipped()
+    for _ in range(10):
+        nested = zipped(("a.jar", nested))
+    space.jar("deep.jar", MAIN, {"a.jar": nested})
+    assert_refused(space.jaot("build", "--sbom", "sbom.json", "deep.jar"), "nested more than 8 deep")
+
+
+def test_argument_file_as_the_value_of_an_option(space):
+    space.write("opens", "java.base/java.lang=ALL-UNNAMED -cp")
+    words = ["-Xint", "--add-opens", "@opens", space.classes, "Probe", "opens"]
+    assert_same(space.jaot("run", *words), space.java(*words).succeeded())
