@@ -66,6 +66,7 @@ public:
   /// The next line, joined with those that continue it. It is empty at the end of a section, and of the text.
   Checked<std::string> takeJoined() {
     std::string joined(TRY(take()));
+    if (!joined.empty() && joined.find(": ") == joined.npos) return error(kNoAttribute);
     while (!joined.empty() && text_.starts_with(' ')) {
       std::string_view more = TRY(take());
       if (more.empty()) return std::string();
@@ -79,13 +80,15 @@ public:
     for (std::string line; !(line = TRY(takeJoined())).empty();) {
       size_t colon = line.find(": ");
       std::string_view name = std::string_view(line).substr(0, colon);
-      if (colon == line.npos || !isAttributeName(name)) return error("is not of the form \"Name: value\"");
+      if (!isAttributeName(name)) return error(kNoAttribute);
       attributes[inLowerCase(name)] = line.substr(colon + 2);
     }
     return {};
   }
 
 private:
+  static constexpr std::string_view kNoAttribute = "is not of the form \"Name: value\"";
+
   Checked<std::string_view> take() {
     ++number_;
     std::string_view window = text_.substr(0, kMaxLineLength);

@@ -154,6 +154,13 @@ Checked<size_t> inflateInto(Bytes packed, std::span<uint8_t> output) {
                   .avail_out = static_cast<uInt>(output.size())};
   int status = inflateInit2(&stream, -MAX_WBITS);
   if (status == Z_OK) status = inflate(&stream, Z_FINISH);
+  // Java adds a zero byte to a stream that ends too soon.
+  uint8_t zero = 0;
+  if (status == Z_BUF_ERROR && stream.avail_in == 0) {
+    stream.next_in = &zero;
+    stream.avail_in = 1;
+    status = inflate(&stream, Z_FINISH);
+  }
   inflateEnd(&stream);
   if (status != Z_STREAM_END && status != Z_BUF_ERROR) return Error{zError(status)};
   return stream.total_out;

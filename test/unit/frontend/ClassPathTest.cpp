@@ -86,6 +86,7 @@ TEST_CASE("manifests") {
   CHECK(Manifest::parse("A: " + std::string(508, 'b') + '\n').ok());
   CHECK(Manifest::parse("A: " + std::string(509, 'b') + '\n').error().message.ends_with("too long"));
   CHECK(Manifest::parse("A: b\n\nC: d\n").error().message.starts_with("line 3 "));
+  CHECK_FALSE(Manifest::parse("Main-\n Class: A\n").ok());
   Names paths;
   for (const ClassPathReference& reference :
        Manifest::parse("Class-Path: lib/a%20b.jar ../c/ file:/d.jar http://example.invalid/e.jar . f%21\n")
