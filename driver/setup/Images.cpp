@@ -62,7 +62,8 @@ Checked<int> makeImage(const Jdk& jdk, ImageLayer layer) {
 Checked<> checkNoClassFailed() {
   Checked<> result;
   forEachClass([&](Class* klass) {
-    if (klass->state != ClassState::Failed) return;
+    // Nothing refers to the hidden class of a call site that could not be linked.
+    if (klass->state != ClassState::Failed || klass->isHidden) return;
     Object* reason = klass->failure.get();
     result = failure("cannot initialise ", klass->externalName(), reason ? ": " + toModifiedUtf8(reason) : "");
   });
