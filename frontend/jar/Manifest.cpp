@@ -66,7 +66,8 @@ public:
   /// The next line, joined with those that continue it. It is empty at the end of a section, and of the text.
   Checked<std::string> takeJoined() {
     std::string joined(TRY(take()));
-    if (!joined.empty() && joined.find(": ") == joined.npos) return error(kNoAttribute);
+    size_t colon = joined.find(':');
+    if (!joined.empty() && (colon == joined.npos || joined[colon + 1] != ' ')) return error(kNoAttribute);
     while (!joined.empty() && text_.starts_with(' ')) {
       std::string_view more = TRY(take());
       if (more.empty()) return std::string();
