@@ -24,7 +24,6 @@ add_vm_program(jaot commands)
 file(GLOB sources CONFIGURE_DEPENDS build/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp)
 target_sources(jaot PRIVATE ${sources})
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(ZLIB REQUIRED)
 target_link_libraries(jaot PRIVATE jaot-jar OpenSSL::Crypto ZLIB::ZLIB)
 # dtl 1.20 has an ill-formed member that nothing instantiates.
 set_source_files_properties(inspect/CompiledText.cpp PROPERTIES COMPILE_OPTIONS
@@ -51,7 +50,7 @@ add_library(jvm SHARED EXCLUDE_FROM_ALL library/CreateJavaVm.cpp setup/Cache.cpp
 target_include_directories(jvm SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
 target_link_libraries(jvm PRIVATE nlohmann_json::nlohmann_json)
 # Daemon threads still run while the host exits, so nothing is destroyed then.
-target_compile_options(jvm PRIVATE -fno-semantic-interposition -ftls-model=initial-exec -fno-c++-static-destructors)
+target_compile_options(jvm PRIVATE -fno-semantic-interposition -ftls-model=initial-exec -fc++-static-destructors=thread-local)
 target_link_options(jvm PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic,--exclude-libs=ALL,-z,defs
                     LINKER:--version-script=${CMAKE_SOURCE_DIR}/runtime/jni/Exports.map)
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/server)

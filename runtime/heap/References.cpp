@@ -144,10 +144,8 @@ void pendingReferences::announce() {
   announcements.notify_all();
   Thread& thread = Thread::current();
   if (!thread.javaThread.get() || areHandlersStarted.exchange(true)) return;
-  // If they cannot start now, for want of memory or stack, the next collection tries again.
-  Ref exception = std::exchange(thread.pendingException, nullptr);
-  areHandlersStarted = threads::startDeferred().ok();
-  thread.pendingException = exception;
+  // If they cannot start now, for want of threads, the next collection tries again.
+  areHandlersStarted = threads::startDeferred();
 }
 
 } // namespace jaot::heap

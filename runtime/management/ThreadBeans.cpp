@@ -27,7 +27,7 @@ bool cpuTimeEnabled = true;
 
 /// Runs `work` with the world stopped.
 Result<> inspect(FunctionRef<void()> work) {
-  TRY(threads::startDeferred());
+  threads::startDeferred();
   // Looking these up may load a class, which cannot be done then.
   for (KnownField<Object*>* field : {&parkBlocker, &exclusiveOwner}) field->field();
   threads::stopTheWorld(work);
@@ -182,7 +182,7 @@ template <bool OnlyDaemons> Result<int32_t> countThreads() {
 
 /// Deferred threads count as started.
 template <auto Count> auto countAfterStarting() -> Result<decltype(Count())> {
-  TRY(threads::startDeferred());
+  threads::startDeferred();
   return Count();
 }
 

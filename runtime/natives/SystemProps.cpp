@@ -88,9 +88,11 @@ Result<Array*> vmProperties() {
   };
   add("java.class.path", "");
   add("sun.java.launcher", "SUN_STANDARD");
-  add("java.home", host.javaHome);
+  // A snapshot goes into executables, which must not tell where their JDK came from.
+  std::string home = makingSnapshot ? "/jdk" : host.javaHome;
+  add("java.home", home);
   add("java.library.path", TRY(libraryPath()));
-  std::string bootLibraryPath = host.javaHome + "/lib";
+  std::string bootLibraryPath = home + "/lib";
   for (const auto& [key, value] : vmOptions.properties) {
     if (makingSnapshot && !jdk::needsColdBoot(key)) continue;
     if (key == "sun.boot.library.path") bootLibraryPath += concat(':', value);

@@ -49,7 +49,7 @@ Result<bool> holdsLock(Object* object) {
 }
 
 Result<Array*> getThreads() {
-  TRY(threads::startDeferred());
+  threads::startDeferred();
   Class* arrayClass = TRY(arrayClassOf(known::thread));
   // Nothing can be allocated while the world is stopped, so try until the array has the right length.
   for (int32_t count = 0;;) {
@@ -68,7 +68,7 @@ Result<Array*> getThreads() {
 }
 
 Result<Array*> dumpThreads(Array* javaThreads) {
-  TRY(threads::startDeferred());
+  threads::startDeferred();
   unloading::Pause pause;
   std::vector<std::optional<std::vector<JavaFrame>>> stacks(javaThreads->length);
   threads::stopTheWorld([&] {
@@ -93,7 +93,7 @@ Result<Array*> dumpThreads(Array* javaThreads) {
 
 /// Null unless it is a live platform thread, or a virtual one that is mounted.
 Result<Array*> getStackTrace(Object* self) {
-  TRY(threads::startDeferred());
+  threads::startDeferred();
   unloading::Pause pause;
   std::vector<JavaFrame> frames;
   auto add = [&](JavaFrame frame) {

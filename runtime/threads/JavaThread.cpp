@@ -49,6 +49,8 @@ struct SavedThreads {
 
 constinit Saved<SavedThreads> saved{"threads"};
 std::mutex deferredLock;
+/// False once the list is known to be empty.
+std::atomic<bool> hasDeferred = true;
 
 /// The main thread forgets its group as it ends.
 Object* endedMainGroup = nullptr;
@@ -105,29 +107,30 @@ void runJavaThread() {
   endCurrent();
 }
 
-Result<> startNow(Object* javaThread) {
+/// On failure the thread's state is left to the caller.
+bool startNow(Object* javaThread) {
   int64_t requested = stackSizeField.get(javaThread);
-  if (ThreadRecord* thread = prepare(requested > 0 ? requested : vmOptions.stackBytes)) {
-    bind(*thread, javaThread);
-    countUnlessDaemon(*thread);
-    if (launch(*thread, runJavaThread)) return {};
-    --liveThreads;
-    if (!isDaemon(javaThread)) uncountUserThread();
-  }
-  eetopField.atomicIn(javaThread) = 0;
-  storeStatus(javaThread, ThreadStatus::New);
-  return throwNew("java/lang/OutOfMemoryError",
-                  "unable to create native thread: possibly out of memory or process/resource limits reached");
+  ThreadRecord* thread = prepare(requested > 0 ? requested : vmOptions.stackBytes);
+  if (!thread) return false;
+  bind(*thread, javaThread);
+  countUnlessDaemon(*thread);
+  if (launch(*thread, runJavaThread)) return true;
+  --liveThreads;
+  if (!isDaemon(javaThread)) uncountUserThread();
+  return false;
 }
 
-Object* takeDeferred() {
+DeferredThread* takeDeferred() {
   std::lock_guard guard(deferredLock);
-  DeferredThread* first = saved->deferred;
-  if (!first) return nullptr;
-  saved->deferred = first->next;
-  Object* javaThread = first->thread.get();
-  first->thread.set(nullptr);
-  return javaThread;
+  hasDeferred = saved->deferred != nullptr;
+  return saved->deferred ? std::exchange(saved->deferred, saved->deferred->next) : nullptr;
+}
+
+void deferAgain(DeferredThread* entry) {
+  markAlive(entry->thread.get(), kDeferred);
+  std::lock_guard guard(deferredLock);
+  entry->next = std::exchange(saved->deferred, entry);
+  hasDeferred = true;
 }
 
 bool hasDeferredUserThread() {
@@ -147,7 +150,13 @@ void reportUncaught(Object* javaThread) {
 } // namespace
 
 Result<> start(Object* javaThread) {
-  if (!makingSnapshot) return startNow(javaThread);
+  if (!makingSnapshot) {
+    if (startNow(javaThread)) return {};
+    eetopField.atomicIn(javaThread) = 0;
+    storeStatus(javaThread, ThreadStatus::New);
+    return throwNew("java/lang/OutOfMemoryError",
+                    "unable to create native thread: possibly out of memory or process/resource limits reached");
+  }
   DeferredThread** end = &saved->deferred;
   while (*end) end = &(*end)->next;
   *end = new (metadata::allocate(sizeof(DeferredThread))) DeferredThread;
@@ -156,12 +165,13 @@ Result<> start(Object* javaThread) {
   return {};
 }
 
-Result<> startDeferred() {
-  static std::atomic<bool> allStarted = false;
-  if (makingSnapshot || allStarted.load(std::memory_order_relaxed)) return {};
-  while (Object* javaThread = takeDeferred()) TRY(startNow(javaThread));
-  allStarted = true;
-  return {};
+bool startDeferred() {
+  if (makingSnapshot || !hasDeferred.load(std::memory_order_relaxed)) return true;
+  while (DeferredThread* entry = takeDeferred()) {
+    if (!startNow(entry->thread.get())) return deferAgain(entry), false;
+    entry->thread.set(nullptr);
+  }
+  return true;
 }
 
 void bindCurrent(Object* javaThread) {
@@ -222,7 +232,7 @@ void finishMain() {
   ignoreException(bindForeign("DestroyJavaVM", nullptr, false));
   // A host may end the VM from any thread, which must not wait for itself.
   if (std::exchange(ThreadRecord::current().keepsProcessAlive, false)) uncountUserThread();
-  if (hasDeferredUserThread()) ignoreException(startDeferred());
+  if (hasDeferredUserThread()) startDeferred();
   Thread::current().blocking([] {
     while (uint32_t count = userThreads) futex::wait(userThreads, count);
   });
@@ -288,15 +298,14 @@ void park(bool isAbsolute, int64_t time) {
   setStatus(self, ThreadStatus::Runnable);
 }
 
-Result<> unpark(Object* javaThread) {
-  if (!javaThread) return {};
-  if (eetopField.atomicIn(javaThread) == kDeferred) TRY(startDeferred());
+void unpark(Object* javaThread) {
+  if (!javaThread) return;
+  if (eetopField.atomicIn(javaThread) == kDeferred) startDeferred();
   int64_t number = eetopField.atomicIn(javaThread);
-  if (number <= 0) return {};
+  if (number <= 0) return;
   ThreadRecord& thread = ThreadRecord::withNumber(number);
   thread.permit = true;
   thread.wake();
-  return {};
 }
 
 Activity& activityOf(Thread& thread) { return static_cast<ThreadRecord&>(thread).activity; }

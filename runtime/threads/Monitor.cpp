@@ -268,7 +268,7 @@ Result<> wait(Object* object, int64_t milliseconds) {
   if (!isHeld(object)) return throwNotOwner();
   TRY(threads::checkInterrupt());
   // The thread that is to notify this one, or that this one joins, may not have started yet.
-  TRY(threads::startDeferred());
+  threads::startDeferred();
 
   Fiber* fiber = virtualThreads::unmountable();
   Monitor& monitor = inflate(object);

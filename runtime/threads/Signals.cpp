@@ -44,7 +44,7 @@ void noteArrival(int number) {
 
 Result<> dispatch(int32_t number) {
   if (number == SIGQUIT) {
-    TRY(threads::startDeferred());
+    threads::startDeferred();
     printThreadDump();
     return {};
   }

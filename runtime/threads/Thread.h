@@ -90,8 +90,9 @@ void leaveForeign();
 /// After `leaveForeign`: ends the thread's java.lang.Thread, if it has one, and detaches it.
 void detachForeign();
 
-/// Starts the threads whose start was only recorded because a snapshot was being made.
-Result<> startDeferred();
+/// Starts the threads whose start was only recorded because a snapshot was being made. False if the process can
+/// have no more threads just now; the rest then stay recorded.
+bool startDeferred();
 
 /// Ends the main java.lang.Thread: reports its pending exception, runs Thread.exit, wakes those that join it,
 /// and waits for every other thread that is not a daemon. Afterwards the caller can still run Java code.

@@ -31,7 +31,7 @@ struct VmOptions {
   double maxHeapPercentage = 0;
   /// The same for a machine with little memory; 0 for the usual half.
   double smallHeapPercentage = 0;
-  /// -Xms, in bytes or as a part of the memory. A limit that the VM chooses is at least this.
+  /// -Xms, in bytes or as a part of the memory.
   size_t initialHeapBytes = 0;
   double initialHeapPercentage = 0;
   /// The memory that those parts are taken of; 0 asks the system.
