@@ -16,8 +16,6 @@ asm(".pushsection .jaot.code, \"ax\"; .quad 0; .section .jaot.package, \"a\"; .q
 namespace jaot::embedded {
 namespace {
 
-constexpr const char* kExecutablePath = "/proc/self/exe";
-
 constinit int descriptor = -1;
 constinit struct stat executableStatus = {};
 constinit Bytes package;

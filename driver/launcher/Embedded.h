@@ -9,6 +9,8 @@
 
 namespace jaot::embedded {
 
+constexpr const char* kExecutablePath = "/proc/self/exe";
+
 /// Finds the package in this executable. Until then it holds no files.
 Checked<const PackageIndex*> openPackage();
 /// The executable's descriptor, which stays open.

@@ -152,6 +152,7 @@ Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "
     void visitMethod(const Method* method) override { owners.reach(method->holder->owner.get()); }
     // Code keeps its method alive, and those that it has inlined.
     void visitCode(const CompiledCode* code) override { owners.reach(ownerOf(code)); }
+    void visitMetadata(uint32_t bits) override { owners.reach(ownerOf(reinterpret_cast<void*>(uintptr_t{bits}))); }
     Reachability& owners;
   } finder(*this);
   threads::forEach([&](Thread& thread) { scanStack({thread.stackTop, thread.stackBase, thread.topFrame}, finder); });

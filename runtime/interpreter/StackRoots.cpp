@@ -74,9 +74,8 @@ private:
       visitor_.visitCode(code);
       link = locate(link->callerLink);
       Bytes map = code->liveMaps[site->liveMap];
-      for (unsigned live = map[0]; live; live &= live - 1) visitor_.visitWords({&registers[std::countr_zero(live)], 1});
-      for (unsigned live = map[1]; live; live &= live - 1)
-        visitor_.visitWords({pollRegistersOf(&exit) + std::countr_zero(live), 1});
+      for (unsigned live = map[0]; live; live &= live - 1) scanLive(registers[std::countr_zero(live)]);
+      for (unsigned live = map[1]; live; live &= live - 1) scanLive(pollRegistersOf(&exit)[std::countr_zero(live)]);
       scanCells(reinterpret_cast<const LiveMaps::Cell*>(link) + code->liveMaps.firstCell,
                 map.subspan(LiveMaps::kRegisterBytes));
       registers.restore(*code, link);
@@ -88,12 +87,23 @@ private:
     for (unsigned live : map) {
       for (const LiveMaps::Cell* word = cells; live; live >>= 2, word += 2) {
         if ((live & kBothHalves) == kBothHalves)
-          visitor_.visitWords({reinterpret_cast<const uint64_t*>(word), 1});
+          scanLive(*reinterpret_cast<const uint64_t*>(word));
         else if (live & kBothHalves)
-          visitor_.visitCell(word[live >> 1 & 1]);
+          scanLive(word[live >> 1 & 1]);
       }
       cells += kCellsPerByte;
     }
+  }
+
+  void scanLive(LiveMaps::Cell cell) {
+    visitor_.visitCell(cell);
+    visitor_.visitMetadata(cell);
+  }
+
+  void scanLive(uint64_t word) {
+    visitor_.visitWords({&word, 1});
+    visitor_.visitMetadata(word);
+    visitor_.visitMetadata(word >> 32);
   }
 
   const StoppedStack& stack_;

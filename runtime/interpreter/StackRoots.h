@@ -32,6 +32,8 @@ public:
   virtual void visitWords(std::span<const uint64_t> /*words*/) {}
   /// It may be a compressed reference.
   virtual void visitCell(uint32_t /*bits*/) {}
+  /// It may be the address of the class of an object that compiled code has otherwise finished with.
+  virtual void visitMetadata(uint32_t /*bits*/) {}
   /// One of these is told of each frame.
   virtual void visitMethod(const Method* /*method*/) {}
   virtual void visitCode(const CompiledCode* /*code*/) {}

@@ -177,7 +177,7 @@ Result<> throwException(Unsafe*, Object* throwable) { return throwable ? throwOb
 
 void park(Unsafe*, bool isAbsolute, int64_t time) { threads::park(isAbsolute, time); }
 
-Result<> unpark(Unsafe*, Object* thread) { return threads::unpark(thread); }
+void unpark(Unsafe*, Object* thread) { threads::unpark(thread); }
 
 int32_t getLoadAverage(Unsafe*, Array* averages, int32_t count) { return getloadavg(averages->data<double>(), count); }
 

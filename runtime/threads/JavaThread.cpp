@@ -261,7 +261,7 @@ bool isDaemon(Object* javaThread) { return daemonField.get(javaThread); }
 
 Object* systemGroup() { return parentField.get(mainGroup()); }
 
-Result<> interrupt(Object* javaThread) { return unpark(javaThread); }
+void interrupt(Object* javaThread) { unpark(javaThread); }
 
 bool isInterrupted(Thread& thread) {
   Object* javaThread = thread.javaThread.get();

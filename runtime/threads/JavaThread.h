@@ -37,7 +37,7 @@ Object* systemGroup();
 void setSystemName(std::string_view name);
 
 /// Wakes a thread whose `interrupted` field has just been set.
-Result<> interrupt(Object* javaThread);
+void interrupt(Object* javaThread);
 bool isInterrupted(Thread& thread);
 /// Clears the current thread's interrupt, and throws InterruptedException if there was one.
 Result<> checkInterrupt(std::string_view message = {});
@@ -45,7 +45,7 @@ Result<> checkInterrupt(std::string_view message = {});
 Result<> sleep(int64_t nanos);
 /// As Unsafe.park: `time` is milliseconds since the epoch if absolute, else nanoseconds, with 0 for no limit.
 void park(bool isAbsolute, int64_t time);
-Result<> unpark(Object* javaThread);
+void unpark(Object* javaThread);
 
 } // namespace threads
 } // namespace jaot
