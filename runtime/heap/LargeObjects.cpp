@@ -1,79 +1,14 @@
 #include "runtime/heap/LargeObjects.h"
 
 #include "runtime/heap/Reservation.h"
-
-#include <map>
-#include <set>
+#include "runtime/memory/FreeRanges.h"
 
 namespace jaot::heap {
 namespace {
 
-/// Runs of free pages, joined to their neighbours and found by best fit.
-class FreeRuns {
-public:
-  void add(uintptr_t start, size_t size) {
-    bytes_ += size;
-    auto next = byAddress_.lower_bound(start);
-    if (next != byAddress_.end() && next->first == start + size) {
-      size += next->second;
-      next = erase(next);
-    }
-    if (next != byAddress_.begin() && std::prev(next)->first + std::prev(next)->second == start) {
-      start = std::prev(next)->first;
-      size += std::prev(next)->second;
-      erase(std::prev(next));
-    }
-    byAddress_.emplace(start, size);
-    bySize_.emplace(size, start);
-  }
-
-  /// 0 if no run is long enough.
-  uintptr_t take(size_t size) {
-    auto fit = bySize_.lower_bound({size, 0});
-    if (fit == bySize_.end()) return 0;
-    uintptr_t start = fit->second + fit->first - size;
-    remove(start, size);
-    return start;
-  }
-
-  /// These pages must be free.
-  void remove(uintptr_t start, size_t size) {
-    auto run = std::prev(byAddress_.upper_bound(start));
-    auto [runStart, runSize] = *run;
-    erase(run);
-    bytes_ -= runSize;
-    if (runStart < start) add(runStart, start - runStart);
-    if (size_t rest = runStart + runSize - (start + size)) add(start + size, rest);
-  }
-
-  /// Removes the blocks that lie wholly in a run, and tells of each row of them.
-  void takeWholeBlocks(FunctionRef<void(uintptr_t start, uintptr_t end)> visit) {
-    for (auto [size, start] : std::vector(bySize_.lower_bound({kBlockSize, 0}), bySize_.end())) {
-      uintptr_t first = alignUp(start, kBlockSize), end = blockStart(start + size);
-      if (first == end) continue;
-      remove(first, end - first);
-      visit(first, end);
-    }
-  }
-
-  size_t bytes() const { return bytes_; }
-  size_t shortest() const { return bySize_.begin()->first; }
-
-private:
-  using Runs = std::map<uintptr_t, size_t>;
-  Runs::iterator erase(Runs::iterator run) {
-    bySize_.erase({run->second, run->first});
-    return byAddress_.erase(run);
-  }
-
-  Runs byAddress_;
-  std::set<std::pair<size_t, uintptr_t>> bySize_;
-  size_t bytes_ = 0;
-};
-
 struct State {
   /// Free pages that still hold what they did, and those given back to the system.
-  FreeRuns resident, discarded;
+  FreeRanges resident, discarded;
   std::vector<Object*> young, oldWithReferences, oldPrimitive;
 };
 
@@ -128,7 +63,7 @@ void occupy(Object* object) {
   totalBytes += header.bytes;
 }
 
-void vacate(Object* object, FreeRuns& runs) {
+void vacate(Object* object, FreeRanges& runs) {
   LargeHeader& header = LargeHeader::of(object);
   std::fill_n(owners(addressOf(&header)), header.bytes / kPageSize, Ref());
   totalBytes -= header.bytes;
@@ -165,7 +100,7 @@ Object* large::allocate(size_t size) {
   bool isRecycled = start != 0;
   if (!isRecycled) {
     // The pages at hand are of no use, so they pay for the new ones.
-    trim(state().resident.bytes() - std::min(state().resident.bytes(), bytes));
+    trim(state().resident.total() - std::min(state().resident.total(), bytes));
     start = takeFreshPages(bytes);
   }
   if (!start) start = searchForPages(bytes);
@@ -209,9 +144,9 @@ void large::sweep(bool isFull) {
 }
 
 void large::trim(size_t keptBytes) {
-  FreeRuns& resident = state().resident;
-  while (resident.bytes() > keptBytes) {
-    size_t bytes = std::min(resident.shortest(), alignUp(resident.bytes() - keptBytes, kPageSize));
+  FreeRanges& resident = state().resident;
+  while (resident.total() > keptBytes) {
+    size_t bytes = std::min(resident.smallest(), alignUp(resident.total() - keptBytes, kPageSize));
     uintptr_t start = resident.take(bytes);
     discardWholePages(objectAt(start), bytes);
     state().discarded.add(start, bytes);
@@ -221,7 +156,12 @@ void large::trim(size_t keptBytes) {
 bool large::retreat() {
   if (!std::exchange(mayHaveSpareBlocks, false)) return false;
   trim(0);
-  state().discarded.takeWholeBlocks([](uintptr_t start, uintptr_t end) { blocks::adopt(start, end); });
+  for (auto [size, start] : state().discarded.atLeast(kBlockSize)) {
+    uintptr_t first = alignUp(start, kBlockSize), end = blockStart(start + size);
+    if (first == end) continue;
+    state().discarded.remove(first, end - first);
+    blocks::adopt(first, end);
+  }
   while (lowWater < reservation::top() && spaceAt(lowWater) != Space::Large) lowWater += kBlockSize;
   reservation::uncommitFreeBlocks();
   return true;

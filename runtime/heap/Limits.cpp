@@ -27,8 +27,10 @@ size_t addressesLeft() {
 }
 
 size_t percentOfMemory(double percentage) {
-  static const size_t memory = vmOptions.memoryBytes ? vmOptions.memoryBytes :
-      std::min(static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize, controlGroup::memoryLimit());
+  static const size_t memory =
+      vmOptions.memoryBytes
+          ? vmOptions.memoryBytes
+          : std::min(static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize, controlGroup::memoryLimit());
   return static_cast<size_t>(static_cast<double>(memory) * percentage / 100);
 }
 

@@ -158,7 +158,8 @@ void metadata::trim() {
   std::lock_guard guard(spaceLock);
   // A program that keeps dropping classes would soon need that much again.
   constexpr size_t kKept = 16 * kMiB;
-  if (freeGranules().total() > kKept) freeGranules().discardPages(2 * kSlab);
+  if (freeGranules().total() <= kKept) return;
+  for (auto [size, start] : freeGranules().atLeast(2 * kSlab)) discardWholePages(reinterpret_cast<void*>(start), size);
 }
 
 std::string_view metadata::copy(std::string_view text) {

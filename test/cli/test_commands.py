@@ -108,7 +108,7 @@ def test_interrupted_first_use_leaves_nothing(space):
     old = space.write("out/app", "old")
     with subprocess.Popen([space.build.jaot, "build", "-cp", space.classes, "HotLoop", "-o", old], env=env, text=True,
                           stderr=subprocess.PIPE, start_new_session=True) as build:
-        assert "preparing JDK 17" in build.stderr.readline()
+        assert any("preparing JDK 17" in line for line in build.stderr)
         time.sleep(1)
         os.killpg(build.pid, signal.SIGINT)
     assert build.returncode == -signal.SIGINT

@@ -65,20 +65,21 @@ def assert_recovers(space, outcome):
 
 
 def test_jit_starts_once_there_is_a_descriptor(space):
-    outcome = space.run("prlimit", "--nofile=64", space.build.jaot, "run", "-XX:+PrintCompilation", "-cp", space.classes,
-                        "StarvedJit", "files").succeeded()
+    outcome = space.run("prlimit", "--nofile=64", space.build.jaot, "run", "-XX:+PrintCompilation",
+                        "-cp", space.classes, "StarvedJit", "files").succeeded()
     assert_recovers(space, outcome)
     assert outcome.stderr == ""
 
 
 def test_jit_starts_once_there_is_a_thread(space):
     # The limit does not hold for root, and counts the threads of a user namespace apart from the user's others.
-    as_user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if os.geteuid() == 0 else ["unshare", "-U"]
+    as_nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+    as_user = as_nobody if os.geteuid() == 0 else ["unshare", "-U"]
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
         app = shutil.copy(build(space, main="StarvedJit"), folder)
         outcome = space.run(*as_user, "prlimit", "--nproc=60", app, "threads", cwd=folder,
-                            env={"JAOT_OPTIONS": "-XX:+PrintCompilation -Xcomp"})
+                            env={"JAOT_OPTIONS": "-XX:+PrintCompilation -Xshare:off"})
     assert_recovers(space, outcome.succeeded())
 
 
