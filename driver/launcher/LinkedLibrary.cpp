@@ -140,8 +140,8 @@ Checked<> LinkedLibrary::relocate(const Elf64_Rela& relocation) const {
   if (type == R_X86_64_DTPMOD64 && isOwn) return store(this);
   if (type == R_X86_64_DTPOFF64 && isOwn) return store(reinterpret_cast<void*>(symbol.st_value));
   // The launcher's thread-locals lie at the same distance from every thread's pointer.
-  if (type == R_X86_64_TPOFF64 && !isOwn)
-    return store(static_cast<char*>(TRY(resolve(index))) - reinterpret_cast<uintptr_t>(__builtin_thread_pointer()));
+  if (void* variable = type == R_X86_64_TPOFF64 ? dlsym(RTLD_DEFAULT, stringAt(symbol.st_name)) : nullptr)
+    return store(static_cast<char*>(variable) - reinterpret_cast<uintptr_t>(__builtin_thread_pointer()));
   return failure("cannot link ", path_, " without a file: it has a relocation of type ", type);
 }
 
