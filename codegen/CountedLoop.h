@@ -6,17 +6,22 @@
 
 namespace jaot::codegen {
 
-/// A loop whose latch compares a counter, which changes by a constant, with a bound.
+/// A loop whose latch compares a counter, which changes by the same step each time, with a bound.
 struct CountedLoop {
   llvm::BranchInst* latch;
   llvm::ICmpInst* test;
   /// The operand of the test, and its values.
   llvm::Use* counter;
   const llvm::SCEVAddRecExpr* values;
-  llvm::APInt step;
-  const llvm::SCEV* bound;
+  const llvm::SCEV *step, *bound;
   /// The loop goes on while `counter` has this relation to `bound`.
   llvm::CmpInst::Predicate relation;
+
+  /// Null if it is known only at run time.
+  const llvm::APInt* constantStep() const {
+    const auto* constant = llvm::dyn_cast<llvm::SCEVConstant>(step);
+    return constant ? &constant->getAPInt() : nullptr;
+  }
 
   static std::optional<CountedLoop> of(const llvm::Loop& loop, llvm::ScalarEvolution& evolution);
 };

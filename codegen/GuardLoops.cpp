@@ -19,8 +19,8 @@ class LoopGuard {
 public:
   LoopGuard(llvm::Loop& loop, const CountedLoop& counted, llvm::LoopInfo& loops, llvm::DominatorTree& dominators,
             llvm::ScalarEvolution& evolution)
-      : loop_(loop), counted_(counted), loops_(loops), dominators_(dominators), evolution_(evolution),
-        expander_(evolution, "guard") {}
+      : loop_(loop), counted_(counted), step_(*counted.constantStep()), loops_(loops), dominators_(dominators),
+        evolution_(evolution), expander_(evolution, "guard") {}
 
   void run() {
     // LLVM counts a latch's iterations only if it can prove that the counter does not wrap.
@@ -64,12 +64,11 @@ private:
   }
 
   void testOwnCounter() {
-    llvm::Value* start =
-        expand(evolution_.getMinusSCEV(counted_.values->getStart(), evolution_.getConstant(counted_.step)));
+    llvm::Value* start = expand(evolution_.getMinusSCEV(counted_.values->getStart(), counted_.step));
     llvm::IRBuilder<> builder(loop_.getHeader(), loop_.getHeader()->begin());
     llvm::PHINode* counter = builder.CreatePHI(start->getType(), 2, "counter");
     builder.SetInsertPoint(counted_.latch);
-    llvm::Value* next = builder.CreateAdd(counter, builder.getInt(counted_.step));
+    llvm::Value* next = builder.CreateAdd(counter, builder.getInt(step_));
     counter->addIncoming(start, loop_.getLoopPreheader());
     counter->addIncoming(next, loop_.getLoopLatch());
     llvm::Instruction* test = builder.Insert(counted_.test->clone());
@@ -79,22 +78,22 @@ private:
 
   bool canGuard() const {
     bool nearsBound =
-        counted_.step.isNegative() ? llvm::ICmpInst::isGT(counted_.relation) : llvm::ICmpInst::isLT(counted_.relation);
+        step_.isNegative() ? llvm::ICmpInst::isGT(counted_.relation) : llvm::ICmpInst::isLT(counted_.relation);
     return nearsBound && loop_.isInnermost() && canExpand(counted_.bound);
   }
 
   /// Whether a step from the last value before the bound stays in range. irce itself proves that the loop starts there
   /// at the latest.
   llvm::Value* expandSafety() {
-    unsigned bits = counted_.step.getBitWidth();
+    unsigned bits = step_.getBitWidth();
     bool isSigned = llvm::ICmpInst::isSigned(counted_.relation);
     llvm::APInt lowest = isSigned ? llvm::APInt::getSignedMinValue(bits) : llvm::APInt::getMinValue(bits);
-    llvm::APInt end = counted_.step.isNegative() ? lowest - 1 : lowest;
+    llvm::APInt end = step_.isNegative() ? lowest - 1 : lowest;
     llvm::Value* bound = expand(counted_.bound);
     llvm::IRBuilder<> builder(beforeLoop());
-    return builder.CreateFreeze(builder.CreateICmp(llvm::CmpInst::getNonStrictPredicate(counted_.relation), bound,
-                                                   builder.getInt(end - counted_.step)),
-                                "cannotWrap");
+    return builder.CreateFreeze(
+        builder.CreateICmp(llvm::CmpInst::getNonStrictPredicate(counted_.relation), bound, builder.getInt(end - step_)),
+        "cannotWrap");
   }
 
   void addCopyForWrapping(llvm::Value* isSafe) {
@@ -128,6 +127,7 @@ private:
 
   llvm::Loop& loop_;
   const CountedLoop& counted_;
+  const llvm::APInt& step_;
   llvm::LoopInfo& loops_;
   llvm::DominatorTree& dominators_;
   llvm::ScalarEvolution& evolution_;
@@ -144,7 +144,7 @@ llvm::PreservedAnalyses GuardLoopsPass::run(llvm::Function& function, llvm::Func
   for (llvm::Loop* loop : llvm::to_vector(loops))
     llvm::simplifyLoop(loop, &dominators, &loops, &evolution, nullptr, nullptr, /*PreserveLCSSA=*/false);
   for (llvm::Loop* loop : loops.getLoopsInPreorder())
-    if (std::optional<CountedLoop> counted = CountedLoop::of(*loop, evolution))
+    if (std::optional<CountedLoop> counted = CountedLoop::of(*loop, evolution); counted && counted->constantStep())
       LoopGuard(*loop, *counted, loops, dominators, evolution).run();
     else if (llvm::BasicBlock* latch = loop->getLoopLatch())
       hideFromIrce(*latch->getTerminator());

@@ -31,28 +31,61 @@ bool hasCalls(const llvm::Loop& loop) {
 
 struct Strips {
   llvm::BasicBlock *preheader, *header;
+  /// Its expressions are gone by the time that the strips are made.
   CountedLoop counted;
-  /// The counter, as the latch sees it in the first iteration and in the last.
-  llvm::Value *first, *last;
+  /// The counter as the latch first sees it, and its step.
+  llvm::Value *first, *step;
+  /// If `isExact`, the counter in the last iteration. Otherwise the loop's upper bound.
+  llvm::Value* end;
+  bool isExact;
 };
 
 std::optional<Strips> planStrips(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
   std::optional<CountedLoop> counted = CountedLoop::of(loop, evolution);
   llvm::BasicBlock* preheader = loop.getLoopPreheader();
-  if (!counted || !preheader || counted->step.abs().countLeadingZeros() <= kStripBits) return std::nullopt;
-  const llvm::SCEV* count = evolution.getExitCount(&loop, loop.getLoopLatch());
-  if (llvm::isa<llvm::SCEVCouldNotCompute>(count)) return std::nullopt;
-  const llvm::SCEV *first = counted->values->getStart(), *last = counted->values->evaluateAtIteration(count, evolution);
-  if (counted->relation == llvm::CmpInst::ICMP_NE) last = counted->bound;
+  if (!counted || !preheader || evolution.getTypeSizeInBits(counted->step->getType()) < 32) return std::nullopt;
+  const llvm::SCEV *count = evolution.getExitCount(&loop, loop.getLoopLatch()), *end = counted->bound;
+  const llvm::APInt* step = counted->constantStep();
+  bool isExact = step && step->abs().countLeadingZeros() > kStripBits && !llvm::isa<llvm::SCEVCouldNotCompute>(count);
+  if (!isExact && !llvm::ICmpInst::isLT(llvm::CmpInst::getStrictPredicate(counted->relation))) return std::nullopt;
+  if (isExact && counted->relation != llvm::CmpInst::ICMP_NE)
+    end = counted->values->evaluateAtIteration(count, evolution);
+
   llvm::SCEVExpander expander(evolution, "strip", /*PreserveLCSSA=*/false);
   llvm::Instruction* place = preheader->getTerminator();
-  if (!expander.isSafeToExpandAt(first, place) || !expander.isSafeToExpandAt(last, place)) return std::nullopt;
-  // Either may be poison if the loop leaves before its latch.
+  for (const llvm::SCEV* value : {counted->values->getStart(), counted->step, end})
+    if (!expander.isSafeToExpandAt(value, place)) return std::nullopt;
+  // Any may be poison if the loop leaves before its latch.
   auto expand = [&](const llvm::SCEV* value) {
     llvm::Value* expanded = expander.expandCodeFor(value, nullptr, place);
     return llvm::isa<llvm::ConstantInt>(expanded) ? expanded : llvm::IRBuilder<>(place).CreateFreeze(expanded);
   };
-  return Strips{preheader, loop.getHeader(), *counted, expand(first), expand(last)};
+  return Strips{preheader,   loop.getHeader(), *counted, expand(counted->values->getStart()), expand(counted->step),
+                expand(end), isExact};
+}
+
+/// The counter in the last iteration of the strip that starts at `first`.
+llvm::Value* lastOfStrip(llvm::IRBuilder<>& builder, const Strips& strips, llvm::Value* first) {
+  const llvm::APInt& step = llvm::cast<llvm::ConstantInt>(strips.step)->getValue();
+  llvm::Value* distance =
+      step.isNegative() ? builder.CreateSub(first, strips.end) : builder.CreateSub(strips.end, first);
+  return builder.CreateSelect(builder.CreateICmpUGT(distance, builder.getInt(step.abs() << kStripBits)),
+                              builder.CreateAdd(first, builder.getInt(step << kStripBits)), strips.end);
+}
+
+/// What the counter stays below in the strip that starts at `first`. Where it might stand still, go down or wrap
+/// around, a strip is one iteration.
+llvm::Value* boundOfStrip(llvm::IRBuilder<>& builder, const Strips& strips, llvm::Value* first) {
+  bool isSigned = llvm::ICmpInst::isSigned(strips.counted.relation);
+  unsigned bits = first->getType()->getIntegerBitWidth();
+  llvm::APInt lowest = isSigned ? llvm::APInt::getSignedMinValue(bits) : llvm::APInt::getMinValue(bits);
+  llvm::APInt longestStep = llvm::APInt::getOneBitSet(bits, bits - 2 - kStripBits);
+  llvm::Intrinsic::ID least = isSigned ? llvm::Intrinsic::smin : llvm::Intrinsic::umin;
+  llvm::Value* reach = builder.CreateAdd(first, builder.CreateShl(strips.step, kStripBits));
+  llvm::Value* bound = builder.CreateBinaryIntrinsic(least, strips.end, builder.getInt(lowest - longestStep));
+  llvm::Value* isUsual =
+      builder.CreateICmpULT(builder.CreateSub(strips.step, builder.getIntN(bits, 1)), builder.getInt(longestStep));
+  return builder.CreateBinaryIntrinsic(least, reach, builder.CreateSelect(isUsual, bound, builder.getInt(lowest)));
 }
 
 /// Gives the block that leads from one strip to the next.
@@ -69,8 +102,7 @@ llvm::BasicBlock* makeStrips(const Strips& strips) {
 
   llvm::IRBuilder<> builder(between);
   llvm::Value* counter = *strips.counted.counter;
-  const llvm::APInt& step = strips.counted.step;
-  llvm::Value* following = builder.CreateAdd(counter, builder.getInt(step));
+  llvm::Value* following = builder.CreateAdd(counter, strips.step);
   builder.CreateBr(start);
 
   builder.SetInsertPoint(start);
@@ -86,19 +118,20 @@ llvm::BasicBlock* makeStrips(const Strips& strips) {
     phi.setIncomingBlock(entry, start);
   }
   llvm::Value* first = carry(strips.first, following);
-  llvm::Value* distance =
-      step.isNegative() ? builder.CreateSub(first, strips.last) : builder.CreateSub(strips.last, first);
-  llvm::Value* last = builder.CreateSelect(builder.CreateICmpUGT(distance, builder.getInt(step.abs() << kStripBits)),
-                                           builder.CreateAdd(first, builder.getInt(step << kStripBits)), strips.last);
+  llvm::Value* limit = strips.isExact ? lastOfStrip(builder, strips, first) : boundOfStrip(builder, strips, first);
   builder.CreateBr(header);
   strips.preheader->getTerminator()->replaceSuccessorWith(header, start);
 
   builder.SetInsertPoint(end);
-  builder.CreateCondBr(builder.CreateICmpEQ(last, strips.last), exit, between,
-                       llvm::MDBuilder(header->getContext()).createLikelyBranchWeights());
+  llvm::CmpInst::Predicate goesOn = strips.isExact ? llvm::CmpInst::ICMP_NE : strips.counted.relation;
+  llvm::Value* hasEnded =
+      builder.CreateICmp(llvm::CmpInst::getInversePredicate(goesOn), strips.isExact ? limit : counter, strips.end);
+  builder.CreateCondBr(hasEnded, exit, between, llvm::MDBuilder(header->getContext()).createLikelyBranchWeights());
   exit->replacePhiUsesWith(latchBlock, end);
   builder.SetInsertPoint(latch);
-  latch->setCondition(repeatsIfTrue ? builder.CreateICmpNE(counter, last) : builder.CreateICmpEQ(counter, last));
+  llvm::CmpInst::Predicate staysInStrip = llvm::CmpInst::getStrictPredicate(goesOn);
+  latch->setCondition(builder.CreateICmp(
+      repeatsIfTrue ? staysInStrip : llvm::CmpInst::getInversePredicate(staysInStrip), counter, limit));
   latch->replaceSuccessorWith(exit, end);
   if (strips.counted.test->use_empty()) strips.counted.test->eraseFromParent();
   return between;

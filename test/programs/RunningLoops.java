@@ -18,6 +18,13 @@ public class RunningLoops {
         return h;
     }
 
+    /** With a step of 0 this never ends. */
+    static long stride(byte[] bytes, int step) {
+        long h = 1;
+        for (int i = 0; i < bytes.length; i += step) h = h * 31 + bytes[i];
+        return h;
+    }
+
     /** Few iterations, each of them long. */
     static void shift(byte[] bytes) {
         for (int i = 0; i < 4000; i++) System.arraycopy(bytes, 1, bytes, 0, bytes.length - 1);
@@ -91,6 +98,7 @@ public class RunningLoops {
 
         byte[] bytes = new byte[100 << 20];
         collectDuring(() -> result = hash(bytes, 1_000_000_007));
+        collectDuring(() -> result = stride(bytes, arguments.length));
         collectDuring(() -> shift(bytes));
     }
 }

@@ -63,6 +63,18 @@ public class WrappingLoops {
         return sum;
     }
 
+    static long strided(int[] cells, int count, int step) {
+        long sum = 0;
+        for (int at = 0; at < count; at += step) sum = sum * 31 + cells[at];
+        return sum;
+    }
+
+    static long stridedWithoutArray(int from, int limit, int step) {
+        long sum = 0;
+        for (int at = from; at <= limit; at += step) sum = sum * 31 + at;
+        return sum;
+    }
+
     static long aroundTheEnd(int from, int to) {
         long sum = 0;
         for (int at = from; at != to; at += 3) sum = sum * 31 + at;
@@ -102,6 +114,8 @@ public class WrappingLoops {
             for (int extra = -2; extra <= 4; extra++) {
                 int count = (strips << 13) + extra;
                 show(() -> upwards(many, count) ^ downwards(many, count) ^ vectorised(many, count));
+                for (int step : new int[] {1, 7, 1 << 17, top, -1}) show(() -> strided(many, count, step));
+                show(() -> stridedWithoutArray(top - 5 - 5 * count, top - 5, 5) ^ stridedWithoutArray(bottom + count, 9, -3));
                 show(() -> aroundTheEnd(top - 5000, top - 5000 + 3 * count));
             }
         }

@@ -248,7 +248,7 @@ class Statements(Expressions):
 
         top, bottom = "Integer.MAX_VALUE", "Integer.MIN_VALUE"
         huge = program.pick(f"{top} - {program.random.randrange(12)}", "1 << 30", "0x60000000")
-        small = program.pick(1, 2, 3, 4, 7)
+        small = program.pick("1", "2", "3", "4", "7", f"({self.variable(scope, 'int')} & 3) + 1")
         seen = program.pick(name, name, f"{name} + 1", f"{name} + 3", f"{name} - 2")
         less, more = program.pick(("<", ">"), ("<", ">"), ("<=", ">="))
         head, index = program.pick(
