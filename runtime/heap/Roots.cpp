@@ -111,10 +111,10 @@ bool roots::codeNamesObjects() { return !namedByCode.empty(); }
 
 void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit) {
   StackScanner scanner(isFull, visit);
-  threads::forEach([&](Thread& thread) { 
- scanStack({thread.stackTop, thread.stackBase, thread.topFrame}, scanner);
- forEachCriticalArray(thread, [&](Object* array) { scanner.visitCell(Ref(array).bits); });
-});
+  threads::forEach([&](Thread& thread) {
+    scanStack({thread.stackTop, thread.stackBase, thread.topFrame}, scanner);
+    forEachCriticalArray(thread, [&](Object* array) { scanner.visitCell(Ref(array).bits); });
+  });
   fibers::forEachIdleStack(isFull, [&](const StoppedStack& stack) { scanStack(stack, scanner); });
   fibers::age();
   for (auto [object, owner] : namedByCode)

@@ -103,7 +103,8 @@ void Thread::poll() {
   if (__atomic_load_n(&pollRequested, __ATOMIC_RELAXED) & kHasSamples) {
     __atomic_fetch_and(&pollRequested, ~kHasSamples, __ATOMIC_SEQ_CST);
     // If this undoes a stopper's request, that has set its bit before, which is seen next.
-    if (!static_cast<ThreadRecord*>(this)->hasAccessFault) __atomic_store_n(&stackLimit, realStackLimit, __ATOMIC_SEQ_CST);
+    if (!static_cast<ThreadRecord*>(this)->hasAccessFault)
+      __atomic_store_n(&stackLimit, realStackLimit, __ATOMIC_SEQ_CST);
     sampler::reportSamples();
   }
   if (!isAskedToStop(*this)) return;
