@@ -1,6 +1,5 @@
 // hot: always
 // options: -Xmx64m -XX:MaxDirectMemorySize=32m
-// stress: 200000
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -12,11 +11,6 @@ import java.util.concurrent.SynchronousQueue;
 public class DeadReferences {
     /** Two do not fit in the heap. */
     static final int HUGE = 40 << 20;
-
-    static final class Node {
-        Node next;
-        long a, b, c, d, e, f, g, h, i, j, k, l, m, n;
-    }
 
     static int replaceArray() {
         int sum = 0;
@@ -48,11 +42,14 @@ public class DeadReferences {
         return a + b + c + d + e + f + (int) g + new byte[HUGE].length;
     }
 
-    /** Any earlier node would hold all that follow it. */
-    static int growChain(Node tail) {
-        int count = 0;
-        for (; count < 800_000; count++) tail = tail.next = new Node();
-        return count;
+    /** The loop runs long enough to move to compiled code, which drops what the interpreted frame had. */
+    static int dropInLoop(byte[] block) {
+        int sum = 0;
+        for (int i = 0; i < 30_000_000; i++) {
+            if (i == 29_000_000) block = null;
+            sum += block == null ? 1 : block[i & 7];
+        }
+        return sum + new byte[HUGE].length;
     }
 
     static int afterException() {
@@ -111,7 +108,7 @@ public class DeadReferences {
         System.out.println(replaceBuffer());
         System.out.println(dropArgument(new byte[HUGE]));
         System.out.println(dropLastArgument(1, 2, 3, 4, 5, 6, 7, new byte[HUGE]));
-        System.out.println(growChain(new Node()));
+        System.out.println(dropInLoop(new byte[HUGE]));
         System.out.println(afterException());
         System.out.println(afterIdleWorker());
         System.out.println(afterBlockedThread());
