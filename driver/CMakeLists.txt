@@ -11,7 +11,7 @@ target_link_libraries(jaot-unpacking PUBLIC ${ZSTD_ARCHIVE})
 # are exported for them and for the compiler's library. Its private libstdc++ must not replace a library's own.
 function(add_vm_program name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  set(exports ${CMAKE_SOURCE_DIR}/runtime/jni/Exports.map)
+  set(exports ${CMAKE_SOURCE_DIR}/runtime/library/jni/Exports.map)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE jaot-driver-common jaot-unpacking jaot-runtime jaot-frontend)
   target_link_options(${name} PRIVATE -no-pie -static-libstdc++ -static-libgcc
@@ -31,7 +31,7 @@ set_source_files_properties(inspect/CompiledText.cpp PROPERTIES COMPILE_OPTIONS
 set_source_files_properties(setup/Installation.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(build/Sbom.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
 file(GLOB packing CONFIGURE_DEPENDS packing/*)
-hash_sources(packing_hash ${packing} ${PROJECT_SOURCE_DIR}/frontend/Opcodes.def)
+hash_sources(packing_hash ${packing} ${PROJECT_SOURCE_DIR}/frontend/bytecode/Opcodes.def)
 set_source_files_properties(build/JdkFiles.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_PACKING_HASH="${packing_hash}")
 configure_file(build/report.html ${CMAKE_BINARY_DIR}/lib/jaot-report.html COPYONLY)
 
@@ -52,5 +52,5 @@ target_link_libraries(jvm PRIVATE nlohmann_json::nlohmann_json)
 # Daemon threads still run while the host exits, so nothing is destroyed then.
 target_compile_options(jvm PRIVATE -fno-semantic-interposition -ftls-model=initial-exec -fc++-static-destructors=thread-local)
 target_link_options(jvm PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic,--exclude-libs=ALL,-z,defs
-                    LINKER:--version-script=${CMAKE_SOURCE_DIR}/runtime/jni/Exports.map)
+                    LINKER:--version-script=${CMAKE_SOURCE_DIR}/runtime/library/jni/Exports.map)
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/server)

@@ -1,9 +1,9 @@
 #include "codegen/aot/Build.h"
 
-#include "codegen/Linker.h"
-#include "codegen/Pipeline.h"
-#include "codegen/UserPasses.h"
-#include "runtime/Strings.h"
+#include "codegen/link/Linker.h"
+#include "codegen/optimize/UserPasses.h"
+#include "codegen/pipeline/Pipeline.h"
+#include "runtime/java/Strings.h"
 #include "runtime/threads/Thread.h"
 
 #include <llvm/Support/ThreadPool.h>

@@ -2,14 +2,14 @@
 // tier has a budget, counted in bytes of bytecode.
 #include "codegen/aot/Build.h"
 #include "codegen/aot/Reachability.h"
-#include "runtime/Exceptions.h"
-#include "runtime/classes/Initialization.h"
-#include "runtime/classes/Loading.h"
-#include "runtime/classes/Resolution.h"
-#include "runtime/code/MethodTraits.h"
-#include "runtime/code/Profile.h"
-#include "runtime/jdk/MainMethod.h"
-#include "runtime/jdk/Traits.h"
+#include "runtime/base/ReleaseTraits.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/library/jdk/MainMethod.h"
+#include "runtime/linking/Initialization.h"
+#include "runtime/linking/Loading.h"
+#include "runtime/linking/Resolution.h"
+#include "runtime/model/MethodTraits.h"
+#include "runtime/model/Profile.h"
 
 #include <cmath>
 

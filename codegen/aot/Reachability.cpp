@@ -1,12 +1,12 @@
 #include "codegen/aot/Reachability.h"
 
-#include "frontend/Instruction.h"
-#include "runtime/Exceptions.h"
-#include "runtime/classes/Modules.h"
-#include "runtime/classes/Prepared.h"
-#include "runtime/classes/Resolution.h"
-#include "runtime/code/MethodTraits.h"
-#include "runtime/jdk/Services.h"
+#include "frontend/bytecode/Instruction.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/library/jdk/Services.h"
+#include "runtime/linking/Modules.h"
+#include "runtime/linking/Prepared.h"
+#include "runtime/linking/Resolution.h"
+#include "runtime/model/MethodTraits.h"
 
 #include <cmath>
 

@@ -2,8 +2,8 @@
 // is compiled, so a wrong guess costs nothing but speed.
 #pragma once
 
-#include "codegen/Llvm.h"
-#include "runtime/classes/Class.h"
+#include "codegen/ir/Llvm.h"
+#include "runtime/model/Class.h"
 
 #include <queue>
 

@@ -1,5 +1,5 @@
 #include "codegen/inspect/Listings.h"
-#include "runtime/StackTrace.h"
+#include "runtime/java/StackTrace.h"
 
 #include <llvm/ADT/StringExtras.h>
 

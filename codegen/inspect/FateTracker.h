@@ -1,7 +1,7 @@
 // Follows the translator's checks, calls and allocations through the optimiser, to say which pass did what to each.
 #pragma once
 
-#include "codegen/IrContract.h"
+#include "codegen/ir/IrContract.h"
 #include "runtime/code/Inspector.h"
 
 namespace jaot::codegen {

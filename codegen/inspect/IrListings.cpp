@@ -1,5 +1,5 @@
-#include "codegen/IrContract.h"
 #include "codegen/inspect/Listings.h"
+#include "codegen/ir/IrContract.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>

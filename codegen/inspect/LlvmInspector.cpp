@@ -1,10 +1,10 @@
 // Takes methods through the compiler's own steps, and looks at them in between.
 #include "codegen/inspect/LlvmInspector.h"
 
-#include "codegen/Pipeline.h"
 #include "codegen/inspect/FateTracker.h"
 #include "codegen/inspect/Listings.h"
 #include "codegen/lower/Lowering.h"
+#include "codegen/pipeline/Pipeline.h"
 
 namespace jaot::codegen {
 namespace {

@@ -1,7 +1,7 @@
 // The steps from the optimiser's IR to IR that LLVM can make correct machine code of. `lower` runs them in order.
 #pragma once
 
-#include "codegen/IrContract.h"
+#include "codegen/ir/IrContract.h"
 
 namespace jaot::codegen {
 

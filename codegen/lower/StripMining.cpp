@@ -1,8 +1,8 @@
 // A poll in a tight loop costs time and registers, but a loop without one makes a collection wait for its end. So an
 // innermost counted loop runs in strips, and polls between them. Its latch tests for the end of the strip in place of
 // the end of the loop, so an iteration costs what it did.
-#include "codegen/CountedLoop.h"
 #include "codegen/lower/Lowering.h"
+#include "codegen/optimize/CountedLoop.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>

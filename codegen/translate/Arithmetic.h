@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/translate/Emitter.h"
-#include "frontend/Instruction.h"
+#include "frontend/bytecode/Instruction.h"
 
 namespace jaot::codegen {
 

@@ -2,8 +2,8 @@
 // replacement enters in the middle of a method, which changes both.
 #pragma once
 
-#include "codegen/Llvm.h"
-#include "frontend/ControlFlow.h"
+#include "codegen/ir/Llvm.h"
+#include "frontend/analysis/ControlFlow.h"
 
 namespace jaot::codegen {
 

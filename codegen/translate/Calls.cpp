@@ -5,7 +5,7 @@
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/RemarkScope.h"
 #include "codegen/translate/TypeTests.h"
-#include "runtime/invoke/MemberName.h"
+#include "runtime/java/MemberName.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 

@@ -2,8 +2,8 @@
 // the IR, whose hash is the key of the cache.
 #pragma once
 
-#include "codegen/Llvm.h"
-#include "runtime/code/Profile.h"
+#include "codegen/ir/Llvm.h"
+#include "runtime/model/Profile.h"
 
 namespace jaot::codegen {
 

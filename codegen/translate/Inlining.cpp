@@ -1,8 +1,8 @@
 #include "codegen/translate/Inlining.h"
 
 #include "codegen/translate/MethodTranslator.h"
-#include "runtime/classes/Known.h"
-#include "runtime/code/MethodTraits.h"
+#include "runtime/java/Known.h"
+#include "runtime/model/MethodTraits.h"
 
 namespace jaot::codegen {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/translate/Emitter.h"
-#include "frontend/FrameAnalysis.h"
+#include "frontend/analysis/FrameAnalysis.h"
 
 namespace jaot::codegen {
 

@@ -4,8 +4,8 @@
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/TypeTests.h"
-#include "runtime/classes/Quiet.h"
-#include "runtime/code/Jit.h"
+#include "runtime/execution/Jit.h"
+#include "runtime/linking/Quiet.h"
 
 namespace jaot::codegen {
 namespace {

@@ -1,8 +1,8 @@
 // What the translator knows about values, so that it can leave checks out and choose the targets of calls.
 #pragma once
 
-#include "codegen/IrContract.h"
-#include "runtime/classes/Loading.h"
+#include "codegen/ir/IrContract.h"
+#include "runtime/linking/Loading.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 

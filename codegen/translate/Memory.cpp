@@ -1,7 +1,7 @@
 #include "codegen/translate/Memory.h"
 
 #include "codegen/translate/RemarkScope.h"
-#include "runtime/jdk/Release.h"
+#include "runtime/library/jdk/Release.h"
 
 namespace jaot::codegen {
 namespace {

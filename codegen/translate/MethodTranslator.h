@@ -11,7 +11,7 @@
 #include "codegen/translate/Expectations.h"
 #include "codegen/translate/Inlining.h"
 #include "codegen/translate/Merge.h"
-#include "runtime/classes/Resolution.h"
+#include "runtime/linking/Resolution.h"
 
 namespace jaot::codegen {
 

@@ -3,7 +3,7 @@
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/TypeTests.h"
-#include "runtime/classes/Known.h"
+#include "runtime/java/Known.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen::intrinsics {

@@ -2,7 +2,7 @@
 
 #include "codegen/translate/Memory.h"
 #include "codegen/translate/RemarkScope.h"
-#include "runtime/jdk/Traits.h"
+#include "runtime/base/ReleaseTraits.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen {

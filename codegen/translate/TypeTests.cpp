@@ -2,7 +2,7 @@
 
 #include "codegen/translate/Memory.h"
 #include "codegen/translate/RemarkScope.h"
-#include "runtime/classes/Known.h"
+#include "runtime/java/Known.h"
 
 namespace jaot::codegen {
 namespace {

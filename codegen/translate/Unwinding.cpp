@@ -7,8 +7,8 @@
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/TypeTests.h"
-#include "runtime/classes/Known.h"
-#include "runtime/code/Jit.h"
+#include "runtime/execution/Jit.h"
+#include "runtime/java/Known.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen {

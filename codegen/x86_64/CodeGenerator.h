@@ -1,7 +1,7 @@
 // From lowered IR to an ELF object, with a table that says where each call is and where its exceptions land.
 #pragma once
 
-#include "codegen/Llvm.h"
+#include "codegen/ir/Llvm.h"
 #include "runtime/code/CompiledCode.h"
 
 namespace llvm {

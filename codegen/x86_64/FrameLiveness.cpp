@@ -1,6 +1,6 @@
 #include "codegen/x86_64/FrameLiveness.h"
 
-#include "codegen/IrContract.h"
+#include "codegen/ir/IrContract.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>

@@ -3,7 +3,7 @@
 // It follows bits and not types, so it needs nothing from the optimiser, and no pass can invalidate it.
 #pragma once
 
-#include "codegen/Llvm.h"
+#include "codegen/ir/Llvm.h"
 #include "runtime/code/CompiledCode.h"
 
 #include <llvm/MC/MCRegister.h>

@@ -7,7 +7,7 @@
 #include "driver/setup/Installation.h"
 #include "driver/setup/Preparation.h"
 #include "driver/setup/Progress.h"
-#include "runtime/jdk/MainMethod.h"
+#include "runtime/library/jdk/MainMethod.h"
 #include "runtime/vm/Snapshot.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "driver/build/Dwarf.h"
 
 #include "driver/setup/Display.h"
-#include "frontend/Descriptor.h"
+#include "frontend/classfile/Descriptor.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "driver/common/Messages.h"
 #include "driver/common/Spelling.h"
-#include "frontend/ModuleImage.h"
-#include "runtime/jdk/Traits.h"
+#include "frontend/image/ModuleImage.h"
+#include "runtime/base/ReleaseTraits.h"
 
 #include <algorithm>
 

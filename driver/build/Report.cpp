@@ -4,7 +4,7 @@
 #include "driver/common/Messages.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Installation.h"
-#include "runtime/classes/Modules.h"
+#include "runtime/linking/Modules.h"
 
 #include <algorithm>
 #include <array>

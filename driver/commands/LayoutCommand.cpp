@@ -4,7 +4,7 @@
 #include "driver/inspect/Json.h"
 #include "driver/inspect/Selection.h"
 #include "driver/setup/Display.h"
-#include "runtime/classes/Lookup.h"
+#include "runtime/linking/Lookup.h"
 
 namespace jaot {
 namespace {

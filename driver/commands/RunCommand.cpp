@@ -5,7 +5,7 @@
 #include "driver/setup/Images.h"
 #include "driver/setup/Installation.h"
 #include "frontend/jar/ClassPath.h"
-#include "runtime/jdk/Traits.h"
+#include "runtime/base/ReleaseTraits.h"
 
 namespace jaot {
 namespace {

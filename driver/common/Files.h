@@ -1,7 +1,7 @@
 // Files, with errors that name them.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 namespace jaot {
 

@@ -1,7 +1,7 @@
 // What jaot and its executables say to the user.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 namespace jaot {
 

@@ -4,13 +4,13 @@
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
 #include "driver/common/Text.h"
-#include "runtime/Exceptions.h"
-#include "runtime/classes/Creation.h"
-#include "runtime/classes/Initialization.h"
-#include "runtime/classes/Prepared.h"
-#include "runtime/code/Profile.h"
+#include "runtime/base/Options.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/linking/Creation.h"
+#include "runtime/linking/Initialization.h"
+#include "runtime/linking/Prepared.h"
+#include "runtime/model/Profile.h"
 #include "runtime/threads/Thread.h"
-#include "runtime/vm/Options.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 // Profiles as files: see docs/profiles.md.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 namespace jaot {
 

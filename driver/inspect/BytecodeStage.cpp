@@ -2,8 +2,8 @@
 #include "driver/inspect/Disassembly.h"
 #include "driver/inspect/StageParts.h"
 #include "driver/setup/Display.h"
-#include "runtime/StackTrace.h"
-#include "runtime/invoke/Linkage.h"
+#include "runtime/java/StackTrace.h"
+#include "runtime/linking/Linkage.h"
 
 namespace jaot {
 namespace {

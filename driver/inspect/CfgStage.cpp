@@ -1,6 +1,6 @@
 #include "driver/inspect/StageParts.h"
 #include "driver/setup/Display.h"
-#include "runtime/classes/Class.h"
+#include "runtime/model/Class.h"
 
 namespace jaot {
 namespace {

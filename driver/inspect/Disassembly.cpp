@@ -2,7 +2,7 @@
 
 #include "driver/inspect/FloatingText.h"
 #include "driver/setup/Display.h"
-#include "runtime/classes/Class.h"
+#include "runtime/model/Class.h"
 
 #include <bit>
 

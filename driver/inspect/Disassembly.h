@@ -1,7 +1,7 @@
 // Instructions and constants as text that is safe to print. Their class need not verify.
 #pragma once
 
-#include "frontend/Instruction.h"
+#include "frontend/bytecode/Instruction.h"
 
 namespace jaot {
 

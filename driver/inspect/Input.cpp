@@ -10,14 +10,14 @@
 #include "driver/setup/Images.h"
 #include "driver/setup/Preparation.h"
 #include "driver/setup/ScratchFolder.h"
-#include "frontend/ModuleImage.h"
-#include "runtime/Exceptions.h"
-#include "runtime/StackTrace.h"
-#include "runtime/Strings.h"
-#include "runtime/classes/Creation.h"
-#include "runtime/classes/Initialization.h"
-#include "runtime/classes/Verification.h"
-#include "runtime/jdk/Traits.h"
+#include "frontend/image/ModuleImage.h"
+#include "runtime/base/ReleaseTraits.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/java/StackTrace.h"
+#include "runtime/java/Strings.h"
+#include "runtime/linking/Creation.h"
+#include "runtime/linking/Initialization.h"
+#include "runtime/linking/Verification.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 #include "driver/inspect/Json.h"
 
 #include "driver/setup/Display.h"
-#include "runtime/classes/Class.h"
+#include "runtime/model/Class.h"
 
 namespace jaot {
 

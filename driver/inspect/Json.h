@@ -1,7 +1,7 @@
 // The JSON of the inspection commands: see docs/inspection.md. Text from a class file goes through `displayText`.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 #include <nlohmann/json.hpp>
 

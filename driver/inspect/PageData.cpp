@@ -3,9 +3,9 @@
 #include "driver/inspect/FrontendStages.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Installation.h"
-#include "runtime/StackTrace.h"
-#include "runtime/classes/Prepared.h"
 #include "runtime/code/Inspector.h"
+#include "runtime/java/StackTrace.h"
+#include "runtime/linking/Prepared.h"
 
 #include <map>
 #include <set>

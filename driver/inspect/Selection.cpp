@@ -2,7 +2,7 @@
 
 #include "driver/common/Messages.h"
 #include "driver/setup/Display.h"
-#include "frontend/ModuleImage.h"
+#include "frontend/image/ModuleImage.h"
 
 #include <algorithm>
 #include <fnmatch.h>

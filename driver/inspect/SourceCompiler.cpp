@@ -5,7 +5,7 @@
 #include "driver/common/Text.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/ScratchFolder.h"
-#include "runtime/vm/Options.h"
+#include "runtime/base/Options.h"
 
 #include <algorithm>
 #include <csignal>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/inspect/FrontendStages.h"
-#include "frontend/FrameAnalysis.h"
+#include "frontend/analysis/FrameAnalysis.h"
 
 namespace jaot {
 

@@ -4,7 +4,7 @@
 #include "driver/common/Text.h"
 #include "driver/inspect/StageParts.h"
 #include "driver/setup/Display.h"
-#include "runtime/classes/Verification.h"
+#include "runtime/linking/Verification.h"
 
 namespace jaot {
 namespace {

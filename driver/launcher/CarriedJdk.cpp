@@ -3,7 +3,7 @@
 #include "driver/common/Messages.h"
 #include "driver/launcher/Libraries.h"
 #include "driver/launcher/Unpacking.h"
-#include "frontend/ModuleImage.h"
+#include "frontend/image/ModuleImage.h"
 #include "runtime/code/Compiler.h"
 
 #include <algorithm>

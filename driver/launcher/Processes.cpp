@@ -2,11 +2,11 @@
 
 #include "driver/launcher/Interposing.h"
 #include "driver/launcher/Libraries.h"
-#include "runtime/Exceptions.h"
-#include "runtime/classes/Known.h"
-#include "runtime/classes/Loading.h"
-#include "runtime/jni/Binding.h"
-#include "runtime/natives/Builtin.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/java/Known.h"
+#include "runtime/library/jni/Binding.h"
+#include "runtime/library/natives/Builtin.h"
+#include "runtime/linking/Loading.h"
 #include "runtime/threads/Thread.h"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include "driver/common/Messages.h"
 #include "driver/launcher/Embedded.h"
-#include "runtime/natives/URLClassPath.h"
+#include "runtime/library/natives/URLClassPath.h"
 
 #include <filesystem>
 #include <sys/auxv.h>

@@ -5,8 +5,8 @@
 #include "driver/common/VmOptionTable.h"
 #include "driver/setup/Installation.h"
 #include "driver/setup/Jdk.h"
-#include "runtime/jni/Functions.h"
-#include "runtime/jni/Invocation.h"
+#include "runtime/library/jni/Functions.h"
+#include "runtime/library/jni/Invocation.h"
 #include "runtime/vm/Vm.h"
 
 #include <dlfcn.h>

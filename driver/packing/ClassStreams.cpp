@@ -3,8 +3,8 @@
 #include "driver/packing/ClassStreams.h"
 
 #include "driver/common/Text.h"
-#include "frontend/ByteReader.h"
-#include "frontend/Instruction.h"
+#include "frontend/bytecode/Instruction.h"
+#include "frontend/support/ByteReader.h"
 
 #include <algorithm>
 #include <cstring>

@@ -2,7 +2,7 @@
 // its distance from the likely one.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 // A compressed file, of which any part can be read without the rest: chunks, then their table, then their count.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 #include <vector>
 

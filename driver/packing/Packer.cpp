@@ -2,7 +2,7 @@
 
 #include "driver/common/Text.h"
 #include "driver/packing/ClassStreams.h"
-#include "frontend/ModuleImage.h"
+#include "frontend/image/ModuleImage.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // $XDG_CACHE_HOME/jaot. What it holds gets run, so it is used only if no other user can write it.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 namespace jaot {
 

@@ -1,7 +1,7 @@
 #include "driver/setup/Display.h"
 
 #include "driver/common/Messages.h"
-#include "runtime/Utf8.h"
+#include "runtime/base/Utf8.h"
 #include "runtime/memory/Layout.h"
 
 #include <cstdio>

@@ -1,7 +1,7 @@
 // Showing what a class file says, so that it stays text wherever it is printed.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 namespace jaot {
 

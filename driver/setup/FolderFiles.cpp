@@ -2,9 +2,9 @@
 
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
-#include "frontend/ClassFile.h"
-#include "frontend/Descriptor.h"
-#include "runtime/jdk/Traits.h"
+#include "frontend/classfile/ClassFile.h"
+#include "frontend/classfile/Descriptor.h"
+#include "runtime/base/ReleaseTraits.h"
 
 #include <algorithm>
 #include <filesystem>

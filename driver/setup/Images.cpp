@@ -8,9 +8,9 @@
 #include "driver/setup/ChildProcess.h"
 #include "driver/setup/Installation.h"
 #include "driver/setup/Progress.h"
-#include "runtime/Exceptions.h"
-#include "runtime/Strings.h"
-#include "runtime/classes/Loading.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/java/Strings.h"
+#include "runtime/linking/Loading.h"
 #include "runtime/vm/Snapshot.h"
 
 #include <cstdio>

@@ -4,8 +4,8 @@
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
 #include "driver/setup/Cache.h"
-#include "frontend/ModuleImage.h"
-#include "runtime/jdk/Traits.h"
+#include "frontend/image/ModuleImage.h"
+#include "runtime/base/ReleaseTraits.h"
 
 #include <climits>
 #include <cstdlib>

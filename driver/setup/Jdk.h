@@ -1,7 +1,7 @@
 // The JDK whose class library jaot runs.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 namespace jaot {
 

@@ -3,8 +3,8 @@
 #include "driver/common/Messages.h"
 #include "driver/setup/Images.h"
 #include "driver/setup/Progress.h"
-#include "runtime/classes/Prepared.h"
-#include "runtime/jdk/Traits.h"
+#include "runtime/base/ReleaseTraits.h"
+#include "runtime/linking/Prepared.h"
 
 #include <algorithm>
 

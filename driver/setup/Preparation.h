@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/setup/Program.h"
-#include "runtime/classes/Class.h"
+#include "runtime/model/Class.h"
 
 namespace jaot {
 

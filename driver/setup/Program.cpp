@@ -2,9 +2,9 @@
 
 #include "driver/common/Messages.h"
 #include "driver/setup/ClassPathWalk.h"
-#include "frontend/ModuleImage.h"
-#include "runtime/jdk/MainMethod.h"
-#include "runtime/jdk/Traits.h"
+#include "frontend/image/ModuleImage.h"
+#include "runtime/base/ReleaseTraits.h"
+#include "runtime/library/jdk/MainMethod.h"
 
 #include <algorithm>
 #include <filesystem>

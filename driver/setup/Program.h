@@ -3,9 +3,9 @@
 
 #include "driver/setup/CommandLine.h"
 #include "driver/setup/FolderFiles.h"
-#include "frontend/Descriptor.h"
+#include "frontend/classfile/Descriptor.h"
 #include "frontend/jar/ClassPath.h"
-#include "runtime/classes/Prepared.h"
+#include "runtime/linking/Prepared.h"
 
 namespace jaot {
 

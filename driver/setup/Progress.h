@@ -2,7 +2,7 @@
 // each step. Forks share the state.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 #include <vector>
 

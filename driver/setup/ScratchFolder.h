@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 namespace jaot {
 

@@ -1,7 +1,7 @@
 // What a trace consists of: see docs/inspection.md. All text here is fit to be shown.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 #include <vector>
 

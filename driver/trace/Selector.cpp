@@ -4,8 +4,8 @@
 #include "driver/common/Messages.h"
 #include "driver/inspect/Selection.h"
 #include "driver/setup/ChildProcess.h"
-#include "frontend/ModuleImage.h"
-#include "runtime/classes/Loading.h"
+#include "frontend/image/ModuleImage.h"
+#include "runtime/linking/Loading.h"
 
 #include <algorithm>
 #include <set>

@@ -3,9 +3,9 @@
 #include "driver/inspect/Disassembly.h"
 #include "driver/setup/Display.h"
 #include "driver/trace/Values.h"
-#include "runtime/classes/Loading.h"
-#include "runtime/classes/Lookup.h"
-#include "runtime/invoke/Linkage.h"
+#include "runtime/linking/Linkage.h"
+#include "runtime/linking/Loading.h"
+#include "runtime/linking/Lookup.h"
 
 #include <algorithm>
 

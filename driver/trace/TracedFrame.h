@@ -1,8 +1,8 @@
 #pragma once
 
 #include "driver/trace/Events.h"
-#include "frontend/StackEffect.h"
-#include "runtime/interpreter/Frames.h"
+#include "frontend/bytecode/StackEffect.h"
+#include "runtime/frames/Frames.h"
 
 namespace jaot::trace {
 

@@ -5,11 +5,11 @@
 #include "driver/trace/TracedFrame.h"
 #include "driver/trace/Turns.h"
 #include "driver/trace/Values.h"
-#include "runtime/Exceptions.h"
-#include "runtime/Strings.h"
-#include "runtime/classes/Known.h"
-#include "runtime/interpreter/Observer.h"
-#include "runtime/threads/JavaThread.h"
+#include "runtime/execution/Observer.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/java/Known.h"
+#include "runtime/java/Strings.h"
+#include "runtime/sync/JavaThread.h"
 
 #include <unistd.h>
 

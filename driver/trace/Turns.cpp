@@ -1,7 +1,7 @@
 #include "driver/trace/Turns.h"
 
 #include "driver/common/Files.h"
-#include "runtime/classes/Known.h"
+#include "runtime/java/Known.h"
 
 #include <filesystem>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 
 #include "driver/inspect/FloatingText.h"
 #include "driver/setup/Display.h"
-#include "runtime/Strings.h"
-#include "runtime/classes/Known.h"
+#include "runtime/java/Known.h"
+#include "runtime/java/Strings.h"
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,8 +1,8 @@
 // Names and values as a trace shows them, with nothing in them that differs between runs.
 #pragma once
 
-#include "frontend/StackEffect.h"
-#include "runtime/classes/Class.h"
+#include "frontend/bytecode/StackEffect.h"
+#include "runtime/model/Class.h"
 
 namespace jaot::trace {
 

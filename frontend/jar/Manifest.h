@@ -1,7 +1,7 @@
 // A jar's META-INF/MANIFEST.MF.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 #include <map>
 #include <vector>

@@ -2,7 +2,7 @@
 // names in local headers and extra fields count for nothing.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 #include <vector>
 

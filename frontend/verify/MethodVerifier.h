@@ -3,7 +3,7 @@
 // The first failure is kept and later ones are ignored, so a rule may carry on after one and needs only to be safe.
 #pragma once
 
-#include "frontend/Instruction.h"
+#include "frontend/bytecode/Instruction.h"
 #include "frontend/verify/TypeSystem.h"
 
 namespace jaot::verify {

@@ -1,5 +1,5 @@
 // The rule for each instruction (JVMS §4.10.1.9). Most follow from the stack effects in Opcodes.def.
-#include "frontend/StackEffect.h"
+#include "frontend/bytecode/StackEffect.h"
 #include "frontend/verify/MethodVerifier.h"
 
 #include <algorithm>

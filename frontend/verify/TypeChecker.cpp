@@ -1,5 +1,5 @@
 // Verification by type checking (JVMS §4.10.1): one pass, with the StackMapTable giving the frame wherever paths join.
-#include "frontend/ByteReader.h"
+#include "frontend/support/ByteReader.h"
 #include "frontend/verify/MethodVerifier.h"
 
 #include <algorithm>

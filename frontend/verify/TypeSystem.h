@@ -1,7 +1,7 @@
 // The verifier's types (JVMS §4.10.1.2). Classes are compared by name, and loaded only where names do not settle it.
 #pragma once
 
-#include "frontend/Verifier.h"
+#include "frontend/verify/Verifier.h"
 
 #include <deque>
 #include <unordered_map>

@@ -1,4 +1,4 @@
-#include "frontend/Verifier.h"
+#include "frontend/verify/Verifier.h"
 
 #include "frontend/verify/MethodVerifier.h"
 

@@ -8,8 +8,8 @@
 #include <set>
 #include <sys/mman.h>
 
+#include "runtime/base/Options.h"
 #include "runtime/code/Entrypoints.h"
-#include "runtime/vm/Options.h"
 
 namespace jaot {
 namespace {

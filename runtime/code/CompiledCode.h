@@ -4,7 +4,7 @@
 // and holds its stack pointer still between calls.
 #pragma once
 
-#include "runtime/classes/Class.h"
+#include "runtime/model/Class.h"
 
 namespace jaot {
 

@@ -1,7 +1,7 @@
 // What the compiler shows of its work. It compiles as `jaot build` does for a hot method, and installs nothing.
 #pragma once
 
-#include "runtime/classes/Class.h"
+#include "runtime/model/Class.h"
 
 #include <vector>
 

@@ -1,8 +1,8 @@
 #include "runtime/heap/Blocks.h"
 
+#include "runtime/base/Options.h"
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/heap/Reservation.h"
-#include "runtime/vm/Options.h"
 
 namespace jaot::heap {
 namespace {

@@ -1,13 +1,13 @@
 #include "runtime/heap/Collector.h"
 
+#include "runtime/base/Options.h"
 #include "runtime/heap/DelayLine.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
-#include "runtime/threads/Monitor.h"
-#include "runtime/vm/Options.h"
+#include "runtime/sync/Monitor.h"
 
 #include <cstdio>
 #include <set>

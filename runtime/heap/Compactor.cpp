@@ -2,13 +2,13 @@
 // the third moves the objects in the order of the first, which overwrites none that is still to move.
 #include "runtime/heap/Compactor.h"
 
+#include "runtime/base/Options.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Reservation.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Sizing.h"
-#include "runtime/vm/Options.h"
 
 #include <deque>
 

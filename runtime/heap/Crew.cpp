@@ -1,7 +1,7 @@
 #include "runtime/heap/Crew.h"
 
-#include "runtime/threads/Processors.h"
-#include "runtime/vm/Options.h"
+#include "runtime/base/Options.h"
+#include "runtime/os/Processors.h"
 
 #include <condition_variable>
 #include <csignal>

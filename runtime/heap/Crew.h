@@ -1,7 +1,7 @@
 // The threads that help a long collection. They sleep until slots are offered, so a pause never waits for one to wake.
 #pragma once
 
-#include "runtime/heap/Object.h"
+#include "runtime/model/Object.h"
 
 #include <atomic>
 

@@ -1,7 +1,8 @@
 // Allocation, and the pauses that it leads to.
 #include "runtime/heap/Heap.h"
 
-#include "runtime/Exceptions.h"
+#include "runtime/base/Options.h"
+#include "runtime/execution/Interpreter.h"
 #include "runtime/heap/Collector.h"
 #include "runtime/heap/Copying.h"
 #include "runtime/heap/Image.h"
@@ -9,11 +10,10 @@
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Reservation.h"
-#include "runtime/interpreter/Interpreter.h"
+#include "runtime/java/Exceptions.h"
 #include "runtime/memory/Shelves.h"
-#include "runtime/threads/Monitor.h"
+#include "runtime/sync/Monitor.h"
 #include "runtime/threads/Thread.h"
-#include "runtime/vm/Options.h"
 
 #include <alloca.h>
 #include <atomic>

@@ -1,8 +1,8 @@
 // The collector as the rest of the VM sees it.
 #pragma once
 
-#include "runtime/Result.h"
-#include "runtime/heap/Object.h"
+#include "runtime/base/Result.h"
+#include "runtime/model/Object.h"
 
 namespace jaot {
 

@@ -1,7 +1,7 @@
 // Identity hashes take no room in the header: one is made from the object's address, and stored only if it moves.
+#include "runtime/base/Options.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/LargeObjects.h"
-#include "runtime/vm/Options.h"
 
 #include <atomic>
 #include <map>

@@ -1,8 +1,8 @@
 #include "runtime/heap/Limits.h"
 
-#include "runtime/vm/ControlGroup.h"
-#include "runtime/vm/Options.h"
-#include "runtime/vm/Refusal.h"
+#include "runtime/base/Options.h"
+#include "runtime/base/Refusal.h"
+#include "runtime/os/ControlGroup.h"
 
 #include <algorithm>
 #include <sys/resource.h>

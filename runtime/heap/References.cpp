@@ -1,9 +1,9 @@
 #include "runtime/heap/References.h"
 
+#include "runtime/base/Options.h"
 #include "runtime/heap/Sizing.h"
 #include "runtime/heap/Tracer.h"
 #include "runtime/threads/Thread.h"
-#include "runtime/vm/Options.h"
 
 #include <atomic>
 

@@ -1,9 +1,9 @@
 #include "runtime/heap/Roots.h"
 
+#include "runtime/frames/StackRoots.h"
 #include "runtime/heap/LargeObjects.h"
-#include "runtime/interpreter/StackRoots.h"
-#include "runtime/jni/NativeCall.h"
-#include "runtime/threads/Fibers.h"
+#include "runtime/library/jni/NativeCall.h"
+#include "runtime/sync/Fibers.h"
 
 #include <atomic>
 #include <mutex>

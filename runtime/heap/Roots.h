@@ -1,7 +1,7 @@
 // Where a collection starts. All of this needs the world stopped.
 #pragma once
 
-#include "runtime/classes/Unloading.h"
+#include "runtime/linking/Unloading.h"
 
 namespace jaot::heap::roots {
 

@@ -1,7 +1,7 @@
 // What the collector needs to know of an object: its size, its references and where it has moved to.
 #pragma once
 
-#include "runtime/classes/Class.h"
+#include "runtime/model/Class.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "runtime/heap/Sizing.h"
 
 #include "runtime/heap/Limits.h"
-#include "runtime/threads/Futex.h"
+#include "runtime/os/Futex.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::heap {

@@ -1,7 +1,7 @@
 #include "runtime/heap/Tracer.h"
 
+#include "runtime/base/Options.h"
 #include "runtime/heap/Limits.h"
-#include "runtime/vm/Options.h"
 
 namespace jaot::heap {
 namespace {

@@ -1,12 +1,12 @@
 // One thread's share of tracing: it moves the objects in blocks that are being emptied, and marks the rest.
 #pragma once
 
-#include "runtime/classes/Unloading.h"
 #include "runtime/heap/Crew.h"
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Sizing.h"
+#include "runtime/linking/Unloading.h"
 
 #include <mutex>
 

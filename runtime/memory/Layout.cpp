@@ -1,7 +1,7 @@
 #include "runtime/memory/Layout.h"
 
-#include "frontend/Support.h"
-#include "runtime/vm/Refusal.h"
+#include "frontend/support/Support.h"
+#include "runtime/base/Refusal.h"
 
 #include <cerrno>
 #include <cstring>

@@ -1,7 +1,7 @@
 #include "runtime/memory/Metadata.h"
 
+#include "runtime/base/Options.h"
 #include "runtime/memory/FreeRanges.h"
-#include "runtime/vm/Options.h"
 
 #include <algorithm>
 #include <atomic>

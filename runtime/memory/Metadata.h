@@ -2,7 +2,7 @@
 // a string literal, a function or a library.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 #include "runtime/memory/Layout.h"
 
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "runtime/memory/Shelves.h"
 
-#include "runtime/vm/Options.h"
+#include "runtime/base/Options.h"
 
 #include <algorithm>
 #include <array>

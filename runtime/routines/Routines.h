@@ -3,7 +3,7 @@
 // real method then runs, and throws whatever is due.
 #pragma once
 
-#include "runtime/heap/Object.h"
+#include "runtime/model/Object.h"
 
 namespace jaot::routines {
 

@@ -3,9 +3,9 @@
 // A thread writes its `running` and then reads its `pollRequested`; the thread that stops the world does the
 // opposite. All four accesses are sequentially consistent, so at least one side sees the other's write.
 // Where the kernel can run a fence in every thread at once, the rare side asks for that and the common one has none.
-#include "runtime/code/Sampler.h"
+#include "runtime/arch/Processor.h"
+#include "runtime/execution/Sampler.h"
 #include "runtime/threads/ThreadRecord.h"
-#include "runtime/x86_64/Processor.h"
 
 #include <linux/membarrier.h>
 #include <mutex>

@@ -1,13 +1,13 @@
 // The system's side of a thread: its record, its stacks, and attaching it to the VM.
-#include "runtime/code/Sampler.h"
-#include "runtime/jni/NativeCall.h"
+#include "runtime/arch/Processor.h"
+#include "runtime/arch/x86_64/FloatingMode.h"
+#include "runtime/base/Options.h"
+#include "runtime/execution/Sampler.h"
+#include "runtime/library/jni/NativeCall.h"
+#include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Exit.h"
-#include "runtime/threads/JavaThread.h"
-#include "runtime/threads/Signals.h"
 #include "runtime/threads/ThreadRecord.h"
-#include "runtime/vm/Options.h"
-#include "runtime/x86_64/FloatingMode.h"
-#include "runtime/x86_64/Processor.h"
+#include "runtime/vm/Signals.h"
 
 #include <algorithm>
 #include <csignal>

@@ -1,8 +1,8 @@
 // Java threads, which are the system's, and how they stop for the collector.
 #pragma once
 
+#include "runtime/arch/Processor.h"
 #include "runtime/heap/Heap.h"
-#include "runtime/x86_64/Processor.h"
 
 namespace jaot {
 

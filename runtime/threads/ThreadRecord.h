@@ -1,9 +1,9 @@
 // The part of a thread that only this folder sees, and the stub for native calls.
 #pragma once
 
-#include "runtime/threads/Futex.h"
+#include "runtime/arch/Detour.h"
+#include "runtime/os/Futex.h"
 #include "runtime/threads/Statistics.h"
-#include "runtime/x86_64/Detour.h"
 
 namespace jaot {
 

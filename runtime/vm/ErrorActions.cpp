@@ -1,6 +1,6 @@
 #include "runtime/vm/ErrorActions.h"
 
-#include "runtime/jdk/Traits.h"
+#include "runtime/base/ReleaseTraits.h"
 #include "runtime/threads/Thread.h"
 
 #include <atomic>

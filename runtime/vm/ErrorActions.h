@@ -1,7 +1,7 @@
 // What the options ask for when the heap is full, or the process crashes.
 #pragma once
 
-#include "frontend/Support.h"
+#include "frontend/support/Support.h"
 
 namespace jaot::errorActions {
 

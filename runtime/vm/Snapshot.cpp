@@ -1,8 +1,8 @@
 #include "runtime/vm/Snapshot.h"
 
-#include "runtime/Strings.h"
+#include "runtime/base/Refusal.h"
 #include "runtime/code/CompiledCode.h"
-#include "runtime/vm/Refusal.h"
+#include "runtime/java/Strings.h"
 #include "runtime/vm/SnapshotGuard.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "runtime/vm/SnapshotGuard.h"
 
-#include "runtime/Strings.h"
-#include "runtime/jdk/Release.h"
-#include "runtime/vm/Options.h"
+#include "runtime/base/Options.h"
+#include "runtime/java/Strings.h"
+#include "runtime/library/jdk/Release.h"
 
 #include <algorithm>
 

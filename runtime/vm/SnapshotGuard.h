@@ -2,7 +2,7 @@
 // process that sets one of those properties, and has no fix-up for it, boots cold.
 #pragma once
 
-#include "runtime/classes/Class.h"
+#include "runtime/model/Class.h"
 
 namespace jaot {
 

@@ -1,7 +1,7 @@
 // Starting the VM. A process does so once, after it has set `host` and `vmOptions`.
 #pragma once
 
-#include "runtime/vm/Options.h"
+#include "runtime/base/Options.h"
 
 namespace jaot {
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { explain } from "../../explorer/opcodes.js";
 
-const table = readFileSync(new URL("../../frontend/Opcodes.def", import.meta.url), "utf8");
+const table = readFileSync(new URL("../../frontend/bytecode/Opcodes.def", import.meta.url), "utf8");
 const mnemonics = [...table.matchAll(/^OPCODE\(\w+, \w+, "(\w+)"/gm)].map((match) => match[1]);
 assert.equal(mnemonics.length, 202);
 for (const mnemonic of mnemonics) assert.doesNotMatch(explain(mnemonic), /undefined/, mnemonic);

@@ -24,7 +24,7 @@ set(sanitizers -fsanitize=fuzzer,undefined -fno-sanitize=vptr,function -fno-sani
 target_include_directories(fuzz-Translator SYSTEM PRIVATE $<TARGET_PROPERTY:jaot-compiler,INCLUDE_DIRECTORIES>)
 target_compile_definitions(fuzz-Translator PRIVATE JAOT_JDK="${JAOT_JDK}" _GLIBCXX_ASSERTIONS)
 target_compile_options(fuzz-Translator PRIVATE -O1 ${sanitizers})
-target_precompile_headers(fuzz-Translator PRIVATE ${CMAKE_SOURCE_DIR}/codegen/Llvm.h)
+target_precompile_headers(fuzz-Translator PRIVATE ${CMAKE_SOURCE_DIR}/codegen/ir/Llvm.h)
 target_link_libraries(fuzz-Translator PRIVATE jaot-driver-common jaot-runtime
                       $<TARGET_PROPERTY:jaot-compiler,LINK_LIBRARIES>)
 target_link_options(fuzz-Translator PRIVATE ${sanitizers} -no-pie LINKER:-soname=libjvm.so,--export-dynamic)

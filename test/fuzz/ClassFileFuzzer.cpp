@@ -1,6 +1,6 @@
 // The parser, then everything that reads a parsed class: the verifier, the analysis and the null-pointer messages.
-#include "frontend/FrameAnalysis.h"
-#include "frontend/NullPointerMessage.h"
+#include "frontend/analysis/FrameAnalysis.h"
+#include "frontend/analysis/NullPointerMessage.h"
 #include "test/unit/frontend/Library.h"
 
 using namespace jaot;

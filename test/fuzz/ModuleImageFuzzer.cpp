@@ -1,4 +1,4 @@
-#include "frontend/ModuleImage.h"
+#include "frontend/image/ModuleImage.h"
 
 using namespace jaot;
 

@@ -1,11 +1,11 @@
 // Whatever the verifier accepts must become IR that LLVM's verifier accepts. The translator needs a VM, so one runs
 // here.
-#include "codegen/Pipeline.h"
+#include "codegen/pipeline/Pipeline.h"
 #include "driver/setup/Jdk.h"
-#include "runtime/Exceptions.h"
-#include "runtime/classes/Known.h"
-#include "runtime/classes/Loading.h"
-#include "runtime/interpreter/Call.h"
+#include "runtime/java/Call.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/java/Known.h"
+#include "runtime/linking/Loading.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/Vm.h"
 

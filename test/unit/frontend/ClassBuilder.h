@@ -1,7 +1,7 @@
 // Assembles class files for the tests, well-formed or not.
 #pragma once
 
-#include "frontend/Instruction.h"
+#include "frontend/bytecode/Instruction.h"
 
 #include <doctest/doctest.h>
 #include <ostream>

@@ -1,5 +1,5 @@
-#include "frontend/FrameAnalysis.h"
-#include "frontend/NullPointerMessage.h"
+#include "frontend/analysis/FrameAnalysis.h"
+#include "frontend/analysis/NullPointerMessage.h"
 #include "test/unit/frontend/ClassBuilder.h"
 
 namespace jaot::test {

@@ -1,6 +1,6 @@
 #include "test/unit/frontend/Library.h"
 
-#include "frontend/Descriptor.h"
+#include "frontend/classfile/Descriptor.h"
 
 #include <fcntl.h>
 #include <map>

@@ -1,8 +1,8 @@
 // The JDK's classes, as the verifier's oracle for a class under test.
 #pragma once
 
-#include "frontend/ModuleImage.h"
-#include "frontend/Verifier.h"
+#include "frontend/image/ModuleImage.h"
+#include "frontend/verify/Verifier.h"
 
 namespace jaot::test {
 

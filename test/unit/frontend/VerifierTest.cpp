@@ -1,4 +1,4 @@
-#include "frontend/FrameAnalysis.h"
+#include "frontend/analysis/FrameAnalysis.h"
 #include "test/unit/frontend/ClassBuilder.h"
 #include "test/unit/frontend/Library.h"
 

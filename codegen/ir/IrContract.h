@@ -1,0 +1,123 @@
+// What the translator's IR looks like, and what the back end adds to it.
+//
+// A module defines one function; the translator does all inlining. It has no allocas but fixed ones in its entry block.
+//
+// References are `ptr addrspace(271)` everywhere: in phis, fields, arguments and results. One is cast to `ptr` with
+// addrspacecast only to be dereferenced, and never cast back. Loads and stores of references in the heap are atomic
+// (at least unordered), and keep that type, for it is how write barriers find them.
+//
+// A Java call loads `Method::entry` and calls it with `ptr nest %method` first, then the arguments: see `callType`.
+// A call that can throw to a handler is an invoke. Its pad is `landingpad token cleanup`, and finds the exception in
+// `Thread::pendingException`. Every call but a Leaf entrypoint's or an LLVM intrinsic's has a `location`.
+// LLVM may call memcpy, memmove, memset, fmod and fmodf, and no other library function.
+//
+// After the optimiser, which they would only hinder, the back end adds the stack check, a poll in each loop that needs
+// one, write barriers and keep-alives for derived pointers; and it expands the casts and the Operations.
+#pragma once
+
+#include "codegen/ir/Symbols.h"
+#include "runtime/code/Compiler.h"
+#include "runtime/code/Entrypoints.h"
+
+namespace jaot::codegen {
+
+constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
+constexpr unsigned kReferenceSpace = 271;
+/// The current Thread is at address 0 of this space.
+constexpr unsigned kThreadSpace = 256;
+
+inline bool isReference(const llvm::Value* value) {
+  return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() == kReferenceSpace;
+}
+
+/// Calls that stay abstract through the optimiser. An allocation that nothing needs is removed.
+enum class Operation : uint8_t {
+  /// `ref (ptr class, i64 bytes)`: may throw. The object is zero but for its header. LLVM takes that for zero too, so
+  /// the translator stores the class again.
+  NewInstance,
+  /// `ref (ptr class, i64 bytes, i32 length)`: likewise, and it stores the length. The length is not negative, and
+  /// `bytes` is the whole size, a multiple of 8.
+  NewArray,
+  /// `void (ref)`: the object is reachable until here.
+  KeepAlive,
+  /// `void (i32 local, ref)`: the object is reachable until the local is released. It keeps no allocation that could
+  /// otherwise be removed.
+  HoldLocal,
+  /// `void (i32 local)`
+  ReleaseLocal,
+};
+constexpr unsigned kOperationCount = 5;
+
+/// An index into `Bindings::positions`.
+using Position = uint16_t;
+
+/// A check, call or allocation that the translator met in an inspected method. The calls that it became have its
+/// index in `Unit::remarkSites`, plus 1, as their location's column; a check's calls are those of its slow path.
+struct RemarkSite {
+  enum class Kind : uint8_t { NullCheck, BoundsCheck, CastCheck, InitCheck, Call, Allocation };
+  enum class Outcome : uint8_t { Removed, Inlined, Emitted };
+
+  Kind kind;
+  Position position;
+  std::string subject;
+  Outcome outcome = Outcome::Removed;
+  std::string_view detail;
+};
+
+/// One method on its way to machine code. It has an LLVM context of its own, so it can move between threads.
+class Unit {
+public:
+  /// `features` are the target's, as "+avx2,+fma".
+  Unit(const CompileRequest& request, Bindings& bindings, std::string_view features);
+
+  const CompileRequest request;
+  llvm::LLVMContext context;
+  llvm::Module module;
+  Symbols symbols;
+  /// Declared with its attributes, for the translator to fill. It takes the Java arguments, without the `nest` one;
+  /// code for on-stack replacement is `i64 (ptr locals)` and gives a Slot's bits.
+  llvm::Function* function;
+  std::vector<RemarkSite> remarkSites;
+
+  llvm::PointerType* referenceType() { return llvm::PointerType::get(context, kReferenceSpace); }
+  /// How a value is passed: small integers as i32.
+  llvm::Type* valueType(BasicType type);
+  /// The type that `Method::entry` is called with. The call gives its first argument the `nest` attribute.
+  llvm::FunctionType* callType(const Method* method);
+
+  llvm::Function* entrypoint(Entrypoint entrypoint);
+  llvm::Function* operation(Operation operation);
+  /// The address of a member of the current Thread, to be loaded from or stored to.
+  llvm::Constant* threadField(size_t offset);
+
+  /// Position 0 is where the function is entered. A function with too many positions is not compiled.
+  Position position(Method* method, unsigned bci, Position caller = InlineScope::kOutermost);
+  llvm::DebugLoc location(Position position, unsigned column = 0);
+  bool hasTooManyPositions() const { return bindings_.positions.size() >= InlineScope::kOutermost; }
+
+  /// Whether the target has a feature, such as "fma".
+  bool targetHas(std::string_view feature) const;
+
+  /// Null unless the function has asked for it.
+  llvm::Function* declared(Operation operation) const;
+
+private:
+  Bindings& bindings_;
+  std::string_view features_;
+  llvm::DenseMap<std::pair<Method*, uint32_t>, Position> positions_;
+};
+
+/// Marks the declaration of a function that is no safepoint and never looks at the stack.
+constexpr const char* kLeafAttribute = "gc-leaf-function";
+
+/// Marks an alloca that holds nothing across a safepoint. The collector always reads the others.
+constexpr const char* kScratchMetadata = "jaot.scratch";
+
+/// The address of the entrypoint or C library function that a symbol names, or 0.
+uintptr_t runtimeAddressOf(llvm::StringRef symbol);
+
+/// Fills `unit.function` from the bytecode of `unit.request.method`; on failure the method stays bytecode.
+/// It runs in a running VM thread, runs no Java code, and may collect garbage.
+Checked<> translate(Unit& unit);
+
+} // namespace jaot::codegen

@@ -1,0 +1,77 @@
+// The library's entry point.
+#include "codegen/aot/Build.h"
+#include "codegen/inspect/LlvmInspector.h"
+#include "codegen/link/Linker.h"
+#include "codegen/optimize/UserPasses.h"
+#include "codegen/pipeline/Pipeline.h"
+#include "runtime/linking/Metaspace.h"
+#include "runtime/linking/Unloading.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot::codegen {
+namespace {
+
+class LlvmCompiler final : public Compiler {
+public:
+  Checked<CompiledCode*> compile(const CompileRequest& asked) override {
+    CompileRequest request = user_ ? throughOptimizer(asked) : asked;
+    Bindings bindings;
+    std::unique_ptr<Unit> unit = TRY(translateAndKeepAlive(request, bindings));
+    Checked<ObjectCode> object = ObjectCode{};
+    Thread::current().blocking([&] {
+      std::lock_guard guard(pipelineLock_);
+      object = pipeline_->compile(*unit);
+      unit.reset();
+    });
+    Checked<CompiledCode*> code = object.ok() ? link(request, object->bytes, bindings) : object.error();
+    if (user_ && !code.ok()) user_->reportFailure(request.method, code.error());
+    return code;
+  }
+
+  Inspector& inspector() override {
+    if (!inspector_) inspector_ = makeInspector(user_.get());
+    return *inspector_;
+  }
+
+  Checked<> usePasses(const PassChoice& choice) override {
+    user_ = TRY(UserPasses::load(choice));
+    TRY(pipeline_.emplace(host_, user_.get()).optimizer());
+    return {};
+  }
+
+  Checked<BuildStatistics> compileLibrary(const BuildOptions& options) override {
+    return build([] { return planLibrary(); }, options, nullptr);
+  }
+
+  Checked<BuildStatistics> compileProgram(std::span<Class* const> classes, Class* mainClass,
+                                          const BuildOptions& options) override {
+    return build([&] { return planProgram(classes, mainClass, options); }, options, user_.get());
+  }
+
+private:
+  /// Profiles lead the translator to classes that nothing else may keep loaded.
+  Checked<std::unique_ptr<Unit>> translateAndKeepAlive(const CompileRequest& request, Bindings& bindings) {
+    unloading::Pause pause;
+    std::unique_ptr<Unit> unit = TRY(translateMethod(request, bindings, host_));
+    if (!metaspace::hasRoom(metaspace::User::Vm)) return Error{"the metadata space is full"};
+    std::vector<const void*> named;
+    for (const auto& symbol : bindings.targets) named.push_back(reinterpret_cast<void*>(symbol.second.address));
+    for (const InlineScope& position : bindings.positions) named.push_back(position.method);
+    bindings.codeOwner.emplace(unloading::ownerForCode(request.method, named));
+    return unit;
+  }
+
+  Processor host_ = Processor::named("native").take();
+  std::mutex pipelineLock_;
+  std::unique_ptr<UserPasses> user_;
+  std::optional<Pipeline> pipeline_{host_};
+  std::shared_ptr<Inspector> inspector_;
+};
+
+} // namespace
+} // namespace jaot::codegen
+
+extern "C" jaot::Compiler* jaotCompiler() {
+  static auto* compiler = new jaot::codegen::LlvmCompiler;
+  return compiler;
+}

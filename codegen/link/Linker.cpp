@@ -1,0 +1,178 @@
+#include "codegen/link/Linker.h"
+
+#include "codegen/ir/IrContract.h"
+#include "codegen/x86_64/CodeGenerator.h"
+#include "runtime/linking/Loading.h"
+#include "runtime/memory/Shelves.h"
+
+#include <llvm/ExecutionEngine/JITLink/ELF_x86_64.h>
+#include <llvm/ExecutionEngine/JITLink/x86_64.h>
+#include <llvm/ExecutionEngine/Orc/LinkGraphLinkingLayer.h>
+#include <llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h>
+
+namespace jaot::codegen {
+namespace {
+
+namespace jitlink = llvm::jitlink;
+namespace orc = llvm::orc;
+
+/// Lays each method's code and constants together, in the code space. ORC's own managers take two pages and two
+/// mappings for each.
+class PackingMemoryManager : public jitlink::JITLinkMemoryManager {
+public:
+  void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
+                OnAllocatedFunction done) override {
+    llvm::SmallVector<jitlink::Block*> blocks(graph.blocks());
+    std::ranges::sort(blocks, {}, [](jitlink::Block* block) {
+      return std::pair(block->getSection().getName() != ".text", block->getSection().getOrdinal());
+    });
+    size_t size = 0, alignment = 1;
+    for (jitlink::Block* block : blocks) {
+      size = alignUp(size, block->getAlignment()) + block->getSize();
+      alignment = std::max(alignment, block->getAlignment());
+    }
+    std::optional<codeSpace::Allocation> room = codeSpace::allocate(size, alignment);
+    if (!room) return done(llvm::createStringError("the code space is full"));
+    size_t offset = 0;
+    for (jitlink::Block* block : blocks) {
+      offset = alignUp(offset, block->getAlignment());
+      llvm::copy(block->getContent(), room->writable + offset);
+      block->setAddress(orc::ExecutorAddr(room->address + offset));
+      block->setMutableContent({room->writable + offset, block->getSize()});
+      offset += block->getSize();
+    }
+    done(std::make_unique<Placed>());
+  }
+
+  /// Only the runtime knows when no frame can run some code: see `codeSpace::release`.
+  void deallocate(std::vector<FinalizedAlloc> allocations, OnDeallocatedFunction done) override {
+    for (FinalizedAlloc& allocation : allocations) allocation.release();
+    done(llvm::Error::success());
+  }
+
+private:
+  struct Placed : InFlightAlloc {
+    void abandon(OnAbandonedFunction done) override { done(llvm::Error::success()); }
+    void finalize(OnFinalizedFunction done) override { done(FinalizedAlloc(orc::ExecutorAddr(kCodeBase))); }
+  };
+};
+
+struct Session {
+  std::mutex lock;
+  orc::ExecutionSession execution{llvm::cantFail(
+      orc::SelfExecutorProcessControl::Create(nullptr, nullptr, std::make_unique<PackingMemoryManager>()))};
+  orc::LinkGraphLinkingLayer layer{execution};
+  orc::JITDylib& library = execution.createBareJITDylib("java");
+  std::string error;
+
+  Session() {
+    execution.setErrorReporter([this](llvm::Error reported) { error = llvm::toString(std::move(reported)); });
+  }
+};
+
+MetadataOwner* ownerOfCode(const CompileRequest& request, const Bindings& bindings) {
+  return bindings.codeOwner ? bindings.codeOwner->get() : request.method->holder->owner.get();
+}
+
+Checked<uintptr_t> addressOf(llvm::StringRef symbol, const CompileRequest& request, const Bindings& bindings) {
+  Bindings::Target target = bindings.targets.lookup(symbol);
+  if (target.object) {
+    if (request.aheadOfTime && !heap::isInImage(target.object))
+      return Error{concat("'", symbol.str(), "' is not in the image")};
+    heap::pinForCode(target.object, ownerOfCode(request, bindings));
+    return Ref(target.object).bits;
+  }
+  if (uintptr_t address = target.address ? target.address : runtimeAddressOf(symbol)) return address;
+  return Error{concat("it needs '", symbol.str(), "', which the runtime does not have")};
+}
+
+/// Names belong to one module, so they are bound here and not looked up in a library.
+Checked<> bindSymbols(jitlink::LinkGraph& graph, const CompileRequest& request, const Bindings& bindings) {
+  for (jitlink::Block* block : graph.blocks()) {
+    for (jitlink::Edge& edge : block->edges()) {
+      // Everything is within reach of a call, which therefore needs no stub.
+      if (edge.getKind() == jitlink::x86_64::BranchPCRel32) edge.setKind(jitlink::x86_64::PCRel32);
+      jitlink::Symbol& symbol = edge.getTarget();
+      if (symbol.isExternal())
+        graph.makeAbsolute(symbol, orc::ExecutorAddr(TRY(addressOf(*symbol.getName(), request, bindings))));
+    }
+  }
+  return {};
+}
+
+/// Keeps only the positions that calls have, and those that they are inlined at.
+class ScopeTable {
+public:
+  explicit ScopeTable(const Bindings& bindings)
+      : positions_(bindings.positions), indices_(positions_.size(), InlineScope::kOutermost) {}
+
+  uint16_t add(Position position) {
+    if (position == InlineScope::kOutermost) return position;
+    if (indices_[position] == InlineScope::kOutermost) {
+      InlineScope scope = positions_[position];
+      scope.caller = add(scope.caller);
+      indices_[position] = scopes_.size();
+      scopes_.push_back(scope);
+    }
+    return indices_[position];
+  }
+  std::span<const InlineScope> scopes() const { return scopes_; }
+
+private:
+  std::span<const InlineScope> positions_;
+  std::vector<uint16_t> indices_;
+  std::vector<InlineScope> scopes_;
+};
+
+CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph, const Bindings& bindings) {
+  llvm::ArrayRef<char> table = (*graph.findSectionByName(kSiteSection)->blocks().begin())->getContent();
+  SiteTableHeader header{};
+  std::memcpy(&header, table.data(), sizeof header);
+  Bytes liveMaps(reinterpret_cast<const uint8_t*>(table.data()) + sizeof header, header.liveMapBytes);
+  table = table.drop_front(sizeof header + liveMaps.size());
+  std::vector<ReturnSite> sites(table.size() / sizeof(ReturnSite));
+  llvm::copy(table, reinterpret_cast<char*>(sites.data()));
+  ScopeTable scopes(bindings);
+  for (ReturnSite& site : sites) site.scope = scopes.add(site.scope);
+
+  Arena& arena = ownerOfCode(request, bindings)->arena;
+  auto* code = shelved(arena, Shelf::Code).make<CompiledCode>();
+  code->size = (*graph.findSectionByName(".text")->blocks().begin())->getSize();
+  code->method = request.method;
+  code->osrBci = request.osrBci;
+  code->savedRegisters = header.savedRegisters;
+  code->tier = request.tier;
+  code->isHot = request.isHot;
+  code->isAheadOfTime = request.aheadOfTime;
+  code->sites = archive<ReturnSite>(arena, sites);
+  code->liveMaps = {header.firstCell, header.bytesPerMap, archive(arena, liveMaps).data()};
+  code->scopes = archive(arena, scopes.scopes());
+  return code;
+}
+
+} // namespace
+
+Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef object, const Bindings& bindings) {
+  static Session& session = *new Session;
+  std::lock_guard guard(session.lock);
+  auto graph =
+      jitlink::createLinkGraphFromELFObject_x86_64({object, kCodeSymbol}, session.execution.getSymbolStringPool());
+  if (!graph) return Error{llvm::toString(graph.takeError())};
+  TRY(bindSymbols(**graph, request, bindings));
+  CompiledCode* code = describe(request, **graph, bindings);
+
+  orc::ResourceTrackerSP tracker = session.library.createResourceTracker();
+  llvm::cantFail(session.layer.add(tracker, std::move(*graph)));
+  auto symbol = session.execution.lookup({&session.library}, kCodeSymbol);
+  llvm::cantFail(tracker->remove());
+  session.execution.getSymbolStringPool()->clearDeadEntries();
+  if (!symbol) {
+    llvm::consumeError(symbol.takeError());
+    return Error{session.error};
+  }
+  code->start = symbol->getAddress().getValue();
+  codeSpace::add(code);
+  return code;
+}
+
+} // namespace jaot::codegen

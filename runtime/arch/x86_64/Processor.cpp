@@ -1,0 +1,38 @@
+#include "runtime/arch/Processor.h"
+
+#include "frontend/support/Support.h"
+
+#include <asm/prctl.h>
+#include <new>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+namespace jaot::processor {
+
+void setThreadRegister(void* thread) {
+  if (syscall(SYS_arch_prctl, ARCH_SET_GS, thread) != 0) fatal("the system refuses to set the base of %gs");
+}
+
+[[gnu::naked]] void exchangeStack(void** /*pointer*/) {
+  asm(R"(
+    push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
+    mov (%rdi), %rax; mov %rsp, (%rdi); mov %rax, %rsp
+    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
+    ret)");
+}
+
+void* newStack(void* base, void (*body)()) {
+  struct Start {
+    uint64_t savedRegisters[6];
+    void (*body)();
+    uintptr_t returnAddress;
+  };
+  return new (static_cast<Start*>(base) - 1) Start{.body = body};
+}
+
+uintptr_t programCounterOf(const void* signalContext) {
+  return static_cast<const ucontext_t*>(signalContext)->uc_mcontext.gregs[REG_RIP];
+}
+
+} // namespace jaot::processor

@@ -1,0 +1,27 @@
+#include "runtime/arch/x86_64/SystemVCall.h"
+
+#include <bit>
+#include <cstring>
+
+namespace jaot {
+
+template <unsigned Words>
+[[clang::no_sanitize("function"), gnu::noinline]] SystemVCall::Returned
+SystemVCall::callWithStack(void* function) const {
+  struct Stack {
+    uint64_t words[Words];
+  } stack;
+  std::memcpy(stack.words, stack_, sizeof stack);
+  using Function = Returned (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, double, double, double,
+                                double, double, double, double, double, Stack);
+  auto vector = [&](unsigned index) { return std::bit_cast<double>(floatings_[index]); };
+  return reinterpret_cast<Function>(function)(integers_[0], integers_[1], integers_[2], integers_[3], integers_[4],
+                                              integers_[5], vector(0), vector(1), vector(2), vector(3), vector(4),
+                                              vector(5), vector(6), vector(7), stack);
+}
+
+SystemVCall::Returned SystemVCall::call(void* function) const {
+  return stackCount_ <= kUsualWords ? callWithStack<kUsualWords>(function) : callWithStack<kStackWords>(function);
+}
+
+} // namespace jaot

@@ -1,0 +1,104 @@
+// How this process's VM is set up. None of it is saved in a snapshot.
+#pragma once
+
+#include "frontend/support/Support.h"
+
+#include <vector>
+
+namespace jaot {
+
+class Compiler;
+
+enum class ExecutionMode : uint8_t { Mixed, InterpretOnly, CompileFirst };
+
+/// One -ea or -da option.
+struct AssertionRule {
+  /// A dotted class name, a package followed by "...", or empty for every application class.
+  std::string pattern;
+  bool enabled;
+};
+
+struct VmOptions {
+  /// In order; a later one wins. The launcher's own (java.class.path, sun.java.command, jdk.module.*) are among them.
+  std::vector<std::pair<std::string, std::string>> properties;
+  /// The options as they were typed, for the management interface.
+  std::vector<std::string> arguments;
+  std::vector<AssertionRule> assertions;
+  bool systemAssertions = false;
+  /// 0 chooses by the machine's memory.
+  size_t maxHeapBytes = 0;
+  /// The part of that memory that is then chosen; 0 for the usual quarter.
+  double maxHeapPercentage = 0;
+  /// The same for a machine with little memory; 0 for the usual half.
+  double smallHeapPercentage = 0;
+  /// -Xms, in bytes or as a part of the memory.
+  size_t initialHeapBytes = 0;
+  double initialHeapPercentage = 0;
+  /// The memory that those parts are taken of; 0 asks the system.
+  size_t memoryBytes = 0;
+  /// 0 for as much as the metadata space holds.
+  size_t maxMetadataBytes = 0;
+  /// Whether a control group's limits count as the machine's memory and processors.
+  bool followsControlGroup = true;
+  size_t stackBytes = size_t{1} << 20;
+  /// 0 asks the system.
+  unsigned processorCount = 0;
+  /// The most threads that one collection may use; 0 for one on each processor.
+  unsigned collectorThreads = 0;
+  ExecutionMode mode = ExecutionMode::Mixed;
+  /// Every compilation gives hot code, and a method that fails to compile is fatal.
+  bool forcesHotCode = false;
+  bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
+  bool verboseClass = false, verboseGc = false, printCompilation = false;
+  bool ignoresExplicitGc = false, unloadsClasses = true;
+  /// How long an unused soft reference is kept, for each free megabyte of the heap.
+  uint32_t softMillisecondsPerMiB = 1000;
+  /// True under -Xrs, which leaves HUP, INT, TERM and QUIT as the process found them.
+  bool reducesSignalUsage = false;
+  bool raisesFileLimit = true, checksJni = false;
+  bool exitsOnOutOfMemory = false, crashesOnOutOfMemory = false, wantsHeapDump = false, dumpsCore = true;
+  /// For the shell, with semicolons between them. In these and in the path, %p stands for the process's number.
+  std::string outOfMemoryCommands, crashCommands;
+  /// Where a copy of a crash's report goes; empty for nowhere.
+  std::string crashReportPath;
+  /// Where to save a profile of the run; empty for nowhere.
+  std::string profilePath;
+  /// Collect after every so many allocations; 0 for never.
+  unsigned gcStressInterval = 0;
+  /// Check the whole heap around each collection.
+  bool verifyHeap = false;
+};
+
+/// What the program around the VM gives it: `jaot` a JDK on disk, and an executable the one that it carries.
+struct Host {
+  std::string javaHome;
+  /// The JDK's release: 17, 21 and so on.
+  unsigned release = 17;
+  /// The JDK's lib/modules, mapped.
+  Bytes moduleImage;
+  /// Null unless that is packed: see ModuleImage::Unpacker.
+  bool (*unpackModules)(Bytes part) = nullptr;
+  /// Told when the boot loader is asked for a class of the JDK, in a module that it does not have.
+  void (*missedModule)(std::string_view name) = [](std::string_view) {};
+  /// Given the address of a memory fault, in a signal handler. True if the access can now succeed.
+  bool (*mendFault)(const void* address) = [](const void*) { return false; };
+  /// How much of the snapshot's code the system mapped with the program, where debuggers can see it.
+  size_t mappedCodeBytes = 0;
+  /// dlopen, for any native library. Null with `dlerror` set on failure.
+  void* (*openLibrary)(const char* path) = nullptr;
+  /// Loads the compiler's library. Null, or giving null, where there is none.
+  Compiler* (*loadCompiler)() = nullptr;
+  /// Tells the user something that the class library would not.
+  void (*advise)(std::string_view text) = [](std::string_view) {};
+  /// Called by a VM thread after the shutdown hooks.
+  std::vector<void (*)()> beforeExit;
+  /// Where compiled code may be cached; empty for nowhere.
+  std::string codeCacheFolder;
+};
+
+inline VmOptions vmOptions;
+inline Host host;
+/// True while the VM runs in order to be saved. Nothing particular to this process may then reach Java code.
+inline constinit bool makingSnapshot = false;
+
+} // namespace jaot

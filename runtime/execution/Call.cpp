@@ -1,0 +1,69 @@
+#include "runtime/java/Call.h"
+
+#include "runtime/code/Entrypoints.h"
+#include "runtime/execution/Interpreter.h"
+#include "runtime/execution/Transitions.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/java/MemberName.h"
+#include "runtime/library/jni/NativeCall.h"
+#include "runtime/linking/Lookup.h"
+#include "runtime/sync/Monitor.h"
+
+namespace jaot {
+namespace {
+
+Result<Slot> invokeNative(Thread& thread, Method* method, const Slot* arguments) {
+  Object* lock = !method->isSynchronized() ? nullptr
+                 : method->isStatic()      ? method->holder->mirror()
+                                           : arguments[0].as<Object*>();
+  NativeFrame frame{{thread.topFrame, FrameRecord::Kind::Native}, method, arguments, lock, nullptr};
+  thread.topFrame = &frame;
+  if (lock) monitor::enter(lock);
+  Result<Slot> result = callOnCleanStack(method, arguments, callNative, &frame.stackPointer);
+  frame.stackPointer = nullptr;
+  if (lock && !monitor::exit(lock).ok()) result = Thrown{};
+  Thread::current().topFrame = frame.caller;
+  return result;
+}
+
+} // namespace
+
+Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments) {
+  if (intrinsic->kind == MethodKind::InvokeBasic) return methodOfHandle(arguments[0].as<Object*>());
+  Method* target = methodOfMemberName(arguments[intrinsic->argumentSlots - 1].as<Object*>());
+  if (intrinsic->kind == MethodKind::LinkToStatic) return target;
+  auto* receiver = arguments[0].as<Object*>();
+  if (!receiver) return throwNullPointer();
+  if (intrinsic->kind == MethodKind::LinkToSpecial) return target;
+  if (!receiver->klass->isSubtypeOf(target->holder)) return throwNotImplemented(receiver->klass, target->holder);
+  return selectMethod(receiver->klass, target);
+}
+
+[[gnu::noinline]] Result<Slot> invoke(Method* method, const Slot* arguments) {
+  // The references that the callers hold in registers must lie above the record.
+  __builtin_unwind_init();
+  Thread& thread = Thread::current();
+  FrameRecord entry{thread.topFrame, FrameRecord::Kind::Entry};
+  thread.topFrame = &entry;
+  ++thread.pins.nativeCalls;
+  Result<Slot> result = invokeFromJava(method, arguments);
+  --thread.pins.nativeCalls;
+  thread.topFrame = entry.caller;
+  return result;
+}
+
+Result<Slot> invokeFromJava(Method* method, const Slot* arguments) {
+  Thread& thread = Thread::current();
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < thread.realStackLimit) return throwStackOverflow();
+  if (method->entry != interpreterEntry()) return callCompiled(method, arguments);
+  switch (method->kind) {
+  case MethodKind::Bytecode: return interpret(method, arguments);
+  case MethodKind::Native: return invokeNative(thread, method, arguments);
+  case MethodKind::Abstract:
+  case MethodKind::ConflictingDefaults:
+  case MethodKind::Inaccessible: return throwFailedSelection(method, arguments[0].as<Object*>()->klass);
+  default: return invokeFromJava(TRY(intrinsicTarget(method, arguments)), arguments);
+  }
+}
+
+} // namespace jaot

@@ -1,0 +1,150 @@
+#include "runtime/code/Entrypoints.h"
+
+#include "runtime/execution/Interpreter.h"
+#include "runtime/execution/Jit.h"
+#include "runtime/execution/Transitions.h"
+#include "runtime/heap/Copying.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/library/foreign/Downcalls.h"
+#include "runtime/linking/Initialization.h"
+#include "runtime/linking/Lookup.h"
+#include "runtime/routines/Routines.h"
+#include "runtime/sync/Monitor.h"
+#include "runtime/threads/AccessFaults.h"
+
+#include <cmath>
+#include <sys/mman.h>
+
+namespace jaot {
+namespace {
+
+/// The functions behind Entrypoints.def, under the same names.
+namespace entry {
+
+constexpr auto poll = writePollStub;
+
+Result<> checkStack() {
+  Thread& thread = Thread::current();
+  if (reinterpret_cast<uintptr_t>(thread.topFrame) < thread.realStackLimit) return throwStackOverflow();
+  thread.poll();
+  return accessFaults::deliver();
+}
+
+Thrown throwException(Ref exception) {
+  return exception.bits ? throwObject(exception.get()) : jaot::throwNullPointer();
+}
+using jaot::throwNullPointer, jaot::throwDivisionByZero, jaot::throwIndexOutOfBounds, jaot::throwNegativeArraySize;
+Thrown throwClassCast(Ref object, Class* wanted) { return jaot::throwClassCast(object.get()->klass, wanted); }
+Thrown throwArrayStore(Ref value) { return jaot::throwArrayStore(value.get()->klass); }
+Thrown throwNotImplemented(Ref receiver, Class* interface) {
+  return jaot::throwNotImplemented(receiver.get()->klass, interface);
+}
+
+using jaot::initializeClass;
+constexpr auto linkCallSite = resolveCallSite;
+Result<CallSite*> linkPolymorphic(Class* from, unsigned index) {
+  return TRY(resolveCall(from, index, Use::InvokeVirtual)).site;
+}
+constexpr auto loadConstant = resolveConstant;
+
+Result<Slot> resumeInInterpreter(Method* method, unsigned bci, const Slot* slots, unsigned operandCount,
+                                 uint64_t unsetLocals) {
+  auto* exit = static_cast<ExitFrame*>(Thread::current().topFrame);
+  jit::countExit(findReturnSite(exit->link.returnAddress).code, method, bci);
+  exit->isReplaced = true;
+  return resume(method, bci, slots, operandCount, unsetLocals);
+}
+
+using heap::allocateInstance, heap::allocateArray;
+Result<Array*> allocateMultiArray(Class* arrayClass, uint32_t dimensions, const int32_t* lengths) {
+  return jaot::allocateMultiArray(arrayClass, {lengths, dimensions});
+}
+Result<> registerFinalizer(Ref object) { return jaot::registerFinalizer(object.get()); }
+Result<Object*> cloneObject(Ref object) { return heap::clone(object.get()); }
+
+void monitorEnter(Ref object) { monitor::enterFromJava(object.get()); }
+Result<> monitorExit(Ref object) { return monitor::exit(object.get()); }
+
+Result<Slot> downcall(Ref entryPoint, ForeignFrame* frame) { return Slot{foreign::downcall(entryPoint.get(), *frame)}; }
+
+int32_t isSubtype(Class* klass, Class* supertype) { return klass->isSubtypeOf(supertype); }
+int32_t identityHash(Ref object) { return heap::identityHash(object.get()); }
+constexpr auto copyBytes = heap::copyValues;
+constexpr auto fillBytes = heap::fillValues;
+using heap::copyReferences;
+
+int32_t tryArrayCopy(Ref source, int32_t sourceIndex, Ref target, int32_t targetIndex, int32_t count) {
+  auto *from = static_cast<Array*>(source.get()), *to = static_cast<Array*>(target.get());
+  if (!from || !to || !to->klass->isArray() || !from->klass->isSubtypeOf(to->klass)) return false;
+  if ((sourceIndex | targetIndex | count) < 0 || count > from->length - sourceIndex || count > to->length - targetIndex)
+    return false;
+  size_t size = size_t{1} << to->klass->elementShift;
+  if (to->klass->kind == ClassKind::ObjectArray)
+    copyReferences(to->data<Ref>() + targetIndex, from->data<Ref>() + sourceIndex, count);
+  else
+    heap::copyValues(to->data<char>() + targetIndex * size, from->data<char>() + sourceIndex * size, count * size);
+  return true;
+}
+
+float remainderFloat(float left, float right) { return std::fmod(left, right); }
+
+double remainderDouble(double left, double right) {
+  // Script engines keep integers in doubles, and the C library divides bit by bit.
+  constexpr double kLargest = INT32_MAX;
+  bool areIntegers = std::fabs(left) <= kLargest && std::fabs(right) <= kLargest && right != 0 &&
+                     static_cast<int32_t>(left) == left && static_cast<int32_t>(right) == right;
+  return areIntegers ? std::copysign(static_cast<int32_t>(left) % static_cast<int32_t>(right), left)
+                     : std::fmod(left, right);
+}
+
+using namespace routines;
+
+} // namespace entry
+
+ExitResult exitResult(Thrown /*thrown*/) { return {0, true}; }
+ExitResult exitResult(Result<> result) { return {0, !result.ok()}; }
+ExitResult exitResult(Result<Slot> result) { return {result->bits, !result.ok()}; }
+template <class T> ExitResult exitResult(Result<T*> result) {
+  if constexpr (std::is_base_of_v<Object, T>)
+    return {Ref(*result).bits, !result.ok()};
+  else
+    return {reinterpret_cast<uintptr_t>(*result), !result.ok()};
+}
+
+template <auto Function, class R, class... Parameters> ExitResult adapted(Parameters... arguments) {
+  if constexpr (std::is_void_v<R>)
+    return Function(arguments...), ExitResult{};
+  else
+    return exitResult(Function(arguments...));
+}
+
+template <auto Function, class R, class... Parameters> void writeAdapted(uint8_t* at,
+                                                                         R (* /*signature*/)(Parameters...)) {
+  writeExitStub(at, reinterpret_cast<const void*>(&adapted<Function, R, Parameters...>));
+}
+
+template <EntrypointKind Kind, auto Function> void write(Entrypoint entrypoint) {
+  auto* at = reinterpret_cast<uint8_t*>(addressOf(entrypoint));
+  if constexpr (Kind == EntrypointKind::Polls)
+    Function(at);
+  else if constexpr (Kind <= EntrypointKind::Leaf)
+    writeLeafStub(at, reinterpret_cast<const void*>(Function));
+  else
+    writeAdapted<Function>(at, Function);
+}
+
+} // namespace
+
+void installEntrypoints() {
+  reserveSpace(kEntrypointBase, kPageSize, PROT_READ | PROT_WRITE);
+  writeInterpreterStub(reinterpret_cast<uint8_t*>(interpreterEntry()));
+  writeNativeCallStub(reinterpret_cast<uint8_t*>(nativeCallEntry()));
+#define ENTRYPOINT(name, kind, ...)                                                                                    \
+  static_assert(addressOf(Entrypoint::name) < nativeCallEntry());                                                      \
+  write<EntrypointKind::kind, entry::name>(Entrypoint::name);
+#include "runtime/code/Entrypoints.def"
+  if (mprotect(reinterpret_cast<void*>(kEntrypointBase), kPageSize, PROT_READ | PROT_EXEC) != 0)
+    fatal("cannot make the entrypoints executable");
+}
+
+} // namespace jaot

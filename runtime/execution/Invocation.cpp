@@ -1,0 +1,392 @@
+// Frames being pushed and popped: calls, returns, exceptions, and moves to and from compiled code.
+#include "runtime/base/Options.h"
+#include "runtime/code/Entrypoints.h"
+#include "runtime/execution/Handlers.h"
+#include "runtime/execution/Jit.h"
+#include "runtime/execution/Observer.h"
+#include "runtime/execution/Transitions.h"
+#include "runtime/java/Call.h"
+#include "runtime/linking/Lookup.h"
+#include "runtime/sync/Monitor.h"
+#include "runtime/vm/SnapshotGuard.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace jaot {
+namespace interpreter {
+namespace {
+
+// A call passes through several handlers. Once the frame is saved, `top` carries the callee and `sp` its last argument.
+Slot asOperand(Method* callee) { return {reinterpret_cast<uintptr_t>(callee)}; }
+Method* calleeIn(Slot top) { return reinterpret_cast<Method*>(top.bits); }
+
+unsigned invokeLength(const uint8_t* pc) { return Opcode{*pc} >= Opcode::invokeinterface ? 5 : 3; }
+
+[[gnu::always_inline]] InterpretedFrame* pushFrame(Thread& thread, Method* method, Slot* locals, unsigned filled,
+                                                   const uint8_t* returnAddress) {
+  // Stale references in unset locals would keep garbage alive. The volatile store stops this becoming a call of memset.
+  for (unsigned i = filled; i < method->code.maxLocals; ++i) *static_cast<volatile uint64_t*>(&locals[i].bits) = 0;
+  auto* frame = reinterpret_cast<InterpretedFrame*>(locals + method->code.maxLocals);
+  *frame = {{thread.topFrame, FrameRecord::Kind::Interpreted},
+            {},
+            method,
+            method->holder->entries,
+            locals,
+            returnAddress,
+            method->code.bytecode,
+            frame->stackBottom()};
+  thread.topFrame = frame;
+  if (Profile* profile = method->profile) addToCount(profile->calls);
+  return frame;
+}
+
+bool fits(const Thread& thread, Slot* locals, const Method* method) {
+  return InterpretedFrame::endFor(locals, method) <= thread.interpreterStackEnd;
+}
+
+bool warmsUp(Method* method) { return (method->heat += jit::kCallHeat) >= jit::heatThreshold; }
+
+void reportHotCall(Method* method, const Slot* arguments) {
+  if (makingSnapshot)
+    observeSnapshotCall(method, arguments);
+  else
+    jit::methodIsHot(method);
+}
+
+/// Starts a frame whose method needs its lock, or whose thread should poll.
+[[gnu::noinline]] HANDLER(startAttentively) {
+  Thread& thread = Thread::current();
+  if (thread.pollRequested) thread.poll();
+  if (Method* method = frame->method; method->isSynchronized()) {
+    frame->lock = method->isStatic() ? method->holder->mirror() : locals[0].as<Object*>();
+    monitor::enterFromJava(frame->lock.get());
+  }
+  NEXT(0);
+}
+
+HANDLER(enterCallee) {
+  Thread& thread = Thread::current();
+  Method* callee = calleeIn(top);
+  locals = sp + 1 - callee->argumentSlots;
+  frame = pushFrame(thread, callee, locals, callee->argumentSlots, pc + invokeLength(pc));
+  pc = frame->pc;
+  sp = frame->sp;
+  pool = frame->pool;
+  top = {};
+  if (callee->isSynchronized() || thread.pollRequested) [[unlikely]]
+    GO(startAttentively);
+  NEXT(0);
+}
+
+/// The arguments become the callee's, which may let go of them long before it returns.
+Result<Slot> handToCompiled(InterpretedFrame* frame, Method* callee, Slot* arguments) {
+  if (reinterpret_cast<uintptr_t>(processor::stackPointer()) < Thread::current().realStackLimit)
+    return throwStackOverflow();
+  frame->sp = arguments - 1;
+  return callCompiled(callee, arguments);
+}
+
+/// Calls whatever is not simply more bytecode to interpret.
+[[gnu::noinline]] HANDLER(callInGeneral) {
+  Method* callee = calleeIn(top);
+  Slot* arguments = sp + 1 - callee->argumentSlots;
+  while (callee->kind >= MethodKind::InvokeBasic) callee = CHECK(intrinsicTarget(callee, arguments));
+  if (const Profile* profile = frame->method->profile; profile && callee->compiled && !callee->profile)
+    jit::noteCallOfCompiled(callee, profile->callAt(frame->bci()).count);
+  if (callee->kind == MethodKind::Bytecode && callee->entry == interpreterEntry()) {
+    if (!fits(Thread::current(), arguments, callee)) CHECK(Result<>(throwStackOverflow()));
+    if (warmsUp(callee)) reportHotCall(callee, arguments);
+    sp = arguments + callee->argumentSlots - 1;
+    top = asOperand(callee);
+    if (callee->entry == interpreterEntry()) GO(enterCallee);
+  }
+  if (Observer* observer = currentObserver) observer->callOut(*frame, callee);
+  Slot result = CHECK(callee->entry == interpreterEntry() ? invokeFromJava(callee, arguments)
+                                                          : handToCompiled(frame, callee, arguments));
+  sp = arguments - 1 + slotCount(callee->returnType);
+  top = callee->returnType == BasicType::Void ? *sp : result;
+  NEXT(invokeLength(pc));
+}
+
+#define CALL(method)                                                                                                   \
+  do {                                                                                                                 \
+    Method* callee = (method);                                                                                         \
+    top = asOperand(callee);                                                                                           \
+    countOutcome(frame, pc, 0);                                                                                        \
+    if (callee->kind != MethodKind::Bytecode || callee->entry != interpreterEntry() ||                                 \
+        !fits(Thread::current(), sp + 1, callee) || warmsUp(callee)) [[unlikely]]                                      \
+      GO(callInGeneral);                                                                                               \
+    GO(enterCallee);                                                                                                   \
+  } while (false)
+
+/// Pushes the appendix, which the frame then counts among its operands.
+Method* throughSite(const CallSite& site, InterpretedFrame* frame, Slot*& sp) {
+  if (Object* appendix = site.appendix.get()) *++sp = Slot::of(appendix);
+  frame->sp = sp;
+  return site.invoker;
+}
+
+Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - method->argumentSlots)->as<Object*>(); }
+
+[[gnu::always_inline]] Method* selectAndNote(InterpretedFrame* frame, Class* klass, Method* resolved) {
+  Method* selected = selectMethod(klass, resolved);
+  if (Profile* profile = frame->method->profile) {
+    CallProfile& call = profile->callAt(frame->bci());
+    call.addReceiver(klass);
+    call.addSelected(selected);
+  }
+  return selected;
+}
+
+/// Resolves and dispatches in full, and marks the entry so that later calls need not.
+[[gnu::noinline]] Result<Method*> resolveAndSelect(InterpretedFrame* frame, Use use) {
+  unsigned index = operand16(frame->pc);
+  PoolEntry& entry = frame->pool[index];
+  CallTarget target = TRY(resolveCall(frame->method->holder, index, use));
+  Method* method = target.method;
+  if (target.site) {
+    markReady(entry, use, kIrregularCall | kLinkedPolymorphicCall);
+    return nullptr;
+  }
+  if (use == Use::InvokeStatic) {
+    TRY(initializeClass(method->holder));
+    if (method->holder->isInitialized()) markReady(entry, use);
+    return method;
+  }
+  bool isRegular = use == Use::InvokeInterface ? target.dispatch == CallTarget::Dispatch::Interface
+                                               : method == entry.as<Method>() && !target.requiredInterface;
+  markReady(entry, use, isRegular ? 0 : kIrregularCall);
+  Object* receiver = receiverOf(method, frame->sp);
+  if (!receiver) return throwNullPointer();
+  if (target.requiredInterface && !receiver->klass->isSubtypeOf(target.requiredInterface))
+    return throwNotImplemented(receiver->klass, target.requiredInterface);
+  return target.dispatch == CallTarget::Dispatch::Direct ? method : selectAndNote(frame, receiver->klass, method);
+}
+
+template <Use Kind> [[gnu::noinline]] HANDLER(invokeSlowly) {
+  PoolEntry& entry = pool[operand16(pc)];
+  if (!(entry.readyUses & kLinkedPolymorphicCall))
+    if (Method* selected = CHECK(resolveAndSelect(frame, Kind))) CALL(selected);
+  const CallSite& site = *entry.as<CallSite>();
+  if (!receiverOf(site.invoker, sp + (site.appendix.get() ? 1 : 0))) GO(raiseNullPointer);
+  CALL(throughSite(site, frame, sp));
+}
+
+bool isPlainCall(const PoolEntry& entry, Use use) {
+  uint16_t bit = 1 << static_cast<unsigned>(use);
+  return (entry.readyUses & (bit | kIrregularCall)) == bit;
+}
+
+[[gnu::noinline]] HANDLER(linkAndInvokeDynamic) {
+  const CallSite* site = CHECK(resolveCallSite(frame->method, frame->bci()));
+  CALL(throughSite(*site, frame, sp));
+}
+
+/// Hands `top` to the caller.
+HANDLER(popFrame) {
+  Thread::current().topFrame = frame->caller;
+  pc = frame->returnAddress;
+  if (!pc) return top;
+  BasicType type = frame->method->returnType;
+  sp = locals - 1 + slotCount(type);
+  if (type == BasicType::Void) top = *sp;
+  frame = static_cast<InterpretedFrame*>(frame->caller);
+  locals = frame->locals;
+  pool = frame->pool;
+  NEXT(0);
+}
+
+/// Completes the frame abruptly. An illegal monitor state replaces the pending exception.
+[[gnu::noinline]] HANDLER(abandonFrame) {
+  if (Object* lock = frame->lock.get()) {
+    Object* exception = takePendingException();
+    if (monitor::exit(lock).ok()) Thread::current().pendingException = exception;
+  }
+  if (Observer* observer = currentObserver) observer->abandon(*frame);
+  Thread::current().topFrame = frame->caller;
+  if (!frame->returnAddress) return {};
+  frame = static_cast<InterpretedFrame*>(frame->caller);
+  GO(dispatchException);
+}
+
+[[gnu::noinline]] HANDLER(unlockAndReturn) {
+  SAVE();
+  if (!monitor::exit(std::exchange(frame->lock, {}).get()).ok()) GO(abandonFrame);
+  GO(popFrame);
+}
+
+/// Only Object's constructor comes here.
+[[gnu::noinline]] HANDLER(registerAndReturn) {
+  SAVE();
+  CHECK(registerFinalizer(locals[0].as<Object*>()));
+  GO(popFrame);
+}
+
+HandlerMatch matchHandler(InterpretedFrame* frame, ExceptionHandler handler) {
+  if (frame->bci() < handler.start || frame->bci() >= handler.end) return HandlerMatch::OutOfRange;
+  if (!handler.catchType) return HandlerMatch::Catches;
+  Object* exception = takePendingException();
+  Result<Class*> caught = resolveClass(frame->method->holder, handler.catchType);
+  // A catch type that fails to resolve throws in its turn, and the search goes on for that error.
+  if (!caught.ok()) return HandlerMatch::UnresolvableType;
+  Thread::current().pendingException = exception;
+  return exception->klass->isSubtypeOf(*caught) ? HandlerMatch::Catches : HandlerMatch::OtherType;
+}
+
+/// The offset of the handler for the pending exception, or -1 (JVMS §2.10).
+[[gnu::noinline]] int findHandler(InterpretedFrame* frame) {
+  const Code& code = frame->method->code;
+  Observer* observer = currentObserver;
+  if (observer) observer->search(*frame);
+  for (unsigned i = 0; i < code.handlerCount; ++i) {
+    ExceptionHandler handler = code.handler(i);
+    HandlerMatch match = matchHandler(frame, handler);
+    if (observer) observer->tryHandler(*frame, handler, match);
+    if (match == HandlerMatch::Catches) return handler.handler;
+  }
+  return -1;
+}
+
+[[gnu::noinline]] Result<Slot> run(Handler first, InterpretedFrame* frame) {
+  FrameRecord start{frame->caller, FrameRecord::Kind::Interpreter};
+  frame->caller = &start;
+  Slot result = first(frame->pc, frame->sp, frame->locals, frame, *frame->sp, frame->pool);
+  Thread& thread = Thread::current();
+  thread.topFrame = start.caller;
+  if (thread.pendingException.bits) return Thrown{};
+  return result;
+}
+
+} // namespace
+
+HANDLER(invokeStatic) {
+  SAVE();
+  const PoolEntry& entry = pool[operand16(pc)];
+  if (!isPlainCall(entry, Use::InvokeStatic)) [[unlikely]]
+    GO(invokeSlowly<Use::InvokeStatic>);
+  CALL(entry.as<Method>());
+}
+
+HANDLER(invokeSpecial) {
+  SAVE();
+  const PoolEntry& entry = pool[operand16(pc)];
+  if (!isPlainCall(entry, Use::InvokeSpecial)) [[unlikely]]
+    GO(invokeSlowly<Use::InvokeSpecial>);
+  if (!receiverOf(entry.as<Method>(), sp)) [[unlikely]]
+    GO(raiseNullPointer);
+  CALL(entry.as<Method>());
+}
+
+HANDLER(invokeVirtual) {
+  SAVE();
+  PoolEntry& entry = pool[operand16(pc)];
+  if (!isPlainCall(entry, Use::InvokeVirtual)) [[unlikely]]
+    GO(invokeSlowly<Use::InvokeVirtual>);
+  Object* receiver = receiverOf(entry.as<Method>(), sp);
+  if (!receiver) [[unlikely]]
+    GO(raiseNullPointer);
+  CALL(selectAndNote(frame, receiver->klass, entry.as<Method>()));
+}
+
+HANDLER(invokeInterface) {
+  SAVE();
+  PoolEntry& entry = pool[operand16(pc)];
+  if (!isPlainCall(entry, Use::InvokeInterface)) [[unlikely]]
+    GO(invokeSlowly<Use::InvokeInterface>);
+  Object* receiver = receiverOf(entry.as<Method>(), sp);
+  auto* referenced = pool[frame->method->holder->pool.first(operand16(pc))].as<Class>();
+  if (!receiver || receiver->klass->interfaceEntry(referenced).interface != referenced) [[unlikely]]
+    GO(invokeSlowly<Use::InvokeInterface>);
+  CALL(selectAndNote(frame, receiver->klass, entry.as<Method>()));
+}
+
+HANDLER(invokeDynamic) {
+  SAVE();
+  GO(linkAndInvokeDynamic);
+}
+
+HANDLER(returnValue) {
+  if (frame->lock.bits) [[unlikely]]
+    GO(unlockAndReturn);
+  GO(popFrame);
+}
+
+HANDLER(returnInt) {
+  BasicType type = frame->method->returnType;
+  if (type == BasicType::Boolean)
+    top.bits &= 1;
+  else if (type == BasicType::Byte)
+    top = Slot::of(top.as<int8_t>());
+  else if (type == BasicType::Char)
+    top = Slot::of(top.as<uint16_t>());
+  else if (type == BasicType::Short)
+    top = Slot::of(top.as<int16_t>());
+  GO(returnValue);
+}
+
+HANDLER(returnVoid) {
+  const Method* method = frame->method;
+  if (method->isConstructor && !method->holder->super && locals[0].as<Object*>()->klass->hasFinalizer) [[unlikely]]
+    GO(registerAndReturn);
+  GO(returnValue);
+}
+
+HANDLER(dispatchException) {
+  frame->sp = frame->stackBottom();
+  int handler = findHandler(frame);
+  if (handler < 0) GO(abandonFrame);
+  pc = frame->method->code.bytecode;
+  locals = frame->locals;
+  pool = frame->pool;
+  sp = frame->stackBottom() + 1;
+  top = Slot::of(takePendingException());
+  NEXT(handler);
+}
+
+HANDLER(attendToLoop) {
+  SAVE();
+  Thread& thread = Thread::current();
+  if (thread.pollRequested) thread.poll();
+  bool mayMove = frame->method->heat >= jit::heatThreshold && sp == frame->stackBottom() && !makingSnapshot;
+  CompiledCode* code = mayMove ? jit::loopIsHot(frame->method, frame->bci()) : nullptr;
+  if (!code) NEXT(0);
+  frame->isReplaced = true;
+  top = {reinterpret_cast<uint64_t (*)(Slot*)>(code->start)(locals)};
+  if (Thread::current().pendingException.bits) GO(abandonFrame);
+  GO(returnValue);
+}
+
+} // namespace interpreter
+
+Result<Slot> interpret(Method* method, const Slot* arguments) {
+  using namespace interpreter;
+  if (warmsUp(method)) {
+    reportHotCall(method, arguments);
+    if (method->entry != interpreterEntry()) return invokeFromJava(method, arguments);
+  }
+  Thread& thread = Thread::current();
+  Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);
+  if (!fits(thread, locals, method)) return throwStackOverflow();
+  std::copy_n(arguments, method->argumentSlots, locals);
+  return run(startAttentively, pushFrame(thread, method, locals, method->argumentSlots, nullptr));
+}
+
+Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned operandCount, uint64_t unsetLocals) {
+  using namespace interpreter;
+  Thread& thread = Thread::current();
+  Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);
+  // The method may hold locks that only its handlers release, so it may run in the slack past the stack's end.
+  constexpr ptrdiff_t kUsableSlack = 32 * kKiB / sizeof(Slot);
+  if (!fits(thread, locals - kUsableSlack, method)) return throwStackOverflow();
+  unsigned localCount = method->code.maxLocals;
+  std::copy_n(slots, localCount, locals);
+  for (; unsetLocals; unsetLocals &= unsetLocals - 1) locals[std::countr_zero(unsetLocals)] = {};
+  InterpretedFrame* frame = pushFrame(thread, method, locals, localCount, nullptr);
+  std::copy_n(slots + localCount, operandCount, frame->sp + 1);
+  frame->sp += operandCount;
+  frame->pc += bci;
+  return run(kHandlers[*frame->pc], frame);
+}
+
+} // namespace jaot

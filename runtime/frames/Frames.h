@@ -1,0 +1,102 @@
+// The records of a thread's Java frames, chained from Thread::topFrame.
+//
+// Compiled frames have no record each. A run of them ends in an ExitFrame, from which frame pointers lead
+// through the run to whatever called it.
+//
+// The records on the native stack also say which of its C++ frames can hold references: see StackRoots.h.
+#pragma once
+
+#include "runtime/code/CompiledCode.h"
+#include "runtime/linking/Resolution.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot {
+
+struct FrameRecord {
+  enum class Kind : uint8_t {
+    Exit,
+    Interpreted,
+    Native,
+    /// No frame: the runtime calls Java code here.
+    Entry,
+    /// No frame: the interpreter's handlers run below this.
+    Interpreter,
+  };
+  FrameRecord* caller;
+  Kind kind;
+  /// The frame, or an exit's innermost one, goes on in another tier and shows in stack traces there.
+  bool isReplaced = false;
+  /// An exit with the kPollSavedRegisters below it, after a word of padding.
+  bool isPoll = false;
+};
+
+/// A frame of JVMS §2.6, on the thread's interpreter stack. Its locals lie below it, starting where the caller
+/// pushed the arguments, and its operand stack lies above it.
+struct InterpretedFrame : FrameRecord {
+  /// What a synchronized method has locked.
+  Ref lock;
+  Method* method;
+  PoolEntry* pool;
+  Slot* locals;
+  /// Where the interpreted caller goes on; null if the caller is C++ or compiled code.
+  const uint8_t* returnAddress;
+  /// The instruction and the top operand, as of the last call or safepoint.
+  const uint8_t* pc;
+  Slot* sp;
+
+  /// The slot under the first operand. It takes the cached top while the stack is empty.
+  Slot* stackBottom() { return reinterpret_cast<Slot*>(this + 1); }
+  /// Past the bottom slot, the operands and a call site's appendix.
+  static Slot* endFor(Slot* locals, const Method* method) {
+    return locals + method->code.maxLocals + sizeof(InterpretedFrame) / sizeof(Slot) + method->code.maxStack + 2;
+  }
+  unsigned bci() const { return pc - method->code.bytecode; }
+};
+
+/// The first slot that the frames from `top` down do not use.
+inline Slot* freeInterpreterStack(FrameRecord* top, Slot* base) {
+  while (top && top->kind != FrameRecord::Kind::Interpreted) top = top->caller;
+  return top ? static_cast<InterpretedFrame*>(top)->sp + 1 : base;
+}
+
+struct NativeFrame : FrameRecord {
+  Method* method;
+  const Slot* arguments;
+  /// What a synchronized method has locked.
+  Object* lock;
+  /// Where the frames of the method's implementation start.
+  const void* stackPointer;
+};
+
+/// What a function's prologue pushes first.
+struct FrameLink {
+  FrameLink* callerLink;
+  uintptr_t returnAddress;
+};
+
+/// Pushed by the stub through which compiled code calls the runtime or the interpreter.
+struct ExitFrame : FrameRecord {
+  /// In the reverse order of CompiledCode::savedRegisters.
+  struct Registers {
+    uint64_t values[kCalleeSavedRegisters];
+
+    uint64_t& operator[](unsigned bit) { return values[kCalleeSavedRegisters - 1 - bit]; }
+    /// Changes those of a frame of this code into its caller's.
+    void restore(const CompiledCode& code, const FrameLink* frame) {
+      const auto* saved = reinterpret_cast<const uint64_t*>(frame);
+      for (unsigned bit = 0; bit < kCalleeSavedRegisters; ++bit)
+        if (code.savedRegisters >> bit & 1) (*this)[bit] = *--saved;
+    }
+  } registers;
+  FrameLink link;
+};
+
+struct Continuation {
+  uintptr_t pc, stackPointer;
+};
+
+/// Unwinds compiled frames for the pending exception, to a landing pad or to the caller of the whole run.
+/// The exit's registers and `link.callerLink` become those to go on with.
+Continuation unwind(ExitFrame* exit);
+
+} // namespace jaot

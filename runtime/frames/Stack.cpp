@@ -1,0 +1,67 @@
+#include "runtime/frames/Stack.h"
+
+#include "runtime/frames/Frames.h"
+#include "runtime/sync/Fibers.h"
+
+namespace jaot {
+namespace {
+
+bool walkCompiledFrames(const ExitFrame* exit, FunctionRef<bool(JavaFrame)> visit) {
+  bool skips = exit->isReplaced;
+  for (const FrameLink* link = &exit->link; isCompiledCode(link->returnAddress); link = link->callerLink) {
+    auto [code, site] = findReturnSite(link->returnAddress);
+    for (unsigned index = site->scope; index != InlineScope::kOutermost; index = code->scopes[index].caller)
+      if (!std::exchange(skips, false) && !visit({code->scopes[index].method, code->scopes[index].bci})) return false;
+  }
+  return true;
+}
+
+bool walkRecord(FrameRecord* record, FunctionRef<bool(JavaFrame)> visit) {
+  if (record->kind == FrameRecord::Kind::Exit) return walkCompiledFrames(static_cast<ExitFrame*>(record), visit);
+  if (record->kind == FrameRecord::Kind::Native) return visit({static_cast<NativeFrame*>(record)->method, 0});
+  if (record->kind != FrameRecord::Kind::Interpreted) return true;
+  auto* frame = static_cast<InterpretedFrame*>(record);
+  return frame->isReplaced || visit({frame->method, frame->bci()});
+}
+
+void walkToThreadsStart(FrameRecord* top, const Fiber* fiber, FunctionRef<bool(JavaFrame)> visit) {
+  for (; walkFrames(top, visit) && fiber && !fiber->pinned.virtualThread; fiber = fiber->other.fiber)
+    top = fiber->other.topFrame;
+}
+
+} // namespace
+
+bool walkFrames(FrameRecord* top, FunctionRef<bool(JavaFrame)> visit) {
+  for (FrameRecord* record = top; record; record = record->caller)
+    if (!walkRecord(record, visit)) return false;
+  return true;
+}
+
+void walkStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit) {
+  walkToThreadsStart(thread.topFrame, thread.fiber, visit);
+}
+
+void walkPlatformStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit) {
+  for (const Fiber* fiber = thread.fiber; fiber; fiber = fiber->other.fiber)
+    if (fiber->pinned.virtualThread) return walkToThreadsStart(fiber->other.topFrame, fiber->other.fiber, visit);
+  walkStack(thread, visit);
+}
+
+Continuation unwind(ExitFrame* exit) {
+  FrameLink* link = &exit->link;
+  uintptr_t pc = link->returnAddress;
+  while (isCompiledCode(pc)) {
+    auto [code, site] = findReturnSite(pc);
+    if (site->landingOffset) {
+      pc = code->start + site->landingOffset;
+      break;
+    }
+    link = link->callerLink;
+    exit->registers.restore(*code, link);
+    pc = link->returnAddress;
+  }
+  exit->link.callerLink = link->callerLink;
+  return {pc, reinterpret_cast<uintptr_t>(link + 1)};
+}
+
+} // namespace jaot

@@ -1,0 +1,27 @@
+// Java arrays made from C++ collections.
+#pragma once
+
+#include "runtime/java/Known.h"
+#include "runtime/linking/Loading.h"
+
+namespace jaot {
+
+inline Result<Array*> newArrayOf(Class* component, size_t length) {
+  return heap::allocateArray(TRY(arrayClassOf(component)), static_cast<int32_t>(length));
+}
+
+/// An array of the Result<Object*> that `convert` gives for each item.
+template <class Items, class Convert> Result<Array*> mapToArray(Class* component, const Items& items, Convert convert) {
+  Array* array = TRY(newArrayOf(component, std::size(items)));
+  for (size_t index = 0; const auto& item : items) {
+    Object* element = TRY(convert(item));
+    array->setObjectAt(index++, element);
+  }
+  return array;
+}
+
+inline Result<Array*> newClassArray(std::span<Class* const> classes) {
+  return mapToArray(known::classClass, classes, [](Class* klass) -> Result<Object*> { return klass->mirror(); });
+}
+
+} // namespace jaot

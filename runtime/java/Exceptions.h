@@ -1,0 +1,41 @@
+// Where the VM's own exceptions start. Each function leaves one pending in the current thread.
+#pragma once
+
+#include "runtime/model/Class.h"
+
+namespace jaot {
+
+Thrown throwObject(Object* throwable);
+/// Throws a new instance of a boot class ("java/lang/InternalError"). An empty message is a null one.
+Thrown throwNew(std::string_view className, std::string_view message = {}, Object* cause = nullptr);
+
+/// With no message, so that the library asks for the helpful one.
+Thrown throwNullPointer();
+Thrown throwDivisionByZero();
+Thrown throwIndexOutOfBounds(int32_t index, int32_t length);
+Thrown throwNegativeArraySize(int32_t length);
+Thrown throwClassCast(Class* actual, Class* wanted);
+Thrown throwArrayStore(Class* stored);
+Thrown throwIllegalArgument(std::string_view message = {});
+/// ClassFormatError, UnsupportedClassVersionError or VerifyError, by the error's kind.
+Thrown throwClassFileError(const Error& error);
+/// These two run no Java code. Where the heap has no room they throw an instance made at boot.
+Thrown throwStackOverflow();
+Thrown throwOutOfMemory(std::string_view message);
+
+/// Throws StackOverflowError at the stack's end. For the runtime's own recursions, which pass no Java frame.
+Result<> requireStack();
+
+/// Makes those instances, and initialises the exceptions that the VM may need when there is no room for that.
+Result<> preallocateExceptions();
+
+/// Clears the pending exception and returns it.
+Object* takePendingException();
+/// Whether the pending exception is an instance of this boot class.
+bool pendingExceptionIs(std::string_view className);
+/// A Throwable's message as it is stored; null if it has none.
+Object* detailMessage(Object* throwable);
+/// Prints a throwable with its trace and causes on standard error, without running Java code.
+void printThrowable(Object* throwable);
+
+} // namespace jaot

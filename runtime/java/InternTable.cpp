@@ -1,0 +1,112 @@
+// Interned strings, in two tables. Those of the image never move or die, so their table is saved, read without a
+// lock and never written. The others are in a weak table that belongs to the process.
+#include "runtime/java/Strings.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace jaot {
+namespace {
+
+/// Free if `hash` is 0. A string that died leaves its hash, so that probes go on past it.
+struct Entry {
+  uint32_t hash = 0;
+  Ref string;
+};
+
+uint32_t hashOf(StringContents contents) {
+  std::string_view text{reinterpret_cast<const char*>(contents.bytes.data()), contents.bytes.size()};
+  return static_cast<uint32_t>(std::hash<std::string_view>{}(text)) | 0x8000'0000;
+}
+
+/// Open addressing, with at least a quarter of the entries free.
+template <class Entries> class Table {
+public:
+  Object* find(StringContents wanted, uint32_t hash) const {
+    if (entries_.empty()) return nullptr;
+    for (size_t at = hash & mask(); entries_[at].hash; at = (at + 1) & mask()) {
+      Object* string = entries_[at].string.get();
+      if (entries_[at].hash != hash || !string) continue;
+      StringContents contents = contentsOf(string);
+      if (contents.isLatin1 == wanted.isLatin1 && std::ranges::equal(contents.bytes, wanted.bytes)) return string;
+    }
+    return nullptr;
+  }
+
+  void add(Entry entry) {
+    if (used_ * 4 >= entries_.size() * 3) assign(liveEntries());
+    place(entry);
+  }
+
+  void assign(const std::vector<Entry>& entries) {
+    entries_ = Entries(std::bit_ceil(std::max(kMinimumSize, entries.size() * 2)));
+    used_ = 0;
+    for (Entry entry : entries) place(entry);
+  }
+
+  std::vector<Entry> liveEntries() const {
+    std::vector<Entry> live;
+    for (Entry entry : entries_)
+      if (entry.string.get()) live.push_back(entry);
+    return live;
+  }
+
+  void scan(RootSet::Visitor visit) {
+    for (Entry& entry : entries_)
+      if (entry.string.get()) entry.string = visit(entry.string.get());
+  }
+
+private:
+  static constexpr size_t kMinimumSize = 256;
+
+  size_t mask() const { return entries_.size() - 1; }
+
+  void place(Entry entry) {
+    size_t at = entry.hash & mask();
+    while (entries_[at].hash) at = (at + 1) & mask();
+    entries_[at] = entry;
+    ++used_;
+  }
+
+  Entries entries_;
+  size_t used_ = 0;
+};
+
+constinit Saved<Table<MetaVector<Entry>>> imageStrings{"interned strings"};
+// Other threads may still be interning while the process exits.
+[[clang::no_destroy]] constinit Table<std::vector<Entry>> processStrings;
+constinit std::mutex processStringsLock;
+RootSet weakStrings{RootSet::Strength::Weak, [](RootSet::Visitor visit) { processStrings.scan(visit); }};
+
+/// The interned string with these contents. If there is none, that is `candidate`, which may be null.
+Object* findOrAdd(StringContents contents, Object* candidate) {
+  uint32_t hash = hashOf(contents);
+  if (Object* string = imageStrings->find(contents, hash)) return string;
+  std::lock_guard guard(processStringsLock);
+  if (Object* string = processStrings.find(contents, hash)) return string;
+  if (candidate) processStrings.add({hash, candidate});
+  return candidate;
+}
+
+} // namespace
+
+Result<Object*> internString(Object* string) { return findOrAdd(contentsOf(string), string); }
+
+Result<Object*> internString(std::string_view text) {
+  if (isAscii(text)) {
+    StringContents contents{{reinterpret_cast<const uint8_t*>(text.data()), text.size()}};
+    if (Object* string = findOrAdd(contents, nullptr)) return string;
+  }
+  return internString(TRY(newString(text)));
+}
+
+void saveInternedStrings() {
+  std::vector<Entry> entries = imageStrings->liveEntries();
+  for (Entry entry : processStrings.liveEntries()) entries.push_back(entry);
+  // The order in the process's table depends on when collections happened.
+  std::ranges::sort(entries, {}, [](Entry entry) { return entry.string.bits; });
+  imageStrings->assign(entries);
+  processStrings.assign({});
+}
+
+} // namespace jaot

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "runtime/arch/x86_64/ForeignFrame.h"
+#include "runtime/java/Known.h"
+
+namespace jaot::foreign {
+
+/// Reads an array of the library's VMStorage. A null one is left out: it stands for the offset into a heap segment,
+/// which goes where the segment's array does.
+inline std::vector<Storage> storagesIn(Array* array) {
+  static constinit KnownClass storageClass{"jdk/internal/foreign/abi/VMStorage"};
+  static constinit KnownField<int8_t> type{storageClass, "type"};
+  static constinit KnownField<int32_t> index{storageClass, "indexOrOffset"};
+  std::vector<Storage> storages;
+  for (Ref storage : array->elements<Ref>())
+    if (storage.bits) storages.push_back({Storage::Type{type.get(storage.get())}, index.get(storage.get())});
+  return storages;
+}
+
+/// A Java value as a register holds it, and the reverse.
+inline uint64_t toRegister(Slot value, BasicType type) {
+  return type == BasicType::Int ? static_cast<uint64_t>(int64_t{value.as<int32_t>()}) : value.bits;
+}
+inline Slot fromRegister(uint64_t bits, BasicType type) {
+  return {slotCount(type) == 2 ? bits : static_cast<uint32_t>(bits)};
+}
+
+} // namespace jaot::foreign

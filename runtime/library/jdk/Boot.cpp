@@ -1,0 +1,81 @@
+// The order in which the class library must be started.
+#include "runtime/java/Call.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/java/Known.h"
+#include "runtime/java/Strings.h"
+#include "runtime/library/jdk/Release.h"
+#include "runtime/linking/Creation.h"
+#include "runtime/linking/Prepared.h"
+#include "runtime/sync/JavaThread.h"
+
+namespace jaot::jdk {
+namespace {
+
+constinit KnownClass threadGroup{"java/lang/ThreadGroup"}, unsafeConstants{"jdk/internal/misc/UnsafeConstants"};
+constinit KnownMethod newSystemGroup{threadGroup, "<init>", "()V"},
+    newGroup{threadGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
+    initializeThread{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
+    phase1{known::system, "initPhase1"}, phase2{known::system, "initPhase2"}, phase3{known::system, "initPhase3"};
+
+/// Without these, even the least program would open the module image.
+constexpr std::string_view kPrintingAndExiting[] = {"java/lang/StringCoding",
+                                                    "java/nio/HeapCharBuffer",
+                                                    "java/nio/charset/CoderResult",
+                                                    "java/util/IdentityHashMap$KeySet",
+                                                    "java/util/IdentityHashMap$KeyIterator",
+                                                    "jdk/internal/misc/Blocker"};
+
+Result<> initializeAll(std::initializer_list<std::string_view> names) {
+  for (std::string_view name : names) TRY(initializeClass(TRY(loadClass(bootLoader(), name))));
+  return {};
+}
+
+Result<> createMainThread() {
+  Object* name = TRY(newString("main"));
+  Object* mainGroup = TRY(construct(newGroup, TRY(construct(newSystemGroup)), name));
+  TRY(initializeClass(known::thread));
+  // The constructor takes its defaults from the current thread, which is the one that it constructs.
+  Object* thread = TRY(heap::allocateInstance(known::thread));
+  threads::bindCurrent(thread);
+  TRY(call(initializeThread, thread, mainGroup, name));
+  threads::setStatus(Thread::current(), ThreadStatus::Runnable);
+  return {};
+}
+
+Result<> describeMachine() {
+  TRY(initializeClass(unsafeConstants));
+  KnownField<int32_t>{unsafeConstants, "ADDRESS_SIZE0"}.setStatic(sizeof(void*));
+  KnownField<int32_t>{unsafeConstants, "PAGE_SIZE"}.setStatic(kPageSize);
+  KnownField<bool>{unsafeConstants, "UNALIGNED_ACCESS"}.setStatic(true);
+  return {};
+}
+
+} // namespace
+
+Result<> boot() {
+  TRY(bootstrapClasses());
+  TRY(initializeAll({"java/lang/String", "java/lang/System", "java/lang/Class"}));
+  TRY(describeMachine());
+  TRY(createMainThread());
+  TRY(initializeAll({"java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"}));
+  TRY(call(phase1));
+  TRY(preallocateExceptions());
+  TRY(initializeAll({"java/lang/invoke/MethodHandle", "java/lang/invoke/ResolvedMethodName",
+                     "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"}));
+  // This phase prints its own errors.
+  if (TRY(call<int32_t>(phase2, /*printToStderr=*/false, /*printStackTrace=*/false)) != 0) threads::exitProcess(1);
+  return call(phase3);
+}
+
+Result<> warmUp() {
+  TRY(initializeAll({"java/lang/Shutdown", "java/lang/ApplicationShutdownHooks"}));
+  // Publishing a class needs the cleaner, and making the cleaner's thread can publish the classes on the stack.
+  TRY(initializeAll({"jdk/internal/ref/CleanerFactory"}));
+  for (std::string_view name : kPrintingAndExiting) loadClassQuietly(bootLoader(), name);
+  // Linking some of the library's own lambdas sets up java.lang.invoke for everybody's.
+  for (std::string_view name : {"java/util/Comparator", "java/util/function/Function"})
+    for (Method& method : TRY(loadClass(bootLoader(), name))->methods) prelinkCallSites(&method);
+  return {};
+}
+
+} // namespace jaot::jdk

@@ -1,0 +1,22 @@
+// Which method starts a program. Since 25, and as a preview in 21, it need not be public or static, nor take arguments.
+#pragma once
+
+#include "runtime/model/Class.h"
+
+namespace jaot::jdk {
+
+/// Whether a class that declares this method may be a main class.
+bool mayBeMain(const MethodInfo& method);
+/// Null if there is none. On 21 with preview features, only the launcher's helper can have made the choice.
+Method* mainMethodOf(Class* mainClass);
+/// Whether the launcher's helper would accept this main class, and has nothing to say about it.
+bool isPlainMainClass(Class* mainClass);
+/// Initialises the class, and makes an instance if its main method needs one.
+Result<> callMain(Class* mainClass, Array* arguments);
+
+/// Says which release a class file needs, if that is newer than the JDK's; else empty.
+std::string versionAdvice(std::string_view className, Bytes classFile);
+/// While this holds, a class that is too new gets that advice besides its error.
+inline constinit bool isLoadingMainClass = false;
+
+} // namespace jaot::jdk

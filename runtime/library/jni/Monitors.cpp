@@ -1,0 +1,62 @@
+#include "runtime/library/jni/Monitors.h"
+
+#include "runtime/java/Exceptions.h"
+#include "runtime/sync/Monitor.h"
+#include "runtime/threads/Thread.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+
+namespace jaot::jni {
+namespace {
+
+struct Entry {
+  /// A `lockId`, which a virtual thread takes with it from one carrier to another.
+  uint32_t owner;
+  Object* object;
+
+  bool operator==(const Entry&) const = default;
+};
+
+std::mutex lock;
+constinit std::vector<Entry> entries;
+/// Spares every thread that ends the lock.
+std::atomic<bool> hasEntries = false;
+
+const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
+                      for (Entry& entry : entries) entry.object = visit(entry.object);
+                    }};
+
+} // namespace
+
+Result<> enterMonitor(Object* object) {
+  if (!object) return throwNullPointer();
+  monitor::enter(object);
+  std::lock_guard guard(lock);
+  entries.push_back({Thread::current().lockId, object});
+  hasEntries.store(true, std::memory_order_relaxed);
+  return {};
+}
+
+Result<> exitMonitor(Object* object) {
+  if (!object) return throwNullPointer();
+  TRY(monitor::exit(object));
+  std::lock_guard guard(lock);
+  auto newest = std::find(entries.rbegin(), entries.rend(), Entry{Thread::current().lockId, object});
+  if (newest != entries.rend()) entries.erase(newest.base() - 1);
+  hasEntries.store(!entries.empty(), std::memory_order_relaxed);
+  return {};
+}
+
+void releaseMonitors() {
+  if (!hasEntries.load(std::memory_order_relaxed)) return;
+  std::lock_guard guard(lock);
+  std::erase_if(entries, [self = Thread::current().lockId](Entry entry) {
+    if (entry.owner == self && monitor::isHeld(entry.object)) static_cast<void>(monitor::exit(entry.object));
+    return entry.owner == self;
+  });
+  hasEntries.store(!entries.empty(), std::memory_order_relaxed);
+}
+
+} // namespace jaot::jni

@@ -1,0 +1,149 @@
+#include "runtime/library/jni/NativeCall.h"
+
+#include "runtime/arch/x86_64/SystemVCall.h"
+#include "runtime/base/Options.h"
+#include "runtime/base/ReleaseTraits.h"
+#include "runtime/base/Utf8.h"
+#include "runtime/java/Call.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/java/Known.h"
+#include "runtime/java/Strings.h"
+#include "runtime/library/jni/Binding.h"
+#include "runtime/library/jni/Libjava.h"
+#include "runtime/library/jni/References.h"
+#include "runtime/library/natives/BuiltinLookup.h"
+#include "runtime/linking/Loading.h"
+#include "runtime/linking/NativeIndices.h"
+#include "runtime/threads/AccessFaults.h"
+
+#include <alloca.h>
+#include <atomic>
+#include <cstdio>
+
+namespace jaot {
+namespace {
+
+struct Binding {
+  /// Null until the first call, and `kNoBuiltin` after it if the VM has none.
+  BuiltinFunction builtin;
+  void* function;
+};
+
+constexpr BuiltinFunction kNoBuiltin = [](const Slot*) -> Result<Slot> { fatal("called an absent builtin"); };
+
+/// By Method::nativeIndex. Only the pages in use cost anything.
+Binding bindings[nativeIndices::kCount];
+
+constinit KnownMethod findNative{known::classLoader, "findNative"};
+
+Binding& bindingOf(Method* method) {
+  if (method->nativeIndex >= std::size(bindings)) [[unlikely]]
+    fatal("too many native methods");
+  return bindings[method->nativeIndex];
+}
+
+/// Escapes modified UTF-8 as the JNI specification's "Resolving Native Method Names" says.
+std::string mangle(std::string_view text) {
+  constexpr std::string_view kNumbered = "_;[";
+  std::string mangled;
+  for (unsigned unit : decodeUtf8(text)) {
+    if ((unit >= '0' && unit <= '9') || ((unit | 0x20) >= 'a' && (unit | 0x20) <= 'z')) {
+      mangled += static_cast<char>(unit);
+    } else if (unit == '/') {
+      mangled += '_';
+    } else if (unit < 0x80 && kNumbered.find(static_cast<char>(unit)) != std::string_view::npos) {
+      mangled += concat('_', kNumbered.find(static_cast<char>(unit)) + 1);
+    } else {
+      char escape[12];
+      std::snprintf(escape, sizeof escape, "_0%04x", unit);
+      mangled += escape;
+    }
+  }
+  return mangled;
+}
+
+Result<void*> findSymbol(const Method* method, const std::string& name) {
+  Loader* loader = method->holder->loader;
+  if (loader->isBoot())
+    if (void* function = jni::findInLibjava(name.c_str())) return function;
+  Object* javaName = TRY(newString(name));
+  if (jdk::traits().checksNativeAccess)
+    return reinterpret_cast<void*>(TRY(call<int64_t>(findNative, loader->object.get(), method->holder->mirror(),
+                                                     javaName, TRY(newString(method->name)))));
+  return reinterpret_cast<void*>(TRY(call<int64_t>(findNative, loader->object.get(), javaName)));
+}
+
+Result<void*> findFunction(Method* method) {
+  TRY(jni::loadLibjava());
+  if (makingSnapshot) jni::admitToSnapshot(method);
+  std::string shortName = concat("Java_", mangle(method->holder->name), '_', mangle(method->name));
+  void* function = TRY(findSymbol(method, shortName));
+  if (!function) {
+    std::string_view parameters = method->descriptor.substr(1, method->descriptor.find(')') - 1);
+    function = TRY(findSymbol(method, concat(shortName, "__", mangle(parameters))));
+  }
+  if (!function) return throwNew("java/lang/UnsatisfiedLinkError", concat('\'', method->externalName(), '\''));
+  jni::bindNative(method, function);
+  return function;
+}
+
+Slot resultOf(BasicType type, SystemVCall::Returned returned) {
+  switch (type) {
+  case BasicType::Boolean: return Slot::of(static_cast<jboolean>(returned.integer) != 0);
+  case BasicType::Byte: return Slot::of(static_cast<jbyte>(returned.integer));
+  case BasicType::Char: return Slot::of(static_cast<jchar>(returned.integer));
+  case BasicType::Short: return Slot::of(static_cast<jshort>(returned.integer));
+  case BasicType::Int: return Slot::of(static_cast<jint>(returned.integer));
+  case BasicType::Long: return {returned.integer};
+  case BasicType::Float: return {static_cast<uint32_t>(Slot::of(returned.floating).bits)};
+  case BasicType::Double: return Slot::of(returned.floating);
+  case BasicType::Reference: return Slot::of(jni::resolve(reinterpret_cast<jobject>(returned.integer)));
+  case BasicType::Void: break;
+  }
+  return {};
+}
+
+} // namespace
+
+void jni::bindNative(Method* method, void* function) { std::atomic_ref(bindingOf(method).function) = function; }
+
+[[gnu::noinline]] Result<Slot> jni::callInLibrary(Method* method, const Slot* arguments) {
+  void* function = std::atomic_ref(bindingOf(method).function);
+  if (!function) [[unlikely]]
+    function = TRY(findFunction(method));
+
+  NativeFrame frame;
+  // It lies on the stack, and so keeps the objects among the arguments in place.
+  size_t stackBytes = sizeof(uint64_t) * SystemVCall::stackWordsFor(method->argumentTypes.size() + 2);
+  SystemVCall call(static_cast<uint64_t*>(std::memset(alloca(stackBytes), 0, stackBytes)));
+  auto addReference = [&](Object* object) { call.addInteger(reinterpret_cast<uintptr_t>(argumentReference(object))); };
+  call.addInteger(reinterpret_cast<uintptr_t>(frame.env()));
+  if (method->isStatic()) addReference(method->holder->mirror());
+  for (BasicType type : method->argumentTypes) {
+    arguments += slotCount(type);
+    Slot value = arguments[-1];
+    if (type == BasicType::Reference)
+      addReference(value.as<Object*>());
+    else if (type == BasicType::Float || type == BasicType::Double)
+      call.addFloating(value.bits);
+    else
+      call.addInteger(type == BasicType::Long ? value.as<int64_t>() : value.as<int32_t>());
+  }
+  SystemVCall::Returned returned{};
+  TRY(frame.run([&] { returned = call.call(function); }));
+  return resultOf(method->returnType, returned);
+}
+
+Result<Slot> callNative(Method* method, const Slot* arguments) {
+  TRY(accessFaults::deliver());
+  Binding& binding = bindingOf(method);
+  BuiltinFunction builtin = std::atomic_ref(binding.builtin).load(std::memory_order_relaxed);
+  if (!builtin) [[unlikely]] {
+    builtin = findBuiltin(method);
+    if (!builtin) builtin = kNoBuiltin;
+    std::atomic_ref(binding.builtin).store(builtin, std::memory_order_relaxed);
+  }
+  return builtin == kNoBuiltin ? jni::callInLibrary(method, arguments) : builtin(arguments);
+}
+
+} // namespace jaot

@@ -1,0 +1,176 @@
+#include "runtime/library/jni/References.h"
+
+#include "runtime/library/jni/Functions.h"
+#include "runtime/library/jni/NativeCall.h"
+
+#include <algorithm>
+#include <forward_list>
+#include <mutex>
+
+namespace jaot {
+
+void JniState::popFrame() {
+  locals.resize(frameStarts.back());
+  frameStarts.pop_back();
+  while (!freeLocals.empty() && freeLocals.top() >= locals.size()) freeLocals.pop();
+}
+
+void forEachCriticalArray(const Thread& thread, FunctionRef<void(Object*)> visit) {
+  if (thread.jni) std::ranges::for_each(thread.jni->criticalArrays, visit);
+}
+
+void releaseJniState(Thread& thread) { delete std::exchange(thread.jni, nullptr); }
+
+namespace jni {
+namespace {
+
+enum Tag : uintptr_t { kArgument, kLocal, kGlobal, kWeak };
+constexpr unsigned kTagBits = 2;
+constexpr uintptr_t kTagMask = (1 << kTagBits) - 1;
+
+uintptr_t bitsOf(jobject reference) { return reinterpret_cast<uintptr_t>(reference); }
+Tag tagOf(jobject reference) { return static_cast<Tag>(bitsOf(reference) & kTagMask); }
+Object** cellOf(jobject reference) { return reinterpret_cast<Object**>(bitsOf(reference) & ~kTagMask); }
+Object*& localOf(jobject reference) { return Thread::current().jni->locals[bitsOf(reference) >> kTagBits]; }
+
+/// False for a reference that was deleted or whose frame has ended, unless another has taken its place.
+bool isLive(jobject reference) {
+  if (tagOf(reference) == kGlobal) return *cellOf(reference);
+  return tagOf(reference) != kLocal ||
+         (bitsOf(reference) >> kTagBits < Thread::current().jni->locals.size() && localOf(reference));
+}
+
+void checkLive(jobject reference) {
+  if (!isLive(reference)) fatalError("Bad global or local ref passed to JNI");
+}
+
+class CellPool {
+public:
+  jobject add(Object* object, Tag tag) {
+    if (!object) return nullptr;
+    std::lock_guard lock(mutex_);
+    if (free_.empty()) free_.push_back(&cells_.emplace_front());
+    Object** cell = free_.back();
+    free_.pop_back();
+    *cell = object;
+    return reinterpret_cast<jobject>(reinterpret_cast<uintptr_t>(cell) | tag);
+  }
+  void remove(jobject reference) {
+    std::lock_guard lock(mutex_);
+    *cellOf(reference) = nullptr;
+    free_.push_back(cellOf(reference));
+  }
+  void scan(RootSet::Visitor visit) {
+    for (Object*& cell : cells_)
+      if (cell) cell = visit(cell);
+  }
+
+private:
+  std::mutex mutex_;
+  std::forward_list<Object*> cells_;
+  std::vector<Object**> free_;
+};
+
+[[clang::no_destroy]] CellPool globals, weaks;
+
+void scanStrong(RootSet::Visitor visit) {
+  globals.scan(visit);
+  threads::forEach([&](Thread& thread) {
+    if (!thread.jni) return;
+    for (Object*& local : thread.jni->locals)
+      if (local) local = visit(local);
+  });
+}
+
+RootSet strongRoots{RootSet::Strength::Strong, scanStrong};
+RootSet weakRoots{RootSet::Strength::Weak, [](RootSet::Visitor visit) { weaks.scan(visit); }};
+
+} // namespace
+
+JniState& stateOf(Thread& thread) {
+  if (!thread.jni) [[unlikely]] {
+    thread.jni = new JniState();
+    thread.jni->functions = &functionTable();
+    thread.jni->thread = &thread;
+    thread.jni->pushFrame();
+  }
+  return *thread.jni;
+}
+
+Object* resolve(jobject reference) {
+  if (vmOptions.checksJni) [[unlikely]]
+    checkLive(reference);
+  switch (tagOf(reference)) {
+  case kArgument: return reinterpret_cast<Object*>(reference);
+  case kLocal: return localOf(reference);
+  default: return *cellOf(reference);
+  }
+}
+
+jobjectRefType kindOf(jobject reference) {
+  constexpr jobjectRefType kKinds[] = {JNILocalRefType, JNILocalRefType, JNIGlobalRefType, JNIWeakGlobalRefType};
+  return reference ? kKinds[tagOf(reference)] : JNIInvalidRefType;
+}
+
+jobject newLocal(Object* object) {
+  if (!object) return nullptr;
+  JniState& state = *Thread::current().jni;
+  size_t index = state.locals.size();
+  // A place in an outer frame would outlast this one.
+  if (!state.freeLocals.empty() && state.freeLocals.top() >= state.frameStarts.back()) {
+    index = state.freeLocals.top();
+    state.freeLocals.pop();
+    state.locals[index] = object;
+  } else {
+    state.locals.push_back(object);
+  }
+  return reinterpret_cast<jobject>(index << kTagBits | kLocal);
+}
+
+jobject newGlobal(Object* object) { return globals.add(object, kGlobal); }
+jobject newWeak(Object* object) { return weaks.add(object, kWeak); }
+
+void deleteLocal(jobject reference) {
+  JniState& state = *Thread::current().jni;
+  if (vmOptions.checksJni) checkLive(reference);
+  if (tagOf(reference) != kLocal || !isLive(reference)) return;
+  localOf(reference) = nullptr;
+  state.freeLocals.push(bitsOf(reference) >> kTagBits);
+}
+
+void deleteGlobal(jobject reference) {
+  if (vmOptions.checksJni) checkLive(reference);
+  if (tagOf(reference) == kGlobal) globals.remove(reference);
+  if (tagOf(reference) == kWeak) weaks.remove(reference);
+}
+
+void* enterCritical(Array* array) {
+  Thread::current().jni->criticalArrays.push_back(array);
+  return array->data<char>();
+}
+
+void leaveCritical(Array* array) {
+  std::vector<Array*>& arrays = Thread::current().jni->criticalArrays;
+  if (auto newest = std::find(arrays.rbegin(), arrays.rend(), array); newest != arrays.rend())
+    arrays.erase(newest.base() - 1);
+}
+
+NativeFrame::NativeFrame()
+    : state_(stateOf(Thread::current())), outer_(std::exchange(state_.nativeFrame, this)),
+      outerFrameCount_(state_.frameStarts.size()) {
+  state_.pushFrame();
+}
+
+NativeFrame::~NativeFrame() {
+  while (state_.frameStarts.size() > outerFrameCount_) state_.popFrame();
+  state_.nativeFrame = outer_;
+}
+
+Result<> NativeFrame::run(FunctionRef<void()> work) {
+  state_.thread->blocking(work);
+  if (state_.thread->pendingException.bits) return Thrown{};
+  return {};
+}
+
+} // namespace jni
+} // namespace jaot

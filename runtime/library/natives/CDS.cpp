@@ -1,0 +1,31 @@
+#include "runtime/base/Options.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/library/natives/Builtin.h"
+
+namespace jaot {
+namespace {
+
+// Class data sharing is always off: snapshots take its place.
+
+/// ImmutableCollections salts its iteration order with this or, if it is zero, with the clock.
+int64_t getRandomSeedForDumping() { return makingSnapshot ? 0x6a61'6f74 : 0; }
+
+Result<> refuseDump() { return throwNew("java/lang/UnsupportedOperationException", "jaot has no class data sharing"); }
+
+constexpr Builtin kBuiltins[] = {
+    builtin<always<false>>("isDumpingClassList0"),
+    builtin<always<false>>("isDumpingArchive0"),
+    builtin<always<false>>("isSharingEnabled0"),
+    builtin<always<0>>("getCDSConfigStatus"),
+    builtin<always<false>>("needsClassInitBarrier0"),
+    builtin<doNothing>("logLambdaFormInvoker"),
+    builtin<doNothing>("initializeFromArchive"),
+    builtin<doNothing>("defineArchivedModules"),
+    builtin<getRandomSeedForDumping>("getRandomSeedForDumping"),
+    builtin<refuseDump>("dumpClassList"),
+    builtin<refuseDump>("dumpDynamicArchive"),
+};
+const BuiltinClass registration{"jdk/internal/misc/CDS", kBuiltins};
+
+} // namespace
+} // namespace jaot

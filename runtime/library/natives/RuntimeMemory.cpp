@@ -1,0 +1,29 @@
+// What java.lang.Runtime and RMI ask of the collector.
+#include "runtime/base/Options.h"
+#include "runtime/library/natives/Builtin.h"
+
+namespace jaot {
+namespace {
+
+void gc(Object* /*runtime*/) {
+  if (!vmOptions.ignoresExplicitGc) heap::collect();
+}
+
+int64_t freeMemory(Object* /*runtime*/) {
+  size_t used = heap::usedBytes();
+  return static_cast<int64_t>(heap::committedBytes() - used);
+}
+
+int64_t totalMemory(Object* /*runtime*/) { return static_cast<int64_t>(heap::committedBytes()); }
+
+int64_t maxMemory(Object* /*runtime*/) { return static_cast<int64_t>(heap::maxBytes()); }
+
+constexpr Builtin kBuiltins[] = {builtin<gc>("gc"), builtin<freeMemory>("freeMemory"),
+                                 builtin<totalMemory>("totalMemory"), builtin<maxMemory>("maxMemory")};
+const BuiltinClass registration{"java/lang/Runtime", kBuiltins};
+
+constexpr Builtin kRmiBuiltins[] = {builtin<heap::millisecondsSinceFullCollection>("maxObjectInspectionAge")};
+const BuiltinClass rmiRegistration{"sun/rmi/transport/GC", kRmiBuiltins};
+
+} // namespace
+} // namespace jaot

@@ -1,0 +1,17 @@
+#include "runtime/base/Options.h"
+#include "runtime/library/natives/Builtin.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot {
+namespace {
+
+void halt(int32_t status) {
+  for (auto hook : host.beforeExit) hook();
+  threads::exitProcess(status);
+}
+
+constexpr Builtin kBuiltins[] = {builtin<doNothing>("beforeHalt"), builtin<halt>("halt0")};
+const BuiltinClass registration{"java/lang/Shutdown", kBuiltins};
+
+} // namespace
+} // namespace jaot

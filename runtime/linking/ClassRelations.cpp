@@ -1,0 +1,113 @@
+#include "runtime/linking/ClassRelations.h"
+
+#include "runtime/java/Exceptions.h"
+#include "runtime/library/reflection/Reflection.h"
+#include "runtime/linking/Access.h"
+#include "runtime/linking/Resolution.h"
+
+namespace jaot {
+namespace {
+
+constexpr uint16_t kClassModifiers = kAccPublic | kAccPrivate | kAccProtected | kAccStatic | kAccFinal | kAccInterface |
+                                     kAccAbstract | kAccSynthetic | kAccAnnotation | kAccEnum;
+constexpr uint16_t kFirstVersionWithSealing = 61;
+
+/// An entry of the InnerClasses attribute. All but `access` are constant-pool indices, or 0.
+struct InnerClass {
+  uint16_t inner, outer, name, access;
+};
+
+std::vector<InnerClass> innerClassesOf(Class* klass) {
+  std::vector<uint16_t> words = indexList(klass->findAttribute("InnerClasses"));
+  std::vector<InnerClass> entries;
+  for (size_t at = 0; at + 4 <= words.size(); at += 4)
+    entries.push_back({words[at], words[at + 1], words[at + 2], words[at + 3]});
+  return entries;
+}
+
+/// Compares names, so as not to load the classes of other entries.
+bool refersTo(Class* from, uint16_t index, Class* klass) {
+  return index && ((from == klass && index == from->thisIndex) || from->pool.text(index) == klass->name);
+}
+
+std::optional<InnerClass> ownEntry(Class* klass) {
+  for (InnerClass entry : innerClassesOf(klass))
+    if (refersTo(klass, entry.inner, klass)) return entry;
+  return std::nullopt;
+}
+
+Result<> checkIsMember(Class* outer, Class* inner) {
+  for (InnerClass entry : innerClassesOf(outer))
+    if (refersTo(outer, entry.outer, outer) && refersTo(outer, entry.inner, inner) &&
+        TRY(resolveClass(outer, entry.inner)) == inner)
+      return {};
+  return throwNew("java/lang/IncompatibleClassChangeError",
+                  concat(outer->externalName(), " and ", inner->externalName(), " disagree on InnerClasses attribute"));
+}
+
+Result<std::vector<Class*>> loadableClasses(Class* klass, std::string_view attribute) {
+  std::vector<Class*> classes;
+  for (uint16_t index : indexList(klass->findAttribute(attribute))) {
+    Result<Class*> listed = resolveClass(klass, index);
+    if (listed.ok()) {
+      if (!(*listed)->isArray()) classes.push_back(*listed);
+    } else if (pendingExceptionIs("java/lang/VirtualMachineError")) {
+      return Thrown{};
+    } else {
+      takePendingException();
+    }
+  }
+  return classes;
+}
+
+} // namespace
+
+uint16_t sourceModifiers(Class* klass) {
+  if (klass->isPrimitive()) return kAccPublic | kAccAbstract | kAccFinal;
+  if (klass->isArray())
+    return (sourceModifiers(klass->elementClass()) & (kAccPublic | kAccPrivate | kAccProtected)) | kAccAbstract |
+           kAccFinal;
+  std::optional<InnerClass> entry = ownEntry(klass);
+  uint16_t modifiers = (entry ? entry->access : klass->access) & kClassModifiers;
+  // Old compilers left the flag off interfaces.
+  return modifiers & kAccInterface ? modifiers | kAccAbstract : modifiers;
+}
+
+std::string_view innerNameOf(Class* klass) {
+  std::optional<InnerClass> entry = ownEntry(klass);
+  return entry && entry->name ? klass->pool.utf8(entry->name) : std::string_view{};
+}
+
+Result<Class*> declaringClassOf(Class* klass) {
+  std::optional<InnerClass> entry = ownEntry(klass);
+  if (!entry || !entry->outer) return nullptr;
+  Class* outer = TRY(resolveClass(klass, entry->outer));
+  TRY(checkIsMember(outer, klass));
+  return outer;
+}
+
+Result<std::vector<Class*>> memberClassesOf(Class* klass) {
+  std::vector<Class*> members;
+  for (InnerClass entry : innerClassesOf(klass))
+    if (entry.inner && refersTo(klass, entry.outer, klass)) members.push_back(TRY(resolveClass(klass, entry.inner)));
+  return members;
+}
+
+Result<std::vector<Class*>> nestMembersOf(Class* klass) {
+  Class* host = TRY(nestHostOf(klass));
+  std::vector<Class*> members{host};
+  if (host->majorVersion < kFirstVersionWithNests || host->isHidden) return members;
+  for (Class* member : TRY(loadableClasses(host, "NestMembers")))
+    if (TRY(nestHostOf(member)) == host) members.push_back(member);
+  return members;
+}
+
+Result<std::vector<Class*>> permittedSubclassesOf(Class* klass) {
+  return loadableClasses(klass, "PermittedSubclasses");
+}
+
+bool isSealed(Class* klass) {
+  return klass->majorVersion >= kFirstVersionWithSealing && klass->findAttribute("PermittedSubclasses");
+}
+
+} // namespace jaot

@@ -1,0 +1,22 @@
+// What a class's attributes say about other classes: nesting, nests and permitted subclasses (JVMS §4.7).
+#pragma once
+
+#include "runtime/model/Class.h"
+
+namespace jaot {
+
+/// The modifiers of the source, which for a nested class are not its access flags.
+uint16_t sourceModifiers(Class* klass);
+/// A nested class's name in the source; empty for a top-level or anonymous one.
+std::string_view innerNameOf(Class* klass);
+/// The class that this is a member of, or null.
+Result<Class*> declaringClassOf(Class* klass);
+Result<std::vector<Class*>> memberClassesOf(Class* klass);
+
+// These leave out the classes that fail to load.
+/// The host comes first.
+Result<std::vector<Class*>> nestMembersOf(Class* klass);
+Result<std::vector<Class*>> permittedSubclassesOf(Class* klass);
+bool isSealed(Class* klass);
+
+} // namespace jaot

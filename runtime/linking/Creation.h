@@ -1,0 +1,57 @@
+// The steps of making a Class, and the library's own loaders. Most users want only Loading.h.
+#pragma once
+
+#include "runtime/linking/Loading.h"
+
+namespace jaot {
+
+/// Builds a class from its bytes, loading its supertypes. No loader knows it yet. A refusal allocates no metadata.
+/// `isFromImage` says that it comes from the JDK, and so needs neither format checks nor verification.
+Result<Class*> deriveClass(const Definition& definition, bool isFromImage);
+/// Enters a derived class in its loader's table, and returns the class that then has its name: an earlier one wins.
+Class* registerClass(Class* klass);
+/// For a class whose name its loader has already given to another.
+Thrown throwDuplicate(Class* klass);
+/// Adds a class that no table names to those that `forEachClass` visits.
+void listClass(Class* klass);
+
+/// A zeroed Class with a virtual table of this length, placed under its superclass.
+Class* allocateClass(Loader* loader, MetadataOwner* owner, Class* super, size_t vtableLength);
+/// Fills what follows from a method's descriptor and flags.
+void describeMethod(Method& method, Arena& arena);
+
+void layOutInstanceFields(Class* klass);
+/// Lays out the static fields, and makes the mirror that holds them.
+Result<> createMirror(Class* klass, Object* classData = nullptr);
+/// Loads java.lang.Class, and gives mirrors to the classes that had to come before it.
+Result<> bootstrapClasses();
+Result<> createPrimitiveClasses();
+
+// The methods' holder does not exist yet for these two, so its loader and name are passed.
+Result<> checkFinalMethods(Class* super, std::span<const MethodInfo> methods, Loader* loader,
+                           std::string_view className);
+/// Gives the methods their table indices.
+std::vector<Method*> buildVirtualTable(Class* super, std::span<Method> methods, Loader* loader,
+                                       std::string_view className);
+
+Result<> buildInterfaceTable(Class* klass);
+/// Updates `soleTarget` in the methods that a class implements.
+void recordImplementations(Class* klass);
+
+/// Initialises a linked class if that would run no code.
+void initializeIfTrivial(Class* klass);
+
+// These are for a collection, which has stopped the world.
+std::span<Loader* const> collectableLoaders();
+/// Unlists dead classes and loaders, and frees what the loaders have outside their arenas.
+void forgetLoaders(DeathTest isDead);
+
+/// The library's own loaders, once it has made them; else null.
+Loader* platformLoader();
+Loader* applicationLoader();
+/// A class of the JDK's module image, for the loader that its module is defined to; null if there is none.
+Result<Class*> loadFromImage(Loader* loader, std::string_view name);
+/// What one of the library's loaders would find, without asking it. Null if that cannot be known.
+Result<Class*> loadWithoutLoader(Loader* loader, std::string_view name);
+
+} // namespace jaot

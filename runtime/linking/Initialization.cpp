@@ -1,0 +1,197 @@
+#include "runtime/linking/Initialization.h"
+
+#include "runtime/base/Options.h"
+#include "runtime/java/Call.h"
+#include "runtime/java/Known.h"
+#include "runtime/java/Strings.h"
+#include "runtime/library/jdk/Release.h"
+#include "runtime/linking/Access.h"
+#include "runtime/linking/Creation.h"
+#include "runtime/linking/LoaderConstraints.h"
+#include "runtime/linking/Quiet.h"
+#include "runtime/linking/Resolution.h"
+#include "runtime/linking/Verification.h"
+#include "runtime/sync/JavaThread.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <ranges>
+#include <unordered_set>
+
+namespace jaot {
+namespace {
+
+/// One lock serves every class: it is held only to change a state.
+std::mutex stateLock;
+std::condition_variable stateChanged;
+
+Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
+
+/// The class and those supertypes that can be reached through ones that `follows`, depth first and each after its own.
+/// Nothing in this file recurses, because a hierarchy may be deeper than the stack.
+std::vector<Class*> supertypesFirst(Class* klass, FunctionRef<bool(const Class*)> follows) {
+  std::vector<Class*> order;
+  std::unordered_set<const Class*> seen;
+  // Each class with the number of its direct supertypes that have been tried.
+  std::vector<std::pair<Class*, size_t>> path{{klass, 0}};
+  while (!path.empty()) {
+    auto [current, tried] = path.back();
+    ++path.back().second;
+    if (tried > current->interfaces.size()) {
+      order.push_back(current);
+      path.pop_back();
+    } else if (Class* next = tried ? current->interfaces[tried - 1] : current->super;
+               next && follows(next) && seen.insert(next).second) {
+      path.emplace_back(next, 0);
+    }
+  }
+  return order;
+}
+
+// These two are what JVMS §5.5 step 7 initialises before a class.
+
+Class* initializedSuperclass(Class* klass) { return klass->isInterface() ? nullptr : klass->super.get(); }
+
+std::vector<Class*> initializedInterfaces(Class* klass) {
+  if (klass->isInterface() || klass->interfaces.empty()) return {};
+  std::vector<Class*> interfaces =
+      supertypesFirst(klass, [](const Class* supertype) { return supertype->isInterface(); });
+  interfaces.pop_back();
+  std::erase_if(interfaces, [](const Class* interface) {
+    return std::ranges::all_of(interface->methods, [](Method& method) { return method.is(kAccAbstract | kAccStatic); });
+  });
+  return interfaces;
+}
+
+Result<> setConstantFields(Class* klass) {
+  for (Field& field : klass->fields)
+    if (field.constantIndex)
+      storeValue(klass->mirror(), field.offset, field.type, TRY(resolveConstant(klass, field.constantIndex)));
+  return {};
+}
+
+Result<> runInitializers(Class* klass) {
+  for (Class* interface : initializedInterfaces(klass)) TRY(initializeClass(interface));
+  Method* initializer = initializerOf(klass);
+  if (!initializer || invoke(initializer, nullptr).ok()) return {};
+  return Thrown{};
+}
+
+/// Later uses of the class name what went wrong as their cause, without keeping the original alive.
+void keepFailure(Class* klass, Object* exception) {
+  Object *message = detailMessage(exception), *thread = Thread::current().javaThread.get();
+  Result<Object*> text =
+      newString(concat("Exception ", exception->klass->externalName(), message ? ": " + toModifiedUtf8(message) : "",
+                       " [in thread \"", thread ? threads::nameOf(thread) : "", "\"]"));
+  if (text.ok()) klass->failure.set(*text);
+}
+
+Thrown throwEarlierFailure(Class* klass) {
+  Object* cause = nullptr;
+  if (Object* text = klass->failure.get()) {
+    static_cast<void>(throwNew("java/lang/ExceptionInInitializerError", toModifiedUtf8(text)));
+    cause = takePendingException();
+  }
+  return throwNew("java/lang/NoClassDefFoundError", concat("Could not initialize class ", klass->externalName()),
+                  cause);
+}
+
+/// Waits for any other thread that is initialising the class, and then claims it if nobody has.
+bool claim(Class* klass) {
+  Thread& thread = Thread::current();
+  bool claimed = false;
+  thread.blocking([&] {
+    std::unique_lock guard(stateLock);
+    stateChanged.wait(guard, [&] { return klass->state != ClassState::Initializing; });
+    claimed = klass->state == ClassState::Linked;
+    if (!claimed) return;
+    klass->initializingThread = thread.lockId;
+    klass->state = ClassState::Initializing;
+  });
+  return claimed;
+}
+
+void finish(Class* klass, ClassState state) {
+  std::lock_guard guard(stateLock);
+  klass->initializingThread = 0;
+  klass->state = state;
+  stateChanged.notify_all();
+}
+
+/// Its supertypes are linked.
+Result<> linkAlone(Class* klass) {
+  if (klass->state != ClassState::Loaded) return {};
+  if (vmOptions.verify && !klass->loader->isBoot() && !isReflectionAccessor(klass)) TRY(verifyMethods(klass));
+  TRY(constrainOverrides(klass));
+  std::lock_guard guard(stateLock);
+  if (klass->state != ClassState::Loaded) return {};
+  klass->state = ClassState::Linked;
+  recordImplementations(klass);
+  return {};
+}
+
+bool isBeingInitializedHere(const Class* klass) { return klass->initializingThread == Thread::current().lockId; }
+
+/// Claims the class and then its superclasses, as far as they need it. On failure, those claimed so far fail too.
+Result<> claimWithSuperclasses(Class* klass, std::vector<Class*>& claimed) {
+  for (; klass && !klass->isInitialized() && !isBeingInitializedHere(klass); klass = initializedSuperclass(klass)) {
+    if (makingSnapshot && initializerOf(klass) && !jdk::mayInitializeInSnapshot(klass))
+      return throwNew("java/lang/InternalError", concat("a build must not initialise ", klass->externalName()));
+    if (!claim(klass)) return klass->isInitialized() ? Result<>{} : throwEarlierFailure(klass);
+    claimed.push_back(klass);
+    TRY(setConstantFields(klass));
+  }
+  return {};
+}
+
+/// Ends an initialisation that has thrown the pending exception.
+Thrown failInitialization(Class* klass) {
+  bool isError = pendingExceptionIs("java/lang/Error");
+  Object* exception = takePendingException();
+  keepFailure(klass, exception);
+  finish(klass, ClassState::Failed);
+  if (isError) return throwObject(exception);
+  static constinit KnownClass wrapper{"java/lang/ExceptionInInitializerError"};
+  static constinit KnownMethod wrap{wrapper, "<init>", "(Ljava/lang/Throwable;)V"};
+  takePendingException();
+  return throwObject(TRY(construct(wrap, exception)));
+}
+
+} // namespace
+
+Result<> linkClass(Class* klass) {
+  auto isUnlinked = [](const Class* type) { return type->state == ClassState::Loaded; };
+  if (!isUnlinked(klass)) return {};
+  for (Class* type : supertypesFirst(klass, isUnlinked)) TRY(linkAlone(type));
+  return {};
+}
+
+Result<> runInitialization(Class* klass) {
+  if (isBeingInitializedHere(klass)) return {};
+  TRY(linkClass(klass));
+  std::vector<Class*> claimed;
+  Result<> outcome = claimWithSuperclasses(klass, claimed);
+  for (Class* type : std::views::reverse(claimed)) {
+    if (outcome.ok() && runInitializers(type).ok())
+      finish(type, ClassState::Initialized);
+    else
+      outcome = failInitialization(type);
+  }
+  return outcome;
+}
+
+void initializeIfTrivial(Class* klass) {
+  std::vector<Class*> chain;
+  for (; klass && klass->state == ClassState::Linked && !initializerOf(klass); klass = initializedSuperclass(klass))
+    chain.push_back(klass);
+  if (klass && !klass->isInitialized()) return;
+  for (Class* type : std::views::reverse(chain)) {
+    std::vector<Class*> interfaces = initializedInterfaces(type);
+    std::ranges::for_each(interfaces, initializeIfTrivial);
+    if (!std::ranges::all_of(interfaces, &Class::isInitialized)) return;
+    if (!runInitialization(type).ok()) return static_cast<void>(takePendingException());
+  }
+}
+
+} // namespace jaot

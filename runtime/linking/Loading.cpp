@@ -1,0 +1,277 @@
+#include "runtime/linking/Loading.h"
+
+#include "frontend/image/ModuleImage.h"
+#include "runtime/base/Options.h"
+#include "runtime/java/Call.h"
+#include "runtime/java/Known.h"
+#include "runtime/java/Strings.h"
+#include "runtime/linking/Creation.h"
+#include "runtime/linking/LoaderConstraints.h"
+#include "runtime/linking/Lookup.h"
+#include "runtime/linking/Metaspace.h"
+#include "runtime/linking/Modules.h"
+#include "runtime/linking/PackageAccess.h"
+#include "runtime/linking/Quiet.h"
+#include "runtime/linking/SavedClassFile.h"
+#include "runtime/linking/Unloading.h"
+#include "runtime/memory/MetaMap.h"
+#include "runtime/sync/Monitor.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <mutex>
+
+namespace jaot {
+
+struct ClassTable : MetaMap<std::string_view, Class*> {};
+
+namespace {
+
+struct Loaders {
+  Loader boot;
+  uint32_t lastId = 0;
+  /// In chunks, so that adding a class to a restored VM copies nothing.
+  MetaVector<MetaVector<MetaPtr<Class>>> allClasses;
+};
+
+constinit Saved<Loaders> loaders{"loaders"};
+std::mutex tableLock;
+[[clang::no_destroy]] constinit std::vector<Loader*> collectable;
+
+constinit KnownClass classLoaders{"jdk/internal/loader/ClassLoaders"};
+constinit KnownField<uint32_t> vmLoader{known::classLoader, "vmLoader"};
+constinit KnownField<Object*> parallelLockMap{known::classLoader, "parallelLockMap"},
+    parentLoader{known::classLoader, "parent"}, platformLoaderField{classLoaders, "PLATFORM_LOADER"},
+    applicationLoaderField{classLoaders, "APP_LOADER"};
+constinit KnownMethod loadClassMethod{known::classLoader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"};
+
+Class* lookUp(Loader* loader, std::string_view name) {
+  std::lock_guard guard(tableLock);
+  if (!loader->classes) return nullptr;
+  auto found = loader->classes->find(name);
+  return found == loader->classes->end() ? nullptr : found->second;
+}
+
+Class* enter(Loader* loader, Class* klass) {
+  std::lock_guard guard(tableLock);
+  if (!loader->classes) loader->classes = loader->arena.make<ClassTable>();
+  return loader->classes->try_emplace(klass->name, klass).first->second;
+}
+
+const ModuleImage& moduleImage() {
+  static const ModuleImage image = [] {
+    auto opened = ModuleImage::open(host.moduleImage, host.unpackModules);
+    if (!opened.ok()) fatal(concat(host.javaHome, "/lib/modules: ", opened.error().message));
+    return *opened;
+  }();
+  return image;
+}
+
+Result<Class*> askLoader(Loader* loader, std::string_view name) {
+  Object* object = loader->object.get();
+  Object* javaName = TRY(newString(dottedName(name)));
+  // A loader that is not parallel capable relies on the VM to hold its lock.
+  bool needsLock = !parallelLockMap.get(object);
+  if (needsLock) monitor::enter(object);
+  Result<Mirror*> mirror = callVirtual<Mirror*>(loadClassMethod, object, javaName);
+  if (needsLock) TRY(monitor::exit(object));
+  Mirror* found = TRY(mirror);
+  if (!found || found->reflected->name != name) return nullptr;
+  TRY(metaspace::requireRoom(loader->isCollectable ? metaspace::User::Program : metaspace::User::Vm));
+  TRY(checkLoadAgainstConstraints(loader, found->reflected));
+  unloading::keepAlive(loader, found->reflected->loader);
+  return enter(loader, found->reflected);
+}
+
+std::optional<BasicType> primitiveOf(std::string_view descriptor) {
+  if (descriptor.size() != 1 || std::string_view("ZBCSIJFD").find(descriptor[0]) == std::string_view::npos) return {};
+  return basicTypeOf(descriptor);
+}
+
+bool isClassDescriptor(std::string_view text) {
+  return text.size() > 2 && text[0] == 'L' && text[1] != '[' && text.back() == ';';
+}
+
+/// Names come from Class.forName too, so they may be malformed.
+Result<Class*> loadArrayClass(Loader* loader, std::string_view name) {
+  size_t dimensions = name.find_first_not_of('[');
+  if (dimensions > kMostDimensions) return nullptr;
+  std::string_view element = name.substr(dimensions);
+  Class* klass = nullptr;
+  if (auto primitive = primitiveOf(element))
+    klass = primitiveClass(*primitive);
+  else if (isClassDescriptor(element))
+    klass = TRY(loadClassOrNull(loader, element.substr(1, element.size() - 2)));
+  for (; klass && dimensions; --dimensions) klass = TRY(arrayClassOf(klass));
+  return klass;
+}
+
+Loader* libraryLoader(KnownField<Object*>& field) {
+  Class* holder = lookUp(bootLoader(), "jdk/internal/loader/ClassLoaders");
+  return holder && holder->isInitialized() ? loaderOf(field.getStatic()) : nullptr;
+}
+
+} // namespace
+
+Loader* bootLoader() { return &loaders->boot; }
+
+Loader* platformLoader() {
+  static Loader* loader = nullptr;
+  return loader ? loader : loader = libraryLoader(platformLoaderField);
+}
+
+Loader* applicationLoader() {
+  static Loader* loader = nullptr;
+  return loader ? loader : loader = libraryLoader(applicationLoaderField);
+}
+
+Loader* existingLoaderOf(Object* classLoader) {
+  return reinterpret_cast<Loader*>(uintptr_t{vmLoader.get(classLoader)});
+}
+
+Loader* loaderOf(Object* classLoader) {
+  if (!classLoader) return bootLoader();
+  if (Loader* known = existingLoaderOf(classLoader)) return known;
+  std::lock_guard guard(tableLock);
+  if (Loader* known = existingLoaderOf(classLoader)) return known;
+  auto* loader = MetadataOwner::make<Loader>();
+  loader->id = ++loaders->lastId;
+  loader->object.set(classLoader);
+  if (!makingSnapshot && !classLoader->klass->name.starts_with("jdk/internal/loader/ClassLoaders$")) {
+    unloading::makeCollectable(loader);
+    collectable.push_back(loader);
+  }
+  vmLoader.set(classLoader, reinterpret_cast<uintptr_t>(loader));
+  return loader;
+}
+
+Result<Loader*> admitLoader(Object* classLoader) {
+  if (classLoader && !existingLoaderOf(classLoader)) {
+    unloading::collectIfGrown();
+    TRY(metaspace::requireRoom());
+  }
+  return loaderOf(classLoader);
+}
+
+std::span<Loader* const> collectableLoaders() { return collectable; }
+
+void forgetLoaders(DeathTest isDead) {
+  std::lock_guard guard(tableLock);
+  auto& chunks = loaders->allClasses;
+  for (auto& chunk : chunks) std::erase_if(chunk, [&](Class* klass) { return isDead(klass); });
+  std::erase_if(chunks, [](const auto& chunk) { return chunk.empty(); });
+  for (Loader* loader : collectable)
+    if (isDead(loader) && loader->classes) loader->classes->~ClassTable();
+  std::erase_if(collectable, isDead);
+}
+
+Class* findLoadedClass(Loader* loader, std::string_view name) {
+  if (!name.starts_with('[')) return lookUp(loader, name);
+  name.remove_prefix(1);
+  Class* component = nullptr;
+  if (auto primitive = primitiveOf(name))
+    component = primitiveClass(*primitive);
+  else if (name.starts_with('['))
+    component = findLoadedClass(loader, name);
+  else if (isClassDescriptor(name))
+    component = lookUp(loader, name.substr(1, name.size() - 2));
+  return component ? component->arrayClass.get() : nullptr;
+}
+
+Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
+  if (Class* known = lookUp(loader, name)) return known;
+  std::string_view package = packageOf(name);
+  std::string_view module =
+      loader->isBoot() ? moduleImage().moduleOfPackage(package) : moduleNameOfPackage(loader, package);
+  if (module.empty()) return nullptr;
+  if (loader->isBoot() && !isVisibleToBootLoader(package, module)) {
+    if (!resolvingQuietly) host.missedModule(module);
+    return nullptr;
+  }
+  std::optional<Bytes> bytes = moduleImage().find(module, concat(name, ".class"));
+  if (!bytes) return nullptr;
+  Class* klass = TRY(deriveClass({.loader = loader, .name = name, .bytes = *bytes}, /*isFromImage=*/true));
+  klass->isUnpublished = !loader->isBoot();
+  return registerClass(klass);
+}
+
+Result<Class*> loadClassOrNull(Loader* loader, std::string_view name) {
+  if (name.starts_with('[')) return loadArrayClass(loader, name);
+  if (loader->isBoot()) return loadFromImage(loader, name);
+  if (Class* known = lookUp(loader, name)) return known;
+  // The loader of a reflection accessor only gives it a name space of its own.
+  if (Object* object = loader->object.get(); object->klass->name == "jdk/internal/reflect/DelegatingClassLoader")
+    return loadClassOrNull(loaderOf(parentLoader.get(object)), name);
+  if (resolvingQuietly || makingSnapshot) return loadWithoutLoader(loader, name);
+  return askLoader(loader, name);
+}
+
+Result<Class*> loadClass(Loader* loader, std::string_view name) {
+  Result<Class*> klass = loadClassOrNull(loader, name);
+  if (klass.ok()) return *klass ? klass : failLinkage("NoClassDefFoundError", name);
+  if (resolvingQuietly || !pendingExceptionIs("java/lang/ClassNotFoundException")) return Thrown{};
+  return failLinkage("NoClassDefFoundError", name, takePendingException());
+}
+
+Result<Class*> loadClassFor(Class* user, std::string_view name) {
+  Class* klass = TRY(loadClass(user->loader, name));
+  TRY(checkPackageAccess(user->loader, user, klass));
+  return klass;
+}
+
+Result<Class*> loadTypeFor(Class* user, std::string_view descriptor) {
+  if (descriptor.size() == 1) return primitiveClass(basicTypeOf(descriptor));
+  return loadClassFor(user, descriptor[0] == 'L' ? descriptor.substr(1, descriptor.size() - 2) : descriptor);
+}
+
+Class* loadClassQuietly(Loader* loader, std::string_view name) {
+  return quietly([&] { return loadClassOrNull(loader, name); }).value_or(nullptr);
+}
+
+void listClass(Class* klass) {
+  constexpr size_t kChunkSize = 256;
+  if (vmOptions.verboseClass && !klass->isArray() && !klass->isPrimitive())
+    std::printf("[class,load] %s\n", klass->externalName().c_str());
+  std::lock_guard guard(tableLock);
+  auto& chunks = loaders->allClasses;
+  if (chunks.empty() || chunks.back().size() == kChunkSize) chunks.emplace_back().reserve(kChunkSize);
+  chunks.back().emplace_back(klass);
+}
+
+Class* registerClass(Class* klass) {
+  Class* winner = klass->isHidden ? klass : enter(klass->loader, klass);
+  if (winner != klass) return winner;
+  listClass(klass);
+  if (klass->state != ClassState::Loaded) recordImplementations(klass);
+  return klass;
+}
+
+Thrown throwDuplicate(Class* klass) {
+  return failLinkage("LinkageError", concat("loader ", describeLoader(klass->loader), " attempted duplicate ",
+                                            kindWord(klass), " definition for ", klass->externalName(), ". (",
+                                            describeLocation(klass), describeParentLoader(klass->loader), ')'));
+}
+
+Result<Class*> defineClass(const Definition& definition) {
+  Class* prepared = definition.isHidden ? nullptr : lookUp(definition.loader, definition.name);
+  if (prepared && prepared->isUnpublished && prepared->fileHash == hashOfClassFile(definition.bytes)) {
+    prepared->protectionDomain.set(definition.protectionDomain);
+    prepared->isUnpublished = false;
+    return prepared;
+  }
+  Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));
+  if (registerClass(klass) != klass) return throwDuplicate(klass);
+  return klass;
+}
+
+void forEachClass(FunctionRef<void(Class*)> visit) {
+  unloading::Pause pause{unloading::Pause::AtOnce{}};
+  std::vector<Class*> classes;
+  {
+    std::lock_guard guard(tableLock);
+    for (auto& chunk : loaders->allClasses) classes.insert(classes.end(), chunk.begin(), chunk.end());
+  }
+  for (Class* klass : classes) visit(klass);
+}
+
+} // namespace jaot

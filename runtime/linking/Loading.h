@@ -1,0 +1,80 @@
+// Class loaders, and the creation of classes (JVMS §5.3).
+#pragma once
+
+#include "runtime/model/Class.h"
+#include "runtime/model/MetadataOwner.h"
+
+namespace jaot {
+
+/// JVMS §4.4.1.
+constexpr size_t kMostDimensions = 255;
+
+struct ClassTable;
+struct PackageTable;
+
+/// The VM's side of a class loader.
+struct Loader : MetadataOwner {
+  /// The classes that it defined or initiated.
+  MetaPtr<ClassTable> classes;
+  /// Both belong to Modules.cpp, which makes them on first use.
+  MetaPtr<PackageTable> packages;
+  MetaPtr<Module> unnamedModule;
+  /// Counts the loaders from 0, the boot loader.
+  uint32_t id = 0;
+
+  bool isBoot() const { return id == 0; }
+};
+
+Loader* bootLoader();
+/// The Loader of a java.lang.ClassLoader, or the boot loader for null. Never a safepoint.
+Loader* loaderOf(Object* classLoader);
+/// The same for a ClassLoader that may be new to the VM, of which a program can make more than there is room for.
+Result<Loader*> admitLoader(Object* classLoader);
+/// Null for a ClassLoader that the VM has had nothing to do with.
+Loader* existingLoaderOf(Object* classLoader);
+
+/// A class or array class that the loader has defined or initiated, or null. Never a safepoint.
+Class* findLoadedClass(Loader* loader, std::string_view name);
+/// Loads a class or array class by its internal name. Gives null if the boot loader has none, and
+/// lets another loader's ClassNotFoundException through.
+Result<Class*> loadClassOrNull(Loader* loader, std::string_view name);
+/// The same, but an absent class is a NoClassDefFoundError.
+Result<Class*> loadClass(Loader* loader, std::string_view name);
+/// The same for a name that occurs in `user`, which a security manager may refuse.
+Result<Class*> loadClassFor(Class* user, std::string_view name);
+/// Loads the class of a field descriptor, primitive or void too.
+Result<Class*> loadTypeFor(Class* user, std::string_view descriptor);
+/// Loads a class only where no program could tell: no Java code runs, and a failure gives null. May collect garbage.
+Class* loadClassQuietly(Loader* loader, std::string_view name);
+
+Class* primitiveClass(BasicType type);
+Class* primitiveArrayClass(BasicType element);
+Result<Class*> arrayClassOf(Class* component);
+
+struct Definition {
+  Loader* loader = nullptr;
+  /// The internal name that the bytes must have; empty for any.
+  std::string_view name;
+  /// They are copied before anything can collect garbage.
+  Bytes bytes;
+  Object* protectionDomain = nullptr;
+  // The rest is for Lookup.defineHiddenClass.
+  bool isHidden = false;
+  /// Whether the hidden class may be unloaded before its loader.
+  bool isWeak = false;
+  Class* nestHost = nullptr;
+  Object* classData = nullptr;
+  /// Honour the JDK's own annotations, whatever the loader.
+  bool isPrivileged = false;
+};
+
+/// Only its mirror keeps a weak class loaded, so the caller takes that, or holds its owner, before the next safepoint.
+Result<Class*> defineClass(const Definition& definition);
+
+/// Tells whether some metadata belongs to an owner that is being unloaded.
+using DeathTest = FunctionRef<bool(const void*)>;
+
+/// Visits every class, hidden and array classes too, in the order of their creation.
+void forEachClass(FunctionRef<void(Class*)> visit);
+
+} // namespace jaot

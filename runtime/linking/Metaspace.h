@@ -1,0 +1,41 @@
+// How much metadata a program may have.
+//
+// Allocating metadata cannot fail. Instead, whatever a program can make the VM allocate without end first asks for room
+// here, and a reserve is kept for the rest.
+#pragma once
+
+#include "runtime/model/MetadataOwner.h"
+
+namespace jaot::metaspace {
+
+/// The class library and the compiler may use part of the reserve, so that a program can handle running out.
+enum class User : uint8_t { Program, Vm };
+
+/// While it exists, there is room only if these bytes fit as well. For what is too large for the reserve to cover.
+class Reservation {
+public:
+  explicit Reservation(size_t bytes);
+  ~Reservation();
+  Reservation(const Reservation&) = delete;
+  Reservation& operator=(const Reservation&) = delete;
+
+private:
+  size_t bytes_;
+};
+
+/// `charge` is what is about to be counted against -XX:MaxMetaspaceSize. Never a safepoint.
+bool hasRoom(User user, size_t charge = 0);
+/// Unloads what it can if there is no room, and then throws OutOfMemoryError.
+Result<> requireRoom(User user = User::Program, size_t charge = 0);
+
+void charge(MetadataOwner* owner, size_t bytes);
+/// Before an owner is freed.
+void refund(const MetadataOwner* owner);
+
+/// What counts against the limit: -XX:MaxMetaspaceSize, or else the size of the space.
+size_t usedBytes();
+size_t maxBytes();
+size_t peakUsedBytes();
+void resetPeakUsedBytes();
+
+} // namespace jaot::metaspace

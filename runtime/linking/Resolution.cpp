@@ -1,0 +1,180 @@
+// Resolution of classes, fields and methods. Constants and call sites are in runtime/linking/Linkage.cpp.
+#include "runtime/linking/Resolution.h"
+
+#include "runtime/base/Options.h"
+#include "runtime/java/Known.h"
+#include "runtime/java/Strings.h"
+#include "runtime/linking/Access.h"
+#include "runtime/linking/Creation.h"
+#include "runtime/linking/Failure.h"
+#include "runtime/linking/Linkage.h"
+#include "runtime/linking/Lookup.h"
+#include "runtime/linking/Metaspace.h"
+#include "runtime/linking/Modules.h"
+#include "runtime/linking/Quiet.h"
+
+#include <mutex>
+
+namespace jaot {
+
+struct ResolutionFailure {
+  MetaPtr<ResolutionFailure> earlier;
+  Root error;
+  uint16_t index = 0;
+};
+
+namespace {
+
+std::mutex outcomeLock;
+
+constinit KnownField<Object*> throwableCause{known::throwable, "cause"};
+
+bool hasOutcome(const PoolEntry& entry) { return entry.target || entry.hasObject || entry.failed; }
+
+Result<Class*> loadAccessibleClass(Class* from, std::string_view name) {
+  Class* klass = TRY(loadClassFor(from, name));
+  if (canAccessClass(from, klass)) return klass;
+  Class* element = klass->elementClass();
+  if (element->is(kAccPublic)) return failLinkage("IllegalAccessError", moduleAccessFailure(from, element));
+  return failLinkage("IllegalAccessError", concat("failed to access class ", element->externalName(), " from class ",
+                                                  from->externalName(), " (", describeLocations(element, from), ')'));
+}
+
+Result<> checkFinalStore(Method* from, Field* field) {
+  auto refuse = [&](const auto&... reason) {
+    return failLinkage("IllegalAccessError", concat("Update to ", field->isStatic() ? "static" : "non-static",
+                                                    " final field ", field->holder->externalName(), '.', field->name,
+                                                    " attempted from a different ", reason...));
+  };
+  if (field->holder != from->holder)
+    return refuse("class (", from->holder->externalName(), ") than the field's declaring class");
+  std::string_view initializer = field->isStatic() ? "<clinit>" : "<init>";
+  if (from->holder->majorVersion >= kFirstVersionWithStrictFinals && from->name != initializer)
+    return refuse("method (", from->name, ") than the initializer method ", initializer, ' ');
+  return {};
+}
+
+Result<> checkReferenceKind(const ConstantPool& pool, unsigned index, Class* referenced, Use use) {
+  bool wantsInterface = pool.tag(index) == ConstantTag::InterfaceMethodref;
+  if (wantsInterface == referenced->isInterface()) return {};
+  if (use == Use::InvokeVirtual || use == Use::InvokeInterface)
+    return failLinkage("IncompatibleClassChangeError",
+                       concat("Found ", wantsInterface ? "class " : "interface ", referenced->externalName(), ", but ",
+                              wantsInterface ? "interface" : "class", " was expected"));
+  NameAndType member = pool.member(index);
+  return failLinkage("IncompatibleClassChangeError",
+                     concat("Method '", externalMethodName(referenced->externalName(), member.name, member.descriptor),
+                            "' must be ", wantsInterface ? "Methodref" : "InterfaceMethodref", " constant"));
+}
+
+/// What a build loads is initialised at once where that runs no code, which spares compiled code the checks.
+template <class T> T* settled(T* found, Class* klass) {
+  if (makingSnapshot) initializeIfTrivial(klass);
+  return found;
+}
+
+} // namespace
+
+bool isLastingFailure() {
+  // What a build cannot find, the executable's loader may.
+  return !resolvingQuietly && !makingSnapshot && pendingExceptionIs("java/lang/LinkageError");
+}
+
+void recordSuccess(PoolEntry& entry, FunctionRef<void()> store) {
+  std::lock_guard guard(outcomeLock);
+  if (!hasOutcome(entry)) store();
+}
+
+Result<> recordFailure(Class* from, unsigned index) {
+  if (!isLastingFailure()) return Thrown{};
+  Object* error = takePendingException();
+  TRY(metaspace::requireRoom(metaspace::User::Vm));
+  std::lock_guard guard(outcomeLock);
+  if (hasOutcome(from->entries[index])) return {};
+  auto* failure = from->owner->arena.make<ResolutionFailure>();
+  failure->index = index;
+  failure->error.set(error);
+  failure->earlier = std::exchange(from->failures, failure);
+  __atomic_store_n(&from->entries[index].failed, true, __ATOMIC_RELEASE);
+  return throwObject(error);
+}
+
+Object* failureOf(const Class* from, unsigned index) {
+  std::lock_guard guard(outcomeLock);
+  ResolutionFailure* failure = from->failures;
+  while (failure->index != index) failure = failure->earlier;
+  return failure->error.get();
+}
+
+Thrown repeatFailure(Object* error) {
+  if (resolvingQuietly) return {};
+  if (!error->klass->loader->isBoot()) return throwObject(error);
+  Object *message = detailMessage(error), *cause = throwableCause.get(error);
+  return throwNew(error->klass->name, message ? toModifiedUtf8(message) : "", cause == error ? nullptr : cause);
+}
+
+Result<Class*> resolveClass(Class* from, unsigned index) {
+  PoolEntry& entry = from->entries[index];
+  if (entry.target) return entry.as<Class>();
+  if (!entry.failed) {
+    Result<Class*> klass = loadAccessibleClass(from, from->pool.text(index));
+    if (klass.ok())
+      recordSuccess(entry, [&] { entry.target = *klass; });
+    else
+      TRY(recordFailure(from, index));
+  }
+  if (entry.failed) return repeatFailure(failureOf(from, index));
+  return entry.as<Class>();
+}
+
+Result<Field*> resolveField(Method* from, unsigned index, Use use) {
+  Class* holder = from->holder;
+  PoolEntry& entry = holder->entries[index];
+  bool isStatic = use == Use::GetStatic || use == Use::PutStatic;
+  auto* field = entry.as<Field>();
+  if (!field || field->isStatic() != isStatic) {
+    field = TRY(
+        linkField(holder, TRY(resolveClass(holder, holder->pool.first(index))), holder->pool.member(index), isStatic));
+    entry.target = field;
+  }
+  if (field->is(kAccFinal) && use != Use::GetField && use != Use::GetStatic) TRY(checkFinalStore(from, field));
+  return field;
+}
+
+Result<CallTarget> resolveCall(Class* from, unsigned index, Use use) {
+  PoolEntry& entry = from->entries[index];
+  Class* referenced = TRY(resolveClass(from, from->pool.first(index)));
+  NameAndType member = from->pool.member(index);
+  if (findPolymorphicMethod(referenced, member.name)) return resolvePolymorphicCall(from, index, referenced, use);
+  TRY(checkReferenceKind(from->pool, index, referenced, use));
+  auto* resolved = entry.as<Method>();
+  if (!resolved || resolved->isStatic() != (use == Use::InvokeStatic)) {
+    resolved = TRY(linkMethod(from, referenced, member, use));
+    entry.target = resolved;
+  }
+  return targetOf(from, referenced, resolved, use);
+}
+
+Class* peekClass(Class* from, unsigned index) {
+  Class* klass = quietly([&] { return resolveClass(from, index); }).value_or(nullptr);
+  return klass ? settled(klass, klass) : nullptr;
+}
+
+Field* peekField(Method* from, unsigned index, Use use) {
+  Field* field = quietly([&] { return resolveField(from, index, use); }).value_or(nullptr);
+  return field ? settled(field, field->holder) : nullptr;
+}
+
+std::optional<CallTarget> peekCall(Class* from, unsigned index, Use use) {
+  std::optional<CallTarget> target = quietly([&] { return resolveCall(from, index, use); });
+  // A compiler may inline the method, so it must have been verified.
+  if (!target || settled(target->method, target->method->holder)->holder->state == ClassState::Loaded)
+    return std::nullopt;
+  return target;
+}
+
+std::optional<Slot> peekConstant(Class* from, unsigned index) {
+  return quietly([&] { return resolveConstant(from, index); });
+}
+
+} // namespace jaot

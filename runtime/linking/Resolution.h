@@ -1,0 +1,81 @@
+// The run-time constant pool, and the resolution of symbolic references (JVMS §5.4.3).
+#pragma once
+
+#include "runtime/model/Class.h"
+
+namespace jaot {
+
+/// How an instruction uses a constant-pool entry. One entry can serve several uses, each with its own checks.
+enum class Use : uint8_t {
+  Constant,
+  New,
+  GetField,
+  PutField,
+  PutFinalField,
+  GetStatic,
+  PutStatic,
+  InvokeVirtual,
+  InvokeSpecial,
+  InvokeStatic,
+  InvokeInterface,
+};
+
+struct PoolEntry {
+  union {
+    /// The Class, Field or Method; the CallSite of a signature-polymorphic method; null until resolved.
+    MetaPtr<void> target{};
+    /// Any other constant, a dynamic one boxed.
+    Root object;
+  };
+  /// A bit for each Use that has been executed and needs no more checks, initialisation included.
+  uint16_t readyUses = 0;
+  /// Whether `object` is resolved. A dynamic constant may be null.
+  bool hasObject = false;
+  /// See `failureOf`.
+  bool failed = false;
+
+  bool isReady(Use use) const { return readyUses >> static_cast<unsigned>(use) & 1; }
+  template <class T> T* as() const { return static_cast<T*>(target.get()); }
+};
+
+/// The error that a failed entry throws again.
+Object* failureOf(const Class* from, unsigned index);
+
+/// What an invoke instruction calls.
+struct CallTarget {
+  enum class Dispatch : uint8_t { Direct, Virtual, Interface };
+  /// Unless the dispatch is direct, select by its `tableIndex`. invokevirtual can need an interface table, and
+  /// invokeinterface the virtual table.
+  Method* method = nullptr;
+  Dispatch dispatch = Dispatch::Direct;
+  /// If not null, a receiver that does not implement this interface is an IncompatibleClassChangeError.
+  Class* requiredInterface = nullptr;
+  /// Set for signature-polymorphic calls other than the intrinsics: `method` is then this site's invoker.
+  CallSite* site = nullptr;
+};
+
+// Each of these throws the LinkageError of a failed resolution, the same one every time. None initialises the
+// class that it finds.
+Result<Class*> resolveClass(Class* from, unsigned index);
+Result<Field*> resolveField(Method* from, unsigned index, Use use);
+Result<CallTarget> resolveCall(Class* from, unsigned index, Use use);
+/// Any loadable constant, as ldc pushes it.
+Result<Slot> resolveConstant(Class* from, unsigned index);
+/// Links an invokedynamic instruction.
+Result<CallSite*> resolveCallSite(Method* from, unsigned bci);
+
+// For compilers: the same answers where they can be had without running Java code, else nothing. No failure is
+// recorded. They may load boot classes, and so collect garbage.
+Class* peekClass(Class* from, unsigned index);
+Field* peekField(Method* from, unsigned index, Use use);
+std::optional<CallTarget> peekCall(Class* from, unsigned index, Use use);
+std::optional<Slot> peekConstant(Class* from, unsigned index);
+
+// Lookup by name through the supertypes, without access checks. Null if there is no such member.
+Field* lookupField(Class* klass, std::string_view name, std::string_view descriptor);
+Method* lookupMethod(Class* klass, std::string_view name, std::string_view descriptor);
+
+/// Never fails for a bad NestHost attribute: such a class is its own host.
+Result<Class*> nestHostOf(Class* klass);
+
+} // namespace jaot

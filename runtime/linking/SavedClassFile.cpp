@@ -1,0 +1,72 @@
+#include "runtime/linking/SavedClassFile.h"
+
+#include "runtime/memory/Shelves.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace jaot {
+namespace {
+
+std::string_view viewOf(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
+
+/// Names are read all through a run, and so lie apart from the archive's seldom read text.
+const uint8_t* share(Bytes entry, bool isName) {
+  // One thread makes a snapshot.
+  static std::unordered_set<std::string_view> shared;
+  auto found = shared.find(viewOf(entry));
+  if (found == shared.end()) found = shared.insert(viewOf({shelveBytes(entry, isName), entry.size()})).first;
+  return reinterpret_cast<const uint8_t*>(found->data());
+}
+
+/// The text of the Utf8 entries that name a class or a member.
+std::unordered_set<const char*> namesIn(const ClassFile& file) {
+  ConstantPool pool = file.pool();
+  std::unordered_set<const char*> names;
+  auto add = [&](const auto& member) { names.insert({member.name.data(), member.descriptor.data()}); };
+  std::ranges::for_each(file.fields, add);
+  std::ranges::for_each(file.methods, add);
+  for (unsigned index = 1; index < pool.size(); ++index) {
+    if (pool.tag(index) == ConstantTag::NameAndType) add(pool.nameAndType(index));
+    if (pool.tag(index) == ConstantTag::Class) names.insert(pool.text(index).data());
+  }
+  return names;
+}
+
+} // namespace
+
+void shelveClassFile(ClassFile& file, Bytes bytes) {
+  constexpr size_t kBeforeText = 3;
+  ConstantPool pool = file.pool();
+  std::unordered_set<const char*> names = namesIn(file);
+  std::vector<uint32_t> offsets(pool.size());
+  const uint8_t* body = nullptr;
+  for (unsigned index = 1; index < pool.size(); ++index) {
+    if (pool.tag(index) == ConstantTag::Invalid) continue;
+    Bytes entry = pool.entry(index);
+    const uint8_t* copy = pool.tag(index) == ConstantTag::Utf8 ? share(entry, names.contains(pool.utf8(index).data()))
+                                                               : shelveBytes(entry, /*isName=*/false);
+    offsets[index] = reinterpret_cast<uintptr_t>(copy) - kMetadataBase;
+    body = std::to_address(entry.end());
+  }
+
+  const uint8_t* savedBody = shelveBytes({body, std::to_address(bytes.end())}, /*isName=*/false);
+  auto move = [&](const uint8_t*& pointer) { pointer = pointer ? savedBody + (pointer - body) : nullptr; };
+  auto moveMember = [&](MemberInfo& member) {
+    move(member.attributes.table);
+    for (std::string_view* text : {&member.name, &member.descriptor}) {
+      Bytes entry(reinterpret_cast<const uint8_t*>(text->data()) - kBeforeText, kBeforeText + text->size());
+      *text = viewOf({share(entry, /*isName=*/true) + kBeforeText, text->size()});
+    }
+  };
+  std::ranges::for_each(file.fields, moveMember);
+  std::ranges::for_each(file.methods, moveMember);
+  for (MethodInfo& method : file.methods) move(method.code.bytecode);
+  move(file.attributes.table);
+  file.bytes = reinterpret_cast<const uint8_t*>(kMetadataBase);
+  file.poolOffsets = std::move(offsets);
+}
+
+uint64_t hashOfClassFile(Bytes bytes) { return std::hash<std::string_view>{}(viewOf(bytes)); }
+
+} // namespace jaot

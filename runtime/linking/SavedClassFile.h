@@ -1,0 +1,15 @@
+// A class file as a snapshot keeps it. Most of one is text that other classes have too, so its pool's entries are
+// stored apart from its body, and equal ones only once.
+#pragma once
+
+#include "frontend/classfile/ClassFile.h"
+
+namespace jaot {
+
+/// Copies the `bytes` that `file` was parsed from to the shelves, and makes `file` point there.
+void shelveClassFile(ClassFile& file, Bytes bytes);
+
+/// Tells a prepared class's file from another of its name.
+uint64_t hashOfClassFile(Bytes bytes);
+
+} // namespace jaot

@@ -1,0 +1,220 @@
+#include "runtime/linking/Unloading.h"
+
+#include "runtime/base/Options.h"
+#include "runtime/execution/Jit.h"
+#include "runtime/heap/Statistics.h"
+#include "runtime/linking/Creation.h"
+#include "runtime/linking/LoaderConstraints.h"
+#include "runtime/linking/Metaspace.h"
+#include "runtime/linking/Modules.h"
+#include "runtime/linking/NativeIndices.h"
+#include "runtime/linking/PackageAccess.h"
+#include "runtime/model/Profile.h"
+#include "runtime/sync/Fibers.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <unistd.h>
+
+namespace jaot::unloading {
+namespace {
+
+std::mutex ownerLock, reachedLock;
+[[clang::no_destroy]] constinit std::vector<MetadataOwner*> collectable;
+std::atomic<unsigned> pauses = 0, waitingCollectors = 0;
+
+/// The metadata of collectable owners after the last collection.
+std::atomic<size_t> survivingBytes = 0;
+uint64_t collections = 0;
+int64_t unloadedClasses = 0;
+
+/// The collectable owner whose arena holds this metadata, or null.
+MetadataOwner* ownerOf(const void* metadata) { return static_cast<MetadataOwner*>(Arena::ownerOf(metadata)); }
+
+constexpr auto isDeadMetadata = [](const void* metadata) {
+  MetadataOwner* owner = ownerOf(metadata);
+  return owner && !owner->isReached;
+};
+
+bool hasCandidates() { return vmOptions.unloadsClasses && Arena::ownedBytes(); }
+
+void waitBriefly() {
+  constexpr unsigned kMicroseconds = 1000;
+  Thread::current().blocking([] { usleep(kMicroseconds); });
+}
+
+/// Needs the lock.
+bool keepsAlive(const MetadataOwner* user, const MetadataOwner* used) {
+  return !used || !used->isCollectable || used == user ||
+         std::ranges::count(user->dependencies, used, &MetaPtr<MetadataOwner>::get);
+}
+
+/// Profiles are guesses that keep nothing alive.
+void forgetDeadTargets(Class* klass) {
+  for (Method& method : klass->methods) {
+    if (isDeadMetadata(method.soleTarget)) method.soleTarget = nullptr;
+    if (!method.profile) continue;
+    method.profile->forEachSite(&method, [&](const Instruction& site, std::span<uint32_t>) {
+      if (!site.is(OpcodeInfo::kInvokes)) return;
+      CallProfile& call = method.profile->callAt(site.bci);
+      if (isDeadMetadata(call.selected)) call.selected = nullptr;
+      for (CallProfile::Receiver& receiver : call.receivers)
+        if (isDeadMetadata(receiver.klass)) receiver = {};
+    });
+  }
+}
+
+void unload(Class* klass) {
+  unloadedClasses += !klass->isArray();
+  for (Method& method : klass->methods)
+    if (method.nativeIndex) nativeIndices::release(method);
+}
+
+void release(MetadataOwner* owner) {
+  metaspace::refund(owner);
+  owner->dependencies = MetaVector<MetaPtr<MetadataOwner>>();
+  owner->arena.releaseAll();
+}
+
+} // namespace
+
+int64_t unloadedCount() { return unloadedClasses; }
+
+MetadataOwner* makeCollectable(MetadataOwner* owner) {
+  owner->isCollectable = true;
+  owner->arena.setOwner(owner);
+  std::lock_guard guard(ownerLock);
+  collectable.push_back(owner);
+  return owner;
+}
+
+void keepAlive(MetadataOwner* user, MetadataOwner* used) {
+  std::lock_guard guard(ownerLock);
+  if (keepsAlive(user, used)) return;
+  user->dependencies.emplace_back(used);
+  user->arena.make<Root>()->set(used->object.get());
+}
+
+MetadataOwner* ownerForCode(const Method* method, std::span<const void* const> named) {
+  MetadataOwner* holder = method->holder->owner;
+  {
+    std::lock_guard guard(ownerLock);
+    if (std::ranges::all_of(named, [&](const void* metadata) { return keepsAlive(holder, ownerOf(metadata)); }))
+      return holder;
+  }
+  MetadataOwner* owner = makeCollectable(MetadataOwner::make());
+  owner->isCode = true;
+  keepAlive(owner, holder);
+  for (const void* metadata : named) keepAlive(owner, ownerOf(metadata));
+  return owner;
+}
+
+Pause::Pause() {
+  while (waitingCollectors) waitBriefly();
+  ++pauses;
+}
+
+Pause::Pause(AtOnce) { ++pauses; }
+Pause::~Pause() { --pauses; }
+
+void collectIfGrown() {
+  // A full collection takes time in proportion to the heap and the metadata that survive it.
+  constexpr size_t kLeastGrowth = 8 * kMiB;
+  size_t before = survivingBytes, now = Arena::ownedBytes();
+  if (now < before + std::max({kLeastGrowth, before, heap::usedBytesAfterLastCollection() / 4})) return;
+  if (survivingBytes.compare_exchange_strong(before, now)) collect(/*clearsSoftReferences=*/false);
+}
+
+void collect(bool clearsSoftReferences) {
+  // A thread in a Pause may in turn be waiting for this one.
+  constexpr unsigned kMostWaits = 2000;
+  ++waitingCollectors;
+  for (unsigned waits = 0; waits < kMostWaits && hasCandidates(); ++waits) {
+    uint64_t before = collections;
+    if (!pauses) heap::collectForMetadata(clearsSoftReferences);
+    if (collections != before) break;
+    waitBriefly();
+  }
+  --waitingCollectors;
+}
+
+bool isPossible() { return !pauses && hasCandidates(); }
+
+Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "java/lang/ClassLoader")) {
+  for (MetadataOwner* owner : collectable) {
+    owner->isReached = false;
+    if (owner->holds) reach(owner);
+    if (owner->isCode) doubtfulCode_.push_back(owner);
+  }
+  struct FrameFinder final : StackVisitor {
+    explicit FrameFinder(Reachability& owners) : owners(owners) {}
+    void visitMethod(const Method* method) override { owners.reach(method->holder->owner.get()); }
+    // Code keeps its method alive, and those that it has inlined.
+    void visitCode(const CompiledCode* code) override { owners.reach(ownerOf(code)); }
+    void visitMetadata(uint32_t bits) override { owners.reach(ownerOf(reinterpret_cast<void*>(uintptr_t{bits}))); }
+    Reachability& owners;
+  } finder(*this);
+  threads::forEach([&](Thread& thread) { scanStack({thread.stackTop, thread.stackBase, thread.topFrame}, finder); });
+  fibers::forEachIdleStack(/*isFull=*/true, [&](const StoppedStack& stack) { scanStack(stack, finder); });
+}
+
+bool Reachability::defer(Ref* root) {
+  MetadataOwner* owner = ownerOf(root);
+  if (!owner || owner->isReached) return false;
+  deferred_.push_back({root, owner->deferredRoots});
+  owner->deferredRoots = deferred_.size();
+  return true;
+}
+
+void Reachability::reach(MetadataOwner* owner) {
+  if (!owner || !owner->isCollectable || std::atomic_ref(owner->isReached).load()) return;
+  std::lock_guard guard(reachedLock);
+  if (!std::atomic_ref(owner->isReached).exchange(true)) reached_.push_back(owner);
+}
+
+void Reachability::reachFrom(Object* object) {
+  const Class* klass = object->klass;
+  reach(klass->owner.get());
+  if (klass->kind == ClassKind::Mirror) reach(ownerOf(static_cast<Mirror*>(object)->reflected));
+  if (klass->display[1] == classLoaderClass_) reach(existingLoaderOf(object));
+}
+
+void Reachability::reachValidCode() {
+  std::erase_if(doubtfulCode_, [&](MetadataOwner* code) {
+    if (std::ranges::all_of(code->dependencies, [](MetadataOwner* used) { return used->isReached; })) reach(code);
+    return code->isReached;
+  });
+}
+
+Ref* Reachability::nextRoot() {
+  for (;; reached_.pop_back()) {
+    if (reached_.empty()) reachValidCode();
+    if (reached_.empty()) return nullptr;
+    if (uint32_t& first = reached_.back()->deferredRoots) {
+      Deferred deferred = deferred_[first - 1];
+      first = deferred.next;
+      return deferred.root;
+    }
+  }
+}
+
+bool Reachability::isDead(const void* metadata) const { return isDeadMetadata(metadata); }
+
+void Reachability::unloadTheRest() {
+  ++collections;
+  if (!std::ranges::all_of(collectable, &MetadataOwner::isReached)) {
+    jit::forget(isDeadMetadata);
+    forgetConstraints(isDeadMetadata);
+    forgetPackageAccess(isDeadMetadata);
+    forEachClass([](Class* klass) { isDeadMetadata(klass) ? unload(klass) : forgetDeadTargets(klass); });
+    forgetModules(isDeadMetadata);
+    forgetLoaders(isDeadMetadata);
+    // Freeing an arena ends `isDead` for all that was in it, so this comes last.
+    std::erase_if(collectable, [](MetadataOwner* owner) { return !owner->isReached && (release(owner), true); });
+    metadata::trim();
+  }
+  survivingBytes = Arena::ownedBytes();
+}
+
+} // namespace jaot::unloading

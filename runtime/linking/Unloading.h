@@ -1,0 +1,81 @@
+// Unloading the classes that are no longer reachable (JLS §12.7), and the code that names them.
+//
+// An owner's metadata lies in its arena. A full collection traces the Roots in that arena only once it has reached the
+// owner: through its object, an instance or the mirror of one of its classes, or a frame of one of its methods.
+// Metadata points into another arena only after `keepAlive`, or in a place that is cleared when the other owner dies.
+#pragma once
+
+#include "runtime/linking/Loading.h"
+
+namespace jaot::unloading {
+
+/// For an owner that has just been made. Unless it has an object, the caller holds it before the next safepoint.
+MetadataOwner* makeCollectable(MetadataOwner* owner);
+
+/// Makes `user` keep `used` from being unloaded. Never a safepoint.
+void keepAlive(MetadataOwner* user, MetadataOwner* used);
+
+/// The owner for a method's code that names this metadata. The code keeps none of that alive, except while it runs, and
+/// is discarded with the first of it. Never a safepoint.
+MetadataOwner* ownerForCode(const Method* method, std::span<const void* const> named);
+
+/// While one exists nothing is unloaded, so its maker may hold pointers to any metadata across safepoints.
+struct Pause {
+  /// Lets a thread that is waiting to unload go first, and so may be a safepoint.
+  Pause();
+  struct AtOnce {};
+  explicit Pause(AtOnce);
+  ~Pause();
+  Pause(const Pause&) = delete;
+  Pause& operator=(const Pause&) = delete;
+};
+
+/// Collects garbage if collectable owners have grown much since the last time, which the heap's own limits do not see.
+void collectIfGrown();
+/// Unloads all that it can, which means waiting a while for other threads' Pauses to end.
+void collect(bool clearsSoftReferences);
+
+/// Array classes do not count.
+int64_t unloadedCount();
+
+/// Whether a full collection now could unload anything.
+bool isPossible();
+
+/// The owners that one full collection has reached.
+class Reachability {
+public:
+  /// Reaches the owners that are held, and those of running methods and code.
+  Reachability();
+
+  /// Whether this Root is left for `nextRoot` to give, if its owner is ever reached.
+  bool defer(Ref* root);
+  /// Notes a live object, on any of the collector's threads.
+  void reach(Object* object) {
+    if (object->klass->leadsToOwner) reachFrom(object);
+  }
+  /// A Root that is still to be traced, or null.
+  Ref* nextRoot();
+
+  /// Once tracing has ended: whether this metadata is about to be freed.
+  bool isDead(const void* metadata) const;
+  /// Frees the owners that were not reached.
+  void unloadTheRest();
+
+private:
+  struct Deferred {
+    Ref* root;
+    /// One more than the index of the same owner's next Root, or 0.
+    uint32_t next;
+  };
+
+  void reachFrom(Object* object);
+  void reach(MetadataOwner* owner);
+  /// Reaches the code whose dependencies have all been reached.
+  void reachValidCode();
+
+  const Class* classLoaderClass_;
+  std::vector<Deferred> deferred_;
+  std::vector<MetadataOwner*> reached_, doubtfulCode_;
+};
+
+} // namespace jaot::unloading

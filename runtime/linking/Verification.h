@@ -1,0 +1,14 @@
+#pragma once
+
+#include "frontend/verify/Verifier.h"
+#include "runtime/model/Class.h"
+
+namespace jaot {
+
+/// Runs the verifier on one class, loading the classes that it asks about.
+Result<> verifyMethods(Class* klass, VerifyFailure* failure = nullptr);
+
+/// `inferFrameTypes` for a method of a linked class.
+Checked<std::map<unsigned, InstructionTypes>> frameTypesOf(const Method& method);
+
+} // namespace jaot

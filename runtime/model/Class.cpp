@@ -1,0 +1,122 @@
+#include "runtime/model/Class.h"
+
+#include "frontend/bytecode/Instruction.h"
+#include "runtime/linking/Loading.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace jaot {
+namespace {
+
+template <class Member> Member* findMember(std::span<Member> members, std::string_view name,
+                                           std::string_view descriptor) {
+  for (Member& member : members)
+    if (member.name == name && (descriptor.empty() || member.descriptor == descriptor)) return &member;
+  return nullptr;
+}
+
+/// Classes of the library whose final fields nothing can change, since reflection cannot reach into them.
+bool hasTrustedFinals(const Class* klass) {
+  if (!klass->loader->isBoot()) return false;
+  std::string_view package = packageOf(klass->name);
+  if (package == "java/lang/invoke" || package == "sun/invoke") return true;
+  if (package == "java/lang/foreign" || package.starts_with("jdk/internal/foreign")) return true;
+  if (klass->name.starts_with("java/util/concurrent/atomic/") && klass->name.ends_with("FieldUpdaterImpl")) return true;
+  constexpr std::string_view kValues[] = {"String",  "Boolean", "Character", "Byte",  "Short",
+                                          "Integer", "Long",    "Float",     "Double"};
+  return package == "java/lang" && std::ranges::count(kValues, klass->name.substr(package.size() + 1));
+}
+
+/// A store may name the field through a subclass, so any class counts.
+void markRewrittenFields(Class* klass) {
+  for (const Method& method : klass->methods) {
+    if (!method.code.bytecode) continue;
+    forEachInstruction(method.code, [&](const Instruction& instruction) {
+      bool isLateStore = instruction.opcode == Opcode::putstatic
+                             ? method.name != "<clinit>"
+                             : instruction.opcode == Opcode::putfield && !method.isConstructor;
+      if (!isLateStore) return;
+      NameAndType member = klass->pool.member(instruction.index);
+      Field* field = klass->findField(member.name, member.descriptor);
+      if (field && field->is(kAccFinal)) field->isRewritten = true;
+    });
+  }
+}
+
+} // namespace
+
+bool Field::isTrustedFinal() const {
+  if (!is(kAccFinal)) return false;
+  if (isStatic() ? !holder->isInitialized() : !holder->isHidden && !holder->isRecord() && !hasTrustedFinals(holder))
+    return false;
+  std::atomic_ref isKnown(holder->knowsRewrittenFields);
+  if (holder->majorVersion < kFirstVersionWithStrictFinals && !isKnown) {
+    markRewrittenFields(holder);
+    isKnown = true;
+  }
+  return !isRewritten;
+}
+
+CallSite& Method::callSiteAt(unsigned bci) const {
+  return *std::ranges::lower_bound(callSites, bci, {}, &CallSite::bci);
+}
+
+std::string Method::qualifiedName() const { return concat(holder->externalName(), '.', name, descriptor); }
+
+std::string Method::externalName() const { return externalMethodName(holder->externalName(), name, descriptor); }
+
+std::string externalMethodName(std::string_view holder, std::string_view name, std::string_view descriptor) {
+  std::string text =
+      concat(sourceTypeName(returnDescriptor(descriptor)), ' ', holder, holder.empty() ? "" : ".", name, '(');
+  for (std::string_view parameter : parameterDescriptors(descriptor))
+    text += concat(text.ends_with('(') ? "" : ", ", sourceTypeName(parameter));
+  return text + ')';
+}
+
+bool Class::isRecord() const {
+  return is(kAccFinal) && super && super->name == "java/lang/Record" && findAttribute("Record");
+}
+
+Class* Class::elementClass() {
+  Class* element = this;
+  while (element->isArray()) element = element->component;
+  return element;
+}
+
+bool Class::isSubtypeOfDeep(const Class* other) const {
+  if (other->kind == ClassKind::ObjectArray)
+    return kind == ClassKind::ObjectArray && component->isSubtypeOf(other->component);
+  const Class* ancestor = this;
+  while (ancestor->depth > other->depth) ancestor = ancestor->super;
+  return ancestor == other;
+}
+
+Field* Class::findField(std::string_view name, std::string_view descriptor) const {
+  return findMember(fields, name, descriptor);
+}
+
+Method* Class::findMethod(std::string_view name, std::string_view descriptor) const {
+  return findMember(methods, name, descriptor);
+}
+
+std::string Class::externalName() const {
+  std::string text = dottedName(name);
+  if (const_cast<Class*>(this)->elementClass()->isHidden) text[text.rfind('+')] = '/';
+  return text;
+}
+
+std::string Class::stableName() const {
+  constexpr std::string_view kLambda = "$$Lambda$";
+  std::string_view text = name.substr(0, name.find("+0x"));
+  if (size_t lambda = text.find(kLambda); isHidden && lambda != text.npos)
+    text = text.substr(0, lambda + kLambda.size() - 1);
+  return dottedName(text);
+}
+
+std::string Class::descriptor() const {
+  if (isPrimitive()) return {static_cast<char>(elementType)};
+  return isArray() ? std::string(name) : concat('L', name, ';');
+}
+
+} // namespace jaot

@@ -1,0 +1,230 @@
+// Loaded classes and their members. All of it lives in the metadata space.
+#pragma once
+
+#include "frontend/classfile/ClassFile.h"
+#include "runtime/heap/Heap.h"
+
+namespace jaot {
+
+struct CompiledCode;
+struct Loader;
+struct MetadataOwner;
+struct Method;
+struct Module;
+struct PoolEntry;
+class Profile;
+struct ResolutionFailure;
+
+struct Field : MemberInfo {
+  MetaPtr<Class> holder;
+  /// From the start of the object or, for a static field, of the holder's mirror.
+  uint32_t offset = 0;
+  /// A static field's ConstantValue in the constant pool, or 0.
+  uint16_t constantIndex = 0;
+  BasicType type = BasicType::Int;
+  /// Added by the VM, and hidden from reflection.
+  bool isInjected : 1 = false;
+  /// Annotated @Stable by the JDK: once it is not zero it stays, and so do an array's elements.
+  bool isStable : 1 = false;
+  /// A final field that is rewritten all the same: by the VM, at a restore or for System.setOut, or by its own class.
+  bool isRewritten : 1 = false;
+
+  /// Whether a compiler may take the value that it reads now as a constant: a static final of an initialised
+  /// class, or an instance final that reflection cannot change (hidden classes, records, method handles, boxes).
+  bool isTrustedFinal() const;
+};
+
+enum class MethodKind : uint8_t {
+  Bytecode,
+  Native,
+  Abstract,
+  // Table entries that stand for a failed selection, and throw when called.
+  ConflictingDefaults,
+  Inaccessible,
+  // MethodHandle's intrinsics, with one Method for each descriptor. linkTo* take a MemberName last.
+  InvokeBasic,
+  LinkToStatic,
+  LinkToSpecial,
+  LinkToVirtual,
+  LinkToInterface,
+};
+
+/// A link from an invokedynamic instruction, or from a call of a signature-polymorphic method, to the static
+/// method that the class library chose for it. A non-null appendix is passed as a further, last argument.
+struct CallSite {
+  /// Null until linked, and written last.
+  MetaPtr<Method> invoker;
+  Root appendix;
+  Root error;
+  uint16_t bci = 0;
+};
+
+struct Method : MethodInfo {
+  /// Compiled code calls this address, with the Method in r10 and the arguments as a C function takes them:
+  /// references compressed, small integers widened to 32 bits. It is `interpreterEntry()` while there is no code.
+  uintptr_t entry = 0;
+  MetaPtr<Class> holder;
+  /// The code behind `entry`, or null.
+  MetaPtr<CompiledCode> compiled;
+  /// Counts interpreted calls and back edges, since they were last reported to the JIT.
+  uint32_t heat = 0;
+  /// Null until the method is warm.
+  MetaPtr<Profile> profile;
+  /// The place in the virtual table or, for an interface's method, in its interface table. -1 if never dispatched.
+  int32_t tableIndex = -1;
+  /// The one implementation that the classes loaded so far select for this method, if `hasManyTargets` is false.
+  /// It is a guess to be guarded, since a later class may add another.
+  MetaPtr<Method> soleTarget;
+  /// Numbers the native methods from 1, for the tables of bindings that each process builds anew.
+  uint32_t nativeIndex = 0;
+  /// One for each invokedynamic instruction, by rising offset.
+  std::span<CallSite> callSites;
+  /// The BasicType of each argument, the receiver first.
+  std::span<const BasicType> argumentTypes;
+  uint16_t argumentSlots = 0;
+  BasicType returnType = BasicType::Void;
+  MethodKind kind = MethodKind::Bytecode;
+  /// For the JIT's own use.
+  uint8_t jitState = 0, reports = 0, recompilations = 0;
+  bool hasManyTargets = false;
+  bool isConstructor : 1 = false;
+  // From the JDK's annotations. Every method of a hidden class is hidden from stack traces.
+  bool isHidden : 1 = false, isCallerSensitive : 1 = false, forceInline : 1 = false, dontInline : 1 = false;
+
+  bool isSynchronized() const { return is(kAccSynchronized); }
+  CallSite& callSiteAt(unsigned bci) const;
+  /// "java.lang.String.charAt(I)C".
+  std::string qualifiedName() const;
+  /// "char java.lang.String.charAt(int)", as HotSpot's messages have it.
+  std::string externalName() const;
+};
+
+/// A method as `Method::externalName` shows it. The holder may be empty.
+std::string externalMethodName(std::string_view holder, std::string_view name, std::string_view descriptor);
+
+enum class ClassKind : uint8_t { Instance, Mirror, Reference, ObjectArray, PrimitiveArray, Primitive };
+enum class ReferenceStrength : uint8_t { None, Soft, Weak, Final, Phantom };
+enum class ClassState : uint8_t { Loaded, Linked, Initializing, Failed, Initialized };
+
+/// `count` references in a row.
+struct ReferenceRun {
+  uint32_t offset, count;
+};
+
+struct InterfaceEntry {
+  MetaPtr<Class> interface;
+  /// The selected methods, by the `tableIndex` of the interface's own.
+  MetaPtr<MetaPtr<Method>> methods;
+};
+
+constexpr unsigned kDisplaySize = 8;
+/// Before this class-file version, any method of a class may store to its final fields.
+constexpr uint16_t kFirstVersionWithStrictFinals = 53;
+
+/// The virtual table, of MetaPtr<Method>, follows the Class itself. Tables and layout are complete once a class
+/// is loaded; linking only verifies.
+struct Class {
+  /// The superclass at each depth, Object first and this class included; null past `depth`. An array's or
+  /// interface's holds only Object.
+  MetaPtr<Class> display[kDisplaySize];
+  /// A perfect hash table of every interface that the class implements, at `interfaceId & interfaceMask`.
+  MetaPtr<InterfaceEntry> interfaceTable;
+  uint32_t interfaceMask = 0;
+  uint32_t interfaceId = 0;
+  /// The bytes of an instance, a multiple of 8.
+  uint32_t instanceSize = 0;
+  ClassKind kind = ClassKind::Instance;
+  ClassState state = ClassState::Loaded;
+  /// An array's element type, or the type that a primitive class stands for.
+  BasicType elementType = BasicType::Void;
+  uint8_t elementShift = 0;
+  ReferenceStrength referenceStrength = ReferenceStrength::None;
+  bool isHidden = false;
+  /// Object's constructor registers such instances with java.lang.ref.Finalizer.
+  bool hasFinalizer = false;
+  /// Prepared by a build, and not yet defined by its loader: see Prepared.h.
+  bool isUnpublished = false;
+  /// Whether an instance may keep a collectable owner alive: this class's own, or as a ClassLoader or a mirror.
+  bool leadsToOwner = false;
+  /// Whether `isRewritten` is set yet in the fields that its own methods rewrite.
+  bool knowsRewrittenFields = false;
+  MetaPtr<Class> component, arrayClass, super;
+  Root mirrorRoot;
+  /// An instance's reference fields, inherited ones too. A Reference's `referent` is left out.
+  std::span<const ReferenceRun> references;
+
+  uint16_t access = 0, majorVersion = 0, minorVersion = 0, thisIndex = 0;
+  uint32_t depth = 0, vtableLength = 0;
+  /// Where a subclass's fields may start.
+  uint32_t fieldsEnd = 0;
+  /// What the class is unloaded with: its loader, unless it is a weak hidden class or an array of one.
+  MetaPtr<MetadataOwner> owner;
+  /// "java/lang/String", "[I" or "int". A hidden class's is "Name+0x…", which Class.getName shows with a slash.
+  std::string_view name;
+  MetaPtr<Loader> loader;
+  MetaPtr<Module> module;
+  /// Null until `nestHostOf` has found it.
+  MetaPtr<Class> nestHost;
+  std::span<MetaPtr<Class>> interfaces;
+  /// In class-file order.
+  std::span<Field> fields;
+  std::span<Method> methods;
+  ConstantPool pool;
+  /// The run-time constant pool, parallel to `pool`.
+  MetaPtr<PoolEntry> entries;
+  MetaPtr<ResolutionFailure> failures;
+  Attributes attributes;
+  /// Of the class file. Only a prepared class has the hash.
+  uint64_t fileHash = 0;
+  uint32_t fileSize = 0;
+  /// The `lockId` of the thread that runs the initialiser.
+  uint32_t initializingThread = 0;
+  /// A String that says why initialisation failed.
+  Root failure;
+  Root protectionDomain, signers;
+
+  Mirror* mirror() const { return mirrorRoot.get<Mirror>(); }
+  MetaPtr<Method>* vtable() { return reinterpret_cast<MetaPtr<Method>*>(this + 1); }
+  bool is(uint16_t flags) const { return access & flags; }
+  bool isInterface() const { return is(kAccInterface); }
+  bool isArray() const { return kind == ClassKind::ObjectArray || kind == ClassKind::PrimitiveArray; }
+  bool isPrimitive() const { return kind == ClassKind::Primitive; }
+  bool isInitialized() const { return state == ClassState::Initialized; }
+  bool isRecord() const;
+  /// The type of a field that is declared with this class.
+  BasicType basicType() const { return isPrimitive() ? elementType : BasicType::Reference; }
+  /// The innermost element class of an array, else the class itself.
+  Class* elementClass();
+
+  InterfaceEntry& interfaceEntry(const Class* interface) const {
+    return interfaceTable[interface->interfaceId & interfaceMask];
+  }
+  bool isSubtypeOf(const Class* other) const {
+    if (this == other) return true;
+    if (other->isInterface()) return interfaceEntry(other).interface == other;
+    if (other->kind < ClassKind::ObjectArray && other->depth < kDisplaySize) return display[other->depth] == other;
+    return isSubtypeOfDeep(other);
+  }
+  bool isSubtypeOfDeep(const Class* other) const;
+
+  /// Declared members only. An empty descriptor matches any.
+  Field* findField(std::string_view name, std::string_view descriptor = {}) const;
+  Method* findMethod(std::string_view name, std::string_view descriptor = {}) const;
+  std::optional<Bytes> findAttribute(std::string_view name) const { return attributes.find(pool, name); }
+
+  /// As Class.getName gives it.
+  std::string externalName() const;
+  /// The same without what numbers a hidden class, so it does not change from run to run.
+  std::string stableName() const;
+  /// "Ljava/lang/String;", "[I" or "I".
+  std::string descriptor() const;
+};
+
+/// The method that a virtual or interface call of `resolved` selects. The receiver is a subtype of its holder.
+inline Method* selectMethod(Class* receiver, Method* resolved) {
+  if (resolved->tableIndex < 0) return resolved;
+  if (resolved->holder->isInterface()) return receiver->interfaceEntry(resolved->holder).methods[resolved->tableIndex];
+  return receiver->vtable()[resolved->tableIndex];
+}
+
+} // namespace jaot

@@ -1,0 +1,295 @@
+#include "runtime/sync/FiberPool.h"
+
+#include "runtime/base/Options.h"
+#include "runtime/frames/Frames.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/linking/Loading.h"
+#include "runtime/threads/ThreadRecord.h"
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+namespace jaot::fibers {
+namespace {
+
+/// A fiber's locks are owned by a number above those of threads.
+constexpr uint32_t kMostFibers = (UINT32_MAX >> status::kOwnerShift) - ThreadRecord::kMostThreads;
+constexpr size_t kFibersPerSlab = 256, kMostResident = 1024, kEvictedAtOnce = 64;
+/// What one page of page tables maps. Releasing all of that lets the kernel free the table too.
+constexpr size_t kTableSpan = 2 * kMiB;
+/// Most stacks are shallow, and then both kinds fit in one page.
+constexpr size_t kOriginInPage = 3 * kKiB;
+
+/// Far from where the system puts mappings, so that a stack that is unmapped finds its addresses free again.
+constexpr uintptr_t kStacksBase = 0x2000'0000'0000;
+constexpr size_t kGuardBytes = 16 * kKiB;
+
+size_t spanBytes() { return alignUp(2 * vmOptions.stackBytes, kTableSpan); }
+
+/// The tighter of the limits that count a mapping whether or not it is touched.
+rlim_t mappingLimit() {
+  rlimit all{}, writable{};
+  getrlimit(RLIMIT_AS, &all);
+  getrlimit(RLIMIT_DATA, &writable);
+  return std::min(all.rlim_cur, writable.rlim_cur);
+}
+
+/// Usually all stacks are one mapping, which is quickest. Once they are sparse, each is mapped only while it is
+/// resident, and without its lowest pages, which are then a guard.
+constinit std::atomic<bool> isSparse = false;
+
+struct Pool {
+  Pool() {
+    constexpr size_t kShareOfLimit = 32;
+    rlim_t limit = mappingLimit();
+    if (limit != RLIM_INFINITY) isSparse = true;
+    mostResident = std::min(kMostResident, limit / kShareOfLimit / spanBytes());
+  }
+
+  size_t mostResident;
+  std::mutex lock;
+  /// Fibers never move, and are never freed.
+  std::unique_ptr<Fiber[]> slabs[kMostFibers / kFibersPerSlab];
+  std::atomic<uint32_t> count = 0;
+  std::vector<Fiber*> spare, recent;
+  /// In the order in which they got their pages, or a second chance to keep them.
+  std::deque<Fiber*> resident;
+  std::atomic<size_t> residentCount = 0;
+};
+
+constinit std::atomic<Pool*> madePool = nullptr;
+
+Pool& pool() {
+  static Pool& instance = *(madePool = new Pool);
+  return instance;
+}
+
+size_t bytesBelowOrigin() { return spanBytes() / 2 + ThreadRecord::kInterpreterSlackBytes + kOriginInPage; }
+char* spanOf(const Fiber& fiber) { return fiber.origin - bytesBelowOrigin(); }
+
+bool mapStacks(char* start, size_t size) {
+  constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+  if (mmap(start, size, PROT_READ | PROT_WRITE, kFlags, -1, 0) == MAP_FAILED) return false;
+  madvise(start, size, MADV_NOHUGEPAGE);
+  return true;
+}
+
+bool addSlab() {
+  Pool& fibers = pool();
+  uint32_t first = fibers.count;
+  if (first / kFibersPerSlab == std::size(fibers.slabs)) return false;
+  auto* start = reinterpret_cast<char*>(kStacksBase + first * spanBytes());
+  bool isMapped = !isSparse && mapStacks(start, kFibersPerSlab * spanBytes());
+  auto& slab = fibers.slabs[first / kFibersPerSlab] = std::make_unique<Fiber[]>(kFibersPerSlab);
+  for (uint32_t i = kFibersPerSlab; i-- > 0;) {
+    slab[i].number = first + i;
+    slab[i].isMapped = isMapped;
+    slab[i].origin = start + i * spanBytes() + bytesBelowOrigin();
+    fibers.spare.push_back(&slab[i]);
+  }
+  fibers.count += kFibersPerSlab;
+  return true;
+}
+
+void queueResident(Fiber& fiber) {
+  std::lock_guard guard(pool().lock);
+  pool().resident.push_back(&fiber);
+  pool().residentCount = pool().resident.size();
+}
+
+std::vector<Fiber*> takeOldestResident(size_t kept) {
+  std::lock_guard guard(pool().lock);
+  std::deque<Fiber*>& resident = pool().resident;
+  if (resident.size() <= kept) return {};
+  auto end = resident.begin() + std::min(kEvictedAtOnce, resident.size());
+  std::vector<Fiber*> oldest(resident.begin(), end);
+  resident.erase(resident.begin(), end);
+  pool().residentCount = resident.size();
+  return oldest;
+}
+
+bool makeResident(Fiber& fiber) {
+  if (!fiber.isMapped && !mapStacks(spanOf(fiber) + kGuardBytes, spanBytes() - kGuardBytes)) return false;
+  fiber.isMapped = true;
+  if (!std::exchange(fiber.isResident, true)) queueResident(fiber);
+  return true;
+}
+
+std::span<const uint64_t> framesOf(const Fiber& fiber) {
+  return {static_cast<const uint64_t*>(fiber.other.pointer), reinterpret_cast<const uint64_t*>(fiber.framesEnd)};
+}
+
+/// Does nothing if the fiber has run lately or meanwhile, or if the heap is full.
+void packIfIdle(Fiber& fiber) {
+  std::unique_lock guard(fiber.lock);
+  if (fiber.state != Fiber::State::Parked || fiber.hasRun) return;
+  uint32_t parks = fiber.parks;
+  auto length = static_cast<int32_t>(framesOf(fiber).size());
+  guard.unlock();
+  Result<Array*> frames = heap::allocateArray(primitiveArrayClass(BasicType::Long), length);
+  takePendingException();
+  guard.lock();
+  if (!frames.ok() || fiber.state != Fiber::State::Parked || fiber.parks != parks) return;
+  std::ranges::copy(framesOf(fiber), (*frames)->data<uint64_t>());
+  packedFrames.set(fiber.pinned.chunk, *frames);
+  fiber.state = Fiber::State::Packed;
+}
+
+/// Each release interrupts the other processors, so neighbours are released together. Gives how many were.
+size_t evict(std::vector<Fiber*> fibers) {
+  std::ranges::for_each(fibers, [](Fiber* fiber) { packIfIdle(*fiber); });
+  std::ranges::sort(fibers, {}, &Fiber::origin);
+  std::vector<std::unique_lock<std::mutex>> guards;
+  std::span<char> run;
+  bool unmaps = isSparse;
+  size_t released = 0;
+  auto releaseRun = [&] {
+    if (unmaps && !run.empty())
+      munmap(run.data(), run.size());
+    else
+      discardWholePages(run.data(), run.size());
+    guards.clear();
+  };
+  for (Fiber* fiber : fibers) {
+    std::unique_lock guard(fiber->lock);
+    bool needsPages = fiber->state == Fiber::State::Running || fiber->state == Fiber::State::Parked;
+    if (std::exchange(fiber->hasRun, false) || needsPages) {
+      queueResident(*fiber);
+      continue;
+    }
+    if (spanOf(*fiber) != run.data() + run.size()) {
+      releaseRun();
+      run = {spanOf(*fiber), 0};
+    }
+    run = {run.data(), run.size() + spanBytes()};
+    fiber->isResident = false;
+    fiber->isMapped = !unmaps;
+    guards.push_back(std::move(guard));
+    ++released;
+  }
+  releaseRun();
+  return released;
+}
+
+using StackVisit = FunctionRef<void(const StoppedStack&)>;
+
+void visitOther(const Fiber& fiber, StackVisit visit, ptrdiff_t displacement = 0) {
+  visit({&fiber.pinned, &fiber.pinned + 1, nullptr});
+  visit({fiber.other.pointer, fiber.other.base, fiber.other.topFrame, displacement});
+}
+
+void visitIfIdle(const Fiber& fiber, StackVisit visit) {
+  if (fiber.state == Fiber::State::Parked) visitOther(fiber, visit);
+  if (fiber.state != Fiber::State::Packed) return;
+  const char* frames = packedFrames.get(fiber.pinned.chunk)->data<char>();
+  visitOther(fiber, visit, frames - static_cast<const char*>(fiber.other.pointer));
+}
+
+} // namespace
+
+Fiber& withNumber(uint32_t number) { return pool().slabs[number / kFibersPerSlab][number % kFibersPerSlab]; }
+
+Fiber* acquire() {
+  std::unique_lock guard(pool().lock);
+  if (pool().spare.empty() && !addSlab()) return nullptr;
+  Fiber& fiber = *pool().spare.back();
+  pool().spare.pop_back();
+  guard.unlock();
+  if (!noteResumed(fiber)) {
+    noteEnded(fiber);
+    return nullptr;
+  }
+  char* span = spanOf(fiber);
+  fiber.other = {.base = fiber.origin,
+                 .limit = reinterpret_cast<uintptr_t>(span + kGuardBytes + ThreadRecord::kReserveBytes),
+                 .interpreterBase = reinterpret_cast<Slot*>(fiber.origin),
+                 .interpreterEnd = reinterpret_cast<Slot*>(span + spanBytes() - ThreadRecord::kInterpreterSlackBytes),
+                 .fiber = &fiber,
+                 .lockId = (ThreadRecord::kMostThreads + fiber.number) << status::kOwnerShift};
+  return &fiber;
+}
+
+void guardStacks() {
+  if (isSparse.exchange(true) || !madePool) return;
+  std::unique_lock poolGuard(pool().lock);
+  uint32_t count = pool().count;
+  poolGuard.unlock();
+  for (uint32_t number = 0; number < count; ++number) {
+    Fiber& fiber = withNumber(number);
+    std::lock_guard guard(fiber.lock);
+    if (fiber.isMapped) munmap(spanOf(fiber), fiber.isResident ? kGuardBytes : spanBytes());
+    fiber.isMapped = fiber.isResident;
+  }
+}
+
+bool unpack(Fiber& fiber) {
+  if (!makeResident(fiber)) return false;
+  if (fiber.state != Fiber::State::Packed) return true;
+  Object* chunk = fiber.pinned.chunk;
+  std::ranges::copy(packedFrames.get(chunk)->elements<uint64_t>(), static_cast<uint64_t*>(fiber.other.pointer));
+  packedFrames.set(chunk, nullptr);
+  fiber.state = Fiber::State::Parked;
+  return true;
+}
+
+bool noteResumed(Fiber& fiber) {
+  std::lock_guard guard(fiber.lock);
+  if (!unpack(fiber)) return false;
+  fiber.state = Fiber::State::Running;
+  fiber.hasRun = true;
+  return true;
+}
+
+void noteParked(Fiber& fiber) {
+  // What is pinned in Eden is still young after one collection.
+  constexpr uint8_t kCollectionsToPromote = 2;
+  std::lock_guard guard(fiber.lock);
+  fiber.framesEnd = freeInterpreterStack(fiber.other.topFrame, fiber.other.interpreterBase);
+  fiber.state = Fiber::State::Parked;
+  ++fiber.parks;
+  fiber.youngScans = kCollectionsToPromote;
+  if (std::exchange(fiber.isRecent, true)) return;
+  std::lock_guard poolGuard(pool().lock);
+  pool().recent.push_back(&fiber);
+}
+
+void noteEnded(Fiber& fiber) {
+  std::lock_guard guard(fiber.lock);
+  fiber.state = Fiber::State::Spare;
+  fiber.pinned = {};
+  std::lock_guard poolGuard(pool().lock);
+  pool().spare.push_back(&fiber);
+}
+
+void trimResident() {
+  if (pool().residentCount > pool().mostResident) evict(takeOldestResident(pool().mostResident));
+}
+
+bool evictAllIdle() {
+  size_t released = 0;
+  // Each has a second chance to use up.
+  for (size_t batches = 2 * (pool().residentCount / kEvictedAtOnce + 1); batches > 0; --batches)
+    released += evict(takeOldestResident(0));
+  return released > 0;
+}
+
+void forEachIdleStack(bool isFull, StackVisit visit) {
+  if (!madePool) return;
+  threads::forEach([&](Thread& thread) {
+    for (const Fiber* fiber = thread.fiber; fiber; fiber = fiber->other.fiber) visitOther(*fiber, visit);
+  });
+  if (isFull)
+    for (uint32_t number = 0; number < pool().count; ++number) visitIfIdle(withNumber(number), visit);
+  else
+    for (const Fiber* fiber : pool().recent) visitIfIdle(*fiber, visit);
+}
+
+void age() {
+  if (!madePool) return;
+  std::erase_if(pool().recent, [](Fiber* fiber) { return !(fiber->isRecent = --fiber->youngScans > 0); });
+}
+
+} // namespace jaot::fibers

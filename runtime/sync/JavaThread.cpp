@@ -1,0 +1,319 @@
+// The life of a java.lang.Thread. Its `eetop` is 0 unless it is alive, and then is its record's number or kDeferred.
+#include "runtime/sync/JavaThread.h"
+
+#include "runtime/base/Options.h"
+#include "runtime/java/Call.h"
+#include "runtime/java/Exceptions.h"
+#include "runtime/java/Known.h"
+#include "runtime/java/PlatformThread.h"
+#include "runtime/java/Strings.h"
+#include "runtime/library/jni/Monitors.h"
+#include "runtime/sync/Monitor.h"
+#include "runtime/threads/AccessFaults.h"
+#include "runtime/threads/ThreadRecord.h"
+
+#include <cstdio>
+#include <mutex>
+#include <sched.h>
+
+namespace jaot::threads {
+namespace {
+
+constexpr int64_t kDeferred = -1;
+constexpr int32_t kNormalPriority = 5;
+
+constinit KnownClass threadGroup{"java/lang/ThreadGroup"};
+constinit KnownField<int64_t> eetopField{known::thread, "eetop"};
+constinit KnownField<bool> interruptedField{known::thread, "interrupted"};
+constinit KnownField<Object*> nameField{known::thread, "name"}, parentField{threadGroup, "parent"};
+constinit jdk::PlatformField<int64_t> stackSizeField{"stackSize"};
+constinit jdk::PlatformField<int32_t> statusField{"threadStatus"}, priorityField{"priority"};
+constinit jdk::PlatformField<bool> daemonField{"daemon"};
+constinit jdk::PlatformField<Object*> groupField{"group"};
+constinit KnownMethod runMethod{known::thread, "run"}, exitMethod{known::thread, "exit"},
+    dispatchUncaught{known::thread, "dispatchUncaughtException"},
+    namedConstructor{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
+    numberedConstructor{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"},
+    addToGroup{threadGroup, "add", "(Ljava/lang/Thread;)V"};
+
+struct DeferredThread {
+  Root thread;
+  DeferredThread* next = nullptr;
+};
+
+struct SavedThreads {
+  Root mainThread;
+  /// Oldest first.
+  DeferredThread* deferred = nullptr;
+};
+
+constinit Saved<SavedThreads> saved{"threads"};
+std::mutex deferredLock;
+/// False once the list is known to be empty.
+std::atomic<bool> hasDeferred = true;
+
+/// The main thread forgets its group as it ends.
+Object* endedMainGroup = nullptr;
+const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
+                      if (endedMainGroup) endedMainGroup = visit(endedMainGroup);
+                    }};
+
+/// The live threads that are not daemons, other than the main one.
+futex::Word userThreads = 0;
+
+std::atomic<int64_t> startedThreads = 0;
+std::atomic<int32_t> liveThreads = 0, peakThreads = 0;
+
+void storeStatus(Object* javaThread, ThreadStatus status) {
+  std::atomic_thread_fence(std::memory_order_release);
+  statusField.set(javaThread, static_cast<int32_t>(status));
+}
+
+void markAlive(Object* javaThread, int64_t eetop) {
+  eetopField.atomicIn(javaThread) = eetop;
+  storeStatus(javaThread, ThreadStatus::Runnable);
+}
+
+void bind(ThreadRecord& thread, Object* javaThread) {
+  thread.javaThread = thread.currentThread = javaThread;
+  markAlive(javaThread, thread.number());
+  ++startedThreads;
+  int32_t live = ++liveThreads, peak = peakThreads;
+  while (peak < live && !peakThreads.compare_exchange_weak(peak, live)) {
+  }
+}
+
+void countUnlessDaemon(ThreadRecord& thread) {
+  thread.keepsProcessAlive = thread.number() != ThreadRecord::kMainNumber && !isDaemon(thread.javaThread.get());
+  if (thread.keepsProcessAlive) ++userThreads;
+}
+
+void uncountUserThread() {
+  if (--userThreads == 0) futex::wake(userThreads);
+}
+
+Object* mainGroup() { return endedMainGroup ? endedMainGroup : groupField.get(savedMainThread()); }
+
+void ignoreException(Result<> result) {
+  if (!result.ok()) takePendingException();
+}
+
+void runJavaThread() {
+  Object* javaThread = Thread::current().javaThread.get();
+  setSystemName(nameOf(javaThread));
+  (void)callVirtual(runMethod, javaThread);
+  // The frames that end the thread, and those of the next to get this stack, would inherit its references.
+  heap::wipeDeadStack();
+  endCurrent();
+}
+
+/// On failure the thread's state is left to the caller.
+bool startNow(Object* javaThread) {
+  int64_t requested = stackSizeField.get(javaThread);
+  ThreadRecord* thread = prepare(requested > 0 ? requested : vmOptions.stackBytes);
+  if (!thread) return false;
+  bind(*thread, javaThread);
+  countUnlessDaemon(*thread);
+  if (launch(*thread, runJavaThread)) return true;
+  --liveThreads;
+  if (!isDaemon(javaThread)) uncountUserThread();
+  return false;
+}
+
+DeferredThread* takeDeferred() {
+  std::lock_guard guard(deferredLock);
+  hasDeferred = saved->deferred != nullptr;
+  return saved->deferred ? std::exchange(saved->deferred, saved->deferred->next) : nullptr;
+}
+
+void deferAgain(DeferredThread* entry) {
+  markAlive(entry->thread.get(), kDeferred);
+  std::lock_guard guard(deferredLock);
+  entry->next = std::exchange(saved->deferred, entry);
+  hasDeferred = true;
+}
+
+bool hasDeferredUserThread() {
+  std::lock_guard guard(deferredLock);
+  for (DeferredThread* entry = saved->deferred; entry; entry = entry->next)
+    if (!isDaemon(entry->thread.get())) return true;
+  return false;
+}
+
+void reportUncaught(Object* javaThread) {
+  if (call(dispatchUncaught, javaThread, takePendingException()).ok()) return;
+  std::string thrown = takePendingException()->klass->externalName();
+  std::fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", thrown.c_str(),
+               nameOf(javaThread).c_str());
+}
+
+} // namespace
+
+Result<> start(Object* javaThread) {
+  if (!makingSnapshot) {
+    if (startNow(javaThread)) return {};
+    eetopField.atomicIn(javaThread) = 0;
+    storeStatus(javaThread, ThreadStatus::New);
+    return throwNew("java/lang/OutOfMemoryError",
+                    "unable to create native thread: possibly out of memory or process/resource limits reached");
+  }
+  DeferredThread** end = &saved->deferred;
+  while (*end) end = &(*end)->next;
+  *end = new (metadata::allocate(sizeof(DeferredThread))) DeferredThread;
+  (*end)->thread.set(javaThread);
+  markAlive(javaThread, kDeferred);
+  return {};
+}
+
+bool startDeferred() {
+  if (makingSnapshot || !hasDeferred.load(std::memory_order_relaxed)) return true;
+  while (DeferredThread* entry = takeDeferred()) {
+    if (!startNow(entry->thread.get())) return deferAgain(entry), false;
+    entry->thread.set(nullptr);
+  }
+  return true;
+}
+
+void bindCurrent(Object* javaThread) {
+  ThreadRecord& self = ThreadRecord::current();
+  // The constructor copies the priority of the current thread, which is this one.
+  if (priorityField.get(javaThread) == 0) priorityField.set(javaThread, kNormalPriority);
+  bind(self, javaThread);
+  if (self.number() == ThreadRecord::kMainNumber && !savedMainThread()) saved->mainThread.set(javaThread);
+}
+
+Object* savedMainThread() { return saved->mainThread.get(); }
+
+Result<> bindForeign(const char* name, Object* group, bool daemon) {
+  ThreadRecord& self = ThreadRecord::current();
+  if (!group) group = mainGroup();
+  Object* nameString = name ? TRY(newString(name)) : nullptr;
+  Object* javaThread = TRY(heap::allocateInstance(known::thread));
+  Object* before = self.javaThread.get();
+  bindCurrent(javaThread);
+  if (!call(name ? namedConstructor : numberedConstructor, javaThread, group, nameString).ok() ||
+      (!jdk::traits().hasVirtualThreads && !call(addToGroup, group, javaThread).ok())) {
+    self.javaThread = self.currentThread = before;
+    --liveThreads;
+    return Thrown{};
+  }
+  // Only now, because the constructor resets these, or makes the object that holds them.
+  setStatus(self, ThreadStatus::Runnable);
+  daemonField.set(javaThread, daemon);
+  countUnlessDaemon(self);
+  return {};
+}
+
+void endCurrent() {
+  ThreadRecord& self = ThreadRecord::current();
+  Object* javaThread = self.javaThread.get();
+  if (javaThread == savedMainThread()) endedMainGroup = mainGroup();
+  if (self.hasAccessFault) {
+    // Any other exception came later, perhaps of the zeros that were read.
+    takePendingException();
+    static_cast<void>(accessFaults::throwNow());
+  }
+  if (self.pendingException.get()) reportUncaught(javaThread);
+  ignoreException(call(exitMethod, javaThread));
+  jni::releaseMonitors();
+
+  monitor::enter(javaThread);
+  --liveThreads;
+  setStatus(self, ThreadStatus::Terminated);
+  eetopField.atomicIn(javaThread) = 0;
+  ignoreException(monitor::notify(javaThread, true));
+  ignoreException(monitor::exit(javaThread));
+  if (std::exchange(self.keepsProcessAlive, false)) uncountUserThread();
+}
+
+void finishMain() {
+  endCurrent();
+  // Shutdown hooks are started and joined by a live thread, named as in HotSpot. A full heap leaves the dead one.
+  ignoreException(bindForeign("DestroyJavaVM", nullptr, false));
+  // A host may end the VM from any thread, which must not wait for itself.
+  if (std::exchange(ThreadRecord::current().keepsProcessAlive, false)) uncountUserThread();
+  if (hasDeferredUserThread()) startDeferred();
+  Thread::current().blocking([] {
+    while (uint32_t count = userThreads) futex::wait(userThreads, count);
+  });
+}
+
+void setStatus(Thread& thread, ThreadStatus status) {
+  if (timesContention.load(std::memory_order_relaxed)) {
+    Activity& activity = static_cast<ThreadRecord&>(thread).activity;
+    bool isBlocked = status == ThreadStatus::Blocked;
+    bool isIdle = status != ThreadStatus::Runnable && status != ThreadStatus::Terminated;
+    int64_t now = nanosOn(CLOCK_MONOTONIC);
+    activity.blocked.setRunning(isBlocked, now);
+    activity.waited.setRunning(isIdle && !isBlocked, now);
+  }
+  if (Object* javaThread = thread.javaThread.get()) storeStatus(javaThread, status);
+}
+
+ThreadStatus statusOf(Object* javaThread) { return static_cast<ThreadStatus>(statusField.get(javaThread)); }
+
+std::string nameOf(Object* javaThread) {
+  Object* name = nameField.get(javaThread);
+  return name ? toModifiedUtf8(name) : std::string();
+}
+
+bool isDaemon(Object* javaThread) { return daemonField.get(javaThread); }
+
+Object* systemGroup() { return parentField.get(mainGroup()); }
+
+void interrupt(Object* javaThread) { unpark(javaThread); }
+
+bool isInterrupted(Thread& thread) {
+  Object* javaThread = thread.javaThread.get();
+  return javaThread && interruptedField.atomicIn(javaThread);
+}
+
+Result<> checkInterrupt(std::string_view message) {
+  Thread& self = Thread::current();
+  if (!isInterrupted(self)) return {};
+  interruptedField.atomicIn(self.javaThread.get()) = false;
+  return throwNew("java/lang/InterruptedException", message);
+}
+
+Result<> sleep(int64_t nanos) {
+  if (nanos < 0) return throwIllegalArgument("timeout value is negative");
+  ThreadRecord& self = ThreadRecord::current();
+  if (nanos == 0) {
+    self.blocking([] { sched_yield(); });
+  } else {
+    setStatus(self, ThreadStatus::Sleeping);
+    self.await(Deadline::afterNanos(nanos), [&] { return isInterrupted(self); });
+    setStatus(self, ThreadStatus::Runnable);
+  }
+  return checkInterrupt("sleep interrupted");
+}
+
+void park(bool isAbsolute, int64_t time) {
+  ThreadRecord& self = ThreadRecord::current();
+  auto mayGoOn = [&] { return self.permit.exchange(false) || isInterrupted(self); };
+  if (mayGoOn() || time < 0 || (isAbsolute && time == 0)) return;
+  Deadline deadline = isAbsolute ? Deadline::atEpochMillis(time) : time ? Deadline::afterNanos(time) : Deadline{};
+  setStatus(self, time ? ThreadStatus::TimedParked : ThreadStatus::Parked);
+  self.await(deadline, mayGoOn);
+  setStatus(self, ThreadStatus::Runnable);
+}
+
+void unpark(Object* javaThread) {
+  if (!javaThread) return;
+  if (eetopField.atomicIn(javaThread) == kDeferred) startDeferred();
+  int64_t number = eetopField.atomicIn(javaThread);
+  if (number <= 0) return;
+  ThreadRecord& thread = ThreadRecord::withNumber(number);
+  thread.permit = true;
+  thread.wake();
+}
+
+Activity& activityOf(Thread& thread) { return static_cast<ThreadRecord&>(thread).activity; }
+
+int64_t startedCount() { return startedThreads; }
+
+int32_t peakCount() { return peakThreads; }
+
+void resetPeakCount() { peakThreads = liveThreads.load(); }
+
+} // namespace jaot::threads

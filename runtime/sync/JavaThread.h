@@ -1,0 +1,51 @@
+// The VM's side of java.lang.Thread.
+#pragma once
+
+#include "runtime/os/Futex.h"
+#include "runtime/threads/Thread.h"
+
+namespace jaot {
+
+/// The values of Thread.threadStatus, which are JVMTI's state bits.
+enum class ThreadStatus : int32_t {
+  New = 0,
+  Terminated = 0x2,
+  Runnable = 0x5,
+  Sleeping = 0xe1,
+  Waiting = 0x191,
+  TimedWaiting = 0x1a1,
+  Parked = 0x291,
+  TimedParked = 0x2a1,
+  Blocked = 0x401,
+};
+
+namespace threads {
+
+/// Thread.start0. While a snapshot is made it only records the thread, for `startDeferred`.
+Result<> start(Object* javaThread);
+/// Reports the pending exception, runs Thread.exit, and wakes those that join the current java.lang.Thread.
+void endCurrent();
+
+/// Does nothing for a thread that has no java.lang.Thread.
+void setStatus(Thread& thread, ThreadStatus status);
+ThreadStatus statusOf(Object* javaThread);
+std::string nameOf(Object* javaThread);
+bool isDaemon(Object* javaThread);
+/// The parent of all thread groups.
+Object* systemGroup();
+/// Names the current thread for ps, top and debuggers.
+void setSystemName(std::string_view name);
+
+/// Wakes a thread whose `interrupted` field has just been set.
+void interrupt(Object* javaThread);
+bool isInterrupted(Thread& thread);
+/// Clears the current thread's interrupt, and throws InterruptedException if there was one.
+Result<> checkInterrupt(std::string_view message = {});
+
+Result<> sleep(int64_t nanos);
+/// As Unsafe.park: `time` is milliseconds since the epoch if absolute, else nanoseconds, with 0 for no limit.
+void park(bool isAbsolute, int64_t time);
+void unpark(Object* javaThread);
+
+} // namespace threads
+} // namespace jaot
