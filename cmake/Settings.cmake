@@ -8,3 +8,13 @@ include_directories(${CMAKE_SOURCE_DIR})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Werror;-Wno-missing-field-initializers;-Wno-invalid-offsetof>"
                     "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-strict-aliasing;-fwrapv;-ffp-contract=off>")
 add_link_options(-fuse-ld=lld)
+
+option(JAOT_CHECKS "Compile the VM's assertions in" OFF)
+add_compile_definitions(JAOT_CHECKS=$<BOOL:${JAOT_CHECKS}>)
+
+# Parsing these again for each file would be two fifths of the build.
+function(precompile_standard_headers target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <atomic> <bit> <condition_variable> <cstring> <map> <mutex>
+                            <optional> <set> <span> <string> <unordered_map> <vector> ${ARGN})
+  target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+endfunction()

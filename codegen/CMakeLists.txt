@@ -7,7 +7,7 @@ add_library(jaot-compiler MODULE ${sources})
 set_target_properties(jaot-compiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib
                                                VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(jaot-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_precompile_headers(jaot-compiler PRIVATE Llvm.h)
+target_precompile_headers(jaot-compiler PRIVATE ir/Llvm.h)
 # Nearly all of a compile's time is spent inside LLVM, so optimising this code harder would only slow our own build.
 target_compile_options(jaot-compiler PRIVATE $<$<CONFIG:Release>:-O1 -g0> -fno-semantic-interposition
                                              "SHELL:-Xclang -fno-pch-timestamp")
@@ -24,9 +24,9 @@ set_target_properties(jaot-compiler-for-plugins PROPERTIES LIBRARY_OUTPUT_DIRECT
 target_link_libraries(jaot-compiler-for-plugins PRIVATE LLVM)
 
 # Cached object code is keyed by its IR and by the sources of everything that comes after the IR.
-file(GLOB backend CONFIGURE_DEPENDS lower/* x86_64/* CountedLoop.* GuardLoops.* HoistLoads.* IrContract.* LocalLocks.* Optimizer.* Pipeline.*)
-foreach(layout code/CompiledCode.h code/Entrypoints.def heap/Blocks.h heap/Object.h memory/Layout.h threads/Thread.h)
+file(GLOB backend CONFIGURE_DEPENDS ir/* optimize/* lower/* target/* x86_64/* pipeline/*)
+foreach(layout code/CompiledCode.h code/Entrypoints.def heap/Blocks.h model/Object.h memory/Layout.h threads/Thread.h)
   list(APPEND backend ${PROJECT_SOURCE_DIR}/runtime/${layout})
 endforeach()
 hash_sources(backend_hash ${backend})
-set_source_files_properties(ObjectCache.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_BACKEND_HASH="${backend_hash}")
+set_source_files_properties(pipeline/ObjectCache.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_BACKEND_HASH="${backend_hash}")

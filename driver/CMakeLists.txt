@@ -17,6 +17,7 @@ function(add_vm_program name folder)
   target_link_options(${name} PRIVATE -no-pie -static-libstdc++ -static-libgcc
                       LINKER:-soname=libjvm.so,--export-dynamic,--exclude-libs=ALL,--version-script=${exports}
                       LINKER:--build-id=fast,--as-needed)
+  precompile_standard_headers(${name} <filesystem>)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS ${exports})
 endfunction()
 

@@ -1,5 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp parse/*.cpp verify/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/jar/[^/]+$")
 add_library(jaot-frontend OBJECT ${sources})
+precompile_standard_headers(jaot-frontend)
 
 # A target of its own, because executables must not need zlib.
 file(GLOB sources CONFIGURE_DEPENDS jar/*.cpp)

@@ -2,3 +2,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S)
 add_library(jaot-runtime OBJECT ${sources})
 target_include_directories(jaot-runtime SYSTEM PUBLIC ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
+precompile_standard_headers(jaot-runtime)

@@ -1,6 +1,7 @@
 #include "runtime/vm/Vm.h"
 
 #include "runtime/arch/x86_64/FloatingMode.h"
+#include "runtime/base/SnapshotHooks.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/execution/Jit.h"
 #include "runtime/java/Call.h"
@@ -123,6 +124,7 @@ void shutDownVm() {
 
 int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work) {
   makingSnapshot = true;
+  SnapshotHook::runAll(SnapshotEvent::BuildStarts);
   // Every call then takes the path on which the snapshot's guard sees it.
   jit::heatThreshold = 0;
   return withStartedVm(base, work);
