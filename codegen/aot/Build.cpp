@@ -3,6 +3,7 @@
 #include "codegen/link/Linker.h"
 #include "codegen/optimize/UserPasses.h"
 #include "codegen/pipeline/Pipeline.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Strings.h"
 #include "runtime/threads/Thread.h"
 

@@ -2,6 +2,7 @@
 
 #include "codegen/ir/IrContract.h"
 #include "codegen/x86_64/CodeGenerator.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/memory/Shelves.h"
 

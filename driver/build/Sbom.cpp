@@ -8,6 +8,7 @@
 #include <openssl/sha.h>
 
 #include <filesystem>
+#include <xxhash.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -193,6 +194,8 @@ Checked<std::string> SbomWriter::finish(const std::string& executable, const Jdk
   };
   if (withJit) addLibrary("llvm", "LLVM", JAOT_LLVM_VERSION, "Apache-2.0 WITH LLVM-exception");
   addLibrary("zlib", "zlib", zlibVersion(), "Zlib");
+  addLibrary("xxhash", "xxHash", concat(XXH_VERSION_MAJOR, '.', XXH_VERSION_MINOR, '.', XXH_VERSION_RELEASE),
+             "BSD-2-Clause");
   addLibrary("zstd", "Zstandard", ZSTD_versionString(), "BSD-3-Clause OR GPL-2.0-only");
   addLibrary("nlohmann-json", "JSON for Modern C++", Json::meta()["version"]["string"].get<std::string>(), "MIT");
   addLibrary("gcc", "GCC runtime libraries", concat(_GLIBCXX_RELEASE), "GPL-3.0-or-later WITH GCC-exception-3.1");

@@ -2,6 +2,7 @@
 
 #include "driver/launcher/Interposing.h"
 #include "driver/launcher/Libraries.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/library/jni/Binding.h"

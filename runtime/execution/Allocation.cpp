@@ -1,5 +1,6 @@
 // The allocating instructions' slow parts, which the interpreter and compiled code share.
 #include "runtime/execution/Interpreter.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"

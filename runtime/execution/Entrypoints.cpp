@@ -4,6 +4,7 @@
 #include "runtime/execution/Jit.h"
 #include "runtime/execution/Transitions.h"
 #include "runtime/heap/Copying.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/foreign/Downcalls.h"
 #include "runtime/linking/Initialization.h"

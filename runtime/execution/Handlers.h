@@ -9,6 +9,7 @@
 #include "frontend/bytecode/Instruction.h"
 #include "runtime/execution/Interpreter.h"
 #include "runtime/java/Exceptions.h"
+#include "runtime/linking/Resolution.h"
 #include "runtime/model/Profile.h"
 
 namespace jaot::interpreter {

@@ -1,5 +1,6 @@
 // The instructions that name constants, fields and classes, or use objects.
 #include "runtime/execution/Handlers.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/linking/Initialization.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/sync/Monitor.h"

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "runtime/code/CompiledCode.h"
-#include "runtime/linking/Resolution.h"
+#include "runtime/model/PoolEntry.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot {

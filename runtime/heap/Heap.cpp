@@ -10,8 +10,8 @@
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Reservation.h"
-#include "runtime/java/Exceptions.h"
 #include "runtime/memory/Shelves.h"
+#include "runtime/model/Upcalls.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/Thread.h"
 

@@ -1,6 +1,7 @@
 // What the collector needs to know of an object: its size, its references and where it has moved to.
 #pragma once
 
+#include "runtime/heap/Heap.h"
 #include "runtime/model/Class.h"
 
 #include <algorithm>

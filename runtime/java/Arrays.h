@@ -1,8 +1,9 @@
 // Java arrays made from C++ collections.
 #pragma once
 
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Known.h"
-#include "runtime/linking/Loading.h"
+#include "runtime/model/Upcalls.h"
 
 namespace jaot {
 

@@ -1,9 +1,10 @@
 #include "runtime/java/Boxing.h"
 
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
-#include "runtime/linking/Initialization.h"
-#include "runtime/linking/Loading.h"
+#include "runtime/model/Loader.h"
+#include "runtime/model/Upcalls.h"
 
 namespace jaot {
 namespace {

@@ -1,17 +1,12 @@
 // Calls from C++ into Java code, whether it is interpreted, compiled or native.
 #pragma once
 
-#include "runtime/linking/Initialization.h"
+#include "runtime/heap/Heap.h"
+#include "runtime/model/Upcalls.h"
 
 namespace jaot {
 
-/// Calls exactly this method, with `argumentSlots` slots. It does not initialise the holder.
-Result<Slot> invoke(Method* method, const Slot* arguments);
-/// The same on behalf of an instruction. A continuation may yield within it, and go on in another thread.
-/// The caller's C++ frames must hold no reference meanwhile: see StackRoots.h.
-Result<Slot> invokeFromJava(Method* method, const Slot* arguments);
-
-/// The same with C++ values: objects, bool, int32_t, int64_t, float, double. A static method's holder is initialised.
+/// `invoke` with C++ values: objects, bool, int32_t, int64_t, float, double. A static method's holder is initialised.
 template <class R = void, class... Arguments> Result<R> call(Method* method, Arguments... arguments) {
   Slot slots[(kSlotCount<Arguments> + ... + 1)] = {};
   [[maybe_unused]] Slot* next = slots;

@@ -1,5 +1,6 @@
 #include "runtime/java/Exceptions.h"
 
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/StackTrace.h"

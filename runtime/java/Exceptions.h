@@ -1,28 +1,20 @@
 // Where the VM's own exceptions start. Each function leaves one pending in the current thread.
 #pragma once
 
-#include "runtime/model/Class.h"
+#include "runtime/model/Upcalls.h"
 
 namespace jaot {
 
 Thrown throwObject(Object* throwable);
-/// Throws a new instance of a boot class ("java/lang/InternalError"). An empty message is a null one.
-Thrown throwNew(std::string_view className, std::string_view message = {}, Object* cause = nullptr);
-
 /// With no message, so that the library asks for the helpful one.
 Thrown throwNullPointer();
 Thrown throwDivisionByZero();
 Thrown throwIndexOutOfBounds(int32_t index, int32_t length);
-Thrown throwNegativeArraySize(int32_t length);
 Thrown throwClassCast(Class* actual, Class* wanted);
 Thrown throwArrayStore(Class* stored);
 Thrown throwIllegalArgument(std::string_view message = {});
 /// ClassFormatError, UnsupportedClassVersionError or VerifyError, by the error's kind.
 Thrown throwClassFileError(const Error& error);
-/// These two run no Java code. Where the heap has no room they throw an instance made at boot.
-Thrown throwStackOverflow();
-Thrown throwOutOfMemory(std::string_view message);
-
 /// Throws StackOverflowError at the stack's end. For the runtime's own recursions, which pass no Java frame.
 Result<> requireStack();
 

@@ -1,6 +1,7 @@
 #include "runtime/java/Known.h"
 
-#include "runtime/linking/Loading.h"
+#include "runtime/heap/Heap.h"
+#include "runtime/model/Upcalls.h"
 
 namespace jaot {
 

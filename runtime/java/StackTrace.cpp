@@ -2,11 +2,11 @@
 // Where those methods could be unloaded, it is an Object[] of that int[] and then their loaders.
 #include "runtime/java/StackTrace.h"
 
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/reflection/Reflection.h"
-#include "runtime/linking/Initialization.h"
 #include "runtime/linking/Modules.h"
 
 #include <algorithm>

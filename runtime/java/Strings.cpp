@@ -1,9 +1,10 @@
 #include "runtime/java/Strings.h"
 
 #include "runtime/base/Utf8.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Known.h"
-#include "runtime/linking/Loading.h"
+#include "runtime/model/Upcalls.h"
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 // Where fields lie in instances and mirrors.
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Known.h"
 #include "runtime/linking/ClassRelations.h"
 #include "runtime/linking/Creation.h"

@@ -2,18 +2,11 @@
 #pragma once
 
 #include "runtime/model/Class.h"
+#include "runtime/model/Upcalls.h"
 
 namespace jaot {
 
 /// Verifies the class and its supertypes.
 Result<> linkClass(Class* klass);
-
-Result<> runInitialization(Class* klass);
-
-inline Result<> initializeClass(Class* klass) {
-  if (klass->isInitialized()) [[likely]]
-    return {};
-  return runInitialization(klass);
-}
 
 } // namespace jaot

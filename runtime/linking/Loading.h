@@ -1,31 +1,14 @@
 // Class loaders, and the creation of classes (JVMS §5.3).
 #pragma once
 
-#include "runtime/model/Class.h"
-#include "runtime/model/MetadataOwner.h"
+#include "runtime/model/Loader.h"
+#include "runtime/model/Upcalls.h"
 
 namespace jaot {
 
 /// JVMS §4.4.1.
 constexpr size_t kMostDimensions = 255;
 
-struct ClassTable;
-struct PackageTable;
-
-/// The VM's side of a class loader.
-struct Loader : MetadataOwner {
-  /// The classes that it defined or initiated.
-  MetaPtr<ClassTable> classes;
-  /// Both belong to Modules.cpp, which makes them on first use.
-  MetaPtr<PackageTable> packages;
-  MetaPtr<Module> unnamedModule;
-  /// Counts the loaders from 0, the boot loader.
-  uint32_t id = 0;
-
-  bool isBoot() const { return id == 0; }
-};
-
-Loader* bootLoader();
 /// The Loader of a java.lang.ClassLoader, or the boot loader for null. Never a safepoint.
 Loader* loaderOf(Object* classLoader);
 /// The same for a ClassLoader that may be new to the VM, of which a program can make more than there is room for.
@@ -44,13 +27,6 @@ Result<Class*> loadClass(Loader* loader, std::string_view name);
 Result<Class*> loadClassFor(Class* user, std::string_view name);
 /// Loads the class of a field descriptor, primitive or void too.
 Result<Class*> loadTypeFor(Class* user, std::string_view descriptor);
-/// Loads a class only where no program could tell: no Java code runs, and a failure gives null. May collect garbage.
-Class* loadClassQuietly(Loader* loader, std::string_view name);
-
-Class* primitiveClass(BasicType type);
-Class* primitiveArrayClass(BasicType element);
-Result<Class*> arrayClassOf(Class* component);
-
 struct Definition {
   Loader* loader = nullptr;
   /// The internal name that the bytes must have; empty for any.
@@ -70,9 +46,6 @@ struct Definition {
 
 /// Only its mirror keeps a weak class loaded, so the caller takes that, or holds its owner, before the next safepoint.
 Result<Class*> defineClass(const Definition& definition);
-
-/// Tells whether some metadata belongs to an owner that is being unloaded.
-using DeathTest = FunctionRef<bool(const void*)>;
 
 /// Visits every class, hidden and array classes too, in the order of their creation.
 void forEachClass(FunctionRef<void(Class*)> visit);

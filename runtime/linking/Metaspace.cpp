@@ -1,6 +1,7 @@
 #include "runtime/linking/Metaspace.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/linking/NativeIndices.h"
 #include "runtime/linking/Quiet.h"
 #include "runtime/linking/Unloading.h"

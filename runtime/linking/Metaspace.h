@@ -4,6 +4,7 @@
 // here, and a reserve is kept for the rest.
 #pragma once
 
+#include "runtime/base/Result.h"
 #include "runtime/model/MetadataOwner.h"
 
 namespace jaot::metaspace {

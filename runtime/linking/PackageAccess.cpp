@@ -1,6 +1,7 @@
 #include "runtime/linking/PackageAccess.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
 #include "runtime/linking/Prepared.h"

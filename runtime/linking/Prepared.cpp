@@ -9,6 +9,7 @@
 #include "runtime/library/jdk/Release.h"
 #include "runtime/library/natives/URLClassPath.h"
 #include "runtime/linking/Creation.h"
+#include "runtime/linking/Initialization.h"
 #include "runtime/linking/Linkage.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/linking/Modules.h"

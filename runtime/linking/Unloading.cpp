@@ -2,6 +2,7 @@
 
 #include "runtime/base/Options.h"
 #include "runtime/execution/Jit.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/LoaderConstraints.h"

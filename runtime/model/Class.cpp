@@ -1,7 +1,7 @@
 #include "runtime/model/Class.h"
 
 #include "frontend/bytecode/Instruction.h"
-#include "runtime/linking/Loading.h"
+#include "runtime/model/Loader.h"
 
 #include <algorithm>
 #include <atomic>
@@ -56,22 +56,6 @@ bool Field::isTrustedFinal() const {
     isKnown = true;
   }
   return !isRewritten;
-}
-
-CallSite& Method::callSiteAt(unsigned bci) const {
-  return *std::ranges::lower_bound(callSites, bci, {}, &CallSite::bci);
-}
-
-std::string Method::qualifiedName() const { return concat(holder->externalName(), '.', name, descriptor); }
-
-std::string Method::externalName() const { return externalMethodName(holder->externalName(), name, descriptor); }
-
-std::string externalMethodName(std::string_view holder, std::string_view name, std::string_view descriptor) {
-  std::string text =
-      concat(sourceTypeName(returnDescriptor(descriptor)), ' ', holder, holder.empty() ? "" : ".", name, '(');
-  for (std::string_view parameter : parameterDescriptors(descriptor))
-    text += concat(text.ends_with('(') ? "" : ", ", sourceTypeName(parameter));
-  return text + ')';
 }
 
 bool Class::isRecord() const {

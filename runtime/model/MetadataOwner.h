@@ -2,7 +2,7 @@
 // classes of other owners. See Unloading.h.
 #pragma once
 
-#include "runtime/heap/Heap.h"
+#include "runtime/model/Root.h"
 
 namespace jaot {
 
@@ -27,6 +27,9 @@ struct MetadataOwner {
     return owner;
   }
 };
+
+/// Tells whether some metadata belongs to an owner that is being unloaded.
+using DeathTest = FunctionRef<bool(const void*)>;
 
 /// Keeps an owner from being unloaded while the VM needs it and no object or frame may reach it.
 class OwnerHold {

@@ -2,6 +2,7 @@
 
 #include "runtime/base/Options.h"
 #include "runtime/frames/Frames.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/threads/ThreadRecord.h"

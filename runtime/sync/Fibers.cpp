@@ -6,6 +6,7 @@
 
 #include "runtime/arch/Processor.h"
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/jni/Monitors.h"

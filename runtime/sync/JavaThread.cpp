@@ -2,6 +2,7 @@
 #include "runtime/sync/JavaThread.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"

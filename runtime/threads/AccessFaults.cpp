@@ -1,7 +1,7 @@
 #include "runtime/threads/AccessFaults.h"
 
 #include "runtime/base/Options.h"
-#include "runtime/java/Exceptions.h"
+#include "runtime/model/Upcalls.h"
 
 #include <csetjmp>
 

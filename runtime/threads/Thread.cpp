@@ -3,6 +3,7 @@
 #include "runtime/arch/x86_64/FloatingMode.h"
 #include "runtime/base/Options.h"
 #include "runtime/execution/Sampler.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/library/jni/NativeCall.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Exit.h"

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "runtime/arch/Processor.h"
-#include "runtime/heap/Heap.h"
+#include "runtime/base/Result.h"
+#include "runtime/model/Object.h"
 
 namespace jaot {
 

@@ -2,6 +2,7 @@
 
 #include "runtime/base/Refusal.h"
 #include "runtime/code/CompiledCode.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Strings.h"
 #include "runtime/vm/SnapshotGuard.h"
 

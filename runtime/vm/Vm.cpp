@@ -4,6 +4,7 @@
 #include "runtime/base/SnapshotHooks.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/execution/Jit.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"

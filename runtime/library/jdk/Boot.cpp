@@ -1,4 +1,5 @@
 // The order in which the class library must be started.
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"

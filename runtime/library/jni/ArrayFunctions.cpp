@@ -1,5 +1,6 @@
 // JNI's functions for arrays.
 #include "runtime/heap/Copying.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/jni/Functions.h"
 #include "runtime/linking/Initialization.h"

@@ -1,4 +1,5 @@
 // JNI's functions for calling methods and constructors, and for fields.
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/jni/Functions.h"

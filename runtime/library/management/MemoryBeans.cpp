@@ -1,10 +1,12 @@
 // The natives behind the beans for memory. The heap is one pool with two collectors, and metadata is another.
 #include "runtime/base/Options.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/natives/Builtin.h"
+#include "runtime/linking/Loading.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/os/Futex.h"
 

@@ -1,4 +1,5 @@
 // The natives behind ThreadMXBean.
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/StackTrace.h"

@@ -1,8 +1,10 @@
 #include "runtime/frames/Stack.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/natives/Builtin.h"
+#include "runtime/linking/Loading.h"
 #include "runtime/linking/Prepared.h"
 
 namespace jaot {

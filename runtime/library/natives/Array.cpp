@@ -3,6 +3,7 @@
 #include "runtime/java/Boxing.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/natives/Builtin.h"
+#include "runtime/linking/Loading.h"
 
 namespace jaot {
 namespace {

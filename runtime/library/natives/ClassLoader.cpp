@@ -1,9 +1,11 @@
 #include "runtime/base/Options.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/linking/Initialization.h"
+#include "runtime/linking/Loading.h"
 #include "runtime/linking/Resolution.h"
 
 namespace jaot {

@@ -1,5 +1,6 @@
 // java.lang.invoke.MethodHandleNatives.
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Boxing.h"
 #include "runtime/java/Call.h"
@@ -9,6 +10,7 @@
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/library/reflection/Reflection.h"
 #include "runtime/linking/Access.h"
+#include "runtime/linking/Initialization.h"
 #include "runtime/linking/Linkage.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Lookup.h"

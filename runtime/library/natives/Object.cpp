@@ -1,3 +1,4 @@
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/library/natives/Builtin.h"

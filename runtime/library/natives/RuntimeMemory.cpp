@@ -1,5 +1,6 @@
 // What java.lang.Runtime and RMI ask of the collector.
 #include "runtime/base/Options.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/library/natives/Builtin.h"
 
 namespace jaot {

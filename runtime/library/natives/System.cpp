@@ -1,5 +1,6 @@
 #include "runtime/base/Options.h"
 #include "runtime/heap/Copying.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"

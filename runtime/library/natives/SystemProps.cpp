@@ -1,4 +1,5 @@
 #include "runtime/base/Options.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/jdk/Release.h"

@@ -1,5 +1,6 @@
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/frames/Stack.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/StackTrace.h"

@@ -1,4 +1,5 @@
 // One thread of a dump that HotSpotDiagnosticMXBean.dumpThreads writes. It lists no monitors.
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
 #include "runtime/library/natives/Builtin.h"

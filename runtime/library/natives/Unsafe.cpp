@@ -1,6 +1,7 @@
 // jdk.internal.misc.Unsafe. A location is an object and an offset in it, or null and an address.
 // Each function's first parameter is the Unsafe itself.
 #include "runtime/heap/Copying.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"

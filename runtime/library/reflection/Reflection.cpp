@@ -1,10 +1,12 @@
 #include "runtime/library/reflection/Reflection.h"
 
+#include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Boxing.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Strings.h"
+#include "runtime/linking/Loading.h"
 
 namespace jaot {
 namespace {
