@@ -3,7 +3,8 @@
 option(JAOT_SANITIZE "Build with sanitizers" OFF)
 if(JAOT_SANITIZE)
   set(undefined -fsanitize=undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
-  foreach(target jaot-frontend jaot-jar jaot-runtime jaot-driver-common jaot-unpacking jaot jaot-launcher)
+  foreach(target jaot-frontend jaot-jar jaot-runtime jaot-driver-common jaot-unpacking jaot jaot-launcher
+                 jaot-runtime-tests)
     target_compile_options(${target} PRIVATE ${undefined})
     target_link_options(${target} PRIVATE ${undefined})
   endforeach()

@@ -1,8 +1,15 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS unit/Main.cpp unit/frontend/*.cpp unit/driver/*.cpp)
 add_executable(jaot-unit-tests ${sources} ${PROJECT_SOURCE_DIR}/driver/packing/Packer.cpp)
 target_compile_options(jaot-unit-tests PRIVATE -fexceptions -O0)
 target_compile_definitions(jaot-unit-tests PRIVATE JAOT_JDK="${JAOT_JDK}")
 target_link_libraries(jaot-unit-tests PRIVATE jaot-frontend jaot-jar jaot-unpacking)
+
+# The runtime's are apart, because they map the VM's fixed spaces, which AddressSanitizer cannot allow.
+file(GLOB sources CONFIGURE_DEPENDS unit/Main.cpp unit/runtime/*.cpp)
+add_executable(jaot-runtime-tests ${sources})
+target_compile_options(jaot-runtime-tests PRIVATE -fexceptions -O0)
+target_link_libraries(jaot-runtime-tests PRIVATE jaot-runtime jaot-frontend)
+target_link_options(jaot-runtime-tests PRIVATE -no-pie)
 
 # Native methods for the programs that test JNI.
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)

@@ -4,7 +4,7 @@
 #include "codegen/x86_64/CodeGenerator.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/linking/Loading.h"
-#include "runtime/memory/Shelves.h"
+#include "runtime/memory/Sections.h"
 
 #include <llvm/ExecutionEngine/JITLink/ELF_x86_64.h>
 #include <llvm/ExecutionEngine/JITLink/x86_64.h>
@@ -137,7 +137,7 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   for (ReturnSite& site : sites) site.scope = scopes.add(site.scope);
 
   Arena& arena = ownerOfCode(request, bindings)->arena;
-  auto* code = shelved(arena, Shelf::Code).make<CompiledCode>();
+  auto* code = arenaFor(arena, MetadataSection::Code).make<CompiledCode>();
   code->size = (*graph.findSectionByName(".text")->blocks().begin())->getSize();
   code->method = request.method;
   code->osrBci = request.osrBci;
@@ -145,9 +145,9 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   code->tier = request.tier;
   code->isHot = request.isHot;
   code->isAheadOfTime = request.aheadOfTime;
-  code->sites = archive<ReturnSite>(arena, sites);
-  code->liveMaps = {header.firstCell, header.bytesPerMap, archive(arena, liveMaps).data()};
-  code->scopes = archive(arena, scopes.scopes());
+  code->sites = copyCold<ReturnSite>(arena, sites);
+  code->liveMaps = {header.firstCell, header.bytesPerMap, copyCold(arena, liveMaps).data()};
+  code->scopes = copyCold(arena, scopes.scopes());
   return code;
 }
 

@@ -16,21 +16,21 @@ constexpr bool kChecksEnabled = JAOT_CHECKS;
 /// While one exists, its thread must not reach anything that could be a safepoint, whether or not it would stop there.
 class NoSafepointScope {
 public:
-  NoSafepointScope() { enter(); }
-  ~NoSafepointScope() { leave(); }
+  NoSafepointScope() {
+    if constexpr (kChecksEnabled) enter();
+  }
+  ~NoSafepointScope() {
+    if constexpr (kChecksEnabled) leave();
+  }
   NoSafepointScope(const NoSafepointScope&) = delete;
   NoSafepointScope& operator=(const NoSafepointScope&) = delete;
 
-  static void enter() {
-    if constexpr (kChecksEnabled) ++depth;
-  }
-  static void leave() {
-    if constexpr (kChecksEnabled) --depth;
-  }
-  static bool isActive() { return depth != 0; }
+  static bool isActive();
 
 private:
-  static inline constinit thread_local unsigned depth [[gnu::tls_model("initial-exec")]] = 0;
+  friend class Mutex;
+  static void enter();
+  static void leave();
 };
 
 /// Goes at the start of whatever may stop for a collection, run Java code or throw.

@@ -5,6 +5,8 @@
 // The hooks of one event run in no particular order.
 #pragma once
 
+#include "runtime/base/Hook.h"
+
 #include <cstdint>
 
 namespace jaot {
@@ -19,18 +21,6 @@ enum class SnapshotEvent : uint8_t {
   Restored,
 };
 
-class SnapshotHook {
-public:
-  SnapshotHook(SnapshotEvent event, void (*action)());
-  SnapshotHook(const SnapshotHook&) = delete;
-  SnapshotHook& operator=(const SnapshotHook&) = delete;
-
-  static void runAll(SnapshotEvent event);
-
-private:
-  SnapshotEvent event_;
-  void (*action_)();
-  SnapshotHook* next_;
-};
+using SnapshotHook = Hook<SnapshotEvent>;
 
 } // namespace jaot

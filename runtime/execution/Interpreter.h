@@ -18,6 +18,5 @@ Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments);
 Result<Array*> allocateMultiArray(Class* arrayClass, std::span<const int32_t> lengths);
 /// `new`, for an initialised class or not.
 Result<Object*> instantiate(Class* klass);
-Result<> registerFinalizer(Object* object);
 
 } // namespace jaot

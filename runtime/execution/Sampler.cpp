@@ -5,6 +5,7 @@
 
 #include "runtime/arch/Processor.h"
 #include "runtime/frames/Frames.h"
+#include "runtime/threads/ThreadHooks.h"
 
 #include <atomic>
 #include <csignal>
@@ -63,7 +64,7 @@ void takeSample(int /*signal*/, siginfo_t* /*details*/, void* context) {
   if (!hasBegun() || !isCompiledCode(address)) return;
   const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
   noteWithCallers(address, registers[REG_RSP], registers[REG_RBP]);
-  Thread::current().askToReportSamples();
+  Thread::current().requestPollHooks();
 }
 
 /// The library takes SIGRTMAX - 2, and programs count up from SIGRTMIN.
@@ -74,21 +75,7 @@ int findFreeSignal() {
   return 0;
 }
 
-} // namespace
-
-void start(uint32_t unsampled, void (*report)(CompiledCode*)) {
-  reportSample = report;
-  unsampledMicroseconds = unsampled;
-  struct sigaction action = {};
-  action.sa_sigaction = takeSample;
-  action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
-  if (int signal = findFreeSignal(); signal && sigaction(signal, &action, nullptr) == 0) sampleSignal = signal;
-  attachThread();
-}
-
-void sampleFromNow() { unsampledMicroseconds = 0; }
-
-void attachThread() {
+void attachThread(Thread& /*thread*/) {
   if (!sampleSignal) return;
   sigevent event{.sigev_signo = sampleSignal, .sigev_notify = SIGEV_THREAD_ID};
   event._sigev_un._tid = gettid();
@@ -101,14 +88,31 @@ void attachThread() {
   timer_settime(timer, 0, &times, nullptr);
 }
 
-void detachThread() {
+void detachThread(Thread& /*thread*/) {
   if (samples.timer) timer_delete(*samples.timer);
   samples = {};
 }
 
-void reportSamples() {
+void reportSamples(Thread& /*thread*/) {
   for (uintptr_t address : std::span(samples.addresses, std::exchange(samples.count, 0)))
     if (CompiledCode* code = codeSpace::find(address)) reportSample(code);
 }
+
+const ThreadHook onAttach{ThreadEvent::Attached, attachThread}, onDetach{ThreadEvent::Detaching, detachThread},
+    onPoll{ThreadEvent::Polled, reportSamples};
+
+} // namespace
+
+void start(uint32_t unsampled, void (*report)(CompiledCode*)) {
+  reportSample = report;
+  unsampledMicroseconds = unsampled;
+  struct sigaction action = {};
+  action.sa_sigaction = takeSample;
+  action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
+  if (int signal = findFreeSignal(); signal && sigaction(signal, &action, nullptr) == 0) sampleSignal = signal;
+  attachThread(Thread::current());
+}
+
+void sampleFromNow() { unsampledMicroseconds = 0; }
 
 } // namespace jaot::sampler

@@ -14,9 +14,4 @@ void start(uint32_t unsampled, void (*report)(CompiledCode*));
 /// Ends the unsampled time early.
 void sampleFromNow();
 
-// These three concern the calling thread.
-void attachThread();
-void detachThread();
-void reportSamples();
-
 } // namespace jaot::sampler

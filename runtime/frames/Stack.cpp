@@ -1,7 +1,7 @@
 #include "runtime/frames/Stack.h"
 
 #include "runtime/frames/Frames.h"
-#include "runtime/sync/Fibers.h"
+#include "runtime/threads/FiberStack.h"
 
 namespace jaot {
 namespace {
@@ -24,7 +24,7 @@ bool walkRecord(FrameRecord* record, FunctionRef<bool(JavaFrame)> visit) {
   return frame->isReplaced || visit({frame->method, frame->bci()});
 }
 
-void walkToThreadsStart(FrameRecord* top, const Fiber* fiber, FunctionRef<bool(JavaFrame)> visit) {
+void walkToThreadsStart(FrameRecord* top, const FiberStack* fiber, FunctionRef<bool(JavaFrame)> visit) {
   for (; walkFrames(top, visit) && fiber && !fiber->pinned.virtualThread; fiber = fiber->other.fiber)
     top = fiber->other.topFrame;
 }
@@ -42,7 +42,7 @@ void walkStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit) {
 }
 
 void walkPlatformStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit) {
-  for (const Fiber* fiber = thread.fiber; fiber; fiber = fiber->other.fiber)
+  for (const FiberStack* fiber = thread.fiber; fiber; fiber = fiber->other.fiber)
     if (fiber->pinned.virtualThread) return walkToThreadsStart(fiber->other.topFrame, fiber->other.fiber, visit);
   walkStack(thread, visit);
 }

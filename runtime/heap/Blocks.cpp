@@ -41,6 +41,7 @@ uintptr_t blocks::end() { return highWater; }
 size_t blocks::usedBytes() { return usedCount * kBlockSize; }
 
 uintptr_t blocks::acquire(Space space) {
+  ASSERT(mayChangeSpaces() && space != Space::None && space != Space::Large);
   uintptr_t start = findFree();
   if (!start && large::retreat()) start = findFree();
   if (!start) return 0;
@@ -54,6 +55,7 @@ uintptr_t blocks::acquire(Space space) {
 }
 
 void blocks::release(uintptr_t block) {
+  ASSERT(mayChangeSpaces() && spaceAt(block) != Space::None && spaceAt(block) != Space::Large);
   clearStarts(block);
   poison(block, spaceAt(block) == Space::Eden ? blockAt(block).edenBytes : kBlockSize);
   spaceAt(block) = Space::None;
@@ -64,11 +66,13 @@ void blocks::release(uintptr_t block) {
 }
 
 void blocks::adopt(uintptr_t start, uintptr_t end) {
+  ASSERT(mayChangeSpaces());
   std::fill(&spaceAt(start), &spaceAt(end), Space::None);
   searchStart = std::min(searchStart, start);
 }
 
 void blocks::trim(size_t keptBytes) {
+  ASSERT(mayChangeSpaces());
   auto isSpare = [&](uintptr_t block) {
     return residentFreeCount * kBlockSize > keptBytes && spaceAt(block) == Space::None && blockAt(block).isResident;
   };
@@ -84,6 +88,7 @@ void blocks::trim(size_t keptBytes) {
 }
 
 void blocks::retreat() {
+  ASSERT(mayChangeSpaces());
   trim(0);
   for (; highWater > kHeapBase; highWater -= kBlockSize)
     if (Space space = spaceAt(highWater - kBlockSize); space != Space::None && space != Space::Large) break;
@@ -91,6 +96,7 @@ void blocks::retreat() {
 }
 
 void blocks::findStarts(uintptr_t block) {
+  ASSERT(threads::isWorldStopped() && spaceAt(block) == Space::Eden);
   if (std::exchange(blockAt(block).hasStarts, true)) return;
   for (uintptr_t at = block, end = block + blockAt(block).edenBytes; at < end;) {
     if (objectAt(at)->klass) {

@@ -6,7 +6,9 @@
 // object starts.
 #pragma once
 
+#include "runtime/base/Mutex.h"
 #include "runtime/heap/Shape.h"
+#include "runtime/threads/Thread.h"
 
 #include <atomic>
 
@@ -108,7 +110,11 @@ void forEachRow(uintptr_t low, Space space, FunctionRef<void(uintptr_t start, ui
 /// Fills freed memory, under stress, with what is no valid class, reference or length.
 void poison(uintptr_t start, size_t size);
 
-/// These need the allocation lock, or the world stopped.
+inline constinit Mutex allocationLock{"allocation"};
+/// What the functions that change blocks, large objects or the reservation assert.
+inline bool mayChangeSpaces() { return allocationLock.isHeld() || threads::isWorldStopped(); }
+
+/// Those that change anything need the allocation lock, or the world stopped.
 namespace blocks {
 
 /// No block at or above this holds small objects.

@@ -1,13 +1,13 @@
 #include "runtime/heap/Collector.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/DelayLine.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
-#include "runtime/sync/Monitor.h"
 
 #include <cstdio>
 #include <set>
@@ -18,6 +18,7 @@ namespace {
 CollectionSummary last;
 CollectionTotals youngTotals, fullTotals;
 size_t peakBytes = 0;
+constinit std::unique_ptr<OwnerTracer> (*makeOwnerTracer)() = nullptr;
 
 /// Chooses the old blocks to empty, the sparsest first. Their occupancy is as the last full collection found it, plus
 /// what has been promoted since.
@@ -153,8 +154,14 @@ References::SoftPolicy softPolicyFor(Collection kind) {
 
 } // namespace
 
+OwnerTracer::Factory::Factory(std::unique_ptr<OwnerTracer> (*make)()) {
+  ASSERT(!makeOwnerTracer);
+  makeOwnerTracer = make;
+}
+
 void runCollection(Collection kind, std::string_view cause) {
-  monitor::deflateIdle();
+  ASSERT(threads::isWorldStopped());
+  CollectorHook::runAll(CollectorEvent::Starting);
   if (vmOptions.verifyHeap) verifyHeap("before a collection");
   const bool isFull = kind != Collection::Young;
   CollectionSummary summary{.isFull = isFull, .start = sizing::nanoseconds()};
@@ -168,11 +175,10 @@ void runCollection(Collection kind, std::string_view cause) {
   condemnBlocks(summary);
 
   References references(softPolicyFor(kind), last.oldBytes);
-  std::optional<unloading::Reachability> reachability;
-  unloading::Reachability* loaders = isFull && unloading::isPossible() ? &reachability.emplace() : nullptr;
-  Tracer tracer(isFull, references, loaders);
+  std::unique_ptr<OwnerTracer> owners = isFull && makeOwnerTracer ? makeOwnerTracer() : nullptr;
+  Tracer tracer(isFull, references, owners.get());
   for (Object* object : pinned) tracer.pin(object);
-  roots::updateStrong(isFull, [&](Object* object) { return tracer.trace(object); }, loaders);
+  roots::updateStrong(isFull, [&](Object* object) { return tracer.trace(object); }, owners.get());
   forEachImageRoot(isFull, [&](Ref* slot) { tracer.enqueue(slot); });
   tracer.drain();
   if (!isFull) traceDirtyCards(tracer);
@@ -180,14 +186,16 @@ void runCollection(Collection kind, std::string_view cause) {
   roots::updateWeak([&](Object* object) { return tracer.survivor(object); });
   tracer.finish(summary);
   summary.keptSoftReferents = references.keptSoftReferents();
-  if (loaders) roots::forgetDead(*loaders);
+  if (owners) roots::forgetDead(*owners);
   large::sweep(isFull);
   sweep(summary);
-  if (loaders) loaders->unloadTheRest();
+  if (owners) owners->unloadUnreached();
   conclude(summary, cause, bytesBefore);
+  CollectorHook::runAll(CollectorEvent::Finished);
 }
 
 void runCompaction(Compaction kind) {
+  ASSERT(threads::isWorldStopped() && last.isFull);
   CollectionSummary summary{
       .isFull = true, .keptSoftReferents = last.keptSoftReferents, .start = sizing::nanoseconds()};
   size_t bytesBefore = usedBytes();
@@ -197,6 +205,7 @@ void runCompaction(Compaction kind) {
 }
 
 void releaseEverything() {
+  ASSERT(threads::isWorldStopped());
   CollectionSummary summary{.isFull = true, .start = sizing::nanoseconds(), .end = summary.start};
   condemnBlocks(summary);
   large::sweep(true);

@@ -2,7 +2,6 @@
 // the third moves the objects in the order of the first, which overwrites none that is still to move.
 #include "runtime/heap/Compactor.h"
 
-#include "runtime/base/Options.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
 #include "runtime/heap/Regions.h"
@@ -40,8 +39,8 @@ public:
     forEachInBlocks([&](Object* object) { plan(object, isPinned(object) ? object : placeInBlocks(object)); });
     bool isOverLimit = footprint() > limits::copyLimit();
     planPacking();
-    // A snapshot's hashes are kept by address until they are stored in the object, which only blocks do.
-    planLarge(kind == Compaction::Everything && !makingSnapshot);
+    // A numbered hash is found by address until it is stored in its object, which sliding a large one does not do.
+    planLarge(kind == Compaction::Everything && !areHashesNumbered());
     updateReferences();
     moveWithinBlocks(isOverLimit);
     moveLarge();

@@ -2,22 +2,20 @@
 #include "runtime/heap/Heap.h"
 
 #include "runtime/base/Options.h"
-#include "runtime/execution/Interpreter.h"
 #include "runtime/heap/Collector.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Copying.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Reservation.h"
-#include "runtime/memory/Shelves.h"
+#include "runtime/memory/Sections.h"
 #include "runtime/model/Upcalls.h"
-#include "runtime/sync/Monitor.h"
 #include "runtime/threads/Thread.h"
 
 #include <alloca.h>
 #include <atomic>
-#include <mutex>
 
 namespace jaot::heap {
 namespace {
@@ -29,7 +27,6 @@ constexpr size_t kCostlyToRetain = 256 * kKiB;
 /// HotSpot's limit.
 constexpr int32_t kLongestArray = INT32_MAX - 2;
 
-std::mutex allocationLock;
 /// The Eden block that buffers are being cut from, or 0.
 uintptr_t edenBlock = 0;
 /// Set while no block is free, when objects are allocated one by one in the old generation's holes.
@@ -70,14 +67,16 @@ bool mayGrow(size_t bytes, Limit limit) {
   return (limit == Limit::Heap || allocatedBytes < sizing::nurseryBytes()) && sizing::hasRoomFor(bytes);
 }
 
-/// Allocation is the clock by which start-up recedes: the archive is released ever more seldom. Needs the lock.
+/// Also drops the pages that only start-up needs. Bytes allocated stand in for time, which saves a timer: the first
+/// drop is after 256 KB, and each later one after an eighth more. Both are estimates.
 void countAllocation(size_t bytes) {
-  static size_t total = 0, nextRelease = 256 * kKiB;
+  ASSERT(allocationLock.isHeld());
+  static size_t total = 0, nextDrop = 256 * kKiB;
   allocatedBytes += bytes;
   total += bytes;
-  if (total < nextRelease) return;
-  nextRelease = total + total / 8;
-  releaseArchive();
+  if (total < nextDrop) return;
+  nextDrop = total + total / 8;
+  dropColdPages();
 }
 
 Object* tryAllocateLarge(size_t size, Limit limit) {
@@ -110,8 +109,8 @@ Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
     if (!source) return nullptr;
     countAllocation(kBlockSize);
     if (wanted < kBlockSize) edenBlock = source;
-    // Saved state must be made at the same point in every build, however collections fall.
-    if (makingSnapshot) *savedHeap;
+    // Its first use allocates metadata, which must happen at the same point in every build, however collections fall.
+    *savedHeap;
   }
   Block& block = blockAt(source);
   uintptr_t start = source + block.edenBytes;
@@ -133,7 +132,8 @@ Object* tryAllocate(Thread& thread, size_t size, Limit limit) {
 }
 
 void retireAllBuffers() {
-  threads::forEach([](Thread& thread) { retireAllocationBuffer(thread); });
+  // The rest of a buffer is zero, which is how a parse of its block knows to skip it.
+  threads::forEach([](Thread& thread) { thread.allocationTop = thread.allocationEnd = 0; });
   edenBlock = 0;
   isScarce = false;
   scarceAllocator.close();
@@ -232,6 +232,8 @@ void collectUnderStress(Thread& thread) {
 }
 
 template <class T, class WriteHeader> Result<T*> allocate(size_t size, const WriteHeader& writeHeader) {
+  ASSERT(threads::isRunning() && size % kObjectAlignment == 0);
+  ASSERT_MAY_SAFEPOINT();
   Thread& thread = Thread::current();
   T* object = nullptr;
   if (size <= thread.allocationEnd - thread.allocationTop) [[likely]] {
@@ -243,6 +245,7 @@ template <class T, class WriteHeader> Result<T*> allocate(size_t size, const Wri
     // The allocator's frames leave copies of the address, which later frames would inherit as roots.
     if (size >= kCostlyToRetain) wipeDeadStack();
   }
+  // Orders the zeroing and the header before any store that publishes the object.
   std::atomic_thread_fence(std::memory_order_release);
   return object;
 }
@@ -292,9 +295,6 @@ Result<Object*> clone(Object* object) {
   return copy;
 }
 
-// The rest of the buffer is zero, which is how a parse of its block knows to skip it.
-void retireAllocationBuffer(Thread& thread) { thread.allocationTop = thread.allocationEnd = 0; }
-
 [[gnu::noinline]] void wipeDeadStack() {
   constexpr size_t kWipedBytes = 16 * kKiB;
   uintptr_t here = addressOf(__builtin_frame_address(0)), limit = Thread::current().realStackLimit;
@@ -321,7 +321,7 @@ void collectForMetadata(bool clearsSoftReferences) {
 void freeze() {
   threads::stopTheWorld([] {
     retireAllBuffers();
-    monitor::deflateIdle();
+    CollectorHook::runAll(CollectorEvent::Starting);
     if (vmOptions.verifyHeap) verifyHeap("before a freeze");
     moveAllToImage();
     releaseEverything();

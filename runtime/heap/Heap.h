@@ -7,7 +7,6 @@
 namespace jaot {
 
 struct MetadataOwner;
-struct Thread;
 
 namespace heap {
 
@@ -21,9 +20,6 @@ Result<Array*> allocateArray(Class* arrayClass, int32_t length);
 Result<Mirror*> allocateMirror(Class* classClass, uint32_t size, uint32_t staticReferenceCount);
 /// A shallow copy, without the test for Cloneable. It is registered for finalization if its class needs that.
 Result<Object*> clone(Object* object);
-
-/// Gives up what is left of a thread's buffer. An exiting thread calls it while still running. Never a safepoint.
-void retireAllocationBuffer(Thread& thread);
 
 /// Moves references between heap slots that may overlap, each one whole, with the write barrier.
 void copyReferences(Ref* to, const Ref* from, size_t count);

@@ -1,11 +1,10 @@
 // Identity hashes take no room in the header: one is made from the object's address, and stored only if it moves.
-#include "runtime/base/Options.h"
+#include "runtime/base/SnapshotHooks.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/LargeObjects.h"
 
 #include <atomic>
 #include <map>
-#include <mutex>
 
 namespace jaot::heap {
 namespace {
@@ -13,8 +12,9 @@ namespace {
 /// Addresses depend on what stacks happened to pin, so a VM that is to be saved numbers its hashes instead. An entry
 /// serves until its object moves.
 [[clang::no_destroy]] std::map<const Object*, int32_t> numberedHashes;
-std::mutex numberedHashLock;
-std::atomic<bool> hasNumberedHashes = false;
+constinit Mutex numberedHashLock{"numbered hashes"};
+bool numbersHashes = false;
+const SnapshotHook numberInBuilds{SnapshotEvent::BuildStarts, [] { numbersHashes = true; }};
 
 int32_t mix(uint32_t place, uint32_t salt) {
   constexpr uint64_t kGoldenRatio = 0x9e37'79b9'7f4a'7c15;
@@ -25,9 +25,11 @@ int32_t mix(uint32_t place, uint32_t salt) {
 
 } // namespace
 
+bool areHashesNumbered() { return numbersHashes; }
+
 int32_t hashInPlace(const Object* object) {
   if (isInImage(object)) return mix(Ref(object).bits, 0);
-  if (hasNumberedHashes.load(std::memory_order_relaxed)) [[unlikely]] {
+  if (numbersHashes) [[unlikely]] {
     std::lock_guard guard(numberedHashLock);
     if (auto found = numberedHashes.find(object); found != numberedHashes.end()) return found->second;
   }
@@ -38,13 +40,13 @@ int32_t hashInPlace(const Object* object) {
 }
 
 int32_t identityHash(Object* object) {
+  ASSERT(threads::isRunning() || isInImage(object));
   std::atomic_ref word(object->status);
   uint32_t bits = word.load(std::memory_order_acquire);
   if (bits & status::kHashStored) return storedHash(object);
   if (!(bits & status::kHashed) && !isInImage(object)) {
-    if (makingSnapshot) [[unlikely]] {
+    if (numbersHashes) [[unlikely]] {
       std::lock_guard guard(numberedHashLock);
-      hasNumberedHashes = true;
       if (!(word.fetch_or(status::kHashed) & status::kHashed))
         numberedHashes[object] = mix(0, ++savedHeap->snapshotHashes);
     } else {

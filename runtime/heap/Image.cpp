@@ -44,6 +44,7 @@ private:
 } // namespace
 
 void moveAllToImage() {
+  ASSERT(threads::isWorldStopped());
   if (roots::codeNamesObjects())
     fatal("the heap cannot be frozen once compiled code names an object outside the image");
   // A stored hash at most doubles an object.

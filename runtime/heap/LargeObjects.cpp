@@ -95,6 +95,7 @@ size_t large::usedBytes() { return totalBytes; }
 size_t large::oldBytes() { return totalOldBytes; }
 
 Object* large::allocate(size_t size) {
+  ASSERT(mayChangeSpaces());
   size_t bytes = footprint(size);
   uintptr_t start = state().resident.take(bytes);
   bool isRecycled = start != 0;
@@ -118,6 +119,7 @@ void large::zero(Object* object, size_t size) {
 Object* large::find(uintptr_t address) { return owners(address)->get(); }
 
 void large::forEach(FunctionRef<void(Object*)> visit) {
+  ASSERT(threads::isWorldStopped());
   for (auto* list : {&state().young, &state().oldWithReferences, &state().oldPrimitive})
     for (Object* object : *list) visit(object);
 }
@@ -127,6 +129,7 @@ void large::forEachOldWithReferences(FunctionRef<void(Object*)> visit) {
 }
 
 void large::sweep(bool isFull) {
+  ASSERT(threads::isWorldStopped());
   State& all = state();
   if (isFull) {
     totalOldBytes = 0;
@@ -144,6 +147,7 @@ void large::sweep(bool isFull) {
 }
 
 void large::trim(size_t keptBytes) {
+  ASSERT(mayChangeSpaces());
   FreeRanges& resident = state().resident;
   while (resident.total() > keptBytes) {
     size_t bytes = std::min(resident.smallest(), alignUp(resident.total() - keptBytes, kPageSize));
@@ -154,6 +158,7 @@ void large::trim(size_t keptBytes) {
 }
 
 bool large::retreat() {
+  ASSERT(mayChangeSpaces());
   if (!std::exchange(mayHaveSpareBlocks, false)) return false;
   trim(0);
   for (auto [size, start] : state().discarded.atLeast(kBlockSize)) {
@@ -168,16 +173,19 @@ bool large::retreat() {
 }
 
 void large::claimFreeBlocks() {
+  ASSERT(threads::isWorldStopped());
   blocks::trim(0);
   forEachRow(lowWater, Space::None, [](uintptr_t start, uintptr_t end) { claim(start, end); });
 }
 
 void large::release(Object* object) {
+  ASSERT(threads::isWorldStopped());
   vacate(object, state().discarded);
   discardWholePages(&LargeHeader::of(object), LargeHeader::of(object).bytes);
 }
 
 void large::move(Object* object, Object* destination) {
+  ASSERT(threads::isWorldStopped() && destination > object);
   uintptr_t from = addressOf(&LargeHeader::of(object)), to = addressOf(&LargeHeader::of(destination));
   size_t bytes = LargeHeader::of(object).bytes;
   vacate(object, state().discarded);
@@ -193,6 +201,7 @@ void large::move(Object* object, Object* destination) {
 }
 
 void large::relist(std::span<Object* const> objects) {
+  ASSERT(threads::isWorldStopped());
   state().oldPrimitive.clear();
   state().oldWithReferences.clear();
   totalOldBytes = 0;

@@ -1,6 +1,7 @@
 #include "runtime/heap/References.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/base/SnapshotHooks.h"
 #include "runtime/heap/Sizing.h"
 #include "runtime/heap/Tracer.h"
 #include "runtime/threads/Thread.h"
@@ -20,7 +21,7 @@ public:
     return field ? field : find(reference->klass);
   }
   template <class T> T* in(Object* reference) { return reference->at<T>(of(reference)->offset); }
-  Field* ifFound() const { return field_.load(std::memory_order_relaxed); }
+  Field* ifFound() const { return field_.load(std::memory_order_acquire); }
 
 private:
   Field* find(Class* klass) {
@@ -40,7 +41,10 @@ constinit ReferenceField referentField{kReference, "referent"}, nextField{kRefer
 int64_t softClock = 0;
 std::atomic<Object*> pendingList = nullptr;
 std::atomic<uint32_t> announcements = 0;
-std::atomic<bool> areHandlersStarted = false;
+
+/// What a snapshot holds must not depend on when collections happened, so a build treats every referent as strong.
+bool clearsReferents = true;
+const SnapshotHook keepReferents{SnapshotEvent::BuildStarts, [] { clearsReferents = false; }};
 
 const RootSet pendingRoot{RootSet::Strength::Strong, [](RootSet::Visitor visit) { pendingList = visit(pendingList); }};
 
@@ -91,8 +95,7 @@ bool References::keepsSoftReferent(Object* reference) const {
 }
 
 bool References::discover(Object* reference) {
-  // What a snapshot holds must not depend on when collections happened.
-  if (makingSnapshot) return false;
+  if (!clearsReferents) return false;
   switch (reference->klass->referenceStrength) {
   case ReferenceStrength::None: return false;
   case ReferenceStrength::Soft:
@@ -142,10 +145,7 @@ void pendingReferences::announce() {
   if (!exist()) return;
   ++announcements;
   announcements.notify_all();
-  Thread& thread = Thread::current();
-  if (!thread.javaThread.get() || areHandlersStarted.exchange(true)) return;
-  // If they cannot start now, for want of threads, the next collection tries again.
-  areHandlersStarted = threads::startDeferred();
+  CollectorHook::runAll(CollectorEvent::ReferencesPending);
 }
 
 } // namespace jaot::heap

@@ -34,7 +34,7 @@ bool exist();
 /// Returns the list, linked through Reference.discovered, and empties it.
 Object* take();
 void await();
-/// After a pause: wakes the Reference Handler if there is work, and starts it if it has not been. May run Java code.
+/// After a pause: wakes the Reference Handler if there is work. May run Java code.
 void announce();
 
 } // namespace pendingReferences

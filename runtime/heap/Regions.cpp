@@ -2,13 +2,11 @@
 
 #include "runtime/heap/Sizing.h"
 
-#include <mutex>
-
 namespace jaot::heap {
 namespace {
 
 /// Held to open or close a region.
-std::mutex refillLock;
+constinit Mutex refillLock{"region refill"};
 /// No block below this has free lines.
 uintptr_t firstWithHoles = kHeapEnd;
 size_t freeLineCount = 0;
@@ -54,6 +52,7 @@ void Region::close() {
 }
 
 void Region::reopen(uintptr_t start, size_t size) {
+  ASSERT(refillLock.isHeld() && mayChangeSpaces());
   if (top_ > start_) noteLiveAtomically(start_, linesOf(start_, top_ - start_), top_ - start_);
   if (uintptr_t rest = alignUp(top_, kLineSize); rest < end_ && spaceAt(rest) == Space::Old)
     setFreeLines(blockStart(rest), blockAt(rest).freeLines | linesOf(rest, end_ - rest));

@@ -69,6 +69,7 @@ void reservation::initialize() {
 uintptr_t reservation::top() { return heapTop; }
 
 bool reservation::commit(uintptr_t start, uintptr_t end) {
+  ASSERT(mayChangeSpaces());
   Range part{std::max(gap.start, start & -kStep), std::min(gap.end, alignUp(end, kStep))};
   if (part.start >= part.end) return true;
   if (!commitWithTables(part)) return false;
@@ -77,6 +78,7 @@ bool reservation::commit(uintptr_t start, uintptr_t end) {
 }
 
 void reservation::uncommitFreeBlocks() {
+  ASSERT(mayChangeSpaces());
   auto isUnused = [](uintptr_t block) { return spaceAt(block) == Space::None && !blockAt(block).isResident; };
   Range unused = gap;
   while (unused.start > kHeapBase && isUnused(unused.start - kBlockSize)) unused.start -= kBlockSize;
@@ -86,6 +88,7 @@ void reservation::uncommitFreeBlocks() {
 }
 
 void reservation::useHugePages() {
+  ASSERT(mayChangeSpaces());
   static bool isAsked = false;
   if (!std::exchange(isAsked, true)) madvise(objectAt(kHeapBase), heapTop - kHeapBase, MADV_HUGEPAGE);
 }

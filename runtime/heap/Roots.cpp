@@ -1,12 +1,9 @@
 #include "runtime/heap/Roots.h"
 
-#include "runtime/frames/StackRoots.h"
 #include "runtime/heap/LargeObjects.h"
-#include "runtime/library/jni/NativeCall.h"
-#include "runtime/sync/Fibers.h"
+#include "runtime/model/MetadataOwner.h"
 
 #include <atomic>
-#include <mutex>
 #include <set>
 
 namespace jaot {
@@ -34,7 +31,8 @@ private:
 };
 
 constinit RootSet* rootSets = nullptr;
-std::mutex listLock;
+constinit StackSet* stackSets = nullptr;
+constinit Mutex listLock{"root lists"};
 /// Every Root that points outside the image is in one of these, and in `recentRoots` if it points to a young object.
 [[clang::no_destroy]] constinit SlotList recentRoots, settledRoots;
 /// The objects that code names, each with the owner of that code.
@@ -45,6 +43,7 @@ void update(Ref& slot, RootSet::Visitor visit) {
 }
 
 void scanSets(RootSet::Strength strength, RootSet::Visitor visit) {
+  ASSERT(threads::isWorldStopped());
   for (RootSet* set = rootSets; set; set = set->next)
     if (set->strength == strength)
       set->scan([&](Object* object) { return isInImage(object) ? object : visit(object); });
@@ -99,8 +98,16 @@ struct StackScanner final : StackVisitor {
 
 } // namespace
 
+StackSet::StackSet(void (*scan)(bool, Visitor)) : scan(scan), next(std::exchange(stackSets, this)) {}
+
+void forEachStack(bool isFull, StackSet::Visitor visit) {
+  threads::forEach([&](Thread& thread) { visit({thread.stackTop, thread.stackBase, thread.topFrame}); });
+  for (const StackSet* set = stackSets; set; set = set->next) set->scan(isFull, visit);
+}
+
 void pinForCode(Object* object, MetadataOwner* owner) {
   if (isInImage(object)) return;
+  ASSERT(threads::isRunning());
   std::unique_lock guard(listLock);
   if (!namedByCode.emplace(object, owner).second) return;
   guard.unlock();
@@ -111,29 +118,29 @@ bool roots::codeNamesObjects() { return !namedByCode.empty(); }
 
 void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit) {
   StackScanner scanner(isFull, visit);
-  threads::forEach([&](Thread& thread) {
-    scanStack({thread.stackTop, thread.stackBase, thread.topFrame}, scanner);
-    forEachCriticalArray(thread, [&](Object* array) { scanner.visitCell(Ref(array).bits); });
+  forEachStack(isFull, [&](const StoppedStack& stack) { scanStack(stack, scanner); });
+  scanSets(RootSet::Strength::Pinning, [&](Object* object) {
+    scanner.visitCell(Ref(object).bits);
+    return object;
   });
-  fibers::forEachIdleStack(isFull, [&](const StoppedStack& stack) { scanStack(stack, scanner); });
-  fibers::age();
   for (auto [object, owner] : namedByCode)
     if (isYoung(object)) visit(object);
 }
 
 void roots::forEachNamedByCode(FunctionRef<void(Object*)> visit) {
+  ASSERT(threads::isWorldStopped());
   for (auto [object, owner] : namedByCode)
     if (!isYoung(object)) visit(object);
 }
 
-void roots::updateStrong(bool isFull, RootSet::Visitor visit, unloading::Reachability* loaders) {
+void roots::updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owners) {
   if (isFull) {
     recentRoots.slots.insert(recentRoots.slots.end(), settledRoots.slots.begin(), settledRoots.slots.end());
     settledRoots.slots.clear();
     recentRoots.tidy();
   }
   for (Ref* slot : recentRoots.slots)
-    if (!loaders || !loaders->defer(slot)) update(*slot, visit);
+    if (!owners || !owners->defer(slot)) update(*slot, visit);
   threads::forEach([&](Thread& thread) {
     for (Ref* root : {&thread.pendingException, &thread.javaThread, &thread.currentThread, &thread.scopedValueCache})
       update(*root, visit);
@@ -141,14 +148,16 @@ void roots::updateStrong(bool isFull, RootSet::Visitor visit, unloading::Reachab
   scanSets(RootSet::Strength::Strong, visit);
 }
 
-void roots::forgetDead(const unloading::Reachability& loaders) {
-  std::erase_if(recentRoots.slots, [&](Ref* slot) { return loaders.isDead(slot); });
-  std::erase_if(namedByCode, [&](auto entry) { return loaders.isDead(entry.second); });
+void roots::forgetDead(const OwnerTracer& owners) {
+  ASSERT(threads::isWorldStopped());
+  std::erase_if(recentRoots.slots, [&](Ref* slot) { return owners.isDead(slot); });
+  std::erase_if(namedByCode, [&](auto entry) { return owners.isDead(entry.second); });
 }
 
 void roots::updateWeak(RootSet::Visitor visit) { scanSets(RootSet::Strength::Weak, visit); }
 
 void roots::reclassify() {
+  ASSERT(threads::isWorldStopped());
   std::erase_if(recentRoots.slots, [](Ref* slot) {
     if (isYoung(slot->get())) return false;
     if (!isInImage(slot->get())) settledRoots.add(slot);
@@ -159,6 +168,8 @@ void roots::reclassify() {
 } // namespace heap
 
 void Root::set(Object* object) {
+  ASSERT(threads::isRunning() || heap::isInImage(object));
+  ASSERT(heap::addressOf(this) - kMetadataBase < kMetadataEnd - kMetadataBase);
   Object* former = std::bit_cast<Ref>(std::atomic_ref(ref_.bits).exchange(Ref(object).bits)).get();
   if (heap::isInImage(object) || heap::isYoung(former)) return;
   std::lock_guard guard(heap::listLock);

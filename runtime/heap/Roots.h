@@ -1,7 +1,7 @@
 // Where a collection starts. All of this needs the world stopped.
 #pragma once
 
-#include "runtime/linking/Unloading.h"
+#include "runtime/heap/CollectorHooks.h"
 
 namespace jaot::heap::roots {
 
@@ -14,10 +14,10 @@ void forEachNamedByCode(FunctionRef<void(Object*)> visit);
 
 /// Updates every exact strong root, in an order that does not depend on where objects are. Unless `isFull`, some
 /// that point to old objects are left out.
-/// With `loaders`, the Roots of those that can be unloaded are deferred to it.
-void updateStrong(bool isFull, RootSet::Visitor visit, unloading::Reachability* loaders = nullptr);
-/// Forgets the Roots of the loaders that a full collection has not reached.
-void forgetDead(const unloading::Reachability& loaders);
+/// With `owners`, the Roots of those that can be unloaded are deferred to it.
+void updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owners = nullptr);
+/// Forgets the Roots of the owners that a full collection has not reached.
+void forgetDead(const OwnerTracer& owners);
 void updateWeak(RootSet::Visitor visit);
 
 /// Sorts the Roots by the generations that they point to, once a collection has settled those.

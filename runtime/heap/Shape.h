@@ -67,6 +67,8 @@ inline void storeHash(Object* copy, const Class* klass, int32_t hash) {
 
 /// The hash of an object that has not moved since it was first hashed.
 int32_t hashInPlace(const Object* object);
+/// Whether that is looked up in a table by address, and not computed.
+bool areHashesNumbered();
 
 /// A moved object's class word is this, and its status word is the new reference.
 constexpr uint32_t kForwarded = 1;

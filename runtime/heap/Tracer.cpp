@@ -12,38 +12,38 @@ constexpr size_t kOffersForgone = 32;
 
 } // namespace
 
-Tracer::Tracer(bool isFull, References& references, unloading::Reachability* loaders)
-    : tracing_{isFull, references, loaders, limits::copyLimit(), static_cast<ptrdiff_t>(sizing::survivorBytes())},
+Tracer::Tracer(bool isFull, References& references, OwnerTracer* owners)
+    : tracing_{isFull, references, owners, limits::copyLimit(), static_cast<ptrdiff_t>(sizing::survivorBytes())},
       leader_(tracing_), slotsAlone_(kOffersForgone * slotsBetweenOffers()) {}
 
 void Tracer::drainSlots() {
   if (slotsAlone_) {
     slotsAlone_ = leader_.drain(slotsAlone_);
     if (slotsAlone_) return;
-    if (!crew::exists()) {
+    if (!workerPool::exists()) {
       slotsAlone_ = leader_.drain(SIZE_MAX);
       return;
     }
     leader_.expectOthers();
   }
   if (leader_.drain(slotsBetweenOffers())) return;
-  crew::work([&] { leader_.drainSharing(slotsBetweenOffers()); },
-             [&](unsigned number, std::span<const crew::Run> runs) {
-               Worker* worker = &leader_;
-               if (number > 0) {
-                 std::optional<Worker>& helper = helpers_[number - 1];
-                 worker = helper ? &*helper : &helper.emplace(tracing_);
-               }
-               worker->expectOthers();
-               for (crew::Run run : runs) worker->enqueue(run);
-               worker->drainSharing(slotsBetweenOffers());
-             });
+  workerPool::work([&] { leader_.drainSharing(slotsBetweenOffers()); },
+                   [&](unsigned number, std::span<const workerPool::Run> runs) {
+                     Worker* worker = &leader_;
+                     if (number > 0) {
+                       std::optional<Worker>& helper = helpers_[number - 1];
+                       worker = helper ? &*helper : &helper.emplace(tracing_);
+                     }
+                     worker->expectOthers();
+                     for (workerPool::Run run : runs) worker->enqueue(run);
+                     worker->drainSharing(slotsBetweenOffers());
+                   });
 }
 
 void Tracer::drain() {
   for (;;) {
     drainSlots();
-    Ref* root = tracing_.loaders ? tracing_.loaders->nextRoot() : nullptr;
+    Ref* root = tracing_.owners ? tracing_.owners->nextRoot() : nullptr;
     if (!root) return;
     *root = trace(root->get());
   }

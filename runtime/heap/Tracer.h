@@ -7,8 +7,8 @@ namespace jaot::heap {
 
 class Tracer {
 public:
-  /// `loaders` is null unless classes may be unloaded.
-  Tracer(bool isFull, References& references, unloading::Reachability* loaders);
+  /// `owners` is null unless classes may be unloaded.
+  Tracer(bool isFull, References& references, OwnerTracer* owners);
 
   /// Keeps an object alive where it is. All pinning comes before anything else.
   void pin(Object* object) { leader_.pin(object); }
@@ -34,7 +34,7 @@ private:
 
   Tracing tracing_;
   Worker leader_;
-  std::optional<Worker> helpers_[crew::kMostWorkers - 1];
+  std::optional<Worker> helpers_[workerPool::kMostWorkers - 1];
   /// How many more slots are traced before the crew is called in.
   size_t slotsAlone_;
 };

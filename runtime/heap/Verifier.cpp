@@ -117,6 +117,9 @@ private:
 
 } // namespace
 
-void verifyHeap(std::string_view when) { Verifier(when).run(); }
+void verifyHeap(std::string_view when) {
+  ASSERT(threads::isWorldStopped());
+  Verifier(when).run();
+}
 
 } // namespace jaot::heap

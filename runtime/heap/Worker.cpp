@@ -13,7 +13,7 @@ std::atomic_ref<uint64_t> headerWord(Object* object) { return std::atomic_ref(*o
 
 Worker::Worker(Tracing& tracing)
     : tracing_(tracing), isFull_(tracing.isFull), threshold_(isFull_ ? Space::Old : Space::Survivor),
-      hasSurvivorRoom_(!isFull_), loaders_(tracing.loaders) {
+      hasSurvivorRoom_(!isFull_), owners_(tracing.owners) {
   growStack();
 }
 
@@ -32,7 +32,7 @@ void Worker::growStack() {
   stackEnd_ = stack_ + length;
 }
 
-void Worker::enqueue(crew::Run slots) {
+void Worker::enqueue(workerPool::Run slots) {
   if (slots.size() > kRunPiece) {
     pendingRuns_.push_back(slots.subspan(kRunPiece));
     slots = slots.first(kRunPiece);
@@ -56,8 +56,8 @@ void Worker::scanSpecial(Object* object) {
 
 [[gnu::always_inline]] inline void Worker::scan(Object* object) {
   const Class* klass = object->klass;
-  if (loaders_) [[unlikely]]
-    loaders_->reach(object);
+  if (owners_) [[unlikely]]
+    owners_->noteLive(object);
   for (ReferenceRun run : klass->references)
     for (Ref *first = object->at<Ref>(run.offset), *slot = first + run.count; slot != first;) enqueue(--slot);
   if (klass->kind != ClassKind::Instance && klass->kind != ClassKind::PrimitiveArray) scanSpecial(object);
@@ -197,7 +197,7 @@ size_t Worker::drain(size_t most) {
     if (!most) return 0;
     top_ = bottom_ = stack_;
     if (pendingRuns_.empty()) return most;
-    crew::Run run = pendingRuns_.back();
+    workerPool::Run run = pendingRuns_.back();
     pendingRuns_.pop_back();
     enqueue(run);
   }
@@ -205,19 +205,19 @@ size_t Worker::drain(size_t most) {
 
 void Worker::offerWork() {
   constexpr size_t kLargestOffer = 4096;
-  std::vector<crew::Run> runs;
+  std::vector<workerPool::Run> runs;
   if (!pendingRuns_.empty() && pendingRuns_.front().size() > 1) {
-    crew::Run& kept = pendingRuns_.front();
+    workerPool::Run& kept = pendingRuns_.front();
     runs.push_back(kept.subspan(kept.size() / 2));
     kept = kept.first(kept.size() / 2);
   }
   for (size_t count = std::min(waiting() / 2, kLargestOffer); count > 0; --count) runs.emplace_back(*bottom_++, 1);
-  if (!runs.empty()) crew::offer(runs);
+  if (!runs.empty()) workerPool::offer(runs);
 }
 
 void Worker::drainSharing(size_t slotsBetweenOffers) {
   while (!drain(slotsBetweenOffers))
-    if (crew::wantsWork.load(std::memory_order_relaxed)) offerWork();
+    if (workerPool::wantsWork.load(std::memory_order_relaxed)) offerWork();
 }
 
 void Worker::finish() {

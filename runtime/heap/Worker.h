@@ -1,14 +1,12 @@
 // One thread's share of tracing: it moves the objects in blocks that are being emptied, and marks the rest.
 #pragma once
 
-#include "runtime/heap/Crew.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Sizing.h"
-#include "runtime/linking/Unloading.h"
-
-#include <mutex>
+#include "runtime/heap/WorkerPool.h"
 
 namespace jaot::heap {
 
@@ -17,11 +15,11 @@ struct Tracing {
   const bool isFull;
   References& references;
   /// Null unless classes may be unloaded.
-  unloading::Reachability* const loaders;
+  OwnerTracer* const owners;
   const size_t copyLimit;
   std::atomic<ptrdiff_t> survivorRoom;
   /// Guards `references` and the headers of large objects.
-  std::mutex lock;
+  Mutex lock{"tracing"};
 
   /// Whether this collection decides the object's fate.
   bool isCollected(Object* object) const {
@@ -46,7 +44,7 @@ public:
     if (top_ == stackEnd_) [[unlikely]]
       growStack();
   }
-  void enqueue(crew::Run slots);
+  void enqueue(workerPool::Run slots);
   size_t waiting() const { return top_ - bottom_; }
 
   /// Processes at most so many slots, and returns how many of them it had no need of.
@@ -79,11 +77,11 @@ private:
   const bool isFull_;
   const Space threshold_;
   bool isAlone_ = true, hasSurvivorRoom_;
-  unloading::Reachability* const loaders_;
+  OwnerTracer* const owners_;
   /// Slots are pushed at the top, and offered from the bottom, where those with most behind them are.
   Ref **stack_ = nullptr, **bottom_ = nullptr, **top_ = nullptr, **stackEnd_ = nullptr;
   /// What remains of long arrays, which are scanned in pieces to keep the stack short.
-  std::vector<crew::Run> pendingRuns_;
+  std::vector<workerPool::Run> pendingRuns_;
   /// Objects that stay in blocks that are being emptied. They have status::kPinned until `finish`.
   std::vector<Object*> retained_;
   Region survivors_;

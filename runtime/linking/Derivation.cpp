@@ -14,7 +14,7 @@
 #include "runtime/linking/SavedClassFile.h"
 #include "runtime/linking/Supertypes.h"
 #include "runtime/linking/Unloading.h"
-#include "runtime/memory/Shelves.h"
+#include "runtime/memory/Sections.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -42,7 +42,7 @@ std::span<CallSite> makeCallSites(const Code& code, Arena& arena) {
 
 std::span<const BasicType> shelveTypes(std::span<const BasicType> types) {
   static_assert(sizeof(BasicType) == 1);
-  const uint8_t* copy = shelveBytes({reinterpret_cast<const uint8_t*>(types.data()), types.size()}, /*isName=*/true);
+  const uint8_t* copy = copyToSection({reinterpret_cast<const uint8_t*>(types.data()), types.size()}, /*isName=*/true);
   return {reinterpret_cast<const BasicType*>(copy), types.size()};
 }
 
@@ -52,7 +52,7 @@ void makeNative(Method& method) {
 }
 
 std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden, bool isPrivileged) {
-  std::span<Method> methods = shelved(arena, Shelf::Methods).makeArray<Method>(file.methods.size());
+  std::span<Method> methods = arenaFor(arena, MetadataSection::Methods).makeArray<Method>(file.methods.size());
   for (size_t i = 0; i < methods.size(); ++i) {
     Method& method = methods[i];
     static_cast<MethodInfo&>(method) = file.methods[i];
@@ -71,7 +71,8 @@ std::span<Field> makeFields(const ClassFile& file, Class* klass, bool isPrivileg
   std::vector<MemberInfo> injected =
       klass->loader->isBoot() ? jdk::injectedFields(klass->name) : std::vector<MemberInfo>{};
   Arena& arena = klass->owner->arena;
-  std::span<Field> fields = shelved(arena, Shelf::Fields).makeArray<Field>(file.fields.size() + injected.size());
+  std::span<Field> fields =
+      arenaFor(arena, MetadataSection::Fields).makeArray<Field>(file.fields.size() + injected.size());
   for (size_t i = 0; i < fields.size(); ++i) {
     Field& field = fields[i];
     field.isInjected = i >= file.fields.size();
@@ -225,8 +226,8 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   klass->methods = methods;
   for (Method& method : methods) method.holder = klass;
   klass->fields = makeFields(file, klass, isPrivileged);
-  klass->pool = {file.bytes, archive<uint32_t>(arena, file.poolOffsets)};
-  klass->entries = shelved(arena, Shelf::Pools).makeArray<PoolEntry>(klass->pool.size()).data();
+  klass->pool = {file.bytes, copyCold<uint32_t>(arena, file.poolOffsets)};
+  klass->entries = arenaFor(arena, MetadataSection::Pools).makeArray<PoolEntry>(klass->pool.size()).data();
   klass->entries[file.thisClass].target = klass;
   klass->attributes = file.attributes;
   klass->fileSize = candidate.bytes.size();
@@ -282,9 +283,9 @@ void describeMethod(Method& method, Arena& arena) {
 }
 
 Class* allocateClass(Loader* loader, MetadataOwner* owner, Class* super, size_t vtableLength) {
-  auto* klass =
-      new (shelved(owner->arena, Shelf::Classes).allocate(sizeof(Class) + vtableLength * sizeof(MetaPtr<Method>)))
-          Class;
+  auto* klass = new (
+      arenaFor(owner->arena, MetadataSection::Classes).allocate(sizeof(Class) + vtableLength * sizeof(MetaPtr<Method>)))
+      Class;
   klass->loader = loader;
   klass->owner = owner;
   klass->leadsToOwner = owner->isCollectable;

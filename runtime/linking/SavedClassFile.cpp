@@ -1,6 +1,6 @@
 #include "runtime/linking/SavedClassFile.h"
 
-#include "runtime/memory/Shelves.h"
+#include "runtime/memory/Sections.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -15,7 +15,7 @@ const uint8_t* share(Bytes entry, bool isName) {
   // One thread makes a snapshot.
   static std::unordered_set<std::string_view> shared;
   auto found = shared.find(viewOf(entry));
-  if (found == shared.end()) found = shared.insert(viewOf({shelveBytes(entry, isName), entry.size()})).first;
+  if (found == shared.end()) found = shared.insert(viewOf({copyToSection(entry, isName), entry.size()})).first;
   return reinterpret_cast<const uint8_t*>(found->data());
 }
 
@@ -45,12 +45,12 @@ void shelveClassFile(ClassFile& file, Bytes bytes) {
     if (pool.tag(index) == ConstantTag::Invalid) continue;
     Bytes entry = pool.entry(index);
     const uint8_t* copy = pool.tag(index) == ConstantTag::Utf8 ? share(entry, names.contains(pool.utf8(index).data()))
-                                                               : shelveBytes(entry, /*isName=*/false);
+                                                               : copyToSection(entry, /*isName=*/false);
     offsets[index] = reinterpret_cast<uintptr_t>(copy) - kMetadataBase;
     body = std::to_address(entry.end());
   }
 
-  const uint8_t* savedBody = shelveBytes({body, std::to_address(bytes.end())}, /*isName=*/false);
+  const uint8_t* savedBody = copyToSection({body, std::to_address(bytes.end())}, /*isName=*/false);
   auto move = [&](const uint8_t*& pointer) { pointer = pointer ? savedBody + (pointer - body) : nullptr; };
   auto moveMember = [&](MemberInfo& member) {
     move(member.attributes.table);

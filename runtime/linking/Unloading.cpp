@@ -1,7 +1,9 @@
 #include "runtime/linking/Unloading.h"
 
+#include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/execution/Jit.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/linking/Creation.h"
@@ -11,17 +13,15 @@
 #include "runtime/linking/NativeIndices.h"
 #include "runtime/linking/PackageAccess.h"
 #include "runtime/model/Profile.h"
-#include "runtime/sync/Fibers.h"
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <unistd.h>
 
 namespace jaot::unloading {
 namespace {
 
-std::mutex ownerLock, reachedLock;
+constinit Mutex ownerLock{"metadata owners"}, reachedLock{"reached owners"};
 [[clang::no_destroy]] constinit std::vector<MetadataOwner*> collectable;
 std::atomic<unsigned> pauses = 0, waitingCollectors = 0;
 
@@ -45,8 +45,8 @@ void waitBriefly() {
   Thread::current().blocking([] { usleep(kMicroseconds); });
 }
 
-/// Needs the lock.
 bool keepsAlive(const MetadataOwner* user, const MetadataOwner* used) {
+  ASSERT(ownerLock.isHeld());
   return !used || !used->isCollectable || used == user ||
          std::ranges::count(user->dependencies, used, &MetaPtr<MetadataOwner>::get);
 }
@@ -112,6 +112,7 @@ MetadataOwner* ownerForCode(const Method* method, std::span<const void* const> n
 }
 
 Pause::Pause() {
+  ASSERT_MAY_SAFEPOINT();
   while (waitingCollectors) waitBriefly();
   ++pauses;
 }
@@ -120,6 +121,7 @@ Pause::Pause(AtOnce) { ++pauses; }
 Pause::~Pause() { --pauses; }
 
 void collectIfGrown() {
+  ASSERT_MAY_SAFEPOINT();
   // A full collection takes time in proportion to the heap and the metadata that survive it.
   constexpr size_t kLeastGrowth = 8 * kMiB;
   size_t before = survivingBytes, now = Arena::ownedBytes();
@@ -140,7 +142,35 @@ void collect(bool clearsSoftReferences) {
   --waitingCollectors;
 }
 
-bool isPossible() { return !pauses && hasCandidates(); }
+namespace {
+
+/// The owners that one full collection has reached.
+class Reachability final : public heap::OwnerTracer {
+public:
+  /// Reaches the owners that are held, and those of running methods and code.
+  Reachability();
+
+  bool defer(Ref* root) override;
+  Ref* nextRoot() override;
+  bool isDead(const void* metadata) const override { return isDeadMetadata(metadata); }
+  void unloadUnreached() override;
+
+private:
+  struct Deferred {
+    Ref* root;
+    /// One more than the index of the same owner's next Root, or 0.
+    uint32_t next;
+  };
+
+  void reachOwnersOf(Object* object) override;
+  void reach(MetadataOwner* owner);
+  /// Reaches the code whose dependencies have all been reached.
+  void reachValidCode();
+
+  const Class* classLoaderClass_;
+  std::vector<Deferred> deferred_;
+  std::vector<MetadataOwner*> reached_, doubtfulCode_;
+};
 
 Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "java/lang/ClassLoader")) {
   for (MetadataOwner* owner : collectable) {
@@ -156,8 +186,7 @@ Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "
     void visitMetadata(uint32_t bits) override { owners.reach(ownerOf(reinterpret_cast<void*>(uintptr_t{bits}))); }
     Reachability& owners;
   } finder(*this);
-  threads::forEach([&](Thread& thread) { scanStack({thread.stackTop, thread.stackBase, thread.topFrame}, finder); });
-  fibers::forEachIdleStack(/*isFull=*/true, [&](const StoppedStack& stack) { scanStack(stack, finder); });
+  heap::forEachStack(/*isFull=*/true, [&](const StoppedStack& stack) { scanStack(stack, finder); });
 }
 
 bool Reachability::defer(Ref* root) {
@@ -174,7 +203,7 @@ void Reachability::reach(MetadataOwner* owner) {
   if (!std::atomic_ref(owner->isReached).exchange(true)) reached_.push_back(owner);
 }
 
-void Reachability::reachFrom(Object* object) {
+void Reachability::reachOwnersOf(Object* object) {
   const Class* klass = object->klass;
   reach(klass->owner.get());
   if (klass->kind == ClassKind::Mirror) reach(ownerOf(static_cast<Mirror*>(object)->reflected));
@@ -200,9 +229,7 @@ Ref* Reachability::nextRoot() {
   }
 }
 
-bool Reachability::isDead(const void* metadata) const { return isDeadMetadata(metadata); }
-
-void Reachability::unloadTheRest() {
+void Reachability::unloadUnreached() {
   ++collections;
   if (!std::ranges::all_of(collectable, &MetadataOwner::isReached)) {
     jit::forget(isDeadMetadata);
@@ -218,4 +245,11 @@ void Reachability::unloadTheRest() {
   survivingBytes = Arena::ownedBytes();
 }
 
+std::unique_ptr<heap::OwnerTracer> startTracing() {
+  return !pauses && hasCandidates() ? std::make_unique<Reachability>() : nullptr;
+}
+
+const heap::OwnerTracer::Factory tracerFactory{startTracing};
+
+} // namespace
 } // namespace jaot::unloading

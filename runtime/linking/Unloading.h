@@ -38,44 +38,4 @@ void collect(bool clearsSoftReferences);
 /// Array classes do not count.
 int64_t unloadedCount();
 
-/// Whether a full collection now could unload anything.
-bool isPossible();
-
-/// The owners that one full collection has reached.
-class Reachability {
-public:
-  /// Reaches the owners that are held, and those of running methods and code.
-  Reachability();
-
-  /// Whether this Root is left for `nextRoot` to give, if its owner is ever reached.
-  bool defer(Ref* root);
-  /// Notes a live object, on any of the collector's threads.
-  void reach(Object* object) {
-    if (object->klass->leadsToOwner) reachFrom(object);
-  }
-  /// A Root that is still to be traced, or null.
-  Ref* nextRoot();
-
-  /// Once tracing has ended: whether this metadata is about to be freed.
-  bool isDead(const void* metadata) const;
-  /// Frees the owners that were not reached.
-  void unloadTheRest();
-
-private:
-  struct Deferred {
-    Ref* root;
-    /// One more than the index of the same owner's next Root, or 0.
-    uint32_t next;
-  };
-
-  void reachFrom(Object* object);
-  void reach(MetadataOwner* owner);
-  /// Reaches the code whose dependencies have all been reached.
-  void reachValidCode();
-
-  const Class* classLoaderClass_;
-  std::vector<Deferred> deferred_;
-  std::vector<MetadataOwner*> reached_, doubtfulCode_;
-};
-
 } // namespace jaot::unloading

@@ -1,12 +1,12 @@
 #include "runtime/memory/Metadata.h"
 
-#include "runtime/base/Options.h"
+#include "runtime/base/Mutex.h"
+#include "runtime/base/SnapshotHooks.h"
 #include "runtime/memory/FreeRanges.h"
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <mutex>
 #include <sys/mman.h>
 
 namespace jaot {
@@ -46,13 +46,24 @@ struct Header {
 
 Header& header() { return *reinterpret_cast<Header*>(kMetadataBase); }
 
-std::mutex spaceLock, arenaLock;
-std::recursive_mutex namedBlockLock;
+constinit Mutex spaceLock{"metadata space"}, arenaLock{"arenas"}, namedBlockLock{"saved blocks"};
 /// Negative if more of the saved blocks have been released.
 ptrdiff_t bytesInUse = 0;
 
-/// Whole granules that are free. This is not saved, so a VM that will be uses the free lists for them.
+/// Whether freed granules go to `freeGranules`, which merges them but is not saved, or else to the free lists.
+bool mergesFreeGranules = true;
+/// An estimate: it bounds what an arena leaves unused at its end.
+size_t largestChunk = 64 * kKiB;
+
+const SnapshotHook prepareForSaving{SnapshotEvent::BuildStarts, [] {
+                                      mergesFreeGranules = false;
+                                      // A section's chunk must span several of the kernel's windows of 64 KB to be of
+                                      // use: see Sections.h.
+                                      largestChunk = 192 * kKiB;
+                                    }};
+
 FreeRanges& freeGranules() {
+  ASSERT(spaceLock.isHeld());
   [[clang::no_destroy]] static FreeRanges ranges;
   return ranges;
 }
@@ -79,6 +90,7 @@ void commitUpTo(uintptr_t end) {
 }
 
 uintptr_t takeLarge(size_t size) {
+  ASSERT(spaceLock.isHeld());
   if (size % kArenaGranule == 0) {
     if (uintptr_t block = freeGranules().take(size)) {
       std::memset(reinterpret_cast<void*>(block), 0, size);
@@ -130,10 +142,11 @@ void* metadata::allocate(size_t size) {
 }
 
 void metadata::release(void* memory, size_t size) {
+  ASSERT(reinterpret_cast<uintptr_t>(memory) - kMetadataBase < kMetadataEnd - kMetadataBase);
   SizeClass sizeClass = sizeClassOf(size);
   std::lock_guard guard(spaceLock);
   bytesInUse -= sizeClass.size;
-  if (sizeClass.size % kArenaGranule == 0 && !makingSnapshot)
+  if (sizeClass.size % kArenaGranule == 0 && mergesFreeGranules)
     return freeGranules().add(reinterpret_cast<uintptr_t>(memory), sizeClass.size);
   FreeBlock*& list = header().freeLists[sizeClass.index];
   list = new (memory) FreeBlock{list};
@@ -185,9 +198,7 @@ struct Arena::Chunk {
 };
 
 void* Arena::allocate(size_t size) {
-  // Shelves must span many windows to be of use.
   constexpr size_t kFirstChunk = 2 * kKiB;
-  const size_t largestChunk = makingSnapshot ? 192 * kKiB : 64 * kKiB;
   size = alignUp(size, 8);
   std::lock_guard guard(arenaLock);
   if (size < static_cast<size_t>(end_ - next_)) return std::exchange(next_, next_ + size);

@@ -2,9 +2,10 @@
 // a string literal, a function or a library.
 #pragma once
 
-#include "frontend/support/Support.h"
+#include "runtime/base/Checks.h"
 #include "runtime/memory/Layout.h"
 
+#include <atomic>
 #include <cstring>
 #include <new>
 #include <vector>
@@ -38,7 +39,8 @@ size_t allocatedBytes();
 /// Gives the system the larger runs of free pages.
 void trim();
 
-/// The block of this name, constructed on first use and found again in a restored VM.
+/// The block of this name, constructed on first use and found again in a restored VM. `construct` must not ask for
+/// another.
 void* savedBlock(std::string_view name, size_t size, void (*construct)(void*));
 
 /// Maps the empty space. A cold VM then calls `create`; a restored one maps its pages over the start.
@@ -68,14 +70,17 @@ public:
   constexpr explicit Saved(std::string_view name) : name_(name) {}
   T* operator->() { return &**this; }
   T& operator*() {
-    if (!block_) [[unlikely]]
-      block_ = static_cast<T*>(metadata::savedBlock(name_, sizeof(T), [](void* memory) { new (memory) T(); }));
-    return *block_;
+    T* block = block_.load(std::memory_order_acquire);
+    if (!block) [[unlikely]] {
+      block = static_cast<T*>(metadata::savedBlock(name_, sizeof(T), [](void* memory) { new (memory) T(); }));
+      block_.store(block, std::memory_order_release);
+    }
+    return *block;
   }
 
 private:
   std::string_view name_;
-  T* block_ = nullptr;
+  std::atomic<T*> block_ = nullptr;
 };
 
 /// Metadata that is freed all at once. Thread-safe.

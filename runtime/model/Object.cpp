@@ -1,7 +1,5 @@
 #include "runtime/model/Object.h"
 
-#include "runtime/heap/Heap.h"
-
 namespace jaot {
 
 Slot loadValue(Object* object, size_t offset, BasicType type) {

@@ -23,12 +23,16 @@ struct Ref {
   Object* get() const { return reinterpret_cast<Object*>(uintptr_t{bits} << kReferenceShift); }
 };
 
-/// The write barrier: every store of a reference into the heap is followed by this, with the slot's address.
+/// The write barrier: every store of a reference into the heap is followed by this, with the slot's address and
+/// no safepoint between. The two stores need no order: cards are read only after a stop of the world, which orders
+/// both.
 inline void markCard(const void* slot) {
-  *reinterpret_cast<volatile uint8_t*>(kCardTableBase + (reinterpret_cast<uintptr_t>(slot) >> kCardShift)) = kDirtyCard;
+  auto* card = reinterpret_cast<uint8_t*>(kCardTableBase + (reinterpret_cast<uintptr_t>(slot) >> kCardShift));
+  __atomic_store_n(card, kDirtyCard, __ATOMIC_RELAXED);
 }
 
-/// The bits of an object's status word, which is 0 in a new object and changes only by atomic operations.
+/// The bits of an object's status word, which is 0 in a new object. While the world runs it changes only by atomic
+/// read-modify-writes that acquire and release, and is read with acquire loads.
 namespace status {
 constexpr uint32_t kHashed = 1, kHashStored = 2, kPinned = 4;
 constexpr uint32_t kHeapMask = kHashed | kHashStored | kPinned;
@@ -38,6 +42,8 @@ constexpr uint32_t kInflated = 8;
 constexpr unsigned kRecursionShift = 4, kOwnerShift = 10;
 } // namespace status
 
+/// The allocator ends with a release fence, so a thread that loads a reference, even in a race, sees the header and the
+/// zeroed fields through it. Readers need no fence: their loads depend on the address.
 struct Object {
   MetaPtr<Class> klass;
   uint32_t status;

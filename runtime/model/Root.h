@@ -13,8 +13,10 @@ public:
   Root(const Root&) = delete;
   Root& operator=(const Root&) = delete;
 
-  template <class T = Object> T* get() const { return static_cast<T*>(ref_.get()); }
-  /// Never a safepoint.
+  template <class T = Object> T* get() const {
+    return static_cast<T*>(std::bit_cast<Ref>(__atomic_load_n(&ref_.bits, __ATOMIC_ACQUIRE)).get());
+  }
+  /// A thread that gets the object also sees what was written before this. Never a safepoint.
   void set(Object* object);
 
 private:
@@ -26,7 +28,8 @@ private:
 /// collection or, to a weak set, null if it died.
 class RootSet {
 public:
-  enum class Strength : uint8_t { Strong, Weak };
+  /// Pinning is strong, and also keeps the object at its address.
+  enum class Strength : uint8_t { Strong, Weak, Pinning };
   using Visitor = FunctionRef<Object*(Object*)>;
   RootSet(Strength strength, void (*scan)(Visitor));
 

@@ -24,6 +24,11 @@ Result<Slot> invoke(Method* method, const Slot* arguments);
 /// The caller's C++ frames must hold no reference meanwhile: see StackRoots.h.
 Result<Slot> invokeFromJava(Method* method, const Slot* arguments);
 
+// execution/Allocation.cpp
+
+/// Hands a new object to java.lang.ref.Finalizer.
+Result<> registerFinalizer(Object* object);
+
 // linking/Initialization.cpp
 
 Result<> runInitialization(Class* klass);

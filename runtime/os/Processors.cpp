@@ -1,7 +1,7 @@
 #include "runtime/os/Processors.h"
 
 #include "runtime/base/Options.h"
-#include "runtime/library/natives/Builtin.h"
+#include "runtime/base/SnapshotHooks.h"
 #include "runtime/os/ControlGroup.h"
 
 #include <algorithm>
@@ -11,17 +11,15 @@
 namespace jaot {
 namespace {
 
-constexpr unsigned kSnapshotProcessors = 2;
-
-int32_t availableProcessors(Object* /*runtime*/) { return static_cast<int32_t>(processorCount()); }
-
-constexpr Builtin kBuiltins[] = {builtin<availableProcessors>("availableProcessors")};
-const BuiltinClass registration{"java/lang/Runtime", kBuiltins};
+/// Overrides the options and the system, unless it is 0.
+unsigned fixedCount = 0;
+// What the library derives from the count is saved, and must not depend on the machine that builds.
+const SnapshotHook fixCount{SnapshotEvent::BuildStarts, [] { fixedCount = 2; }};
 
 } // namespace
 
 unsigned processorCount() {
-  if (makingSnapshot) return kSnapshotProcessors;
+  if (fixedCount) return fixedCount;
   if (vmOptions.processorCount) return vmOptions.processorCount;
   static const unsigned quota = controlGroup::processorQuota();
   cpu_set_t allowed;

@@ -2,9 +2,10 @@
 
 #include "runtime/base/Options.h"
 #include "runtime/frames/Frames.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
-#include "runtime/linking/Loading.h"
+#include "runtime/model/Upcalls.h"
 #include "runtime/threads/ThreadRecord.h"
 
 #include <algorithm>
@@ -51,7 +52,7 @@ struct Pool {
   }
 
   size_t mostResident;
-  std::mutex lock;
+  Mutex lock{"fiber pool"};
   /// Fibers never move, and are never freed.
   std::unique_ptr<Fiber[]> slabs[kMostFibers / kFibersPerSlab];
   std::atomic<uint32_t> count = 0;
@@ -79,6 +80,7 @@ bool mapStacks(char* start, size_t size) {
 }
 
 bool addSlab() {
+  ASSERT(pool().lock.isHeld());
   Pool& fibers = pool();
   uint32_t first = fibers.count;
   if (first / kFibersPerSlab == std::size(fibers.slabs)) return false;
@@ -113,6 +115,7 @@ std::vector<Fiber*> takeOldestResident(size_t kept) {
 }
 
 bool makeResident(Fiber& fiber) {
+  ASSERT(fiber.lock.isHeld());
   if (!fiber.isMapped && !mapStacks(spanOf(fiber) + kGuardBytes, spanBytes() - kGuardBytes)) return false;
   fiber.isMapped = true;
   if (!std::exchange(fiber.isResident, true)) queueResident(fiber);
@@ -143,7 +146,7 @@ void packIfIdle(Fiber& fiber) {
 size_t evict(std::vector<Fiber*> fibers) {
   std::ranges::for_each(fibers, [](Fiber* fiber) { packIfIdle(*fiber); });
   std::ranges::sort(fibers, {}, &Fiber::origin);
-  std::vector<std::unique_lock<std::mutex>> guards;
+  std::vector<std::unique_lock<Mutex>> guards;
   std::span<char> run;
   bool unmaps = isSparse;
   size_t released = 0;
@@ -175,9 +178,9 @@ size_t evict(std::vector<Fiber*> fibers) {
   return released;
 }
 
-using StackVisit = FunctionRef<void(const StoppedStack&)>;
+using StackVisit = heap::StackSet::Visitor;
 
-void visitOther(const Fiber& fiber, StackVisit visit, ptrdiff_t displacement = 0) {
+void visitOther(const FiberStack& fiber, StackVisit visit, ptrdiff_t displacement = 0) {
   visit({&fiber.pinned, &fiber.pinned + 1, nullptr});
   visit({fiber.other.pointer, fiber.other.base, fiber.other.topFrame, displacement});
 }
@@ -188,6 +191,27 @@ void visitIfIdle(const Fiber& fiber, StackVisit visit) {
   const char* frames = packedFrames.get(fiber.pinned.chunk)->data<char>();
   visitOther(fiber, visit, frames - static_cast<const char*>(fiber.other.pointer));
 }
+
+/// Visits the stacks that no thread is running on: those of parked fibers, and those that running ones were entered
+/// from.
+void forEachIdleStack(bool isFull, StackVisit visit) {
+  if (!madePool) return;
+  threads::forEach([&](Thread& thread) {
+    for (const FiberStack* fiber = thread.fiber; fiber; fiber = fiber->other.fiber) visitOther(*fiber, visit);
+  });
+  if (isFull)
+    for (uint32_t number = 0; number < pool().count; ++number) visitIfIdle(withNumber(number), visit);
+  else
+    for (const Fiber* fiber : pool().recent) visitIfIdle(*fiber, visit);
+}
+
+void ageRecentFibers() {
+  if (!madePool) return;
+  std::erase_if(pool().recent, [](Fiber* fiber) { return !(fiber->isRecent = --fiber->youngScans > 0); });
+}
+
+const heap::StackSet idleStacks{forEachIdleStack};
+const heap::CollectorHook ageAfterCollection{heap::CollectorEvent::Finished, ageRecentFibers};
 
 } // namespace
 
@@ -248,6 +272,7 @@ void noteParked(Fiber& fiber) {
   // What is pinned in Eden is still young after one collection.
   constexpr uint8_t kCollectionsToPromote = 2;
   std::lock_guard guard(fiber.lock);
+  ASSERT(fiber.state == Fiber::State::Running);
   fiber.framesEnd = freeInterpreterStack(fiber.other.topFrame, fiber.other.interpreterBase);
   fiber.state = Fiber::State::Parked;
   ++fiber.parks;
@@ -266,6 +291,7 @@ void noteEnded(Fiber& fiber) {
 }
 
 void trimResident() {
+  ASSERT_MAY_SAFEPOINT();
   if (pool().residentCount > pool().mostResident) evict(takeOldestResident(pool().mostResident));
 }
 
@@ -275,22 +301,6 @@ bool evictAllIdle() {
   for (size_t batches = 2 * (pool().residentCount / kEvictedAtOnce + 1); batches > 0; --batches)
     released += evict(takeOldestResident(0));
   return released > 0;
-}
-
-void forEachIdleStack(bool isFull, StackVisit visit) {
-  if (!madePool) return;
-  threads::forEach([&](Thread& thread) {
-    for (const Fiber* fiber = thread.fiber; fiber; fiber = fiber->other.fiber) visitOther(*fiber, visit);
-  });
-  if (isFull)
-    for (uint32_t number = 0; number < pool().count; ++number) visitIfIdle(withNumber(number), visit);
-  else
-    for (const Fiber* fiber : pool().recent) visitIfIdle(*fiber, visit);
-}
-
-void age() {
-  if (!madePool) return;
-  std::erase_if(pool().recent, [](Fiber* fiber) { return !(fiber->isRecent = --fiber->youngScans > 0); });
 }
 
 } // namespace jaot::fibers

@@ -9,7 +9,7 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
-#include "runtime/library/jni/Monitors.h"
+#include "runtime/threads/ThreadHooks.h"
 
 namespace jaot::fibers {
 namespace {
@@ -22,7 +22,9 @@ constinit KnownField<int32_t> chunkTop{chunkClass, "sp"};
 constinit KnownField<uint32_t> fiberNumber{chunkClass, "vmFiber"};
 
 void exchangeStacks(Thread& thread, Fiber& fiber) {
-  Fiber::Stack& other = fiber.other;
+  ASSERT_MAY_SAFEPOINT();
+  ASSERT(threads::isRunning() && !Mutex::isAnyHeld());
+  SuspendedStack& other = fiber.other;
   uintptr_t limit = thread.realStackLimit;
   std::swap(thread.realStackLimit, other.limit);
   // A limit that has been raised to ask for a poll stays so.
@@ -40,10 +42,11 @@ void exchangeStacks(Thread& thread, Fiber& fiber) {
 
 /// An exception stays pending in the thread, for `enter`'s caller.
 void runToEnd() {
-  Fiber& fiber = *Thread::current().fiber;
+  Fiber& fiber = *Fiber::of(Thread::current());
   const Slot arguments[] = {Slot::of(fiber.pinned.continuation), Slot::of(false)};
   static_cast<void>(invokeFromJava(enterMethod, arguments));
-  if (Thread::current().lockId != fiber.other.lockId) jni::releaseMonitors();
+  if (Thread::current().lockId != fiber.other.lockId)
+    ThreadHook::runAll(ThreadEvent::LockOwnerEnding, Thread::current());
   fiber.pinned.continuation = nullptr;
   exchangeStacks(Thread::current(), fiber);
 }
@@ -91,7 +94,7 @@ Pinning pinningOf(const Thread& thread) {
 }
 
 Result<> prepareToYield() {
-  Fiber& fiber = *Thread::current().fiber;
+  Fiber& fiber = *Fiber::of(Thread::current());
   if (fiber.pinned.chunk) return {};
   // Looking a field up later, with a lock held, must load nothing.
   packedFrames.field();
@@ -103,8 +106,9 @@ Result<> prepareToYield() {
 
 void yield() {
   Thread& thread = Thread::current();
+  ASSERT(pinningOf(thread) == Pinning::None);
   chunkTop.set(thread.fiber->pinned.chunk, 1);
-  exchangeStacks(thread, *thread.fiber);
+  exchangeStacks(thread, *Fiber::of(thread));
 }
 
 void withFrames(Object* continuation, FunctionRef<void(FrameRecord*)> read) {

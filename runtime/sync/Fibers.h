@@ -4,33 +4,18 @@
 // lately keep their pages too: the frames of the others are packed into Java arrays, and so count against -Xmx.
 #pragma once
 
-#include "runtime/frames/StackRoots.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/sync/Waiter.h"
-
-#include <mutex>
+#include "runtime/threads/FiberStack.h"
 
 namespace jaot {
 
-struct Fiber {
-  /// The part of a Thread that belongs to the stack that it runs on.
-  struct Stack {
-    void* pointer = nullptr;
-    const void* base = nullptr;
-    uintptr_t limit = 0;
-    FrameRecord* topFrame = nullptr;
-    Slot *interpreterBase = nullptr, *interpreterEnd = nullptr;
-    Fiber* fiber = nullptr;
-    uint32_t lockId = 0;
-    Pins pins;
-  };
+struct Fiber : FiberStack {
   enum class State : uint8_t { Spare, Running, Parked, Packed };
 
-  /// While the fiber runs, the stack that it was entered from; otherwise its own.
-  Stack other;
-  /// These stay in place. The chunk is null until the first yield, and the thread unless it is a virtual thread's.
-  struct {
-    Object *continuation, *chunk, *virtualThread;
-  } pinned = {};
+  /// The fiber that a thread is running, or null.
+  static Fiber* of(const Thread& thread) { return static_cast<Fiber*>(thread.fiber); }
+
   /// For Object.wait, and for entering a monitor, which a waiting thread must also do.
   Waiter waiter, entrant;
 
@@ -39,8 +24,8 @@ struct Fiber {
   Slot* framesEnd = nullptr;
   uint32_t number = 0;
 
-  /// Guards what follows, and the frames of a fiber that is not running. It is never held at a safepoint.
-  std::mutex lock;
+  /// Guards what follows, and the frames of a fiber that is not running.
+  Mutex lock{"fiber"};
   State state = State::Spare;
   bool isMapped = false, isResident = false, hasRun = false, isRecent = false;
   /// How many more young collections must scan it, before all that it points to is old.
@@ -67,12 +52,6 @@ void guardStacks();
 
 /// Gives the newest frame of a continuation that has yielded, or null. `read` must not reach a safepoint.
 void withFrames(Object* continuation, FunctionRef<void(FrameRecord*)> read);
-
-/// With the world stopped: visits all that may refer to objects on the stacks that no thread is running on.
-/// Unless `isFull`, only those that may refer to young ones.
-void forEachIdleStack(bool isFull, FunctionRef<void(const StoppedStack&)> visit);
-/// Called once for each collection, after that.
-void age();
 
 } // namespace fibers
 } // namespace jaot

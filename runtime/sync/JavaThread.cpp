@@ -1,20 +1,23 @@
 // The life of a java.lang.Thread. Its `eetop` is 0 unless it is alive, and then is its record's number or kDeferred.
 #include "runtime/sync/JavaThread.h"
 
+#include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
+#include "runtime/base/SnapshotHooks.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/PlatformThread.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/jni/Monitors.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/AccessFaults.h"
+#include "runtime/threads/Exit.h"
+#include "runtime/threads/ThreadHooks.h"
 #include "runtime/threads/ThreadRecord.h"
 
 #include <cstdio>
-#include <mutex>
 #include <sched.h>
 
 namespace jaot::threads {
@@ -49,7 +52,10 @@ struct SavedThreads {
 };
 
 constinit Saved<SavedThreads> saved{"threads"};
-std::mutex deferredLock;
+constinit Mutex deferredLock{"deferred threads"};
+/// A snapshot can hold no running thread, so Thread.start then only adds to the list.
+bool defersStarts = false;
+const SnapshotHook deferInBuilds{SnapshotEvent::BuildStarts, [] { defersStarts = true; }};
 /// False once the list is known to be empty.
 std::atomic<bool> hasDeferred = true;
 
@@ -141,6 +147,16 @@ bool hasDeferredUserThread() {
   return false;
 }
 
+/// The Reference Handler is among the deferred threads.
+void startReferenceHandler() {
+  static std::atomic<bool> hasStarted = false;
+  if (!Thread::current().javaThread.get() || hasStarted.exchange(true)) return;
+  // If the process can have no more threads now, the next collection tries again.
+  hasStarted = startDeferred();
+}
+
+const heap::CollectorHook startOnReferences{heap::CollectorEvent::ReferencesPending, startReferenceHandler};
+
 void reportUncaught(Object* javaThread) {
   if (call(dispatchUncaught, javaThread, takePendingException()).ok()) return;
   std::string thrown = takePendingException()->klass->externalName();
@@ -151,7 +167,7 @@ void reportUncaught(Object* javaThread) {
 } // namespace
 
 Result<> start(Object* javaThread) {
-  if (!makingSnapshot) {
+  if (!defersStarts) {
     if (startNow(javaThread)) return {};
     eetopField.atomicIn(javaThread) = 0;
     storeStatus(javaThread, ThreadStatus::New);
@@ -167,7 +183,7 @@ Result<> start(Object* javaThread) {
 }
 
 bool startDeferred() {
-  if (makingSnapshot || !hasDeferred.load(std::memory_order_relaxed)) return true;
+  if (defersStarts || !hasDeferred.load(std::memory_order_relaxed)) return true;
   while (DeferredThread* entry = takeDeferred()) {
     if (!startNow(entry->thread.get())) return deferAgain(entry), false;
     entry->thread.set(nullptr);
@@ -205,6 +221,15 @@ Result<> bindForeign(const char* name, Object* group, bool daemon) {
   return {};
 }
 
+void detachForeign() {
+  // An exit handler may be waiting for this thread to end.
+  if (hasVmEnded) return;
+  ThreadRecord& self = ThreadRecord::current();
+  self.startRunning();
+  if (self.javaThread.get()) endCurrent();
+  detachCurrent();
+}
+
 void endCurrent() {
   ThreadRecord& self = ThreadRecord::current();
   Object* javaThread = self.javaThread.get();
@@ -216,7 +241,7 @@ void endCurrent() {
   }
   if (self.pendingException.get()) reportUncaught(javaThread);
   ignoreException(call(exitMethod, javaThread));
-  jni::releaseMonitors();
+  ThreadHook::runAll(ThreadEvent::LockOwnerEnding, self);
 
   monitor::enter(javaThread);
   --liveThreads;
@@ -251,7 +276,11 @@ void setStatus(Thread& thread, ThreadStatus status) {
   if (Object* javaThread = thread.javaThread.get()) storeStatus(javaThread, status);
 }
 
-ThreadStatus statusOf(Object* javaThread) { return static_cast<ThreadStatus>(statusField.get(javaThread)); }
+ThreadStatus statusOf(Object* javaThread) {
+  auto status = static_cast<ThreadStatus>(statusField.get(javaThread));
+  std::atomic_thread_fence(std::memory_order_acquire);
+  return status;
+}
 
 std::string nameOf(Object* javaThread) {
   Object* name = nameField.get(javaThread);

@@ -21,10 +21,26 @@ enum class ThreadStatus : int32_t {
 
 namespace threads {
 
+/// Makes a java.lang.Thread the current one, alive and runnable. Its constructor need not have run.
+void bindCurrent(Object* javaThread);
+/// The first java.lang.Thread that the main thread was bound to. A restored VM binds it again.
+Object* savedMainThread();
+/// Makes the current thread's java.lang.Thread. A null name is a numbered one, and a null group is the main group.
+Result<> bindForeign(const char* name, Object* group, bool daemon);
+/// After `leaveForeign`: ends the thread's java.lang.Thread, if it has one, and detaches it.
+void detachForeign();
+
 /// Thread.start0. While a snapshot is made it only records the thread, for `startDeferred`.
 Result<> start(Object* javaThread);
+/// Starts the threads whose start was only recorded because a snapshot was being made. False if the process can
+/// have no more threads just now; the rest then stay recorded.
+bool startDeferred();
+
 /// Reports the pending exception, runs Thread.exit, and wakes those that join the current java.lang.Thread.
 void endCurrent();
+/// Ends the main java.lang.Thread: reports its pending exception, runs Thread.exit, wakes those that join it,
+/// and waits for every other thread that is not a daemon. Afterwards the caller can still run Java code.
+void finishMain();
 
 /// Does nothing for a thread that has no java.lang.Thread.
 void setStatus(Thread& thread, ThreadStatus status);
@@ -33,8 +49,6 @@ std::string nameOf(Object* javaThread);
 bool isDaemon(Object* javaThread);
 /// The parent of all thread groups.
 Object* systemGroup();
-/// Names the current thread for ps, top and debuggers.
-void setSystemName(std::string_view name);
 
 /// Wakes a thread whose `interrupted` field has just been set.
 void interrupt(Object* javaThread);

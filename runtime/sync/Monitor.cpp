@@ -7,13 +7,13 @@
 #include "runtime/sync/Monitor.h"
 
 #include "runtime/arch/Processor.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/sync/VirtualThreads.h"
 #include "runtime/threads/ThreadRecord.h"
 
 #include <cstdlib>
-#include <mutex>
 
 namespace jaot::monitor {
 namespace {
@@ -34,7 +34,7 @@ void backOff(unsigned round) {
 }
 
 /// Guards every monitor's `entrants`.
-std::mutex entrantLock;
+constinit Mutex entrantLock{"monitor entrants"};
 
 struct alignas(64) Monitor {
   static constexpr uint32_t kFree = 0, kHeld = 1, kContended = 2;
@@ -105,6 +105,7 @@ struct alignas(64) Monitor {
     }
     ThreadRecord& self = ThreadRecord::current();
     self.activity.awaitedMonitor = nullptr;
+    ASSERT(owner == 0 && recursion == 0);
     owner.store(self.lockId, std::memory_order_relaxed);
   }
 
@@ -118,6 +119,7 @@ struct alignas(64) Monitor {
   }
 
   void release() {
+    ASSERT(owner == Thread::current().lockId && recursion == 0);
     ThreadRecord* successor = nullptr;
     Object* virtualSuccessor = nullptr;
     if (Waiter* waiter = notified.first) {
@@ -136,7 +138,7 @@ struct alignas(64) Monitor {
   }
 };
 
-std::mutex tableLock;
+constinit Mutex tableLock{"monitor table"};
 /// Monitors never move, so the table grows by slabs.
 Monitor* slabs[kMaxMonitors / kMonitorsPerSlab];
 size_t tableSize = 0;
@@ -171,6 +173,7 @@ std::atomic_ref<uint32_t> statusOf(Object* object) { return std::atomic_ref(obje
 Monitor& monitorAt(uint32_t status) { return withIndex(status >> kRecursionShift); }
 
 Monitor& inflate(Object* object) {
+  NoSafepointScope noDeflation;
   uint32_t status = statusOf(object);
   if (status & kInflated) return monitorAt(status);
   Monitor& monitor = takeMonitor();
@@ -213,6 +216,8 @@ uint32_t ownerOf(Object* object) {
 Thrown throwNotOwner() { return throwNew("java/lang/IllegalMonitorStateException", "current thread is not owner"); }
 
 void enter(Object* object, bool mayUnmount) {
+  ASSERT(threads::isRunning());
+  ASSERT_MAY_SAFEPOINT();
   Thread& self = Thread::current();
   ++self.pins.monitors;
   if (enterThin(object, self.lockId)) return;
@@ -224,6 +229,7 @@ void enter(Object* object, bool mayUnmount) {
 }
 
 Result<> leave(Object* object, uint32_t lockId) {
+  ASSERT(threads::isRunning());
   uint32_t status = statusOf(object);
   while (!(status & kInflated)) {
     if ((status & kOwnerMask) != lockId) return throwNotOwner();
@@ -249,6 +255,26 @@ void awaitOnCarrier(Monitor& monitor, Waiter& waiter, int64_t milliseconds) {
              [&] { return waiter.state == Waiter::State::Woken || threads::isInterrupted(self); });
 }
 
+/// Turns the monitors that nobody waits for back into thin locks, so that they are no longer roots.
+void deflateIdle() {
+  ASSERT(threads::isWorldStopped());
+  spareMonitors = nullptr;
+  for (size_t index = tableSize; index-- > 0;) {
+    Monitor& monitor = withIndex(index);
+    if (monitor.object && monitor.users == 0 && monitor.recursion <= kMaxThinRecursion) {
+      uint32_t& status = std::exchange(monitor.object, nullptr)->status;
+      status = (status & kHeapMask) | monitor.owner | monitor.recursion << kRecursionShift;
+    }
+    if (monitor.object) continue;
+    if (index + 1 == tableSize)
+      --tableSize;
+    else
+      monitor.nextSpare = std::exchange(spareMonitors, &monitor);
+  }
+}
+
+const heap::CollectorHook deflateBeforeCollection{heap::CollectorEvent::Starting, deflateIdle};
+
 } // namespace
 
 void enter(Object* object) { enter(object, /*mayUnmount=*/false); }
@@ -264,6 +290,7 @@ Result<> exit(Object* object) {
 bool isHeld(Object* object) { return ownerOf(object) == Thread::current().lockId; }
 
 Result<> wait(Object* object, int64_t milliseconds) {
+  ASSERT_MAY_SAFEPOINT();
   if (milliseconds < 0) return throwIllegalArgument("timeout value is negative");
   if (!isHeld(object)) return throwNotOwner();
   TRY(threads::checkInterrupt());
@@ -317,22 +344,6 @@ Result<> notify(Object* object, bool all) {
     if (!all) break;
   }
   return {};
-}
-
-void deflateIdle() {
-  spareMonitors = nullptr;
-  for (size_t index = tableSize; index-- > 0;) {
-    Monitor& monitor = withIndex(index);
-    if (monitor.object && monitor.users == 0 && monitor.recursion <= kMaxThinRecursion) {
-      uint32_t& status = std::exchange(monitor.object, nullptr)->status;
-      status = (status & kHeapMask) | monitor.owner | monitor.recursion << kRecursionShift;
-    }
-    if (monitor.object) continue;
-    if (index + 1 == tableSize)
-      --tableSize;
-    else
-      monitor.nextSpare = std::exchange(spareMonitors, &monitor);
-  }
 }
 
 } // namespace jaot::monitor

@@ -1,7 +1,8 @@
 // Every object's lock: thin in its status word, and inflated by contention or wait.
 #pragma once
 
-#include "runtime/heap/Heap.h"
+#include "runtime/base/Result.h"
+#include "runtime/model/Object.h"
 
 namespace jaot::monitor {
 
@@ -14,8 +15,5 @@ Result<> exit(Object* object);
 Result<> wait(Object* object, int64_t milliseconds);
 Result<> notify(Object* object, bool all);
 bool isHeld(Object* object);
-
-/// Turns monitors that nobody waits for back into thin locks. The collector calls it first, with the world stopped.
-void deflateIdle();
 
 } // namespace jaot::monitor

@@ -32,11 +32,12 @@ void yieldIn(Object* virtualThread, KnownField<int32_t>& state) {
 } // namespace
 
 Fiber* unmountable() {
+  ASSERT_MAY_SAFEPOINT();
   Thread& thread = Thread::current();
   Object* self = thread.fiber ? thread.fiber->pinned.virtualThread : nullptr;
   if (!self || !jdk::traits().monitorsUnmount || fibers::pinningOf(thread) != fibers::Pinning::None) return nullptr;
   if (stateField.get(self) != running.getStatic()) return nullptr;
-  if (fibers::prepareToYield().ok()) return thread.fiber;
+  if (fibers::prepareToYield().ok()) return Fiber::of(thread);
   takePendingException();
   return nullptr;
 }

@@ -1,6 +1,7 @@
 #include "runtime/threads/AccessFaults.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/base/SnapshotHooks.h"
 #include "runtime/model/Upcalls.h"
 
 #include <csetjmp>
@@ -10,6 +11,10 @@ namespace {
 
 constinit thread_local sigjmp_buf* guardedAccess [[gnu::tls_model("initial-exec")]] = nullptr;
 
+/// A build must crash instead, or the zeros that it read could be saved.
+bool areSurvivable = true;
+const SnapshotHook crashInBuilds{SnapshotEvent::BuildStarts, [] { areSurvivable = false; }};
+
 /// The VM cannot go on without its own files.
 bool isOfVm(uintptr_t address) {
   return address < kHeapEnd || address - reinterpret_cast<uintptr_t>(host.moduleImage.data()) < host.moduleImage.size();
@@ -18,7 +23,7 @@ bool isOfVm(uintptr_t address) {
 } // namespace
 
 bool survive(const void* address, void* signalContext) {
-  if (!Thread::attached || makingSnapshot) return false;
+  if (!Thread::attached || !areSurvivable) return false;
   ThreadRecord& self = ThreadRecord::current();
   auto place = reinterpret_cast<uintptr_t>(address);
   if (!self.running || isOfVm(place) || place / kPageSize == processor::programCounterOf(signalContext) / kPageSize)

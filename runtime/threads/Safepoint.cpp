@@ -4,11 +4,11 @@
 // opposite. All four accesses are sequentially consistent, so at least one side sees the other's write.
 // Where the kernel can run a fence in every thread at once, the rare side asks for that and the common one has none.
 #include "runtime/arch/Processor.h"
-#include "runtime/execution/Sampler.h"
+#include "runtime/base/Mutex.h"
+#include "runtime/threads/ThreadHooks.h"
 #include "runtime/threads/ThreadRecord.h"
 
 #include <linux/membarrier.h>
-#include <mutex>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -16,11 +16,11 @@ namespace jaot {
 namespace {
 
 /// Held while the world is stopped, and to change the list of threads. Nobody waits for it while running.
-std::mutex worldLock;
+constinit Mutex worldLock{"world", Mutex::Safepoints::Allowed};
 ThreadRecord *firstThread = nullptr, *lastThread = nullptr;
 constinit thread_local bool holdsWorld [[gnu::tls_model("initial-exec")]] = false;
 
-/// What stopped threads sleep on: 1 during a stop.
+/// What stopped threads sleep on: 1 from the request for a stop to its end.
 futex::Word worldStopped = 0;
 
 bool isFencedByStopper = false;
@@ -31,14 +31,15 @@ void setRunning(ThreadRecord& thread, uint32_t isRunning) {
   std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
-/// The bits of `pollRequested`. A stop may clear the second, which only delays the samples.
-constexpr uint32_t kAskedToStop = 1, kHasSamples = 2;
+/// The bits of `pollRequested`. The end of a stop clears both.
+constexpr uint32_t kAskedToStop = 1, kRunsHooks = 2;
 
 bool isAskedToStop(Thread& thread) { return __atomic_load_n(&thread.pollRequested, __ATOMIC_SEQ_CST) & kAskedToStop; }
 
 void askToStop(ThreadRecord& thread) {
   __atomic_store_n(&thread.pollRequested, kAskedToStop, __ATOMIC_SEQ_CST);
-  __atomic_store_n(&thread.stackLimit, UINTPTR_MAX, __ATOMIC_RELAXED);
+  // Whoever overwrites this limit and then reads `pollRequested` must see the request: see `poll`.
+  __atomic_store_n(&thread.stackLimit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
 }
 
 void letGoOn(ThreadRecord& thread) {
@@ -47,6 +48,7 @@ void letGoOn(ThreadRecord& thread) {
 }
 
 void forEachOther(void (*visit)(ThreadRecord&)) {
+  ASSERT(worldLock.isHeld());
   for (ThreadRecord* thread = firstThread; thread; thread = thread->next)
     if (thread != Thread::attached) visit(*thread);
 }
@@ -80,12 +82,16 @@ void whileListIsLocked(FunctionRef<void()> change) {
 } // namespace
 
 void ThreadRecord::stopRunning() {
+  ASSERT(this == attached);
+  ASSERT_MAY_SAFEPOINT();
   setRunning(*this, 0);
   if (isAskedToStop(*this)) [[unlikely]]
     futex::wake(running);
 }
 
 void ThreadRecord::startRunning() {
+  ASSERT(this == attached);
+  ASSERT_MAY_SAFEPOINT();
   setRunning(*this, 1);
   while (isAskedToStop(*this)) [[unlikely]] {
     stopRunning();
@@ -94,18 +100,21 @@ void ThreadRecord::startRunning() {
   }
 }
 
-void Thread::askToReportSamples() {
-  __atomic_fetch_or(&pollRequested, kHasSamples, __ATOMIC_SEQ_CST);
+void Thread::requestPollHooks() {
+  __atomic_fetch_or(&pollRequested, kRunsHooks, __ATOMIC_SEQ_CST);
   __atomic_store_n(&stackLimit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
 }
 
 void Thread::poll() {
-  if (__atomic_load_n(&pollRequested, __ATOMIC_RELAXED) & kHasSamples) {
-    __atomic_fetch_and(&pollRequested, ~kHasSamples, __ATOMIC_SEQ_CST);
+  ASSERT(this == attached && threads::isRunning());
+  ASSERT_MAY_SAFEPOINT();
+  if (__atomic_load_n(&pollRequested, __ATOMIC_RELAXED) & kRunsHooks) {
+    __atomic_fetch_and(&pollRequested, ~kRunsHooks, __ATOMIC_SEQ_CST);
     // If this undoes a stopper's request, that has set its bit before, which is seen next.
     if (!static_cast<ThreadRecord*>(this)->hasAccessFault)
       __atomic_store_n(&stackLimit, realStackLimit, __ATOMIC_SEQ_CST);
-    sampler::reportSamples();
+    NoSafepointScope noSafepoint;
+    ThreadHook::runAll(ThreadEvent::Polled, *this);
   }
   if (!isAskedToStop(*this)) return;
   uint32_t& edges = static_cast<ThreadRecord&>(*this).activity.pollEdges;
@@ -149,6 +158,7 @@ void threads::enlist(ThreadRecord& thread) {
 }
 
 void threads::delist(ThreadRecord& thread) {
+  ASSERT(!thread.running);
   whileListIsLocked([&] {
     (thread.previous ? thread.previous->next : firstThread) = thread.next;
     (thread.next ? thread.next->previous : lastThread) = thread.previous;
@@ -156,6 +166,8 @@ void threads::delist(ThreadRecord& thread) {
 }
 
 void threads::stopOthers() {
+  ASSERT(isRunning());
+  ASSERT_MAY_SAFEPOINT();
   if (holdsWorld) return;
   Thread::current().blocking([] { worldLock.lock(); });
   holdsWorld = true;
@@ -182,7 +194,15 @@ void threads::stopTheWorld(FunctionRef<void()> work) {
 }
 
 void threads::forEach(FunctionRef<void(Thread&)> visit) {
+  ASSERT(isWorldStopped());
   for (ThreadRecord* thread = firstThread; thread; thread = thread->next) visit(*thread);
 }
+
+// Not inlined, because a fiber's thread-locals change under it.
+[[gnu::noinline]] bool threads::isRunning() {
+  return Thread::attached && ThreadRecord::current().running.load(std::memory_order_relaxed);
+}
+
+[[gnu::noinline]] bool threads::isWorldStopped() { return holdsWorld || (!Thread::attached && worldStopped); }
 
 } // namespace jaot

@@ -1,19 +1,15 @@
 // The system's side of a thread: its record, its stacks, and attaching it to the VM.
 #include "runtime/arch/Processor.h"
 #include "runtime/arch/x86_64/FloatingMode.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
-#include "runtime/execution/Sampler.h"
-#include "runtime/heap/Heap.h"
-#include "runtime/library/jni/NativeCall.h"
-#include "runtime/sync/JavaThread.h"
-#include "runtime/threads/Exit.h"
+#include "runtime/base/SnapshotHooks.h"
+#include "runtime/threads/ThreadHooks.h"
 #include "runtime/threads/ThreadRecord.h"
-#include "runtime/vm/Signals.h"
 
 #include <algorithm>
 #include <csignal>
 #include <memory>
-#include <mutex>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -31,9 +27,12 @@ constexpr size_t kThreadBlockBytes = 64 * kKiB;
 constexpr size_t kCompilerReserveBytes = 16 * kMiB;
 constexpr size_t kGuardBytes = 64 * kKiB, kSignalStackBytes = 64 * kKiB;
 
+size_t mainReserveBytes = ThreadRecord::kReserveBytes;
+const SnapshotHook makeRoomForCompiler{SnapshotEvent::BuildStarts, [] { mainReserveBytes = kCompilerReserveBytes; }};
+
 constinit ThreadRecord mainRecord;
 ThreadRecord* records[ThreadRecord::kMostThreads];
-std::mutex recordsLock;
+constinit Mutex recordsLock{"thread records"};
 uint32_t lastNumber = ThreadRecord::kMainNumber;
 ThreadRecord* spareRecords = nullptr;
 
@@ -95,6 +94,7 @@ void changeSignalStack(const ThreadRecord& thread, const stack_t& wanted) {
 
 /// Makes the calling thread the one that `thread` describes, and lets it run.
 void attach(ThreadRecord& thread, const void* stackBase, size_t usableBytes) {
+  ASSERT(!Thread::attached);
   Thread::attached = thread.self = &thread;
   processor::setThreadRegister(static_cast<Thread*>(&thread));
   changeSignalStack(thread, {.ss_sp = thread.sideStacks.data(), .ss_size = kSignalStackBytes});
@@ -106,13 +106,12 @@ void attach(ThreadRecord& thread, const void* stackBase, size_t usableBytes) {
   uintptr_t unset = 0;
   __atomic_compare_exchange_n(&thread.stackLimit, &unset, thread.realStackLimit, false, __ATOMIC_SEQ_CST,
                               __ATOMIC_SEQ_CST);
-  sampler::attachThread();
+  ThreadHook::runAll(ThreadEvent::Attached, thread);
 }
 
 void detach(ThreadRecord& thread) {
-  sampler::detachThread();
-  releaseJniState(thread);
-  heap::retireAllocationBuffer(thread);
+  ASSERT(threads::isRunning() && !thread.fiber);
+  ThreadHook::runAll(ThreadEvent::Detaching, thread);
   thread.stackTop = thread.stackBase;
   thread.stopRunning();
   Thread::attached = nullptr;
@@ -170,6 +169,8 @@ void ThreadRecord::wake() {
 }
 
 void ThreadRecord::await(Deadline deadline, FunctionRef<bool()> isDone) {
+  ASSERT(this == Thread::attached && threads::isRunning());
+  ASSERT_MAY_SAFEPOINT();
   ++activity.waitedCount;
   for (bool inTime = true; inTime;) {
     uint32_t seen = wakeups;
@@ -224,18 +225,19 @@ int threads::runMain(FunctionRef<int()> body) {
   static futex::Word hasEnded = 0;
   mainBody = &body;
   auto run = [] {
-    runAttached(mainRecord, [] { result = (*mainBody)(); });
+    runAttached(mainRecord, [] {
+      ThreadHook::runAll(ThreadEvent::Adopted, mainRecord);
+      result = (*mainBody)();
+    });
     hasEnded = 1;
     futex::wake(hasEnded);
   };
   preferCheapTransitions();
-  signals::unblockFaults();
   if (!prepareMain()) fatal("the system has no memory for the main thread's stack");
 
-  size_t reserveBytes = makingSnapshot ? kCompilerReserveBytes : ThreadRecord::kReserveBytes;
-  if (growFirstStack(kNativeStackFactor * mainRecord.stackBytes + reserveBytes))
+  if (growFirstStack(kNativeStackFactor * mainRecord.stackBytes + mainReserveBytes))
     run();
-  else if (!startSystemThread(mainRecord.stackBytes, reserveBytes, run))
+  else if (!startSystemThread(mainRecord.stackBytes, mainReserveBytes, run))
     fatal("the system cannot start the main thread");
   while (!hasEnded) futex::wait(hasEnded, 0);
   mainBody = nullptr;
@@ -250,24 +252,17 @@ Thread& threads::attachForeign(bool asMain) {
   pthread_attr_getstack(&attributes, &bottom, &size);
   pthread_attr_destroy(&attributes);
 
-  signals::unblockFaults();
   ThreadRecord* thread = asMain ? prepareMain() : prepare(vmOptions.stackBytes);
   if (!thread) fatal("the system has no memory to attach a thread");
   attach(*thread, static_cast<char*>(bottom) + size,
          std::min(size - std::min(ThreadRecord::kReserveBytes, size / 2), kMaxStackBytes));
+  ThreadHook::runAll(ThreadEvent::Adopted, *thread);
   return *thread;
 }
 
 void threads::leaveForeign() { ThreadRecord::current().stopRunning(); }
 
-void threads::detachForeign() {
-  // An exit handler may be waiting for this thread to end.
-  if (hasVmEnded) return;
-  ThreadRecord& self = ThreadRecord::current();
-  self.startRunning();
-  if (self.javaThread.get()) endCurrent();
-  detach(self);
-}
+void threads::detachCurrent() { detach(ThreadRecord::current()); }
 
 void threads::setSystemName(std::string_view name) {
   // The main thread's name is the process's, which stays the program's.

@@ -7,7 +7,7 @@
 
 namespace jaot {
 
-struct Fiber;
+struct FiberStack;
 struct FrameRecord;
 struct JniState;
 
@@ -48,7 +48,7 @@ struct Thread {
   /// Roots: what Thread.currentThread gives, and the library's cache of scoped values.
   Ref currentThread, scopedValueCache;
   /// The continuation that the thread is running, or null.
-  Fiber* fiber = nullptr;
+  FiberStack* fiber = nullptr;
   Pins pins;
   Thread* self = nullptr;
 
@@ -59,8 +59,9 @@ struct Thread {
 
   /// Stops here if another thread wants the world stopped.
   void poll();
-  /// Makes the next poll pass on what the sampler has noted. For a signal handler that has interrupted compiled code.
-  void askToReportSamples();
+  /// Makes the thread's next poll run the hooks of ThreadEvent::Polled. A stop of the world may cancel the request.
+  /// Only for the current thread, and safe in a signal handler.
+  void requestPollHooks();
 
   /// Runs `work`, which must not touch the heap, and lets collections happen meanwhile. References in the
   /// callers' locals keep their objects in place, so `work` may use the elements of a primitive array held so.
@@ -72,32 +73,22 @@ struct Thread {
 namespace threads {
 
 /// Runs `body` as the main thread, with at least the stack that `vmOptions` ask for, and returns its result.
-/// It has no java.lang.Thread until `bindCurrent`.
+/// It starts with no java.lang.Thread.
 int runMain(FunctionRef<int()> body);
 /// Starts a daemon of the VM's own, such as the compiler's. It is attached but has no java.lang.Thread.
 /// False if the process can have no more threads. Never a safepoint.
 bool startInternal(const char* name, void (*body)());
-/// Makes a java.lang.Thread the current one, alive and runnable. Its constructor need not have run.
-void bindCurrent(Object* javaThread);
-/// The first java.lang.Thread that the main thread was bound to. A restored VM binds it again.
-Object* savedMainThread();
 
 /// Attaches a thread that the VM did not start. It is then running, with no java.lang.Thread.
 Thread& attachForeign(bool asMain = false);
-/// Makes the current thread's java.lang.Thread. A null name is a numbered one, and a null group is the main group.
-Result<> bindForeign(const char* name, Object* group, bool daemon);
 /// Lets an attached foreign thread go back to its own code, as if inside `blocking`.
 void leaveForeign();
-/// After `leaveForeign`: ends the thread's java.lang.Thread, if it has one, and detaches it.
-void detachForeign();
+/// Detaches a foreign thread that is running, and has no live java.lang.Thread.
+void detachCurrent();
 
-/// Starts the threads whose start was only recorded because a snapshot was being made. False if the process can
-/// have no more threads just now; the rest then stay recorded.
-bool startDeferred();
+/// Names the current thread for ps, top and debuggers.
+void setSystemName(std::string_view name);
 
-/// Ends the main java.lang.Thread: reports its pending exception, runs Thread.exit, wakes those that join it,
-/// and waits for every other thread that is not a daemon. Afterwards the caller can still run Java code.
-void finishMain();
 /// Stops the other threads for good, and calls C's `exit`. The caller is running, or is not attached.
 [[noreturn]] void exitProcess(int status);
 
@@ -108,6 +99,12 @@ bool hasCheapTransitions();
 void stopTheWorld(FunctionRef<void()> work);
 /// Only while the world is stopped.
 void forEach(FunctionRef<void(Thread&)> visit);
+
+// These two are for ASSERT.
+/// Whether the caller is attached and outside `blocking`, and so may touch the heap.
+bool isRunning();
+/// Whether the caller is inside `stopTheWorld`, or is an unattached thread, such as a collector's worker, during one.
+bool isWorldStopped();
 
 } // namespace threads
 } // namespace jaot

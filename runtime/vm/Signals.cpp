@@ -8,6 +8,7 @@
 #include "runtime/java/Known.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/AccessFaults.h"
+#include "runtime/threads/ThreadHooks.h"
 #include "runtime/vm/Reports.h"
 
 #include <cerrno>
@@ -129,6 +130,8 @@ void chain(int number, void (*handler)(int, siginfo_t*, void*), int flags) {
   // A child of a build inherits the handler.
   if (earlierActions[number].sa_sigaction == handler) earlierActions[number] = {};
 }
+
+const ThreadHook unblockInAdopted{ThreadEvent::Adopted, [](Thread&) { unblockFaults(); }};
 
 bool stopsProgram(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
 

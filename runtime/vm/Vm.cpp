@@ -14,6 +14,7 @@
 #include "runtime/library/jni/PlatformString.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/sync/Fibers.h"
+#include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Exit.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/ErrorActions.h"

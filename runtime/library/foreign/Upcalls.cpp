@@ -6,6 +6,7 @@
 #include "runtime/library/foreign/Storages.h"
 #include "runtime/library/jni/References.h"
 #include "runtime/library/natives/Builtin.h"
+#include "runtime/sync/JavaThread.h"
 
 #include <alloca.h>
 #include <cstdio>

@@ -3,6 +3,7 @@
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/jni/Functions.h"
+#include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Exit.h"
 #include "runtime/vm/Vm.h"
 

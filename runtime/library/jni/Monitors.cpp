@@ -2,7 +2,7 @@
 
 #include "runtime/java/Exceptions.h"
 #include "runtime/sync/Monitor.h"
-#include "runtime/threads/Thread.h"
+#include "runtime/threads/ThreadHooks.h"
 
 #include <algorithm>
 #include <atomic>
@@ -28,6 +28,18 @@ const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
                       for (Entry& entry : entries) entry.object = visit(entry.object);
                     }};
 
+void releaseMonitors(Thread& thread) {
+  if (!hasEntries.load(std::memory_order_relaxed)) return;
+  std::lock_guard guard(lock);
+  std::erase_if(entries, [self = thread.lockId](Entry entry) {
+    if (entry.owner == self && monitor::isHeld(entry.object)) static_cast<void>(monitor::exit(entry.object));
+    return entry.owner == self;
+  });
+  hasEntries.store(!entries.empty(), std::memory_order_relaxed);
+}
+
+const ThreadHook releaseAtEnd{ThreadEvent::LockOwnerEnding, releaseMonitors};
+
 } // namespace
 
 Result<> enterMonitor(Object* object) {
@@ -47,16 +59,6 @@ Result<> exitMonitor(Object* object) {
   if (newest != entries.rend()) entries.erase(newest.base() - 1);
   hasEntries.store(!entries.empty(), std::memory_order_relaxed);
   return {};
-}
-
-void releaseMonitors() {
-  if (!hasEntries.load(std::memory_order_relaxed)) return;
-  std::lock_guard guard(lock);
-  std::erase_if(entries, [self = Thread::current().lockId](Entry entry) {
-    if (entry.owner == self && monitor::isHeld(entry.object)) static_cast<void>(monitor::exit(entry.object));
-    return entry.owner == self;
-  });
-  hasEntries.store(!entries.empty(), std::memory_order_relaxed);
 }
 
 } // namespace jaot::jni

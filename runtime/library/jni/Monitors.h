@@ -8,7 +8,5 @@ namespace jaot::jni {
 
 Result<> enterMonitor(Object* object);
 Result<> exitMonitor(Object* object);
-/// Releases all that the current thread still holds. Never a safepoint.
-void releaseMonitors();
 
 } // namespace jaot::jni

@@ -9,10 +9,4 @@ namespace jaot {
 /// Binds the method on its first call in this process. The caller has recorded its frame and taken its lock.
 Result<Slot> callNative(Method* method, const Slot* arguments);
 
-/// Visits the arrays that must stay in place because a stopped thread's native code holds their elements.
-void forEachCriticalArray(const Thread& thread, FunctionRef<void(Object*)> visit);
-
-/// Frees what JNI keeps for a thread that ends.
-void releaseJniState(Thread& thread);
-
 } // namespace jaot

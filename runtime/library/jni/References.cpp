@@ -2,6 +2,7 @@
 
 #include "runtime/library/jni/Functions.h"
 #include "runtime/library/jni/NativeCall.h"
+#include "runtime/threads/ThreadHooks.h"
 
 #include <algorithm>
 #include <forward_list>
@@ -14,12 +15,6 @@ void JniState::popFrame() {
   frameStarts.pop_back();
   while (!freeLocals.empty() && freeLocals.top() >= locals.size()) freeLocals.pop();
 }
-
-void forEachCriticalArray(const Thread& thread, FunctionRef<void(Object*)> visit) {
-  if (thread.jni) std::ranges::for_each(thread.jni->criticalArrays, visit);
-}
-
-void releaseJniState(Thread& thread) { delete std::exchange(thread.jni, nullptr); }
 
 namespace jni {
 namespace {
@@ -82,6 +77,16 @@ void scanStrong(RootSet::Visitor visit) {
   });
 }
 
+/// Native code holds the elements of these.
+void scanCriticalArrays(RootSet::Visitor visit) {
+  threads::forEach([&](Thread& thread) {
+    if (thread.jni) std::ranges::for_each(thread.jni->criticalArrays, visit);
+  });
+}
+
+const ThreadHook freeState{ThreadEvent::Detaching, [](Thread& thread) { delete std::exchange(thread.jni, nullptr); }};
+
+RootSet criticalRoots{RootSet::Strength::Pinning, scanCriticalArrays};
 RootSet strongRoots{RootSet::Strength::Strong, scanStrong};
 RootSet weakRoots{RootSet::Strength::Weak, [](RootSet::Visitor visit) { weaks.scan(visit); }};
 

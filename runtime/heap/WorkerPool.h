@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-namespace jaot::heap::crew {
+namespace jaot::heap::workerPool {
 
 constexpr unsigned kMostWorkers = 16;
 
@@ -25,4 +25,4 @@ void offer(std::span<const Run> runs);
 /// Runs `lead` on this thread, and `job` on any for what is offered, until all of it is done.
 void work(FunctionRef<void()> lead, Job job);
 
-} // namespace jaot::heap::crew
+} // namespace jaot::heap::workerPool

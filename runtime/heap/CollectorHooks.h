@@ -1,0 +1,73 @@
+// How the rest of the VM takes part in a collection. The collector knows its clients only through this header.
+//
+//   RootSet (model/Root.h)  references that C++ keeps outside the heap
+//   StackSet                stacks other than those that threads are running on
+//   CollectorHook           work before and after a collection
+//   OwnerTracer             metadata that lives only while something reaches its owner
+//
+// Make each a global, which registers itself. All are called with the world stopped, unless they say otherwise.
+#pragma once
+
+#include "runtime/base/Hook.h"
+#include "runtime/frames/StackRoots.h"
+#include "runtime/model/Class.h"
+
+#include <memory>
+
+namespace jaot::heap {
+
+/// Stacks that are scanned conservatively, like those of threads.
+class StackSet {
+public:
+  using Visitor = FunctionRef<void(const StoppedStack&)>;
+  /// Unless `isFull`, `scan` may leave out the stacks that refer to no young object.
+  explicit StackSet(void (*scan)(bool isFull, Visitor));
+
+  void (*scan)(bool isFull, Visitor);
+  StackSet* next;
+};
+
+/// Visits the stack of every thread, and those of every StackSet. The world is stopped.
+void forEachStack(bool isFull, StackSet::Visitor visit);
+
+enum class CollectorEvent : uint8_t {
+  /// A collection or a freeze is about to start, and has read no root yet.
+  Starting,
+  /// A collection has ended, and every root is up to date.
+  Finished,
+  /// A pause has left java.lang.ref.References on the pending list. The world is running again, and the hook may run
+  /// Java code.
+  ReferencesPending,
+};
+
+using CollectorHook = Hook<CollectorEvent>;
+
+/// Finds the MetadataOwners that one full collection reaches. The Roots in an owner's arena are traced only then.
+class OwnerTracer {
+public:
+  /// Makes the tracer of each full collection, or gives null if that cannot unload anything. There is one factory.
+  struct Factory {
+    explicit Factory(std::unique_ptr<OwnerTracer> (*make)());
+  };
+
+  virtual ~OwnerTracer() = default;
+
+  /// True if this Root is not to be traced now. `nextRoot` gives it if its owner is ever reached.
+  virtual bool defer(Ref* root) = 0;
+  /// Called for each live object, on any of the collector's threads.
+  void noteLive(Object* object) {
+    if (object->klass->leadsToOwner) reachOwnersOf(object);
+  }
+  /// A deferred Root that is now to be traced, or null.
+  virtual Ref* nextRoot() = 0;
+
+  /// Once tracing has ended: whether this metadata is about to be freed.
+  virtual bool isDead(const void* metadata) const = 0;
+  /// Once the heap is swept: frees the owners that were not reached.
+  virtual void unloadUnreached() = 0;
+
+private:
+  virtual void reachOwnersOf(Object* object) = 0;
+};
+
+} // namespace jaot::heap
