@@ -12,7 +12,7 @@ machine code.")
   # For pass plugins.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS libllvm22)
 else()
-  set(CPACK_PACKAGE_FILE_NAME jaot-${CPACK_PACKAGE_VERSION}-linux-x86_64)
+  set(CPACK_PACKAGE_FILE_NAME jaot-${CPACK_PACKAGE_VERSION}-linux-${CPACK_JAOT_PROCESSOR})
   list(GET CPACK_INSTALL_CMAKE_PROJECTS 0 tree)
   set(CPACK_INSTALL_CMAKE_PROJECTS ${tree} jaot jaot / ${tree} jaot bundled /)
 endif()

@@ -1,8 +1,9 @@
 # The compiler is a library of its own, loaded only when there is something to compile. It finds the runtime and the
 # frontend in the program that loads it.
-llvm_map_components_to_libnames(llvm_libraries orcjit passes plugins bitreader bitwriter linker x86codegen x86asmparser)
+llvm_map_components_to_libnames(llvm_libraries orcjit passes plugins bitreader bitwriter linker
+                                ${LLVM_NATIVE_ARCH}CodeGen ${LLVM_NATIVE_ARCH}AsmParser)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+glob_for_processor(sources *.cpp)
 add_library(jaot-compiler MODULE ${sources})
 set_target_properties(jaot-compiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib
                                                VISIBILITY_INLINES_HIDDEN ON)
@@ -23,10 +24,10 @@ set_target_properties(jaot-compiler-for-plugins PROPERTIES LIBRARY_OUTPUT_DIRECT
                                                            LINKER_LANGUAGE CXX)
 target_link_libraries(jaot-compiler-for-plugins PRIVATE LLVM)
 
-# Cached object code is keyed by its IR and by the sources of everything that comes after the IR.
-file(GLOB backend CONFIGURE_DEPENDS ir/* optimize/* lower/* target/* x86_64/* pipeline/*)
-foreach(layout code/CompiledCode.h code/Entrypoints.def heap/Blocks.h model/Object.h memory/Layout.h threads/Thread.h)
-  list(APPEND backend ${PROJECT_SOURCE_DIR}/runtime/${layout})
-endforeach()
+# Cached object code is keyed by its IR, and by the sources of the back end that turns IR into it. That is every folder
+# but those that run before the IR is complete or after the object is. Checked and release builds share the cache, so
+# neither the back end's code nor a layout that it reads may depend on whether checks are enabled.
+glob_for_processor(backend *.cpp)
+list(FILTER backend EXCLUDE REGEX "/codegen/(translate|link|aot|inspect|library)/[^/]+$")
 hash_sources(backend_hash ${backend})
 set_source_files_properties(pipeline/ObjectCache.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_BACKEND_HASH="${backend_hash}")

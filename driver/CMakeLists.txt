@@ -32,7 +32,7 @@ set_source_files_properties(inspect/CompiledText.cpp PROPERTIES COMPILE_OPTIONS
 set_source_files_properties(setup/Installation.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(build/Sbom.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
 file(GLOB packing CONFIGURE_DEPENDS packing/*)
-hash_sources(packing_hash ${packing} ${PROJECT_SOURCE_DIR}/frontend/bytecode/Opcodes.def)
+hash_sources(packing_hash ${packing})
 set_source_files_properties(build/JdkFiles.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_PACKING_HASH="${packing_hash}")
 configure_file(build/report.html ${CMAKE_BINARY_DIR}/lib/jaot-report.html COPYONLY)
 

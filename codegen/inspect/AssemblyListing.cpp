@@ -1,4 +1,5 @@
 #include "codegen/inspect/Listings.h"
+#include "codegen/target/Machine.h"
 #include "runtime/java/StackTrace.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -9,7 +10,7 @@ namespace {
 constexpr size_t kTabWidth = 8, kCommentColumn = 48;
 
 /// Directives that only a linker cares for.
-constexpr std::string_view kBookkeeping[] = {".file", ".text", ".section", ".globl", ".type", ".size", ".att_syntax"};
+constexpr std::string_view kBookkeeping[] = {".file", ".text", ".section", ".globl", ".type", ".size"};
 
 /// Tabs become spaces, and what else a terminal might act on becomes an escape as in LLVM's IR.
 std::string printable(llvm::StringRef text) {
@@ -60,8 +61,8 @@ Listing listAssembly(std::string_view text, std::span<const InstructionNote> not
     }
     std::string_view word = llvm::getToken(line).first;
     if (word == ".section" || word == ".text") isInSiteTable = line.contains(kSiteSection);
-    bool isComment = word.starts_with('#');
-    if (isInSiteTable || word.empty() || llvm::is_contained(kBookkeeping, word)) continue;
+    bool isComment = target::startsComment(word);
+    if (isInSiteTable || word.empty() || llvm::is_contained(kBookkeeping, word) || target::namesDialect(word)) continue;
     if (isComment && (note || line.contains("-- End function"))) continue;
 
     ListingLine& added = listing.emplace_back(printable(line), originOf(bindings, note ? note->line : 0));

@@ -1,8 +1,8 @@
 // IR and assembly as lines of text that know where they came from.
 #pragma once
 
+#include "codegen/emit/CodeGenerator.h"
 #include "codegen/ir/Symbols.h"
-#include "codegen/x86_64/CodeGenerator.h"
 #include "runtime/code/Inspector.h"
 
 namespace jaot::codegen {

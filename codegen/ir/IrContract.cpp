@@ -6,8 +6,6 @@
 namespace jaot::codegen {
 namespace {
 
-constexpr const char* kDataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
-
 using enum EntrypointKind;
 enum Type : uint8_t { End, Void, I32, I64, F32, F64, Obj, Ptr };
 
@@ -186,10 +184,6 @@ Position Unit::position(Method* method, unsigned bci, Position caller) {
 
 llvm::DebugLoc Unit::location(Position position, unsigned column) {
   return llvm::DILocation::get(context, position + 1, column, function->getSubprogram());
-}
-
-bool Unit::targetHas(std::string_view feature) const {
-  return llvm::is_contained(llvm::split(features_, ','), concat('+', feature));
 }
 
 uintptr_t runtimeAddressOf(llvm::StringRef symbol) {

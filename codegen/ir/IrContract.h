@@ -2,9 +2,9 @@
 //
 // A module defines one function; the translator does all inlining. It has no allocas but fixed ones in its entry block.
 //
-// References are `ptr addrspace(271)` everywhere: in phis, fields, arguments and results. One is cast to `ptr` with
-// addrspacecast only to be dereferenced, and never cast back. Loads and stores of references in the heap are atomic
-// (at least unordered), and keep that type, for it is how write barriers find them.
+// References are pointers of kReferenceSpace everywhere: in phis, fields, arguments and results. One is cast to `ptr`
+// with addrspacecast only to be dereferenced, and never cast back. Loads and stores of references in the heap are
+// atomic (at least unordered), and keep that type, for it is how write barriers find them.
 //
 // A Java call loads `Method::entry` and calls it with `ptr nest %method` first, then the arguments: see `callType`.
 // A call that can throw to a handler is an invoke. Its pad is `landingpad token cleanup`, and finds the exception in
@@ -16,15 +16,11 @@
 #pragma once
 
 #include "codegen/ir/Symbols.h"
+#include "codegen/target/Target.h"
 #include "runtime/code/Compiler.h"
 #include "runtime/code/Entrypoints.h"
 
 namespace jaot::codegen {
-
-constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
-constexpr unsigned kReferenceSpace = 271;
-/// The current Thread is at address 0 of this space.
-constexpr unsigned kThreadSpace = 256;
 
 inline bool isReference(const llvm::Value* value) {
   return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() == kReferenceSpace;
@@ -67,7 +63,7 @@ struct RemarkSite {
 /// One method on its way to machine code. It has an LLVM context of its own, so it can move between threads.
 class Unit {
 public:
-  /// `features` are the target's, as "+avx2,+fma".
+  /// `features` are those of a Processor.
   Unit(const CompileRequest& request, Bindings& bindings, std::string_view features);
 
   const CompileRequest request;
@@ -95,8 +91,7 @@ public:
   llvm::DebugLoc location(Position position, unsigned column = 0);
   bool hasTooManyPositions() const { return bindings_.positions.size() >= InlineScope::kOutermost; }
 
-  /// Whether the target has a feature, such as "fma".
-  bool targetHas(std::string_view feature) const;
+  bool targetHasInstructionsFor(llvm::Intrinsic::ID id) const { return target::hasInstructionsFor(id, features_); }
 
   /// Null unless the function has asked for it.
   llvm::Function* declared(Operation operation) const;

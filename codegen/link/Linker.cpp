@@ -1,13 +1,12 @@
 #include "codegen/link/Linker.h"
 
+#include "codegen/emit/CodeGenerator.h"
 #include "codegen/ir/IrContract.h"
-#include "codegen/x86_64/CodeGenerator.h"
+#include "codegen/target/ObjectReader.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/memory/Sections.h"
 
-#include <llvm/ExecutionEngine/JITLink/ELF_x86_64.h>
-#include <llvm/ExecutionEngine/JITLink/x86_64.h>
 #include <llvm/ExecutionEngine/Orc/LinkGraphLinkingLayer.h>
 #include <llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h>
 
@@ -91,8 +90,6 @@ Checked<uintptr_t> addressOf(llvm::StringRef symbol, const CompileRequest& reque
 Checked<> bindSymbols(jitlink::LinkGraph& graph, const CompileRequest& request, const Bindings& bindings) {
   for (jitlink::Block* block : graph.blocks()) {
     for (jitlink::Edge& edge : block->edges()) {
-      // Everything is within reach of a call, which therefore needs no stub.
-      if (edge.getKind() == jitlink::x86_64::BranchPCRel32) edge.setKind(jitlink::x86_64::PCRel32);
       jitlink::Symbol& symbol = edge.getTarget();
       if (symbol.isExternal())
         graph.makeAbsolute(symbol, orc::ExecutorAddr(TRY(addressOf(*symbol.getName(), request, bindings))));
@@ -156,8 +153,7 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
 Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef object, const Bindings& bindings) {
   static Session& session = *new Session;
   std::lock_guard guard(session.lock);
-  auto graph =
-      jitlink::createLinkGraphFromELFObject_x86_64({object, kCodeSymbol}, session.execution.getSymbolStringPool());
+  auto graph = target::readObject({object, kCodeSymbol}, session.execution.getSymbolStringPool());
   if (!graph) return Error{llvm::toString(graph.takeError())};
   TRY(bindSymbols(**graph, request, bindings));
   CompiledCode* code = describe(request, **graph, bindings);

@@ -26,14 +26,8 @@ void insertWriteBarriers(Unit& unit);
 Checked<> insertKeepAlives(Unit& unit);
 void expandOperations(Unit& unit);
 Checked<> expandReferences(Unit& unit);
-void simplifyMemoryAccesses(Unit& unit);
-void prepareForFastSelection(Unit& unit);
 
 /// Makes `value` be in a register at the builder's place.
 void keepAlive(llvm::IRBuilder<>& builder, llvm::Value* value);
-
-/// Quick code names the current thread by this symbol, which becomes %gs in machine code: LLVM's fast instruction
-/// selector gives up on other address spaces.
-constexpr const char* kThreadSymbol = "jaot.thread";
 
 } // namespace jaot::codegen

@@ -1,9 +1,9 @@
 // A method's way from bytecode to object code.
 #pragma once
 
+#include "codegen/emit/CodeGenerator.h"
 #include "codegen/ir/IrContract.h"
 #include "codegen/optimize/Optimizer.h"
-#include "codegen/x86_64/CodeGenerator.h"
 
 namespace jaot::codegen {
 

@@ -35,8 +35,8 @@ namespace intrinsics {
 
 // NumberIntrinsics.cpp
 IntrinsicResult sameBits(const IntrinsicCall& call);
-/// An LLVM intrinsic on the arguments. It is used only if the target has the feature, if one is named.
-IntrinsicResult operation(const IntrinsicCall& call, llvm::Intrinsic::ID id, std::string_view feature = {});
+/// An LLVM intrinsic on the arguments. It is used only if the target has instructions for it.
+IntrinsicResult operation(const IntrinsicCall& call, llvm::Intrinsic::ID id);
 IntrinsicResult multiplyHigh(const IntrinsicCall& call);
 IntrinsicResult checkIndex(const IntrinsicCall& call);
 

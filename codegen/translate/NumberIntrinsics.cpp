@@ -6,9 +6,9 @@ IntrinsicResult sameBits(const IntrinsicCall& call) {
   return call.emitter.CreateBitCast(call.arguments[0], call.emitter.unit.valueType(call.method->returnType));
 }
 
-IntrinsicResult operation(const IntrinsicCall& call, llvm::Intrinsic::ID id, std::string_view feature) {
+IntrinsicResult operation(const IntrinsicCall& call, llvm::Intrinsic::ID id) {
   Emitter& emitter = call.emitter;
-  if (!feature.empty() && !emitter.unit.targetHas(feature)) return std::nullopt;
+  if (!emitter.unit.targetHasInstructionsFor(id)) return std::nullopt;
   llvm::SmallVector<Value*> arguments(call.arguments);
   // These ask whether their one awkward argument gives poison.
   if (id == llvm::Intrinsic::abs || id == llvm::Intrinsic::ctlz || id == llvm::Intrinsic::cttz)

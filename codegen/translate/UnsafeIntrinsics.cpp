@@ -2,8 +2,6 @@
 #include "codegen/translate/Intrinsics.h"
 #include "codegen/translate/Memory.h"
 
-#include <llvm/IR/IntrinsicsX86.h>
-
 namespace jaot::codegen::intrinsics {
 namespace {
 
@@ -70,7 +68,7 @@ IntrinsicResult fence(const IntrinsicCall& call, llvm::AtomicOrdering ordering) 
 
 /// The library counts its spins, and parks too soon if they take no time.
 IntrinsicResult relax(const IntrinsicCall& call) {
-  call.emitter.CreateIntrinsic(llvm::Intrinsic::x86_sse2_pause, {});
+  target::emitSpinHint(call.emitter);
   return nullptr;
 }
 

@@ -2,6 +2,7 @@
 
 #include "driver/setup/Display.h"
 #include "frontend/classfile/Descriptor.h"
+#include "runtime/arch/MachineCode.h"
 
 #include <algorithm>
 
@@ -111,10 +112,8 @@ struct Stretch {
 };
 
 std::vector<Stretch> stretchesOf(const CompiledCode& code) {
-  // push %rbp; mov %rsp, %rbp. gdb puts a method's breakpoint on the first row after that.
-  constexpr std::string_view kPrologue = "\x55\x48\x89\xe5";
-  bool hasPrologue = std::string_view(reinterpret_cast<const char*>(code.start), code.size).starts_with(kPrologue);
-  uint64_t start = code.start + (hasPrologue ? kPrologue.size() : 0);
+  // gdb puts a method's breakpoint on the first row after the prologue.
+  uint64_t start = code.start + processor::prologueBytes({reinterpret_cast<const char*>(code.start), code.size});
   std::vector<Stretch> stretches;
   for (const ReturnSite& site : code.sites) {
     Stretch stretch{start, code.start + site.returnOffset};

@@ -1,8 +1,9 @@
-// The formats are those of the System V ABI and its supplement for x86-64, with GNU's hash table and versions.
+// The formats are those of the System V ABI, with GNU's hash table and versions.
 #include "driver/launcher/LinkedLibrary.h"
 
 #include "driver/common/Messages.h"
 #include "driver/launcher/Unpacking.h"
+#include "runtime/arch/MachineCode.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
@@ -34,7 +35,7 @@ struct LinkedLibrary::ThreadVariable {
   uint64_t offset;
 };
 
-[[gnu::force_align_arg_pointer]] void* LinkedLibrary::locate(const ThreadVariable* variable) {
+TLS_GET_ADDR_ATTRIBUTES void* LinkedLibrary::locate(const ThreadVariable* variable) {
   static thread_local std::map<const LinkedLibrary*, std::vector<uint8_t>> blocks;
   const LinkedLibrary& library = *variable->library;
   const Elf64_Phdr& image = *std::ranges::find(library.segments_, PT_TLS, &Elf64_Phdr::p_type);
@@ -134,13 +135,14 @@ Checked<> LinkedLibrary::relocate(const Elf64_Rela& relocation) const {
     return {};
   };
   bool isOwn = index == 0 || symbol.st_shndx != SHN_UNDEF;
-  if (type == R_X86_64_NONE) return {};
-  if (type == R_X86_64_RELATIVE) return store(memory_.data());
-  if (type == R_X86_64_64 || type == R_X86_64_GLOB_DAT || type == R_X86_64_JUMP_SLOT) return store(TRY(resolve(index)));
-  if (type == R_X86_64_DTPMOD64 && isOwn) return store(this);
-  if (type == R_X86_64_DTPOFF64 && isOwn) return store(reinterpret_cast<void*>(symbol.st_value));
+  if (type == processor::kRelocateNothing) return {};
+  if (type == processor::kRelocateToBase) return store(memory_.data());
+  if (processor::relocatesToSymbol(type)) return store(TRY(resolve(index)));
+  if (type == processor::kRelocateToTlsModule && isOwn) return store(this);
+  if (type == processor::kRelocateToTlsOffset && isOwn) return store(reinterpret_cast<void*>(symbol.st_value));
   // The launcher's thread-locals lie at the same distance from every thread's pointer.
-  if (void* variable = type == R_X86_64_TPOFF64 ? dlsym(RTLD_DEFAULT, stringAt(symbol.st_name)) : nullptr)
+  if (void* variable =
+          type == processor::kRelocateToThreadOffset ? dlsym(RTLD_DEFAULT, stringAt(symbol.st_name)) : nullptr)
     return store(static_cast<char*>(variable) - reinterpret_cast<uintptr_t>(__builtin_thread_pointer()));
   return failure("cannot link ", path_, " without a file: it has a relocation of type ", type);
 }

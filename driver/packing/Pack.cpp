@@ -1,6 +1,7 @@
 #include "driver/packing/Pack.h"
 
 #include "driver/packing/ClassStreams.h"
+#include "runtime/arch/MachineCode.h"
 
 #include <algorithm>
 #include <cstring>
@@ -67,25 +68,9 @@ bool unpackChunk(Coding coding, Bytes data, std::span<uint8_t> contents) {
   switch (coding) {
   case Coding::Stored: return std::ranges::copy(data.first(contents.size()), contents.begin()), true;
   case Coding::Plain: return decompress(data, contents);
-  case Coding::MachineCode: return decompress(data, contents) && (rebaseCalls(contents, -1), true);
+  case Coding::MachineCode: return decompress(data, contents) && (processor::rebaseCalls(contents, -1), true);
   case Coding::Classes: return unpackClasses(data, contents);
   default: return false;
-  }
-}
-
-void rebaseCalls(std::span<uint8_t> code, int sign) {
-  constexpr uint8_t kCall = 0xe8;
-  // Only distances that fit in fewer bits change, and wrap within those, so that the reverse finds the same ones.
-  constexpr unsigned kSpareBits = 5;
-  auto wrap = [](uint32_t value) { return static_cast<int32_t>(value << kSpareBits) >> kSpareBits; };
-  for (uint8_t *at = code.data(), *end = at + code.size();
-       (at = static_cast<uint8_t*>(std::memchr(at, kCall, end - at)));) {
-    int32_t distance = 0;
-    if (static_cast<size_t>(end - ++at) < sizeof distance) return;
-    std::memcpy(&distance, at, sizeof distance);
-    if (wrap(distance) == distance) distance = wrap(distance + sign * (at - code.data()));
-    std::memcpy(at, &distance, sizeof distance);
-    at += sizeof distance;
   }
 }
 

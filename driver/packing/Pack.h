@@ -14,7 +14,7 @@ enum class Coding : uint32_t {
   Stored,
   /// One zstd frame.
   Plain,
-  /// The same, after `rebaseCalls`.
+  /// The same, after `processor::rebaseCalls`.
   MachineCode,
   /// One frame for each of the ClassStreams.
   Classes,
@@ -53,8 +53,5 @@ private:
 
 /// False if the chunk is absent or damaged. `contents` has the chunk's size.
 bool unpackChunk(Coding coding, Bytes data, std::span<uint8_t> contents);
-
-/// Adds to the distance of each x86 call its position times `sign`, so that the calls of one function look alike.
-void rebaseCalls(std::span<uint8_t> code, int sign);
 
 } // namespace jaot

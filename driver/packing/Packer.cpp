@@ -3,6 +3,7 @@
 #include "driver/common/Text.h"
 #include "driver/packing/ClassStreams.h"
 #include "frontend/image/ModuleImage.h"
+#include "runtime/arch/MachineCode.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
@@ -99,7 +100,7 @@ public:
     }
     if (piece.coding == Coding::Plain) piece.data = compress(piece.contents);
     if (piece.coding == Coding::MachineCode) {
-      rebaseCalls(copy, 1);
+      processor::rebaseCalls(copy, 1);
       piece.data = compress(copy);
     }
   }

@@ -1,5 +1,7 @@
 #include "driver/setup/OptionTable.h"
 
+#include "runtime/arch/Platform.h"
+
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
@@ -38,9 +40,7 @@ constexpr CommandOption kOptions[] = {
     {"--small", Build, "", enable<&CommandLine::isSmall>,
      "keep only the JDK's modules that the program needs, and no JIT"},
     {"--no-jit", Build, "", enable<&CommandLine::withoutJit>, "leave the JIT compiler out of the executable"},
-    {"--march", Build, "CPU", assign<&CommandLine::processor>,
-     "the processor to compile for: x86-64-v2 (the default), x86-64-v3, native...",
-     "x86-64-v2|x86-64-v3|x86-64-v4|native"},
+    {"--march", Build, "CPU", assign<&CommandLine::processor>, processor::kModelHelp, processor::kUsualModels},
     {"--profile", Build, "FILE", append<&CommandLine::profiles>, "optimise for the run that --save-profile recorded"},
     {"--train", Build, "'ARGUMENTS'", append<&CommandLine::trainings>,
      "run the program with these, and optimise for that run"},

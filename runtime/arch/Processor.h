@@ -1,31 +1,31 @@
-// What threads need of the processor and its calling convention.
+// What threads need of the processor.
 #pragma once
 
-#include <cstdint>
+#include <ProcessorImpl.h>
 
 namespace jaot::processor {
 
-/// Makes `thread` the address that compiled code finds at the base of %gs.
+/// Sets the thread register, through which compiled code finds the current Thread.
 void setThreadRegister(void* thread);
-template <class T> [[gnu::always_inline]] inline T loadFromThread(uintptr_t offset) {
-  return *reinterpret_cast<volatile T __seg_gs*>(offset);
-}
+/// Reads at an offset from the thread register. The compiler never reuses an earlier result.
+template <class T> inline T loadFromThread(uintptr_t offset);
 
-/// Goes on where the stack in `*pointer` left off, and leaves the present one there.
+/// Switches to the stack whose pointer is in `*pointer`, and stores the current stack's pointer there.
 void exchangeStack(void** pointer);
-/// A stack pointer that `exchangeStack` starts `body` with. That must not return.
+/// Prepares a stack on which `exchangeStack` starts `body`, and gives its pointer. `body` must not return.
 void* newStack(void* base, void (*body)());
 
-/// The interrupted instruction, from the context that a signal handler is given.
-uintptr_t programCounterOf(const void* signalContext);
+inline const void* stackPointer();
 
-[[gnu::always_inline]] inline const void* stackPointer() {
-  const void* pointer;
-  asm volatile("mov %%rsp, %0" : "=r"(pointer));
-  return pointer;
-}
+// The interrupted code's registers, from the context that a signal handler is given.
+uintptr_t programCounterOf(const void* signalContext);
+uintptr_t stackPointerOf(const void* signalContext);
+uintptr_t framePointerOf(const void* signalContext);
 
 /// Goes in the body of a spin loop.
-inline void relax() { __builtin_ia32_pause(); }
+inline void relax();
+
+/// Compiles `work`, and all that is inlined in it, for each width of vector, and runs this processor's widest.
+template <class Work> auto withBestVectors(Work work);
 
 } // namespace jaot::processor

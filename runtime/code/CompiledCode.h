@@ -1,9 +1,10 @@
 // What the runtime knows about machine code: enough to walk and unwind its frames.
 //
-// Every compiled function keeps a frame pointer, pushes the callee-saved registers that it uses right after it,
+// Every compiled function keeps a frame pointer, saves the callee-saved registers that it uses beside it,
 // and holds its stack pointer still between calls.
 #pragma once
 
+#include "runtime/arch/Registers.h"
 #include "runtime/model/Class.h"
 
 namespace jaot {
@@ -26,16 +27,14 @@ struct ReturnSite {
   uint16_t scope, liveMap;
 };
 
-constexpr unsigned kCalleeSavedRegisters = 5;
-/// A poll also keeps rax, rcx, rdx, rsi, rdi and r8 to r10, so that it costs a loop no register.
-constexpr unsigned kPollSavedRegisters = 8;
-
 /// What a frame will still read after each of its calls, whatever the type. Nothing else in it keeps an object alive.
-/// A map has a byte for the callee-saved registers, with the bits of `savedRegisters`, and one for those that a poll
-/// keeps, in the order above. Then it has a bit for each cell of the frame.
+/// A map starts with its Registers. Then it has a bit for each cell of the frame.
 struct LiveMaps {
   using Cell = uint32_t;
-  static constexpr unsigned kRegisterBytes = 2;
+  struct [[gnu::packed]] Registers {
+    RegisterMask calleeSaved, pollSaved;
+  };
+  static constexpr unsigned kRegisterBytes = sizeof(Registers);
 
   /// The first cell's index from the frame pointer. It is even, so that words are pairs of bits.
   int16_t firstCell = 0;
@@ -56,8 +55,8 @@ struct CompiledCode {
   MetaPtr<CompiledCode> next;
   /// The loop header that on-stack replacement enters at, or -1 for a whole method.
   int32_t osrBci = -1;
-  /// Which of r15, r14, r13, r12 and rbx (bits 0 to 4) the prologue pushes, in that order.
-  uint8_t savedRegisters = 0;
+  /// The callee-saved registers that the prologue saves.
+  RegisterMask savedRegisters = 0;
   Tier tier = Tier::Quick;
   /// As they were in the CompileRequest.
   bool isHot = false, isAheadOfTime = false;

@@ -41,7 +41,7 @@ struct PassChoice {
 
 struct BuildOptions {
   /// A processor as LLVM names it, or "native".
-  std::string processor = "x86-64-v2";
+  std::string processor{processor::kDefaultModel};
   /// 0 for one on each core.
   unsigned threads = 0;
   /// Whether there will be neither a base image nor a JIT, so that more of the library should be compiled.

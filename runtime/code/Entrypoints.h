@@ -17,8 +17,8 @@ constexpr size_t kEntrypointStubSize = 32;
 /// The `entry` of a method that has no compiled code. It also serves native, abstract and intrinsic methods.
 constexpr uintptr_t interpreterEntry() { return kEntrypointBase; }
 
-/// Calls the C function in r10 with the arguments that are in registers, and lets collections happen meanwhile.
-/// It needs `threads::hasCheapTransitions`.
+/// Calls the C function that is its `nest` argument, with the arguments that are in registers, and lets collections
+/// happen meanwhile. It needs `threads::hasCheapTransitions`.
 constexpr uintptr_t nativeCallEntry() { return kEntrypointBase + kPageSize - kEntrypointStubSize; }
 
 constexpr uintptr_t addressOf(Entrypoint entrypoint) {

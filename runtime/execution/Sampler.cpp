@@ -10,7 +10,6 @@
 #include <atomic>
 #include <csignal>
 #include <ctime>
-#include <ucontext.h>
 #include <unistd.h>
 
 namespace jaot::sampler {
@@ -62,8 +61,7 @@ void noteWithCallers(uintptr_t address, uintptr_t stackPointer, uintptr_t frame)
 void takeSample(int /*signal*/, siginfo_t* /*details*/, void* context) {
   uintptr_t address = processor::programCounterOf(context);
   if (!hasBegun() || !isCompiledCode(address)) return;
-  const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
-  noteWithCallers(address, registers[REG_RSP], registers[REG_RBP]);
+  noteWithCallers(address, processor::stackPointerOf(context), processor::framePointerOf(context));
   Thread::current().requestPollHooks();
 }
 

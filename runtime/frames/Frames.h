@@ -26,7 +26,7 @@ struct FrameRecord {
   Kind kind;
   /// The frame, or an exit's innermost one, goes on in another tier and shows in stack traces there.
   bool isReplaced = false;
-  /// An exit with the kPollSavedRegisters below it, after a word of padding.
+  /// An exit that has `processor::pollRegistersOf`.
   bool isPoll = false;
 };
 
@@ -68,26 +68,9 @@ struct NativeFrame : FrameRecord {
   const void* stackPointer;
 };
 
-/// What a function's prologue pushes first.
-struct FrameLink {
-  FrameLink* callerLink;
-  uintptr_t returnAddress;
-};
-
 /// Pushed by the stub through which compiled code calls the runtime or the interpreter.
 struct ExitFrame : FrameRecord {
-  /// In the reverse order of CompiledCode::savedRegisters.
-  struct Registers {
-    uint64_t values[kCalleeSavedRegisters];
-
-    uint64_t& operator[](unsigned bit) { return values[kCalleeSavedRegisters - 1 - bit]; }
-    /// Changes those of a frame of this code into its caller's.
-    void restore(const CompiledCode& code, const FrameLink* frame) {
-      const auto* saved = reinterpret_cast<const uint64_t*>(frame);
-      for (unsigned bit = 0; bit < kCalleeSavedRegisters; ++bit)
-        if (code.savedRegisters >> bit & 1) (*this)[bit] = *--saved;
-    }
-  } registers;
+  CalleeSavedRegisters registers;
   FrameLink link;
 };
 

@@ -49,7 +49,7 @@ void walkPlatformStack(Thread& thread, FunctionRef<bool(JavaFrame)> visit) {
 
 Continuation unwind(ExitFrame* exit) {
   FrameLink* link = &exit->link;
-  uintptr_t pc = link->returnAddress;
+  uintptr_t pc = link->returnAddress, stackPointer = reinterpret_cast<uintptr_t>(exit + 1);
   while (isCompiledCode(pc)) {
     auto [code, site] = findReturnSite(pc);
     if (site->landingOffset) {
@@ -57,11 +57,12 @@ Continuation unwind(ExitFrame* exit) {
       break;
     }
     link = link->callerLink;
-    exit->registers.restore(*code, link);
+    exit->registers.restore(code->savedRegisters, link);
+    stackPointer = processor::callerStackPointer(link, code->savedRegisters);
     pc = link->returnAddress;
   }
   exit->link.callerLink = link->callerLink;
-  return {pc, reinterpret_cast<uintptr_t>(link + 1)};
+  return {pc, stackPointer};
 }
 
 } // namespace jaot

@@ -7,9 +7,7 @@
 namespace jaot {
 namespace {
 
-const uint64_t* pollRegistersOf(const FrameRecord* exit) {
-  return reinterpret_cast<const uint64_t*>(exit) - 1 - kPollSavedRegisters;
-}
+using processor::pollRegistersOf;
 
 class StackScan {
 public:
@@ -68,17 +66,18 @@ private:
   }
 
   void scanCompiled(const ExitFrame& exit) {
-    ExitFrame::Registers registers = exit.registers;
+    CalleeSavedRegisters registers = exit.registers;
     for (const FrameLink* link = &exit.link; isCompiledCode(link->returnAddress);) {
       auto [code, site] = findReturnSite(link->returnAddress);
       visitor_.visitCode(code);
       link = locate(link->callerLink);
       Bytes map = code->liveMaps[site->liveMap];
-      for (unsigned live = map[0]; live; live &= live - 1) scanLive(registers[std::countr_zero(live)]);
-      for (unsigned live = map[1]; live; live &= live - 1) scanLive(pollRegistersOf(&exit)[std::countr_zero(live)]);
+      auto [calleeSaved, pollSaved] = *reinterpret_cast<const LiveMaps::Registers*>(map.data());
+      for (unsigned live = calleeSaved; live; live &= live - 1) scanLive(registers[std::countr_zero(live)]);
+      for (unsigned live = pollSaved; live; live &= live - 1) scanLive(pollRegistersOf(&exit)[std::countr_zero(live)]);
       scanCells(reinterpret_cast<const LiveMaps::Cell*>(link) + code->liveMaps.firstCell,
                 map.subspan(LiveMaps::kRegisterBytes));
-      registers.restore(*code, link);
+      registers.restore(code->savedRegisters, link);
     }
   }
 

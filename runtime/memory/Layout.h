@@ -1,12 +1,14 @@
 // The fixed addresses of the VM's spaces. What lies in them can be saved as pages and mapped back.
 #pragma once
 
+#include "runtime/arch/Platform.h"
+
 #include <cstddef>
 #include <cstdint>
 
 namespace jaot {
 
-constexpr size_t kKiB = 1024, kMiB = 1024 * kKiB, kGiB = 1024 * kMiB, kPageSize = 4096;
+constexpr size_t kKiB = 1024, kMiB = 1024 * kKiB, kGiB = 1024 * kMiB;
 
 // The low spaces end below 2 GB, so that code names them with 32-bit immediates. They start above the
 // first gigabyte, anywhere in which the kernel may put the program's brk.

@@ -36,7 +36,7 @@ struct CallSite {
 };
 
 struct Method : MethodInfo {
-  /// Compiled code calls this address, with the Method in r10 and the arguments as a C function takes them:
+  /// Compiled code calls this address, with the Method as `nest` and the arguments as a C function takes them:
   /// references compressed, small integers widened to 32 bits. It is `interpreterEntry()` while there is no code.
   uintptr_t entry = 0;
   MetaPtr<Class> holder;

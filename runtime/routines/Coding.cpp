@@ -1,6 +1,6 @@
 // Text between one and two bytes a character.
+#include "runtime/arch/Processor.h"
 #include "runtime/routines/Routines.h"
-#include "runtime/routines/x86_64/Vectors.h"
 
 namespace jaot::routines {
 namespace {

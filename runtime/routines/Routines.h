@@ -42,7 +42,7 @@ int32_t squareMagnitude(Ref number, int32_t length, Ref product, int32_t product
 int32_t multiplyModulo(Ref left, Ref right, Ref modulus, int32_t length, int64_t inverse, Ref product);
 int32_t squareModulo(Ref number, Ref modulus, int32_t length, int64_t inverse, Ref product);
 
-// x86_64/Cryptography.cpp
+// Cryptography.cpp, in the processor's folder
 int32_t updateCrc32(int32_t crc, Ref bytes, int32_t start, int32_t count);
 int32_t updateCrc32c(int32_t crc, Ref bytes, int32_t start, int32_t end);
 int32_t encryptAes(Ref keys, Ref source, int32_t sourceStart, Ref target, int32_t targetStart);

@@ -1,6 +1,6 @@
 // Comparing, searching and hashing strings and arrays.
+#include "runtime/arch/Processor.h"
 #include "runtime/routines/Routines.h"
-#include "runtime/routines/x86_64/Vectors.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // The system's side of a thread: its record, its stacks, and attaching it to the VM.
+#include "runtime/arch/FloatingMode.h"
 #include "runtime/arch/Processor.h"
-#include "runtime/arch/x86_64/FloatingMode.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/base/SnapshotHooks.h"

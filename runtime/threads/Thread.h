@@ -21,7 +21,7 @@ struct Pins {
 };
 
 /// One of the process's threads, attached to the VM. It is running, and may touch the heap, except inside `blocking`.
-/// Compiled code finds it at the base of %gs.
+/// Compiled code finds it through the thread register.
 struct Thread {
   /// A method's prologue calls `checkStack` when the stack pointer is below this. It is raised to the top of the
   /// address space while a poll is requested, so that one comparison serves for both.

@@ -1,6 +1,6 @@
 #include "runtime/vm/Vm.h"
 
-#include "runtime/arch/x86_64/FloatingMode.h"
+#include "runtime/arch/FloatingMode.h"
 #include "runtime/base/SnapshotHooks.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/execution/Jit.h"

@@ -2,7 +2,7 @@
 #include "runtime/arch/Detour.h"
 
 #include "frontend/support/Support.h"
-#include "runtime/memory/Layout.h"
+#include "runtime/arch/Platform.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "runtime/arch/x86_64/ForeignFrame.h"
+#include "runtime/arch/ForeignFrame.h"
 
 #include <algorithm>
 #include <cstring>
@@ -31,7 +31,7 @@ static_assert(offsetof(ForeignFrame, vectors) == 80 && offsetof(ForeignFrame, ta
 } // namespace
 
 bool areInConventionalOrder(std::span<const Storage> arguments) {
-  // rdi, rsi, rdx, rcx, r8 and r9, and then no register's number.
+  // rdi, rsi, rdx, rcx, r8 and r9, and then -1, which matches no register.
   constexpr int32_t kIntegers[] = {7, 6, 2, 1, 8, 9, -1};
   int32_t integers = 0, vectors = 0;
   return std::ranges::all_of(arguments, [&](Storage storage) {

@@ -9,6 +9,13 @@
 #include <unistd.h>
 
 namespace jaot::processor {
+namespace {
+
+const greg_t* registersIn(const void* signalContext) {
+  return static_cast<const ucontext_t*>(signalContext)->uc_mcontext.gregs;
+}
+
+} // namespace
 
 void setThreadRegister(void* thread) {
   if (syscall(SYS_arch_prctl, ARCH_SET_GS, thread) != 0) fatal("the system refuses to set the base of %gs");
@@ -31,8 +38,8 @@ void* newStack(void* base, void (*body)()) {
   return new (static_cast<Start*>(base) - 1) Start{.body = body};
 }
 
-uintptr_t programCounterOf(const void* signalContext) {
-  return static_cast<const ucontext_t*>(signalContext)->uc_mcontext.gregs[REG_RIP];
-}
+uintptr_t programCounterOf(const void* signalContext) { return registersIn(signalContext)[REG_RIP]; }
+uintptr_t stackPointerOf(const void* signalContext) { return registersIn(signalContext)[REG_RSP]; }
+uintptr_t framePointerOf(const void* signalContext) { return registersIn(signalContext)[REG_RBP]; }
 
 } // namespace jaot::processor

@@ -1,79 +1,16 @@
 #include "runtime/execution/Transitions.h"
 
 #include "runtime/frames/Frames.h"
-#include "runtime/java/Call.h"
-#include "runtime/library/foreign/Storages.h"
-#include "runtime/threads/AccessFaults.h"
+#include "runtime/threads/ThreadRecord.h"
 
-#include <alloca.h>
+#include <cstring>
 
 namespace jaot {
 namespace {
 
-constexpr unsigned kIntegerRegisters = 6, kFloatRegisters = 8;
-
-/// A call's arguments under the System V convention.
-struct MachineArguments {
-  uint64_t integers[kIntegerRegisters];
-  uint64_t floats[kFloatRegisters];
-  uint64_t* stack;
-  uint64_t stackCount;
-
-  /// Visits each argument's place here, with the index of the slot that holds its value.
-  template <class Visit> void forEach(const Method* method, const Visit& visit) {
-    unsigned integerCount = 0, floatCount = 0, slot = 0;
-    stackCount = 0;
-    for (BasicType type : method->argumentTypes) {
-      slot += slotCount(type);
-      bool isFloat = type == BasicType::Float || type == BasicType::Double;
-      if (isFloat && floatCount < kFloatRegisters)
-        visit(floats[floatCount++], slot - 1, type);
-      else if (!isFloat && integerCount < kIntegerRegisters)
-        visit(integers[integerCount++], slot - 1, type);
-      else
-        visit(stack[stackCount++], slot - 1, type);
-    }
-  }
-};
 static_assert(offsetof(MachineArguments, floats) == 48 && offsetof(MachineArguments, stack) == 112 &&
               sizeof(MachineArguments) == 128);
 static_assert(offsetof(ExitFrame, link) == 56 && static_cast<int>(FrameRecord::Kind::Exit) == 0);
-
-/// Gives the integer result, and leaves the floating-point one in `floats[0]`.
-[[gnu::naked]] uint64_t enterCompiled(MachineArguments* /*arguments*/, Method* /*method*/) {
-  asm(R"(
-    push %%rbp; .cfi_def_cfa_offset 16; .cfi_offset %%rbp, -16
-    mov %%rsp, %%rbp; .cfi_def_cfa_register %%rbp
-    push %%rdi; push %%rdi
-    mov %%rsi, %%r10; mov %%rdi, %%rax
-    mov 120(%%rax), %%rcx
-    test %%rcx, %%rcx; jz 3f
-    mov 112(%%rax), %%rdx
-    test $1, %%cl; jz 2f
-    push %%rcx
-2:  pushq -8(%%rdx,%%rcx,8)
-    dec %%rcx; jnz 2b
-3:  mov (%%rax), %%rdi; mov 8(%%rax), %%rsi; mov 16(%%rax), %%rdx
-    mov 24(%%rax), %%rcx; mov 32(%%rax), %%r8; mov 40(%%rax), %%r9
-    .irp n,0,1,2,3,4,5,6,7
-    movq 48+8*\n(%%rax), %%xmm\n
-    .endr
-    call *%c0(%%r10)
-    mov -8(%%rbp), %%rdi
-    movq %%xmm0, 48(%%rdi)
-    leave; .cfi_def_cfa %%rsp, 8
-    ret)" ::"i"(offsetof(Method, entry)));
-}
-
-ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
-  auto* slots = static_cast<Slot*>(alloca(sizeof(Slot) * (method->argumentSlots + 1)));
-  machine->forEach(method, [&](uint64_t value, unsigned slot, BasicType type) {
-    if (slotCount(type) == 2) slots[slot - 1] = {};
-    slots[slot] = foreign::fromRegister(value, type);
-  });
-  Result<Slot> result = invokeFromJava(method, slots);
-  return {result->bits, !result.ok()};
-}
 
 #define SAVE_REGISTERS                                                                                                 \
   "push %%rbp; .cfi_def_cfa_offset 16; .cfi_offset %%rbp, -16\n"                                                       \
@@ -82,7 +19,8 @@ ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
 
 #define PUSH_EXIT_FRAME SAVE_REGISTERS "pushq $0; pushq %%gs:%c[top]; mov %%rsp, %%gs:%c[top]; push %%rax\n"
 
-/// Zeroes the callee-saved registers, and `bytes` of the stack below. A C++ frame has holes, which the collector reads.
+/// Zeroes the callee-saved registers, and `bytes` of the stack below. The collector scans C++ frames whole, and would
+/// otherwise find stale references in the words that they never write.
 #define CLEAN_FOR_RUNTIME(bytes)                                                                                       \
   "xor %%ebx, %%ebx; xor %%r12d, %%r12d; xor %%r13d, %%r13d; xor %%r14d, %%r14d; xor %%r15d, %%r15d\n"                 \
   "xorps %%xmm15, %%xmm15\n"                                                                                           \
@@ -97,7 +35,7 @@ ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
   "leave; ret\n"                                                                                                       \
   "1: lea -56(%%rbp), %%rdi; call %P[unwind]\n" RESTORE_REGISTERS "mov (%%rbp), %%rbp; mov %%rdx, %%rsp; jmp *%%rax\n"
 
-/// Pushes the first part of MachineArguments.
+/// Pushes a MachineArguments, and fills in its registers.
 #define PUSH_ARGUMENTS                                                                                                 \
   "sub $128, %%rsp\n"                                                                                                  \
   "mov %%rdi, (%%rsp); mov %%rsi, 8(%%rsp); mov %%rdx, 16(%%rsp)\n"                                                    \
@@ -196,16 +134,29 @@ static_assert(std::is_trivially_copyable_v<Result<Slot>> && sizeof(Result<Slot>)
                                                                                "leave; .cfi_def_cfa %%rsp, 8; ret" ::);
 }
 
-Result<Slot> callCompiled(Method* method, const Slot* arguments) {
-  MachineArguments machine;
-  machine.stack = static_cast<uint64_t*>(alloca(sizeof(uint64_t) * method->argumentTypes.size()));
-  machine.forEach(method, [&](uint64_t& place, unsigned slot, BasicType /*type*/) { place = arguments[slot].bits; });
-  uint64_t integer = enterCompiled(&machine, method);
-  if (Thread::current().pendingException.bits) return Thrown{};
-  TRY(accessFaults::deliver());
-  BasicType type = method->returnType;
-  uint64_t bits = type == BasicType::Float || type == BasicType::Double ? machine.floats[0] : integer;
-  return foreign::fromRegister(bits, type);
+[[gnu::naked]] uint64_t enterCompiled(MachineArguments* /*arguments*/, Method* /*method*/) {
+  asm(R"(
+    push %%rbp; .cfi_def_cfa_offset 16; .cfi_offset %%rbp, -16
+    mov %%rsp, %%rbp; .cfi_def_cfa_register %%rbp
+    push %%rdi; push %%rdi
+    mov %%rsi, %%r10; mov %%rdi, %%rax
+    mov 120(%%rax), %%rcx
+    test %%rcx, %%rcx; jz 3f
+    mov 112(%%rax), %%rdx
+    test $1, %%cl; jz 2f
+    push %%rcx
+2:  pushq -8(%%rdx,%%rcx,8)
+    dec %%rcx; jnz 2b
+3:  mov (%%rax), %%rdi; mov 8(%%rax), %%rsi; mov 16(%%rax), %%rdx
+    mov 24(%%rax), %%rcx; mov 32(%%rax), %%r8; mov 40(%%rax), %%r9
+    .irp n,0,1,2,3,4,5,6,7
+    movq 48+8*\n(%%rax), %%xmm\n
+    .endr
+    call *%c0(%%r10)
+    mov -8(%%rbp), %%rdi
+    movq %%xmm0, 48(%%rdi)
+    leave; .cfi_def_cfa %%rsp, 8
+    ret)" ::"i"(offsetof(Method, entry)));
 }
 
 void writeLeafStub(uint8_t* at, const void* function) {

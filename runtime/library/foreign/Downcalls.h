@@ -1,7 +1,7 @@
 // Calls from Java to C. The library reduces each to primitives and says where each goes; its "stub" is that plan.
 #pragma once
 
-#include "runtime/arch/x86_64/ForeignFrame.h"
+#include "runtime/arch/ForeignFrame.h"
 #include "runtime/model/Object.h"
 
 namespace jaot::foreign {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "runtime/arch/x86_64/ForeignFrame.h"
+#include "runtime/arch/ForeignFrame.h"
+#include "runtime/execution/Transitions.h"
 #include "runtime/java/Known.h"
 
 namespace jaot::foreign {
@@ -15,14 +16,6 @@ inline std::vector<Storage> storagesIn(Array* array) {
   for (Ref storage : array->elements<Ref>())
     if (storage.bits) storages.push_back({Storage::Type{type.get(storage.get())}, index.get(storage.get())});
   return storages;
-}
-
-/// A Java value as a register holds it, and the reverse.
-inline uint64_t toRegister(Slot value, BasicType type) {
-  return type == BasicType::Int ? static_cast<uint64_t>(int64_t{value.as<int32_t>()}) : value.bits;
-}
-inline Slot fromRegister(uint64_t bits, BasicType type) {
-  return {slotCount(type) == 2 ? bits : static_cast<uint32_t>(bits)};
 }
 
 } // namespace jaot::foreign

@@ -1,5 +1,5 @@
 // Calls from C to a method handle, which the library has reduced to primitives.
-#include "runtime/arch/x86_64/FloatingMode.h"
+#include "runtime/arch/FloatingMode.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/MemberName.h"

@@ -2,7 +2,7 @@
 // function that C code calls: it enters the VM, converts the arguments and the result, and leaves again.
 #pragma once
 
-#include "runtime/arch/x86_64/FloatingMode.h"
+#include "runtime/arch/FloatingMode.h"
 #include "runtime/base/Options.h"
 #include "runtime/library/jni/Checks.h"
 #include "runtime/library/jni/References.h"

@@ -1,6 +1,6 @@
 #include "runtime/library/jni/NativeCall.h"
 
-#include "runtime/arch/x86_64/SystemVCall.h"
+#include "runtime/arch/DynamicCall.h"
 #include "runtime/base/Options.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/base/Utf8.h"
@@ -87,7 +87,7 @@ Result<void*> findFunction(Method* method) {
   return function;
 }
 
-Slot resultOf(BasicType type, SystemVCall::Returned returned) {
+Slot resultOf(BasicType type, DynamicCall::Returned returned) {
   switch (type) {
   case BasicType::Boolean: return Slot::of(static_cast<jboolean>(returned.integer) != 0);
   case BasicType::Byte: return Slot::of(static_cast<jbyte>(returned.integer));
@@ -114,8 +114,8 @@ void jni::bindNative(Method* method, void* function) { std::atomic_ref(bindingOf
 
   NativeFrame frame;
   // It lies on the stack, and so keeps the objects among the arguments in place.
-  size_t stackBytes = sizeof(uint64_t) * SystemVCall::stackWordsFor(method->argumentTypes.size() + 2);
-  SystemVCall call(static_cast<uint64_t*>(std::memset(alloca(stackBytes), 0, stackBytes)));
+  size_t stackBytes = sizeof(uint64_t) * DynamicCall::stackWordsFor(method->argumentTypes.size() + 2);
+  DynamicCall call(static_cast<uint64_t*>(std::memset(alloca(stackBytes), 0, stackBytes)));
   auto addReference = [&](Object* object) { call.addInteger(reinterpret_cast<uintptr_t>(argumentReference(object))); };
   call.addInteger(reinterpret_cast<uintptr_t>(frame.env()));
   if (method->isStatic()) addReference(method->holder->mirror());
@@ -129,7 +129,7 @@ void jni::bindNative(Method* method, void* function) { std::atomic_ref(bindingOf
     else
       call.addInteger(type == BasicType::Long ? value.as<int64_t>() : value.as<int32_t>());
   }
-  SystemVCall::Returned returned{};
+  DynamicCall::Returned returned{};
   TRY(frame.run([&] { returned = call.call(function); }));
   return resultOf(method->returnType, returned);
 }

@@ -46,7 +46,7 @@ constexpr Property kCanonicalPlatform[] = {
     {"line_separator", "\n"},
     {"path_separator", ":"},
     {"java_io_tmpdir", "/tmp"},
-    {"os_arch", "amd64"},
+    {"os_arch", processor::kJavaName},
     {"os_name", "Linux"},
     {"os_version", "0"},
     {"sun_arch_data_model", "64"},
@@ -58,12 +58,12 @@ constexpr Property kCanonicalPlatform[] = {
 };
 
 /// The folders are built into each JDK's HotSpot, and only Debian's packaging changes them.
-std::string_view systemLibraryFolders() {
+std::string systemLibraryFolders() {
   constexpr std::string_view kDebianVendors[] = {"Debian", "Ubuntu", "Raspbian", "Private Build"};
   if (!std::ranges::count(kDebianVendors, toModifiedUtf8(vendorField.getStatic())))
     return "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
-  return "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:"
-         "/usr/lib/jni:/lib:/usr/lib";
+  std::string own = concat("/lib/", processor::kMultiarchName);
+  return concat("/usr/java/packages/lib:/usr", own, "/jni:", own, ":/usr", own, ":/usr/lib/jni:/lib:/usr/lib");
 }
 
 Result<std::string> libraryPath() {

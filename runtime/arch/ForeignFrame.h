@@ -1,31 +1,42 @@
 // A call between Java and C, for which the class library has chosen every register and stack slot.
 #pragma once
 
+// It also defines StorageType, which has at least Integer, Vector, Stack and Placeholder, numbered as in the library.
+#include <ForeignFrameImpl.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 namespace jaot {
+namespace processor {
 
-/// As in the library's VMStorage.
+/// One more than the highest number of a register that holds an argument or a result.
+extern const unsigned kForeignIntegerRegisters, kForeignVectorRegisters;
+/// The integer register that tells a variadic function how many vector registers hold arguments, or -1.
+extern const int32_t kVectorCountRegister;
+
+} // namespace processor
+
+/// The place of an argument or a result, as in the library's VMStorage.
 struct Storage {
-  enum class Type : int8_t { Integer, Vector, X87, Stack, Placeholder };
+  using Type = processor::StorageType;
   Type type;
   /// A register's number, or an offset into the stack.
   int32_t index;
 
   bool isTarget() const { return type == Type::Placeholder && index == 0; }
-  /// rax, in which a variadic function is told how many vector registers hold arguments.
-  bool isVectorCount() const { return type == Type::Integer && index == 0; }
+  bool isVectorCount() const { return type == Type::Integer && index == processor::kVectorCountRegister; }
   /// The bytes that a result in it takes in a return buffer.
   size_t bufferedBytes() const { return type == Type::Integer ? 8 : 16; }
 };
 
-/// Whether a C call with the arguments in this order would put each in its register, those two kinds apart.
+/// Whether a C call with the arguments in this order would put each in its register. The target and the
+/// vector count are ignored.
 bool areInConventionalOrder(std::span<const Storage> arguments);
 
 struct ForeignFrame {
-  uint64_t integers[10], vectors[8];
+  uint64_t integers[processor::kForeignIntegerRegisters], vectors[processor::kForeignVectorRegisters];
   /// The library names these by placeholders.
   uint64_t target, returnBuffer, capturedState;
   char* stack;

@@ -1,7 +1,7 @@
-#include "codegen/x86_64/CodeGenerator.h"
+#include "codegen/emit/CodeGenerator.h"
 
-#include "codegen/lower/Lowering.h"
-#include "codegen/x86_64/FrameLiveness.h"
+#include "codegen/emit/FrameLiveness.h"
+#include "codegen/ir/IrContract.h"
 
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/BinaryFormat/ELF.h>
@@ -21,29 +21,27 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/TargetParser/Host.h>
-#include <llvm/TargetParser/X86TargetParser.h>
 
 namespace jaot::codegen {
 namespace {
 
-/// The stack check looks at the frame's start, so the frame must fit in the stack's reserve.
+/// The stack check tests only the frame's start, so the frame must fit in the reserve below the stack's limit. A
+/// quarter of ThreadRecord::kReserveBytes, by estimate, leaves the rest to the runtime's functions that the frame
+/// calls.
 constexpr uint64_t kLargestFrame = 48 * kKiB;
 
 const llvm::Target& initializeLlvm() {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  LLVMInitializeX86AsmParser();
-  // Pushing arguments would move the stack pointer between calls, where landing pads expect it to stay.
-  const char* arguments[] = {"jaot", "-no-x86-call-frame-opt"};
-  llvm::cl::ParseCommandLineOptions(std::size(arguments), arguments, "", nullptr, nullptr, "JAOT_LLVM_OPTIONS");
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  llvm::InitializeNativeTargetAsmParser();
+  llvm::SmallVector<const char*> arguments{"jaot"};
+  llvm::append_range(arguments, target::llvmOptions());
+  llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "", nullptr, nullptr, "JAOT_LLVM_OPTIONS");
   std::string error;
   return *llvm::TargetRegistry::lookupTarget(llvm::Triple(kTriple), error);
 }
 
-const llvm::Target& target() {
+const llvm::Target& llvmTarget() {
   static const llvm::Target& instance = initializeLlvm();
   return instance;
 }
@@ -52,20 +50,7 @@ const llvm::Target& target() {
 class SiteRecorder : public llvm::MachineFunctionPass {
 public:
   SiteRecorder(llvm::MCStreamer& streamer, const llvm::MCRegisterInfo& registers, std::string& error)
-      : MachineFunctionPass(id), streamer_(streamer), error_(error) {
-    auto find = [&](llvm::StringRef name) {
-      unsigned number = 1;
-      while (name != registers.getName(number)) ++number;
-      return llvm::MCRegister(number);
-    };
-    threadSegment_ = find("GS");
-    instructionPointer_ = find("RIP");
-    registers_ = {
-        find("RBP"),
-        find("RSP"),
-        {find("R15"), find("R14"), find("R13"), find("R12"), find("RBX")},
-        {find("RAX"), find("RCX"), find("RDX"), find("RSI"), find("RDI"), find("R8"), find("R9"), find("R10")}};
-  }
+      : MachineFunctionPass(id), streamer_(streamer), error_(error), registers_(target::frameRegisters(registers)) {}
 
   llvm::StringRef getPassName() const override { return "Record return sites"; }
 
@@ -79,8 +64,7 @@ public:
       writeTable(function, *liveness);
     else
       error_ = liveness.error().message;
-    if (const llvm::GlobalValue* thread = source.getParent()->getNamedValue(kThreadSymbol))
-      addressThread(function, thread);
+    if (Checked<> finished = target::finishMachineCode(function); !finished.ok()) error_ = finished.error().message;
 
     // The table stands in for LLVM's own unwinding information, which need not be printed.
     source.setPersonalityFn(nullptr);
@@ -146,31 +130,10 @@ private:
     return function && function->hasFnAttribute(kLeafAttribute);
   }
 
-  /// A memory operand is a base, a scale, an index, a displacement and a segment.
-  void addressThread(llvm::MachineFunction& function, const llvm::GlobalValue* thread) {
-    for (llvm::MachineBasicBlock& block : function) {
-      for (llvm::MachineInstr& instruction : block) {
-        for (unsigned i = 0; i < instruction.getNumOperands(); ++i) {
-          llvm::MachineOperand& displacement = instruction.getOperand(i);
-          if (!displacement.isGlobal() || displacement.getGlobal() != thread) continue;
-          if (i < 3 || i + 1 >= instruction.getNumExplicitOperands() || !instruction.mayLoadOrStore()) {
-            error_ = "the thread's address is taken";
-            continue;
-          }
-          llvm::MachineOperand& base = instruction.getOperand(i - 3);
-          if (base.getReg() == instructionPointer_) base.setReg({});
-          displacement.ChangeToImmediate(displacement.getOffset());
-          instruction.getOperand(i + 1).setReg(threadSegment_);
-        }
-      }
-    }
-  }
-
   static inline char id = 0;
   llvm::MCStreamer& streamer_;
   std::string& error_;
-  llvm::MCRegister threadSegment_, instructionPointer_;
-  FrameRegisters registers_;
+  target::FrameRegisters registers_;
 };
 
 class InstructionMarker final : public llvm::AsmPrinterHandler {
@@ -199,21 +162,6 @@ private:
 
 } // namespace
 
-Checked<Processor> Processor::named(const std::string& name) {
-  std::vector<std::string> features;
-  if (name == "native") {
-    for (const auto& [feature, isPresent] : llvm::sys::getHostCPUFeatures())
-      features.push_back((isPresent ? "+" : "-") + feature.str());
-    llvm::sort(features);
-    return Processor{llvm::sys::getHostCPUName().str(), llvm::join(features, ",")};
-  }
-  if (llvm::X86::parseArchX86(name, /*Only64Bit=*/true) == llvm::X86::CK_None)
-    return Error{concat("'", name, "' is not an x86-64 processor that LLVM knows")};
-  llvm::SmallVector<llvm::StringRef> implied;
-  llvm::X86::getFeaturesForCPU(name, implied, /*NeedPlus=*/true);
-  return Processor{name, llvm::join(implied, ",")};
-}
-
 struct CodeGenerator::Passes {
   std::unique_ptr<llvm::TargetMachine> machine;
   llvm::SmallString<0> buffer;
@@ -229,7 +177,7 @@ CodeGenerator::CodeGenerator(const Processor& processor, Tier tier, Output outpu
   options.MCOptions.AsmVerbose = output == Output::Assembly;
   // Java rounds after each operation.
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  passes_->machine.reset(target().createTargetMachine(
+  passes_->machine.reset(llvmTarget().createTargetMachine(
       llvm::Triple(kTriple), processor.name, processor.features, options, llvm::Reloc::Static, llvm::CodeModel::Small,
       tier == Tier::Quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default));
   llvm::TargetMachine& machine = *passes_->machine;
@@ -253,7 +201,7 @@ CodeGenerator::CodeGenerator(const Processor& processor, Tier tier, Output outpu
   std::unique_ptr<llvm::MCStreamer> streamer =
       llvm::cantFail(machine.createMCStreamer(passes_->stream, nullptr, fileType, moduleInfo->getMMI().getContext()));
   manager.add(new SiteRecorder(*streamer, *machine.getMCRegisterInfo(), passes_->error));
-  llvm::AsmPrinter* printer = target().createAsmPrinter(machine, std::move(streamer));
+  llvm::AsmPrinter* printer = llvmTarget().createAsmPrinter(machine, std::move(streamer));
   if (output == Output::Assembly)
     printer->addAsmPrinterHandler(std::make_unique<InstructionMarker>(*printer->OutStreamer, passes_->notes));
   manager.add(printer);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/ir/Llvm.h"
+#include "codegen/target/Target.h"
 #include "runtime/code/CompiledCode.h"
 
 namespace llvm {
@@ -9,15 +10,6 @@ class TargetMachine;
 } // namespace llvm
 
 namespace jaot::codegen {
-
-struct Processor {
-  std::string name;
-  /// As "+avx2,-avx512f".
-  std::string features;
-
-  /// By LLVM's name for it, or "native" for this machine's.
-  static Checked<Processor> named(const std::string& name);
-};
 
 struct SiteTableHeader {
   uint32_t savedRegisters, liveMapBytes;

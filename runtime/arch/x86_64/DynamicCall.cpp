@@ -1,13 +1,15 @@
-#include "runtime/arch/x86_64/SystemVCall.h"
+#include "runtime/arch/DynamicCall.h"
 
 #include <bit>
 #include <cstring>
 
 namespace jaot {
 
+/// The System V ABI copies a large structure to where stack arguments go, and a callee ignores surplus arguments. So
+/// one prototype that fills every register and passes such a structure fits every function.
 template <unsigned Words>
-[[clang::no_sanitize("function"), gnu::noinline]] SystemVCall::Returned
-SystemVCall::callWithStack(void* function) const {
+[[clang::no_sanitize("function"), gnu::noinline]] DynamicCall::Returned
+DynamicCall::callWithStack(void* function) const {
   struct Stack {
     uint64_t words[Words];
   } stack;
@@ -20,7 +22,7 @@ SystemVCall::callWithStack(void* function) const {
                                               vector(5), vector(6), vector(7), stack);
 }
 
-SystemVCall::Returned SystemVCall::call(void* function) const {
+DynamicCall::Returned DynamicCall::call(void* function) const {
   return stackCount_ <= kUsualWords ? callWithStack<kUsualWords>(function) : callWithStack<kStackWords>(function);
 }
 

@@ -1,4 +1,4 @@
-#include "codegen/x86_64/FrameLiveness.h"
+#include "codegen/emit/FrameLiveness.h"
 
 #include "codegen/ir/IrContract.h"
 
@@ -15,28 +15,17 @@ namespace jaot::codegen {
 namespace {
 
 constexpr int kCellBytes = sizeof(LiveMaps::Cell), kWordBytes = 8, kWidestAccess = 64;
-/// A set has the layout of a map.
-constexpr unsigned kFirstPollSavedBit = 8, kFirstCellBit = 8 * LiveMaps::kRegisterBytes;
+/// A set of live places has the layout of a map in LiveMaps.
+constexpr unsigned kFirstPollSavedBit = 8 * sizeof(RegisterMask), kFirstCellBit = 8 * LiveMaps::kRegisterBytes;
 
 /// What one instruction does to the set.
 struct Effect {
   const llvm::MachineInstr* call = nullptr;
-  uint16_t readRegisters = 0, writtenRegisters = 0;
+  uint32_t readRegisters = 0, writtenRegisters = 0;
   bool readsCells = false;
-  /// Bits of the set; read, or else overwritten.
+  /// The bits of the cells that it reads or, unless `readsCells`, overwrites.
   unsigned firstBit = 0, endBit = 0;
 };
-
-/// A memory operand is a base, a scale, an index, a displacement and a segment.
-const llvm::MachineOperand* addressFrom(const llvm::MachineInstr& instruction, llvm::MCRegister base) {
-  if (!instruction.mayLoadOrStore() || instruction.isInlineAsm()) return nullptr;
-  for (unsigned i = 0; i + 4 < instruction.getNumExplicitOperands(); ++i) {
-    const llvm::MachineOperand* parts = &instruction.getOperand(i);
-    if (parts[0].isReg() && parts[0].getReg() == base && parts[1].isImm() && parts[2].isReg() && parts[3].isImm())
-      return parts;
-  }
-  return nullptr;
-}
 
 /// The fewest and the most bytes that the instruction may access.
 std::pair<int, int> accessedBytes(const llvm::MachineInstr& instruction) {
@@ -51,7 +40,7 @@ std::pair<int, int> accessedBytes(const llvm::MachineInstr& instruction) {
 
 class Analysis {
 public:
-  Analysis(const llvm::MachineFunction& function, const FrameRegisters& registers)
+  Analysis(const llvm::MachineFunction& function, const target::FrameRegisters& registers)
       : function_(function), registers_(registers), effects_(function.getNumBlockIDs()) {
     const llvm::MachineFrameInfo& frame = function.getFrameInfo();
     lowest_ = -static_cast<int>(llvm::alignTo(frame.getStackSize(), kWordBytes));
@@ -83,7 +72,7 @@ public:
 private:
   using CallSets = std::vector<std::pair<const llvm::MachineInstr*, llvm::BitVector>>;
 
-  /// Offsets are from the frame pointer. Both round outward.
+  /// Offsets are from the frame pointer. The first function rounds down to a cell, and the second up.
   unsigned bitAt(int offset) const {
     return kFirstCellBit + (std::clamp(offset, lowest_, highest_) - lowest_) / kCellBytes;
   }
@@ -119,12 +108,12 @@ private:
       else if (operand.readsReg())
         effect.readRegisters |= maskOf(operand.getReg());
     }
-    if (instruction.mayLoad() && addressFrom(instruction, registers_.stackPointer))
+    if (instruction.mayLoad() && target::addressFrom(instruction, registers_.stackPointer))
       return Error{"its frame is read through the stack pointer"};
-    const llvm::MachineOperand* address = addressFrom(instruction, registers_.framePointer);
-    // An index goes only into an object that is always live.
-    if (!address || address[2].getReg()) return effect;
-    auto offset = static_cast<int>(address[3].getImm());
+    std::optional<target::Address> address = target::addressFrom(instruction, registers_.framePointer);
+    // Only the objects that are always live are accessed with an index.
+    if (!address || address->isIndexed) return effect;
+    int offset = address->offset;
     auto [fewest, most] = accessedBytes(instruction);
     effect.readsCells = instruction.mayLoad();
     if (!effect.readsCells)
@@ -135,7 +124,7 @@ private:
   }
 
   /// Less than 32 bits of a register cannot be a reference, and writing them leaves the rest.
-  uint16_t maskOf(llvm::Register name) const {
+  uint32_t maskOf(llvm::Register name) const {
     auto [entry, isNew] = masks_.try_emplace(name.id());
     if (!isNew || !name) return entry->second;
     const llvm::TargetRegisterInfo& info = *function_.getSubtarget().getRegisterInfo();
@@ -198,18 +187,19 @@ private:
   }
 
   const llvm::MachineFunction& function_;
-  const FrameRegisters& registers_;
+  const target::FrameRegisters& registers_;
   int lowest_ = 0, highest_ = 0;
   llvm::BitVector alwaysLive_;
   /// By the block's number. Effects are in reverse order.
   std::vector<std::vector<Effect>> effects_;
   std::vector<llvm::BitVector> liveIn_;
-  mutable llvm::SmallDenseMap<unsigned, uint16_t, 64> masks_;
+  mutable llvm::SmallDenseMap<unsigned, uint32_t, 64> masks_;
 };
 
 } // namespace
 
-Checked<FrameLiveness> FrameLiveness::of(const llvm::MachineFunction& function, const FrameRegisters& registers) {
+Checked<FrameLiveness> FrameLiveness::of(const llvm::MachineFunction& function,
+                                         const target::FrameRegisters& registers) {
   return Analysis(function, registers).run();
 }
 

@@ -1,0 +1,76 @@
+#include "codegen/target/Machine.h"
+
+#include "codegen/target/x86_64/ThreadSymbol.h"
+
+#include <llvm/CodeGen/MachineFunction.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace jaot::codegen::target {
+namespace {
+
+/// The operands that make up an address.
+enum AddressPart : unsigned { kBase, kScale, kIndex, kDisplacement, kSegment, kAddressParts };
+
+/// LLVM installs no header with the numbers.
+llvm::MCRegister registerNamed(const llvm::MCRegisterInfo& registers, llvm::StringRef name) {
+  unsigned number = 1;
+  while (name != registers.getName(number)) ++number;
+  return number;
+}
+
+} // namespace
+
+std::span<const char* const> llvmOptions() {
+  // Pushing arguments would move the stack pointer between calls, where landing pads expect it to stay.
+  static constexpr const char* kOptions[] = {"-no-x86-call-frame-opt"};
+  return kOptions;
+}
+
+FrameRegisters frameRegisters(const llvm::MCRegisterInfo& registers) {
+  auto find = [&](llvm::StringRef name) { return registerNamed(registers, name); };
+  return {find("RBP"),
+          find("RSP"),
+          {find("R15"), find("R14"), find("R13"), find("R12"), find("RBX")},
+          {find("RAX"), find("RCX"), find("RDX"), find("RSI"), find("RDI"), find("R8"), find("R9"), find("R10")}};
+}
+
+std::optional<Address> addressFrom(const llvm::MachineInstr& instruction, llvm::MCRegister base) {
+  if (!instruction.mayLoadOrStore() || instruction.isInlineAsm()) return std::nullopt;
+  for (unsigned i = 0; i + kAddressParts <= instruction.getNumExplicitOperands(); ++i) {
+    const llvm::MachineOperand* parts = &instruction.getOperand(i);
+    if (parts[kBase].isReg() && parts[kBase].getReg() == base && parts[kScale].isImm() && parts[kIndex].isReg() &&
+        parts[kDisplacement].isImm())
+      return Address{static_cast<int>(parts[kDisplacement].getImm()), parts[kIndex].getReg().isValid()};
+  }
+  return std::nullopt;
+}
+
+Checked<> finishMachineCode(llvm::MachineFunction& function) {
+  const llvm::GlobalValue* thread = function.getFunction().getParent()->getNamedValue(kThreadSymbol);
+  if (!thread) return {};
+  const llvm::MCRegisterInfo& registers = *function.getTarget().getMCRegisterInfo();
+  static const llvm::MCRegister segment = registerNamed(registers, "GS"),
+                                instructionPointer = registerNamed(registers, "RIP");
+  for (llvm::MachineBasicBlock& block : function) {
+    for (llvm::MachineInstr& instruction : block) {
+      for (unsigned i = 0; i < instruction.getNumOperands(); ++i) {
+        llvm::MachineOperand& operand = instruction.getOperand(i);
+        if (!operand.isGlobal() || operand.getGlobal() != thread) continue;
+        if (i < kDisplacement || i + 1 >= instruction.getNumExplicitOperands() || !instruction.mayLoadOrStore())
+          return Error{"the thread's address is taken"};
+        llvm::MachineOperand* parts = &operand - kDisplacement;
+        if (parts[kBase].getReg() == instructionPointer) parts[kBase].setReg({});
+        operand.ChangeToImmediate(operand.getOffset());
+        parts[kSegment].setReg(segment);
+      }
+    }
+  }
+  return {};
+}
+
+bool startsComment(std::string_view word) { return word.starts_with('#'); }
+bool namesDialect(std::string_view word) { return word == ".att_syntax"; }
+
+} // namespace jaot::codegen::target
