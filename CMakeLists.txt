@@ -9,6 +9,9 @@ find_package(ZLIB REQUIRED)
 find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
 
 add_subdirectory(frontend)
+# The frontend has no checks, so ccache shares its objects between the builds with and without them.
+option(JAOT_CHECKS "Compile the VM's assertions in" OFF)
+add_compile_definitions(JAOT_CHECKS=$<BOOL:${JAOT_CHECKS}>)
 add_subdirectory(runtime)
 add_subdirectory(codegen)
 add_subdirectory(driver)

@@ -8,10 +8,9 @@ add_library(jaot-compiler MODULE ${sources})
 set_target_properties(jaot-compiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib
                                                VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(jaot-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_precompile_headers(jaot-compiler PRIVATE ir/Llvm.h)
+precompile_headers(jaot-compiler <codegen/ir/Llvm.h>)
 # Nearly all of a compile's time is spent inside LLVM, so optimising this code harder would only slow our own build.
-target_compile_options(jaot-compiler PRIVATE $<$<CONFIG:Release>:-O1 -g0> -fno-semantic-interposition
-                                             "SHELL:-Xclang -fno-pch-timestamp")
+target_compile_options(jaot-compiler PRIVATE $<$<CONFIG:Release>:-O1 -g0> -fno-semantic-interposition)
 # Executables carry this library, and find only the C library and their own zlib where they run.
 target_link_libraries(jaot-compiler PRIVATE ${ZSTD_ARCHIVE} ${llvm_libraries} -static-libstdc++ -static-libgcc)
 target_link_options(jaot-compiler PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions

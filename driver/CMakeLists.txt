@@ -1,8 +1,13 @@
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp)
-add_library(jaot-driver-common OBJECT ${sources})
+add_shared_objects(jaot-driver-common ${sources})
 find_package(nlohmann_json 3.11 REQUIRED)
 target_link_libraries(jaot-driver-common PUBLIC nlohmann_json::nlohmann_json)
 target_include_directories(jaot-driver-common SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
+
+# Finding the JDK and jaot's other parts, which an executable has no need to do.
+set(installation setup/Cache.cpp setup/Installation.cpp setup/Jdk.cpp)
+list(TRANSFORM installation PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+add_shared_objects(jaot-installation ${installation})
 
 add_library(jaot-unpacking OBJECT packing/ClassStreams.cpp packing/Pack.cpp)
 target_link_libraries(jaot-unpacking PUBLIC ${ZSTD_ARCHIVE})
@@ -23,9 +28,10 @@ endfunction()
 
 add_vm_program(jaot commands)
 file(GLOB sources CONFIGURE_DEPENDS build/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp)
+list(REMOVE_ITEM sources ${installation})
 target_sources(jaot PRIVATE ${sources})
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-target_link_libraries(jaot PRIVATE jaot-jar OpenSSL::Crypto ZLIB::ZLIB)
+target_link_libraries(jaot PRIVATE jaot-installation jaot-jar OpenSSL::Crypto ZLIB::ZLIB)
 # dtl 1.20 has an ill-formed member that nothing instantiates.
 set_source_files_properties(inspect/CompiledText.cpp PROPERTIES COMPILE_OPTIONS
                             "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
@@ -43,15 +49,9 @@ set(placeholders ${CMAKE_CURRENT_SOURCE_DIR}/launcher/Placeholders.ld)
 target_link_options(jaot-launcher PRIVATE LINKER:--script=${placeholders},--strip-debug,--gc-sections)
 set_property(TARGET jaot-launcher APPEND PROPERTY LINK_DEPENDS ${placeholders})
 
-# The VM for other programs to host. A shared library needs position-independent code, so all of it is compiled again,
-# and only on request.
-add_library(jvm SHARED EXCLUDE_FROM_ALL library/CreateJavaVm.cpp setup/Cache.cpp setup/Installation.cpp
-            setup/Jdk.cpp $<TARGET_PROPERTY:jaot-driver-common,SOURCES>
-            $<TARGET_PROPERTY:jaot-runtime,SOURCES> $<TARGET_PROPERTY:jaot-frontend,SOURCES>)
-target_include_directories(jvm SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
-target_link_libraries(jvm PRIVATE nlohmann_json::nlohmann_json)
-# Daemon threads still run while the host exits, so nothing is destroyed then.
-target_compile_options(jvm PRIVATE -fno-semantic-interposition -ftls-model=initial-exec -fc++-static-destructors=thread-local)
+# The VM for other programs to host.
+add_library(jvm SHARED library/CreateJavaVm.cpp)
+target_link_libraries(jvm PRIVATE jaot-installation jaot-driver-common jaot-runtime jaot-frontend)
 target_link_options(jvm PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic,--exclude-libs=ALL,-z,defs
                     LINKER:--version-script=${CMAKE_SOURCE_DIR}/runtime/library/jni/Exports.map)
 set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/server)

@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/jar/[^/]+$")
-add_library(jaot-frontend OBJECT ${sources})
+add_shared_objects(jaot-frontend ${sources})
 precompile_standard_headers(jaot-frontend)
 
 # A target of its own, because executables must not need zlib.

@@ -1,5 +1,5 @@
 # An object library, because natives register themselves and nothing else names their files.
 glob_for_processor(sources *.cpp *.S)
-add_library(jaot-runtime OBJECT ${sources})
+add_shared_objects(jaot-runtime ${sources})
 target_include_directories(jaot-runtime SYSTEM PUBLIC ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
 precompile_standard_headers(jaot-runtime)

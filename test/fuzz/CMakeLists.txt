@@ -18,13 +18,12 @@ target_sources(fuzz-Options PRIVATE ${driver}/setup/ArgumentFile.cpp ${driver}/c
 # This one holds a VM, whose spaces lie where AddressSanitizer wants its own, so it has UndefinedBehaviorSanitizer.
 file(GLOB instrumented CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/codegen/translate/*.cpp)
 add_executable(fuzz-Translator EXCLUDE_FROM_ALL TranslatorFuzzer.cpp ${instrumented}
-               ${driver}/setup/Cache.cpp ${driver}/setup/Jdk.cpp
                $<TARGET_PROPERTY:jaot-frontend,SOURCES> $<FILTER:$<TARGET_OBJECTS:jaot-compiler>,EXCLUDE,/translate/>)
 set(sanitizers -fsanitize=fuzzer,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
 target_include_directories(fuzz-Translator SYSTEM PRIVATE $<TARGET_PROPERTY:jaot-compiler,INCLUDE_DIRECTORIES>)
 target_compile_definitions(fuzz-Translator PRIVATE JAOT_JDK="${JAOT_JDK}" _GLIBCXX_ASSERTIONS)
 target_compile_options(fuzz-Translator PRIVATE -O1 ${sanitizers})
-target_precompile_headers(fuzz-Translator PRIVATE ${CMAKE_SOURCE_DIR}/codegen/ir/Llvm.h)
-target_link_libraries(fuzz-Translator PRIVATE jaot-driver-common jaot-runtime
+precompile_headers(fuzz-Translator <codegen/ir/Llvm.h>)
+target_link_libraries(fuzz-Translator PRIVATE jaot-installation jaot-driver-common jaot-runtime
                       $<TARGET_PROPERTY:jaot-compiler,LINK_LIBRARIES>)
 target_link_options(fuzz-Translator PRIVATE ${sanitizers} -no-pie LINKER:-soname=libjvm.so,--export-dynamic)
