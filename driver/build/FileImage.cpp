@@ -2,6 +2,7 @@
 
 #include "driver/common/Files.h"
 #include "driver/common/Text.h"
+#include "frontend/support/Hash.h"
 
 #include <algorithm>
 #include <unistd.h>
@@ -30,8 +31,8 @@ void FileImage::replaceFirst(std::string bytes) { pieces_[0].second = bytesOf(co
 
 uint64_t FileImage::hash() const {
   std::string hashes;
-  for (auto [offset, bytes] : pieces_) hashes += concat(offset, ':', std::hash<std::string_view>{}(textOf(bytes)), ' ');
-  return std::hash<std::string>{}(hashes);
+  for (auto [offset, bytes] : pieces_) hashes += concat(offset, ':', contentHash(bytes), ' ');
+  return contentHash(hashes);
 }
 
 bool FileImage::writeTo(int descriptor) const {

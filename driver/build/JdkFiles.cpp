@@ -25,7 +25,7 @@ constexpr std::string_view kUnusedFiles[] = {
     "libjli.so",       "libjsig.so",   "libjsvml.so",      "libjdwp.so",        "libsaproc.so", "libsimdsort.so",
     "libdt_socket.so", "libverify.so", "libinstrument.so", "libsplashscreen.so"};
 
-/// How the names of a module's own files start. java.base has all others.
+/// For each module, the prefixes of the names of its files. All other files belong to java.base.
 constexpr std::pair<std::string_view, std::string_view> kFilesOfModules[] = {
     {"java.desktop", "libawt libjawt libatk libfontmanager libfreetype libjavajpeg liblcms libmlib libjsound psfont"},
     {"jdk.compiler", "ct.sym"},
@@ -40,10 +40,10 @@ constexpr std::pair<std::string_view, std::string_view> kFilesOfModules[] = {
     {"jdk.security.auth", "libjaas"},
 };
 
-/// A JDK has about twelve.
+/// A JDK has about twelve packs, so this serves five JDKs.
 constexpr size_t kPacksKept = 60;
 
-/// The libraries that most programs load as they start stay as they are.
+/// The limit for libraries leaves unpacked those that most programs load as they start. The other is an estimate.
 bool isWorthPacking(std::string_view path, size_t size) {
   return size >= (path.find(".so") == path.npos ? 48 : 300) * kKiB;
 }
@@ -72,16 +72,16 @@ Checked<std::string> findZlib() {
 
 Checked<Bytes> obtainPack(const Jdk& jdk, const std::string& version, Bytes contents) {
   std::string key = concat(JAOT_PACKING_HASH, ZSTD_versionNumber(), version);
-  int descriptor = TRY(ImageCache("packs", kPacksKept).obtain(key, [&]() -> Checked<int> {
+  ImageFile pack = TRY(ImageCache("packs", kPacksKept).obtain(key, [&]() -> Checked<int> {
     announcePreparation(jdk);
     int file = TRY(makeFileInMemory());
     auto report = [](size_t done, size_t total) { progress::step("preparing the JDK: compressing", done, total); };
     if (!writeAll(file, bytesOf(packFile(contents, report)))) return systemFailure("cannot write", "a file in memory");
     return file;
   }));
-  Checked<Bytes> pack = mapFile(descriptor, "a packed file");
-  close(descriptor);
-  return pack;
+  Checked<Bytes> mapped = mapFile(pack.descriptor, "a packed file");
+  close(pack.descriptor);
+  return TRY(std::move(mapped)).subspan(pack.offset);
 }
 
 } // namespace

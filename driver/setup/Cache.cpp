@@ -1,15 +1,16 @@
-// An image's time of modification is set to its size in seconds. Writing to it or cutting it short breaks that
-// equality, so damage is noticed without reading the file. Its time of access says when it was last used.
-
+// An image's file has a Header, its key, and then the image. Its time of access says when it was last used.
 #include "driver/setup/Cache.h"
 
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
+#include "driver/common/Text.h"
+#include "frontend/support/Hash.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <fcntl.h>
 #include <filesystem>
 #include <sys/file.h>
@@ -20,7 +21,47 @@
 namespace jaot {
 namespace {
 
+/// An estimate, which is several times the size of a base image.
 constexpr size_t kRoomForImage = 256 * kMiB;
+
+struct Header {
+  /// Of the image.
+  uint64_t size, checksum;
+  /// The file's time of modification. While it still has this one, it need not be read to compare the checksum.
+  int64_t modifiedSeconds;
+};
+/// It keeps the image aligned with the pieces in which `writeAll` has the system cache it.
+constexpr size_t kImageOffset = 64 * kKiB;
+
+bool setModified(int descriptor, const Header& header) {
+  const timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = header.modifiedSeconds}};
+  return futimens(descriptor, times) == 0;
+}
+
+bool writeImage(int descriptor, std::string_view key, Bytes image) {
+  // In the past, so that any later write changes it, and in whole seconds, so that archives keep it.
+  Header header{image.size(), contentHash(image), time(nullptr) - 1};
+  return writeAll(descriptor, {reinterpret_cast<const uint8_t*>(&header), sizeof header}) &&
+         writeAll(descriptor, bytesOf(key)) && lseek(descriptor, kImageOffset, SEEK_SET) >= 0 &&
+         writeAll(descriptor, image) && setModified(descriptor, header);
+}
+
+bool holdsIntactImage(int descriptor, const struct stat& status, std::string_view key) {
+  std::string start(sizeof(Header) + key.size(), 0);
+  if (pread(descriptor, start.data(), start.size(), 0) != std::ssize(start) || !start.ends_with(key)) return false;
+  Header header{};
+  std::memcpy(&header, start.data(), sizeof header);
+  if (std::cmp_less(status.st_size, kImageOffset) || status.st_size - kImageOffset != header.size) return false;
+  if (status.st_mtim.tv_sec == header.modifiedSeconds && status.st_mtim.tv_nsec == 0) return true;
+
+  // The file has been written to, or only copied.
+  Checked<Bytes> file = mapFile(descriptor, "the image");
+  if (!file.ok()) return false;
+  bool isIntact = file->size() >= kImageOffset && contentHash(file->subspan(kImageOffset)) == header.checksum;
+  unmapFile(*file);
+  if (isIntact) setModified(descriptor, header);
+  return isIntact;
+}
 
 bool isOursAlone(const struct stat& status) {
   return status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH));
@@ -49,7 +90,8 @@ std::string cacheFolder(std::string_view name) {
 }
 
 Checked<std::string> versionOfFile(const std::string& path) {
-  // A library's build ID and an image's index start within this. Archives keep times only to the second.
+  // The first page has a library's build ID, or the start of the module image's index. Archives keep only whole
+  // seconds.
   std::string start(kPageSize, 0);
   struct stat status;
   int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -57,24 +99,22 @@ Checked<std::string> versionOfFile(const std::string& path) {
   bool isRead = fstat(descriptor, &status) == 0 && read(descriptor, start.data(), start.size()) >= 0;
   close(descriptor);
   if (!isRead) return systemFailure("cannot read", path);
-  return concat(':', status.st_size, ':', status.st_mtim.tv_sec, ':', std::hash<std::string>{}(start));
+  return concat(':', status.st_size, ':', status.st_mtim.tv_sec, ':', contentHash(start));
 }
 
-std::string ImageCache::pathOf(std::string_view key) const {
-  return concat(folder_, '/', std::hash<std::string_view>{}(key), ".image");
-}
+std::string ImageCache::pathOf(std::string_view key) const { return concat(folder_, '/', contentHash(key), ".image"); }
 
-std::optional<int> ImageCache::find(std::string_view key) const {
+std::optional<ImageFile> ImageCache::find(std::string_view key) const {
   int descriptor = folder_.empty() ? -1 : open(pathOf(key).c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return std::nullopt;
   struct stat status;
-  if (fstat(descriptor, &status) != 0 || !isOursAlone(status) || status.st_mtim.tv_sec != status.st_size) {
+  if (fstat(descriptor, &status) != 0 || !isOursAlone(status) || !holdsIntactImage(descriptor, status, key)) {
     close(descriptor);
     return std::nullopt;
   }
   const timespec usedNow[] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}};
   futimens(descriptor, usedNow);
-  return descriptor;
+  return ImageFile{descriptor, kImageOffset};
 }
 
 bool ImageCache::hasRoom() const {
@@ -82,31 +122,31 @@ bool ImageCache::hasRoom() const {
   return access(folder_.c_str(), W_OK) == 0 && std::filesystem::space(folder_, error).available >= kRoomForImage;
 }
 
-Checked<int> ImageCache::obtain(std::string_view key, FunctionRef<Checked<int>()> makeImage) const {
-  if (std::optional<int> found = find(key)) return *found;
-  if (folder_.empty()) return makeImage();
-  // The lock only saves work: images appear by renaming, so two makers would do no harm.
+Checked<ImageFile> ImageCache::obtain(std::string_view key, FunctionRef<Checked<int>()> makeImage) const {
+  if (std::optional<ImageFile> found = find(key)) return *found;
+  if (folder_.empty()) return ImageFile{TRY(makeImage())};
+  // The lock only saves work: images appear by renaming, so two processes may safely make the same one.
   std::string lockPath = pathOf(key) + ".lock";
   int lock = open(lockPath.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
   flock(lock, LOCK_EX);
-  std::optional<int> found = find(key);
-  Checked<int> image = found ? Checked<int>(*found) : makeImage();
+  std::optional<ImageFile> found = find(key);
+  Checked<int> image = found ? Checked<int>(found->descriptor) : makeImage();
   if (!found && image.ok()) store(key, *image);
   unlink(lockPath.c_str());
   close(lock);
-  return image;
+  return found ? *found : ImageFile{TRY(std::move(image))};
 }
 
 void ImageCache::store(std::string_view key, int image) const {
   Checked<Bytes> bytes = mapFile(image, "the image");
   if (!bytes.ok()) return;
-  const timespec times[] = {{.tv_nsec = UTIME_NOW}, {.tv_sec = static_cast<time_t>(bytes->size())}};
-  auto write = [&](int descriptor) { return writeAll(descriptor, *bytes) && futimens(descriptor, times) == 0; };
+  auto write = [&](int descriptor) { return writeImage(descriptor, key, *bytes); };
   if (writeAtomically(pathOf(key), S_IRUSR | S_IWUSR, write).ok()) prune();
   unmapFile(*bytes);
 }
 
 void ImageCache::prune() const {
+  // An estimate: making an image takes about a minute.
   constexpr time_t kAbandonedSeconds = 3600;
   std::vector<std::pair<time_t, std::string>> images;
   std::error_code error;
@@ -115,7 +155,7 @@ void ImageCache::prune() const {
     if (stat(entry.path().c_str(), &status) != 0) continue;
     if (entry.path().extension() == ".image")
       images.emplace_back(status.st_atim.tv_sec, entry.path());
-    else if (time(nullptr) - status.st_ctim.tv_sec > kAbandonedSeconds) // left by a killed maker
+    else if (time(nullptr) - status.st_ctim.tv_sec > kAbandonedSeconds) // left by a process that was killed
       unlink(entry.path().c_str());
   }
   std::ranges::sort(images, std::greater{});

@@ -1,4 +1,4 @@
-// $XDG_CACHE_HOME/jaot. What it holds gets run, so it is used only if no other user can write it.
+// $XDG_CACHE_HOME/jaot. It holds code that will be run, so it is used only if no other user can write it.
 #pragma once
 
 #include "frontend/support/Support.h"
@@ -10,20 +10,26 @@ std::string cacheRoot();
 /// A folder of the cache, made if need be; empty if it cannot be trusted or made.
 std::string cacheFolder(std::string_view name);
 
-/// Changes when a file of the JDK is updated, but not when it is copied, as into a container's image.
+/// Changes when a file of the JDK is updated, but not when it is copied with its times, as into a container.
 Checked<std::string> versionOfFile(const std::string& path);
 
-/// Images of one kind, of which the cache keeps those that were used last. Each is given as an open descriptor.
+/// An open file, which holds the image from a page-aligned offset to its end.
+struct ImageFile {
+  int descriptor = -1;
+  uint64_t offset = 0;
+};
+
+/// Images of one kind. The cache keeps those that were used most recently.
 class ImageCache {
 public:
   ImageCache(std::string_view kind, size_t keptCount) : folder_(cacheFolder(kind)), keptCount_(keptCount) {}
 
-  /// The image for `key`, which has everything in it that the image depends on.
-  std::optional<int> find(std::string_view key) const;
+  /// The image for `key`, which must name everything that the image depends on. A damaged image is not found.
+  std::optional<ImageFile> find(std::string_view key) const;
   /// Whether a new image is likely to be kept.
   bool hasRoom() const;
-  /// Finds the image, or else makes it and tries to keep it.
-  Checked<int> obtain(std::string_view key, FunctionRef<Checked<int>()> makeImage) const;
+  /// Finds the image, or else makes it and tries to keep it. `makeImage` gives a file that holds only the image.
+  Checked<ImageFile> obtain(std::string_view key, FunctionRef<Checked<int>()> makeImage) const;
 
 private:
   std::string pathOf(std::string_view key) const;

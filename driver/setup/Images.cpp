@@ -30,7 +30,7 @@ Checked<std::string> buildIdOf(const std::string& path) {
   return id;
 }
 
-/// Names this very jaot and this very JDK, which may be updated in place.
+/// Identifies this build of jaot and this JDK, either of which may be updated in place.
 Checked<std::string> keyOf(const Jdk& jdk, ImageLayer layer) {
   std::string key = concat(TRY(buildIdOf("/proc/self/exe")), jdk.home, ':', jdk.version);
   for (const char* part : {"/lib/modules", "/lib/libjava.so"}) key += TRY(versionOfFile(jdk.home + part));
@@ -38,6 +38,7 @@ Checked<std::string> keyOf(const Jdk& jdk, ImageLayer layer) {
 }
 
 ImageCache cacheOf(ImageLayer layer) {
+  // An estimate. It is enough for three JDKs with each of two builds of jaot.
   constexpr size_t kImagesKept = 6;
   return {layer == ImageLayer::Base ? "base" : "boot", kImagesKept};
 }
@@ -58,7 +59,8 @@ Checked<int> makeImage(const Jdk& jdk, ImageLayer layer) {
   return TRY(base).descriptor;
 }
 
-/// Some work carries on after an exception. A class whose initialiser it came from would be broken in every run.
+/// Some steps of a build catch exceptions and carry on. A class whose initialiser threw would be saved as failed, and
+/// so be broken in every run.
 Checked<> checkNoClassFailed() {
   Checked<> result;
   forEachClass([&](Class* klass) {
@@ -100,13 +102,14 @@ void announcePreparation(const Jdk& jdk) {
 }
 
 Checked<SnapshotFile> obtainImage(const Jdk& jdk, ImageLayer layer) {
-  return SnapshotFile{TRY(cacheOf(layer).obtain(TRY(keyOf(jdk, layer)), [&] { return makeImage(jdk, layer); }))};
+  ImageFile image = TRY(cacheOf(layer).obtain(TRY(keyOf(jdk, layer)), [&] { return makeImage(jdk, layer); }));
+  return SnapshotFile{image.descriptor, image.offset};
 }
 
 std::optional<SnapshotFile> obtainImageToRun(const Jdk& jdk, ImageLayer layer) {
   if (Checked<std::string> key = keyOf(jdk, layer); key.ok()) {
     ImageCache cache = cacheOf(layer);
-    if (std::optional<int> image = cache.find(*key)) return SnapshotFile{*image};
+    if (std::optional<ImageFile> image = cache.find(*key)) return SnapshotFile{image->descriptor, image->offset};
     if (cache.hasRoom()) {
       Checked<SnapshotFile> image = obtainImage(jdk, layer);
       if (image.ok()) return *image;

@@ -28,10 +28,22 @@ def test_image_is_made_once(space):
 def test_damaged_image_is_replaced(space):
     run_with_cache(space)
     sound = the_image(space).read_bytes()
-    for damaged in (sound[:len(sound) // 2], sound[:4096] + bytes(len(sound) - 4096)):
+    middle = len(sound) // 2
+    one_bit_wrong = sound[:middle] + bytes([sound[middle] ^ 1]) + sound[middle + 1:]
+    for damaged in (sound[:middle], sound[:4096] + bytes(len(sound) - 4096), one_bit_wrong, b""):
         the_image(space).write_bytes(damaged)
         run_with_cache(space)
-        assert the_image(space).read_bytes() == sound
+        # The header, in the first page, has the time of writing.
+        assert the_image(space).read_bytes()[4096:] == sound[4096:]
+
+
+def test_image_that_was_copied_without_its_times_is_kept(space):
+    run_with_cache(space)
+    before = the_image(space).stat()
+    the_image(space).touch()
+    run_with_cache(space)
+    after = the_image(space).stat()
+    assert (after.st_ino, after.st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
 
 
 def test_cache_that_others_can_write_is_not_used(space):
