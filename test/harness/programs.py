@@ -6,16 +6,37 @@ release needs that release or a later one, and `// last release: N` marks one th
 The modes with forced hot code take long, so unless they are asked for they run only programs marked `// hot: always`.
 """
 import difflib
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Iterator, Sequence
+from typing import Iterable, Iterator, Sequence
 
 from .tools import TESTS, Build, Jdk, Once, Outcome, Test, directives, run
 
-RUN_FLAGS: dict[str, list[str]] = {"interp": ["-Xint"], "jit": [], "comp": ["-Xcomp"], "stress": ["-XX:+VerifyHeap"],
-                                   "hot": ["-XX:+ForceHotCode"], "hot-stress": ["-XX:+ForceHotCode", "-XX:+VerifyHeap"]}
-MODES = [*RUN_FLAGS, "aot"]
-HOT_MODES = ["hot", "hot-stress"]
+
+@dataclass(frozen=True)
+class Mode:
+    options: Sequence[str] = ()
+    # The program runs as an executable.
+    is_built: bool = False
+    # The heap is collected every few thousand allocations.
+    collects_often: bool = False
+    # It runs when no mode is asked for.
+    is_usual: bool = True
+    # It belongs to the quick set, which CI runs with checks on.
+    is_quick: bool = True
+
+
+# A new mode needs only a row here.
+MODES = {
+    "interp": Mode(["-Xint"]),
+    "jit": Mode(),
+    "comp": Mode(["-Xcomp"]),
+    "stress": Mode(["-XX:+VerifyHeap"], collects_often=True),
+    "aot": Mode(is_built=True),
+    "hot": Mode(["-XX:+ForceHotCode"], is_usual=False, is_quick=False),
+    "hot-stress": Mode(["-XX:+ForceHotCode", "-XX:+VerifyHeap"], collects_often=True, is_usual=False, is_quick=False),
+}
 STRESS_INTERVAL = "5000"
 LATER_RELEASES = [21, 25]
 
@@ -69,16 +90,17 @@ class Programs:
         return run(self.jdk().tool("java"), "-XX:TieredStopAtLevel=1", *options_of(source), "-cp", self.classes(),
                    "AllPrograms", source.stem, cwd=self.build.folder(f"{self.name}/{source.stem}/java"), env=self.env)
 
-    def run_on_jaot(self, source: Path, mode: str) -> Outcome:
-        options = options_of(source)
-        folder = self.build.folder(f"{self.name}/{source.stem}/{mode}")
-        if mode == "aot":
-            return run(self.executable(), source.stem, cwd=folder, env={**self.env, "JAOT_OPTIONS": " ".join(options)})
-        if mode.endswith("stress"):
+    def run_on_jaot(self, source: Path, name: str) -> Outcome:
+        mode = MODES[name]
+        options = [*mode.options, *options_of(source)]
+        if mode.collects_often:
             chosen = directives(source, "stress")
             options.append(f"-XX:GCStressInterval={chosen[0][0] if chosen else STRESS_INTERVAL}")
-        return run(self.build.jaot, "run", *RUN_FLAGS[mode], *options, "-cp", self.classes(), "AllPrograms",
-                   source.stem, cwd=folder, env=self.env)
+        folder = self.build.folder(f"{self.name}/{source.stem}/{name}")
+        if mode.is_built:
+            return run(self.executable(), source.stem, cwd=folder, env={**self.env, "JAOT_OPTIONS": " ".join(options)})
+        return run(self.build.jaot, "run", *options, "-cp", self.classes(), "AllPrograms", source.stem, cwd=folder,
+                   env=self.env)
 
     def check(self, source: Path, mode: str) -> None:
         expected = self.expected[source]()
@@ -90,11 +112,12 @@ class Programs:
             [f"$ {actual.command}", *difference[:40], actual.stderr[-2000:],
              f"[exit {actual.status}; on java {expected.status}]"])
 
-    def tests(self, modes: Sequence[str]) -> Iterator[Test]:
+    def tests(self, modes: Iterable[str], has_quick: bool = False) -> Iterator[Test]:
         for mode in modes:
             for source in self.sources:
-                is_usual = mode not in HOT_MODES or (mode == "hot" and bool(directives(source, "hot")))
-                yield Test(f"{self.name}/{source.stem}:{mode}", partial(self.check, source, mode), is_usual)
+                is_usual = MODES[mode].is_usual or (mode == "hot" and bool(directives(source, "hot")))
+                yield Test(f"{self.name}/{source.stem}:{mode}", partial(self.check, source, mode), is_usual,
+                           is_quick=has_quick and MODES[mode].is_quick)
 
 
 def sources_in(*folders: str) -> list[Path]:
@@ -102,10 +125,11 @@ def sources_in(*folders: str) -> list[Path]:
 
 
 def tests(build: Build) -> Iterator[Test]:
-    yield from Programs(build, "programs", sources_in(".")).tests(MODES)
+    yield from Programs(build, "programs", sources_in(".")).tests(MODES, has_quick=True)
     for release in LATER_RELEASES:
         newer = sources_in(*(str(each) for each in LATER_RELEASES if each <= release))
-        yield from Programs(build, f"programs-of-{release}", newer, release).tests(MODES)
+        yield from Programs(build, f"programs-of-{release}", newer, release).tests(
+            MODES, has_quick=release == LATER_RELEASES[-1])
         older = [source for source in sources_in(".")
                  if all(release <= int(last) for last, in directives(source, "last release"))]
-        yield from Programs(build, f"programs-on-{release}", older, release).tests(["jit", *HOT_MODES])
+        yield from Programs(build, f"programs-on-{release}", older, release).tests(["jit", "hot", "hot-stress"])

@@ -20,19 +20,21 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="test/run", description="Runs jaot's tests against a finished build.")
     parser.add_argument("names", nargs="*", help="run only tests with one of these in their name, as Monitors or cli/")
     parser.add_argument("--mode", action="append", choices=programs.MODES, help="run only programs, in this mode")
+    parser.add_argument("--quick", action="store_true", help="run only the set that CI runs with checks on")
     parser.add_argument("--build", type=Path, default=TESTS.parent / "build", help="the build tree")
     parser.add_argument("--jobs", "-j", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--verbose", "-v", action="store_true", help="also name each test that passes")
     return parser.parse_args()
 
 
-def choose(build: Build, names: list[str], modes: list[str]) -> list[Test]:
-    suites = ["programs"] if modes else list(SUITES)
+def choose(build: Build, names: list[str], modes: list[str], quick: bool) -> list[Test]:
+    suites = ["programs"] if modes else ["unit", "programs"] if quick else list(SUITES)
     if names and all(name.partition("/")[0] in SUITES for name in names):
         suites = [suite for suite in suites if any(name.startswith(suite) for name in names)]
     return [test for suite in suites for test in SUITES[suite](build)
             if (not names or any(name in test.name for name in names))
-            and (test.name.rpartition(":")[2] in modes if modes else test.is_usual)]
+            and (test.is_quick or not quick or test.name.startswith("unit/"))
+            and (test.name.rpartition(":")[2] in modes if modes else quick or test.is_usual)]
 
 
 def passes(test: Test, verbose: bool) -> bool:
@@ -63,7 +65,7 @@ def main() -> int:
     if not build.jaot.exists():
         raise SystemExit(f"there is no {build.jaot}; ./dev test builds it first")
     shutil.rmtree(build.scratch, ignore_errors=True)
-    tests = choose(build, arguments.names, arguments.mode or [])
+    tests = choose(build, arguments.names, arguments.mode or [], arguments.quick)
     if not tests:
         raise SystemExit("no test has such a name")
     print(f"running {len(tests)} tests", flush=True)

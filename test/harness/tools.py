@@ -25,6 +25,8 @@ class Test:
     check: Callable[[], None]
     # Otherwise it runs only when its mode is asked for.
     is_usual: bool = True
+    # --quick chooses these, and the unit tests.
+    is_quick: bool = False
 
 
 @dataclass(frozen=True)
