@@ -168,6 +168,7 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
     return Error{session.error};
   }
   code->start = symbol->getAddress().getValue();
+  __builtin___clear_cache(reinterpret_cast<char*>(code->start), reinterpret_cast<char*>(code->start + code->size));
   codeSpace::add(code);
   return code;
 }
