@@ -17,7 +17,7 @@ struct SiteTableHeader {
   uint16_t bytesPerMap;
 };
 
-/// It holds that header, the bytes of the LiveMaps, and a ReturnSite for each call, whose scope is a Position.
+/// The section holds that header, the bytes of the LiveMaps, and a ReturnSite for each call, whose scope is a Position.
 constexpr const char* kSiteSection = ".jaot.sites";
 
 /// In assembly, each machine instruction's text lies between two lines that hold only these.

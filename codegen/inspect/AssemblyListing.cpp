@@ -26,7 +26,7 @@ std::string printable(llvm::StringRef text) {
   return result;
 }
 
-/// From an alias tag's name.
+/// Says what an instruction accesses, from the name in its alias tag.
 std::string describeMemory(std::string tag) {
   if (tag.starts_with('[')) return "array element";
   if (tag == "length") return "array length";

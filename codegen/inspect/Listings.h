@@ -7,7 +7,7 @@
 
 namespace jaot::codegen {
 
-/// Of a location's line, which is 0 for code that belongs to no one instruction.
+/// The origin for a debug location's line, which is 0 for code that belongs to no one instruction.
 Origin originOf(const Bindings& bindings, unsigned line);
 
 /// Leaves out the references to metadata and attributes, which mean nothing without the module.

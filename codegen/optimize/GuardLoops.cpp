@@ -10,7 +10,7 @@
 namespace jaot::codegen {
 namespace {
 
-/// irce marks the latches of its own copies so.
+/// irce skips a loop whose latch has the mark that it gives its own copies.
 void hideFromIrce(llvm::Instruction& latch) {
   latch.setMetadata("loop_constrainer.loop.clone", llvm::MDNode::get(latch.getContext(), {}));
 }
@@ -82,8 +82,8 @@ private:
     return nearsBound && loop_.isInnermost() && canExpand(counted_.bound);
   }
 
-  /// Whether a step from the last value before the bound stays in range. irce itself proves that the loop starts there
-  /// at the latest.
+  /// Emits a test that a step from the last value before the bound does not wrap. irce itself proves that the counter
+  /// starts no later than that value.
   llvm::Value* expandSafety() {
     unsigned bits = step_.getBitWidth();
     bool isSigned = llvm::ICmpInst::isSigned(counted_.relation);
@@ -140,7 +140,7 @@ llvm::PreservedAnalyses GuardLoopsPass::run(llvm::Function& function, llvm::Func
   auto& loops = analyses.getResult<llvm::LoopAnalysis>(function);
   auto& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(function);
   auto& evolution = analyses.getResult<llvm::ScalarEvolutionAnalysis>(function);
-  // irce does the same first, and must find no latch that is not seen here.
+  // irce simplifies loops first. Doing so here keeps it from finding a latch that this pass has not seen.
   for (llvm::Loop* loop : llvm::to_vector(loops))
     llvm::simplifyLoop(loop, &dominators, &loops, &evolution, nullptr, nullptr, /*PreserveLCSSA=*/false);
   for (llvm::Loop* loop : loops.getLoopsInPreorder())

@@ -10,9 +10,10 @@
 namespace jaot::codegen {
 namespace {
 
+/// Each load is compared with each instruction of the loop that writes. An estimate that bounds the time for that.
 constexpr size_t kMostWriters = 64;
 
-/// At the function's start, so that no loop holds it.
+/// The load goes at the function's start, so that it is in no loop.
 llvm::Value* loadHeapTop(llvm::Function& function) {
   llvm::IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   llvm::LoadInst* top = builder.CreateLoad(
@@ -21,8 +22,8 @@ llvm::Value* loadHeapTop(llvm::Function& function) {
   return top;
 }
 
-/// Every address from the image heap to a page past the heap's top can be read. So this can be read through, even if
-/// the reference is null or came from a load that a check would have forbidden.
+/// Clamps a reference to the range from the image heap to the heap's top, all of which can be read, with a page beyond.
+/// So a load from the result cannot fault, even if the reference is null or came from a load that a check guards.
 llvm::Value* readableAddress(llvm::IRBuilder<>& builder, llvm::Value* reference) {
   llvm::Value* bits =
       builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, builder.CreatePtrToInt(reference, builder.getInt32Ty()),

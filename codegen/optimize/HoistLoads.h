@@ -6,8 +6,8 @@
 
 namespace jaot::codegen {
 
-/// Moves loads of fields, lengths and classes that a loop does not change to before it. LLVM leaves those that follow a
-/// check, for fear of a fault, and then cannot remove the range checks that depend on them.
+/// Hoists loop-invariant loads of fields, lengths and classes. LLVM does not hoist a load that follows a check, since
+/// it might fault, and then cannot remove the range checks that depend on it.
 struct HoistLoadsPass : llvm::PassInfoMixin<HoistLoadsPass> {
   static constexpr const char* kName = "hoist-java-loads";
   llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);

@@ -9,6 +9,7 @@
 namespace jaot::codegen {
 namespace {
 
+/// Escape analysis gives up after so many uses of an object. An estimate that bounds its time.
 constexpr unsigned kMostUses = 2000;
 
 struct Escapes : llvm::CaptureTracker {

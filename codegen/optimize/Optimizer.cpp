@@ -72,7 +72,7 @@ struct Optimizer::Passes {
     instrumentation.addClassToPassName(Pass::name(), Pass::kName);
   }
   void registerUserPasses();
-  /// Each method needs its own, because some of LLVM's module passes can run only once.
+  /// Each method needs a new pipeline, because some of LLVM's module passes can run only once.
   Checked<llvm::ModulePassManager> makeUserPipeline();
   void watch();
   void passRan(llvm::StringRef className, bool claimsNoChange);
@@ -87,7 +87,7 @@ struct Optimizer::Passes {
   const UserPasses* user = nullptr;
   PassObserver observer;
 
-  // Of the function in hand. A module pass may replace it, so it is found by name.
+  // The module of the function being optimised. A module pass may replace it, so it is found by name.
   llvm::Module* module = nullptr;
   std::string functionName, error;
 };
@@ -133,7 +133,7 @@ void Optimizer::Passes::passRan(llvm::StringRef className, bool claimsNoChange) 
   if (isForeign) name = className.substr(className.rfind(':') + 1);
   llvm::Function* function = module->getFunction(functionName);
   if (!function || function->isDeclaration()) return;
-  // The next pass would crash on what a plugin has broken, and take the blame.
+  // The next pass would crash on IR that a plugin has broken, and the crash would seem to be its own.
   std::string problems;
   llvm::raw_string_ostream stream(problems);
   if (isForeign && llvm::verifyFunction(*function, &stream))

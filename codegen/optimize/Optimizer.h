@@ -12,7 +12,7 @@ namespace jaot::codegen {
 
 class UserPasses;
 
-/// Hears of each pass that may have changed the function.
+/// Called after each pass that may have changed the function.
 using PassObserver = std::function<void(llvm::StringRef pass, llvm::Function& function)>;
 
 /// Serves one thread, for any number of functions.

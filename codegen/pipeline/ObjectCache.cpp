@@ -19,7 +19,8 @@ namespace jaot::codegen::objectCache {
 namespace {
 
 constexpr size_t kHashBytes = 16;
-/// Of disk space. A trim makes room for twice what may be written before the next, which takes time itself.
+/// The limit is on disk space. A trim leaves room for twice what may be written between trims, since other processes
+/// write on while it runs. The two sizes are estimates.
 constexpr uint64_t kMostBytes = 1'000'000'000, kBytesBetweenTrims = 64'000'000, kBlockBytes = 4096;
 
 std::string hashOf(std::initializer_list<llvm::StringRef> parts) {
@@ -56,7 +57,7 @@ void countWritten(uint64_t bytes) {
   std::string path = host.codeCacheFolder + "/tally", marks(alignUp(bytes, kBlockBytes) / kBlockBytes, '.');
   int tally = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (tally < 0) return;
-  // Nothing is known of a cache with an empty tally, so a trim leaves one mark.
+  // An empty tally means that the cache has never been measured. So that forces a trim, and a trim leaves one byte.
   off_t counted = lseek(tally, 0, SEEK_END);
   std::ignore = write(tally, marks.data(), marks.size());
   if ((counted == 0 || counted * kBlockBytes + bytes > kBytesBetweenTrims) && flock(tally, LOCK_EX | LOCK_NB) == 0) {

@@ -10,6 +10,7 @@
 namespace jaot::codegen {
 namespace {
 
+/// Some of LLVM's passes take more than linear time. An estimate: three for each of kMostCompiledBytecodes.
 constexpr unsigned kMostInstructions = 60'000;
 
 } // namespace
@@ -46,7 +47,7 @@ Checked<Optimizer*> Pipeline::optimizer() {
 Checked<> Pipeline::optimize(Unit& unit) {
   TRY(verify(unit));
   if (unit.request.tier == Tier::Quick) return {};
-  // Two calls merged into one would have no position.
+  // Two calls merged into one would have no single bytecode position.
   for (llvm::Instruction& instruction : llvm::instructions(unit.function))
     if (isSafepoint(instruction)) llvm::cast<llvm::CallBase>(instruction).setCannotMerge();
   return TRY(optimizer())->optimize(unit.function, unit.request.isHot);

@@ -10,7 +10,7 @@ struct Compilation {
   Bytes snapshot;
   BuildStatistics statistics;
   size_t classCount = 0;
-  /// Whether the JDK's launcher has nothing to do before `main`.
+  /// Whether the executable can skip the JDK's LauncherHelper, which would have nothing to do before `main`.
   bool canStartPrepared = false;
 };
 

@@ -25,7 +25,7 @@ enum Form : uint8_t { kAddress = 0x01, kData4 = 0x06, kString = 0x0e, kNumber = 
 enum LineStep : uint8_t { kExtended, kAddRow, kAdvancePc, kAdvanceLine, kSetFile };
 constexpr uint8_t kVersion = 4, kJava = 0x0b, kEndSequence = 1, kSetAddress = 2, kHasChildren = 1;
 
-/// Each entry's code is its tag.
+/// Each abbreviation's code is the same as its tag.
 // clang-format off
 constexpr uint8_t kAbbreviations[] = {
     kCompileUnit, kCompileUnit, kHasChildren, kName, kString, kLowPc, kAddress, kHighPc, kData4,
@@ -56,7 +56,7 @@ int lineOf(const InlineScope& scope) {
   return std::max(scope.method->code.lineAt(scope.method->holder->pool, scope.bci), 0);
 }
 
-/// From the root of the sources.
+/// The path of a class's source file, from the root of the sources.
 std::string sourceOf(const Class* klass) {
   std::optional<Bytes> file = klass->findAttribute("SourceFile");
   if (!file) return displayText(klass->stableName());
@@ -72,7 +72,7 @@ public:
     unsigned& number = filesOfClasses_[klass];
     if (number) return number;
     auto [entry, isNew] = files_.try_emplace(sourceOf(klass), files_.size() + 1);
-    // Its folder, time and size are not given.
+    // The zeros end the name, and stand for an unknown folder, time and size.
     if (isNew) fileList_ += entry->first + std::string(4, '\0');
     return number = entry->second;
   }
@@ -105,25 +105,25 @@ private:
 };
 
 /// The instructions up to and including one call.
-struct Stretch {
+struct CallRange {
   uint64_t start, end;
   /// The outermost first.
   std::vector<const InlineScope*> scopes;
 };
 
-std::vector<Stretch> stretchesOf(const CompiledCode& code) {
+std::vector<CallRange> callRangesOf(const CompiledCode& code) {
   // gdb puts a method's breakpoint on the first row after the prologue.
   uint64_t start = code.start + processor::prologueBytes({reinterpret_cast<const char*>(code.start), code.size});
-  std::vector<Stretch> stretches;
+  std::vector<CallRange> ranges;
   for (const ReturnSite& site : code.sites) {
-    Stretch stretch{start, code.start + site.returnOffset};
+    CallRange range{start, code.start + site.returnOffset};
     for (uint32_t scope = site.scope; scope != InlineScope::kOutermost; scope = code.scopes[scope].caller)
-      stretch.scopes.insert(stretch.scopes.begin(), &code.scopes[scope]);
-    if (stretch.scopes.empty()) continue;
-    start = stretch.end;
-    stretches.push_back(std::move(stretch));
+      range.scopes.insert(range.scopes.begin(), &code.scopes[scope]);
+    if (range.scopes.empty()) continue;
+    start = range.end;
+    ranges.push_back(std::move(range));
   }
-  return stretches;
+  return ranges;
 }
 
 class DwarfWriter {
@@ -152,25 +152,24 @@ private:
   }
 
   void addMethod(const CompiledCode& code) {
-    std::vector<Stretch> stretches = stretchesOf(code);
-    if (stretches.empty() || stretches[0].start > code.start) lines_.addRow(code.start, {code.method, 0});
-    for (const Stretch& stretch : stretches) lines_.addRow(stretch.start, *stretch.scopes.back());
+    std::vector<CallRange> ranges = callRangesOf(code);
+    if (ranges.empty() || ranges[0].start > code.start) lines_.addRow(code.start, {code.method, 0});
+    for (const CallRange& range : ranges) lines_.addRow(range.start, *range.scopes.back());
     begin(kSubprogram, nameOf(code.method), code.start, code.start + code.size);
-    addInlined(stretches, 1);
+    addInlined(ranges, 1);
     endChildren();
   }
 
-  /// One entry for each run of stretches that lie in the same inlined call at this depth.
-  void addInlined(std::span<const Stretch> stretches, size_t depth) {
-    auto callOf = [&](const Stretch& stretch) {
-      if (stretch.scopes.size() <= depth) return std::pair<const InlineScope*, Method*>();
-      return std::pair(stretch.scopes[depth - 1], stretch.scopes[depth]->method.get());
+  /// One entry for each run of ranges that lie in the same inlined call at this depth.
+  void addInlined(std::span<const CallRange> ranges, size_t depth) {
+    auto callOf = [&](const CallRange& range) {
+      if (range.scopes.size() <= depth) return std::pair<const InlineScope*, Method*>();
+      return std::pair(range.scopes[depth - 1], range.scopes[depth]->method.get());
     };
-    while (!stretches.empty()) {
-      auto call = callOf(stretches[0]);
-      std::span run(stretches.begin(),
-                    std::ranges::find_if(stretches, [&](auto& each) { return callOf(each) != call; }));
-      stretches = stretches.subspan(run.size());
+    while (!ranges.empty()) {
+      auto call = callOf(ranges[0]);
+      std::span run(ranges.begin(), std::ranges::find_if(ranges, [&](auto& each) { return callOf(each) != call; }));
+      ranges = ranges.subspan(run.size());
       auto [caller, callee] = call;
       if (!callee) continue;
       begin(kInlinedSubroutine, nameOf(callee), run.front().start, run.back().end)

@@ -38,7 +38,7 @@ public:
       contents_.emplace_back(section.sh_flags & SHF_ALLOC ? "" : textOf(elfContents(launcher, section)));
   }
 
-  /// The launcher's own come first, since they include all local ones.
+  /// Adds one for each compiled method after the launcher's own, since ELF wants local symbols before global ones.
   void addSymbols() {
     size_t table = indexOf(".symtab"), names = sections_[table].sh_link;
     StringTable strings(std::move(contents_[names]));

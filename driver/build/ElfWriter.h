@@ -10,7 +10,7 @@ struct Executable {
   uint64_t runtimeBytes = 0, debugBytes = 0;
 };
 
-/// Unless `code` is empty, its snapshot must be mapped. The result points into all three.
+/// Unless `code` is empty, its snapshot must be mapped. The result points into all three arguments.
 Checked<Executable> linkExecutable(Bytes launcher, Bytes code, const FileImage& package);
 
 bool isBuiltExecutable(Bytes file);

@@ -16,7 +16,7 @@ public:
     return appendCopy({reinterpret_cast<const char*>(array.data()), array.size_bytes()}, alignof(T));
   }
   Extent append(const FileImage& other, size_t alignment);
-  /// With as many bytes.
+  /// Replaces the first piece with one of the same size.
   void replaceFirst(std::string bytes);
 
   size_t size() const { return size_; }

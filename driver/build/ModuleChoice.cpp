@@ -11,7 +11,7 @@ namespace jaot {
 namespace {
 
 /// The library finds these as services or by name, and would behave differently without them. Each is kept if the
-/// program names a class that starts so.
+/// program names a class with its prefix.
 constexpr std::pair<std::string_view, std::string_view> kProviders[] = {
     {"java/net/", "jdk.net"},
     {"java/nio/channels/", "jdk.net"},
@@ -39,7 +39,7 @@ constexpr std::pair<std::string_view, std::string_view> kProviders[] = {
 /// the library asks for what it lacks, and the user can be told.
 constexpr std::string_view kAlwaysListed[] = {"jdk.charsets", "jdk.localedata"};
 
-/// From a module-info.class of the JDK, without what is needed only to compile.
+/// The modules that a module-info.class of the JDK requires, apart from those that it needs only to compile.
 Words requirementsIn(Bytes descriptor) {
   constexpr size_t kPoolSizeAt = 8, kPoolToAttributes = 12, kRequiresAt = 6, kRequirementSize = 6;
   constexpr uint16_t kStaticPhase = 0x40;

@@ -18,7 +18,7 @@ bool isSameFile(const std::string& first, const std::string& second) {
   return fs::equivalent(first, second, error);
 }
 
-/// The same for files that may not exist yet.
+/// Whether two paths name the same file, which need not exist yet.
 bool isSamePlace(const std::string& first, const std::string& second) {
   std::error_code error;
   return isSameFile(first, second) || fs::weakly_canonical(fs::absolute(first, error), error) ==
@@ -30,7 +30,7 @@ std::string nameOf(const CommandLine& line, const Program& program) {
   return program.isJar ? fs::path(line.launch.what).stem().string() : splitAt(program.mainClass, '.').back();
 }
 
-/// A script that starts the jar often has this very name.
+/// Named after the program. A script that starts the jar often has that name too, and must not be replaced.
 Checked<std::string> defaultOutput(const CommandLine& line, const Program& program) {
   std::string name = nameOf(line, program);
   std::error_code error;

@@ -31,7 +31,7 @@ std::string_view groupOf(std::string_view path) {
 Checked<Extent> appendFile(FileImage& package, const PackageWriter::Entry& entry) {
   if (!entry.pack.empty()) return package.append(entry.pack, kPageSize);
   if (entry.source.empty()) return Extent();
-  // A folder may have more files than a process may have mappings.
+  // Small files are copied, since a folder may have more files than a process may have mappings.
   if (entry.size < kMiB) return package.appendCopy(TRY(readFile(entry.source)), kPageSize);
   return package.append(TRY(mapFile(entry.source)), kPageSize);
 }

@@ -26,7 +26,7 @@ Checked<> addFiles(PackageWriter& package, const std::string& folder, const std:
 
 Checked<> addNamedFolder(PackageWriter& package, const std::string& folder, const std::string& embeddedPath,
                          FolderFiles contents, const Outputs& outputs) {
-  // Otherwise each build into a folder of the class path would swallow the one before.
+  // Otherwise each build into a folder of the class path would embed the previous executable.
   std::erase_if(contents.files, [&](const std::string& file) { return outputs.includes(concat(folder, '/', file)); });
   package.addFolder(embeddedPath);
   for (const std::string& inner : contents.folders) package.addFolder(concat(embeddedPath, '/', inner));

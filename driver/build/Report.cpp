@@ -30,7 +30,7 @@ std::string decimal(double value) {
 
 struct Bar {
   std::string label;
-  /// They lie side by side, in the colours that follow from `colour`.
+  /// The segments of the row's bar, in consecutive colours from `colour`.
   std::vector<double> amounts;
   std::string figure;
   size_t colour = 0;
@@ -92,27 +92,27 @@ std::string timeChart(std::span<const progress::TimedStep> steps) {
   return chartOf(bars);
 }
 
-enum Fate : uint8_t { Optimised, Quick, Bytecode, FateCount };
+enum CodeKind : uint8_t { Optimised, Quick, Bytecode, KindCount };
 
-Fate fateOf(const Method& method) {
+CodeKind codeKindOf(const Method& method) {
   return !method.compiled ? Bytecode : method.compiled->tier == Tier::Quick ? Quick : Optimised;
 }
 
-/// Methods, counted by fate, under the names of their package, class and so on.
+/// Methods, counted by the kind of their code, under the names of their package, class and so on.
 struct Tally {
-  std::array<size_t, FateCount> counts{};
+  std::array<size_t, KindCount> counts{};
   uint64_t codeBytes = 0;
   std::map<std::string, Tally> parts;
   std::string methods;
 
   void add(const Method& method, std::span<const std::string> path, bool namesMethods) {
-    ++counts[fateOf(method)];
+    ++counts[codeKindOf(method)];
     codeBytes += method.compiled ? method.compiled->size : 0;
     if (!path.empty()) return parts[path[0]].add(method, path.subspan(1), namesMethods);
-    constexpr std::string_view kFates[] = {"optimised", "compiled quickly", "bytecode"};
+    constexpr std::string_view kCodeKinds[] = {"optimised", "compiled quickly", "bytecode"};
     if (namesMethods)
-      methods += concat("<li class=\"c", size_t{fateOf(method)}, "\">", html(concat(method.name, method.descriptor)),
-                        ": ", kFates[fateOf(method)], "</li>\n");
+      methods += concat("<li class=\"c", size_t{codeKindOf(method)}, "\">",
+                        html(concat(method.name, method.descriptor)), ": ", kCodeKinds[codeKindOf(method)], "</li>\n");
   }
 
   std::string details() const {

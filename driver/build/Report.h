@@ -14,7 +14,7 @@ struct BuildFacts {
   const ModuleChoice& modules;
   std::span<const SizedPart> sizes;
   std::span<const progress::TimedStep> steps;
-  /// If so, it is mapped.
+  /// If there is a snapshot, it must be mapped.
   bool hasSnapshot;
 };
 

@@ -52,7 +52,7 @@ std::string propertyIn(std::string_view text, std::string_view name) {
 }
 
 /// Whether a jar's name, without its extension, is the artifact's with at most a version or a classifier after it.
-/// A classifier alone might be the rest of another name, so the manifest must then bear out the version.
+/// A classifier alone might be the rest of another name, so the manifest must then confirm the version.
 bool isNamedAfter(std::string_view stem, const Json& artifact, const Json& jar) {
   std::string name = artifact["name"], version = artifact["version"];
   if (stem == name) return true;
@@ -61,7 +61,7 @@ bool isNamedAfter(std::string_view stem, const Json& artifact, const Json& jar) 
   return rest.find_first_of("0123456789") == 0 || rest.starts_with(version) || jar.value("version", "") == version;
 }
 
-/// Moves the coordinates of the jar's own artifact to it, and leaves those that were merged into it.
+/// Moves the jar's own Maven coordinates from `artifacts` to `jar`. The rest are of artifacts that were merged into it.
 void takeOwnArtifact(Json& jar, Json& artifacts, std::string_view stem) {
   auto lengthOfMatch = [&](const Json& artifact) {
     return isNamedAfter(stem, artifact, jar) ? artifact["name"].get_ref<const std::string&>().size() : 0;
@@ -109,6 +109,7 @@ public:
   }
 
 private:
+  // Limits against zip bombs. They are estimates, meant to be far above what a real program has.
   static constexpr unsigned kDeepest = 8, kMostEntries = 10'000;
   static constexpr uint64_t kMostUnpackedBytes = 2048 * kMiB, kMostPomBytes = 16 * kKiB;
 

@@ -23,7 +23,7 @@ struct CommandInfo {
   Command command;
   Checked<int> (*perform)(const CommandLine&);
   std::string_view summary;
-  /// What may follow the name, and whole commands: both with a newline between them.
+  /// The forms of its arguments, and examples of whole commands. Each is one to a line.
   std::string_view forms, examples;
   std::string_view details;
   /// For a command that takes no program, the words of which it takes one, with '|' between them.

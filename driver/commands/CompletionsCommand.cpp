@@ -5,12 +5,12 @@
 namespace jaot {
 namespace {
 
-/// As all three shells read it.
+/// Quotes text for bash, zsh and fish alike.
 std::string shellWord(std::string_view text) { return concat('\'', joinWith(splitAt(text, '\''), "'\\''"), '\''); }
 
 bool takesFolder(const OptionInfo& option) { return option.value == " DIR"; }
 
-/// Its names for a `case`.
+/// An option's names, as a pattern of the shell's `case`.
 std::string patternOf(const OptionInfo& option) { return joinWith(option.names, "|"); }
 
 std::string bashCommand(const CommandInfo& info) {

@@ -39,7 +39,7 @@ std::string optionLines(const std::vector<OptionInfo>& options) {
   return lines;
 }
 
-/// Text that roff takes for nothing else.
+/// Escapes text for roff.
 std::string roff(std::string_view text) {
   std::string escaped = "\\&";
   for (char letter : text)

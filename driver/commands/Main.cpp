@@ -38,7 +38,7 @@ Checked<> checkChoice(const CommandInfo& info, const Words& words) {
 progress::Audience audienceOf(Command command, const CommandLine& line) {
   using enum progress::Audience;
   if (line.isQuiet) return Nobody;
-  // In a log, the others' standard error belongs to the program.
+  // The other commands leave standard error to the program, unless it is a terminal.
   return command == Command::Build || command == Command::Prepare || command == Command::Cache ? TerminalOrLog
                                                                                                : Terminal;
 }

@@ -8,7 +8,7 @@ namespace jaot {
 /// The exit code for bad input of every kind, as with `java`.
 constexpr int kFailureExit = 1;
 
-/// Writes a line on standard error. Control characters in it are shown, not obeyed.
+/// Writes a line on standard error. Control characters in it are escaped.
 void printNotice(std::string_view line);
 /// Called before each of those lines.
 inline constinit void (*beforeNotice)() = [] {};

@@ -1,4 +1,5 @@
-// In jaot and in executables, native code runs only once the process has its one VM. libjvm.so replaces these.
+// In jaot and in executables the VM exists before any native code runs, so none can create one. libjvm.so replaces
+// these.
 
 #include <jni.h>
 

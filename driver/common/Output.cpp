@@ -24,7 +24,7 @@ std::string folderOf(const std::string& path) {
   return slash == path.npos ? "./" : path.substr(0, slash + 1);
 }
 
-/// Removes the temporary files of writers that were killed. One that lives holds a lock on its file.
+/// Removes the temporary files of writers that were killed. A running writer holds a lock on its file.
 void removeAbandoned(const std::string& folder) {
   std::error_code error;
   for (std::filesystem::directory_iterator file(folder, error), end; !error && file != end; file.increment(error)) {
@@ -75,7 +75,7 @@ Checked<> checkWritable(const std::string& path) {
 }
 
 Checked<> writeAtomically(const std::string& path, mode_t permissions, FunctionRef<bool(int)> write) {
-  // An interruption waits until the temporary file is gone, one way or the other.
+  // Signals wait until the temporary file has been renamed or removed.
   sigset_t all, before;
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, &before);

@@ -32,13 +32,13 @@ struct EmbeddedFile {
   uint32_t mode = 0;
   /// Whether the contents are a Pack.
   uint32_t isPacked = false;
-  /// Unpacked.
+  /// The size when unpacked.
   uint64_t size = 0;
 };
 
 /// A folder that a jar's Class-Path names, and whose files are not carried, unless they are class files.
 struct FolderOnTarget {
-  /// Where the loader is led, and the path from the executable's folder.
+  /// The path that the class loader is given, and the real one from the executable's folder.
   Extent embeddedPath, path;
   uint64_t hasClasses = false;
 };
@@ -58,7 +58,7 @@ struct PackageIndex {
   /// The VM options given to the build, with a zero byte between them.
   Extent options;
   Launch::Mode mode = Launch::Mode::Class;
-  /// The JDK's.
+  /// The JDK's release.
   uint8_t release = 0;
   uint8_t padding[6] = {};
   uint64_t magic = kMagic;

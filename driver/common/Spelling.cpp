@@ -6,7 +6,7 @@
 namespace jaot {
 namespace {
 
-/// How many letters must be added, dropped, changed or swapped with the next, whatever their case.
+/// The edit distance: how many letters must be added, dropped, changed or swapped with the next, whatever their case.
 size_t editsBetween(std::string_view from, std::string_view to) {
   auto isSame = [&](size_t i, size_t j) {
     return std::tolower(static_cast<uint8_t>(from[i - 1])) == std::tolower(static_cast<uint8_t>(to[j - 1]));
@@ -24,6 +24,7 @@ size_t editsBetween(std::string_view from, std::string_view to) {
 } // namespace
 
 std::string suggestionFor(std::string_view typed, const Words& names) {
+  // Estimates of what is still a slip of the fingers. The last only bounds the work.
   constexpr size_t kMostEdits = 3, kLettersPerEdit = 3, kShortestPrefix = 4, kLongest = 100;
   if (typed.size() > kLongest) return {};
   std::string suggestion;

@@ -54,7 +54,7 @@ void addReport(Json& json, const MethodReport& report, ReportParts parts) {
                                  remark.origin));
 }
 
-/// A method that stays bytecode is worth only a warning, unless that leaves nothing to show.
+/// A method that stays bytecode gets only a warning, unless that leaves nothing to show.
 Checked<> reportRefusals(const Refusals& refusals, Methods methods) {
   for (const auto& [method, reason] : refusals) {
     std::string message = concat(displayText(method->qualifiedName()), " is not compiled: ", reason);

@@ -225,7 +225,7 @@ Checked<Class*> loadInspectedClass(const Input& input, const std::string& name) 
     const ProgramPart* part = partWith(input.program, name);
     if (!part)
       return failure("class ", displayText(dottedName(name)), " is in a module that is not resolved by default");
-    // Preparing the program has failed on it in silence, and doing so again gives the reason.
+    // Preparing the program skipped this class without a message. Defining it again gives the reason.
     klass = defineClass({.loader = applicationLoader(), .name = name, .bytes = TRY(part->entry.read(name + ".class"))});
   }
   if (!klass.ok()) return takeExceptionAsError("load " + dottedName(name));
@@ -245,7 +245,7 @@ Checked<> linkInspectedClass(Class* klass) {
 }
 
 std::optional<std::string> sourceTextOf(const Input& input, Class* klass) {
-  // The name is the class file's to choose, so it must not lead to any file but a source in that folder.
+  // The name comes from the class file and is not trusted: it may lead only to a source file in that folder.
   std::string name = displayText(sourceFileOf(klass));
   if (klass->loader != applicationLoader() || !name.ends_with(".java") || name.find('/') != name.npos) return {};
   for (const std::string& folder : input.sourceFolders)

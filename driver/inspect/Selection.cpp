@@ -111,7 +111,7 @@ Checked<Words> findClassNames(const Input& input, std::string_view text) {
   for (const ProgramPart& part : input.program.parts)
     for (const std::string& name : TRY(part.entry.classNames())) known.insert(name);
   if (findMatches()) return matches;
-  // A name without a package is more likely a slip in one of the user's own than one of the JDK's thousands.
+  // A name without a package is more likely a mistyped class of the user's than one of the JDK's.
   if (known.empty() || pattern.find('.') != pattern.npos)
     image.forEachClass([&](std::string_view, const std::string& name) { known.insert(name); });
   if (findMatches()) return matches;

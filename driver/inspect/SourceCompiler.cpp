@@ -65,7 +65,8 @@ Checked<std::string> sourceRootOf(const std::string& file) {
 Checked<std::string> compileSource(const Jdk& jdk, const std::string& file,
                                    const std::optional<std::string>& classPath) {
   std::string classes = TRY(makeScratchFolder());
-  // Processors and plugins on the class path are the user's code, so javac looks for them in the empty folder.
+  // Processors and plugins on the class path are the user's code, which must not run, so javac is told to look for
+  // them in the empty folder.
   Words words{jdk.home + "/bin/javac",
               "-J-XX:TieredStopAtLevel=1",
               "-J-XX:+UseSerialGC",
@@ -84,7 +85,7 @@ Checked<std::string> compileSource(const Jdk& jdk, const std::string& file,
               TRY(sourceRootOf(file))};
   if (vmOptions.previewEnabled)
     words.insert(words.end(), {"--enable-preview", "--source", splitAt(jdk.version, '.')[0]});
-  // javac would read a leading @ as its own.
+  // javac would take a name that starts with @ for a file of arguments.
   words.push_back(file.starts_with('@') ? "./" + file : file);
   if (!TRY(runTool(std::move(words)))) return failure(file, " does not compile");
   return classes;

@@ -4,12 +4,12 @@
 #include "driver/launcher/Libraries.h"
 #include "driver/launcher/Unpacking.h"
 #include "frontend/image/ModuleImage.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/code/Compiler.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <dlfcn.h>
-#include <mutex>
 #include <set>
 
 namespace jaot::embedded {
@@ -19,7 +19,7 @@ constinit const EmbeddedFile* moduleImage = nullptr;
 constinit std::string_view carriedModules;
 
 void adviseAbout(std::string_view module) {
-  static std::mutex lock;
+  static constinit Mutex lock{"advice about modules"};
   [[clang::no_destroy]] static std::set<std::string_view> mentioned;
   std::lock_guard guard(lock);
   if (mentioned.insert(module).second)
@@ -42,7 +42,7 @@ void noteMissedModule(std::string_view module) {
 Compiler* loadCompiler() {
   Checked<void*> library = openLibrary(*find(kEmbeddedCompiler).file, RTLD_LAZY);
   if (library.ok()) return reinterpret_cast<Compiler* (*)()>(dlsym(*library, kCompilerFactory))();
-  // The JIT asks again, and memory may be free by then.
+  // A lack of memory is not reported: the JIT asks again, and there may be some by then.
   static bool hasReported = false;
   if (errno != ENOMEM && !std::exchange(hasReported, true))
     reportError(failure("cannot load the compiler: ", library.error().message, "; going on without it"));

@@ -14,7 +14,7 @@ using namespace jaot::embedded;
 
 namespace {
 
-// Each gives the error for what is ours to answer for, and otherwise 0.
+// Each gives the errno for an embedded path or descriptor, and 0 for any other.
 
 int changing(int descriptor) { return fileOf(descriptor) ? EROFS : 0; }
 

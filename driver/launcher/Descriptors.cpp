@@ -16,7 +16,7 @@
 namespace jaot::embedded {
 namespace {
 
-/// The kernel's default ceiling. Only the pages for numbers in use are ever touched.
+/// The kernel's default limit on a process's descriptors. Only the pages for numbers in use are ever touched.
 constexpr size_t kMaxDescriptors = size_t{1} << 20;
 /// For each descriptor, 1 + its file's place in the table, or 0.
 constinit uint32_t fileNumbers[kMaxDescriptors];
@@ -53,6 +53,7 @@ ssize_t readAt(const EmbeddedFile& file, std::span<const iovec> buffers, off_t p
 }
 
 ssize_t sendFrom(const EmbeddedFile& file, int target, size_t count, off_t position) {
+  // It bounds the buffer; the caller sends the rest with further calls.
   constexpr size_t kMostAtOnce = 1 << 20;
   count = limitCount(file, position, count);
   if (off_t start = positionOf(file.contents) + position; !file.isPacked)
@@ -62,7 +63,7 @@ ssize_t sendFrom(const EmbeddedFile& file, int target, size_t count, off_t posit
   return write(target, buffer.data(), buffer.size());
 }
 
-/// A second descriptor could go anywhere, so only a folder's still stands for it.
+/// A duplicate may reach code without the wrappers, so a file's descriptor first becomes that of a real copy.
 int duplicate(int descriptor, FunctionRef<int()> make) {
   if (!replaceWithCopy(descriptor)) return -1;
   int copy = make();
@@ -220,7 +221,7 @@ ssize_t sendfile(int target, int descriptor, off_t* offset, size_t count) noexce
 }
 ALSO_NAMED(sendfile64, sendfile);
 
-// As between two file systems, which has the caller copy in another way.
+// It fails as it does between two file systems, so that the caller copies in another way.
 ssize_t copy_file_range(int descriptor, off64_t* offset, int target, off64_t* targetOffset, size_t count,
                         unsigned flags) {
   if (fileOf(descriptor)) return failWith(EXDEV);

@@ -98,7 +98,7 @@ void describe(const EmbeddedFile& file, struct stat& status) {
   status = {};
   status.st_dev = kDevice;
   status.st_ino = &file - table.data() + 1;
-  // It is the file system that is read-only. A copy takes this mode, and is for its owner to change.
+  // The file system is read-only, not the file. A copy inherits this mode, and its owner must be able to write to it.
   status.st_mode = file.mode | S_IWUSR;
   status.st_uid = executableStatus.st_uid;
   status.st_gid = executableStatus.st_gid;

@@ -24,7 +24,8 @@ inline std::string_view textAt(Extent extent) { return textOf(bytesAt(extent)); 
 std::span<const EmbeddedFile> files();
 
 struct Lookup {
-  /// Whether the path is ours to answer for. If it is and there is no file, there is none anywhere.
+  /// Whether the path lies among the embedded ones. If it does, the real file system is not asked, even if `file` is
+  /// null.
   bool isEmbedded = false;
   const EmbeddedFile* file = nullptr;
 };

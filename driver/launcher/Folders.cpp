@@ -17,7 +17,7 @@ namespace {
 struct Listing {
   int descriptor;
   const EmbeddedFile* folder;
-  /// The file given last. The folder's own files all follow it in the table.
+  /// The entry that `readdir` gave last. The folder's own files all follow it in the table.
   const EmbeddedFile* last;
   dirent entry;
 
@@ -69,7 +69,7 @@ dirent* readdir(DIR* handle) {
 }
 ALSO_NAMED(readdir64, readdir);
 
-// The C library's own would take our handle for one of its own.
+// These are wrapped too, since the C library's would take our handle for a real DIR.
 int readdir_r(DIR* handle, dirent* entry, dirent** result) {
   errno = 0;
   const dirent* next = readdir(handle);

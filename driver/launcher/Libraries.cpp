@@ -46,7 +46,7 @@ const LinkedLibrary* linkedAt(const void* address) {
   });
 }
 
-/// A debugger opens libraries by their paths, and would take /proc/self for its own.
+/// It has the process id: a debugger opens libraries by their paths, and /proc/self would be the debugger.
 std::string pathOfDescriptor(int descriptor) {
   char process[16] = {};
   if (readlink("/proc/self", process, sizeof process - 1) < 0) fatal("an executable needs /proc");
@@ -89,7 +89,7 @@ Checked<void*> openCopy(const EmbeddedFile& file, int flags) {
   int descriptor = copyToMemory(file);
   if (descriptor < 0) return systemFailure("cannot make a copy of", textAt(file.path));
   Checked<void*> handle = openNewCopy(file, descriptor, flags);
-  // Otherwise it stays open: the linker knows a library by its path, and would mistake another with this number.
+  // On success it stays open. The dynamic linker identifies a library by its path, which has the descriptor's number.
   if (!handle.ok()) close(descriptor);
   return handle;
 }
@@ -106,13 +106,13 @@ void* openForC(const EmbeddedFile& file, int flags) {
   return nullptr;
 }
 
-/// Looking up the real function would clear the error that it is wanted for.
+/// Looks up the real `dlerror` at start-up. Doing so at its first use would clear the error that the caller wants.
 [[gnu::constructor]] void findRealDlerror() { dlerror(); }
 
 } // namespace
 
 Checked<void*> openLibrary(const EmbeddedFile& file, int flags) {
-  // A library's constructor may open another.
+  // It is recursive, which a Mutex is not, because a library's constructor may open another library.
   static std::recursive_mutex mutex;
   std::lock_guard lock(mutex);
   if (void* linked = LinkedLibrary::find([&](const LinkedLibrary& each) { return &each.file() == &file; }))
@@ -145,7 +145,7 @@ using namespace jaot::embedded;
 
 extern "C" {
 
-// What the real dlopen and dlsym search depends on the library that they return to.
+// The real dlopen and dlsym choose where to search by their return address, so they are reached by tail calls.
 
 void* dlopen(const char* path, int flags) noexcept {
   ownError = nullptr;
@@ -155,7 +155,7 @@ void* dlopen(const char* path, int flags) noexcept {
 
 void* dlsym(void* handle, const char* name) noexcept {
   if (const LinkedLibrary* library = linkedAs(handle)) return library->lookUp(name);
-  // REAL would come back here.
+  // REAL itself calls dlsym.
   static constinit std::atomic<void*> real = nullptr;
   if (!real) real = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
   [[clang::musttail]] return reinterpret_cast<decltype(&dlsym)>(real.load())(handle, name);

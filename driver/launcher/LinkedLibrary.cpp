@@ -152,7 +152,7 @@ Checked<void*> LinkedLibrary::resolve(uint32_t symbolIndex) const {
   const char* name = stringAt(symbol.st_name);
   if (name == std::string_view("__tls_get_addr")) return reinterpret_cast<void*>(locate);
   void* address = dlsym(RTLD_DEFAULT, name);
-  // The launcher's wrappers have no versions, and stand for all.
+  // The launcher's wrappers have no symbol versions, and replace every version.
   bool isLaunchers = address && reinterpret_cast<uintptr_t>(address) < kCodeBase;
   if (const char* version = isLaunchers ? nullptr : versionNeeded(symbolIndex))
     if (void* exact = dlvsym(RTLD_DEFAULT, name, version)) address = exact;

@@ -1,8 +1,8 @@
 // A library that the launcher links by itself, in anonymous memory.
 //
 // The dynamic linker takes only files, and a process may be unable to make one, having no descriptor to spare or a
-// limit on the size of files. `java` needs none made. This does as much as the JDK's libraries and the JIT need: they
-// are never unloaded, no exception passes through them, and debuggers do not see them.
+// limit on the size of files. `java` works in such a process. This does as much as the JDK's libraries and the JIT
+// need: they are never unloaded, no exception passes through them, and debuggers do not see them.
 #pragma once
 
 #include "driver/launcher/Embedded.h"

@@ -4,17 +4,19 @@
 
 #include "driver/launcher/Interposing.h"
 #include "driver/launcher/Unpacking.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
-#include <mutex>
 #include <sys/mman.h>
 
 namespace jaot::embedded {
 namespace {
 
-/// A system call fails on untouched pages, so this is more than the JDK ever maps in order to copy a file.
+/// A system call fails on a page that has not been unpacked yet. So this is more than the JDK ever maps in order to
+/// pass it to `write`, as it does to copy a file.
 constexpr size_t kMostUnpackedAtOnce = 16 * kMiB;
+/// What one fault unpacks. An estimate: a few classes.
 constexpr size_t kWindow = 16 * kKiB;
 
 struct LazyMapping {
@@ -27,7 +29,7 @@ struct LazyMapping {
   bool holds(const void* address) const { return address >= start && address < start + size; }
 };
 
-std::mutex lock;
+constinit Mutex lock{"lazy mappings"};
 [[clang::no_destroy]] constinit std::vector<LazyMapping> lazyMappings;
 
 uint8_t* mapAnonymous(void* address, size_t size, int protection, int flags) {

@@ -23,7 +23,8 @@ mode_t takeMode(int flags, va_list arguments) {
   return (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, mode_t) : 0;
 }
 
-/// All that the JDK's libraries do with a descriptor is wrapped. Other code may do anything, and gets a real copy.
+/// The wrappers cover all that the JDK's libraries do with a descriptor. Other code might use a function that is not
+/// wrapped, so it gets the descriptor of a real copy.
 int openFor(const void* caller, int folder, const char* path, int flags, mode_t mode) {
   auto [isEmbedded, file] = findAt(folder, path);
   if (!isEmbedded) return REAL(openat)(folder, path, flags, mode);

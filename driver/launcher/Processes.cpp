@@ -21,7 +21,7 @@ constexpr std::string_view kProcessName = "java/lang/ProcessImpl";
 constinit KnownClass processClass{kProcessName};
 constinit KnownMethod forkAndExecMethod{processClass, "forkAndExec"};
 
-/// Among the slots of that method's arguments.
+/// Indices into the slots of that method's arguments.
 constexpr size_t kMechanism = 1, kHelperPath = 2, kStandardStreams = 9, kSlots = 11;
 constexpr int32_t kPosixSpawn = 2, kVfork = 3;
 

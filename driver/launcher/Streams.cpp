@@ -1,4 +1,4 @@
-// C's streams, which open and read files past the other wrappers. One for an embedded file reads a copy.
+// C's streams, which open and read files without calling the other wrappers. An embedded file's stream reads a copy.
 
 #include "driver/launcher/Interposing.h"
 

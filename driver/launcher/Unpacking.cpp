@@ -2,13 +2,13 @@
 
 #include "driver/common/Files.h"
 #include "driver/packing/Pack.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <map>
-#include <mutex>
 #include <set>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,7 +16,7 @@
 namespace jaot::embedded {
 namespace {
 
-/// Reading some of the package maps the 64 KB around it, which would count as the program's memory.
+/// Reading some of the package makes Linux map the 64 KB around it, which would count as the program's memory.
 void release(Bytes read, Bytes file) {
   constexpr size_t kWindow = 64 * kKiB;
   size_t start = read.data() - file.data(), first = start - std::min(start, kWindow);
@@ -30,7 +30,8 @@ bool unpack(Bytes packed, const Chunk& chunk, uint8_t* contents) {
   return isUnpacked;
 }
 
-/// A chunk is unpacked at most twice: first into a buffer that the next one takes over, and then into the view.
+/// The view is address space for the whole unpacked file. Many chunks are read only once, so a chunk is first unpacked
+/// into a buffer that all share, and into the view only when it is needed again.
 class PackedFile {
 public:
   PackedFile(const EmbeddedFile& file, uint8_t* view)
@@ -98,10 +99,11 @@ private:
   std::set<const Chunk*> writable_;
 };
 
-std::mutex lock;
+constinit Mutex lock{"packed files"};
 
-/// Needs the lock. Null if there is no address space for its view.
+/// Null if there is no address space for its view.
 PackedFile* stateOf(const EmbeddedFile& file) {
+  ASSERT(lock.isHeld());
   [[clang::no_destroy]] static std::map<const EmbeddedFile*, PackedFile> states;
   if (auto state = states.find(&file); state != states.end()) return &state->second;
   void* view = mmap(nullptr, file.size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

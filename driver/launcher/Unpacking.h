@@ -10,7 +10,7 @@ bool readPacked(const EmbeddedFile& file, size_t position, std::span<uint8_t> co
 /// How many bytes from this position are either all there or all left out.
 size_t extentOfChunk(const EmbeddedFile& file, size_t position);
 
-/// Room for all of a packed module image, in which only the index can be read until `unpackInView` has filled a part.
+/// Address space for the whole module image. Its index can be read at once, and any other part after `unpackInView`.
 Bytes viewOfImage(const EmbeddedFile& image);
 bool unpackInView(const EmbeddedFile& image, Bytes part);
 

@@ -39,7 +39,7 @@ public:
     if (first >= kNear) streams[lowBytes] += static_cast<char>(value);
     return value;
   }
-  /// Modified UTF-8 has no zero byte.
+  /// In its stream, text ends with a zero byte, which modified UTF-8 never has.
   std::string_view text() {
     Bytes bytes = copy(Text, in_.u2());
     streams[Text] += '\0';
@@ -134,7 +134,7 @@ private:
   template <class Body> void repeat(Stream counts, const Body& body) {
     for (unsigned count = number(counts, 2); count > 0 && coder_.hasMore(); --count) body();
   }
-  /// javac adds each name to the pool where it first needs it.
+  /// javac adds each name to the pool where it first needs it, so the likely index is the next unused one.
   unsigned name(Stream stream) {
     unsigned index = coder_.near(stream, stream, newestName_ + 1);
     newestName_ = std::max(newestName_, index);
@@ -195,7 +195,7 @@ private:
     walkAttributes(/*isInCode=*/true);
   }
 
-  /// Gives its length. From one whose length varies, the rest of the code is copied as it is.
+  /// Gives the instruction's length. From an instruction of variable length on, the code is copied as it is.
   size_t walkInstruction(size_t left) {
     using enum OperandFormat;
     unsigned opcode = number(Bytecode, 1);
@@ -226,6 +226,7 @@ private:
   }
 
   void walkLines() {
+    // Distances are unsigned, and a line may come a little before the previous one. An estimate.
     constexpr unsigned kStepBack = 16;
     unsigned bci = 0;
     repeat(Offsets, [&] {

@@ -4,20 +4,21 @@
 #include "runtime/arch/MachineCode.h"
 
 #include <algorithm>
-#include <cstring>
+#include <atomic>
 #include <memory>
-#include <mutex>
 #include <zstd.h>
 
 namespace jaot {
 namespace {
 
 bool decompress(Bytes frames, std::span<uint8_t> contents) {
-  static std::mutex lock;
-  static ZSTD_DCtx* context = ZSTD_createDCtx();
-  std::lock_guard guard(lock);
-  return ZSTD_decompressDCtx(context, contents.data(), contents.size(), frames.data(), frames.size()) ==
-         contents.size();
+  // One context is kept for reuse. A thread that finds it taken makes another.
+  static constinit std::atomic<ZSTD_DCtx*> spare = nullptr;
+  ZSTD_DCtx* context = spare.exchange(nullptr);
+  if (!context) context = ZSTD_createDCtx();
+  size_t size = ZSTD_decompressDCtx(context, contents.data(), contents.size(), frames.data(), frames.size());
+  ZSTD_freeDCtx(spare.exchange(context));
+  return size == contents.size();
 }
 
 bool unpackClasses(Bytes data, std::span<uint8_t> contents) {

@@ -17,14 +17,14 @@
 namespace jaot {
 namespace {
 
-/// Higher ones gain under 1% and take twice as long.
+/// Higher levels of zstd gain under 1% and take twice as long.
 constexpr int kLevel = 17;
-/// For what each build compresses anew.
+/// For what each build compresses anew. An estimate.
 constexpr int kQuickLevel = 7;
 
 // Reading one class unpacks its whole chunk, so the more a part is used, the smaller its chunks. A library is only ever
-// unpacked whole.
-constexpr size_t kBusyChunk = 32 * kKiB, kUsualChunk = 128 * kKiB, kDataChunk = 384 * kKiB, kToolChunk = kMiB,
+// unpacked whole. The sizes are estimates.
+constexpr size_t kBaseChunk = 32 * kKiB, kUsualChunk = 128 * kKiB, kDataChunk = 384 * kKiB, kToolChunk = kMiB,
                  kLibraryChunk = 4 * kMiB;
 constexpr std::string_view kDataModules[] = {"jdk.localedata", "jdk.charsets"};
 constexpr std::string_view kToolModules[] = {
@@ -37,7 +37,7 @@ struct Piece {
   std::string data;
 };
 
-/// The module that a resource is left out with; empty for one that always stays.
+/// The module without which an executable does not need this resource; empty if it is always needed.
 std::string_view ownerOf(const ModuleImage::Resource& resource) {
   bool isOfImage = resource.module.find('.') == std::string_view::npos;
   bool listsLocales = resource.module == "jdk.localedata" && resource.folder.ends_with("/provider");
@@ -55,7 +55,7 @@ std::map<const uint8_t*, std::string_view> ownersByStart(const ModuleImage& imag
 }
 
 size_t chunkSizeFor(std::string_view owner) {
-  if (owner.empty() || owner == "java.base") return kBusyChunk;
+  if (owner.empty() || owner == "java.base") return kBaseChunk;
   if (std::ranges::count(kToolModules, owner)) return kToolChunk;
   return std::ranges::count(kDataModules, owner) ? kDataChunk : kUsualChunk;
 }
@@ -120,7 +120,7 @@ private:
 } // namespace
 
 std::string packFile(Bytes contents, PackProgress progress) {
-  // Each holds a library's chunk many times over.
+  // An estimate that bounds memory: each thread needs several times the size of a library's chunk.
   constexpr size_t kMostThreads = 8;
   std::vector<Piece> pieces = cut(contents);
   std::atomic<size_t> taken = 0;

@@ -1,6 +1,6 @@
-// The loader in the executable follows the same Class-Path attributes. So parts keep their places relative to each
-// other, and one that is named by an absolute path stays at that path, along with any that it is tied to. Where the
-// groups of tied parts lay on the build's machine leaves no trace.
+// The executable's class loader follows the same Class-Path attributes as the build. So parts that name each other by
+// relative paths are "tied", and keep their relative places. A part that is named by an absolute path stays at that
+// path, with all that are tied to it. Other groups of tied parts move, and leave no trace of the build's folders.
 #include "driver/setup/ClassPathWalk.h"
 
 #include "driver/common/Messages.h"
@@ -16,6 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// It bounds the work. An estimate, far above what real manifests have.
 constexpr size_t kMaxClassPathAttribute = 1'000'000;
 
 bool isWithin(const fs::path& path, const fs::path& folder) { return *path.lexically_relative(folder).begin() != ".."; }
@@ -73,7 +74,7 @@ private:
     return found == indices_.end() ? nullptr : &program_.parts[found->second];
   }
 
-  /// What lies in a named folder has been named with it.
+  /// Whether the user named this path, or a folder that holds it.
   bool isNamed(const std::string& path) const {
     std::error_code error;
     fs::path real = fs::canonical(path, error);

@@ -39,7 +39,7 @@ private:
   bool inspects() const { return command_ != Run && command_ != Build; }
   bool takesArguments() const { return command_ == Trace || command_ == Explore; }
 
-  /// Many a profile puts "." there, which does not ask for whichever folder a build runs in to be embedded.
+  /// Many shell profiles put "." in CLASSPATH. That is not a request to embed whichever folder a build runs in.
   void useClassPathVariable(std::string_view path) {
     Words entries = splitAt(path, ':');
     for (std::string& entry : entries)

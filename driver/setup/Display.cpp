@@ -11,7 +11,7 @@
 namespace jaot {
 namespace {
 
-/// Whether a terminal or browser would obey the character, or UTF-8 cannot hold it.
+/// Whether a terminal or browser would act on the character, or UTF-8 cannot hold it.
 bool needsEscape(char32_t code) {
   auto isIn = [&](char32_t first, char32_t last) { return code >= first && code <= last; };
   return code < ' ' || isIn(0x7f, 0x9f) || code == 0x61c || isIn(0x200e, 0x200f) || isIn(0x2028, 0x202e) ||

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kClassSuffix = ".class";
-/// Most systems' folders start with a dot; these do not.
+/// Most version control systems' folders start with a dot; these do not.
 constexpr std::string_view kVersionControl[] = {"CVS", "RCS", "SCCS", "BitKeeper", "_darcs", "_FOSSIL_", "_MTN"};
 
 bool isPasswordFile(std::string_view name) {
@@ -80,7 +80,7 @@ bool isClassAt(const std::string& folder, std::string_view path) {
   if (!bytes.ok()) return false;
   Checked<ClassFile> file =
       parseClassFile(*bytes, {.newestVersion = jdk::newestClassVersion(), .previewEnabled = true});
-  // A class file spells the characters past 16 bits otherwise than a file's name does.
+  // Modified UTF-8 encodes the characters past 16 bits differently from a file's name.
   bool isComparable = std::ranges::none_of(bytesOf(name), [](uint8_t byte) { return byte >= 0xf0; });
   bool isClass = file.ok() ? file->name() == name || !isComparable
                            : textOf(*bytes).starts_with("\xca\xfe\xba\xbe") && !name.ends_with("module-info");

@@ -44,7 +44,7 @@ Checked<Compiler*> loadCompiler() {
 
 Compiler* loadCompilerForJit() {
   Checked<Compiler*> compiler = loadCompiler();
-  // The JIT asks again, and a descriptor may be free by then.
+  // A lack of descriptors is not reported: the JIT asks again, and one may be free by then.
   static bool hasReported = false;
   if (!compiler.ok() && compiler.error().message.find(std::strerror(EMFILE)) == std::string::npos &&
       !std::exchange(hasReported, true))

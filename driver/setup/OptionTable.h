@@ -11,7 +11,7 @@ struct CommandSet {
   static constexpr unsigned bitOf(Command command) { return 1U << static_cast<unsigned>(command); }
   bool has(Command command) const { return !bits || bits & bitOf(command); }
 
-  /// None stands for all.
+  /// 0 stands for all commands.
   unsigned bits;
 };
 

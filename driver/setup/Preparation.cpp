@@ -11,8 +11,10 @@
 namespace jaot {
 namespace {
 
+/// For all of a program's classes, and for one that a build loads. Estimates that bound a build's memory, far above
+/// what real programs have.
 constexpr size_t kMaxClassBytes = 512 * kMiB, kMaxPreparedClassBytes = 16 * kMiB;
-/// Later ones allow a security manager only with a property, which makes an executable boot cold.
+/// Later releases allow a security manager only with a property, which makes an executable boot cold.
 constexpr unsigned kLastReleaseThatAllowsManager = 17;
 
 /// For each part, the classes that no earlier one hides.
@@ -56,7 +58,7 @@ GuardedPackages packagesThatMayBeGuarded(const Program& program, const std::vect
         return memmem(bytes->data(), bytes->size(), text.data(), text.size()) != nullptr;
       };
       installsManager |= mentions("setSecurityManager");
-      // The constant with its length in front, and so not as a part of a longer one.
+      // With the byte of its length in front, so that a longer string does not match.
       choosesPackages |= mentions("\x0epackage.access");
       if (!mentions("checkPackageAccess")) continue;
       Checked<ClassFile> file = parseClassFile(*bytes, {.newestVersion = jdk::newestClassVersion()});

@@ -26,9 +26,9 @@ struct ProgramPart {
 
 /// A folder that Class-Path names by a relative path, and that is looked for on the target.
 struct RelativeFolder {
-  /// Where the executable's loader is led, and the path from the executable's folder.
+  /// The path that the executable's class loader is given, and the real one from the executable's folder.
   std::string embeddedPath, path;
-  /// Whether it is a part too.
+  /// Whether it is also among the `parts`, for its class files.
   bool hasClasses = false;
 };
 

@@ -16,6 +16,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
+// How often a terminal and a log are updated. Chosen to look smooth, and to keep a log short.
 constexpr auto kRedrawInterval = 100ms;
 constexpr auto kLogInterval = 15s;
 constexpr size_t kBarWidth = 20, kMostSteps = 32;

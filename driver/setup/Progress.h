@@ -11,18 +11,18 @@ namespace jaot::progress {
 enum class Audience : uint8_t { Nobody, Terminal, TerminalOrLog };
 void tell(Audience audience);
 
-/// A line that stays.
+/// Prints a line that is not redrawn.
 void notice(std::string_view text);
-/// Ends the step before, if its title is another. `total` is 0 where the amount of work is not known.
+/// Starts a step, or updates the current one if it has this title. `total` is 0 where the amount of work is not known.
 void step(std::string_view title, size_t done = 0, size_t total = 0);
-/// Makes way for other output.
+/// Erases the redrawn line, before other output.
 void clearLine();
 
 struct TimedStep {
   std::string title;
   double seconds;
 };
-/// Ends the last step, and gives all so far.
+/// Ends the last step, and gives all steps so far.
 std::vector<TimedStep> finish();
 
 } // namespace jaot::progress

@@ -36,7 +36,7 @@ Checked<std::string> makeScratchFolder() {
   if (child == 0) removeAfterEnd(ends[0], folder);
   if (child < 0) return systemFailure("cannot run", "a child process");
   close(ends[0]);
-  // A fixed last name keeps the random one out of whatever is printed.
+  // The last part of the path is fixed, so that output which names the folder is the same on every run.
   folder += "/classes";
   if (!fs::create_directory(folder, error)) return failure("cannot make ", folder, ": ", error.message());
   return folder;

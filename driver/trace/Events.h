@@ -33,7 +33,7 @@ struct Event {
   std::optional<Step> step;
 };
 
-/// Takes one call at a time. The process may end after any of them, so nothing can be held back.
+/// Calls never overlap. The process may end after any of them, so a sink must not buffer.
 class Sink {
 public:
   virtual void write(const Event& event) = 0;

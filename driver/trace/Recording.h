@@ -24,7 +24,7 @@ private:
 
   /// Files in memory.
   int events_ = -1, output_ = -1;
-  /// The bytes of each that hold whole events, and that have become events.
+  /// How much of the first file holds whole events, and how much of the second has been turned into events.
   size_t eventBytes_ = 0, outputBytes_ = 0;
   uint64_t steps_ = 0;
   bool isTruncated_ = false;

@@ -24,7 +24,8 @@ Checked<std::string> listSelected(const Input& input, const Words& patterns) {
   return names;
 }
 
-/// The program must meet its classes unloaded, so a child's VM looks at them. It answers with the names or the error.
+/// The traced VM must start with the program's classes unloaded, so a child process's VM loads them to match the
+/// patterns. It answers with the names or the error.
 Checked<Words> selectInChild(const Input& input, const Words& patterns) {
   int file = TRY(makeFileInMemory());
   int status = TRY(runInChild([&] {

@@ -35,7 +35,7 @@ std::string stepText(const Step& step) {
 
 void TextSink::print(std::string_view lines) {
   Checked<> printed = printOutput(concat(std::exchange(isWithinLine_, false) ? "\n" : "", lines));
-  // The VM ignores SIGPIPE, and a reader such as `head` that has had enough is no error to report.
+  // The VM ignores SIGPIPE, and it is no error if a reader such as `head` has closed the pipe.
   if (!printed.ok()) threads::exitProcess(errno == EPIPE ? 128 + SIGPIPE : reportError(printed.error()));
 }
 

@@ -126,7 +126,7 @@ public:
 
 private:
   /// Also shows what has been resolved meanwhile, since that came before whatever is shown next.
-  std::unique_lock<std::mutex> takeTurn(int64_t cost = 0) {
+  std::unique_lock<Mutex> takeTurn(int64_t cost = 0) {
     turns_.spend(cost);
     std::unique_lock guard = turns_.lock();
     if (!state.frames.empty())
@@ -135,6 +135,7 @@ private:
   }
 
   void show(std::string_view kind, std::string text, std::optional<Step> step = {}) const {
+    ASSERT(turns_.isLocked());
     if (isTruncated_) return;
     Object* thread = Thread::current().javaThread.get();
     settings_.sink->write({kind, displayText(threads::nameOf(thread)), state.frames.size(),

@@ -12,8 +12,8 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-/// A thread that computes in native code may never sleep.
-constexpr auto kPatience = 2s;
+/// A thread that computes in native code may never sleep, so the wait has a limit. Both times are estimates.
+constexpr auto kLongestWait = 2s;
 constexpr auto kPollInterval = 300us;
 
 constinit KnownField<int64_t> threadId{known::thread, "tid"};
@@ -33,7 +33,7 @@ bool othersSleep() {
 
 } // namespace
 
-std::unique_lock<std::mutex> Turns::lock() {
+std::unique_lock<Mutex> Turns::lock() {
   ++contenders_;
   std::unique_lock guard(mutex_);
   --contenders_;
@@ -41,16 +41,19 @@ std::unique_lock<std::mutex> Turns::lock() {
 }
 
 void Turns::end() {
+  ASSERT(mutex_.isHeld());
   hasEnded_ = true;
   changed_.notify_all();
 }
 
 bool Turns::isNext(const Thread& thread) const {
+  ASSERT(mutex_.isHeld());
   auto next = waiting_.upper_bound(lastId_);
   return (next == waiting_.end() ? waiting_.begin() : next)->second == &thread;
 }
 
 void Turns::pass() {
+  ASSERT_MAY_SAFEPOINT();
   Thread& self = Thread::current();
   int64_t id = self.javaThread.get() ? threadId.get(self.javaThread.get()) : 0;
   self.blocking([&] {
@@ -66,7 +69,7 @@ void Turns::pass() {
       // The threads are not looked at in one instant, so one pass can miss a thread that another woke meanwhile.
       bool isSettled = true;
       for (int pass = 0; pass < 2 && isSettled; ++pass) isSettled = othersSleep();
-      if ((isSettled && contenders_ == 0) || Clock::now() > std::max(arrival, turnStart_) + kPatience) break;
+      if ((isSettled && contenders_ == 0) || Clock::now() > std::max(arrival, turnStart_) + kLongestWait) break;
       changed_.wait_for(guard, kPollInterval);
     }
     waiting_.erase(place);

@@ -6,7 +6,8 @@ namespace jaot {
 namespace {
 
 constexpr unsigned kNone = ~0u;
-/// Bounds the work on subroutines: the number of their copies, times the number of stretches in the method.
+/// Bounds the work on subroutines: the number of their copies, times the number of Runs in the method. An estimate,
+/// meant to be far above what a compiler produces.
 constexpr size_t kMaxCopyTable = size_t{1} << 20;
 
 void addOnce(std::vector<unsigned>& values, unsigned value) {
@@ -20,7 +21,7 @@ public:
   explicit ControlFlowBuilder(const Code& code) : code_(code) {}
 
   Checked<ControlFlow> build() {
-    TRY(findStretches());
+    TRY(findRunes());
     addActivation(kNone, 0, kNone);
     nodeFor(0, 0);
     TRY(search());
@@ -30,14 +31,14 @@ public:
 
 private:
   /// A straight run of code, which becomes one block for each activation that reaches it.
-  struct Stretch {
+  struct Run {
     unsigned start, last, end;
   };
 
   /// The method's body, or one chain of jsr instructions from it.
   struct Activation {
     unsigned caller, entry, returnOffset;
-    /// The stretches that it reaches without returning; empty in a method without subroutines.
+    /// The runs that it reaches without returning; empty in a method without subroutines.
     std::vector<bool> reaches;
     std::vector<unsigned> nodes;
   };
@@ -48,7 +49,7 @@ private:
     bool visited = false;
   };
 
-  Checked<> findStretches() {
+  Checked<> findRunes() {
     enum : uint8_t { kInstruction = 1, kLeader = 2 };
     std::vector<uint8_t> marks(code_.length + 1);
     auto lead = [&](unsigned bci) { marks[std::min<unsigned>(bci, code_.length)] |= kLeader; };
@@ -70,16 +71,14 @@ private:
     lead(0);
     for (unsigned bci = 0; bci < code_.length; bci++) {
       if (marks[bci] == kLeader) return Error{concat("offset ", bci, " is inside an instruction")};
-      if (marks[bci] & kLeader) stretches_.push_back({.start = bci});
-      if (marks[bci]) stretches_.back().last = bci;
-      stretches_.back().end = bci + 1;
+      if (marks[bci] & kLeader) runs_.push_back({.start = bci});
+      if (marks[bci]) runs_.back().last = bci;
+      runs_.back().end = bci + 1;
     }
     return {};
   }
 
-  unsigned stretchAt(unsigned bci) const {
-    return std::ranges::lower_bound(stretches_, bci, {}, &Stretch::start) - stretches_.begin();
-  }
+  unsigned runAt(unsigned bci) const { return std::ranges::lower_bound(runs_, bci, {}, &Run::start) - runs_.begin(); }
 
   template <class Visit> void forEachHandler(unsigned bci, const Visit& visit) const {
     for (unsigned index = 0; index < code_.handlerCount; index++)
@@ -87,14 +86,14 @@ private:
   }
 
   std::vector<bool> reachWithoutReturning(unsigned entry) const {
-    std::vector<bool> reached(stretches_.size());
+    std::vector<bool> reached(runs_.size());
     std::vector<unsigned> pending{entry};
     while (!pending.empty()) {
-      unsigned stretch = stretchAt(pending.back());
+      unsigned run = runAt(pending.back());
       pending.pop_back();
-      if (stretch == stretches_.size() || reached[stretch]) continue;
-      reached[stretch] = true;
-      Instruction last = decode(code_, stretches_[stretch].last);
+      if (run == runs_.size() || reached[run]) continue;
+      reached[run] = true;
+      Instruction last = decode(code_, runs_[run].last);
       bool calls = last.generalOpcode() == Opcode::jsr;
       if (calls || !last.is(OpcodeInfo::kNoFallThrough)) pending.push_back(last.next());
       if (!calls) last.forEachTarget([&](unsigned target) { pending.push_back(target); });
@@ -106,19 +105,19 @@ private:
   unsigned addActivation(unsigned caller, unsigned entry, unsigned returnOffset) {
     activations_.push_back({caller, entry, returnOffset,
                             hasSubroutines_ ? reachWithoutReturning(entry) : std::vector<bool>(),
-                            std::vector<unsigned>(stretches_.size(), kNone)});
+                            std::vector<unsigned>(runs_.size(), kNone)});
     return activations_.size() - 1;
   }
 
   /// A jump or an exception may leave a subroutine, so code belongs to the outermost activation that reaches it.
   unsigned nodeFor(unsigned activation, unsigned bci) {
-    unsigned stretch = stretchAt(bci);
+    unsigned run = runAt(bci);
     for (unsigned outer = activations_[activation].caller; outer != kNone; outer = activations_[outer].caller)
-      if (activations_[outer].reaches[stretch]) activation = outer;
-    unsigned& node = activations_[activation].nodes[stretch];
+      if (activations_[outer].reaches[run]) activation = outer;
+    unsigned& node = activations_[activation].nodes[run];
     if (node == kNone) {
       node = nodes_.size();
-      auto [start, last, end] = stretches_[stretch];
+      auto [start, last, end] = runs_[run];
       nodes_.push_back({{.start = start, .last = last, .end = end}, activation});
     }
     return node;
@@ -145,7 +144,7 @@ private:
     if (!last.is(OpcodeInfo::kNoFallThrough)) targets.push_back(last.next());
     last.forEachTarget([&](unsigned target) { addOnce(targets, target); });
     if (last.generalOpcode() == Opcode::jsr) {
-      if (activations_.size() * stretches_.size() > kMaxCopyTable) return Error{"too many nested subroutine calls"};
+      if (activations_.size() * runs_.size() > kMaxCopyTable) return Error{"too many nested subroutine calls"};
       for (unsigned outer = activation; outer != 0; outer = activations_[outer].caller)
         if (activations_[outer].entry == last.target) return Error{concat("recursive jsr at offset ", last.bci)};
       activation = addActivation(activation, last.target, last.next());
@@ -208,7 +207,7 @@ private:
   }
 
   const Code& code_;
-  std::vector<Stretch> stretches_;
+  std::vector<Run> runs_;
   std::vector<Activation> activations_;
   std::vector<Node> nodes_;
   std::vector<unsigned> postOrder_;

@@ -6,7 +6,7 @@
 namespace jaot {
 namespace {
 
-/// Bounds the memory for one method: its blocks, times its locals.
+/// Bounds the memory for one method: its blocks, times its locals. An estimate, far above real methods.
 constexpr size_t kMaxSlots = size_t{1} << 26;
 
 /// The slots that a store overwrites. iinc overwrites none, since it needs the old value.
@@ -16,7 +16,7 @@ unsigned storedSlots(const Instruction& instruction) {
   return value == "J" || value == "D" ? 2 : 1;
 }
 
-/// The transfer rule. Returns false where the instruction does not fit the frame.
+/// The transfer function. Returns false where the instruction does not fit the frame.
 bool step(const ConstantPool& pool, const Instruction& instruction, FrameKinds& frame) {
   auto& [locals, stack] = frame;
   std::optional<StackEffect> effect = stackEffect(pool, instruction);

@@ -13,8 +13,10 @@ namespace {
 
 using enum Opcode;
 
-/// The source of a slot that has several, or none.
+/// Stands for the instruction that produced a slot, where there are several or none.
 constexpr unsigned kUnknown = ~0u;
+// The depth of an expression, the locals that are tracked and the total of slots are limited as on HotSpot. The limit
+// on nested indices is an estimate that bounds the recursion.
 constexpr int kMaxExpressionDepth = 5;
 constexpr unsigned kMaxIndexNesting = 64, kTrackedLocals = 64;
 constexpr size_t kMaxSlots = 1000000;
@@ -47,7 +49,7 @@ public:
     std::string action = failedAction(instruction);
     if (action.empty()) return {};
     findSources(bci);
-    // The reference is always the deepest operand.
+    // The null reference is always the deepest operand.
     unsigned depth = effect->poppedSlots - 1, source = sourceOf(bci, depth);
     if (source == kUnknown) return action;
     text_ =

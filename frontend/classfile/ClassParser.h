@@ -92,7 +92,7 @@ private:
   bool has(unsigned index, ConstantTag tag) const { return pool_.tag(index) == tag; }
   bool isAtEndOf(const Attribute& attribute) const { return in_.position() - attribute.start == attribute.length; }
 
-  /// Running out of bytes comes first, since it makes later reads meaningless.
+  /// If the bytes have run out, that is the error, since it makes later reads meaningless.
   Error error(std::string message) const {
     return {in_.truncated() ? "Truncated class file" : std::move(message), Error::Kind::ClassFormat};
   }

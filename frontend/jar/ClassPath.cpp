@@ -75,7 +75,7 @@ Checked<ClassPathEntry> ClassPathEntry::openJar(const std::string& path, Bytes c
   jar.zip_ = std::make_shared<Zip>(zip.take());
   const Zip::Entry* manifest = nullptr;
   for (const Zip::Entry& entry : jar.zip_->entries()) {
-    // Of two entries with one name, Java finds the later. For want of a file, it takes a folder of the same name.
+    // Of two entries with one name, Java finds the later. If there is no such file, it takes a folder of that name.
     jar.entries_[entry.name] = &entry;
     if (entry.name.ends_with(".class/")) jar.entries_.try_emplace(entry.name.substr(0, entry.name.size() - 1), &entry);
     jar.isSigned_ |= isSignatureFile(entry.name);
@@ -97,7 +97,8 @@ Checked<> ClassPathEntry::readManifest(const Zip::Entry& entry, unsigned release
   else
     manifestError_ = Error{concat(path_, ": ", whole.error().message)};
 
-  // To open a jar, a loader only searches the text for these two, and parses no more than it then needs.
+  // When it opens a jar, a class loader only searches the manifest for these two attributes. So a syntax error matters
+  // only if one of them is there.
   if (manifestError_ && containsIgnoringCase(text, "Class-Path: ")) return *manifestError_;
   if (!containsIgnoringCase(text, "Multi-Release: true")) return {};
   Checked<Manifest> main = Manifest::parseMain(text);

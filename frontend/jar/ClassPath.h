@@ -10,7 +10,7 @@
 
 namespace jaot {
 
-/// No entry may unpack to more than this.
+/// No entry may unpack to more than this. An estimate, against zip bombs.
 constexpr uint64_t kMaxEntryBytes = uint64_t{256} << 20;
 
 class ClassPathEntry {
@@ -27,7 +27,7 @@ public:
   bool isSigned() const { return isSigned_; }
   /// Nothing for a folder, or for a jar without one that can be parsed.
   const std::optional<Manifest>& manifest() const { return manifest_; }
-  /// A loader serves the resources of such a jar, but no class that is in a package.
+  /// A class loader serves the resources of a jar with a malformed manifest, but no class that is in a package.
   bool hasMalformedManifest() const { return manifestError_.has_value(); }
   /// `java -jar` asks more of a jar than a class loader does.
   Checked<> checkLaunchable() const;

@@ -23,6 +23,7 @@ constexpr unsigned kZip64Tag = 1, kEncrypted = 1, kStored = 0, kDeflated = 8;
 
 /// From this release, a Zip64 field must hold just the values that its header asks for.
 constexpr unsigned kFirstExactRelease = 25;
+/// Only this release accepts an end record that counts more entries than the directory could hold.
 constexpr unsigned kReleaseThatTakesAnyCount = 21;
 
 uint64_t little(Bytes bytes, size_t at, unsigned width) {
@@ -191,7 +192,8 @@ Checked<std::vector<uint8_t>> Zip::read(const Entry& entry, Excess excess) const
   Bytes packed = file_.subspan(std::min<uint64_t>(start, file_.size()));
   packed = packed.first(std::min<uint64_t>(packed.size(), entry.packedSize));
 
-  // One byte more shows any excess, and gives zlib somewhere to write even for an empty entry.
+  // One extra byte reveals an entry that is longer than recorded, and gives zlib somewhere to write even for an empty
+  // entry.
   std::vector<uint8_t> bytes(entry.size + 1);
   size_t filled = std::min(packed.size(), bytes.size());
   if (entry.isDeflated)

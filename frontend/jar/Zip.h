@@ -1,5 +1,5 @@
 // Reads a zip file as java.util.zip does, since that decides what a class loader finds. Checksums, disk numbers and the
-// names in local headers and extra fields count for nothing.
+// names in local headers and extra fields are ignored.
 #pragma once
 
 #include "frontend/support/Support.h"

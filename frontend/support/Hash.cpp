@@ -1,6 +1,6 @@
 #include "frontend/support/Hash.h"
 
-// Executables may need no library but C's.
+// Inlined, because executables must need no shared library but the C library.
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

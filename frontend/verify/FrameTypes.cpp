@@ -6,7 +6,7 @@ namespace {
 
 using verify::Type;
 
-/// Bounds the memory for one method: its length, times its slots.
+/// Bounds the memory for one method: its length, times its slots. An estimate, far above real methods.
 constexpr size_t kMaxSlots = size_t{1} << 24;
 
 std::string sourceNameOf(Type type, const verify::TypeSystem& types, const Code& code) {

@@ -19,8 +19,8 @@ void append(std::vector<Type>& slots, Type type);
 
 /// Sets `isUnreadable` where the table cannot even be decoded, which rules out falling back on inference.
 Checked<> checkAgainstStackMap(TypeSystem& types, const MethodInfo& method, bool& isUnreadable);
-/// Is told the frames before and after an instruction, last when they have settled. Observed code has been verified
-/// already, perhaps by type checking, so the rules that are only for old class files do not apply to it.
+/// Is given the frames before and after an instruction; the last call has the fixed point. Observed code has been
+/// verified already, perhaps by type checking, so the rules that are only for old class files do not apply to it.
 using FrameObserver = FunctionRef<void(unsigned bci, const TypeFrame& before, const TypeFrame& after)>;
 Checked<> inferTypes(TypeSystem& types, const MethodInfo& method, std::optional<FrameObserver> observer = {});
 

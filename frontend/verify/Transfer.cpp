@@ -119,7 +119,8 @@ void MethodVerifier::shuffleStack() {
   std::vector<Type>& stack = frame_.stack;
   if (stack.size() < info.pops.size()) return fail("Operand stack underflow", "Attempt to pop empty stack.");
   std::span<Type> moved = std::span(stack).last(info.pops.size());
-  // The slots part below the deepest, and below the first that is pushed. Neither cut may go through a value.
+  // The instruction divides the stack below the deepest slot that it pops, and below the first that it pushes. Neither
+  // place may lie between the halves of a long or double.
   bool splitsValue =
       moved[0] == Type::SecondHalf || (!info.pushes.empty() && moved[info.pushes[0] - 'a'] == Type::SecondHalf);
   if (splitsValue || std::ranges::find(moved, Type::Top) != moved.end()) return fail("Bad type on operand stack");

@@ -7,7 +7,7 @@
 namespace jaot::verify {
 namespace {
 
-/// Bounds the memory for one method's frames.
+/// Bounds the memory for one method's frames. An estimate, far above real methods.
 constexpr size_t kMaxSlots = size_t{1} << 26;
 
 /// The first frame type of each form (JVMS §4.7.4).
@@ -67,7 +67,7 @@ private:
     });
   }
 
-  /// Running out of bytes comes first, and is like a table that cannot be decoded.
+  /// If the bytes have run out, that is reported instead, as a table that cannot be decoded.
   void failTable(const ByteReader& in, std::string_view problem, bool isDecodable) {
     if (failed()) return;
     isUnreadable_ = in.truncated() || !isDecodable;
@@ -209,7 +209,7 @@ private:
   }
 
   bool& isUnreadable_;
-  /// Reported only at the end of its list of types, so that an undecodable one in that list comes first.
+  /// Reported only at the end of its list of types, so that an undecodable type in that list takes precedence.
   bool hasBadUninitialized_ = false;
   std::vector<DeclaredFrame> declared_;
 };

@@ -11,7 +11,7 @@
 namespace jaot::verify {
 namespace {
 
-/// Bounds the memory for one method's frames.
+/// Bounds the memory for one method's frames. An estimate, far above real methods.
 constexpr size_t kMaxSlots = size_t{1} << 26;
 
 struct Subroutine {
@@ -194,7 +194,7 @@ private:
   std::map<unsigned, State> states_;
   std::set<unsigned> changed_;
   size_t slots_ = 0;
-  /// Those of `frame_`.
+  /// The subroutines that are active in `frame_`.
   std::vector<Subroutine> subroutines_;
   /// By a subroutine's entry: each jsr to it, and its one ret.
   std::map<unsigned, std::vector<unsigned>> callers_;

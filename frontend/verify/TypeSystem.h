@@ -69,8 +69,8 @@ public:
   Type object, throwable, current, superclass;
   /// HotSpot's inference, unlike its type checker, lets an array of primitives stand for any interface.
   bool primitiveArraysFitInterfaces = false;
-  /// Set where types are wanted for themselves, in code known to be sound. Then nothing is loaded but to merge, and a
-  /// merge keeps an interface only if both sides have it, which verification need not care about.
+  /// Set when types are inferred for display, in code that has been verified. Then classes are loaded only to merge,
+  /// and a merge keeps an interface only if both sides have it, which verification need not care about.
   std::optional<SubtypeTest> exactSubtypeTest;
 
 private:

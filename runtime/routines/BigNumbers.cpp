@@ -1,4 +1,4 @@
-// BigInteger's multiplications, in digits of 64 bits. Its own have 32, and the highest comes first.
+// BigInteger's multiplications, in digits of 64 bits, lowest first. BigInteger's own have 32 bits, highest first.
 #include "runtime/routines/Routines.h"
 
 #include <algorithm>
@@ -9,7 +9,8 @@ namespace {
 using Wide = unsigned __int128;
 using Digits = std::span<uint64_t>;
 
-/// Of one factor. The digits lie on the stack, of which a routine may use only a little.
+/// The length of one factor. The digits lie on the stack, where a routine has only the reserve below the limit: the
+/// largest routine takes 10 KB with this length.
 constexpr int32_t kMostInts = 512;
 constexpr size_t kMostDigits = kMostInts / 2;
 

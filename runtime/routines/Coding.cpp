@@ -1,11 +1,12 @@
-// Text between one and two bytes a character.
+// Converting text between one and two bytes a character.
 #include "runtime/arch/Processor.h"
 #include "runtime/routines/Routines.h"
 
 namespace jaot::routines {
 namespace {
 
-constexpr int32_t kPiece = 64;
+/// Elements are tested in vectorised blocks of this many. An estimate: a few vectors.
+constexpr int32_t kBlock = 64;
 
 /// How many elements come before the first that is above `highest`, which is one less than a power of two.
 template <class T> [[gnu::always_inline]] int32_t lengthUpTo(const T* elements, int32_t count, T highest) {
@@ -15,8 +16,8 @@ template <class T> [[gnu::always_inline]] int32_t lengthUpTo(const T* elements, 
     return bits <= highest;
   };
   int32_t at = 0;
-  while (count - at > kPiece && areAllLow(at, kPiece)) at += kPiece;
-  if (count - at <= kPiece && areAllLow(at, count - at)) return count;
+  while (count - at > kBlock && areAllLow(at, kBlock)) at += kBlock;
+  if (count - at <= kBlock && areAllLow(at, count - at)) return count;
   while (at < count && elements[at] <= highest) ++at;
   return at;
 }

@@ -10,11 +10,12 @@ namespace {
 
 template <class T> std::span<T> elementsOf(Ref array) { return static_cast<Array*>(array.get())->elements<T>(); }
 
-/// `size` if they are equal.
+/// The index of the first byte that differs, or `size`.
 size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size) {
-  constexpr size_t kPiece = 256;
+  // memcmp is fast but does not say where the difference is, so it gets blocks. Their size is an estimate.
+  constexpr size_t kBlock = 256;
   size_t at = 0;
-  while (size - at >= kPiece && std::memcmp(first + at, second + at, kPiece) == 0) at += kPiece;
+  while (size - at >= kBlock && std::memcmp(first + at, second + at, kBlock) == 0) at += kBlock;
   for (uint64_t left = 0, right = 0; size - at >= sizeof left; at += sizeof left) {
     std::memcpy(&left, first + at, sizeof left);
     std::memcpy(&right, second + at, sizeof right);
@@ -26,7 +27,7 @@ size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size)
 
 int32_t indexOrMinusOne(size_t index) { return index == std::string_view::npos ? -1 : static_cast<int32_t>(index); }
 
-/// Tests 16 places at once for the pattern's first and last letters, and compares the rest only where both are.
+/// Tests 16 places at once for the pattern's first and last bytes, and compares the rest only where both match.
 size_t findPattern(std::string_view text, std::string_view pattern, size_t start) {
   constexpr size_t kLanes = 16;
   using Letters = char __attribute__((ext_vector_type(kLanes)));

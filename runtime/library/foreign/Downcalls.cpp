@@ -31,7 +31,8 @@ bool freePlan(int64_t plan) {
   return true;
 }
 
-/// Its last argument is the NativeEntryPoint. That and the arrays of heap segments stay in place, being on the stack.
+/// Its last argument is the NativeEntryPoint. That and the arrays of heap segments are pinned, since the stack refers
+/// to them.
 Result<Slot> linkToNative(const Slot* arguments) {
   const Method* method = static_cast<NativeFrame*>(Thread::current().topFrame)->method;
   auto* entryPoint = arguments[method->argumentSlots - 1].as<Object*>();

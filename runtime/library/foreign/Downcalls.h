@@ -1,4 +1,5 @@
-// Calls from Java to C. The library reduces each to primitives and says where each goes; its "stub" is that plan.
+// Calls from Java to C. The library reduces each to primitives and says where each goes. What the library takes for
+// the address of a stub is that of a Plan.
 #pragma once
 
 #include "runtime/arch/ForeignFrame.h"
@@ -10,7 +11,7 @@ struct Plan {
   std::vector<Storage> arguments, results;
   size_t stackBytes = 0;
   bool usesReturnBuffer, capturesErrno;
-  /// Otherwise the function is critical: it is brief, and collections wait for it.
+  /// False for a critical function (Linker.Option.critical): the thread stays running, and collections wait for it.
   bool leavesVm;
 };
 

@@ -1,5 +1,6 @@
 // Calls from C to a method handle, which the library has reduced to primitives.
 #include "runtime/arch/FloatingMode.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/MemberName.h"
@@ -10,7 +11,6 @@
 
 #include <alloca.h>
 #include <cstdio>
-#include <mutex>
 #include <sys/mman.h>
 
 namespace jaot::foreign {
@@ -25,7 +25,7 @@ struct Upcall : ThunkTarget {
   bool usesReturnBuffer;
 };
 
-std::mutex thunkLock;
+constinit Mutex thunkLock{"upcall thunks"};
 [[clang::no_destroy]] std::vector<char*> spareThunks;
 
 ThunkData& dataOf(char* thunk) { return *reinterpret_cast<ThunkData*>(thunk + kPageSize); }
@@ -71,10 +71,11 @@ struct Attachment {
 };
 
 void runHandle(const Upcall& upcall, ForeignFrame& frame) {
+  // Two vector registers.
   constexpr size_t kLargestReturnBuffer = 32;
   alignas(16) char buffer[kLargestReturnBuffer] = {};
   frame.returnBuffer = reinterpret_cast<uintptr_t>(buffer);
-  // The handle may close the upcall's arena.
+  // Copies, because the handle may close the upcall's arena, which frees `upcall`.
   const std::vector<Storage> results = upcall.results;
   bool usesReturnBuffer = upcall.usesReturnBuffer;
 

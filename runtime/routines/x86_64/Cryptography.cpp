@@ -37,7 +37,7 @@ uint32_t crcByBytes(uint32_t crc, Bytes bytes) {
   return crc;
 }
 
-/// Gives a block that has the same remainder as this one would have if it were followed by so many more.
+/// Gives a block that has the same remainder as this one would have if it were followed by `Blocks` zero blocks.
 template <unsigned Blocks> [[gnu::target("pclmul")]] Block foldOver(Block block) {
   constexpr uint32_t kOne = 1U << 31;
   constexpr int64_t kForFirstHalf = timesX(kOne, 128 * Blocks + 31), kForSecondHalf = timesX(kOne, 128 * Blocks - 33);
@@ -144,7 +144,7 @@ constexpr auto kShaConstants = [] {
   store(state + 4, _mm_shuffle_epi32(_mm_unpacklo_epi64(second, first), kReversed));
 }
 
-/// The compiler's own test of features does not know this one.
+/// __builtin_cpu_supports does not know this feature.
 bool hasShaInstructions() {
   unsigned unused = 0, features = 0;
   return __get_cpuid_count(7, 0, &unused, &features, &unused, &unused) && features & bit_SHA;
