@@ -22,7 +22,7 @@ PARTICULAR = {
     "an extension or builtin": r"\b(sse\d|avx\w*|neon)\b|__builtin_(ia32|arm|cpu)_|\b_mm\d*_|intrin\.h|cpuid",
     "a processor's attribute": r"gnu::(naked|target|force_align_arg_pointer)",
     # An empty statement, a symbol's name and directives for the linker are the same everywhere.
-    "assembly": r'\b(asm|__asm__)\b(?=\s*\(|\s+volatile)(?!\("(\w*"\)|\.))',
+    "assembly": r'\b(asm|__asm__)\b(?=\s*\(|\s+volatile)(?!\(""\)|\("\.|(?<=[\w\])] asm)\("\w+"\))',
     "an ELF machine or relocation": r"\b(EM|R)_(386|X86|AARCH64)",
     "an address space by number": r"addrspace\(\d|address_space\(|Space = \d",
 }

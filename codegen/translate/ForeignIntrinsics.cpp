@@ -1,6 +1,6 @@
 #include "codegen/translate/Intrinsics.h"
 #include "codegen/translate/Memory.h"
-#include "runtime/library/foreign/Downcalls.h"
+#include "runtime/execution/ForeignCall.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen::intrinsics {

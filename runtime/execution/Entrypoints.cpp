@@ -1,12 +1,12 @@
 #include "runtime/code/Entrypoints.h"
 
+#include "runtime/execution/ForeignCall.h"
 #include "runtime/execution/Interpreter.h"
 #include "runtime/execution/Jit.h"
 #include "runtime/execution/Transitions.h"
 #include "runtime/heap/Copying.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
-#include "runtime/library/foreign/Downcalls.h"
 #include "runtime/linking/Initialization.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/routines/Routines.h"

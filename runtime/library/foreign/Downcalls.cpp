@@ -1,19 +1,14 @@
-#include "runtime/library/foreign/Downcalls.h"
-
+// The native methods by which the library makes plans for downcalls, and runs them from the interpreter.
+#include "runtime/execution/ForeignCall.h"
 #include "runtime/frames/Frames.h"
 #include "runtime/library/foreign/Storages.h"
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/sync/Fibers.h"
 
 #include <alloca.h>
-#include <cerrno>
 
 namespace jaot::foreign {
 namespace {
-
-constexpr std::string_view kEntryPointName = "jdk/internal/foreign/abi/NativeEntryPoint";
-constinit KnownClass entryPointClass{kEntryPointName};
-constinit KnownField<int64_t> planField{entryPointClass, "downcallStubAddress"};
 
 int64_t makePlan(Object* /*type*/, Object* /*abi*/, Array* arguments, Array* results, bool usesReturnBuffer,
                  int32_t capturedState, bool leavesVm) {
@@ -60,30 +55,4 @@ constexpr Builtin kHandleBuiltins[] = {{"linkToNative", {}, linkToNative}};
 const BuiltinClass handleRegistration{"java/lang/invoke/MethodHandle", kHandleBuiltins};
 
 } // namespace
-
-const Plan& planOf(Object* entryPoint) { return *reinterpret_cast<Plan*>(planField.get(entryPoint)); }
-
-uint64_t downcall(Object* entryPoint, ForeignFrame& frame) {
-  // The volatile keeps the entry point on the stack, and so the plan from being freed.
-  Object* volatile held = entryPoint;
-  const Plan& plan = planOf(held);
-  frame.stackBytes = plan.stackBytes;
-  auto run = [&] {
-    callForeign(&frame);
-    if (plan.capturesErrno) *reinterpret_cast<int32_t*>(frame.capturedState) = errno;
-  };
-  if (plan.leavesVm)
-    Thread::current().blocking(run);
-  else
-    run();
-
-  if (!plan.usesReturnBuffer) return plan.results.empty() ? 0 : frame.at(plan.results[0]);
-  auto* buffer = reinterpret_cast<char*>(frame.returnBuffer);
-  for (Storage storage : plan.results) {
-    std::memcpy(buffer, &frame.at(storage), sizeof(uint64_t));
-    buffer += storage.bufferedBytes();
-  }
-  return 0;
-}
-
 } // namespace jaot::foreign

@@ -7,6 +7,8 @@
 
 namespace jaot::foreign {
 
+constexpr std::string_view kEntryPointName = "jdk/internal/foreign/abi/NativeEntryPoint";
+
 struct Plan {
   std::vector<Storage> arguments, results;
   size_t stackBytes = 0;
