@@ -51,9 +51,9 @@ constexpr CoreClass kCoreClasses[] = {
 #include "codegen/aot/CoreClasses.def"
 };
 
-size_t costOf(const Method* method) { return method->code.length + kMethodOverhead; }
+size_t costOf(const Method* method) { return method->code().length + kMethodOverhead; }
 
-uint64_t workOf(const Method* method) { return method->profile ? method->profile->work(method) : 0; }
+uint64_t workOf(const Method* method) { return method->profile() ? method->profile()->work(method) : 0; }
 
 /// Only verified code can be analysed. A class that fails throws again when the program reaches it.
 bool isLinked(Class* klass) {
@@ -97,7 +97,7 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     Method* method = reached.method;
     MethodTraits traits = traitsOf(method);
     bool isSlowInitializer =
-        method->name == "<clinit>" && (traits.hasLoops || method->code.length > kLongestInitializer);
+        method->name == "<clinit>" && (traits.hasLoops || method->code().length > kLongestInitializer);
     return (method->compiled && workOf(method) < kWorkOfHotMethod) || isSlowInitializer;
   });
 
@@ -117,28 +117,25 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     if (isAffordable) left -= costOf(method);
     return isAffordable;
   };
-  llvm::DenseMap<Method*, bool> isHot;
+  llvm::DenseMap<Method*, Tier> optimized;
   size_t profiledHot = kProfiledHotBytes;
   for (Method* method : llvm::make_second_range(candidates)) {
     bool isKnownHot = workOf(method) >= kWorkOfHotMethod;
     if (isKnownHot ? spend(profiledHot, method)
-                   : (!method->profile || traitsOf(method).hasLoops) && spend(budget.hot, method))
-      isHot[method] = true;
+                   : (!method->profile() || traitsOf(method).hasLoops) && spend(budget.hot, method))
+      optimized[method] = Tier::Hot;
     else if (!method->compiled && spend(budget.optimized, method))
-      isHot[method] = false;
+      optimized[method] = Tier::Light;
   }
 
   Plan plan;
   for (const Reached& reached : methods) {
     Method* method = reached.method;
     bool holdsLocals = !method->holder->loader->isBoot() && workOf(method) < kWorkOfHotMethod;
-    CompileRequest request{
-        .method = method, .isHot = isHot.lookup(method), .aheadOfTime = true, .holdsLocals = holdsLocals};
-    if (!isHot.contains(method)) {
-      if (method->compiled || traitsOf(method).hasLoops || !spend(budget.quick, method)) continue;
-      request.tier = Tier::Quick;
-    }
-    plan.push_back(request);
+    Tier tier = optimized.lookup_or(method, Tier::Quick);
+    if (tier == Tier::Quick && (method->compiled || traitsOf(method).hasLoops || !spend(budget.quick, method)))
+      continue;
+    plan.push_back({.method = method, .tier = tier, .aheadOfTime = true, .holdsLocals = holdsLocals});
   }
   return plan;
 }
@@ -151,10 +148,10 @@ Plan planLibrary() {
   llvm::DenseMap<Method*, float> hotness;
   forEachClass([&](Class* klass) {
     for (Method& method : klass->methods) {
-      if (method.heat == 0 || method.name == "<clinit>") continue;
+      if (method.data().counter == 0 || method.name == "<clinit>") continue;
       reachability.reach(&method, kProbable);
-      constexpr float kHeatOfHotMethod = 4000;
-      hotness[&method] = std::min(1.0F, static_cast<float>(method.heat) / kHeatOfHotMethod) * kProbable;
+      constexpr float kCountOfHotMethod = 4000;
+      hotness[&method] = std::min(1.0F, static_cast<float>(method.data().counter) / kCountOfHotMethod) * kProbable;
     }
   });
   for (const CoreClass& core : kCoreClasses) {
@@ -187,10 +184,10 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildO
   auto [least, most] = options.standsAlone ? kLibraryAlone : kLibraryOverBase;
   size_t programBytes = 0;
   for (Class* klass : classes)
-    for (Method& method : klass->methods) programBytes += method.code.length;
+    for (Method& method : klass->methods) programBytes += method.code().length;
   size_t libraryBytes = 0, walkedBytes = 0;
   auto admit = [&](Method* method, float likelihood) {
-    if (method->profile) return true;
+    if (method->profile()) return true;
     if (!method->holder->loader->isBoot()) return (walkedBytes += costOf(method)) < kProgramBudget.quick;
     // A JDK tool that the program calls counts as part of it.
     size_t libraryLimit = least + std::max(programBytes, walkedBytes) * kLibraryBytesPerProgramByte;
@@ -207,7 +204,7 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildO
   }
   forEachClass([&](Class* klass) {
     for (Method& method : klass->methods)
-      if (method.profile) reachability.reach(&method, kCertain);
+      if (method.profile()) reachability.reach(&method, kCertain);
   });
   // Reflection and services reach the rest.
   for (Class* klass : classes)

@@ -96,7 +96,7 @@ void Reachability::select(Method* resolved, Class* receiver, float likelihood) {
 
 /// A lambda's class is spun by the JDK, and names its body only through a method handle constant.
 void Reachability::followLambdas(Method* method, float likelihood) {
-  if (method->callSites.empty()) return;
+  if (method->body->callSites.empty()) return;
   std::string prefix = concat("lambda$", method->isConstructor ? "new" : method->name, '$');
   for (Method& body : method->holder->methods) {
     if (!body.name.starts_with(prefix)) continue;
@@ -122,8 +122,8 @@ void Reachability::followService(Class* service, float likelihood) {
 void Reachability::scan(Method* method, float methodLikelihood) {
   prelinkCallSites(method);
   followLambdas(method, methodLikelihood);
-  Regions regions = regionsOf(method->code);
-  forEachInstruction(method->code, [&](const Instruction& instruction) {
+  Regions regions = regionsOf(method->code());
+  forEachInstruction(method->code(), [&](const Instruction& instruction) {
     unsigned bci = instruction.bci;
     float likelihood = methodLikelihood * (regions.beforeThrow[bci] ? kBeforeThrow : 1);
     if (instruction.opcode == Opcode::new_) {

@@ -49,7 +49,7 @@ const llvm::Target& llvmTarget() {
 /// The last pass before the code is printed. It labels each call, and writes the table of them.
 class SiteRecorder : public llvm::MachineFunctionPass {
 public:
-  SiteRecorder(llvm::MCStreamer& streamer, const llvm::MCRegisterInfo& registers, std::string& error)
+  SiteRecorder(llvm::MCStreamer& streamer, const llvm::MCRegisterInfo& registers, std::optional<Error>& error)
       : MachineFunctionPass(id), streamer_(streamer), error_(error), registers_(target::frameRegisters(registers)) {}
 
   llvm::StringRef getPassName() const override { return "Record return sites"; }
@@ -58,13 +58,13 @@ public:
     const llvm::MachineFrameInfo& frame = function.getFrameInfo();
     llvm::Function& source = function.getFunction();
     Checked<FrameLiveness> liveness = frame.getStackSize() > kLargestFrame || frame.hasVarSizedObjects()
-                                          ? Error{std::string(kTooLargeToCompile)}
+                                          ? tooLargeToCompile()
                                           : FrameLiveness::of(function, registers_);
     if (liveness.ok())
       writeTable(function, *liveness);
     else
-      error_ = liveness.error().message;
-    if (Checked<> finished = target::finishMachineCode(function); !finished.ok()) error_ = finished.error().message;
+      error_ = liveness.error();
+    if (Checked<> finished = target::finishMachineCode(function); !finished.ok()) error_ = finished.error();
 
     // The table stands in for LLVM's own unwinding information, which need not be printed.
     source.setPersonalityFn(nullptr);
@@ -110,7 +110,7 @@ private:
         if (!instruction.isCall() || callsLeaf(instruction)) continue;
         const llvm::DebugLoc& location = instruction.getDebugLoc();
         if (!location || location.getLine() == 0) {
-          error_ = "a call has lost its position";
+          error_ = Error{"a call has lost its position"};
           continue;
         }
         llvm::MCSymbol* after = function.getContext().createTempSymbol();
@@ -132,7 +132,7 @@ private:
 
   static inline char id = 0;
   llvm::MCStreamer& streamer_;
-  std::string& error_;
+  std::optional<Error>& error_;
   target::FrameRegisters registers_;
 };
 
@@ -166,7 +166,7 @@ struct CodeGenerator::Passes {
   std::unique_ptr<llvm::TargetMachine> machine;
   llvm::SmallString<0> buffer;
   llvm::raw_svector_ostream stream{buffer};
-  std::string error;
+  std::optional<Error> error;
   std::vector<InstructionNote> notes;
   llvm::legacy::PassManager manager;
 };
@@ -218,7 +218,7 @@ Checked<std::string> CodeGenerator::generate(llvm::Module& module) {
   passes_->notes.clear();
   passes_->buffer.clear();
   passes_->manager.run(module);
-  if (!passes_->error.empty()) return Error{std::exchange(passes_->error, {})};
+  if (std::optional<Error> error = std::exchange(passes_->error, {})) return *error;
   return std::string(passes_->buffer);
 }
 

@@ -82,7 +82,7 @@ public:
 
   Checked<size_t> verify(Method* method) override {
     size_t instructions = 0;
-    for (Tier tier : {Tier::Quick, Tier::Optimized}) {
+    for (Tier tier : {Tier::Quick, Tier::Hot}) {
       Bindings bindings;
       Unit unit({.method = method, .tier = tier, .aheadOfTime = true}, bindings, processor_.features);
       TRY(codegen::translate(unit));
@@ -114,7 +114,7 @@ private:
   }
 
   Checked<Listing> assemble(Subject& subject) {
-    CodeGenerator generator(processor_, Tier::Optimized, CodeGenerator::Output::Assembly);
+    CodeGenerator generator(processor_, Tier::Hot, CodeGenerator::Output::Assembly);
     std::string text = TRY(generator.generate(subject.unit->module));
     return listAssembly(text, generator.notes(), subject.bindings);
   }

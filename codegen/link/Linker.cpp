@@ -140,7 +140,6 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   code->osrBci = request.osrBci;
   code->savedRegisters = header.savedRegisters;
   code->tier = request.tier;
-  code->isHot = request.isHot;
   code->isAheadOfTime = request.aheadOfTime;
   code->sites = copyCold<ReturnSite>(arena, sites);
   code->liveMaps = {header.firstCell, header.bytesPerMap, copyCold(arena, liveMaps).data()};

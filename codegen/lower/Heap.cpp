@@ -83,7 +83,7 @@ void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* lengt
 
   builder.SetInsertPoint(fast);
   builder.CreateStore(newTop, topField);
-  if (unit.request.isHot) prefetchNextBuffer(builder, top);
+  if (unit.request.tier == Tier::Hot) prefetchNextBuffer(builder, top);
   builder.CreateStore(builder.CreatePtrToInt(klass, builder.getInt32Ty()), top);
   if (length) builder.CreateStore(length, builder.CreatePtrAdd(top, builder.getInt64(offsetof(Array, length))));
   llvm::Value* bits = builder.CreateLShr(builder.CreatePtrToInt(top, builder.getInt64Ty()), kReferenceShift);

@@ -23,7 +23,7 @@ Checked<> lower(Unit& unit) {
   insertPolls(unit);
   insertStackCheck(unit);
   // Without the optimiser, a derived pointer is made where it is used, and points into its object.
-  if (unit.request.tier == Tier::Optimized) TRY(insertKeepAlives(unit));
+  if (unit.request.tier != Tier::Quick) TRY(insertKeepAlives(unit));
   insertWriteBarriers(unit);
   expandOperations(unit);
   TRY(expandReferences(unit));

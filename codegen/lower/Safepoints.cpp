@@ -60,7 +60,7 @@ void insertPolls(Unit& unit) {
   llvm::FindFunctionBackedges(*unit.function, backEdges);
   if (backEdges.empty()) return;
   BlockSet done;
-  if (unit.request.tier == Tier::Optimized && unit.request.isHot) done = stripMineLoops(*unit.function, pollIn);
+  if (unit.request.tier == Tier::Hot) done = stripMineLoops(*unit.function, pollIn);
   for (const llvm::BasicBlock* target : llvm::make_second_range(backEdges))
     if (auto* header = const_cast<llvm::BasicBlock*>(target); done.insert(header).second) pollIn(*header, *header);
 }

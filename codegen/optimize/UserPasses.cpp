@@ -44,8 +44,7 @@ void UserPasses::reportFailure(const Method* method, const Error& error) const {
 }
 
 CompileRequest throughOptimizer(CompileRequest request) {
-  if (request.tier == Tier::Quick) request.isHot = false;
-  request.tier = Tier::Optimized;
+  request.tier = std::max(request.tier, Tier::Light);
   return request;
 }
 

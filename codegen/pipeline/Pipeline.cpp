@@ -3,6 +3,7 @@
 #include "codegen/link/Linker.h"
 #include "codegen/lower/Lowering.h"
 #include "codegen/pipeline/ObjectCache.h"
+#include "runtime/model/MethodTraits.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
@@ -25,12 +26,13 @@ Checked<> verify(const Unit& unit) {
 Checked<std::unique_ptr<Unit>> translateMethod(const CompileRequest& request, Bindings& bindings,
                                                const Processor& processor) {
   if (request.method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
-  if (request.method->code.length > kMostCompiledBytecodes) return Error{std::string(kTooLargeToCompile)};
-  if (request.method->isConstructor && !request.method->holder->super) return Error{std::string(kCompiledAsIntrinsic)};
+  if (request.method->code().length > kMostCompiledBytecodes) return tooLargeToCompile();
+  if (request.method->isConstructor && !request.method->holder->super)
+    return Error{"it is an intrinsic", Error::Kind::Declined};
   auto unit = std::make_unique<Unit>(request, bindings, processor.features);
   TRY(translate(*unit));
   if (unit->hasTooManyPositions() || unit->function->getInstructionCount() > kMostInstructions)
-    return Error{std::string(kTooLargeToCompile)};
+    return tooLargeToCompile();
   return unit;
 }
 
@@ -40,7 +42,7 @@ CodeGenerator& Pipeline::generator(Tier tier) {
 }
 
 Checked<Optimizer*> Pipeline::optimizer() {
-  if (!optimizer_) optimizer_ = TRY(Optimizer::create(generator(Tier::Optimized).machine(), user_, observer_));
+  if (!optimizer_) optimizer_ = TRY(Optimizer::create(generator(Tier::Hot).machine(), user_, observer_));
   return optimizer_.get();
 }
 
@@ -50,13 +52,13 @@ Checked<> Pipeline::optimize(Unit& unit) {
   // Two calls merged into one would have no single bytecode position.
   for (llvm::Instruction& instruction : llvm::instructions(unit.function))
     if (isSafepoint(instruction)) llvm::cast<llvm::CallBase>(instruction).setCannotMerge();
-  return TRY(optimizer())->optimize(unit.function, unit.request.isHot);
+  return TRY(optimizer())->optimize(unit.function, unit.request.tier == Tier::Hot);
 }
 
 Checked<ObjectCode> Pipeline::compile(Unit& unit) {
   unit.function->setName(kCodeSymbol);
   std::string settings = concat(processor_.name, ' ', processor_.features, ' ', static_cast<int>(unit.request.tier),
-                                ' ', unit.request.isHot, ' ', unit.request.osrBci);
+                                ' ', unit.request.osrBci);
   // A user's passes may print, count or read files, so they always run and their code is never kept.
   std::string key = user_ ? "" : objectCache::keyOf(unit.module, settings);
   if (std::optional<std::string> object = objectCache::load(key)) return ObjectCode{std::move(*object), true};

@@ -30,7 +30,7 @@ public:
   /// The remark that calls now belong to, counted from 1; 0 for none. See RemarkScope.
   unsigned openRemark = 0;
 
-  bool isOptimizing() const { return unit.request.tier == Tier::Optimized; }
+  bool isOptimizing() const { return unit.request.tier != Tier::Quick; }
   bool isReachable() const { return GetInsertBlock(); }
 
   llvm::Constant* null() { return unit.symbols.object(nullptr); }

@@ -8,7 +8,7 @@ constexpr uint32_t kWeightOfCommonest = 4096;
 
 } // namespace
 
-Expectations::Expectations(const Method* method, bool isUsed) : profile_(isUsed ? method->profile.get() : nullptr) {
+Expectations::Expectations(const Method* method, bool isUsed) : profile_(isUsed ? method->profile() : nullptr) {
   if (profile_) peak_ = profile_->peak(method);
 }
 

@@ -32,9 +32,9 @@ bool isInHandlePackage(const Method* method) {
 
 /// Whether the body is about as much IR as a call of it would be: an accessor, a constant or a forwarder.
 bool isTrivial(const Method* method) {
-  if (method->code.length > kTrivialSize || method->code.handlerCount || method->isSynchronized()) return false;
+  if (method->code().length > kTrivialSize || method->code().handlerCount || method->isSynchronized()) return false;
   unsigned cost = 0;
-  forEachInstruction(method->code, [&](const Instruction& instruction) {
+  forEachInstruction(method->code(), [&](const Instruction& instruction) {
     if (instruction.is(OpcodeInfo::kBranches) || instruction.opcode == Opcode::invokedynamic) cost += 3;
     if (instruction.is(OpcodeInfo::kCanThrow))
       cost += instruction.is(OpcodeInfo::kInvokes) && !method->isConstructor ? 2 : 1;
@@ -49,7 +49,7 @@ struct Workload {
 
 Workload workloadOf(const Method* method) {
   Workload total, run;
-  forEachInstruction(method->code, [&](const Instruction& instruction) {
+  forEachInstruction(method->code(), [&](const Instruction& instruction) {
     run.size += instruction.length;
     run.calls += instruction.is(OpcodeInfo::kInvokes);
     if (!instruction.info().endsBlock()) return;
@@ -67,15 +67,15 @@ const FrameAnalysis* Inliner::admit(Method* callee, ArrayRef<Value*> arguments, 
   auto [entry, isNew] = analyses_.try_emplace(callee);
   std::optional<FrameAnalysis>& analysis = entry->second;
   if (isNew)
-    if (Checked<FrameAnalysis> result = FrameAnalysis::run(callee->holder->pool, *callee); result.ok())
+    if (Checked<FrameAnalysis> result = FrameAnalysis::run(callee->holder->pool, callee->info()); result.ok())
       analysis = result.take();
   if (!analysis) refusal_ = "its frames cannot be analysed";
   return analysis ? &*analysis : nullptr;
 }
 
 void Inliner::charge(const Method* callee) {
-  totalBytes_ += callee->code.length;
-  if (!isInHandlePackage(callee) && !isTrivial(callee)) chargedBytes_ += callee->code.length;
+  totalBytes_ += callee->code().length;
+  if (!isInHandlePackage(callee) && !isTrivial(callee)) chargedBytes_ += callee->code().length;
 }
 
 std::string_view Inliner::objection(const Method* callee, ArrayRef<Value*> arguments,
@@ -109,15 +109,15 @@ bool Inliner::isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments)
     Object* object = emitter_.unit.symbols.objectOf(argument);
     return object && object->klass->name.starts_with("java/lang/invoke/");
   };
-  return isInHandlePackage(callee) && (callee->forceInline || callee->code.length <= kSmallSize) &&
+  return isInHandlePackage(callee) && (callee->forceInline || callee->code().length <= kSmallSize) &&
          llvm::any_of(arguments, isConstantHandle);
 }
 
 std::string_view Inliner::objectionToCost(const Method* callee, const MethodTranslator& caller) const {
-  bool isHot = emitter_.unit.request.isHot;
+  bool isHot = emitter_.unit.request.tier == Tier::Hot;
   std::optional<float> frequency = caller.callFrequency();
   if (frequency && *frequency < kRare) return "it is rarely called here";
-  if (callee->code.length > (frequency ? 2 * kFrequentSize : kLoopSize)) return kTooLarge;
+  if (callee->code().length > (frequency ? 2 * kFrequentSize : kLoopSize)) return kTooLarge;
   auto [size, calls] = workloadOf(callee);
   // The call is a small part of the time of a method that loops or calls much, and so is it of one that only throws.
   if (size == 0) return "it only throws";

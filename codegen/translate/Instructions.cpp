@@ -141,7 +141,7 @@ void MethodTranslator::compareAndBranch(Opcode opcode) {
 
 void MethodTranslator::compareNumbers(Opcode opcode) {
   Value *right = pop(), *left = pop();
-  Instruction next = decode(method_->code, instruction_.next());
+  Instruction next = decode(method_->code(), instruction_.next());
   if (next.bci >= block_->end || next.opcode < ifeq || next.opcode > ifle)
     return push(threeWayComparison(emitter_, opcode, left, right));
   instruction_ = next;
@@ -219,7 +219,7 @@ void MethodTranslator::allocate(Opcode opcode) {
 
 bool MethodTranslator::hasNeverRun() const {
   // Only the interpreter keeps the record, so it says nothing about a method that has always had code.
-  if (!jit::wasInterpreted(method_) || !maySpeculate()) return false;
+  if (!maySpeculate() || !jit::hasMatureProfile(method_)) return false;
   return !method_->holder->entries[instruction_.index].readyUses ||
          (instruction_.is(OpcodeInfo::kInvokes) && expectations_.hasNeverCalledAt(instruction_.bci));
 }

@@ -22,11 +22,11 @@ BasicType typeOf(SlotKind kind) {
 
 MethodTranslator::MethodTranslator(Emitter& emitter, Inliner& inliner, Method* method, const FrameAnalysis& analysis,
                                    const BytecodeBlock& entry, MethodTranslator* caller)
-    : emitter_(emitter), inliner_(inliner), method_(method), analysis_(analysis), order_(analysis, method->code, entry),
-      expectations_(method, emitter.isOptimizing()), caller_(caller),
+    : emitter_(emitter), inliner_(inliner), method_(method), analysis_(analysis),
+      order_(analysis, method->code(), entry), expectations_(method, emitter.isOptimizing()), caller_(caller),
       callerPosition_(caller ? caller->position() : InlineScope::kOutermost),
       returns_(emitter, Twine(method->name) + ".return"), unlockOnThrow_(emitter, "unlock"), block_(&entry),
-      instruction_{.bci = entry.start}, locals_(method->code.maxLocals), stack_(method->code.maxStack) {
+      instruction_{.bci = entry.start}, locals_(method->code().maxLocals), stack_(method->code().maxStack) {
   std::string prefix = caller ? concat(method->name, ".bci") : "bci";
   merges_.reserve(analysis.blocks().size());
   for (const BytecodeBlock& block : analysis.blocks()) merges_.emplace_back(emitter, prefix + Twine(block.start));
@@ -46,7 +46,7 @@ unsigned MethodTranslator::loopDepth() const {
 }
 
 bool MethodTranslator::isOnThrowPath() const {
-  return Opcode{method_->code.bytecode[block_->last]} == Opcode::athrow || (caller_ && caller_->isOnThrowPath());
+  return Opcode{method_->code().bytecode[block_->last]} == Opcode::athrow || (caller_ && caller_->isOnThrowPath());
 }
 
 std::optional<float> MethodTranslator::callFrequency() const {
@@ -92,7 +92,7 @@ void MethodTranslator::translateFromLoop(Value* slots) {
   // The interpreted frame stays on the stack, and must keep nothing alive.
   emitter_.CreateMemSet(slots, emitter_.getInt8(0), locals_.size() * sizeof(Slot), llvm::Align(sizeof(Slot)));
   bool keepsReceiver = !method_->isStatic() && locals_[0];
-  forEachInstruction(method_->code, [&](const Instruction& instruction) {
+  forEachInstruction(method_->code(), [&](const Instruction& instruction) {
     if (instruction.is(OpcodeInfo::kStoresLocal) && instruction.index == 0) keepsReceiver = false;
   });
   if (keepsReceiver) emitter_.known.describe(locals_[0], {.klass = method_->holder, .isNonNull = true});
@@ -143,7 +143,7 @@ void MethodTranslator::translateBlock(const BytecodeBlock& block) {
   block_ = &block;
   handlersApply_ = true;
   for (unsigned bci = block.start; bci < block.end && emitter_.isReachable(); bci = instruction_.next()) {
-    instruction_ = decode(method_->code, bci);
+    instruction_ = decode(method_->code(), bci);
     emitter_.markPosition();
     depthBefore_ = depth_;
     translateInstruction();
@@ -236,7 +236,7 @@ void MethodTranslator::nameLocal(Value* value, unsigned slot, unsigned bci) {
   if (!emitter_.unit.request.isInspected || !value || llvm::isa<llvm::Constant>(value)) return;
   // The compiled method's own locals win over the names of fields and of inlined methods' locals.
   if (caller_ ? value->hasName() : !namedLocals_.insert(value).second) return;
-  std::string_view name = method_->code.localName(method_->holder->pool, slot, bci);
+  std::string_view name = method_->code().localName(method_->holder->pool, slot, bci);
   if (name.empty() && slot == 0 && !method_->isStatic()) name = "this";
   if (name.empty() && value->hasName()) return;
   // The dot keeps LLVM's numbering of later versions apart from the slot's number.

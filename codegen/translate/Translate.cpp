@@ -22,7 +22,7 @@ Merge::Values describeArguments(Emitter& emitter, const Method* method) {
 Checked<> translate(Unit& unit) {
   Method* method = unit.request.method;
   if (method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
-  FrameAnalysis analysis = TRY(FrameAnalysis::run(method->holder->pool, *method));
+  FrameAnalysis analysis = TRY(FrameAnalysis::run(method->holder->pool, method->info()));
 
   bool isReplacement = unit.request.osrBci >= 0;
   const BytecodeBlock* entry = isReplacement ? analysis.blockAt(unit.request.osrBci) : analysis.blocks().data();

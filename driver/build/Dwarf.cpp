@@ -53,7 +53,7 @@ struct Section {
 };
 
 int lineOf(const InlineScope& scope) {
-  return std::max(scope.method->code.lineAt(scope.method->holder->pool, scope.bci), 0);
+  return std::max(scope.method->code().lineAt(scope.method->holder->pool, scope.bci), 0);
 }
 
 /// The path of a class's source file, from the root of the sources.

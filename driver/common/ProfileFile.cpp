@@ -33,7 +33,7 @@ struct Fingerprint {
 /// Operands are left out, since a change elsewhere in the class renumbers the constant pool.
 uint32_t shapeOf(const Method& method) {
   Fingerprint shape;
-  forEachInstruction(method.code, [&](const Instruction& instruction) { shape.add(instruction.info().mnemonic); });
+  forEachInstruction(method.code(), [&](const Instruction& instruction) { shape.add(instruction.info().mnemonic); });
   return shape.value;
 }
 
@@ -42,7 +42,7 @@ std::string nameOf(const Class* klass) {
   if (!klass->isHidden) return klass->stableName();
   Fingerprint calls;
   for (const Method& method : klass->methods)
-    forEachInstruction(method.code, [&](const Instruction& instruction) {
+    forEachInstruction(method.code(), [&](const Instruction& instruction) {
       if (!instruction.is(OpcodeInfo::kInvokes) || method.isStatic()) return;
       NameAndType callee = klass->pool.member(instruction.index);
       calls.add(concat(method.name, method.descriptor, callee.name, callee.descriptor));
@@ -52,16 +52,16 @@ std::string nameOf(const Class* klass) {
 
 Json describe(const Method& method) {
   Json sites = Json::array();
-  method.profile->forEachSite(&method, [&](const Instruction& instruction, std::span<uint32_t> counts) {
+  method.profile()->forEachSite(&method, [&](const Instruction& instruction, std::span<uint32_t> counts) {
     if (std::ranges::max(counts) == 0) return;
     sites.push_back({{"offset", instruction.bci}, {"counts", std::vector(counts.begin(), counts.end())}});
     if (!instruction.is(OpcodeInfo::kInvokes)) return;
-    for (auto [klass, count] : method.profile->callAt(instruction.bci).receivers)
+    for (auto [klass, count] : method.profile()->callAt(instruction.bci).receivers)
       if (klass) sites.back()["receivers"][nameOf(klass)] = count;
   });
-  return {{"class", nameOf(method.holder)},  {"name", method.name},
-          {"descriptor", method.descriptor}, {"shape", shapeOf(method)},
-          {"calls", method.profile->calls},  {"sites", std::move(sites)}};
+  return {{"class", nameOf(method.holder)},   {"name", method.name},
+          {"descriptor", method.descriptor},  {"shape", shapeOf(method)},
+          {"calls", method.profile()->calls}, {"sites", std::move(sites)}};
 }
 
 void saveProfile() {
@@ -70,7 +70,7 @@ void saveProfile() {
   threads::stopTheWorld([&] {
     forEachClass([&](Class* klass) {
       for (const Method& method : klass->methods)
-        if (method.profile && method.profile->calls)
+        if (method.profile() && method.profile()->calls)
           text +=
               std::exchange(separator, ",\n") + describe(method).dump(-1, ' ', false, Json::error_handler_t::replace);
     });
@@ -130,7 +130,7 @@ private:
 
 void addCounts(Method* method, const Json& entry, const ClassFinder& finder) {
   Profile::start(method);
-  Profile* profile = method->profile;
+  Profile* profile = method->profile();
   if (!profile) return;
   addToCount(profile->calls, entry["calls"]);
   if (entry["shape"] != shapeOf(*method)) return;

@@ -2,6 +2,7 @@
 
 #include "frontend/support/Support.h"
 
+#include <charconv>
 #include <vector>
 
 namespace jaot {
@@ -21,6 +22,12 @@ inline std::string joinWith(std::span<const std::string> parts, std::string_view
   std::string text;
   for (const std::string& part : parts) text += &part == parts.data() ? part : concat(separator, part);
   return text;
+}
+
+/// False unless all of the text is a number that fits.
+template <class Number> bool parseNumber(std::string_view text, Number& number) {
+  auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc{} && end == text.end();
 }
 
 inline std::string_view textOf(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }

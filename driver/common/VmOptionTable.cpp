@@ -3,10 +3,10 @@
 #include "driver/common/Messages.h"
 #include "driver/common/PerfMap.h"
 #include "driver/common/Spelling.h"
+#include "driver/common/TieringOption.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
 namespace jaot {
@@ -25,6 +25,8 @@ struct Use {
   VmOptionParser& parser;
   /// Empty for an option without one; "+" or "-" for a switch.
   std::string_view value;
+  /// An option that refuses its value may say why here.
+  std::string& reason;
 
   bool isOn() const { return value == "+"; }
 };
@@ -38,11 +40,6 @@ struct VmOption {
   /// The option is listed in the help if it has a description.
   std::string_view valueName, description;
 };
-
-template <class Number> bool parseNumber(std::string_view text, Number& number) {
-  auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && end == text.end();
-}
 
 bool parseSize(std::string_view text, size_t& bytes) {
   size_t unit = text.empty() ? text.npos : std::string_view("kKmMgGtT").find(text.back());
@@ -178,6 +175,19 @@ bool setPerfMap(Use use) {
   return true;
 }
 
+bool setTiering(Use use) {
+  Checked<> applied = applyTieringPairs(use.value, vmOptions.tiering);
+  if (!applied.ok()) use.reason = applied.error().message;
+  return applied.ok();
+}
+
+bool setThreshold(Use use) {
+  size_t calls = 0;
+  if (!parseSize(use.value, calls)) return false;
+  setCompileThreshold(calls, vmOptions.tiering);
+  return true;
+}
+
 bool ignore(Use) { return true; }
 
 constexpr VmOption kOptions[] = {
@@ -270,6 +280,8 @@ constexpr VmOption kOptions[] = {
      "collect after every N allocations"},
     {"ForceHotCode", Form::Switch, assignSwitch<&VmOptions::forcesHotCode>, "",
      "optimise every method fully before its first run"},
+    {"-XX:Tiering=", Form::Joined, setTiering, "NAME=N,...", "set the JIT's thresholds"},
+    {"-XX:CompileThreshold=", Form::Joined, setThreshold},
     {"VerifyHeap", Form::Switch, assignSwitch<&VmOptions::verifyHeap>, "", "check the heap around each collection"},
 
     // These tune parts of HotSpot that jaot does not have, and do not change what a program computes.
@@ -278,7 +290,7 @@ constexpr VmOption kOptions[] = {
      "-XX:CompressedClassSpaceSize=|-XX:ReservedCodeCacheSize=|-XX:InitialCodeCacheSize=|"
      "-XX:G1HeapRegionSize=",
      Form::Joined, checkSize},
-    {"--illegal-access=|-XX:TieredStopAtLevel=|-XX:CICompilerCount=|-XX:CompileThreshold=|"
+    {"--illegal-access=|-XX:TieredStopAtLevel=|-XX:CICompilerCount=|"
      "-XX:ConcGCThreads=|-XX:MaxGCPauseMillis=|-XX:GCTimeRatio=|-XX:NewRatio=|-XX:SurvivorRatio=|"
      "-XX:MaxTenuringThreshold=|-XX:MinHeapFreeRatio=|-XX:MaxHeapFreeRatio=|"
      "-XX:MaxInlineLevel=|-XX:MaxInlineSize=|-XX:FreqInlineSize=|"
@@ -332,8 +344,8 @@ Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words, F
       bool takesNext = option.form == Form::Separate && word == name;
       if (takesNext && words.size() < 2) return failure("option ", word, " needs a value");
       std::string typed = takesNext ? concat(word, '=', words[1]) : word;
-      if (!option.apply({*this, takesNext ? std::string_view(words[1]) : *value}))
-        return failure("invalid value in option ", typed);
+      if (std::string reason; !option.apply({*this, takesNext ? std::string_view(words[1]) : *value, reason}))
+        return failure("invalid value in option ", typed, reason.empty() ? "" : ": ", reason);
       if (typed.starts_with("--patch-module=java.") || typed.starts_with("--patch-module=jdk."))
         return failure("the JDK's own modules cannot be patched: ", typed);
       vmOptions.arguments.push_back(std::move(typed));

@@ -41,7 +41,7 @@ std::string constantLine(const Json& constant) {
 } // namespace
 
 Checked<Json> bytecodeJson(const Method& method) {
-  const Code& code = method.code;
+  const Code& code = method.code();
   Json instructions = Json::array(), handlers = Json::array();
   std::vector<uint16_t> constants;
   for (unsigned bci = 0; bci < code.length;) {

@@ -62,8 +62,8 @@ Checked<Json> cfgJson(const Method& method) {
   Json blocks = Json::array();
   for (const BytecodeBlock& block : flow.blocks()) {
     Json instructions = Json::array(), handlers = Json::array();
-    for (unsigned bci = block.start; bci < block.end; bci = decode(method.code, bci).next())
-      instructions.push_back(instructionJson(method, decode(method.code, bci)));
+    for (unsigned bci = block.start; bci < block.end; bci = decode(method.code(), bci).next())
+      instructions.push_back(instructionJson(method, decode(method.code(), bci)));
     for (HandlerEdge edge : block.handlers)
       handlers.push_back({{"block", edge.block}, {"catchType", catchTypeJson(method.holder->pool, edge.catchType)}});
     blocks.push_back({{"id", block.index},
@@ -73,7 +73,7 @@ Checked<Json> cfgJson(const Method& method) {
                       {"loopHeader", block.isLoopHeader},
                       {"handler", block.isHandler()},
                       {"instructions", std::move(instructions)},
-                      {"successors", successorsJson(flow, block, decode(method.code, block.last))},
+                      {"successors", successorsJson(flow, block, decode(method.code(), block.last))},
                       {"handlers", std::move(handlers)}});
   }
   Json json = methodJson(method);

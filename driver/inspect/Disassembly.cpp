@@ -98,9 +98,9 @@ std::string operandMeaning(const Method& method, const Instruction& instruction)
     return concat(constantTagName(pool.tag(instruction.index)), ' ', constantText(pool, instruction.index));
   if (!instruction.is(OpcodeInfo::kLoadsLocal | OpcodeInfo::kStoresLocal)) return {};
   // A variable's scope starts after its first store.
-  std::string_view name = method.code.localName(pool, instruction.index, instruction.bci);
+  std::string_view name = method.code().localName(pool, instruction.index, instruction.bci);
   if (name.empty() && instruction.is(OpcodeInfo::kStoresLocal))
-    name = method.code.localName(pool, instruction.index, instruction.next());
+    name = method.code().localName(pool, instruction.index, instruction.next());
   return displayText(name);
 }
 

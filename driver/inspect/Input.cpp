@@ -189,11 +189,10 @@ Error takeExceptionAsError(std::string_view action) {
                  message ? ": " + displayText(toModifiedUtf8(message)) : "");
 }
 
-Error takeVerifyError(const VerifyFailure& details) {
+Error takeVerifyError(const Method& method, const VerifyFailure& details) {
   takePendingException();
-  const auto& method = static_cast<const Method&>(*details.method);
-  Instruction instruction = decode(method.code, details.bci);
-  int line = method.code.lineAt(method.holder->pool, details.bci);
+  Instruction instruction = decode(method.code(), details.bci);
+  int line = method.code().lineAt(method.holder->pool, details.bci);
   return failure(displayText(method.qualifiedName()), " does not verify: ", displayText(details.message),
                  "\n  at offset ", details.bci, line < 0 ? "" : concat(", line ", line), ": ",
                  instruction.length ? instructionText(method, instruction) : "not an instruction",
@@ -239,7 +238,8 @@ Checked<> linkInspectedClass(Class* klass) {
   if (linkClass(klass).ok()) return {};
   if (VerifyFailure details; pendingExceptionIs("java/lang/VerifyError")) {
     takePendingException();
-    if (!verifyMethods(klass, &details).ok() && details.method) return takeVerifyError(details);
+    if (!verifyMethods(klass, &details).ok() && details.method)
+      return takeVerifyError(*klass->findMethod(details.method->name, details.method->descriptor), details);
   }
   return takeExceptionAsError("link " + klass->externalName());
 }

@@ -20,8 +20,8 @@ public:
     std::ranges::sort(blocks, {}, [](const BytecodeBlock* block) { return std::pair(block->start, block->index); });
     Json instructions = Json::array(), joins = Json::array();
     for (const BytecodeBlock* block : blocks) {
-      for (unsigned bci = block->start; bci < block->end; bci = decode(method_.code, bci).next()) {
-        Json instruction = instructionJson(method_, decode(method_.code, bci));
+      for (unsigned bci = block->start; bci < block->end; bci = decode(method_.code(), bci).next()) {
+        Json instruction = instructionJson(method_, decode(method_.code(), bci));
         instruction["block"] = block->index;
         instruction.update(frameJson(types_.at(bci).before, analysis_.frameAt(*block, bci), bci));
         instructions.push_back(std::move(instruction));
@@ -50,7 +50,7 @@ private:
       if (type.empty()) type = kKindNames[static_cast<unsigned>(kinds.locals[slot])];
       if (type.empty()) continue;
       locals.push_back({{"slot", slot},
-                        {"name", optionalText(method_.code.localName(pool_, slot, bci))},
+                        {"name", optionalText(method_.code().localName(pool_, slot, bci))},
                         {"type", displayText(type)},
                         {"live", kinds.locals[slot] != SlotKind::Unusable}});
     }
@@ -74,7 +74,7 @@ private:
         if (edge.block != block.index) continue;
         FrameTypes thrown{.stack = {edge.catchType ? dottedName(pool_.text(edge.catchType)) : "java.lang.Throwable"}};
         // Any instruction may be the one that throws, so each state of the locals reaches the handler.
-        for (unsigned bci = thrower.start; bci < thrower.end; bci = decode(method_.code, bci).next()) {
+        for (unsigned bci = thrower.start; bci < thrower.end; bci = decode(method_.code(), bci).next()) {
           if (bci != thrower.start && thrown.locals == types_.at(bci).before.locals) continue;
           thrown.locals = types_.at(bci).before.locals;
           add(index, bci, true, thrown);

@@ -69,7 +69,7 @@ std::string resolutionText(const Class* holder, unsigned index) {
 
 TracedFrame::TracedFrame(InterpretedFrame& frame) : frame_(&frame) {
   for (BasicType type : frame.method->argumentTypes) appendKind(locals_, slotKindOf(type));
-  locals_.resize(frame.method->code.maxLocals, SlotKind::Unusable);
+  locals_.resize(frame.body->code.maxLocals, SlotKind::Unusable);
 }
 
 void TracedFrame::completeInstruction() {
@@ -96,20 +96,20 @@ Step TracedFrame::step() {
   const Method& method = *frame_->method;
   const ConstantPool& pool = method.holder->pool;
   unsigned bci = frame_->bci();
-  instruction_ = decode(method.code, bci);
+  instruction_ = decode(method.code(), bci);
 
   unresolved_.clear();
   awaitsCallSite_ = instruction_.opcode == Opcode::invokedynamic && !isCallSiteLinked();
   if (usesConstant(instruction_) && instruction_.opcode != Opcode::invokedynamic) expectResolution(instruction_.index);
 
-  Step step{bci, method.code.lineAt(pool, bci), instructionText(method, instruction_),
+  Step step{bci, method.code().lineAt(pool, bci), instructionText(method, instruction_),
             showSlots(locals_, frame_->locals), showSlots(stack_, frame_->stackBottom() + 1)};
   for (unsigned slot = 0; slot < step.locals.size(); ++slot)
-    step.locals[slot].name = displayText(method.code.localName(pool, slot, bci));
+    step.locals[slot].name = displayText(method.code().localName(pool, slot, bci));
   return step;
 }
 
-bool TracedFrame::isCallSiteLinked() const { return frame_->method->callSiteAt(instruction_.bci).invoker; }
+bool TracedFrame::isCallSiteLinked() const { return frame_->body->callSiteAt(instruction_.bci).invoker; }
 
 void TracedFrame::expectResolution(unsigned index) {
   const ConstantPool& pool = frame_->method->holder->pool;

@@ -97,7 +97,16 @@ private:
 
 /// What is wrong with some input. The kind chooses the Java error, where one is thrown for it.
 struct Error {
-  enum class Kind : uint8_t { Other, ClassFormat, UnsupportedVersion, Verify };
+  enum class Kind : uint8_t {
+    Other,
+    ClassFormat,
+    UnsupportedVersion,
+    Verify,
+    /// The compiler leaves this method as bytecode by design.
+    Declined,
+    /// An assumption broke while the method was being compiled.
+    Stale,
+  };
   std::string message;
   Kind kind = Kind::Other;
 };

@@ -11,7 +11,7 @@ MethodVerifier::MethodVerifier(TypeSystem& types, const MethodInfo& method, bool
 void MethodVerifier::fail(std::string_view message, std::string_view reason) {
   if (failed()) return;
   if (VerifyFailure* details = types_.klass.failure)
-    *details = {&method_, instruction_.bci, std::string(message), std::string(reason)};
+    *details = {method_, instruction_.bci, std::string(message), std::string(reason)};
   std::string_view owner = types_.klass.name;
   std::string text;
   if (infers_) {
@@ -48,8 +48,8 @@ Checked<> verifyClass(const VerifiedClass& klass, TypeOracle& oracle) {
   constexpr unsigned kFirstVersionWithStackMaps = 50;
   verify::TypeSystem types(klass, oracle);
   auto verifyMethods = [&](auto verifyMethod) -> Checked<> {
-    for (const MethodInfo* method : klass.methods)
-      if (method->code.bytecode) TRY(verifyMethod(*method));
+    for (const MethodInfo& method : klass.methods)
+      if (method.code.bytecode) TRY(verifyMethod(method));
     return {};
   };
   if (klass.majorVersion >= kFirstVersionWithStackMaps) {

@@ -33,7 +33,7 @@ protected:
 
 /// Where and why code was rejected, in parts. A VerifyError's message has less of this for old class files.
 struct VerifyFailure {
-  const MethodInfo* method = nullptr;
+  std::optional<MethodInfo> method;
   unsigned bci = 0;
   std::string message, reason;
 };
@@ -43,7 +43,7 @@ struct VerifiedClass {
   /// As the class file spells it, so without a hidden class's suffix.
   std::string_view name;
   uint16_t majorVersion = 0;
-  std::span<const MethodInfo* const> methods;
+  std::span<const MethodInfo> methods;
   /// If not null, gets the details of an error of the kind Verify.
   VerifyFailure* failure = nullptr;
 };

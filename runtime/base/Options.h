@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/support/Support.h"
+#include "runtime/base/TieringSettings.h"
 
 #include <vector>
 
@@ -48,6 +49,7 @@ struct VmOptions {
   ExecutionMode mode = ExecutionMode::Mixed;
   /// Every compilation gives hot code, and a method that fails to compile is fatal.
   bool forcesHotCode = false;
+  TieringSettings tiering;
   bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
   bool verboseClass = false, verboseGc = false, printCompilation = false;
   bool ignoresExplicitGc = false, unloadsClasses = true;

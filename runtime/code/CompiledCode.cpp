@@ -90,10 +90,9 @@ void fallBack(const std::set<Method*>& methods) {
   for (Method* method : methods) {
     method->compiled = nullptr;
     method->entry = interpreterEntry();
-    method->reports = 0;
   }
   for (CompiledCode* code = *freshCode; code; code = code->next)
-    if (code->osrBci < 0 && !code->isHot && methods.contains(code->method)) code->method->compiled = code;
+    if (code->osrBci < 0 && code->tier != Tier::Hot && methods.contains(code->method)) code->method->compiled = code;
 }
 
 } // namespace
@@ -157,7 +156,7 @@ CompiledCode* codeSpace::find(uintptr_t address) {
 
 void codeSpace::install(CompiledCode* code) {
   code->method->compiled = code;
-  std::atomic_ref(code->method->entry).store(code->start, std::memory_order_release);
+  code->method->setEntry(code->start);
 }
 
 CodePosition findReturnSite(uintptr_t returnAddress) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/arch/Registers.h"
+#include "runtime/code/Tier.h"
 #include "runtime/model/Class.h"
 
 namespace jaot {
@@ -44,9 +45,6 @@ struct LiveMaps {
   Bytes operator[](unsigned index) const { return {bytes + size_t{index} * bytesPerMap, bytesPerMap}; }
 };
 
-/// Quick code skips LLVM's optimiser, and takes a tenth of the time to make.
-enum class Tier : uint8_t { Quick, Optimized };
-
 struct CompiledCode {
   uintptr_t start = 0;
   uint32_t size = 0;
@@ -58,10 +56,7 @@ struct CompiledCode {
   /// The callee-saved registers that the prologue saves.
   RegisterMask savedRegisters = 0;
   Tier tier = Tier::Quick;
-  /// As they were in the CompileRequest.
-  bool isHot = false, isAheadOfTime = false;
-  /// How often it has left for the interpreter, and how often the sampler has found it running.
-  uint32_t exits = 0, samples = 0;
+  bool isAheadOfTime = false;
   LiveMaps liveMaps;
   /// By rising offset.
   std::span<const ReturnSite> sites;

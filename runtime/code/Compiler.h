@@ -1,6 +1,7 @@
 // The compiler as the runtime and the driver see it. It lives in a library of its own.
 #pragma once
 
+#include "runtime/code/CompileRequest.h"
 #include "runtime/code/CompiledCode.h"
 
 #include <vector>
@@ -9,28 +10,8 @@ namespace jaot {
 
 class Inspector;
 
-/// A longer method stays bytecode.
-constexpr unsigned kMostCompiledBytecodes = 20'000;
-// The reasons for which a method may stay bytecode. Any other failure to compile is a fault of jaot's.
-constexpr std::string_view kTooLargeToCompile = "it is too large", kCompiledAsIntrinsic = "it is an intrinsic";
-
-struct CompileRequest {
-  Method* method = nullptr;
-  /// The loop header to enter at, or -1 for the whole method.
-  int32_t osrBci = -1;
-  Tier tier = Tier::Optimized;
-  /// Whether optimised code is worth a long compile. If not, less is inlined and loops are not transformed.
-  bool isHot = true;
-  /// The code will be saved, and run by other processes on other processors.
-  bool aheadOfTime = false;
-  /// Whether what has not happened yet may be left to the interpreter. Even so, not where `jit::hasExitedAt`.
-  bool speculate = false;
-  /// Whether a local keeps its object alive until it is overwritten, as in the interpreter. It is for code that takes
-  /// the interpreter's place in a method's first runs, where programs count on that.
-  bool holdsLocals = false;
-  /// Name values and blocks after locals and offsets, give every instruction its position, and keep remarks.
-  bool isInspected = false;
-};
+/// The failure for a method with too much bytecode, IR or stack.
+inline Error tooLargeToCompile() { return {"it is too large", Error::Kind::Declined}; }
 
 /// What a user puts in place of the optimiser's own passes.
 struct PassChoice {
@@ -60,7 +41,8 @@ struct BuildStatistics {
 /// Every function is called by a running VM thread, and may be a safepoint.
 class Compiler {
 public:
-  /// Compiles for this process. The code is not installed: see `codeSpace::install`.
+  /// Compiles for this process. The code is not installed: see `codeSpace::install`. A failure that is neither Declined
+  /// nor Stale is a fault of jaot's, or a full space.
   virtual Checked<CompiledCode*> compile(const CompileRequest& request) = 0;
   virtual Inspector& inspector() = 0;
   /// Sends all later code but `compileLibrary`'s through these passes, so none is quick. This one needs no VM.

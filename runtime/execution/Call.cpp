@@ -1,6 +1,5 @@
 #include "runtime/java/Call.h"
 
-#include "runtime/code/Entrypoints.h"
 #include "runtime/execution/Interpreter.h"
 #include "runtime/execution/Transitions.h"
 #include "runtime/java/Exceptions.h"
@@ -55,7 +54,7 @@ Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments) {
 Result<Slot> invokeFromJava(Method* method, const Slot* arguments) {
   Thread& thread = Thread::current();
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < thread.realStackLimit) return throwStackOverflow();
-  if (method->entry != interpreterEntry()) return callCompiled(method, arguments);
+  if (!isInterpreted(method)) return callCompiled(method, arguments);
   switch (method->kind) {
   case MethodKind::Bytecode: return interpret(method, arguments);
   case MethodKind::Native: return invokeNative(thread, method, arguments);

@@ -51,7 +51,7 @@ constexpr auto loadConstant = resolveConstant;
 Result<Slot> resumeInInterpreter(Method* method, unsigned bci, const Slot* slots, unsigned operandCount,
                                  uint64_t unsetLocals) {
   auto* exit = static_cast<ExitFrame*>(Thread::current().topFrame);
-  jit::countExit(findReturnSite(exit->link.returnAddress).code, method, bci);
+  jit::noteExit(findReturnSite(exit->link.returnAddress).code, method, bci);
   exit->isReplaced = true;
   return resume(method, bci, slots, operandCount, unsetLocals);
 }

@@ -66,8 +66,8 @@ inline uint16_t operand16(const uint8_t* pc) {
 
 /// Notes which way a branch or switch went, numbered as by `Profile::countsAt`.
 [[gnu::always_inline]] inline void countOutcome(const InterpretedFrame* frame, const uint8_t* pc, size_t outcome) {
-  if (const Profile* profile = frame->method->profile)
-    addToCount(profile->countsAt(pc - frame->method->code.bytecode)[outcome]);
+  if (const Profile* profile = frame->data->profile)
+    addToCount(profile->countsAt(pc - frame->body->code.bytecode)[outcome]);
 }
 
 /// Marks a call whose pool entry does not simply hold the method to dispatch on, beside the bits of Use.

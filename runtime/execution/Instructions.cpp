@@ -53,7 +53,7 @@ HANDLER(widened) {
     *local = Slot::of(local->as<int32_t>() + static_cast<int16_t>(operand16(pc + 3)));
     NEXT(6);
   }
-  if (opcode == Opcode::ret) NEXT(frame->method->code.bytecode + local->as<int32_t>() - pc);
+  if (opcode == Opcode::ret) NEXT(frame->body->code.bytecode + local->as<int32_t>() - pc);
   const OpcodeInfo& info = infoOf(opcode);
   unsigned slots = info.mnemonic[0] == 'l' || info.mnemonic[0] == 'd' ? 2 : 1;
   if (info.is(OpcodeInfo::kLoadsLocal)) {
@@ -142,7 +142,7 @@ template <class From, class To> HANDLER(convert) {
   do {                                                                                                                 \
     int32_t offset = (distance);                                                                                       \
     pc += offset;                                                                                                      \
-    if (offset <= 0 && (++frame->method->heat >= jit::heatThreshold || Thread::current().pollRequested)) [[unlikely]]  \
+    if (offset <= 0 && (++frame->data->counter >= jit::backEdgeLimit || Thread::current().pollRequested)) [[unlikely]] \
       GO(attendToLoop);                                                                                                \
     NEXT(0);                                                                                                           \
   } while (false)
@@ -164,19 +164,19 @@ template <unsigned Operands, class Condition> HANDLER(branch) {
 }
 
 template <class Offset> HANDLER(jumpToSubroutine) {
-  replace(sp, top, 0, 1, Slot::of(static_cast<int32_t>(pc + 1 + sizeof(Offset) - frame->method->code.bytecode)));
+  replace(sp, top, 0, 1, Slot::of(static_cast<int32_t>(pc + 1 + sizeof(Offset) - frame->body->code.bytecode)));
   GO(jump<Offset>);
 }
 
-HANDLER(returnFromSubroutine) { NEXT(frame->method->code.bytecode + locals[pc[1]].as<int32_t>() - pc); }
+HANDLER(returnFromSubroutine) { NEXT(frame->body->code.bytecode + locals[pc[1]].as<int32_t>() - pc); }
 
 /// A switch's operands are aligned from the start of the method.
-const uint8_t* switchOperands(const uint8_t* pc, const Method* method) {
-  return method->code.bytecode + alignUp(pc + 1 - method->code.bytecode, 4);
+const uint8_t* switchOperands(const uint8_t* pc, const Code& code) {
+  return code.bytecode + alignUp(pc + 1 - code.bytecode, 4);
 }
 
 HANDLER(tableSwitch) {
-  const uint8_t* operands = switchOperands(pc, frame->method);
+  const uint8_t* operands = switchOperands(pc, frame->body->code);
   uint32_t low = readBig32(operands + 4), index = top.as<uint32_t>() - low;
   replace(sp, top, 1, 0);
   bool hasCase = index <= readBig32(operands + 8) - low;
@@ -185,7 +185,7 @@ HANDLER(tableSwitch) {
 }
 
 HANDLER(lookupSwitch) {
-  const uint8_t* operands = switchOperands(pc, frame->method);
+  const uint8_t* operands = switchOperands(pc, frame->body->code);
   auto key = top.as<int32_t>();
   replace(sp, top, 1, 0);
   for (size_t low = 0, high = readBig32(operands + 4); low < high;) {

@@ -1,8 +1,12 @@
 #pragma once
 
+#include "runtime/code/Entrypoints.h"
 #include "runtime/frames/Frames.h"
 
 namespace jaot {
+
+/// Whether calls of the method go to the interpreter just now.
+inline bool isInterpreted(const Method* method) { return method->loadEntry() == interpreterEntry(); }
 
 /// Runs a method's bytecode.
 Result<Slot> interpret(Method* method, const Slot* arguments);

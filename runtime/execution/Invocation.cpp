@@ -1,6 +1,5 @@
 // Frames being pushed and popped: calls, returns, exceptions, and moves to and from compiled code.
-#include "runtime/base/Options.h"
-#include "runtime/code/Entrypoints.h"
+#include "runtime/base/TieringSettings.h"
 #include "runtime/execution/Handlers.h"
 #include "runtime/execution/Jit.h"
 #include "runtime/execution/Observer.h"
@@ -8,7 +7,6 @@
 #include "runtime/java/Call.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/sync/Monitor.h"
-#include "runtime/vm/SnapshotGuard.h"
 
 #include <algorithm>
 #include <bit>
@@ -25,34 +23,32 @@ unsigned invokeLength(const uint8_t* pc) { return Opcode{*pc} >= Opcode::invokei
 
 [[gnu::always_inline]] InterpretedFrame* pushFrame(Thread& thread, Method* method, Slot* locals, unsigned filled,
                                                    const uint8_t* returnAddress) {
+  const MethodBody* body = method->body;
+  MethodData* data = body->data;
   // Stale references in unset locals would keep garbage alive. The volatile store stops this becoming a call of memset.
-  for (unsigned i = filled; i < method->code.maxLocals; ++i) *static_cast<volatile uint64_t*>(&locals[i].bits) = 0;
-  auto* frame = reinterpret_cast<InterpretedFrame*>(locals + method->code.maxLocals);
+  for (unsigned i = filled; i < body->code.maxLocals; ++i) *static_cast<volatile uint64_t*>(&locals[i].bits) = 0;
+  auto* frame = reinterpret_cast<InterpretedFrame*>(locals + body->code.maxLocals);
   *frame = {{thread.topFrame, FrameRecord::Kind::Interpreted},
             {},
             method,
-            method->holder->entries,
+            body,
+            data,
+            body->pool,
             locals,
             returnAddress,
-            method->code.bytecode,
+            body->code.bytecode,
             frame->stackBottom()};
   thread.topFrame = frame;
-  if (Profile* profile = method->profile) addToCount(profile->calls);
+  if (Profile* profile = data->profile) addToCount(profile->calls);
   return frame;
 }
 
 bool fits(const Thread& thread, Slot* locals, const Method* method) {
-  return InterpretedFrame::endFor(locals, method) <= thread.interpreterStackEnd;
+  return InterpretedFrame::endFor(locals, method->code()) <= thread.interpreterStackEnd;
 }
 
-bool warmsUp(Method* method) { return (method->heat += jit::kCallHeat) >= jit::heatThreshold; }
-
-void reportHotCall(Method* method, const Slot* arguments) {
-  if (makingSnapshot)
-    observeSnapshotCall(method, arguments);
-  else
-    jit::methodIsHot(method);
-}
+/// True if the method's counter overflows.
+bool countCall(Method* method) { return (method->data().counter += kCallWeight) >= jit::callLimit; }
 
 /// Starts a frame whose method needs its lock, or whose thread should poll.
 [[gnu::noinline]] HANDLER(startAttentively) {
@@ -92,18 +88,18 @@ Result<Slot> handToCompiled(InterpretedFrame* frame, Method* callee, Slot* argum
   Method* callee = calleeIn(top);
   Slot* arguments = sp + 1 - callee->argumentSlots;
   while (callee->kind >= MethodKind::InvokeBasic) callee = CHECK(intrinsicTarget(callee, arguments));
-  if (const Profile* profile = frame->method->profile; profile && callee->compiled && !callee->profile)
+  if (const Profile* profile = frame->data->profile; profile && callee->compiled && !callee->profile())
     jit::noteCallOfCompiled(callee, profile->callAt(frame->bci()).count);
-  if (callee->kind == MethodKind::Bytecode && callee->entry == interpreterEntry()) {
+  if (callee->kind == MethodKind::Bytecode && isInterpreted(callee)) {
     if (!fits(Thread::current(), arguments, callee)) CHECK(Result<>(throwStackOverflow()));
-    if (warmsUp(callee)) reportHotCall(callee, arguments);
+    if (countCall(callee)) jit::noteCallOverflow(callee, arguments);
     sp = arguments + callee->argumentSlots - 1;
     top = asOperand(callee);
-    if (callee->entry == interpreterEntry()) GO(enterCallee);
+    if (isInterpreted(callee)) GO(enterCallee);
   }
   if (Observer* observer = currentObserver) observer->callOut(*frame, callee);
-  Slot result = CHECK(callee->entry == interpreterEntry() ? invokeFromJava(callee, arguments)
-                                                          : handToCompiled(frame, callee, arguments));
+  Slot result =
+      CHECK(isInterpreted(callee) ? invokeFromJava(callee, arguments) : handToCompiled(frame, callee, arguments));
   sp = arguments - 1 + slotCount(callee->returnType);
   top = callee->returnType == BasicType::Void ? *sp : result;
   NEXT(invokeLength(pc));
@@ -114,8 +110,8 @@ Result<Slot> handToCompiled(InterpretedFrame* frame, Method* callee, Slot* argum
     Method* callee = (method);                                                                                         \
     top = asOperand(callee);                                                                                           \
     countOutcome(frame, pc, 0);                                                                                        \
-    if (callee->kind != MethodKind::Bytecode || callee->entry != interpreterEntry() ||                                 \
-        !fits(Thread::current(), sp + 1, callee) || warmsUp(callee)) [[unlikely]]                                      \
+    if (callee->kind != MethodKind::Bytecode || !isInterpreted(callee) || !fits(Thread::current(), sp + 1, callee) ||  \
+        countCall(callee)) [[unlikely]]                                                                                \
       GO(callInGeneral);                                                                                               \
     GO(enterCallee);                                                                                                   \
   } while (false)
@@ -131,7 +127,7 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
 
 [[gnu::always_inline]] Method* selectAndNote(InterpretedFrame* frame, Class* klass, Method* resolved) {
   Method* selected = selectMethod(klass, resolved);
-  if (Profile* profile = frame->method->profile) {
+  if (Profile* profile = frame->data->profile) {
     CallProfile& call = profile->callAt(frame->bci());
     call.addReceiver(klass);
     call.addSelected(selected);
@@ -236,7 +232,7 @@ HandlerMatch matchHandler(InterpretedFrame* frame, ExceptionHandler handler) {
 
 /// The offset of the handler for the pending exception, or -1 (JVMS §2.10).
 [[gnu::noinline]] int findHandler(InterpretedFrame* frame) {
-  const Code& code = frame->method->code;
+  const Code& code = frame->body->code;
   Observer* observer = currentObserver;
   if (observer) observer->search(*frame);
   for (unsigned i = 0; i < code.handlerCount; ++i) {
@@ -336,7 +332,7 @@ HANDLER(dispatchException) {
   frame->sp = frame->stackBottom();
   int handler = findHandler(frame);
   if (handler < 0) GO(abandonFrame);
-  pc = frame->method->code.bytecode;
+  pc = frame->body->code.bytecode;
   locals = frame->locals;
   pool = frame->pool;
   sp = frame->stackBottom() + 1;
@@ -348,8 +344,8 @@ HANDLER(attendToLoop) {
   SAVE();
   Thread& thread = Thread::current();
   if (thread.pollRequested) thread.poll();
-  bool mayMove = frame->method->heat >= jit::heatThreshold && sp == frame->stackBottom() && !makingSnapshot;
-  CompiledCode* code = mayMove ? jit::loopIsHot(frame->method, frame->bci()) : nullptr;
+  bool mayMove = frame->data->counter >= jit::backEdgeLimit && sp == frame->stackBottom();
+  CompiledCode* code = mayMove ? jit::noteLoopOverflow(frame->method, frame->bci()) : nullptr;
   if (!code) NEXT(0);
   frame->isReplaced = true;
   top = {reinterpret_cast<uint64_t (*)(Slot*)>(code->start)(locals)};
@@ -361,9 +357,9 @@ HANDLER(attendToLoop) {
 
 Result<Slot> interpret(Method* method, const Slot* arguments) {
   using namespace interpreter;
-  if (warmsUp(method)) {
-    reportHotCall(method, arguments);
-    if (method->entry != interpreterEntry()) return invokeFromJava(method, arguments);
+  if (countCall(method)) {
+    jit::noteCallOverflow(method, arguments);
+    if (!isInterpreted(method)) return invokeFromJava(method, arguments);
   }
   Thread& thread = Thread::current();
   Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);
@@ -379,7 +375,7 @@ Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned op
   // The method may hold locks that only its handlers release, so it may run in the slack past the stack's end.
   constexpr ptrdiff_t kUsableSlack = 32 * kKiB / sizeof(Slot);
   if (!fits(thread, locals - kUsableSlack, method)) return throwStackOverflow();
-  unsigned localCount = method->code.maxLocals;
+  unsigned localCount = method->code().maxLocals;
   std::copy_n(slots, localCount, locals);
   for (; unsetLocals; unsetLocals &= unsetLocals - 1) locals[std::countr_zero(unsetLocals)] = {};
   InterpretedFrame* frame = pushFrame(thread, method, locals, localCount, nullptr);

@@ -1,97 +1,34 @@
-// The JIT's policy. Three things ask for a compile: the interpreter's counters, the sampler, and exits from compiled
-// code. Each request carries an estimate of the time lost for want of it, and one background thread serves first the
-// one that has lost most for what it will cost. That thread, and with it the compiler's library, starts only when
-// enough has been lost to pay for it. A method's first code is cheap to make, and samples earn it better code.
-// Saved code has no profile, so a method that samples find there goes back to the interpreter for a while first.
+// What the TieringPolicy leaves out: its lock, the compiler's thread, and reading and changing methods.
 #include "runtime/execution/Jit.h"
 
+#include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/code/Compiler.h"
 #include "runtime/code/Entrypoints.h"
+#include "runtime/execution/Interpreter.h"
 #include "runtime/execution/Sampler.h"
+#include "runtime/execution/TieringPolicy.h"
 #include "runtime/linking/Loading.h"
+#include "runtime/linking/Metaspace.h"
 #include "runtime/model/MethodTraits.h"
 #include "runtime/model/Profile.h"
 #include "runtime/threads/Thread.h"
 
-#include <algorithm>
-#include <condition_variable>
 #include <cstdio>
-#include <map>
-#include <set>
 #include <unistd.h>
 
 namespace jaot::jit {
 namespace {
 
-constexpr uint32_t kHeatOfReport = 1000;
-/// The first report starts a method's profile, and this many ask for code.
-constexpr uint8_t kReportsToCompile = 6;
-constexpr int32_t kWholeMethod = -1;
-
-// Losses are in microseconds.
-constexpr uint32_t kLossPerReport = 50, kLossPerExit = 2, kLossToStartCompiler = 100'000;
-
-/// When the compiler is worth starting.
-struct Patience {
-  /// A run that has used less processor time than this would not win back what better code costs.
-  uint32_t unsampled;
-  /// A run that is too young to be sampled may well end soon, so it must have lost more.
-  uint32_t earlyLoss;
-};
-
-/// An executable has less to gain, and must first unpack the compiler.
-Patience patience() { return host.unpackModules ? Patience{1'200'000, 500'000} : Patience{600'000, 250'000}; }
-
-/// The better the code already is, the less a sample of it counts.
-constexpr uint32_t kLossPerQuickSample = sampler::kSampleMicroseconds / 3,
-                   kLossPerLightSample = sampler::kSampleMicroseconds / 8,
-                   kLossPerSavedHotSample = sampler::kSampleMicroseconds / 12;
-/// Hot code tends to stay hot, so it is compiled again once it has lost this fraction of the cost.
-constexpr uint32_t kCostPerLoss = 8;
-
-/// A callee is profiled for its caller's sake if it is short enough to inline, and has been called there so often.
-constexpr uint32_t kCallsToProfileCallee = 24;
-
-constexpr uint32_t kExitsToRecompile = 200;
-constexpr uint8_t kSpeculativeCompiles = 4, kMostCompiles = 8;
-/// With no more requests than this, a loop gets the best code at once.
-constexpr size_t kShortQueue = 3;
-/// A loop that goes on for so many reports after its method was compiled will not end soon.
-constexpr uint32_t kReportsBeforeOsr = 20;
-/// How many back edges may pass in search of a loop that has code, before another loop gets its own.
-constexpr uint32_t kBackEdgesToReachOsr = 20'000;
-
-enum JitState : uint8_t { kMayCompile, kStaysBytecode };
-
-/// A method, and either a bytecode offset or kWholeMethod.
-using Place = std::pair<const Method*, int32_t>;
-
-enum class Effort : uint8_t { Quick, Light, Hot };
-
-struct Request {
-  uint64_t loss = 0;
-  Effort effort = Effort::Quick;
-};
-
-struct Loops {
-  /// The code for each loop header; null if it failed to compile.
-  std::map<int32_t, CompiledCode*> code;
-  uint32_t reports = 0, missedBackEdges = 0;
-  bool isQueued = false;
-};
+using Decision = TieringPolicy::Decision;
 
 struct State {
-  std::mutex lock;
-  std::condition_variable hasWork, hasFinished;
-  /// A request stays here while it is being compiled.
-  std::map<Place, Request> queue;
-  std::map<const Method*, Loops> loops;
-  std::set<Place> exits;
-  uint64_t totalLoss = 0;
-  /// After a failure to start, as for want of a thread or a descriptor: the loss at which to try again.
-  uint64_t lossToRetry = 0;
-  std::atomic<bool> hasStarted = false, isSampled = false;
+  /// Guards the policy, all but its settings, and every change of a method's code that it decides.
+  Mutex lock{"tiering"};
+  Condition hasWork, hasFinished;
+  TieringPolicy policy;
+  /// Spares the interpreter's calls the lock until then.
+  std::atomic<bool> compilerWasStarted = false;
 };
 
 /// Never destroyed, for the compiler's thread may still run while the process exits.
@@ -100,294 +37,217 @@ State& state() {
   return instance;
 }
 
-bool compilesFirst() { return vmOptions.mode == ExecutionMode::CompileFirst || vmOptions.forcesHotCode; }
+TieringPolicy& policy() {
+  ASSERT(state().lock.isHeld());
+  return state().policy;
+}
 
-bool recordsProfile() { return !vmOptions.profilePath.empty(); }
+void (*callWatcher)(Method*, const Slot*) = nullptr;
 
 void announce(const std::string& line) { dprintf(STDOUT_FILENO, "%s\n", line.c_str()); }
 
-/// Roughly the microseconds that LLVM will take.
-uint32_t costOf(const Method* method, Effort effort) {
-  constexpr struct {
-    uint32_t fixed, perByte;
-  } kCosts[] = {{400, 12}, {1500, 60}, {10'000, 250}};
-  auto [fixed, perByte] = kCosts[static_cast<size_t>(effort)];
-  return fixed + perByte * method->code.length;
+TieringPolicy::MethodFacts factsOf(Method* method) {
+  return {.id = method,
+          .length = method->code().length,
+          .hasCode = method->compiled != nullptr,
+          .hasProfile = method->profile() != nullptr,
+          .isReprofiling = method->compiled && isInterpreted(method),
+          .runsOnce = method->name == "<clinit>" || method->name == "main",
+          .isLibrary = method->holder->loader->isBoot()};
 }
 
-Effort effortOf(const CompiledCode* code) {
-  return code->tier == Tier::Quick ? Effort::Quick : code->isHot ? Effort::Hot : Effort::Light;
+TieringPolicy::CodeFacts factsOf(CompiledCode* code) {
+  return {.id = code,
+          .method = factsOf(code->method),
+          .osrBci = code->osrBci,
+          .tier = code->tier,
+          .isSaved = code->isAheadOfTime,
+          .isCurrent = code->method->compiled == code};
 }
 
-/// Needs the lock.
-CompileRequest chooseRequest() {
-  auto& queue = state().queue;
-  auto [place, chosen] = *std::ranges::max_element(queue, {}, [](auto& entry) {
-    return static_cast<double>(entry.second.loss) / costOf(entry.first.first, entry.second.effort);
-  });
-  auto* method = const_cast<Method*>(place.first);
-  if (chosen.effort == Effort::Light && queue.size() <= kShortQueue && !compilesFirst()) chosen.effort = Effort::Hot;
-  CompileRequest request{.method = method,
-                         .osrBci = place.second,
-                         .tier = chosen.effort == Effort::Quick ? Tier::Quick : Tier::Optimized,
-                         .isHot = chosen.effort == Effort::Hot};
-  request.speculate = jit::wasInterpreted(method) && request.isHot && method->recompilations < kSpeculativeCompiles;
-  request.holdsLocals =
-      compilesFirst() && !method->compiled && place.second == kWholeMethod && !method->holder->loader->isBoot();
-  return request;
+void startProfile(Method* method) {
+  if (!method->profile() && metaspace::hasRoom(metaspace::User::Vm)) Profile::start(method);
 }
 
-void finish(const CompileRequest& request, CompiledCode* code) {
-  std::lock_guard guard(state().lock);
-  state().queue.erase({request.method, request.osrBci});
-  if (request.osrBci != kWholeMethod) {
-    Loops& loops = state().loops[request.method];
-    loops.code[request.osrBci] = code;
-    loops.isQueued = false;
-    loops.missedBackEdges = 0;
-  } else if (code) {
-    codeSpace::install(code);
-  } else {
-    request.method->jitState = kStaysBytecode;
+void dropCode(Method* method) {
+  method->compiled = nullptr;
+  method->setEntry(interpreterEntry());
+}
+
+void applyToMethod(const Decision& decision, Method* method) {
+  if (decision.startsProfile) startProfile(method);
+  if (decision.counter != Decision::Counter::Keep)
+    method->data().counter = decision.counter == Decision::Counter::Reset ? 0 : policy().settings().counterLimit;
+  switch (decision.entry) {
+  case Decision::Entry::Keep: break;
+  case Decision::Entry::Reprofile: method->setEntry(interpreterEntry()); break;
+  case Decision::Entry::ResumeCode: codeSpace::install(method->compiled); break;
+  case Decision::Entry::DropCode: dropCode(method); break;
   }
-  state().hasFinished.notify_all();
 }
 
-/// Needs the lock. The requests come again, as their methods go on losing time.
-void failToStart() {
-  State& jit = state();
-  jit.hasStarted = false;
-  jit.lossToRetry = jit.totalLoss + std::max<uint64_t>(jit.totalLoss / 4, kLossToStartCompiler);
-  jit.queue.clear();
-  for (auto& [method, loops] : jit.loops) loops.isQueued = false;
-  jit.hasFinished.notify_all();
+void noteFailureToStart() {
+  std::lock_guard guard(state().lock);
+  policy().onCompilerFailedToStart();
+  state().compilerWasStarted = false;
+  state().hasFinished.notifyAll();
+}
+
+void finish(const CompileRequest& request, Checked<CompiledCode*>& code) {
+  std::lock_guard guard(state().lock);
+  if (code.ok()) {
+    if (request.osrBci == kWholeMethod) codeSpace::install(*code);
+    policy().onCompiled(request, *code);
+  } else if (policy().onFailed(request, code.error().kind).isFatal) {
+    fatal(concat("cannot compile ", request.method->qualifiedName(), ": ", code.error().message));
+  }
+  state().hasFinished.notifyAll();
+}
+
+CompileRequest awaitRequest() {
+  while (true) {
+    Thread::current().blocking([] {
+      std::lock_guard guard(state().lock);
+      state().hasWork.wait(state().lock, [] { return policy().hasRequests(); });
+    });
+    std::lock_guard guard(state().lock);
+    // Unloading may have dropped the requests while this thread was blocked.
+    if (policy().hasRequests()) return policy().nextRequest();
+  }
 }
 
 void runCompiler() {
-  Thread& thread = Thread::current();
   Compiler* compiler = nullptr;
-  thread.blocking([&] { compiler = host.loadCompiler(); });
-  if (!compiler) {
+  Thread::current().blocking([&] { compiler = host.loadCompiler(); });
+  if (!compiler) return noteFailureToStart();
+  {
     std::lock_guard guard(state().lock);
-    return failToStart();
+    policy().onCompilerStarted();
   }
   while (true) {
-    thread.blocking([&] {
-      std::unique_lock guard(state().lock);
-      state().hasWork.wait(guard, [] { return !state().queue.empty(); });
-    });
-    std::unique_lock guard(state().lock);
-    // Unloading drops requests.
-    if (state().queue.empty()) continue;
-    CompileRequest request = chooseRequest();
-    guard.unlock();
+    CompileRequest request = awaitRequest();
     OwnerHold hold(request.method->holder->owner);
     Checked<CompiledCode*> code = compiler->compile(request);
     announceCompilation(request, code);
-    if (vmOptions.forcesHotCode && !code.ok() && code.error().message != kTooLargeToCompile &&
-        code.error().message != kCompiledAsIntrinsic)
-      fatal(concat("cannot compile ", request.method->qualifiedName(), ": ", code.error().message));
-    finish(request, code.ok() ? *code : nullptr);
+    finish(request, code);
   }
 }
 
-/// Needs the lock.
-void ask(Place place, Effort effort, uint32_t loss) {
-  State& jit = state();
-  Request& request = jit.queue.try_emplace(place, Request{0, effort}).first->second;
-  request.loss += loss;
-  // Only a loop that seems to run for long needs more than quick code at first: it could not leave that.
-  request.effort = place.first->compiled ? std::max(request.effort, effort) : std::min(request.effort, effort);
-  jit.totalLoss += loss;
-  if (jit.hasStarted) return jit.hasWork.notify_one();
-  if (jit.totalLoss < std::max<uint64_t>(jit.isSampled ? kLossToStartCompiler : patience().earlyLoss, jit.lossToRetry))
-    return;
-  jit.hasStarted = true;
-  if (!compilesFirst()) sampler::sampleFromNow();
-  if (!threads::startInternal("jaot compiler", runCompiler)) failToStart();
+/// Runs an event that concerns `method`, and carries out all of the decision but waiting. Never a safepoint.
+Decision decide(Method* method, FunctionRef<Decision()> event) {
+  NoSafepointScope noSafepoint;
+  Decision decision;
+  {
+    std::lock_guard guard(state().lock);
+    decision = event();
+    applyToMethod(decision, method);
+    if (decision.startsCompiler) state().compilerWasStarted = true;
+  }
+  if (decision.wakesCompiler) state().hasWork.notifyOne();
+  if (decision.startsSampling) sampler::sampleFromNow();
+  // Outside the lock, which unloading takes while it holds that of the list of threads.
+  if (decision.startsCompiler && !threads::startInternal("jaot compiler", runCompiler)) noteFailureToStart();
+  return decision;
 }
 
-void compileAndWait(Place place) {
-  OwnerHold hold(place.first->holder->owner);
+void awaitCode(Method* method, int32_t osrBci) {
+  OwnerHold hold(method->holder->owner);
   Thread::current().blocking([&] {
-    std::unique_lock guard(state().lock);
-    const Method* method = place.first;
-    if (place.second == kWholeMethod ? !!method->compiled : state().loops[method].code.contains(place.second)) return;
-    Effort effort = vmOptions.forcesHotCode ? Effort::Hot : traitsOf(method).hasLoops ? Effort::Light : Effort::Quick;
-    ask(place, effort, state().lossToRetry ? kLossPerExit : patience().earlyLoss);
-    state().hasFinished.wait(guard, [&] { return !state().hasStarted || !state().queue.contains(place); });
+    std::lock_guard guard(state().lock);
+    state().hasFinished.wait(state().lock, [&] { return !policy().isPending(method, osrBci); });
   });
 }
 
-void askToRecompile(CompiledCode* code, Effort effort, uint32_t loss) {
-  std::lock_guard guard(state().lock);
-  if (code->method->compiled == code && code->method->jitState == kMayCompile)
-    ask({code->method, kWholeMethod}, effort, loss);
+void noteSample(CompiledCode* code) {
+  decide(code->method, [&] { return policy().onSample(factsOf(code)); });
 }
 
-bool isBeingProfiled(const Method* method) { return method->compiled && method->entry == interpreterEntry(); }
-
-void profileCompiled(Method* method) {
-  std::lock_guard guard(state().lock);
-  if (method->profile) return;
-  Profile::start(method);
-  method->heat = 0;
-  method->entry = interpreterEntry();
-}
-
-void countSample(CompiledCode* code) {
-  state().isSampled = true;
-  Effort effort = effortOf(code);
-  if (effort == Effort::Hot && !code->isAheadOfTime) return;
-  constexpr uint32_t kLosses[] = {kLossPerQuickSample, kLossPerLightSample, kLossPerSavedHotSample};
-  uint32_t loss = kLosses[static_cast<size_t>(effort)];
-  uint32_t samplesNeeded = costOf(code->method, Effort::Hot) / kCostPerLoss / loss + 1;
-  if (code->samples + 1 == samplesNeeded) {
-    if (!code->method->profile && !compilesFirst()) profileCompiled(code->method);
-    if (isBeingProfiled(code->method)) return;
-  }
-  if (++code->samples >= samplesNeeded)
-    askToRecompile(code, Effort::Hot, code->samples == samplesNeeded ? loss * samplesNeeded : loss);
-}
-
-/// Counts a report, and tells whether the method has earned code.
-bool countReport(Method* method) {
-  method->heat = 0;
-  Profile::start(method);
-  if (method->reports < kReportsToCompile) ++method->reports;
-  if (method->reports < kReportsToCompile || recordsProfile()) return false;
-  if (isBeingProfiled(method)) {
-    std::lock_guard guard(state().lock);
-    codeSpace::install(method->compiled);
-  }
-  return true;
-}
-
-void interpretEverything() {
+void dropSavedCodeAndProfiles() {
   forEachClass([](Class* klass) {
     for (Method& method : klass->methods) {
-      method.entry = interpreterEntry();
-      method.compiled = nullptr;
-      method.profile = nullptr;
+      dropCode(&method);
+      method.data().profile = nullptr;
     }
   });
-  heatThreshold = 0;
 }
 
-CompiledCode* compileLoopAtOnce(Place loop) {
-  compileAndWait(loop);
-  std::lock_guard guard(state().lock);
-  auto& code = state().loops[loop.first].code;
-  return code.contains(loop.second) ? code[loop.second] : nullptr;
+TieringSettings settingsFromOptions() {
+  TieringSettings settings = vmOptions.tiering;
+  settings.isEnabled = true;
+  if (vmOptions.mode == ExecutionMode::CompileFirst) settings.compileFirst();
+  if (vmOptions.forcesHotCode) settings.forceHotCode();
+  if (host.unpackModules) settings.delayForExecutable();
+  return settings;
 }
-
-bool runsOnce(const Method* method) { return method->name == "<clinit>" || method->name == "main"; }
 
 } // namespace
 
 void initialize() {
-  if (recordsProfile()) return interpretEverything();
-  if (makingSnapshot || vmOptions.mode == ExecutionMode::InterpretOnly || !host.loadCompiler) return;
-  if (vmOptions.forcesHotCode) return interpretEverything();
-  heatThreshold = compilesFirst() ? 0 : kHeatOfReport;
-  sampler::start(patience().unsampled, countSample);
+  if (!vmOptions.profilePath.empty()) {
+    dropSavedCodeAndProfiles();
+    return watchCalls([](Method* method, const Slot*) { startProfile(method); });
+  }
+  if (vmOptions.mode == ExecutionMode::InterpretOnly || !host.loadCompiler) return;
+  ASSERT(!callWatcher);
+  TieringSettings settings = settingsFromOptions();
+  if (!settings.usesSavedCode) dropSavedCodeAndProfiles();
+  {
+    std::lock_guard guard(state().lock);
+    policy().configure(settings);
+    callLimit = policy().callLimit();
+    backEdgeLimit = policy().backEdgeLimit();
+  }
+  if (settings.usesSampler) sampler::start(settings.samplingDelay, noteSample);
 }
 
-void methodIsHot(Method* method) {
-  if (isBeingProfiled(method)) {
-    countReport(method);
-  } else if (method->kind != MethodKind::Bytecode || method->jitState == kStaysBytecode || method->compiled) {
-    method->heat = 0;
-  } else if (compilesFirst()) {
-    compileAndWait({method, kWholeMethod});
-  } else if (countReport(method)) {
-    std::lock_guard guard(state().lock);
-    if (!method->compiled) ask({method, kWholeMethod}, Effort::Quick, kLossPerReport);
-  }
+void watchCalls(void (*watcher)(Method*, const Slot*)) {
+  callWatcher = watcher;
+  callLimit = 0;
+}
+
+void noteCallOverflow(Method* method, const Slot* arguments) {
+  ASSERT_MAY_SAFEPOINT();
+  ASSERT(method->kind == MethodKind::Bytecode);
+  if (callWatcher) return callWatcher(method, arguments);
+  auto hasLoops = [&] { return traitsOf(method).hasLoops; };
+  if (decide(method, [&] { return policy().onCallOverflow(factsOf(method), hasLoops); }).waits)
+    awaitCode(method, kWholeMethod);
+}
+
+CompiledCode* noteLoopOverflow(Method* method, unsigned bci) {
+  ASSERT_MAY_SAFEPOINT();
+  auto header = static_cast<int32_t>(bci);
+  Decision decision = decide(method, [&] { return policy().onLoopOverflow(factsOf(method), header); });
+  if (decision.isFirstOsrEntry && vmOptions.printCompilation)
+    announce(concat("entered compiled code of ", method->qualifiedName(), " at loop ", bci));
+  if (!decision.waits) return decision.osrCode;
+  awaitCode(method, header);
+  std::lock_guard guard(state().lock);
+  return policy().osrCodeAt(method, header);
 }
 
 void noteCallOfCompiled(Method* callee, uint32_t count) {
-  if (count >= kCallsToProfileCallee && callee->code.length <= kFrequentSize && heatThreshold == kHeatOfReport &&
-      state().hasStarted)
-    profileCompiled(callee);
+  if (state().compilerWasStarted && state().policy.mayProfileCallee(callee->code().length, count))
+    decide(callee, [&] { return policy().onCallOfCompiled(factsOf(callee), count); });
 }
 
-CompiledCode* loopIsHot(Method* method, unsigned bci) {
-  if (vmOptions.forcesHotCode && !recordsProfile()) return compileLoopAtOnce({method, bci});
-  if (method->heat < kHeatOfReport || !countReport(method)) return nullptr; // -Xcomp reports every back edge
+void noteExit(CompiledCode* code, Method* method, unsigned bci) {
+  decide(code->method, [&] { return policy().onExit(factsOf(code), method, static_cast<int32_t>(bci)); });
+}
+
+bool hasMatureProfile(const Method* method) {
   std::lock_guard guard(state().lock);
-  Loops& loops = state().loops[method];
-  auto header = static_cast<int32_t>(bci);
-  auto found = loops.code.find(header);
-  if (found != loops.code.end() && found->second) {
-    loops.missedBackEdges = 0;
-    method->heat = kHeatOfReport;
-    if (vmOptions.printCompilation && found->second->samples++ == 0)
-      announce(concat("entered compiled code of ", method->qualifiedName(), " at loop ", bci));
-    return found->second;
-  }
-  // Staying hot makes the next back edge report too, and that may belong to the loop that has code.
-  if (found == loops.code.end() && !loops.code.empty() && ++loops.missedBackEdges < kBackEdgesToReachOsr) {
-    method->heat = kHeatOfReport;
-    return nullptr;
-  }
-  if (found != loops.code.end()) return nullptr;
-
-  // Most hot loops are short and are entered again and again, so code for the whole method comes first.
-  if (!method->compiled && method->jitState == kMayCompile && !runsOnce(method)) {
-    ask({method, kWholeMethod}, Effort::Light, kLossPerReport);
-  } else if (loops.isQueued) {
-    auto queued = state().queue.lower_bound({method, 0});
-    if (queued != state().queue.end() && queued->first.first == method) ask(queued->first, Effort::Hot, kLossPerReport);
-  } else if (++loops.reports >= kReportsBeforeOsr) {
-    loops.reports = 0;
-    loops.isQueued = true;
-    ask({method, header}, Effort::Hot, kLossPerReport * kReportsBeforeOsr);
-  }
-  return nullptr;
+  return policy().hasMatureProfile(method);
 }
-
-void countExit(CompiledCode* code, Method* method, unsigned bci) {
-  Method* root = code->method;
-  {
-    std::lock_guard guard(state().lock);
-    state().exits.emplace(method, bci);
-    // The frame that goes on in the interpreter would enter the same code again, ever deeper on the stack.
-    if (code->osrBci != kWholeMethod && code->exits++ == 0) {
-      auto& loops = state().loops[root].code;
-      if (root->recompilations < kMostCompiles) {
-        ++root->recompilations;
-        loops.erase(code->osrBci);
-      } else {
-        loops[code->osrBci] = nullptr;
-      }
-    }
-    // The next call gets code that knows what the interpreter is about to resolve.
-    if (vmOptions.forcesHotCode && root->compiled == code && root->recompilations < kMostCompiles) {
-      ++root->recompilations;
-      root->compiled = nullptr;
-      root->entry = interpreterEntry();
-    }
-  }
-  if (code->osrBci != kWholeMethod || heatThreshold == UINT32_MAX || ++code->exits % kExitsToRecompile != 0) return;
-  if (code->exits == kExitsToRecompile && root->recompilations <= kMostCompiles) ++root->recompilations;
-  if (root->recompilations <= kMostCompiles) askToRecompile(code, effortOf(code), kLossPerExit * kExitsToRecompile);
-}
-
-bool wasInterpreted(const Method* method) { return method->reports == kReportsToCompile && !compilesFirst(); }
 
 bool hasExitedAt(const Method* method, unsigned bci) {
   std::lock_guard guard(state().lock);
-  return state().exits.contains({method, bci});
+  return policy().hasExitedAt(method, static_cast<int32_t>(bci));
 }
 
 void forget(FunctionRef<bool(const void*)> isDead) {
   std::lock_guard guard(state().lock);
-  std::erase_if(state().loops, [&](const auto& entry) { return isDead(entry.first); });
-  for (auto& [method, loops] : state().loops)
-    std::erase_if(loops.code, [&](const auto& entry) { return isDead(entry.second); });
-  std::erase_if(state().queue, [&](const auto& entry) { return isDead(entry.first.first); });
-  std::erase_if(state().exits, [&](Place place) { return isDead(place.first); });
+  policy().forget(isDead);
   codeSpace::release(isDead);
 }
 
@@ -396,7 +256,7 @@ void forget(FunctionRef<bool(const void*)> isDead) {
 void jaot::announceCompilation(const CompileRequest& request, Checked<CompiledCode*>& code) {
   if (!vmOptions.printCompilation) return;
   std::string name = request.method->qualifiedName();
-  if (request.osrBci != jit::kWholeMethod) name += concat(" at loop ", request.osrBci);
+  if (request.osrBci != kWholeMethod) name += concat(" at loop ", request.osrBci);
   if (!code.ok()) return jit::announce(concat("not compiled ", name, ": ", code.error().message));
   const char* tier = (*code)->tier == Tier::Quick ? "quick" : "optimized";
   jit::announce(concat("compiled ", name, " (", tier, ", ", (*code)->size, " bytes)"));

@@ -50,7 +50,7 @@ void noteWithCallers(uintptr_t address, uintptr_t stackPointer, uintptr_t frame)
     const CompiledCode* code = codeSpace::find(address);
     if (!code) return;
     samples.addresses[samples.count++] = address;
-    if (depth == kMostCallers || code->method->code.length > kShortMethod) return;
+    if (depth == kMostCallers || code->method->code().length > kShortMethod) return;
     if (frame < stackPointer || frame >= stackBase - sizeof(FrameLink)) return;
     const auto* link = reinterpret_cast<const FrameLink*>(frame);
     address = link->returnAddress;

@@ -35,8 +35,12 @@ struct FrameRecord {
 struct InterpretedFrame : FrameRecord {
   /// What a synchronized method has locked.
   Ref lock;
-  Method* method;
-  PoolEntry* pool;
+  MetaPtr<Method> method;
+  /// What the frame runs, which need not stay the method's body.
+  MetaPtr<const MethodBody> body;
+  // Copies from the body, which save the interpreter a load.
+  MetaPtr<MethodData> data;
+  MetaPtr<PoolEntry> pool;
   Slot* locals;
   /// Where the interpreted caller goes on; null if the caller is C++ or compiled code.
   const uint8_t* returnAddress;
@@ -47,10 +51,10 @@ struct InterpretedFrame : FrameRecord {
   /// The slot under the first operand. It takes the cached top while the stack is empty.
   Slot* stackBottom() { return reinterpret_cast<Slot*>(this + 1); }
   /// Past the bottom slot, the operands and a call site's appendix.
-  static Slot* endFor(Slot* locals, const Method* method) {
-    return locals + method->code.maxLocals + sizeof(InterpretedFrame) / sizeof(Slot) + method->code.maxStack + 2;
+  static Slot* endFor(Slot* locals, const Code& code) {
+    return locals + code.maxLocals + sizeof(InterpretedFrame) / sizeof(Slot) + code.maxStack + 2;
   }
-  unsigned bci() const { return pc - method->code.bytecode; }
+  unsigned bci() const { return pc - body->code.bytecode; }
 };
 
 /// The first slot that the frames from `top` down do not use.

@@ -49,7 +49,7 @@ private:
   void scanInterpreted(const InterpretedFrame& frame) {
     visitor_.visitMethod(frame.method);
     visitor_.visitCell(frame.lock.bits);
-    for (Slot local : std::span(locate(frame.locals), frame.method->code.maxLocals)) visitor_.visitCell(local.bits);
+    for (Slot local : std::span(locate(frame.locals), frame.body->code.maxLocals)) visitor_.visitCell(local.bits);
     const auto* bottom = reinterpret_cast<const Slot*>(&frame + 1);
     for (const Slot* operand = locate(frame.sp); operand > bottom; --operand) visitor_.visitCell(operand->bits);
   }

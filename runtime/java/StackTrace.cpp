@@ -114,8 +114,8 @@ std::string_view sourceFileOf(Class* klass) {
 }
 
 int lineNumberOf(JavaFrame frame) {
-  if (!frame.method->code.bytecode) return -2;
-  return frame.method->code.lineAt(frame.method->holder->pool, frame.bci);
+  if (!frame.method->code().bytecode) return -2;
+  return frame.method->code().lineAt(frame.method->holder->pool, frame.bci);
 }
 
 Result<> fillStackTraceElement(Object* element, JavaFrame frame) {

@@ -55,10 +55,11 @@ std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden
   std::span<Method> methods = arenaFor(arena, MetadataSection::Methods).makeArray<Method>(file.methods.size());
   for (size_t i = 0; i < methods.size(); ++i) {
     Method& method = methods[i];
-    static_cast<MethodInfo&>(method) = file.methods[i];
+    static_cast<MemberInfo&>(method) = file.methods[i];
+    method.body->code = file.methods[i].code;
     describeMethod(method, arena);
     if (isPrivileged && jdk::isReplacedByBuiltin(file.name(), method.name)) makeNative(method);
-    method.callSites = makeCallSites(method.code, arena);
+    method.body->callSites = makeCallSites(method.code(), arena);
     method.isHidden = isHidden;
     if (isPrivileged)
       forEachAnnotation(file.pool(), method.attributes,
@@ -104,7 +105,7 @@ void classify(Class* klass) {
     klass->leadsToOwner |= klass->kind == ClassKind::Mirror || klass->name == "java/lang/ClassLoader";
   }
   Method* finalizer = klass->findMethod("finalize", "()V");
-  if (finalizer && !finalizer->isStatic() && !klass->isInterface()) klass->hasFinalizer = finalizer->code.length != 1;
+  if (finalizer && !finalizer->isStatic() && !klass->isInterface()) klass->hasFinalizer = finalizer->code().length != 1;
 }
 
 /// A counter stands where HotSpot has an address, so that snapshots are deterministic.
@@ -167,7 +168,8 @@ size_t metadataBytesOf(const Candidate& candidate) {
                  file.poolOffsets.size() * (sizeof(PoolEntry) + sizeof(uint32_t)) +
                  (super ? super->vtableLength * sizeof(MetaPtr<Method>) + super->references.size_bytes() : 0);
   for (const MethodInfo& method : file.methods)
-    bytes += sizeof(Method) + kMostArguments + method.code.length / kCallSiteLength * sizeof(CallSite);
+    bytes +=
+        sizeof(Method) + sizeof(MethodData) + kMostArguments + method.code.length / kCallSiteLength * sizeof(CallSite);
   return bytes;
 }
 
@@ -228,6 +230,7 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   klass->fields = makeFields(file, klass, isPrivileged);
   klass->pool = {file.bytes, copyCold<uint32_t>(arena, file.poolOffsets)};
   klass->entries = arenaFor(arena, MetadataSection::Pools).makeArray<PoolEntry>(klass->pool.size()).data();
+  for (Method& method : methods) method.body->pool = klass->entries;
   klass->entries[file.thisClass].target = klass;
   klass->attributes = file.attributes;
   klass->fileSize = candidate.bytes.size();
@@ -277,6 +280,7 @@ void describeMethod(Method& method, Arena& arena) {
   for (BasicType type : types) method.argumentSlots += slotCount(type);
   method.returnType = basicTypeOf(returnDescriptor(method.descriptor));
   method.entry = interpreterEntry();
+  method.body->data = arenaFor(arena, MetadataSection::MethodData).make<MethodData>();
   method.isConstructor = method.name == "<init>";
   if (method.is(kAccAbstract)) method.kind = MethodKind::Abstract;
   if (method.is(kAccNative)) makeNative(method);

@@ -13,7 +13,7 @@
 namespace jaot {
 namespace {
 
-bool isDispatched(const MethodInfo& method) { return !method.is(kAccStatic | kAccPrivate) && method.name != "<init>"; }
+bool isDispatched(const MemberInfo& method) { return !method.is(kAccStatic | kAccPrivate) && method.name != "<init>"; }
 
 /// JVMS §5.4.5. Overriding is transitive, so any method that ever held the slot counts.
 bool canOverrideSlot(Class* super, size_t slot, Loader* loader, std::string_view package) {
@@ -25,7 +25,7 @@ bool canOverrideSlot(Class* super, size_t slot, Loader* loader, std::string_view
   return false;
 }
 
-bool overridesSlot(const MethodInfo& method, Class* super, size_t slot, Loader* loader, std::string_view className) {
+bool overridesSlot(const MemberInfo& method, Class* super, size_t slot, Loader* loader, std::string_view className) {
   const Method* inherited = super->vtable()[slot];
   return inherited->name == method.name && inherited->descriptor == method.descriptor &&
          canOverrideSlot(super, slot, loader, packageOf(className));

@@ -176,7 +176,7 @@ Result<CallSite*> resolveCallSite(Method* from, unsigned bci) {
   if (!site.invoker && !site.error.get()) {
     Array* appendix = TRY(newArrayOf(known::object, 1));
     Result<Object*> invoker =
-        runBootstrap(linkDynamicCall, from->holder, readBig16(from->code.bytecode + bci + 1), appendix);
+        runBootstrap(linkDynamicCall, from->holder, readBig16(from->code().bytecode + bci + 1), appendix);
     if (!invoker.ok()) {
       if (!isLastingFailure()) return Thrown{};
       std::lock_guard guard(resultLock);

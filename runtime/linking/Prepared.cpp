@@ -188,7 +188,7 @@ Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath
 
 void prelinkCallSites(Method* method) {
   jdk::isPrelinking = true;
-  forEachInstruction(method->code, [&](const Instruction& instruction) {
+  forEachInstruction(method->code(), [&](const Instruction& instruction) {
     // A site that fails here is linked, or fails, when the program reaches it.
     if (prelink(method, instruction).ok()) return;
     bool isExhausted = pendingExceptionIs("java/lang/OutOfMemoryError");

@@ -55,10 +55,10 @@ bool keepsAlive(const MetadataOwner* user, const MetadataOwner* used) {
 void forgetDeadTargets(Class* klass) {
   for (Method& method : klass->methods) {
     if (isDeadMetadata(method.soleTarget)) method.soleTarget = nullptr;
-    if (!method.profile) continue;
-    method.profile->forEachSite(&method, [&](const Instruction& site, std::span<uint32_t>) {
+    if (!method.profile()) continue;
+    method.profile()->forEachSite(&method, [&](const Instruction& site, std::span<uint32_t>) {
       if (!site.is(OpcodeInfo::kInvokes)) return;
-      CallProfile& call = method.profile->callAt(site.bci);
+      CallProfile& call = method.profile()->callAt(site.bci);
       if (isDeadMetadata(call.selected)) call.selected = nullptr;
       for (CallProfile::Receiver& receiver : call.receivers)
         if (isDeadMetadata(receiver.klass)) receiver = {};

@@ -40,9 +40,9 @@ private:
 } // namespace
 
 Result<> verifyMethods(Class* klass, VerifyFailure* failure) {
-  std::vector<const MethodInfo*> methods;
+  std::vector<MethodInfo> methods;
   methods.reserve(klass->methods.size());
-  for (const Method& method : klass->methods) methods.push_back(&method);
+  for (const Method& method : klass->methods) methods.push_back(method.info());
   LoadingOracle oracle(klass);
   Checked<> verdict = verifyClass({klass->pool, oracle.nameOf(klass), klass->majorVersion, methods, failure}, oracle);
   if (verdict.ok()) return {};
@@ -52,7 +52,7 @@ Result<> verifyMethods(Class* klass, VerifyFailure* failure) {
 Checked<std::map<unsigned, InstructionTypes>> frameTypesOf(const Method& method) {
   Class* klass = method.holder;
   LoadingOracle oracle(klass);
-  auto types = inferFrameTypes({klass->pool, oracle.nameOf(klass), klass->majorVersion}, oracle, method,
+  auto types = inferFrameTypes({klass->pool, oracle.nameOf(klass), klass->majorVersion}, oracle, method.info(),
                                [](TypeOracle::Handle sub, TypeOracle::Handle super) {
                                  return LoadingOracle::classOf(sub)->isSubtypeOf(LoadingOracle::classOf(super));
                                });

@@ -6,7 +6,7 @@
 
 namespace jaot {
 
-enum class MetadataSection : uint8_t { Classes, Methods, Fields, Pools, Code, Count };
+enum class MetadataSection : uint8_t { Classes, Methods, MethodData, Fields, Pools, Code, Count };
 
 /// Where to allocate metadata of one kind: in its section if the VM is to be saved, and otherwise in `own`.
 Arena& arenaFor(Arena& own, MetadataSection section);

@@ -31,8 +31,8 @@ bool hasTrustedFinals(const Class* klass) {
 /// A store may name the field through a subclass, so any class counts.
 void markRewrittenFields(Class* klass) {
   for (const Method& method : klass->methods) {
-    if (!method.code.bytecode) continue;
-    forEachInstruction(method.code, [&](const Instruction& instruction) {
+    if (!method.code().bytecode) continue;
+    forEachInstruction(method.code(), [&](const Instruction& instruction) {
       bool isLateStore = instruction.opcode == Opcode::putstatic
                              ? method.name != "<clinit>"
                              : instruction.opcode == Opcode::putfield && !method.isConstructor;

@@ -2,13 +2,7 @@
 
 #include "runtime/model/Class.h"
 
-#include <algorithm>
-
 namespace jaot {
-
-CallSite& Method::callSiteAt(unsigned bci) const {
-  return *std::ranges::lower_bound(callSites, bci, {}, &CallSite::bci);
-}
 
 std::string Method::qualifiedName() const { return concat(holder->externalName(), '.', name, descriptor); }
 

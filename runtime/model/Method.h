@@ -1,14 +1,11 @@
 // A loaded method. It lives in the metadata space.
 #pragma once
 
-#include "frontend/classfile/ClassFile.h"
-#include "runtime/model/Root.h"
+#include "runtime/model/MethodBody.h"
 
 namespace jaot {
 
 struct CompiledCode;
-struct Method;
-class Profile;
 
 enum class MethodKind : uint8_t {
   Bytecode,
@@ -25,27 +22,18 @@ enum class MethodKind : uint8_t {
   LinkToInterface,
 };
 
-/// A link from an invokedynamic instruction, or from a call of a signature-polymorphic method, to the static
-/// method that the class library chose for it. A non-null appendix is passed as a further, last argument.
-struct CallSite {
-  /// Null until linked, and written last.
-  MetaPtr<Method> invoker;
-  Root appendix;
-  Root error;
-  uint16_t bci = 0;
-};
-
-struct Method : MethodInfo {
+/// What stays the same about a method whatever its bytecode. Merely running the method writes nothing here.
+struct Method : MemberInfo {
+  /// What new calls run.
+  MetaPtr<MethodBody> body = &originalBody;
   /// Compiled code calls this address, with the Method as `nest` and the arguments as a C function takes them:
   /// references compressed, small integers widened to 32 bits. It is `interpreterEntry()` while there is no code.
   uintptr_t entry = 0;
   MetaPtr<Class> holder;
   /// The code behind `entry`, or null.
   MetaPtr<CompiledCode> compiled;
-  /// Counts interpreted calls and back edges, since they were last reported to the JIT.
-  uint32_t heat = 0;
-  /// Null until the method is warm.
-  MetaPtr<Profile> profile;
+  /// The body that the class was loaded with. It lies here, so that a call reads no further page.
+  MethodBody originalBody;
   /// The place in the virtual table or, for an interface's method, in its interface table. -1 if never dispatched.
   int32_t tableIndex = -1;
   /// The one implementation that the classes loaded so far select for this method, if `hasManyTargets` is false.
@@ -53,22 +41,30 @@ struct Method : MethodInfo {
   MetaPtr<Method> soleTarget;
   /// Numbers the native methods from 1, for the tables of bindings that each process builds anew.
   uint32_t nativeIndex = 0;
-  /// One for each invokedynamic instruction, by rising offset.
-  std::span<CallSite> callSites;
   /// The BasicType of each argument, the receiver first.
   std::span<const BasicType> argumentTypes;
   uint16_t argumentSlots = 0;
   BasicType returnType = BasicType::Void;
   MethodKind kind = MethodKind::Bytecode;
-  /// For the JIT's own use.
-  uint8_t jitState = 0, reports = 0, recompilations = 0;
   bool hasManyTargets = false;
   bool isConstructor : 1 = false;
   // From the JDK's annotations. Every method of a hidden class is hidden from stack traces.
   bool isHidden : 1 = false, isCallerSensitive : 1 = false, forceInline : 1 = false, dontInline : 1 = false;
 
+  Method() = default;
+  Method(const Method&) = delete;
+  Method& operator=(const Method&) = delete;
+
+  const Code& code() const { return body->code; }
+  /// As the frontend takes a method.
+  MethodInfo info() const { return {*this, code()}; }
+  MethodData& data() const { return *body->data; }
+  Profile* profile() const { return data().profile; }
+  /// Whoever reads an entry must also see the code's tables, which were written before it.
+  uintptr_t loadEntry() const { return __atomic_load_n(&entry, __ATOMIC_ACQUIRE); }
+  void setEntry(uintptr_t address) { __atomic_store_n(&entry, address, __ATOMIC_RELEASE); }
   bool isSynchronized() const { return is(kAccSynchronized); }
-  CallSite& callSiteAt(unsigned bci) const;
+  CallSite& callSiteAt(unsigned bci) const { return body->callSiteAt(bci); }
   /// "java.lang.String.charAt(I)C".
   std::string qualifiedName() const;
   /// "char java.lang.String.charAt(int)", as HotSpot's messages have it.

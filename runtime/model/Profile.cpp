@@ -1,7 +1,7 @@
 #include "runtime/model/Profile.h"
 
-#include "runtime/code/Compiler.h"
-#include "runtime/linking/Metaspace.h"
+#include "runtime/model/MetadataOwner.h"
+#include "runtime/model/MethodTraits.h"
 
 #include <algorithm>
 #include <atomic>
@@ -23,24 +23,24 @@ unsigned countsOf(const Instruction& instruction) {
 } // namespace
 
 void Profile::start(Method* method) {
-  if (method->profile || method->kind != MethodKind::Bytecode || method->code.length > kMostCompiledBytecodes) return;
-  if (!metaspace::hasRoom(metaspace::User::Vm)) return;
+  if (method->profile() || method->kind != MethodKind::Bytecode || method->code().length > kMostCompiledBytecodes)
+    return;
   Arena& arena = method->holder->owner->arena;
   auto* profile = arena.make<Profile>();
-  profile->siteStarts_ = arena.makeArray<uint16_t>(method->code.length).data();
+  profile->siteStarts_ = arena.makeArray<uint16_t>(method->code().length).data();
   unsigned words = 0;
-  forEachInstruction(method->code, [&](const Instruction& instruction) {
+  forEachInstruction(method->code(), [&](const Instruction& instruction) {
     profile->siteStarts_[instruction.bci] = words;
     words += instruction.is(OpcodeInfo::kInvokes) ? kWordsOfCall : countsOf(instruction);
   });
   profile->words_ = arena.makeArray<uint32_t>(words).data();
   std::atomic_thread_fence(std::memory_order_release);
-  method->profile = profile;
+  method->data().profile = profile;
 }
 
 void Profile::forEachSite(const Method* method,
                           FunctionRef<void(const Instruction&, std::span<uint32_t>)> visit) const {
-  forEachInstruction(method->code, [&](const Instruction& instruction) {
+  forEachInstruction(method->code(), [&](const Instruction& instruction) {
     if (unsigned count = countsOf(instruction)) visit(instruction, {countsAt(instruction.bci), count});
   });
 }

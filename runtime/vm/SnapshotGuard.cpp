@@ -13,7 +13,7 @@ constinit Saved<MetaVector<std::string_view>> readProperties{"properties read"};
 
 } // namespace
 
-void observeSnapshotCall(const Method* method, const Slot* arguments) {
+void observeSnapshotCall(Method* method, const Slot* arguments) {
   Object* property = jdk::propertyReadBy(method, arguments);
   if (!property) return;
   std::string name = toModifiedUtf8(property);

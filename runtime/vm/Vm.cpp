@@ -20,6 +20,7 @@
 #include "runtime/vm/ErrorActions.h"
 #include "runtime/vm/Signals.h"
 #include "runtime/vm/Snapshot.h"
+#include "runtime/vm/SnapshotGuard.h"
 
 #include <cstdio>
 #include <sys/resource.h>
@@ -127,8 +128,7 @@ void shutDownVm() {
 int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work) {
   makingSnapshot = true;
   SnapshotHook::runAll(SnapshotEvent::BuildStarts);
-  // Every call then takes the path on which the snapshot's guard sees it.
-  jit::heatThreshold = 0;
+  jit::watchCalls(observeSnapshotCall);
   return withStartedVm(base, work);
 }
 

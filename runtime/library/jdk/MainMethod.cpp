@@ -25,7 +25,7 @@ Method* defaultConstructorOf(Class* klass) { return klass->findMethod("<init>", 
 
 } // namespace
 
-bool mayBeMain(const MethodInfo& method) {
+bool mayBeMain(const MemberInfo& method) {
   if (method.name != "main") return false;
   if (!isFlexible()) return method.descriptor == kWithArguments && method.is(kAccPublic) && method.isStatic();
   return (method.descriptor == kWithArguments || method.descriptor == kWithoutArguments) && !method.is(kAccPrivate);

@@ -6,7 +6,7 @@
 namespace jaot::jdk {
 
 /// Whether a class that declares this method may be a main class.
-bool mayBeMain(const MethodInfo& method);
+bool mayBeMain(const MemberInfo& method);
 /// Null if there is none. On 21 with preview features, only the launcher's helper can have made the choice.
 Method* mainMethodOf(Class* mainClass);
 /// Whether the launcher's helper would accept this main class, and has nothing to say about it.

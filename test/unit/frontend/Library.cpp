@@ -36,10 +36,7 @@ Checked<> Library::verify(const ClassFile& file) {
   current_ = &file;
   for (Handle ancestor = superclassOf(current_); ancestor; ancestor = superclassOf(ancestor))
     if (ancestor == current_) return Error{"the class is its own superclass"};
-  std::vector<const MethodInfo*> methods;
-  methods.reserve(file.methods.size());
-  for (const MethodInfo& method : file.methods) methods.push_back(&method);
-  return verifyClass({file.pool(), file.name(), file.majorVersion, methods}, *this);
+  return verifyClass({file.pool(), file.name(), file.majorVersion, file.methods}, *this);
 }
 
 TypeOracle::Handle Library::load(std::string_view name) {

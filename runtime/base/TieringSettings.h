@@ -1,0 +1,86 @@
+// The settings of the tiering policy (runtime/execution/TieringPolicy.h). -XX:Tiering sets the numbers, by these names.
+//
+// Times are in microseconds. A request's *benefit* is the time that its code would have saved so far. No number here
+// was measured by itself: each is an estimate, from the reasoning beside it, and the benchmark has run them together.
+#pragma once
+
+#include <cstdint>
+
+namespace jaot {
+
+/// What a call adds to a method's counter, where a back edge adds 1. An estimate of their relative cost.
+constexpr uint32_t kCallWeight = 4;
+
+struct TieringSettings {
+  /// The counter overflows here: seldom enough that the policy's lock is a small part of interpreting.
+  uint32_t counterLimit = 1000;
+  /// The first overflow starts a profile, and this one asks for code. That leaves over a thousand calls in the profile.
+  uint32_t overflowsToCompile = 6;
+  /// A loop that goes on for so many more overflows will not end soon, and asks for on-stack replacement.
+  uint32_t overflowsToOsr = 20;
+  /// How many back edges may pass in search of a loop that has code, before another loop of the method gets its own.
+  /// It is as many as the first loop needed.
+  uint32_t backEdgesToReachOsr = 20'000;
+  /// A compiled callee is profiled for its caller's sake after so many calls from one site: a fiftieth of a profile.
+  uint32_t callsToProfileCallee = 24;
+
+  /// The benefit of one count, in nanoseconds: a few dozen interpreted instructions.
+  uint32_t countBenefitNanos = 50;
+  /// The benefit of avoiding one exit, which takes a lock, builds a frame and interprets the rest of a method.
+  uint32_t exitBenefit = 2;
+  /// The benefit of hot code for each 4 ms sample: a third of it in quick code, an eighth in light code, and a twelfth
+  /// in saved hot code, which lacks only a profile and this processor's instructions.
+  uint32_t quickSampleBenefit = 1333, lightSampleBenefit = 500, savedSampleBenefit = 333;
+  /// Sampled code tends to stay busy, so it asks for hot code when the benefit is the compile's cost divided by this.
+  uint32_t recompileCostDivisor = 8;
+  /// With no more requests than this, a hot compile delays little else, so a request for light code gets hot code.
+  uint32_t shortQueue = 3;
+
+  /// The total benefit at which the compiler starts. It must repay loading LLVM, in time and in memory.
+  uint32_t startBenefit = 100'000;
+  /// The same before the first sample. Such a run may well end soon.
+  uint32_t earlyStartBenefit = 250'000;
+  /// The processor time before sampling starts. A shorter run would not win back what better code costs.
+  uint32_t samplingDelay = 600'000;
+  /// Multiplies the last two in an executable, which has less to gain and must unpack LLVM first. It was brought in to
+  /// lower the peak memory of the benchmark's short runs.
+  uint32_t executableDelayFactor = 2;
+
+  /// Code is compiled again after so many exits, whose benefit is then about the cost of the smallest compile.
+  uint32_t exitsToRecompile = 200;
+  /// After the first number of recompilations a method's code no longer speculates, and after the second, exits cause
+  /// no more. They only bound the compile time that one method can take.
+  uint32_t speculativeRecompiles = 4, maxRecompiles = 8;
+  /// After so many broken assumptions a method's code assumes nothing. This too is only a bound.
+  uint32_t maxWithdrawals = 3;
+  /// A running loop leaves outdated code when the benefit is this percentage of a hot compile's cost. The loop is
+  /// interpreted during that compile, so at 100 a wrong decision costs no more than waiting already has.
+  uint32_t leaveCostPercent = 100;
+
+  // The rest are modes, which other options choose.
+
+  /// Without this nothing is profiled or compiled.
+  bool isEnabled = false;
+  /// A method's first call, and an interpreted loop's first back edge, wait for code.
+  bool callsWait = false, loopsWait = false;
+  bool makesOnlyHotCode = false;
+  bool usesSavedCode = true, usesSampler = true;
+  /// After an exit the method's next call gets new code, which knows what the interpreter has resolved meanwhile.
+  bool dropsCodeAtExit = false;
+  /// Whether a failure to compile ends the process, unless the compiler has declined the method.
+  bool failureIsFatal = false;
+
+  /// -Xcomp.
+  void compileFirst() { callsWait = true; }
+  /// -XX:+ForceHotCode.
+  void forceHotCode() {
+    callsWait = loopsWait = makesOnlyHotCode = dropsCodeAtExit = failureIsFatal = true;
+    usesSavedCode = usesSampler = false;
+  }
+  void delayForExecutable() {
+    earlyStartBenefit *= executableDelayFactor;
+    samplingDelay *= executableDelayFactor;
+  }
+};
+
+} // namespace jaot

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "frontend/classfile/ClassFile.h"
+#include "runtime/model/MethodData.h"
+#include "runtime/model/Root.h"
+
+namespace jaot {
+
+struct Method;
+struct PoolEntry;
+
+/// A link from an invokedynamic instruction, or from a call of a signature-polymorphic method, to the static
+/// method that the class library chose for it. A non-null appendix is passed as a further, last argument.
+struct CallSite {
+  /// Null until linked, and written last.
+  MetaPtr<Method> invoker;
+  Root appendix;
+  Root error;
+  uint16_t bci = 0;
+};
+
+/// A method's bytecode, with all that is indexed by its offsets and operands. It never changes once its class is
+/// loaded. An interpreted frame points to the body that it runs, and so could finish it if the method got another.
+struct MethodBody {
+  Code code;
+  /// The run-time constant pool that the operands refer to.
+  MetaPtr<PoolEntry> pool;
+  MetaPtr<MethodData> data;
+  /// One for each invokedynamic instruction, by rising offset.
+  std::span<CallSite> callSites;
+
+  CallSite& callSiteAt(unsigned bci) const;
+};
+
+} // namespace jaot

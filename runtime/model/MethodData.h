@@ -1,0 +1,18 @@
+#pragma once
+
+#include "runtime/memory/Metadata.h"
+
+namespace jaot {
+
+class Profile;
+
+/// All that running a method's body writes about it. It lies apart from the Method, densely, so that a restored VM
+/// copies few saved pages. Threads update it without locks, and a lost count does no harm.
+struct MethodData {
+  /// Interpreted calls and back edges since the last overflow: see execution/Jit.h.
+  uint32_t counter = 0;
+  /// Null until the first overflow. It is stored after a release fence, and its contents are read through it.
+  MetaPtr<Profile> profile;
+};
+
+} // namespace jaot
