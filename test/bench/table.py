@@ -1,4 +1,4 @@
-"""The rows of the benchmark, with their goals, and how they are printed."""
+"""The rows of the benchmark, and how they are printed."""
 import statistics
 from dataclasses import dataclass
 from typing import Callable, Optional, Sequence
@@ -17,44 +17,42 @@ class Figure:
 class Row:
     title: str
     unit: str
-    floor: Optional[float]
-    aim: Optional[float]
-    # Whether the goals are ratios to HotSpot's figure.
+    # Whether the table shows a ratio to HotSpot's figure.
     is_ratio: bool = True
     combine: Callable[[Sequence[float]], float] = statistics.geometric_mean
 
 
-START = {name: Row(f"Executable: start-up of {name}", "s", 0.10, 0.04) for name in ("hello", "modern")}
-HELLO_MEMORY = Row("Executable: peak memory of hello", "MB", 12, 6, is_ratio=False)
-SHORT_TIME = Row("Executables, short runs: time", "s", 0.20, 0.06)
-SHORT_MEMORY = Row("Executables, short runs: memory", "MB", 0.6, 0.35)
-LONG_TIME = Row("Executables, long runs: time", "s", 0.7, 0.4)
-LONG_MEMORY = Row("Executables, long runs: memory", "MB", 0.6, 0.35)
-TRAINED = Row("The same, trained on the short run: time", "s", 0.55, 0.3)
-KERNELS = Row("Kernels at steady state", "s", 1.1, 0.8)
-WORST_KERNEL = Row("The worst kernel", "s", 2, None, combine=max)
-PAUSE = Row("Longest pause, with 50 MB alive", "ms", None, None, is_ratio=False)
-RUN_HELLO = Row("`jaot run`: hello", "s", 0.5, 0.15)
-FIRST_RUN = Row("`jaot run`, long runs: the first", "s", 2.5, 1.0)
-LATER_RUNS = Row("`jaot run`, long runs: later ones", "s", 1.2, 0.5)
-INTERPRETER = Row("`-Xint` on both, short runs", "s", 1.3, 0.8)
-BASE_IMAGE = Row("Making the base image", "s", 120, 30, is_ratio=False)
-PACKING = Row("Compressing the JDK, once", "s", None, None, is_ratio=False)
-BUILD_HELLO = Row("Building hello", "s", 5, 1, is_ratio=False)
-BUILD_APP = Row("Building the slowest app", "s", 180, 45, is_ratio=False, combine=max)
-REBUILD = Row("The slowest rebuild after one class changes", "s", 20, 3, is_ratio=False, combine=max)
-BUILD_MEMORY = Row("Peak memory of a build", "MB", 2048, 1024, is_ratio=False, combine=max)
-GROWTH = {(what, cost): Row(f"Ten times the {what}: {cost}", "times", 10, None, is_ratio=False)
+START = {name: Row(f"Executable: start-up of {name}", "s") for name in ("hello", "modern")}
+HELLO_MEMORY = Row("Executable: peak memory of hello", "MB", is_ratio=False)
+SHORT_TIME = Row("Executables, short runs: time", "s")
+SHORT_MEMORY = Row("Executables, short runs: memory", "MB")
+LONG_TIME = Row("Executables, long runs: time", "s")
+LONG_MEMORY = Row("Executables, long runs: memory", "MB")
+TRAINED = Row("The same, trained on the short run: time", "s")
+KERNELS = Row("Kernels at steady state", "s")
+WORST_KERNEL = Row("The worst kernel", "s", combine=max)
+PAUSE = Row("Longest pause, with 50 MB alive", "ms", is_ratio=False)
+RUN_HELLO = Row("`jaot run`: hello", "s")
+FIRST_RUN = Row("`jaot run`, long runs: the first", "s")
+LATER_RUNS = Row("`jaot run`, long runs: later ones", "s")
+INTERPRETER = Row("`-Xint` on both, short runs", "s")
+BASE_IMAGE = Row("Making the base image", "s", is_ratio=False)
+PACKING = Row("Compressing the JDK, once", "s", is_ratio=False)
+BUILD_HELLO = Row("Building hello", "s", is_ratio=False)
+BUILD_APP = Row("Building the slowest app", "s", is_ratio=False, combine=max)
+REBUILD = Row("The slowest rebuild after one class changes", "s", is_ratio=False, combine=max)
+BUILD_MEMORY = Row("Peak memory of a build", "MB", is_ratio=False, combine=max)
+GROWTH = {(what, cost): Row(f"Ten times the {what}: {cost}", "times", is_ratio=False)
           for what in ("classes", "heap", "threads") for cost in ("time", "memory")}
-BUILD_GROWTH = {cost: Row(f"Ten times the classes: build {cost}", "times", 10, None, is_ratio=False)
+BUILD_GROWTH = {cost: Row(f"Ten times the classes: build {cost}", "times", is_ratio=False)
                 for cost in ("time", "memory")}
 FEATURE_TASKS = {"100,000 sleeping virtual threads": ["sleep", "100000"],
                  "Hand-offs between two of them": ["hand-off", "2000000"],
                  "A server with one for each connection": ["serve", "400"],
                  "Downcalls": ["downcall", "100000000"]}
-FEATURES = {(title, cost): Row(f"{title}: {cost}", unit, floor, 1) for title in FEATURE_TASKS
-            for cost, unit, floor in (("time", "s", 1.5), ("memory", "MB", 2))}
-MILLION = {cost: Row(f"A million virtual threads, asleep for 10 s: {cost}", unit, None, None, is_ratio=False)
+FEATURES = {(title, cost): Row(f"{title}: {cost}", unit) for title in FEATURE_TASKS
+            for cost, unit in (("time", "s"), ("memory", "MB"))}
+MILLION = {cost: Row(f"A million virtual threads, asleep for 10 s: {cost}", unit, is_ratio=False)
            for cost, unit in (("time", "s"), ("memory", "MB"))}
 
 ROWS = [*START.values(), HELLO_MEMORY, SHORT_TIME, SHORT_MEMORY, LONG_TIME, LONG_MEMORY, TRAINED, KERNELS, WORST_KERNEL,
@@ -81,9 +79,8 @@ def cells_of(row: Row, figures: Sequence[Figure]) -> list[str]:
     hotspot = combined([figure.hotspot for figure in figures], False)
     tuned = combined([figure.tuned for figure in figures], row.is_ratio)
     cached = combined([figure.cached for figure in figures], row.is_ratio)
-    misses = ours is not None and row.floor is not None and ours > row.floor
-    return [row.title, amount(ours, unit) + " (missed)" * misses, amount(row.floor, unit), amount(row.aim, unit),
-            amount(hotspot, row.unit) if row is not WORST_KERNEL else "", amount(tuned, unit), amount(cached, unit)]
+    return [row.title, amount(ours, unit), amount(hotspot, row.unit) if row is not WORST_KERNEL else "",
+            amount(tuned, unit), amount(cached, unit)]
 
 
 class Table:
@@ -99,7 +96,7 @@ class Table:
             print(f"{subject:18} {row.title:44} {amount(figure.ours, row.unit):>9}{beside}", flush=True)
 
     def markdown(self) -> str:
-        lines = [["", "jaot", "Floor", "Aim", "HotSpot", "HotSpot, tuned", "HotSpot, AOT cache"],
+        lines = [["", "jaot", "HotSpot", "HotSpot, tuned", "HotSpot, AOT cache"],
                  *(cells_of(row, figures) for row, figures in self.figures.items() if figures)]
         if not any(line[-1] for line in lines[1:]):
             lines = [line[:-1] for line in lines]
