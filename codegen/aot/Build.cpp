@@ -3,6 +3,7 @@
 #include "codegen/link/Linker.h"
 #include "codegen/optimize/UserPasses.h"
 #include "codegen/pipeline/Pipeline.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Strings.h"
 #include "runtime/threads/Thread.h"
@@ -14,7 +15,8 @@
 namespace jaot::codegen {
 namespace {
 
-/// Bounds the memory that translated methods take while they wait for a thread.
+/// Bounds the memory that translated methods take while they wait for a thread. An estimate, of enough to keep the
+/// threads busy while one large method is translated.
 constexpr unsigned kWaitingPerThread = 16;
 
 struct Job {
@@ -35,16 +37,16 @@ void compileAll(std::span<Job> jobs, const Processor& processor, const BuildOpti
   // A user's pass need not be safe to run on two threads.
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(user ? 1 : options.threads));
   std::counting_semaphore<> room(std::ptrdiff_t{kWaitingPerThread} * pool.getMaxConcurrency());
-  // Freeing IR on another thread than made it would have both wait for malloc's lock.
-  std::mutex spentLock;
-  std::vector<std::unique_ptr<Unit>> spent;
-  auto takeSpent = [&] {
-    std::lock_guard guard(spentLock);
-    return std::exchange(spent, {});
+  // Compiled units come back to this thread to be freed. On a worker that would contend for this thread's malloc arena.
+  Mutex finishedLock{"compiled units"};
+  std::vector<std::unique_ptr<Unit>> finished;
+  auto takeFinished = [&] {
+    std::lock_guard guard(finishedLock);
+    return std::exchange(finished, {});
   };
   for (Job& job : jobs) {
     options.progress("compiling methods", &job - jobs.data(), jobs.size());
-    takeSpent().clear();
+    takeFinished().clear();
     Checked<std::unique_ptr<Unit>> unit = translateMethod(job.request, job.bindings, processor);
     if (!unit.ok()) {
       job.object = unit.error();
@@ -55,8 +57,8 @@ void compileAll(std::span<Job> jobs, const Processor& processor, const BuildOpti
     Thread::current().blocking([&] { room.acquire(); });
     pool.async([&] {
       compileOnThisThread(job, processor, user);
-      std::lock_guard guard(spentLock);
-      spent.push_back(std::move(job.unit));
+      std::lock_guard guard(finishedLock);
+      finished.push_back(std::move(job.unit));
       room.release();
     });
   }

@@ -1,5 +1,8 @@
-// What to compile ahead of time, and how well. LLVM optimises about a tenth as fast as it makes quick code, so each
-// tier has a budget, counted in bytes of bytecode.
+// What to compile ahead of time, and at which tier. LLVM makes light code about a quarter as fast as quick code, and
+// hot code an eighth as fast, so each tier has a budget, counted in bytes of bytecode.
+//
+// No number in this file was measured by itself. The budgets are estimates, from those rates (docs/compiler.md) and the
+// build times in docs/performance.md; the rest say what they were estimated from.
 #include "codegen/aot/Build.h"
 #include "codegen/aot/Reachability.h"
 #include "runtime/base/ReleaseTraits.h"
@@ -17,25 +20,30 @@ namespace jaot::codegen {
 namespace {
 
 struct Budget {
-  size_t hot, optimized, quick;
+  size_t hot, light, quick;
 };
 
 constexpr Budget kLibraryBudget{65'000, 260'000, 650'000}, kProgramBudget{80'000, 900'000, 2'500'000};
+/// More light code on a JDK with virtual threads, for the THREADS of CoreClasses.def.
 constexpr size_t kVirtualThreadBytes = 100'000;
-/// The least and the most library code that a program adds, and how much for each of its own bytes.
+/// The least and the most library code that a program adds, with and without a base image, and how much for each of
+/// its own bytes. A small program then builds quickly, and a large one gets about as much again as the base image has.
 constexpr std::pair<size_t, size_t> kLibraryOverBase{4000, 500'000}, kLibraryAlone{30'000, 1'000'000};
 constexpr size_t kLibraryBytesPerProgramByte = 12;
-/// What a profile adds to the budget for hot code, and the work that a method needs for a share of that, or for any
-/// optimised code.
+/// A separate budget for the methods that a profile shows to be hot.
 constexpr size_t kProfiledHotBytes = 200'000;
+/// The Profile::work from which a method gets hot code, which is the number of calls at which the JIT would compile
+/// it; and the work from which it is optimised before all methods without a profile.
 constexpr uint64_t kWorkOfHotMethod = 1500, kWorkOfWarmMethod = 30;
-/// What a method costs beyond its bytecode.
+/// The fixed cost of compiling a method, in bytes of bytecode; near that of the JIT's cost model.
 constexpr size_t kMethodOverhead = 20;
-/// An initialiser runs once, and a long one is sooner interpreted than paged in.
+/// An initialiser runs once, so interpreting a longer one takes less time than paging in its code.
 constexpr size_t kLongestInitializer = 600;
 
-constexpr float kCertain = 1, kWarm = 0.6F, kProbable = 0.3F, kPossible = 0.02F, kNegligible = 0.004F;
-/// The library is followed a few calls on from the least likely of the program's methods.
+/// Likelihoods that a method runs. They rank methods, and are not calibrated probabilities.
+constexpr float kCertain = 1, kLikely = 0.6F, kProbable = 0.3F, kPossible = 0.02F, kNegligible = 0.004F;
+/// Library methods are admitted down to kNegligible divided by this, which is a few calls beyond the least likely of
+/// the program's methods.
 constexpr float kLibraryDepth = 3;
 
 struct CoreClass {
@@ -45,8 +53,8 @@ struct CoreClass {
 };
 
 constexpr CoreClass kCoreClasses[] = {
-#define HOT(name) {name, kWarm, kWarm},
-#define THREADS(name) {name, kWarm, kWarm, true},
+#define HOT(name) {name, kLikely, kLikely},
+#define THREADS(name) {name, kLikely, kLikely, true},
 #define COMMON(name) {name, kProbable, 0},
 #include "codegen/aot/CoreClasses.def"
 };
@@ -62,19 +70,19 @@ bool isLinked(Class* klass) {
   return false;
 }
 
-/// Linking call sites spins classes, whose methods may have call sites in turn.
-void walkWithSpunClasses(Reachability& reachability, llvm::DenseSet<Class*>& known,
-                         FunctionRef<bool(Method*, float)> admit) {
+/// Linking call sites generates hidden classes, whose methods may have call sites in turn.
+void walkWithGeneratedClasses(Reachability& reachability, llvm::DenseSet<Class*>& known,
+                              FunctionRef<bool(Method*, float)> admit) {
   for (bool foundMore = true; foundMore;) {
     reachability.walk(
         [&](Method* method, float likelihood) { return admit(method, likelihood) && isLinked(method->holder); });
-    std::vector<Class*> spun;
+    std::vector<Class*> generated;
     forEachClass([&](Class* klass) {
-      if (klass->isHidden && known.insert(klass).second) spun.push_back(klass);
+      if (klass->isHidden && known.insert(klass).second) generated.push_back(klass);
     });
-    for (Class* klass : spun)
+    for (Class* klass : generated)
       for (Method& method : klass->methods) reachability.reach(&method, kProbable);
-    foundMore = !spun.empty();
+    foundMore = !generated.empty();
   }
 }
 
@@ -86,7 +94,7 @@ llvm::DenseSet<Class*> hiddenClasses() {
   return classes;
 }
 
-/// Only the JIT knows a program's static handles and can inline them, and a running loop cannot leave saved code.
+/// Only the JIT knows a program's static handles and can inline them, and a running loop is slow to leave saved code.
 bool isBetterLeftToJit(const Method* method) {
   MethodTraits traits = traitsOf(method);
   return traits.hasLoops && traits.readsStaticMethodHandle && !method->holder->loader->isBoot();
@@ -101,14 +109,14 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     return (method->compiled && workOf(method) < kWorkOfHotMethod) || isSlowInitializer;
   });
 
-  // A loop cannot leave quick code while it runs, so loops have the first claim on the optimiser.
-  constexpr float kLoopPreference = 8, kKnownPreference = 1000;
+  // A running loop is slow to leave its code, and cannot without a JIT, so loops come first. The first factor is about
+  // the iterations of a short loop; the second only has to put profiled methods before all others.
+  constexpr float kLoopPreference = 8, kProfilePreference = 1000;
   std::vector<std::pair<float, Method*>> candidates;
   for (const Reached& reached : methods) {
     float gain = reached.hotness * (traitsOf(reached.method).hasLoops ? kLoopPreference : 1);
-    // What is known comes before all that is guessed.
     if (uint64_t work = workOf(reached.method); work >= kWorkOfWarmMethod)
-      gain = kKnownPreference * static_cast<float>(work);
+      gain = kProfilePreference * static_cast<float>(work);
     if (gain > 0) candidates.emplace_back(gain / std::sqrt(static_cast<float>(costOf(reached.method))), reached.method);
   }
   std::ranges::sort(candidates, std::greater());
@@ -120,11 +128,11 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
   llvm::DenseMap<Method*, Tier> optimized;
   size_t profiledHot = kProfiledHotBytes;
   for (Method* method : llvm::make_second_range(candidates)) {
-    bool isKnownHot = workOf(method) >= kWorkOfHotMethod;
-    if (isKnownHot ? spend(profiledHot, method)
-                   : (!method->profile() || traitsOf(method).hasLoops) && spend(budget.hot, method))
+    bool isProfiledHot = workOf(method) >= kWorkOfHotMethod;
+    if (isProfiledHot ? spend(profiledHot, method)
+                      : (!method->profile() || traitsOf(method).hasLoops) && spend(budget.hot, method))
       optimized[method] = Tier::Hot;
-    else if (!method->compiled && spend(budget.optimized, method))
+    else if (!method->compiled && spend(budget.light, method))
       optimized[method] = Tier::Light;
   }
 
@@ -150,6 +158,7 @@ Plan planLibrary() {
     for (Method& method : klass->methods) {
       if (method.data().counter == 0 || method.name == "<clinit>") continue;
       reachability.reach(&method, kProbable);
+      // A few hundred calls during boot.
       constexpr float kCountOfHotMethod = 4000;
       hotness[&method] = std::min(1.0F, static_cast<float>(method.data().counter) / kCountOfHotMethod) * kProbable;
     }
@@ -167,16 +176,16 @@ Plan planLibrary() {
 
   size_t bytes = 0;
   llvm::DenseSet<Class*> known = hiddenClasses();
-  walkWithSpunClasses(reachability, known, [&](Method* method, float likelihood) {
+  walkWithGeneratedClasses(reachability, known, [&](Method* method, float likelihood) {
     return likelihood >= kProbable || (likelihood >= kPossible && (bytes += costOf(method)) < kLibraryBudget.quick / 3);
   });
   std::vector<Reached> methods = reachability.finish();
-  // Most of the library's loops are never hot, so what is known counts for more than what the walk guesses.
-  constexpr float kTrustInGuess = 0.1F;
+  // Most of the library's loops are never hot, so the counters and CoreClasses.def outweigh the walk's estimate.
+  constexpr float kWeightOfEstimate = 0.1F;
   for (Reached& reached : methods)
-    reached.hotness = std::max(reached.hotness * kTrustInGuess, hotness.lookup(reached.method));
+    reached.hotness = std::max(reached.hotness * kWeightOfEstimate, hotness.lookup(reached.method));
   Budget budget = kLibraryBudget;
-  if (jdk::traits().hasVirtualThreads) budget.optimized += kVirtualThreadBytes;
+  if (jdk::traits().hasVirtualThreads) budget.light += kVirtualThreadBytes;
   return assignTiers(std::move(methods), budget);
 }
 
@@ -206,10 +215,10 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildO
     for (Method& method : klass->methods)
       if (method.profile()) reachability.reach(&method, kCertain);
   });
-  // Reflection and services reach the rest.
+  // Any other method of the program may be reached by reflection or as a service.
   for (Class* klass : classes)
     for (Method& method : klass->methods) reachability.reach(&method, method.isConstructor ? kPossible : kNegligible);
-  walkWithSpunClasses(reachability, known, [&](Method* method, float likelihood) {
+  walkWithGeneratedClasses(reachability, known, [&](Method* method, float likelihood) {
     if (!admit(method, likelihood)) return false;
     if (method->isConstructor) reachability.instantiate(method->holder, likelihood);
     return true;

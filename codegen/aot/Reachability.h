@@ -1,5 +1,5 @@
-// A guess, from bytecode alone, at which methods a program will run and which it will run often. It decides only what
-// is compiled, so a wrong guess costs nothing but speed.
+// An estimate, from bytecode alone, of which methods a program will run and which it will run often. It decides only
+// what is compiled, so a wrong estimate costs nothing but speed.
 #pragma once
 
 #include "codegen/ir/Llvm.h"
@@ -13,7 +13,7 @@ struct Reached {
   Method* method;
   /// From 1, for a root that is sure to run, toward 0.
   float likelihood;
-  /// The same for being in a loop, or called from one.
+  /// The likelihood that it has a loop that runs, or is called from one.
   float hotness = 0;
 };
 

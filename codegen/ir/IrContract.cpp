@@ -7,7 +7,8 @@ namespace jaot::codegen {
 namespace {
 
 using enum EntrypointKind;
-enum Type : uint8_t { End, Void, I32, I64, F32, F64, Obj, Ptr };
+using enum EntrypointType;
+using Type = EntrypointType;
 
 struct Signature {
   const char* symbol;

@@ -36,7 +36,8 @@ struct TieringSettings {
   /// With no more requests than this, a hot compile delays little else, so a request for light code gets hot code.
   uint32_t shortQueue = 3;
 
-  /// The total benefit at which the compiler starts. It must repay loading LLVM, in time and in memory.
+  /// The total benefit at which the compiler starts. Loading LLVM takes 5 to 14 ms and 29 MB; the margin is for that
+  /// memory and for the first compiles.
   uint32_t startBenefit = 100'000;
   /// The same before the first sample. Such a run may well end soon.
   uint32_t earlyStartBenefit = 250'000;

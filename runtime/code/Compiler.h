@@ -45,7 +45,7 @@ public:
   /// nor Stale is a fault of jaot's, or a full space.
   virtual Checked<CompiledCode*> compile(const CompileRequest& request) = 0;
   virtual Inspector& inspector() = 0;
-  /// Sends all later code but `compileLibrary`'s through these passes, so none is quick. This one needs no VM.
+  /// Sends all later code but `compileLibrary`'s through these passes; quick code then becomes light. Needs no VM.
   virtual Checked<> usePasses(const PassChoice& choice) = 0;
 
   // These two compile ahead of time and install the code. They freeze the heap, so `heap::freeze`'s conditions apply.

@@ -11,6 +11,10 @@ enum class Entrypoint : uint8_t {
 };
 
 enum class EntrypointKind : uint8_t { Pure, Reads, Leaf, Polls, Stops, Throws, Raises };
+/// End fills the rest of a list of parameters.
+enum class EntrypointType : uint8_t { End, Void, I32, I64, F32, F64, Obj, Ptr };
+
+constexpr bool isLeaf(EntrypointKind kind) { return kind <= EntrypointKind::Leaf; }
 
 constexpr size_t kEntrypointStubSize = 32;
 

@@ -39,7 +39,8 @@ Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments) {
 }
 
 [[gnu::noinline]] Result<Slot> invoke(Method* method, const Slot* arguments) {
-  // The references that the callers hold in registers must lie above the record.
+  ASSERT_MAY_SAFEPOINT();
+  // Spills the callee-saved registers, so that the collector finds the callers' references above the Entry record.
   __builtin_unwind_init();
   Thread& thread = Thread::current();
   FrameRecord entry{thread.topFrame, FrameRecord::Kind::Entry};
@@ -52,6 +53,7 @@ Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments) {
 }
 
 Result<Slot> invokeFromJava(Method* method, const Slot* arguments) {
+  ASSERT_MAY_SAFEPOINT();
   Thread& thread = Thread::current();
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < thread.realStackLimit) return throwStackOverflow();
   if (!isInterpreted(method)) return callCompiled(method, arguments);

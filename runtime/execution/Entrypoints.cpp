@@ -1,5 +1,6 @@
 #include "runtime/code/Entrypoints.h"
 
+#include "runtime/execution/EntrypointSignature.h"
 #include "runtime/execution/ForeignCall.h"
 #include "runtime/execution/Interpreter.h"
 #include "runtime/execution/Jit.h"
@@ -22,7 +23,8 @@ namespace {
 /// The functions behind Entrypoints.def, under the same names.
 namespace entry {
 
-constexpr auto poll = writePollStub;
+/// Only a signature: `writePollStub` chooses the function.
+constexpr void (*poll)() = nullptr;
 
 Result<> checkStack() {
   Thread& thread = Thread::current();
@@ -42,7 +44,10 @@ Thrown throwNotImplemented(Ref receiver, Class* interface) {
 }
 
 using jaot::initializeClass;
-constexpr auto linkCallSite = resolveCallSite;
+Result<> linkCallSite(Method* from, unsigned bci) {
+  TRY(resolveCallSite(from, bci));
+  return {};
+}
 Result<CallSite*> linkPolymorphic(Class* from, unsigned index) {
   return TRY(resolveCall(from, index, Use::InvokeVirtual)).site;
 }
@@ -51,6 +56,7 @@ constexpr auto loadConstant = resolveConstant;
 Result<Slot> resumeInInterpreter(Method* method, unsigned bci, const Slot* slots, unsigned operandCount,
                                  uint64_t unsetLocals) {
   auto* exit = static_cast<ExitFrame*>(Thread::current().topFrame);
+  ASSERT(exit->kind == FrameRecord::Kind::Exit);
   jit::noteExit(findReturnSite(exit->link.returnAddress).code, method, bci);
   exit->isReplaced = true;
   return resume(method, bci, slots, operandCount, unsetLocals);
@@ -70,8 +76,8 @@ Result<Slot> downcall(Ref entryPoint, ForeignFrame* frame) { return Slot{foreign
 
 int32_t isSubtype(Class* klass, Class* supertype) { return klass->isSubtypeOf(supertype); }
 int32_t identityHash(Ref object) { return heap::identityHash(object.get()); }
-constexpr auto copyBytes = heap::copyValues;
-constexpr auto fillBytes = heap::fillValues;
+void copyBytes(void* to, const void* from, size_t bytes) { heap::copyValues(to, from, bytes); }
+void fillBytes(void* to, int32_t byte, size_t bytes) { heap::fillValues(to, byte, bytes); }
 using heap::copyReferences;
 
 int32_t tryArrayCopy(Ref source, int32_t sourceIndex, Ref target, int32_t targetIndex, int32_t count) {
@@ -113,25 +119,29 @@ template <class T> ExitResult exitResult(Result<T*> result) {
 }
 
 template <auto Function, class R, class... Parameters> ExitResult adapted(Parameters... arguments) {
+  ASSERT_MAY_SAFEPOINT();
   if constexpr (std::is_void_v<R>)
     return Function(arguments...), ExitResult{};
   else
     return exitResult(Function(arguments...));
 }
 
-template <auto Function, class R, class... Parameters> void writeAdapted(uint8_t* at,
-                                                                         R (* /*signature*/)(Parameters...)) {
-  writeExitStub(at, reinterpret_cast<const void*>(&adapted<Function, R, Parameters...>));
+template <auto Function, class R, class... Parameters> R checkedLeaf(Parameters... arguments) {
+  NoSafepointScope noSafepoint;
+  return Function(arguments...);
 }
 
-template <EntrypointKind Kind, auto Function> void write(Entrypoint entrypoint) {
+template <EntrypointKind Kind, auto Function, class R, class... Parameters>
+void write(Entrypoint entrypoint, R (* /*signature*/)(Parameters...)) {
   auto* at = reinterpret_cast<uint8_t*>(addressOf(entrypoint));
   if constexpr (Kind == EntrypointKind::Polls)
-    Function(at);
-  else if constexpr (Kind <= EntrypointKind::Leaf)
-    writeLeafStub(at, reinterpret_cast<const void*>(Function));
+    writePollStub(at);
+  else if constexpr (!isLeaf(Kind))
+    writeExitStub(at, reinterpret_cast<const void*>(&adapted<Function, R, Parameters...>));
+  else if constexpr (kChecksEnabled)
+    writeLeafStub(at, reinterpret_cast<const void*>(&checkedLeaf<Function, R, Parameters...>));
   else
-    writeAdapted<Function>(at, Function);
+    writeLeafStub(at, reinterpret_cast<const void*>(Function));
 }
 
 } // namespace
@@ -140,9 +150,12 @@ void installEntrypoints() {
   reserveSpace(kEntrypointBase, kPageSize, PROT_READ | PROT_WRITE);
   writeInterpreterStub(reinterpret_cast<uint8_t*>(interpreterEntry()));
   writeNativeCallStub(reinterpret_cast<uint8_t*>(nativeCallEntry()));
+  using enum EntrypointType;
 #define ENTRYPOINT(name, kind, ...)                                                                                    \
   static_assert(addressOf(Entrypoint::name) < nativeCallEntry());                                                      \
-  write<EntrypointKind::kind, entry::name>(Entrypoint::name);
+  static_assert(entrypointSignature::matches(entry::name, EntrypointKind::kind, {__VA_ARGS__}),                        \
+                #name " differs from Entrypoints.def");                                                                \
+  write<EntrypointKind::kind, entry::name>(Entrypoint::name, entry::name);
 #include "runtime/code/Entrypoints.def"
   if (mprotect(reinterpret_cast<void*>(kEntrypointBase), kPageSize, PROT_READ | PROT_EXEC) != 0)
     fatal("cannot make the entrypoints executable");

@@ -15,14 +15,14 @@
 namespace jaot::interpreter {
 
 #define HANDLER_PARAMETERS const uint8_t *pc, Slot *sp, Slot *locals, InterpretedFrame *frame, Slot top, PoolEntry *pool
-/// Gives the result of the frame that C++ called; an exception is left pending.
+/// The chain of handlers returns when the frame that C++ called does, with its result or with an exception pending.
 #define HANDLER(name) [[clang::preserve_none]] Slot name(HANDLER_PARAMETERS)
 
 using Handler = Slot (*[[clang::preserve_none]])(HANDLER_PARAMETERS);
 /// What each opcode does.
 extern const Handler kOwnHandlers[kOpcodeCount];
-/// Where each opcode goes: to its own handler, or by way of an observer. Observer.cpp writes the table under another
-/// name. It is constant here because only then is the load folded into the jump, and a stale entry does no harm.
+/// The dispatch table, which holds either kOwnHandlers or the observer's handler. Observer.cpp writes it through an
+/// alias. It is declared const so that the compiler folds the load into the jump; a stale entry does no harm.
 extern const Handler kHandlers[kOpcodeCount] asm("jaot_interpreter_handlers");
 
 #define GO(...) [[clang::musttail]] return (__VA_ARGS__)(pc, sp, locals, frame, top, pool)
@@ -32,7 +32,7 @@ extern const Handler kHandlers[kOpcodeCount] asm("jaot_interpreter_handlers");
     GO(kHandlers[*pc]);                                                                                                \
   } while (false)
 
-/// Makes the frame whole for a stack walk or a collection.
+/// Writes the state that is in registers to the frame, for a stack walk or a collection.
 #define SAVE() (frame->pc = pc, frame->sp = sp, *sp = top)
 
 /// Yields a Result's value, or goes on with its exception. The frame must have been saved.
@@ -70,8 +70,9 @@ inline uint16_t operand16(const uint8_t* pc) {
     addToCount(profile->countsAt(pc - frame->body->code.bytecode)[outcome]);
 }
 
-/// Marks a call whose pool entry does not simply hold the method to dispatch on, beside the bits of Use.
-constexpr uint16_t kIrregularCall = 1 << 15, kLinkedPolymorphicCall = 1 << 14;
+/// Further bits of `readyUses`. With the first, a call needs more than the entry's method to find its target. With
+/// the second, the entry holds the CallSite of a signature-polymorphic method.
+constexpr uint16_t kSlowCall = 1 << 15, kLinkedPolymorphicCall = 1 << 14;
 
 inline void markReady(PoolEntry& entry, Use use, uint16_t further = 0) {
   uint16_t bits = 1 << static_cast<unsigned>(use) | further;
@@ -81,8 +82,8 @@ inline void markReady(PoolEntry& entry, Use use, uint16_t further = 0) {
 /// Searches the frames for a handler of the pending exception.
 HANDLER(dispatchException);
 HANDLER(raiseNullPointer);
-/// At a loop's header, after the back edge has made the method hot or a poll is due.
-HANDLER(attendToLoop);
+/// At a loop's header, when the method's counter has overflowed or a poll is due.
+HANDLER(backEdgeSlowPath);
 
 // Invocation.cpp
 HANDLER(invokeVirtual);

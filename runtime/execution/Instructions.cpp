@@ -143,7 +143,7 @@ template <class From, class To> HANDLER(convert) {
     int32_t offset = (distance);                                                                                       \
     pc += offset;                                                                                                      \
     if (offset <= 0 && (++frame->data->counter >= jit::backEdgeLimit || Thread::current().pollRequested)) [[unlikely]] \
-      GO(attendToLoop);                                                                                                \
+      GO(backEdgeSlowPath);                                                                                            \
     NEXT(0);                                                                                                           \
   } while (false)
 
@@ -206,18 +206,18 @@ HANDLER(lookupSwitch) {
 
 // Arrays. A reference element is loaded as the 32 bits that it is.
 
-/// `Above` slots lie over the index.
+/// Throws for a null array or a bad index, which lies `Above` slots under the top.
 template <int Above> HANDLER(raiseArrayFault) {
   *sp = top;
   auto* array = sp[-Above - 1].as<Array*>();
   THROW(array ? throwIndexOutOfBounds(sp[-Above].as<int32_t>(), array->length) : throwNullPointer());
 }
 
-bool holds(const Array* array, uint32_t index) { return array && index < static_cast<uint32_t>(array->length); }
+bool isInBounds(const Array* array, uint32_t index) { return array && index < static_cast<uint32_t>(array->length); }
 
 template <class T> HANDLER(loadElement) {
   auto* array = sp[-1].as<Array*>();
-  if (!holds(array, top.as<uint32_t>())) [[unlikely]]
+  if (!isInBounds(array, top.as<uint32_t>())) [[unlikely]]
     GO(raiseArrayFault<0>);
   replace(sp, top, 2, kSlotCount<T>, Slot::of(array->data<T>()[top.as<uint32_t>()]));
   NEXT(1);
@@ -227,7 +227,7 @@ template <class T> HANDLER(storeElement) {
   constexpr int kAbove = kSlotCount<T>;
   auto* array = sp[-kAbove - 1].as<Array*>();
   auto index = sp[-kAbove].as<uint32_t>();
-  if (!holds(array, index)) [[unlikely]]
+  if (!isInBounds(array, index)) [[unlikely]]
     GO(raiseArrayFault<kAbove>);
   if constexpr (std::is_same_v<T, Ref>) {
     GO(storeReferenceElement);

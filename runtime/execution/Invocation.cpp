@@ -25,7 +25,7 @@ unsigned invokeLength(const uint8_t* pc) { return Opcode{*pc} >= Opcode::invokei
                                                    const uint8_t* returnAddress) {
   const MethodBody* body = method->body;
   MethodData* data = body->data;
-  // Stale references in unset locals would keep garbage alive. The volatile store stops this becoming a call of memset.
+  // Stale references in unset locals would keep garbage alive. The store is volatile so that the loop stays inline.
   for (unsigned i = filled; i < body->code.maxLocals; ++i) *static_cast<volatile uint64_t*>(&locals[i].bits) = 0;
   auto* frame = reinterpret_cast<InterpretedFrame*>(locals + body->code.maxLocals);
   *frame = {{thread.topFrame, FrameRecord::Kind::Interpreted},
@@ -51,7 +51,7 @@ bool fits(const Thread& thread, Slot* locals, const Method* method) {
 bool countCall(Method* method) { return (method->data().counter += kCallWeight) >= jit::callLimit; }
 
 /// Starts a frame whose method needs its lock, or whose thread should poll.
-[[gnu::noinline]] HANDLER(startAttentively) {
+[[gnu::noinline]] HANDLER(pollAndLock) {
   Thread& thread = Thread::current();
   if (thread.pollRequested) thread.poll();
   if (Method* method = frame->method; method->isSynchronized()) {
@@ -71,20 +71,20 @@ HANDLER(enterCallee) {
   pool = frame->pool;
   top = {};
   if (callee->isSynchronized() || thread.pollRequested) [[unlikely]]
-    GO(startAttentively);
+    GO(pollAndLock);
   NEXT(0);
 }
 
-/// The arguments become the callee's, which may let go of them long before it returns.
-Result<Slot> handToCompiled(InterpretedFrame* frame, Method* callee, Slot* arguments) {
+/// Pops the arguments first, so that this frame does not keep them alive after the callee's last use of them.
+Result<Slot> callCompiledCallee(InterpretedFrame* frame, Method* callee, Slot* arguments) {
   if (reinterpret_cast<uintptr_t>(processor::stackPointer()) < Thread::current().realStackLimit)
     return throwStackOverflow();
   frame->sp = arguments - 1;
   return callCompiled(callee, arguments);
 }
 
-/// Calls whatever is not simply more bytecode to interpret.
-[[gnu::noinline]] HANDLER(callInGeneral) {
+/// For a callee that is compiled, native or an intrinsic, whose counter has overflowed, or whose frame may not fit.
+[[gnu::noinline]] HANDLER(callSlowPath) {
   Method* callee = calleeIn(top);
   Slot* arguments = sp + 1 - callee->argumentSlots;
   while (callee->kind >= MethodKind::InvokeBasic) callee = CHECK(intrinsicTarget(callee, arguments));
@@ -97,9 +97,9 @@ Result<Slot> handToCompiled(InterpretedFrame* frame, Method* callee, Slot* argum
     top = asOperand(callee);
     if (isInterpreted(callee)) GO(enterCallee);
   }
-  if (Observer* observer = currentObserver) observer->callOut(*frame, callee);
+  notifyObserver(&Observer::callOut, *frame, callee);
   Slot result =
-      CHECK(isInterpreted(callee) ? invokeFromJava(callee, arguments) : handToCompiled(frame, callee, arguments));
+      CHECK(isInterpreted(callee) ? invokeFromJava(callee, arguments) : callCompiledCallee(frame, callee, arguments));
   sp = arguments - 1 + slotCount(callee->returnType);
   top = callee->returnType == BasicType::Void ? *sp : result;
   NEXT(invokeLength(pc));
@@ -112,12 +112,12 @@ Result<Slot> handToCompiled(InterpretedFrame* frame, Method* callee, Slot* argum
     countOutcome(frame, pc, 0);                                                                                        \
     if (callee->kind != MethodKind::Bytecode || !isInterpreted(callee) || !fits(Thread::current(), sp + 1, callee) ||  \
         countCall(callee)) [[unlikely]]                                                                                \
-      GO(callInGeneral);                                                                                               \
+      GO(callSlowPath);                                                                                                \
     GO(enterCallee);                                                                                                   \
   } while (false)
 
-/// Pushes the appendix, which the frame then counts among its operands.
-Method* throughSite(const CallSite& site, InterpretedFrame* frame, Slot*& sp) {
+/// Gives the site's target. Its appendix is pushed within the saved frame, where the collector sees it.
+Method* prepareSiteCall(const CallSite& site, InterpretedFrame* frame, Slot*& sp) {
   if (Object* appendix = site.appendix.get()) *++sp = Slot::of(appendix);
   frame->sp = sp;
   return site.invoker;
@@ -125,7 +125,7 @@ Method* throughSite(const CallSite& site, InterpretedFrame* frame, Slot*& sp) {
 
 Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - method->argumentSlots)->as<Object*>(); }
 
-[[gnu::always_inline]] Method* selectAndNote(InterpretedFrame* frame, Class* klass, Method* resolved) {
+[[gnu::always_inline]] Method* selectAndProfile(InterpretedFrame* frame, Class* klass, Method* resolved) {
   Method* selected = selectMethod(klass, resolved);
   if (Profile* profile = frame->data->profile) {
     CallProfile& call = profile->callAt(frame->bci());
@@ -142,7 +142,7 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
   CallTarget target = TRY(resolveCall(frame->method->holder, index, use));
   Method* method = target.method;
   if (target.site) {
-    markReady(entry, use, kIrregularCall | kLinkedPolymorphicCall);
+    markReady(entry, use, kSlowCall | kLinkedPolymorphicCall);
     return nullptr;
   }
   if (use == Use::InvokeStatic) {
@@ -150,37 +150,38 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
     if (method->holder->isInitialized()) markReady(entry, use);
     return method;
   }
-  bool isRegular = use == Use::InvokeInterface ? target.dispatch == CallTarget::Dispatch::Interface
-                                               : method == entry.as<Method>() && !target.requiredInterface;
-  markReady(entry, use, isRegular ? 0 : kIrregularCall);
+  bool isFast = use == Use::InvokeInterface ? target.dispatch == CallTarget::Dispatch::Interface
+                                            : method == entry.as<Method>() && !target.requiredInterface;
+  markReady(entry, use, isFast ? 0 : kSlowCall);
   Object* receiver = receiverOf(method, frame->sp);
   if (!receiver) return throwNullPointer();
   if (target.requiredInterface && !receiver->klass->isSubtypeOf(target.requiredInterface))
     return throwNotImplemented(receiver->klass, target.requiredInterface);
-  return target.dispatch == CallTarget::Dispatch::Direct ? method : selectAndNote(frame, receiver->klass, method);
+  return target.dispatch == CallTarget::Dispatch::Direct ? method : selectAndProfile(frame, receiver->klass, method);
 }
 
-template <Use Kind> [[gnu::noinline]] HANDLER(invokeSlowly) {
+template <Use Kind> [[gnu::noinline]] HANDLER(invokeSlowPath) {
   PoolEntry& entry = pool[operand16(pc)];
   if (!(entry.readyUses & kLinkedPolymorphicCall))
     if (Method* selected = CHECK(resolveAndSelect(frame, Kind))) CALL(selected);
   const CallSite& site = *entry.as<CallSite>();
   if (!receiverOf(site.invoker, sp + (site.appendix.get() ? 1 : 0))) GO(raiseNullPointer);
-  CALL(throughSite(site, frame, sp));
+  CALL(prepareSiteCall(site, frame, sp));
 }
 
-bool isPlainCall(const PoolEntry& entry, Use use) {
+bool isFastCall(const PoolEntry& entry, Use use) {
   uint16_t bit = 1 << static_cast<unsigned>(use);
-  return (entry.readyUses & (bit | kIrregularCall)) == bit;
+  return (entry.readyUses & (bit | kSlowCall)) == bit;
 }
 
 [[gnu::noinline]] HANDLER(linkAndInvokeDynamic) {
   const CallSite* site = CHECK(resolveCallSite(frame->method, frame->bci()));
-  CALL(throughSite(*site, frame, sp));
+  CALL(prepareSiteCall(*site, frame, sp));
 }
 
-/// Hands `top` to the caller.
+/// Returns `top` to the caller.
 HANDLER(popFrame) {
+  ASSERT(Thread::current().topFrame == frame);
   Thread::current().topFrame = frame->caller;
   pc = frame->returnAddress;
   if (!pc) return top;
@@ -193,13 +194,17 @@ HANDLER(popFrame) {
   NEXT(0);
 }
 
+/// At a constructor's end (JLS §17.5.1): its stores come before any later store that publishes the object.
+void freezeFinalFields() { std::atomic_thread_fence(std::memory_order_release); }
+
 /// Completes the frame abruptly. An illegal monitor state replaces the pending exception.
 [[gnu::noinline]] HANDLER(abandonFrame) {
+  if (frame->method->isConstructor) freezeFinalFields();
   if (Object* lock = frame->lock.get()) {
     Object* exception = takePendingException();
     if (monitor::exit(lock).ok()) Thread::current().pendingException = exception;
   }
-  if (Observer* observer = currentObserver) observer->abandon(*frame);
+  notifyObserver(&Observer::abandon, *frame);
   Thread::current().topFrame = frame->caller;
   if (!frame->returnAddress) return {};
   frame = static_cast<InterpretedFrame*>(frame->caller);
@@ -233,12 +238,11 @@ HandlerMatch matchHandler(InterpretedFrame* frame, ExceptionHandler handler) {
 /// The offset of the handler for the pending exception, or -1 (JVMS §2.10).
 [[gnu::noinline]] int findHandler(InterpretedFrame* frame) {
   const Code& code = frame->body->code;
-  Observer* observer = currentObserver;
-  if (observer) observer->search(*frame);
+  notifyObserver(&Observer::search, *frame);
   for (unsigned i = 0; i < code.handlerCount; ++i) {
     ExceptionHandler handler = code.handler(i);
     HandlerMatch match = matchHandler(frame, handler);
-    if (observer) observer->tryHandler(*frame, handler, match);
+    notifyObserver(&Observer::tryHandler, *frame, handler, match);
     if (match == HandlerMatch::Catches) return handler.handler;
   }
   return -1;
@@ -259,16 +263,16 @@ HandlerMatch matchHandler(InterpretedFrame* frame, ExceptionHandler handler) {
 HANDLER(invokeStatic) {
   SAVE();
   const PoolEntry& entry = pool[operand16(pc)];
-  if (!isPlainCall(entry, Use::InvokeStatic)) [[unlikely]]
-    GO(invokeSlowly<Use::InvokeStatic>);
+  if (!isFastCall(entry, Use::InvokeStatic)) [[unlikely]]
+    GO(invokeSlowPath<Use::InvokeStatic>);
   CALL(entry.as<Method>());
 }
 
 HANDLER(invokeSpecial) {
   SAVE();
   const PoolEntry& entry = pool[operand16(pc)];
-  if (!isPlainCall(entry, Use::InvokeSpecial)) [[unlikely]]
-    GO(invokeSlowly<Use::InvokeSpecial>);
+  if (!isFastCall(entry, Use::InvokeSpecial)) [[unlikely]]
+    GO(invokeSlowPath<Use::InvokeSpecial>);
   if (!receiverOf(entry.as<Method>(), sp)) [[unlikely]]
     GO(raiseNullPointer);
   CALL(entry.as<Method>());
@@ -277,24 +281,24 @@ HANDLER(invokeSpecial) {
 HANDLER(invokeVirtual) {
   SAVE();
   PoolEntry& entry = pool[operand16(pc)];
-  if (!isPlainCall(entry, Use::InvokeVirtual)) [[unlikely]]
-    GO(invokeSlowly<Use::InvokeVirtual>);
+  if (!isFastCall(entry, Use::InvokeVirtual)) [[unlikely]]
+    GO(invokeSlowPath<Use::InvokeVirtual>);
   Object* receiver = receiverOf(entry.as<Method>(), sp);
   if (!receiver) [[unlikely]]
     GO(raiseNullPointer);
-  CALL(selectAndNote(frame, receiver->klass, entry.as<Method>()));
+  CALL(selectAndProfile(frame, receiver->klass, entry.as<Method>()));
 }
 
 HANDLER(invokeInterface) {
   SAVE();
   PoolEntry& entry = pool[operand16(pc)];
-  if (!isPlainCall(entry, Use::InvokeInterface)) [[unlikely]]
-    GO(invokeSlowly<Use::InvokeInterface>);
+  if (!isFastCall(entry, Use::InvokeInterface)) [[unlikely]]
+    GO(invokeSlowPath<Use::InvokeInterface>);
   Object* receiver = receiverOf(entry.as<Method>(), sp);
   auto* referenced = pool[frame->method->holder->pool.first(operand16(pc))].as<Class>();
   if (!receiver || receiver->klass->interfaceEntry(referenced).interface != referenced) [[unlikely]]
-    GO(invokeSlowly<Use::InvokeInterface>);
-  CALL(selectAndNote(frame, receiver->klass, entry.as<Method>()));
+    GO(invokeSlowPath<Use::InvokeInterface>);
+  CALL(selectAndProfile(frame, receiver->klass, entry.as<Method>()));
 }
 
 HANDLER(invokeDynamic) {
@@ -323,8 +327,11 @@ HANDLER(returnInt) {
 
 HANDLER(returnVoid) {
   const Method* method = frame->method;
-  if (method->isConstructor && !method->holder->super && locals[0].as<Object*>()->klass->hasFinalizer) [[unlikely]]
-    GO(registerAndReturn);
+  if (method->isConstructor) {
+    freezeFinalFields();
+    if (!method->holder->super && locals[0].as<Object*>()->klass->hasFinalizer) [[unlikely]]
+      GO(registerAndReturn);
+  }
   GO(returnValue);
 }
 
@@ -340,12 +347,12 @@ HANDLER(dispatchException) {
   NEXT(handler);
 }
 
-HANDLER(attendToLoop) {
+HANDLER(backEdgeSlowPath) {
   SAVE();
   Thread& thread = Thread::current();
   if (thread.pollRequested) thread.poll();
-  bool mayMove = frame->data->counter >= jit::backEdgeLimit && sp == frame->stackBottom();
-  CompiledCode* code = mayMove ? jit::noteLoopOverflow(frame->method, frame->bci()) : nullptr;
+  bool mayOsr = frame->data->counter >= jit::backEdgeLimit && sp == frame->stackBottom();
+  CompiledCode* code = mayOsr ? jit::noteLoopOverflow(frame->method, frame->bci()) : nullptr;
   if (!code) NEXT(0);
   frame->isReplaced = true;
   top = {reinterpret_cast<uint64_t (*)(Slot*)>(code->start)(locals)};
@@ -357,6 +364,8 @@ HANDLER(attendToLoop) {
 
 Result<Slot> interpret(Method* method, const Slot* arguments) {
   using namespace interpreter;
+  ASSERT_MAY_SAFEPOINT();
+  ASSERT(method->kind == MethodKind::Bytecode);
   if (countCall(method)) {
     jit::noteCallOverflow(method, arguments);
     if (!isInterpreted(method)) return invokeFromJava(method, arguments);
@@ -365,16 +374,19 @@ Result<Slot> interpret(Method* method, const Slot* arguments) {
   Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);
   if (!fits(thread, locals, method)) return throwStackOverflow();
   std::copy_n(arguments, method->argumentSlots, locals);
-  return run(startAttentively, pushFrame(thread, method, locals, method->argumentSlots, nullptr));
+  return run(pollAndLock, pushFrame(thread, method, locals, method->argumentSlots, nullptr));
 }
 
 Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned operandCount, uint64_t unsetLocals) {
   using namespace interpreter;
+  ASSERT_MAY_SAFEPOINT();
+  ASSERT(bci < method->code().length && operandCount <= method->code().maxStack);
   Thread& thread = Thread::current();
   Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);
-  // The method may hold locks that only its handlers release, so it may run in the slack past the stack's end.
-  constexpr ptrdiff_t kUsableSlack = 32 * kKiB / sizeof(Slot);
-  if (!fits(thread, locals - kUsableSlack, method)) return throwStackOverflow();
+  // The method may hold locks that only its handlers release, so it may use the reserve past the stack's end. The
+  // amount is an estimate, of a frame far larger than javac makes.
+  constexpr ptrdiff_t kUsableReserve = 32 * kKiB / sizeof(Slot);
+  if (!fits(thread, locals - kUsableReserve, method)) return throwStackOverflow();
   unsigned localCount = method->code().maxLocals;
   std::copy_n(slots, localCount, locals);
   for (; unsetLocals; unsetLocals &= unsetLocals - 1) locals[std::countr_zero(unsetLocals)] = {};

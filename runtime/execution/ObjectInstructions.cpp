@@ -20,7 +20,7 @@ Result<Class*> classOperand(InterpretedFrame* frame) {
 }
 
 /// Whether the object is known, without a call, to be an instance of the instruction's class.
-bool isPlainlyInstance(const Object* object, const PoolEntry& entry) {
+bool passesFastTypeTest(const Object* object, const PoolEntry& entry) {
   auto* wanted = entry.as<Class>();
   if (!entry.isReady(Use::Constant)) return false;
   const Class* actual = object->klass;
@@ -28,28 +28,51 @@ bool isPlainlyInstance(const Object* object, const PoolEntry& entry) {
   return actual == wanted || actual->display[wanted->depth % kDisplaySize] == wanted;
 }
 
+// Volatile accesses are sequentially consistent operations, as in compiled code. On x86 both loads are one instruction,
+// and the compiler leaves no branch between them.
+
+template <class T> [[gnu::always_inline]] T load(Object* object, const Field* field) {
+  T* at = object->at<T>(field->offset);
+  return field->is(kAccVolatile) ? __atomic_load_n(at, __ATOMIC_SEQ_CST) : *at;
+}
+
+template <class T> [[gnu::always_inline]] void store(Object* object, const Field* field, T value) {
+  T* at = object->at<T>(field->offset);
+  if (field->is(kAccVolatile)) [[unlikely]]
+    __atomic_store_n(at, value, __ATOMIC_SEQ_CST);
+  else
+    *at = value;
+}
+
 [[gnu::always_inline]] Slot readField(Object* object, const Field* field) {
   if (field->type == BasicType::Reference || field->type == BasicType::Int) [[likely]]
-    return {object->get<uint32_t>(field->offset)};
+    return {load<uint32_t>(object, field)};
   switch (field->type) {
   case BasicType::Boolean:
-  case BasicType::Byte: return Slot::of(object->get<int8_t>(field->offset));
-  case BasicType::Char: return Slot::of(object->get<uint16_t>(field->offset));
-  case BasicType::Short: return Slot::of(object->get<int16_t>(field->offset));
-  case BasicType::Float: return {object->get<uint32_t>(field->offset)};
-  default: return {object->get<uint64_t>(field->offset)};
+  case BasicType::Byte: return Slot::of(load<int8_t>(object, field));
+  case BasicType::Char: return Slot::of(load<uint16_t>(object, field));
+  case BasicType::Short: return Slot::of(load<int16_t>(object, field));
+  case BasicType::Float: return {load<uint32_t>(object, field)};
+  default: return {load<uint64_t>(object, field)};
   }
 }
 
 [[gnu::always_inline]] void writeField(Object* object, const Field* field, Slot value) {
-  if (field->type == BasicType::Reference)
-    object->set(field->offset, value.as<Object*>());
-  else if (field->type == BasicType::Int)
-    object->set(field->offset, value.as<uint32_t>());
-  else
-    storeValue(object, field->offset, field->type, value);
-  if (field->is(kAccVolatile)) [[unlikely]]
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  if (field->type == BasicType::Reference || field->type == BasicType::Int) [[likely]] {
+    bool isReference = field->type == BasicType::Reference;
+    const Ref* slot = object->at<Ref>(field->offset);
+    store(object, field, value.as<uint32_t>());
+    if (isReference) markCard(slot);
+    return;
+  }
+  switch (field->type) {
+  case BasicType::Boolean: return store<uint8_t>(object, field, value.bits & 1);
+  case BasicType::Byte: return store(object, field, value.as<uint8_t>());
+  case BasicType::Char:
+  case BasicType::Short: return store(object, field, value.as<uint16_t>());
+  case BasicType::Float: return store(object, field, value.as<uint32_t>());
+  default: return store(object, field, value.bits);
+  }
 }
 
 /// The field has been resolved and checked for this use.
@@ -185,7 +208,7 @@ HANDLER(storeReferenceElement) {
 
 HANDLER(checkCast) {
   auto* object = top.as<Object*>();
-  if (object && !isPlainlyInstance(object, pool[operand16(pc)])) GO(testType);
+  if (object && !passesFastTypeTest(object, pool[operand16(pc)])) GO(testType);
   NEXT(3);
 }
 

@@ -1,17 +1,18 @@
-// Watching the interpreter at work. An observer takes the place of every entry in the table of handlers, and is
-// otherwise told only on slow paths, so an interpreter without one pays nothing for each instruction.
+// Watching the interpreter at work. Setting an observer rewrites the dispatch table, and all its other calls are on
+// slow paths, so an interpreter without one pays nothing for each instruction.
 #pragma once
 
+#include "runtime/base/Checks.h"
 #include "runtime/frames/Frames.h"
 
 #include <atomic>
 
 namespace jaot::interpreter {
 
-/// What one entry of an exception table makes of the pending exception.
+/// Whether one entry of an exception table catches the pending exception, or why not.
 enum class HandlerMatch : uint8_t { OutOfRange, OtherType, UnresolvableType, Catches };
 
-/// Each call comes on the frame's own thread, and must not run Java code. Only `step` may be a safepoint.
+/// Each function is called on the frame's own thread, and must not run Java code. Only `step` may be a safepoint.
 class Observer {
 public:
   /// Before each instruction, with the frame saved.
@@ -30,7 +31,16 @@ protected:
 
 inline constinit std::atomic<Observer*> currentObserver = nullptr;
 
-/// Null ends the observing. Other threads may still be within the old observer, so it must live on.
+/// Calls the observer, if there is one, for an event that must not be a safepoint.
+template <class... Parameters>
+void notifyObserver(void (Observer::*event)(Parameters...), std::type_identity_t<Parameters>... arguments) {
+  if (Observer* observer = currentObserver) {
+    NoSafepointScope noSafepoint;
+    (observer->*event)(arguments...);
+  }
+}
+
+/// Null removes the observer. Other threads may still be calling the old one, so it must not be destroyed.
 void setObserver(Observer* observer);
 
 } // namespace jaot::interpreter

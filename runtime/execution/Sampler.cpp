@@ -15,35 +15,37 @@
 namespace jaot::sampler {
 namespace {
 
-/// The time of a method this short is best saved by compiling its caller, which can inline it.
+/// A sample in a method this short also counts for so many callers, which could inline it. Both are estimates, from the
+/// sizes that hot code inlines without a profile.
 constexpr unsigned kShortMethod = 100;
 constexpr unsigned kMostCallers = 2;
-/// A thread of a young process first runs for this long, so that a short run gets no signal at all.
+/// Until sampling has begun, a thread's first signal comes this late, so that a short run gets none. An estimate: well
+/// over a small program's run, and well under the sampling delay.
 constexpr uint32_t kEarlyMicroseconds = 100'000;
 
 void (*reportSample)(CompiledCode*) = nullptr;
 int sampleSignal = 0;
-std::atomic<uint32_t> unsampledMicroseconds = 0;
+std::atomic<uint32_t> delayMicroseconds = 0;
 
 struct ThreadSamples {
   std::optional<timer_t> timer;
-  /// Addresses, because code may be unloaded before the next poll.
+  /// Addresses, because code may be freed before the next poll. A poll usually follows each sample, so eight are ample.
   uintptr_t addresses[8 * (1 + kMostCallers)];
   unsigned count;
 };
 constinit thread_local ThreadSamples samples [[gnu::tls_model("initial-exec")]] = {};
 
 bool hasBegun() {
-  uint32_t unsampled = unsampledMicroseconds;
-  if (unsampled == 0) return true;
+  uint32_t delay = delayMicroseconds;
+  if (delay == 0) return true;
   timespec used{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-  if (used.tv_sec * 1'000'000 + used.tv_nsec / 1000 < unsampled) return false;
+  if (used.tv_sec * 1'000'000 + used.tv_nsec / 1000 < delay) return false;
   sampleFromNow();
   return true;
 }
 
-/// In a prologue or epilogue the frame pointer is still the caller's, so each step is checked.
+/// The signal may come in a prologue or epilogue, where the frame pointer is not the method's, so each step is checked.
 void noteWithCallers(uintptr_t address, uintptr_t stackPointer, uintptr_t frame) {
   auto stackBase = reinterpret_cast<uintptr_t>(Thread::current().stackBase);
   for (unsigned depth = 0; samples.count < std::size(samples.addresses); ++depth) {
@@ -65,7 +67,7 @@ void takeSample(int /*signal*/, siginfo_t* /*details*/, void* context) {
   Thread::current().requestPollHooks();
 }
 
-/// The library takes SIGRTMAX - 2, and programs count up from SIGRTMIN.
+/// The class library takes SIGRTMAX - 2, and programs count up from SIGRTMIN.
 int findFreeSignal() {
   for (int signal = SIGRTMAX - 3; signal >= SIGRTMIN; --signal)
     if (struct sigaction action = {}; sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_DFL)
@@ -80,8 +82,9 @@ void attachThread(Thread& /*thread*/) {
   timer_t timer{};
   if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) return;
   samples.timer = timer;
-  // The kernel looks only at its ticks, so a thread that ends sooner than one interval still gets its share.
-  long first = unsampledMicroseconds ? kEarlyMicroseconds : 1;
+  // The kernel checks timers only at its ticks. So a timer that is due at once samples a short-lived thread with a
+  // chance in proportion to its time.
+  long first = delayMicroseconds ? kEarlyMicroseconds : 1;
   itimerspec times{.it_interval = {0, kSampleMicroseconds * 1000L}, .it_value = {0, first * 1000}};
   timer_settime(timer, 0, &times, nullptr);
 }
@@ -101,9 +104,9 @@ const ThreadHook onAttach{ThreadEvent::Attached, attachThread}, onDetach{ThreadE
 
 } // namespace
 
-void start(uint32_t unsampled, void (*report)(CompiledCode*)) {
+void start(uint32_t delay, void (*report)(CompiledCode*)) {
   reportSample = report;
-  unsampledMicroseconds = unsampled;
+  delayMicroseconds = delay;
   struct sigaction action = {};
   action.sa_sigaction = takeSample;
   action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
@@ -111,6 +114,6 @@ void start(uint32_t unsampled, void (*report)(CompiledCode*)) {
   attachThread(Thread::current());
 }
 
-void sampleFromNow() { unsampledMicroseconds = 0; }
+void sampleFromNow() { delayMicroseconds = 0; }
 
 } // namespace jaot::sampler

@@ -35,11 +35,11 @@ struct CallProfile {
 
 class Profile {
 public:
-  /// Gives the method a profile, unless it has one or is too long to compile.
+  /// Gives the method a profile, unless it has one or is too long to compile. The caller sees to it that there is
+  /// room for metadata.
   static void start(Method* method);
 
-  /// How often a conditional branch fell through and then how often it jumped, or how often a switch took its default
-  /// and then each case.
+  /// For a conditional branch, two counts: not taken and taken. For a switch: the default, and then each case.
   uint32_t* countsAt(unsigned bci) const { return &words_[siteStarts_[bci]]; }
   CallProfile& callAt(unsigned bci) const { return *reinterpret_cast<CallProfile*>(countsAt(bci)); }
 
@@ -54,7 +54,7 @@ public:
 
 private:
   MetaPtr<uint32_t> words_;
-  /// For each bytecode offset.
+  /// For each bytecode offset, the index in `words_` of that instruction's counts.
   MetaPtr<uint16_t> siteStarts_;
 };
 
