@@ -28,6 +28,12 @@ bool passesFastTypeTest(const Object* object, const PoolEntry& entry) {
   return actual == wanted || actual->display[wanted->depth % kDisplaySize] == wanted;
 }
 
+/// A bit test, because the compiler would merge comparisons into the indirect jump of the switch that follows them.
+bool has32Bits(BasicType type) {
+  auto bitOf = [](BasicType each) { return 1U << static_cast<unsigned>(each) % 32; };
+  return bitOf(type) & (bitOf(BasicType::Reference) | bitOf(BasicType::Int) | bitOf(BasicType::Float));
+}
+
 // Volatile accesses are sequentially consistent operations, as in compiled code. On x86 both loads are one instruction,
 // and the compiler leaves no branch between them.
 
@@ -45,20 +51,19 @@ template <class T> [[gnu::always_inline]] void store(Object* object, const Field
 }
 
 [[gnu::always_inline]] Slot readField(Object* object, const Field* field) {
-  if (field->type == BasicType::Reference || field->type == BasicType::Int) [[likely]]
+  if (has32Bits(field->type)) [[likely]]
     return {load<uint32_t>(object, field)};
   switch (field->type) {
   case BasicType::Boolean:
   case BasicType::Byte: return Slot::of(load<int8_t>(object, field));
   case BasicType::Char: return Slot::of(load<uint16_t>(object, field));
   case BasicType::Short: return Slot::of(load<int16_t>(object, field));
-  case BasicType::Float: return {load<uint32_t>(object, field)};
   default: return {load<uint64_t>(object, field)};
   }
 }
 
 [[gnu::always_inline]] void writeField(Object* object, const Field* field, Slot value) {
-  if (field->type == BasicType::Reference || field->type == BasicType::Int) [[likely]] {
+  if (has32Bits(field->type)) [[likely]] {
     bool isReference = field->type == BasicType::Reference;
     const Ref* slot = object->at<Ref>(field->offset);
     store(object, field, value.as<uint32_t>());
@@ -70,7 +75,6 @@ template <class T> [[gnu::always_inline]] void store(Object* object, const Field
   case BasicType::Byte: return store(object, field, value.as<uint8_t>());
   case BasicType::Char:
   case BasicType::Short: return store(object, field, value.as<uint16_t>());
-  case BasicType::Float: return store(object, field, value.as<uint32_t>());
   default: return store(object, field, value.bits);
   }
 }
