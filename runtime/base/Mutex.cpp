@@ -1,57 +1,9 @@
 #include "runtime/base/Mutex.h"
 
-#include <bitset>
-#include <cstring>
+#include "runtime/base/LockOrder.h"
 
 namespace jaot {
 namespace {
-
-/// A graph with a node for each name of a lock, and an edge to each lock that has been taken while that one was held.
-/// It has no cycle. Edges are only added, so a known one can be seen without the graph's own lock.
-class LockOrder {
-public:
-  unsigned nodeFor(const char* name) {
-    std::lock_guard guard(lock_);
-    for (unsigned node = 1; node <= count_; ++node)
-      if (std::strcmp(names_[node], name) == 0) return node;
-    if (count_ + 1 == kMostNodes) fatal("there are too many names of locks");
-    names_[++count_] = name;
-    return count_;
-  }
-
-  void require(unsigned earlier, unsigned later) {
-    if (earlier == later || edges_[earlier][later].load(std::memory_order_relaxed)) return;
-    std::unique_lock guard(lock_);
-    Nodes visited;
-    std::string path = pathBetween(later, earlier, visited);
-    if (path.empty()) return edges_[earlier][later].store(true, std::memory_order_relaxed);
-    // The report of the crash may take locks.
-    guard.unlock();
-    fatal(concat("the lock '", names_[later], "' is taken while '", names_[earlier], "' is held, against the order ",
-                 path));
-  }
-
-private:
-  static constexpr unsigned kMostNodes = 128;
-  using Nodes = std::bitset<kMostNodes>;
-
-  /// The names on a path between the two, or nothing if there is none.
-  std::string pathBetween(unsigned from, unsigned to, Nodes& visited) const {
-    if (from == to) return names_[to];
-    visited.set(from);
-    for (unsigned next = 1; next <= count_; ++next) {
-      if (visited[next] || !edges_[from][next].load(std::memory_order_relaxed)) continue;
-      if (std::string rest = pathBetween(next, to, visited); !rest.empty()) return concat(names_[from], " < ", rest);
-    }
-    return {};
-  }
-
-  std::mutex lock_;
-  const char* names_[kMostNodes] = {};
-  std::atomic<bool> edges_[kMostNodes][kMostNodes] = {};
-  /// Nodes are numbered from 1.
-  unsigned count_ = 0;
-};
 
 constinit LockOrder order;
 
@@ -68,7 +20,7 @@ unsigned Mutex::node() {
 [[gnu::noinline]] void Mutex::checkOrder() {
   for (Mutex* earlier = heldLocks; earlier; earlier = earlier->nextHeld_) {
     if (earlier == this) fatal(concat("the lock '", name_, "' is taken twice"));
-    order.require(earlier->node(), node());
+    if (Checked<> added = order.addEdge(earlier->node(), node()); !added.ok()) fatal(added.error().message);
   }
 }
 
