@@ -2,14 +2,13 @@
 
 #include "runtime/base/Options.h"
 #include "runtime/heap/LargeObjects.h"
-#include "runtime/heap/Reservation.h"
 
 namespace jaot::heap {
 namespace {
 
-uintptr_t highWater = kHeapBase;
+uintptr_t highWater = 0;
 /// No block below this is free.
-uintptr_t searchStart = kHeapBase;
+uintptr_t searchStart = 0;
 size_t usedCount = 0, residentFreeCount = 0;
 uint32_t acquisitions = 0;
 
@@ -36,6 +35,8 @@ void poison(uintptr_t start, size_t size) {
   constexpr int kPoison = 0xdb;
   if (vmOptions.gcStressInterval) std::memset(static_cast<void*>(objectAt(start)), kPoison, size);
 }
+
+void blocks::initialize() { highWater = searchStart = reservation::bottom(); }
 
 uintptr_t blocks::end() { return highWater; }
 size_t blocks::usedBytes() { return usedCount * kBlockSize; }
@@ -90,7 +91,7 @@ void blocks::trim(size_t keptBytes) {
 void blocks::retreat() {
   ASSERT(mayChangeSpaces());
   trim(0);
-  for (; highWater > kHeapBase; highWater -= kBlockSize)
+  for (; highWater > reservation::bottom(); highWater -= kBlockSize)
     if (Space space = spaceAt(highWater - kBlockSize); space != Space::None && space != Space::Large) break;
   reservation::uncommitFreeBlocks();
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "runtime/base/Mutex.h"
+#include "runtime/heap/Reservation.h"
 #include "runtime/heap/Shape.h"
 #include "runtime/threads/Thread.h"
 
@@ -117,6 +118,8 @@ inline bool mayChangeSpaces() { return allocationLock.isHeld() || threads::isWor
 /// Those that change anything need the allocation lock, or the world stopped.
 namespace blocks {
 
+void initialize();
+
 /// No block at or above this holds small objects.
 uintptr_t end();
 size_t usedBytes();
@@ -138,7 +141,7 @@ void clearStarts(uintptr_t block);
 Object* lastStartUpTo(uintptr_t address);
 
 template <class Visit> void forEach(const Visit& visit) {
-  for (uintptr_t block = kHeapBase, last = end(); block < last; block += kBlockSize)
+  for (uintptr_t block = reservation::bottom(), last = end(); block < last; block += kBlockSize)
     if (Space space = spaceAt(block); space != Space::None && space != Space::Large) visit(block, space);
 }
 

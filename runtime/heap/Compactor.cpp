@@ -194,7 +194,7 @@ private:
   /// The large objects that go to blocks, from the lowest, and the others, from the highest.
   std::vector<Object*> packed_, large_;
   /// The end of the destinations in blocks, and of the blocks that have been acquired for them.
-  uintptr_t top_ = kHeapBase, blocksEnd_ = kHeapBase;
+  uintptr_t top_ = reservation::bottom(), blocksEnd_ = top_;
 };
 
 } // namespace

@@ -255,6 +255,7 @@ template <class T, class WriteHeader> Result<T*> allocate(size_t size, const Wri
 void initialize() {
   limits::check();
   reservation::initialize();
+  blocks::initialize();
   large::initialize();
   sizing::initialize();
 }

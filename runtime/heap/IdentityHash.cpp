@@ -36,7 +36,8 @@ int32_t hashInPlace(const Object* object) {
   uintptr_t address = addressOf(object);
   // A large object takes its header along when it moves.
   if (spaceAt(address) == Space::Large) return mix(1, LargeHeader::of(object).hashSalt);
-  return mix(Ref(object).bits, blockAt(address).hashSalt);
+  // Hashes do not depend on where this process's blocks start.
+  return mix(Ref(objectAt(address - reservation::bottom() + kHeapBase)).bits, blockAt(address).hashSalt);
 }
 
 int32_t identityHash(Object* object) {

@@ -49,7 +49,7 @@ uintptr_t searchForPages(size_t bytes) {
   large::retreat();
   blocks::retreat();
   uintptr_t start = state().discarded.take(bytes);
-  forEachRow(kHeapBase, Space::None, [&](uintptr_t first, uintptr_t end) {
+  forEachRow(reservation::bottom(), Space::None, [&](uintptr_t first, uintptr_t end) {
     if (!start && end - first >= bytes &&
         claim(end - std::min(end - first, std::max(alignUp(bytes, kBlockSize), kWorthwhile)), end))
       start = state().discarded.take(bytes);

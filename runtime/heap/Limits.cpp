@@ -12,6 +12,9 @@ namespace jaot::heap {
 namespace {
 
 constexpr size_t kLargestHeap = kHeapEnd - kHeapBase;
+// The rule for the default limit, which docs/heap.md gives.
+constexpr size_t kSmallMachineHeap = 126 * kMiB, kLargestDefault = 24 * kGiB;
+constexpr double kUsualPercentage = 25, kUsualSmallPercentage = 50;
 
 /// What `ulimit -v` sets; SIZE_MAX for none.
 size_t addressLimit() {
@@ -26,18 +29,20 @@ size_t addressesLeft() {
   return std::max(addressLimit(), kOthers) - kOthers;
 }
 
+size_t physicalMemory() { return static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize; }
+
+size_t percentOf(size_t bytes, double percentage) {
+  return static_cast<size_t>(static_cast<double>(bytes) * percentage / 100);
+}
+
 size_t percentOfMemory(double percentage) {
   static const size_t memory =
-      vmOptions.memoryBytes
-          ? vmOptions.memoryBytes
-          : std::min(static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize, controlGroup::memoryLimit());
-  return static_cast<size_t>(static_cast<double>(memory) * percentage / 100);
+      vmOptions.memoryBytes ? vmOptions.memoryBytes : std::min(physicalMemory(), controlGroup::memoryLimit());
+  return percentOf(memory, percentage);
 }
 
 /// The same as HotSpot's, except that it leaves room to start under a lower limit on addresses.
 size_t chooseMaxBytes() {
-  constexpr size_t kSmallMachineHeap = 126 * kMiB, kLargestDefault = 24 * kGiB;
-  constexpr double kUsualPercentage = 25, kUsualSmallPercentage = 50;
   size_t bytes =
       percentOfMemory(vmOptions.smallHeapPercentage > 0 ? vmOptions.smallHeapPercentage : kUsualSmallPercentage);
   if (bytes >= kSmallMachineHeap)
@@ -67,6 +72,11 @@ void limits::check() {
 bool limits::areGiven() {
   return vmOptions.maxHeapBytes || vmOptions.initialHeapBytes || vmOptions.maxHeapPercentage > 0 ||
          vmOptions.smallHeapPercentage > 0;
+}
+
+size_t limits::upperBound() {
+  if (areGiven() || vmOptions.memoryBytes) return maxBytes();
+  return asHeapSize(std::max(kSmallMachineHeap, percentOf(physicalMemory(), kUsualPercentage)));
 }
 
 size_t limits::initialBytes() {

@@ -11,6 +11,8 @@ constexpr size_t kSmallestHeap = 2 * kMiB;
 void check();
 /// Whether an option bears on `maxBytes`. If none does, it is at most 24 GB, and a short program never needs it.
 bool areGiven();
+/// At least `maxBytes`, and quick to find, because it reads no control group unless `areGiven`.
+size_t upperBound();
 /// What -Xms or -XX:InitialRAMPercentage asks for, or 0.
 size_t initialBytes();
 /// The footprint that a collection may reach while objects exist twice.

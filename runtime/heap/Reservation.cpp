@@ -2,6 +2,7 @@
 
 #include "runtime/heap/Blocks.h"
 #include "runtime/heap/Limits.h"
+#include "runtime/heap/Placement.h"
 
 #include <sys/mman.h>
 
@@ -30,7 +31,7 @@ struct SideTable {
 constexpr SideTable kCards{kCardTableBase, kCardSize, 1}, kBlockTable{table::kBlocks, kBlockSize, sizeof(Block)},
     kStartTable{table::kStarts, kLineSize, sizeof(uint64_t)}, kPageTable{table::kLargePages, kPageSize, sizeof(Ref)};
 
-uintptr_t heapTop = 0;
+uintptr_t heapBottom = 0, heapTop = 0;
 /// What cannot be written. It is empty once the two ends have met.
 Range gap;
 
@@ -39,6 +40,12 @@ uintptr_t chooseTop() {
   constexpr uintptr_t kUsualTop = uintptr_t{0xe900'0000} << kReferenceShift;
   uintptr_t top = limits::areGiven() && limits::copyLimit() > kUsualTop - kHeapBase ? kHeapEnd - kStep : kUsualTop;
   return kHeapBase + alignUp(std::min(top - kHeapBase, limits::addressBytes()), kStep);
+}
+
+uintptr_t chooseBottom() {
+  // Twice the limit leaves large objects as many spare addresses as the heap has bytes.
+  size_t needed = std::min(2 * limits::upperBound(), heapTop - kHeapBase);
+  return placement::chooseBottom(placement::nativeRanges(), heapTop - needed);
 }
 
 bool commitWithTables(Range range) {
@@ -54,18 +61,21 @@ bool commitWithTables(Range range) {
 
 void reservation::initialize() {
   heapTop = chooseTop();
-  gap = {kHeapBase, heapTop};
+  heapBottom = chooseBottom();
+  gap = {heapBottom, heapTop};
+  const Range whole{kHeapBase, heapTop};
   reserveSpace(kImageHeapBase, heapTop + 2 * kPageSize - kImageHeapBase, PROT_READ);
   reserveSpace(table::kSpaces, table::kBlocks - table::kSpaces, PROT_READ | PROT_WRITE);
   for (const SideTable& table : {kBlockTable, kStartTable, kPageTable})
-    reserveSpace(table.pagesFor(gap).start, table.pagesFor(gap).size(), PROT_READ);
+    reserveSpace(table.pagesFor(whole).start, table.pagesFor(whole).size(), PROT_READ);
   // The word for the top and the image's cards come first.
-  uintptr_t heapCards = kCards.pagesFor(gap).start;
+  uintptr_t heapCards = kCards.pagesFor(whole).start;
   reserveSpace(kCardTableBase, heapCards - kCardTableBase, PROT_READ | PROT_WRITE);
-  reserveSpace(heapCards, kCards.pagesFor(gap).size(), PROT_READ);
+  reserveSpace(heapCards, kCards.pagesFor(whole).size(), PROT_READ);
   *reinterpret_cast<Ref*>(kHeapTopWord) = objectAt(heapTop);
 }
 
+uintptr_t reservation::bottom() { return heapBottom; }
 uintptr_t reservation::top() { return heapTop; }
 
 bool reservation::commit(uintptr_t start, uintptr_t end) {
@@ -81,7 +91,7 @@ void reservation::uncommitFreeBlocks() {
   ASSERT(mayChangeSpaces());
   auto isUnused = [](uintptr_t block) { return spaceAt(block) == Space::None && !blockAt(block).isResident; };
   Range unused = gap;
-  while (unused.start > kHeapBase && isUnused(unused.start - kBlockSize)) unused.start -= kBlockSize;
+  while (unused.start > heapBottom && isUnused(unused.start - kBlockSize)) unused.start -= kBlockSize;
   while (unused.end < heapTop && isUnused(unused.end)) unused.end += kBlockSize;
   gap = {alignUp(unused.start, kStep), unused.end & -kStep};
   mprotect(objectAt(gap.start), gap.size(), PROT_READ);
@@ -90,7 +100,7 @@ void reservation::uncommitFreeBlocks() {
 void reservation::useHugePages() {
   ASSERT(mayChangeSpaces());
   static bool isAsked = false;
-  if (!std::exchange(isAsked, true)) madvise(objectAt(kHeapBase), heapTop - kHeapBase, MADV_HUGEPAGE);
+  if (!std::exchange(isAsked, true)) madvise(objectAt(heapBottom), heapTop - heapBottom, MADV_HUGEPAGE);
 }
 
 } // namespace jaot::heap

@@ -7,6 +7,8 @@
 namespace jaot::heap::reservation {
 
 void initialize();
+/// Where the blocks start: see Placement.h.
+uintptr_t bottom();
 uintptr_t top();
 
 // These need the allocation lock, or the world stopped.

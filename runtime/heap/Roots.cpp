@@ -84,8 +84,8 @@ struct StackScanner final : StackVisitor {
   void visitWords(std::span<const uint64_t> words) override {
     for (uint64_t word : words) {
       consider(word);
-      // An offset is added to a reference only after widening it, so half of a longer value points to no interior.
-      // Otherwise the low halves of native addresses, which are random, would keep large arrays alive.
+      // Code widens a reference before it adds an offset, so half of a longer value never points inside an object.
+      // Such halves must name a start, or those of native addresses would pin large arrays. See also Placement.h.
       if (word <= UINT32_MAX) {
         consider(word << kReferenceShift);
       } else {

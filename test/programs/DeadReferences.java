@@ -1,5 +1,6 @@
 // hot: always
 // options: -Xmx64m -XX:MaxDirectMemorySize=32m
+// stress: 200000
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -11,6 +12,11 @@ import java.util.concurrent.SynchronousQueue;
 public class DeadReferences {
     /** Two do not fit in the heap. */
     static final int HUGE = 40 << 20;
+
+    static final class Node {
+        Node next;
+        long a, b, c, d, e, f, g, h, i, j, k, l, m, n;
+    }
 
     static int replaceArray() {
         int sum = 0;
@@ -40,6 +46,13 @@ public class DeadReferences {
         System.out.println(block.length);
         block = null;
         return a + b + c + d + e + f + (int) g + new byte[HUGE].length;
+    }
+
+    /** Any earlier node would hold all that follow it. */
+    static int growChain(Node tail) {
+        int count = 0;
+        for (; count < 800_000; count++) tail = tail.next = new Node();
+        return count;
     }
 
     /** The loop runs long enough to move to compiled code, which drops what the interpreted frame had. */
@@ -108,6 +121,7 @@ public class DeadReferences {
         System.out.println(replaceBuffer());
         System.out.println(dropArgument(new byte[HUGE]));
         System.out.println(dropLastArgument(1, 2, 3, 4, 5, 6, 7, new byte[HUGE]));
+        System.out.println(growChain(new Node()));
         System.out.println(dropInLoop(new byte[HUGE]));
         System.out.println(afterException());
         System.out.println(afterIdleWorker());
