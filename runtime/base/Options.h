@@ -28,14 +28,14 @@ struct VmOptions {
   bool systemAssertions = false;
   /// 0 chooses by the machine's memory.
   size_t maxHeapBytes = 0;
-  /// The part of that memory that is then chosen; 0 for the usual quarter.
+  /// The default heap's percentage of that memory; 0 for 25.
   double maxHeapPercentage = 0;
-  /// The same for a machine with little memory; 0 for the usual half.
+  /// The same on a machine with little memory; 0 for 50.
   double smallHeapPercentage = 0;
-  /// -Xms, in bytes or as a part of the memory.
+  /// -Xms, in bytes or as a percentage of the memory.
   size_t initialHeapBytes = 0;
   double initialHeapPercentage = 0;
-  /// The memory that those parts are taken of; 0 asks the system.
+  /// The memory that those percentages apply to; 0 asks the system.
   size_t memoryBytes = 0;
   /// 0 for as much as the metadata space holds.
   size_t maxMetadataBytes = 0;
@@ -59,7 +59,7 @@ struct VmOptions {
   bool reducesSignalUsage = false;
   bool raisesFileLimit = true, checksJni = false;
   bool exitsOnOutOfMemory = false, crashesOnOutOfMemory = false, wantsHeapDump = false, dumpsCore = true;
-  /// For the shell, with semicolons between them. In these and in the path, %p stands for the process's number.
+  /// For the shell, with semicolons between them. In these and in the path, %p stands for the process id.
   std::string outOfMemoryCommands, crashCommands;
   /// Where a copy of a crash's report goes; empty for nowhere.
   std::string crashReportPath;
@@ -71,16 +71,16 @@ struct VmOptions {
   bool verifyHeap = false;
 };
 
-/// What the program around the VM gives it: `jaot` a JDK on disk, and an executable the one that it carries.
+/// What the VM gets from the program that embeds it. `jaot` gives it a JDK on disk, and an executable its embedded one.
 struct Host {
   std::string javaHome;
   /// The JDK's release: 17, 21 and so on.
   unsigned release = 17;
   /// The JDK's lib/modules, mapped.
   Bytes moduleImage;
-  /// Null unless that is packed: see ModuleImage::Unpacker.
+  /// Null unless the image is compressed: see ModuleImage::Unpacker.
   bool (*unpackModules)(Bytes part) = nullptr;
-  /// Told when the boot loader is asked for a class of the JDK, in a module that it does not have.
+  /// Called when the boot loader is asked for a JDK class whose module was left out.
   void (*missedModule)(std::string_view name) = [](std::string_view) {};
   /// Given the address of a memory fault, in a signal handler. True if the access can now succeed.
   bool (*mendFault)(const void* address) = [](const void*) { return false; };
@@ -90,7 +90,7 @@ struct Host {
   void* (*openLibrary)(const char* path) = nullptr;
   /// Loads the compiler's library. Null, or giving null, where there is none.
   Compiler* (*loadCompiler)() = nullptr;
-  /// Tells the user something that the class library would not.
+  /// Prints a hint of jaot's own for the user.
   void (*advise)(std::string_view text) = [](std::string_view) {};
   /// Called by a VM thread after the shutdown hooks.
   std::vector<void (*)()> beforeExit;

@@ -98,7 +98,7 @@ constexpr const Traits* traitsOf(unsigned release) {
 
 inline const Traits& traits() { return *traitsOf(host.release); }
 
-/// A class file's major version is its release and this.
+/// A class file's major version is its release plus this.
 constexpr unsigned kClassVersionOffset = 44;
 inline uint16_t newestClassVersion() { return host.release + kClassVersionOffset; }
 

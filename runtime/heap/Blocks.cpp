@@ -22,7 +22,7 @@ uintptr_t findFree() {
 
 } // namespace
 
-void forEachRow(uintptr_t low, Space space, FunctionRef<void(uintptr_t start, uintptr_t end)> visit) {
+void forEachBlockRun(uintptr_t low, Space space, FunctionRef<void(uintptr_t start, uintptr_t end)> visit) {
   for (uintptr_t end = reservation::top(); end > low;) {
     uintptr_t start = end;
     while (start > low && spaceAt(start - kBlockSize) == space) start -= kBlockSize;

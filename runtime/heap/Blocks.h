@@ -15,9 +15,11 @@
 
 namespace jaot::heap {
 
+/// With lines the size of a card, 32 KB makes the lines of a block one 64-bit word.
 constexpr unsigned kBlockShift = 15;
 constexpr size_t kBlockSize = size_t{1} << kBlockShift, kLineSize = kCardSize, kLinesPerBlock = kBlockSize / kLineSize;
-/// A compaction moves large objects of up to this size into blocks, for they would waste much of their last page.
+/// A compaction moves large objects of up to this size into blocks, since they would waste much of their last page.
+/// Above it the waste is under a sixteenth.
 constexpr size_t kLargestPackedObject = 2 * kBlockSize;
 
 /// What a block is used for. The order matters: a collection ignores references to spaces below a threshold.
@@ -105,10 +107,10 @@ template <class Visit> void forEachObjectInBlock(uintptr_t block, const Visit& v
   for (uintptr_t line = block; line < block + kBlockSize; line += kLineSize) forEachObjectInLine(line, visit);
 }
 
-/// Visits each row of blocks of one space, from the heap's top down to `low`.
-void forEachRow(uintptr_t low, Space space, FunctionRef<void(uintptr_t start, uintptr_t end)> visit);
+/// Visits each run of adjacent blocks of one space, from the heap's top down to `low`.
+void forEachBlockRun(uintptr_t low, Space space, FunctionRef<void(uintptr_t start, uintptr_t end)> visit);
 
-/// Fills freed memory, under stress, with what is no valid class, reference or length.
+/// Under -XX:GCStressInterval, fills freed memory with a pattern that is no valid class, reference or length.
 void poison(uintptr_t start, size_t size);
 
 inline constinit Mutex allocationLock{"allocation"};
@@ -129,7 +131,7 @@ uintptr_t acquire(Space space);
 void release(uintptr_t block);
 /// Takes over blocks that large objects no longer need. Their pages have been discarded.
 void adopt(uintptr_t start, uintptr_t end);
-/// Gives free blocks back to the system, but for the lowest `keptBytes` of them.
+/// Gives free blocks back to the system, except the lowest `keptBytes` of them.
 void trim(size_t keptBytes);
 /// Gives all free blocks back to the system, and lowers `end` as far as it can.
 void retreat();

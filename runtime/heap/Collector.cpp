@@ -41,7 +41,7 @@ void chooseSparseBlocks(Collection kind) {
   }
 }
 
-/// Forgets what the collected blocks hold, for tracing to find out again.
+/// Clears the marks and counts of the blocks that are being collected, which tracing then rebuilds.
 void condemnBlocks(CollectionSummary& summary) {
   blocks::forEach([&](uintptr_t start, Space space) {
     if (space == Space::Old && !summary.isFull) return;
@@ -68,6 +68,7 @@ void traceDirtyCards(Tracer& tracer) {
     forEachObjectInLine(card, scan);
     tracer.drainBatch();
   };
+  // An estimate: two cards are 16 cache lines, about as many misses as a core keeps in flight.
   DelayLine<uintptr_t, 2> delayed;
   blocks::forEach([&](uintptr_t block, Space space) {
     if (space != Space::Old) return;
@@ -109,7 +110,7 @@ void sweepBlocks(CollectionSummary& summary) {
   });
 }
 
-/// Large objects have been swept.
+/// The caller has already swept the large objects.
 void sweep(CollectionSummary& summary) {
   sweepBlocks(summary);
   summary.youngBytes += large::usedBytes() - large::oldBytes();

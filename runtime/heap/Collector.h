@@ -1,4 +1,4 @@
-// Collections, from roots to sweep. The world is stopped, and no thread has a buffer.
+// Collections, from roots to sweep. The world is stopped, and no thread has an allocation buffer.
 #pragma once
 
 #include "runtime/heap/Compactor.h"
@@ -15,7 +15,7 @@ enum class Collection : uint8_t {
   Young,
   /// Also empties the old blocks that are known to be less than half full.
   Full,
-  /// Full, and empties all the old blocks that it has room to. This is for stress.
+  /// Full, and empties all the old blocks that it has room to. For -XX:GCStressInterval.
   Evacuating,
   /// Full, and clears soft references.
   ClearingSoft,

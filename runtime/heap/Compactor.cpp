@@ -63,8 +63,8 @@ private:
     };
     roots::forEachPinned(true, pin);
     roots::forEachNamedByCode(pin);
-    forEachRow(large::bottom(), Space::Large,
-               [&](uintptr_t start, uintptr_t end) { blockPins_.push_back({start, end}); });
+    forEachBlockRun(large::bottom(), Space::Large,
+                    [&](uintptr_t start, uintptr_t end) { blockPins_.push_back({start, end}); });
     std::ranges::sort(blockPins_, std::greater());
   }
 
@@ -84,8 +84,8 @@ private:
     return destination;
   }
 
-  /// The next place that no pinned object is in the way of. It is never above an object of the blocks, even though
-  /// moving may add a stored hash. Null if no block can be had.
+  /// The next destination that overlaps no pinned object. For an object in a block it is never above the object's
+  /// present address, even though moving may add a stored hash. Null if no block can be had.
   Object* placeInBlocks(Object* object) {
     auto end = [&] { return top_ + (top_ == addressOf(object) ? sizeOf(object) : sizeAfterMove(object, *object)); };
     for (; !blockPins_.empty() && end() > blockPins_.back().start; blockPins_.pop_back()) top_ = blockPins_.back().end;
@@ -116,7 +116,8 @@ private:
   void planLarge(bool slides) {
     if (slides) large::claimFreeBlocks();
     for (Space other : {Space::Old, Space::None})
-      forEachRow(large::bottom(), other, [&](uintptr_t start, uintptr_t end) { largePins_.push_back({start, end}); });
+      forEachBlockRun(large::bottom(), other,
+                      [&](uintptr_t start, uintptr_t end) { largePins_.push_back({start, end}); });
     std::ranges::sort(largePins_);
     uintptr_t bottom = reservation::top();
     for (Object* object : large_) {
@@ -157,7 +158,7 @@ private:
     forEachPart(addressOf(destination), sizeOf(destination), noteLive);
   }
 
-  /// If free blocks among the destinations would take the heap past its limit, the emptied ones pay for them.
+  /// If filling free blocks would take the heap past its limit, each emptied block goes back to the system at once.
   void moveWithinBlocks(bool isOverLimit) {
     blocks::forEach([](uintptr_t block, Space) {
       withdrawFreeLines(block);
@@ -188,8 +189,8 @@ private:
 
   /// The status words that are not 0, in the order of the passes.
   std::deque<SavedStatus> saved_;
-  /// What destinations must avoid and have not yet passed, the next one last: pinned objects, and the blocks of the
-  /// other kind.
+  /// The obstacles that still lie ahead, the nearest last: pinned objects, and the blocks that belong to the other size
+  /// of object.
   std::vector<Extent> blockPins_, largePins_;
   /// The large objects that go to blocks, from the lowest, and the others, from the highest.
   std::vector<Object*> packed_, large_;

@@ -1,5 +1,6 @@
 // Slides the live objects together. Evacuation needs room to copy into and leaves gaps at the ends of lines and blocks;
-// this needs none and leaves none, except before objects that are pinned. It is slower, and is kept for a crowded heap.
+// this needs none and leaves none, except before objects that are pinned. It is slower, and so is used only when the
+// heap is nearly full.
 #pragma once
 
 #include <cstddef>

@@ -6,6 +6,7 @@
 namespace jaot::heap {
 namespace {
 
+/// Just under the size from which the C library uses string instructions: see the header.
 constexpr size_t kPiece = 2 * kKiB - kCacheLine;
 
 [[gnu::noinline]] void* copyInPieces(char* to, const char* from, size_t bytes) {

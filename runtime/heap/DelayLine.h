@@ -6,7 +6,8 @@
 
 namespace jaot::heap {
 
-/// Holds work back for a few steps, so that the memory prefetched for it has time to arrive. T{} stands for no work.
+/// A prefetch queue: it holds work back for a few steps, so that the memory prefetched for it has time to arrive. T{}
+/// stands for no work.
 template <class T, size_t Length> class DelayLine {
 public:
   /// Returns what was put in `Length` steps ago.

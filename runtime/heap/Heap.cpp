@@ -20,18 +20,21 @@
 namespace jaot::heap {
 namespace {
 
+/// An estimate: a few dozen objects, and little to waste on each of many idle threads.
 constexpr size_t kSmallestBuffer = 1 * kKiB;
-/// An allocation or a heap this large is reason enough for huge pages.
+/// An object or a heap this large turns huge pages on. Estimates: at two and six huge pages, rounding up to whole ones
+/// adds about a half at worst.
 constexpr size_t kHugeObject = 4 * kMiB, kHugeHeap = 12 * kMiB;
-constexpr size_t kCostlyToRetain = 256 * kKiB;
+/// An estimate: from this size, wiping the stack costs at most a sixteenth of zeroing the object.
+constexpr size_t kLeastSizeToWipe = 256 * kKiB;
 /// HotSpot's limit.
 constexpr int32_t kLongestArray = INT32_MAX - 2;
 
 /// The Eden block that buffers are being cut from, or 0.
 uintptr_t edenBlock = 0;
 /// Set while no block is free, when objects are allocated one by one in the old generation's holes.
-bool isScarce = false;
-OldAllocator scarceAllocator;
+bool allocatesInHoles = false;
+OldAllocator holeAllocator;
 uint32_t pauseCount = 0;
 std::atomic<uint64_t> stressCount = 0;
 
@@ -41,7 +44,7 @@ struct BufferSize {
   uint32_t pauseCount;
 };
 constinit thread_local BufferSize bufferSize [[gnu::tls_model("initial-exec")]] = {};
-/// Stress has counted the objects below this in the thread's buffer.
+/// -XX:GCStressInterval has counted the objects below this in the thread's buffer.
 constinit thread_local uintptr_t countedTop [[gnu::tls_model("initial-exec")]] = 0;
 
 size_t nextBufferSize() {
@@ -54,12 +57,13 @@ size_t nextBufferSize() {
 size_t bufferSizeFor(size_t size) {
   size_t bytes = std::max(size, nextBufferSize());
   if (!vmOptions.gcStressInterval) return bytes;
-  // Stress can collect only when a buffer is used up, so that holds about as many objects as the interval at most.
+  // Under stress a collection can come only when a buffer is used up, so a buffer must hold at most about one
+  // interval of objects.
   constexpr size_t kSmallObject = 16;
   return std::min(bytes, size + (vmOptions.gcStressInterval - 1) * kSmallObject);
 }
 
-/// Whether an allocation is held to the nursery's size, or only to -Xmx as the one that follows a collection is.
+/// What bounds an allocation: usually the nursery's size, but right after a collection only -Xmx.
 enum class Limit : uint8_t { Nursery, Heap };
 
 bool mayGrow(size_t bytes, Limit limit) {
@@ -92,14 +96,14 @@ Object* tryAllocateLarge(size_t size, Limit limit) {
 }
 
 Object* tryAllocateInHole(size_t size) {
-  Object* object = objectAt(scarceAllocator.allocate(size, 0));
+  Object* object = objectAt(holeAllocator.allocate(size, 0));
   if (object) std::memset(static_cast<void*>(object), 0, size);
   return object;
 }
 
 Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
   std::unique_lock guard(allocationLock);
-  if (isScarce && !allocationMustSucceed) return tryAllocateInHole(size);
+  if (allocatesInHoles && !allocationMustSucceed) return tryAllocateInHole(size);
   // A buffer with much left is kept, and the object gets a piece of its own.
   bool keepsBuffer = thread.allocationEnd - thread.allocationTop > kSmallestBuffer;
   size_t wanted = keepsBuffer ? size : bufferSizeFor(size);
@@ -135,8 +139,8 @@ void retireAllBuffers() {
   // The rest of a buffer is zero, which is how a parse of its block knows to skip it.
   threads::forEach([](Thread& thread) { thread.allocationTop = thread.allocationEnd = 0; });
   edenBlock = 0;
-  isScarce = false;
-  scarceAllocator.close();
+  allocatesInHoles = false;
+  holeAllocator.close();
   ++pauseCount;
 }
 
@@ -153,7 +157,7 @@ void pause(FunctionRef<void()> work) {
   pendingReferences::announce();
 }
 
-/// Whether emptying sparse blocks would free a good part of the heap.
+/// Whether emptying sparse blocks would free a third of the old space, and at least 4 MB. Both are estimates.
 bool isFragmented() {
   const CollectionSummary& last = lastCollection();
   return last.oldFootprint - last.oldBytes > std::max(last.oldBytes / 2, 4 * kMiB);
@@ -163,9 +167,13 @@ bool isFragmented() {
 size_t wastedBytes() { return lastCollection().oldFootprint - lastCollection().oldBytes + packingGain(); }
 
 /// Whether compacting would at least double the room that is left, and so halve the full collections to come.
-bool isCrowded() { return wastedBytes() > std::max(maxBytes() - std::min(maxBytes(), footprint()), maxBytes() / 64); }
+/// A gain of under a 64th of the heap, which is an estimate, is not worth the pause.
+bool isWorthCompacting() {
+  return wastedBytes() > std::max(maxBytes() - std::min(maxBytes(), footprint()), maxBytes() / 64);
+}
 
-/// Collects ever harder until there is room. The world is stopped, so no other thread can take that room first.
+/// Tries ever more thorough collections until there is room. The world is stopped, so no other thread can take that
+/// room first.
 Object* collectAndAllocate(Thread& thread, size_t size) {
   constexpr std::string_view kCause = "Allocation Failure";
   // Another thread's collection may have come first.
@@ -177,9 +185,10 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
   }
   for (Collection kind : {Collection::Full, Collection::ClearingSoft}) {
     collectInPause(kind, kCause);
-    if (isCrowded()) runCompaction(Compaction::Blocks);
+    if (isWorthCompacting()) runCompaction(Compaction::Blocks);
     if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
-    // Where addresses are short, a round makes room for the next to move more.
+    // Where addresses are short, each compaction frees some that the next can move objects to. Two rounds that gain
+    // next to nothing end it.
     for (int idleRounds = 0; idleRounds < 2 && footprint() - wastedBytes() + size <= maxBytes();) {
       size_t before = footprint();
       runCompaction(Compaction::Everything);
@@ -188,9 +197,9 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
     }
     if (!lastCollection().keptSoftReferents) break;
   }
-  // Holes are worth using only if they put off the next full collection for a while.
-  isScarce = size <= kLargestSmallObject && freeLineBytes() > maxBytes() / 32;
-  return isScarce ? tryAllocateInHole(size) : nullptr;
+  // Holes are worth using only if they put off the next full collection for a while. The 32nd is an estimate.
+  allocatesInHoles = size <= kLargestSmallObject && freeLineBytes() > maxBytes() / 32;
+  return allocatesInHoles ? tryAllocateInHole(size) : nullptr;
 }
 
 /// Counts the allocation at hand, and those that the thread's buffer has served since it last came here.
@@ -243,7 +252,7 @@ template <class T, class WriteHeader> Result<T*> allocate(size_t size, const Wri
     object =
         static_cast<T*>(TRY(allocateSlowly(thread, size, [&](Object* raw) { writeHeader(static_cast<T*>(raw)); })));
     // The allocator's frames leave copies of the address, which later frames would inherit as roots.
-    if (size >= kCostlyToRetain) wipeDeadStack();
+    if (size >= kLeastSizeToWipe) wipeDeadStack();
   }
   // Orders the zeroing and the header before any store that publishes the object.
   std::atomic_thread_fence(std::memory_order_release);
@@ -297,6 +306,7 @@ Result<Object*> clone(Object* object) {
 }
 
 [[gnu::noinline]] void wipeDeadStack() {
+  // An estimate of how deep the runtime's frames go during a pause.
   constexpr size_t kWipedBytes = 16 * kKiB;
   uintptr_t here = addressOf(__builtin_frame_address(0)), limit = Thread::current().realStackLimit;
   if (here <= limit) return;

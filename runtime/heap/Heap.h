@@ -45,8 +45,8 @@ inline constinit thread_local bool allocationMustSucceed [[gnu::tls_model("initi
 /// Call it on catching an OutOfMemoryError.
 void wipeDeadStack();
 
-/// Moves every live object into the image. Stacks are not roots here: the caller has no Java frames, no
-/// references in its locals, and no other Java thread.
+/// Moves every live object into the image, the immortal part of the heap that a snapshot holds. Stacks are not roots
+/// here: the caller has no Java frames, no references in its locals, and no other Java thread.
 void freeze();
 /// The image's objects, to be saved.
 Bytes image();
@@ -54,7 +54,7 @@ Bytes image();
 size_t maxBytes();
 size_t committedBytes();
 size_t usedBytes();
-/// Or since the start, if there has been none.
+/// Counts from the start of the VM if there has been no full collection.
 int64_t millisecondsSinceFullCollection();
 
 } // namespace heap

@@ -6,6 +6,7 @@
 namespace jaot::heap {
 
 /// The state of an image card that was dirty, and has since been seen to hold no reference to a young object.
+/// It may still refer to old ones, so full collections scan it.
 constexpr uint8_t kSettledCard = 2;
 
 /// What the heap saves with the VM.

@@ -26,7 +26,7 @@ bool mayHaveSpareBlocks = false;
 /// For each page in use, the object that has it.
 Ref* owners(uintptr_t address) { return reinterpret_cast<Ref*>(table::kLargePages) + address / kPageSize; }
 
-/// The blocks are free, and their pages untouched.
+/// Takes free blocks, whose pages are untouched, for large objects.
 bool claim(uintptr_t start, uintptr_t end) {
   if (!reservation::commit(start, end)) return false;
   lowWater = std::min(lowWater, start);
@@ -44,12 +44,12 @@ uintptr_t takeFreshPages(size_t bytes) {
 
 /// Takes the highest free blocks that are enough, wherever they lie.
 uintptr_t searchForPages(size_t bytes) {
-  // The search is slow, so it takes some for later objects too.
+  // The search is slow, so it takes some for later objects too. How much is an estimate.
   constexpr size_t kWorthwhile = 4 * kMiB;
   large::retreat();
   blocks::retreat();
   uintptr_t start = state().discarded.take(bytes);
-  forEachRow(reservation::bottom(), Space::None, [&](uintptr_t first, uintptr_t end) {
+  forEachBlockRun(reservation::bottom(), Space::None, [&](uintptr_t first, uintptr_t end) {
     if (!start && end - first >= bytes &&
         claim(end - std::min(end - first, std::max(alignUp(bytes, kBlockSize), kWorthwhile)), end))
       start = state().discarded.take(bytes);
@@ -100,7 +100,7 @@ Object* large::allocate(size_t size) {
   uintptr_t start = state().resident.take(bytes);
   bool isRecycled = start != 0;
   if (!isRecycled) {
-    // The pages at hand are of no use, so they pay for the new ones.
+    // No resident range is long enough, so as many resident bytes go back to the system as are about to be touched.
     trim(state().resident.total() - std::min(state().resident.total(), bytes));
     start = takeFreshPages(bytes);
   }
@@ -175,7 +175,7 @@ bool large::retreat() {
 void large::claimFreeBlocks() {
   ASSERT(threads::isWorldStopped());
   blocks::trim(0);
-  forEachRow(lowWater, Space::None, [](uintptr_t start, uintptr_t end) { claim(start, end); });
+  forEachBlockRun(lowWater, Space::None, [](uintptr_t start, uintptr_t end) { claim(start, end); });
 }
 
 void large::release(Object* object) {

@@ -5,7 +5,8 @@
 
 namespace jaot::heap {
 
-/// Larger objects are allocated apart, unless they happen to fit in the thread's buffer.
+/// Larger objects are allocated apart, unless they happen to fit in the thread's buffer. The bound keeps the waste
+/// at a block's end to a quarter.
 constexpr size_t kLargestSmallObject = kBlockSize / 4;
 
 /// Lies just before the object.
@@ -47,9 +48,9 @@ void forEachOldWithReferences(FunctionRef<void(Object*)> visit);
 
 /// Frees the unmarked objects, of the young ones only unless `isFull`, and unmarks the rest.
 void sweep(bool isFull);
-/// Gives free pages back to the system, but for `keptBytes` of them.
+/// Gives free pages back to the system, except `keptBytes` of them.
 void trim(size_t keptBytes);
-/// Gives up every block that no large object touches. False if there can have been none.
+/// Hands back every block that no large object touches. False if nothing has changed since the last call.
 bool retreat();
 
 // For a compaction, which starts with `retreat` and ends with `relist`.
@@ -59,7 +60,7 @@ void claimFreeBlocks();
 void release(Object* object);
 /// Moves an object up to pages that are free or its own.
 void move(Object* object, Object* destination);
-/// Takes these for all the large objects that there are. They are old.
+/// Replaces the lists of large objects with these, which are all old.
 void relist(std::span<Object* const> objects);
 
 } // namespace large

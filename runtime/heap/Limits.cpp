@@ -25,6 +25,7 @@ size_t addressLimit() {
 
 /// What remains of the address limit beside the VM's other spaces, the compiler, stacks and `malloc`'s arenas.
 size_t addressesLeft() {
+  // They take about 1.5 GB; the rest is a margin.
   constexpr size_t kOthers = 2 * kGiB;
   return std::max(addressLimit(), kOthers) - kOthers;
 }
@@ -89,7 +90,7 @@ size_t limits::copyLimit() { return maxBytes() + std::max(maxBytes() / 32, kMiB)
 
 size_t limits::addressBytes() {
   if (addressLimit() == RLIM_INFINITY) return SIZE_MAX;
-  // Spare addresses save moving large objects, and make up for those that cannot move.
+  // Spare addresses save moving large objects, and make up for those that cannot move. The sizes are estimates.
   constexpr size_t kLeastSpare = 64 * kMiB;
   size_t unused = std::max(addressesLeft(), copyLimit()) - copyLimit();
   return copyLimit() + std::max(std::min(unused / 2, 2 * maxBytes()), kLeastSpare);

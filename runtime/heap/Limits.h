@@ -1,4 +1,5 @@
-// The bounds of the whole heap, from the options and from what the system allows the process. `maxBytes` is one.
+// The bounds of the whole heap, from the options and from what the system allows the process.
+// `maxBytes`, which Heap.h declares, is defined with them.
 #pragma once
 
 #include "runtime/heap/Heap.h"

@@ -6,7 +6,7 @@
 
 namespace jaot::heap {
 
-/// Free lines in a row, filled from the start.
+/// A bump allocator over adjacent free lines.
 class Region {
 public:
   /// 0 if there is no room.
@@ -54,9 +54,9 @@ private:
 
 /// Makes the lines of an old block that hold no object available.
 void offerFreeLines(uintptr_t block);
-/// The bytes of the lines that are on offer.
+/// The bytes of all such lines.
 size_t freeLineBytes();
-/// Withdraws an old block's free lines.
+/// Makes an old block's free lines unavailable again.
 void withdrawFreeLines(uintptr_t block);
 
 } // namespace jaot::heap

@@ -9,7 +9,7 @@
 namespace jaot::heap {
 namespace {
 
-/// A multiple of a huge page.
+/// How much becomes writable at once. It must be a multiple of a huge page; four of them is an estimate.
 constexpr size_t kStep = 8 * kMiB;
 
 struct Range {

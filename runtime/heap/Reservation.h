@@ -12,10 +12,10 @@ uintptr_t bottom();
 uintptr_t top();
 
 // These need the allocation lock, or the world stopped.
-/// Makes a range writable, with its side tables. The part that is not stays in one piece, so the range must not lie
-/// inside it. False if the system refuses.
+/// Makes a range writable, with its side tables. The read-only gap between the two ends must stay in one piece, so the
+/// range must not lie strictly inside it. False if the system refuses.
 bool commit(uintptr_t start, uintptr_t end);
-/// Makes that part read-only over the free blocks beside it whose pages have been discarded.
+/// Widens the gap over the free blocks beside it whose pages have been discarded.
 void uncommitFreeBlocks();
 /// Huge pages would make a short program's memory many times what it touches, so they are asked for late.
 void useHugePages();

@@ -15,26 +15,27 @@ class SlotList {
 public:
   void add(Ref* slot) {
     slots.push_back(slot);
-    if (slots.size() > tidyAt_) tidy();
+    if (slots.size() > deduplicateAt_) deduplicate();
   }
-  void tidy() {
+  void deduplicate() {
     std::ranges::sort(slots);
     slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
-    tidyAt_ = std::max(kFirstTidy, 2 * slots.size());
+    deduplicateAt_ = std::max(kFirstLimit, 2 * slots.size());
   }
 
   std::vector<Ref*> slots;
 
 private:
-  static constexpr size_t kFirstTidy = 4096;
-  size_t tidyAt_ = kFirstTidy;
+  /// An estimate, large enough that short runs never sort.
+  static constexpr size_t kFirstLimit = 4096;
+  size_t deduplicateAt_ = kFirstLimit;
 };
 
 constinit RootSet* rootSets = nullptr;
 constinit StackSet* stackSets = nullptr;
 constinit Mutex listLock{"root lists"};
 /// Every Root that points outside the image is in one of these, and in `recentRoots` if it points to a young object.
-[[clang::no_destroy]] constinit SlotList recentRoots, settledRoots;
+[[clang::no_destroy]] constinit SlotList recentRoots, oldRoots;
 /// The objects that code names, each with the owner of that code.
 [[clang::no_destroy]] std::set<std::pair<Object*, MetadataOwner*>> namedByCode;
 
@@ -135,9 +136,9 @@ void roots::forEachNamedByCode(FunctionRef<void(Object*)> visit) {
 
 void roots::updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owners) {
   if (isFull) {
-    recentRoots.slots.insert(recentRoots.slots.end(), settledRoots.slots.begin(), settledRoots.slots.end());
-    settledRoots.slots.clear();
-    recentRoots.tidy();
+    recentRoots.slots.insert(recentRoots.slots.end(), oldRoots.slots.begin(), oldRoots.slots.end());
+    oldRoots.slots.clear();
+    recentRoots.deduplicate();
   }
   for (Ref* slot : recentRoots.slots)
     if (!owners || !owners->defer(slot)) update(*slot, visit);
@@ -160,7 +161,7 @@ void roots::reclassify() {
   ASSERT(threads::isWorldStopped());
   std::erase_if(recentRoots.slots, [](Ref* slot) {
     if (isYoung(slot->get())) return false;
-    if (!isInImage(slot->get())) settledRoots.add(slot);
+    if (!isInImage(slot->get())) oldRoots.add(slot);
     return true;
   });
 }

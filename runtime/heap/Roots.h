@@ -14,13 +14,13 @@ void forEachNamedByCode(FunctionRef<void(Object*)> visit);
 
 /// Updates every exact strong root, in an order that does not depend on where objects are. Unless `isFull`, some
 /// that point to old objects are left out.
-/// With `owners`, the Roots of those that can be unloaded are deferred to it.
+/// With `owners`, the Roots of unloadable owners are deferred to it.
 void updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owners = nullptr);
 /// Forgets the Roots of the owners that a full collection has not reached.
 void forgetDead(const OwnerTracer& owners);
 void updateWeak(RootSet::Visitor visit);
 
-/// Sorts the Roots by the generations that they point to, once a collection has settled those.
+/// After a collection: moves the Roots that no longer point to young objects off the list that young collections scan.
 void reclassify();
 
 } // namespace jaot::heap::roots

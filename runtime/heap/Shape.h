@@ -78,6 +78,7 @@ inline Object forwardingTo(Object* copy) { return {std::bit_cast<MetaPtr<Class>>
 
 /// Copies an object to `size` bytes (its `sizeAfterMove`) at `destination`.
 [[gnu::always_inline]] inline Object* copyObject(Object* object, Object header, uintptr_t destination, size_t size) {
+  // Short objects are copied in line. The bound is an estimate of where a call of memcpy starts to pay.
   constexpr size_t kStep = 16, kLongestInline = 128;
   Object* copy = objectAt(destination);
   bool storesHash = storesHashOnMove(header);

@@ -7,14 +7,18 @@
 namespace jaot::heap {
 namespace {
 
+// These are estimates that trade memory against time in pauses. None comes from a recorded measurement.
+
+/// Small, so that a short run touches little memory.
 constexpr size_t kSmallestNursery = 4 * kMiB, kSmallestOldGrowth = 16 * kMiB;
 /// The nursery grows past this only in proportion to the old generation or to the stacks, which each collection scans.
 constexpr size_t kUsualLargestNursery = 32 * kMiB, kNurseryPerThread = 128 * kKiB;
 /// The shares of the time, spent in young collections, at which the nursery grows and shrinks.
 constexpr double kGrowingShare = 0.03, kShrinkingShare = 0.005;
-/// What start-up allocates tends to live, whatever the nursery's size, so it grows only in step with the run's length.
+/// What start-up allocates tends to survive whatever the nursery's size, and would make it grow for nothing. So it may
+/// double only once this many times its size has been allocated.
 constexpr size_t kFillsBeforeGrowing = 6;
-/// How many collections promote at once after aging has proved useless.
+/// When three quarters of the survivors survive again, so many collections promote straight to the old space.
 constexpr unsigned kCollectionsWithoutAging = 7;
 
 size_t wantedNursery = kSmallestNursery, nursery = kSmallestNursery, oldLimit = kSmallestOldGrowth;

@@ -6,15 +6,18 @@
 namespace jaot::heap {
 namespace {
 
-/// Waking a thread takes about as long as tracing this many slots. Stress shares work far sooner, to provoke races.
+/// An estimate of how many slots can be traced while a thread wakes. Under stress, workers share work far sooner, to
+/// provoke races.
 size_t slotsBetweenOffers() { return vmOptions.gcStressInterval ? 64 : 1024; }
-constexpr size_t kOffersForgone = 32;
+/// The first worker goes alone for so many of those intervals. An estimate: waking the others then adds only a few
+/// percent.
+constexpr size_t kIntervalsAlone = 32;
 
 } // namespace
 
 Tracer::Tracer(bool isFull, References& references, OwnerTracer* owners)
     : tracing_{isFull, references, owners, limits::copyLimit(), static_cast<ptrdiff_t>(sizing::survivorBytes())},
-      leader_(tracing_), slotsAlone_(kOffersForgone * slotsBetweenOffers()) {}
+      leader_(tracing_), slotsAlone_(kIntervalsAlone * slotsBetweenOffers()) {}
 
 void Tracer::drainSlots() {
   if (slotsAlone_) {

@@ -1,4 +1,4 @@
-// Finds the live objects of one collection. It starts on one thread, and calls in the crew if the work proves long.
+// Finds the live objects of one collection. It starts on one thread, and wakes more workers if the work proves long.
 #pragma once
 
 #include "runtime/heap/Worker.h"
@@ -17,7 +17,8 @@ public:
   /// The same for a slot in the heap. Its card is made dirty if it ends up pointing to a young object.
   void enqueue(Ref* slot) { leader_.enqueue(slot); }
   void drain();
-  /// Drains once enough slots wait for their prefetches to have overlapped, or to be worth sharing.
+  /// Drains only once a batch of slots is waiting: enough for their prefetches to overlap or, if there are other
+  /// workers, enough to share. Both sizes are estimates.
   void drainBatch() {
     constexpr size_t kBatch = 32, kSharedBatch = 16'384;
     if (leader_.waiting() >= (slotsAlone_ ? kBatch : kSharedBatch)) drain();
@@ -26,7 +27,7 @@ public:
   /// The new address of an object that has been reached or is not collected; else null.
   Object* survivor(Object* object) const;
 
-  /// Ends the tracing. The blocks then say what they hold.
+  /// Ends the tracing, and brings the blocks' marks and counts up to date.
   void finish(CollectionSummary& summary);
 
 private:
@@ -35,7 +36,7 @@ private:
   Tracing tracing_;
   Worker leader_;
   std::optional<Worker> helpers_[workerPool::kMostWorkers - 1];
-  /// How many more slots are traced before the crew is called in.
+  /// How many more slots are traced before other workers are woken.
   size_t slotsAlone_;
 };
 

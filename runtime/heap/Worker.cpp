@@ -5,6 +5,7 @@
 namespace jaot::heap {
 namespace {
 
+/// How many elements of an array are pushed at once. An estimate, small enough for their prefetches to stay in cache.
 constexpr size_t kRunPiece = 256;
 
 std::atomic_ref<uint64_t> headerWord(Object* object) { return std::atomic_ref(*object->at<uint64_t>(0)); }
@@ -121,6 +122,7 @@ uintptr_t Worker::allocateSurvivor(size_t size) {
 
 [[gnu::always_inline]] inline std::pair<Object*, bool> Worker::evacuate(Object* object, Space space) {
   bool mayStayYoung = space == Space::Eden && !isFull_;
+  // Acquires the copy, and its block's entry, that another worker has published by forwarding the object.
   auto header = std::bit_cast<Object>(headerWord(object).load(std::memory_order_acquire));
   if (!isForwarded(&header) && !(header.status & status::kPinned)) {
     size_t size = sizeAfterMove(object, header);
@@ -183,7 +185,9 @@ Object* Worker::trace(Object* object) { return spaceOf(object) < threshold_ ? ob
 
 size_t Worker::drain(size_t most) {
   for (;;) {
-    // Marking waits for memory more than it works. Copying goes strictly depth first, to keep neighbours together.
+    // Marking is bound by cache misses, so it prefetches. With the same for cards, tracing a large hash map took 40%
+    // fewer profile samples. The depth of 8 is an estimate.
+    // Copying goes strictly depth first, to keep neighbours together.
     if (isFull_) {
       DelayLine<Ref*, 8> delayed;
       while ((most && waiting()) || !delayed.isEmpty()) {
@@ -204,6 +208,7 @@ size_t Worker::drain(size_t most) {
 }
 
 void Worker::offerWork() {
+  // An estimate, which bounds the time under the pool's lock.
   constexpr size_t kLargestOffer = 4096;
   std::vector<workerPool::Run> runs;
   if (!pendingRuns_.empty() && pendingRuns_.front().size() > 1) {

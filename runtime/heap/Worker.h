@@ -47,14 +47,14 @@ public:
   void enqueue(workerPool::Run slots);
   size_t waiting() const { return top_ - bottom_; }
 
-  /// Processes at most so many slots, and returns how many of them it had no need of.
+  /// Processes at most `most` slots, and returns what is left of that budget: 0 if there may be more work.
   size_t drain(size_t most);
-  /// Has what follows be safe beside other workers, at the price of an atomic operation for each object.
+  /// Makes tracing safe beside other workers from now on, at the price of an atomic operation for each object.
   void expectOthers() { isAlone_ = false; }
-  /// Drains, and offers work to the crew whenever that wants some.
+  /// Drains, and offers work whenever another worker is idle.
   void drainSharing(size_t slotsBetweenOffers);
 
-  /// Has the blocks say what they hold.
+  /// Adds what it has marked and copied to the blocks' records.
   void finish();
   size_t agedLiveBytes() const { return agedLiveBytes_; }
 
@@ -78,7 +78,7 @@ private:
   const Space threshold_;
   bool isAlone_ = true, hasSurvivorRoom_;
   OwnerTracer* const owners_;
-  /// Slots are pushed at the top, and offered from the bottom, where those with most behind them are.
+  /// Slots are pushed at the top, and offered from the bottom, where they tend to lead to the most work.
   Ref **stack_ = nullptr, **bottom_ = nullptr, **top_ = nullptr, **stackEnd_ = nullptr;
   /// What remains of long arrays, which are scanned in pieces to keep the stack short.
   std::vector<workerPool::Run> pendingRuns_;

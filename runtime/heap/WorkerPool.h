@@ -1,4 +1,5 @@
-// The threads that help a long collection. They sleep until slots are offered, so a pause never waits for one to wake.
+// The helper threads that share the tracing of a long collection. They sleep until slots are offered, so a pause never
+// waits for one to wake.
 #pragma once
 
 #include "runtime/model/Object.h"
@@ -7,9 +8,10 @@
 
 namespace jaot::heap::workerPool {
 
+/// An estimate of how many can share one queue before they contend for its lock.
 constexpr unsigned kMostWorkers = 16;
 
-/// Slots in a row that are still to be traced.
+/// Adjacent slots that are still to be traced.
 using Run = std::span<Ref>;
 
 /// The collecting thread is worker 0.
@@ -18,7 +20,7 @@ using Job = FunctionRef<void(unsigned worker, std::span<const Run> runs)>;
 /// Starts the helpers if need be. False if there are none.
 bool exists();
 
-/// Whether an offer would find a taker.
+/// Whether a worker is idle and nothing is on offer.
 inline std::atomic<bool> wantsWork = false;
 void offer(std::span<const Run> runs);
 

@@ -17,7 +17,7 @@ constexpr size_t kKiB = 1024, kMiB = 1024 * kKiB, kGiB = 1024 * kMiB;
 constexpr uintptr_t kCardTableBase = 0x4400'0000;
 constexpr unsigned kCardShift = 9;
 constexpr uint8_t kDirtyCard = 1;
-/// Where the cards of null would be lies a 32-bit word: the compressed reference to the top of this process's heap.
+/// The unused start of the card table holds a 32-bit word: the top of this process's heap, as a compressed reference.
 /// Every address from kImageHeapBase to a page past that top can be read.
 constexpr uintptr_t kHeapTopWord = kCardTableBase;
 

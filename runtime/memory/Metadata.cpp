@@ -22,9 +22,12 @@ struct NamedBlock {
   void* memory;
 };
 
+/// kSizeClasses covers the whole space. The other two sizes are estimates: the nodes of tables are under 512 bytes, and
+/// a slab spans two of the 64 KB windows in which the kernel maps a file.
 constexpr size_t kGranule = 16, kLargestExactSize = 512, kSizeClasses = 160, kSlab = 128 * kKiB;
 
-/// A block whose size is a multiple of this is aligned to it, so that no two arenas share one.
+/// A block whose size is a multiple of this is aligned to it, so that no two arenas share a granule. It is an estimate
+/// of what the smallest class needs.
 constexpr size_t kArenaGranule = kKiB;
 constinit MetaPtr<void> arenaOwners[(kMetadataEnd - kMetadataBase) / kArenaGranule];
 std::atomic<size_t> bytesWithOwner = 0;
@@ -47,7 +50,7 @@ struct Header {
 Header& header() { return *reinterpret_cast<Header*>(kMetadataBase); }
 
 constinit Mutex spaceLock{"metadata space"}, arenaLock{"arenas"}, namedBlockLock{"saved blocks"};
-/// Negative if more of the saved blocks have been released.
+/// Negative if this process has released more of the restored blocks than it has allocated.
 ptrdiff_t bytesInUse = 0;
 
 /// Whether freed granules go to `freeGranules`, which merges them but is not saved, or else to the free lists.
@@ -82,6 +85,7 @@ SizeClass sizeClassOf(size_t size) {
 }
 
 void commitUpTo(uintptr_t end) {
+  // An estimate: few system calls, and little that counts against `ulimit -d` unused.
   constexpr size_t kStep = 4 * kMiB;
   static uintptr_t committedEnd = kMetadataBase;
   if (end <= committedEnd) return;
@@ -169,7 +173,8 @@ size_t metadata::allocatedBytes() {
 
 void metadata::trim() {
   std::lock_guard guard(spaceLock);
-  // A program that keeps dropping classes would soon need that much again.
+  // A program that keeps unloading classes would soon need the pages again. An estimate: twice the least growth
+  // that causes an unloading.
   constexpr size_t kKept = 16 * kMiB;
   if (freeGranules().total() <= kKept) return;
   for (auto [size, start] : freeGranules().atLeast(2 * kSlab)) discardWholePages(reinterpret_cast<void*>(start), size);
@@ -193,11 +198,12 @@ void* metadata::savedBlock(std::string_view name, size_t size, void (*construct)
 
 struct Arena::Chunk {
   Chunk* next;
-  /// The second includes the chunks that follow.
+  /// `totalSize` includes the chunks that follow.
   uint32_t size, totalSize;
 };
 
 void* Arena::allocate(size_t size) {
+  // An estimate of a loader and one small class.
   constexpr size_t kFirstChunk = 2 * kKiB;
   size = alignUp(size, 8);
   std::lock_guard guard(arenaLock);

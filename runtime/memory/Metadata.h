@@ -32,11 +32,11 @@ void* allocate(size_t size);
 void release(void* memory, size_t size);
 std::string_view copy(std::string_view text);
 
-/// Whether a block of this size can be allocated, and leave so much free.
+/// Whether a block of this size can be allocated and still leave `reserve` bytes free.
 bool hasRoom(size_t size, size_t reserve);
 /// What this process has allocated and not released.
 size_t allocatedBytes();
-/// Gives the system the larger runs of free pages.
+/// Returns the larger runs of free pages to the system.
 void trim();
 
 /// The block of this name, constructed on first use and found again in a restored VM. `construct` must not ask for
@@ -108,7 +108,7 @@ public:
   /// The memory of all the arenas that have an owner.
   static size_t ownedBytes();
 
-  /// The arena may lie in its own memory.
+  /// Frees all of it. The Arena itself may lie in that memory.
   void releaseAll();
 
 private:

@@ -13,9 +13,11 @@ struct MetadataOwner {
   /// The library's own loaders, and all that is in a snapshot, are not collectable.
   bool isCollectable = false;
   bool isCode = false, isReached = false;
+  /// The count of its OwnerHolds, and the head of its list of Roots that a full collection has yet to trace.
   uint32_t holds = 0, deferredRoots = 0;
   /// What its classes count against -XX:MaxMetaspaceSize.
   uint32_t chargedBytes = 0;
+  /// The owners that it keeps alive.
   MetaVector<MetaPtr<MetadataOwner>> dependencies;
 
   /// An owner lies in its own arena.

@@ -114,7 +114,7 @@ Hierarchy hierarchyOf(std::string_view controller) {
       if (below.empty()) break;
     }
   }
-  // Then a container was given its own group's folder, under a name from outside its namespace.
+  // No mount matches in a container that has only its own group's folder, while the path is as the host names it.
   if (folders.empty() && !mounts.empty()) folders.push_back(mounts.back().point);
   return {folders, group->isVersion1};
 }
@@ -136,7 +136,7 @@ size_t controlGroup::memoryLimit() {
   for (const std::string& folder : folders)
     least = std::min(least, limitIn(readText(folder + (isVersion1 ? "/memory.limit_in_bytes" : "/memory.max"))));
   if (!isVersion1 || folders.empty()) return least;
-  // The statistics tell of ancestors that are not mounted.
+  // memory.stat also covers the ancestors that are not mounted.
   std::string text = readText(folders.front() + "/memory.stat");
   std::string_view inherited = text;
   takeField(inherited, "hierarchical_memory_limit ");

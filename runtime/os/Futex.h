@@ -12,7 +12,7 @@ constexpr int64_t kNanosPerMilli = 1'000'000, kNanosPerSecond = 1'000'000'000;
 
 int64_t nanosOn(clockid_t clock);
 
-/// A moment on one of the system's clocks. By default, and where the sum overflows, it never comes.
+/// A moment on one of the system's clocks. The default one, and one that would overflow, never comes.
 struct Deadline {
   int64_t nanos = INT64_MAX;
   clockid_t clock = CLOCK_MONOTONIC;

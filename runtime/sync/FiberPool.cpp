@@ -19,14 +19,17 @@ namespace {
 
 /// A fiber's locks are owned by a number above those of threads.
 constexpr uint32_t kMostFibers = (UINT32_MAX >> status::kOwnerShift) - ThreadRecord::kMostThreads;
+/// Estimates. A resident fiber takes at least a page and a page table, so these take some 8 MB. The other two sizes
+/// spread the cost of a system call.
 constexpr size_t kFibersPerSlab = 256, kMostResident = 1024, kEvictedAtOnce = 64;
 /// What one page of page tables maps. Releasing all of that lets the kernel free the table too.
 constexpr size_t kTableSpan = 2 * kMiB;
-/// Most stacks are shallow, and then both kinds fit in one page.
+/// Where in a page the two stacks start. Most are shallow, and then both fit in that page. The split is an estimate.
 constexpr size_t kOriginInPage = 3 * kKiB;
 
 /// Far from where the system puts mappings, so that a stack that is unmapped finds its addresses free again.
 constexpr uintptr_t kStacksBase = 0x2000'0000'0000;
+/// An estimate of the largest frame of native code that could skip over it.
 constexpr size_t kGuardBytes = 16 * kKiB;
 
 size_t spanBytes() { return alignUp(2 * vmOptions.stackBytes, kTableSpan); }
@@ -45,6 +48,7 @@ constinit std::atomic<bool> isSparse = false;
 
 struct Pool {
   Pool() {
+    // An estimate, which leaves nearly all of the limit to the heap and to running fibers.
     constexpr size_t kShareOfLimit = 32;
     rlim_t limit = mappingLimit();
     if (limit != RLIM_INFINITY) isSparse = true;
@@ -57,7 +61,7 @@ struct Pool {
   std::unique_ptr<Fiber[]> slabs[kMostFibers / kFibersPerSlab];
   std::atomic<uint32_t> count = 0;
   std::vector<Fiber*> spare, recent;
-  /// In the order in which they got their pages, or a second chance to keep them.
+  /// The queue of second-chance eviction: a fiber that has run since it was queued goes to the back again.
   std::deque<Fiber*> resident;
   std::atomic<size_t> residentCount = 0;
 };
@@ -142,7 +146,7 @@ void packIfIdle(Fiber& fiber) {
   fiber.state = Fiber::State::Packed;
 }
 
-/// Each release interrupts the other processors, so neighbours are released together. Gives how many were.
+/// Returns how many fibers lost their pages. Each release costs a TLB shootdown, so neighbours are released together.
 size_t evict(std::vector<Fiber*> fibers) {
   std::ranges::for_each(fibers, [](Fiber* fiber) { packIfIdle(*fiber); });
   std::ranges::sort(fibers, {}, &Fiber::origin);
@@ -297,7 +301,7 @@ void trimResident() {
 
 bool evictAllIdle() {
   size_t released = 0;
-  // Each has a second chance to use up.
+  // Twice round the queue, since a fiber's first visit may only use up its second chance.
   for (size_t batches = 2 * (pool().residentCount / kEvictedAtOnce + 1); batches > 0; --batches)
     released += evict(takeOldestResident(0));
   return released > 0;

@@ -17,7 +17,7 @@ Fiber& withNumber(uint32_t number);
 bool noteResumed(Fiber& fiber);
 void noteParked(Fiber& fiber);
 void noteEnded(Fiber& fiber);
-/// With the fiber's lock held: puts packed frames back on the stack. False as above.
+/// Puts packed frames back on the stack. Needs the fiber's lock. False if the system has no room for the stack.
 bool unpack(Fiber& fiber);
 /// Takes the pages from fibers that have not run lately, if too many have some. May be a safepoint.
 void trimResident();

@@ -1,7 +1,7 @@
 // Moving a thread from one stack to another.
 //
-// A continuation may yield only if all that lies between it and its entry is Java code: see Pins. Whatever is on the
-// way there must look its Thread up again after each call.
+// A continuation may yield only if all the frames since its entry are Java's: see Pins. The C++ that runs those frames
+// must look its Thread up again after each call, since it may by then be on another thread.
 #include "runtime/sync/FiberPool.h"
 
 #include "runtime/arch/Processor.h"
@@ -96,7 +96,7 @@ Pinning pinningOf(const Thread& thread) {
 Result<> prepareToYield() {
   Fiber& fiber = *Fiber::of(Thread::current());
   if (fiber.pinned.chunk) return {};
-  // Looking a field up later, with a lock held, must load nothing.
+  // Resolved now, because that may load a class, and the field is later used under a fiber's lock.
   packedFrames.field();
   fiber.pinned.chunk = TRY(heap::allocateInstance(chunkClass));
   fiberNumber.set(fiber.pinned.chunk, fiber.number);

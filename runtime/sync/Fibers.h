@@ -1,7 +1,8 @@
 // The stacks that continuations run on.
 //
 // Frames hold pointers into their own stack, so each continuation keeps its addresses for life. Only those that ran
-// lately keep their pages too: the frames of the others are packed into Java arrays, and so count against -Xmx.
+// recently are resident, which is to say keep their pages: the frames of the others are packed into Java arrays, and so
+// count against -Xmx.
 #pragma once
 
 #include "runtime/base/Mutex.h"
@@ -30,6 +31,7 @@ struct Fiber : FiberStack {
   bool isMapped = false, isResident = false, hasRun = false, isRecent = false;
   /// How many more young collections must scan it, before all that it points to is old.
   uint8_t youngScans = 0;
+  /// Counts its yields, which tells whether it has run between two looks.
   uint32_t parks = 0;
 };
 
@@ -47,7 +49,8 @@ Result<> prepareToYield();
 /// Returns once the continuation is entered again, perhaps by another thread.
 void yield();
 
-/// From now on each stack has a guard below it. Call it before code that never tests the limit may run on one.
+/// From now on each stack has a guard below it. Call it before native code, which never tests the limit, may run on
+/// one.
 void guardStacks();
 
 /// Gives the newest frame of a continuation that has yielded, or null. `read` must not reach a safepoint.

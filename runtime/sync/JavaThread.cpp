@@ -59,7 +59,7 @@ const SnapshotHook deferInBuilds{SnapshotEvent::BuildStarts, [] { defersStarts =
 /// False once the list is known to be empty.
 std::atomic<bool> hasDeferred = true;
 
-/// The main thread forgets its group as it ends.
+/// Kept here because Thread.exit clears the main thread's group.
 Object* endedMainGroup = nullptr;
 const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
                       if (endedMainGroup) endedMainGroup = visit(endedMainGroup);
@@ -72,6 +72,7 @@ std::atomic<int64_t> startedThreads = 0;
 std::atomic<int32_t> liveThreads = 0, peakThreads = 0;
 
 void storeStatus(Object* javaThread, ThreadStatus status) {
+  // The field is volatile. This fence pairs with the one in `statusOf`.
   std::atomic_thread_fence(std::memory_order_release);
   statusField.set(javaThread, static_cast<int32_t>(status));
 }
@@ -214,7 +215,7 @@ Result<> bindForeign(const char* name, Object* group, bool daemon) {
     --liveThreads;
     return Thrown{};
   }
-  // Only now, because the constructor resets these, or makes the object that holds them.
+  // These come after the constructor, which resets them or makes the object that holds them.
   setStatus(self, ThreadStatus::Runnable);
   daemonField.set(javaThread, daemon);
   countUnlessDaemon(self);
@@ -235,7 +236,7 @@ void endCurrent() {
   Object* javaThread = self.javaThread.get();
   if (javaThread == savedMainThread()) endedMainGroup = mainGroup();
   if (self.hasAccessFault) {
-    // Any other exception came later, perhaps of the zeros that were read.
+    // Any pending exception came after the fault, and may be due to the zeros that it read.
     takePendingException();
     static_cast<void>(accessFaults::throwNow());
   }
@@ -254,7 +255,8 @@ void endCurrent() {
 
 void finishMain() {
   endCurrent();
-  // Shutdown hooks are started and joined by a live thread, named as in HotSpot. A full heap leaves the dead one.
+  // Shutdown hooks are started and joined by a live thread, named as in HotSpot. If the heap is full, the ended
+  // one has to do.
   ignoreException(bindForeign("DestroyJavaVM", nullptr, false));
   // A host may end the VM from any thread, which must not wait for itself.
   if (std::exchange(ThreadRecord::current().keepsProcessAlive, false)) uncountUserThread();
@@ -338,7 +340,10 @@ void unpark(Object* javaThread) {
   thread.wake();
 }
 
-Activity& activityOf(Thread& thread) { return static_cast<ThreadRecord&>(thread).activity; }
+Activity& activityOf(Thread& thread) {
+  ASSERT(isWorldStopped() || &thread == Thread::attached);
+  return static_cast<ThreadRecord&>(thread).activity;
+}
 
 int64_t startedCount() { return startedThreads; }
 

@@ -4,6 +4,11 @@
 // it copies the owner and the count into a monitor and swaps in the monitor's index. The owner's next swap fails,
 // and it finds the monitor. Monitors are deflated only while the world is stopped, so a running thread may use one
 // freely; a thread that blocks on one counts itself in `users` first.
+//
+// Every access to a status word, and every change of a monitor's `word` once it is published, is sequentially
+// consistent. That gives the acquire and release of JLS §17.4.4, and publishes a new monitor's fields. `owner` may be
+// relaxed, because a running thread only compares it with its own `lockId`, which nobody else stores in a published
+// monitor.
 #include "runtime/sync/Monitor.h"
 
 #include "runtime/arch/Processor.h"
@@ -26,7 +31,8 @@ constexpr uint32_t kRecursionMask = (1U << kOwnerShift) - kOneEntry;
 constexpr uint32_t kMaxThinRecursion = kRecursionMask >> kRecursionShift;
 constexpr size_t kMaxMonitors = size_t{1} << 26, kMonitorsPerSlab = 1024;
 
-/// A contender looks at the lock this many times, pausing twice as long each time, before it sleeps.
+/// A contender looks at the lock this many times, pausing twice as long each time, before it sleeps. An estimate: the
+/// 127 pauses take a few microseconds, about what sleeping and waking cost.
 constexpr unsigned kSpinRounds = 7;
 
 void backOff(unsigned round) {
@@ -47,7 +53,8 @@ struct alignas(64) Monitor {
   /// Null while the monitor is spare.
   Object* object = nullptr;
   Monitor* nextSpare = nullptr;
-  /// Only the owner changes these. A notified thread would only find the lock held, so each release wakes one.
+  /// Only the owner changes these. A notified thread is not woken at once, since it would find the lock held: each
+  /// release wakes one.
   WaiterQueue waiting, notified;
   /// Virtual threads that have left their carriers until the lock is free. Platform threads sleep on `word`.
   WaiterQueue entrants;
@@ -349,6 +356,7 @@ Result<> notify(Object* object, bool all) {
 } // namespace jaot::monitor
 
 jaot::Thread* jaot::threads::monitorOwner(Object* object) {
+  ASSERT(isWorldStopped());
   uint32_t owner = monitor::ownerOf(object) >> status::kOwnerShift;
   return owner && owner < ThreadRecord::kMostThreads ? &ThreadRecord::withNumber(owner) : nullptr;
 }

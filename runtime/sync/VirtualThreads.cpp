@@ -59,6 +59,7 @@ void notify(Object* virtualThread) {
 void forgetNotification(Object* virtualThread) { notifiedField.atomicIn(virtualThread) = false; }
 
 void unblock(Object* virtualThread) {
+  NoSafepointScope noSafepoint;
   if (isListedField.atomicIn(virtualThread).exchange(true)) return;
   Object* next = unblocked;
   do nextField.set(virtualThread, next);

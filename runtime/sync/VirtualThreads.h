@@ -14,7 +14,7 @@ void block(Object* virtualThread);
 /// Also ends on an interrupt, or after so many milliseconds unless they are 0.
 void wait(Object* virtualThread, int64_t milliseconds);
 
-/// A waiting thread is then blocked, until `unblock`.
+/// Changes a waiting thread into a blocked one, which `unblock` resumes.
 void notify(Object* virtualThread);
 void forgetNotification(Object* virtualThread);
 /// Never a safepoint.

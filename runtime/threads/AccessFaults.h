@@ -15,8 +15,8 @@ bool survive(const void* address, void* signalContext);
 void guard(FunctionRef<void()> access);
 
 Thrown throwNow();
-/// Throws for a fault that the current thread has survived since it last did. It waits for the end of any class's
-/// loading or initialisation that began meanwhile, which would otherwise fail for good.
+/// Throws if the current thread has survived a fault and not yet thrown for it. It does not throw inside a class's
+/// loading or initialisation that began after the fault, because that would then fail for good.
 inline Result<> deliver() {
   const ThreadRecord& self = ThreadRecord::current();
   if (self.hasAccessFault && self.pins.nativeCalls <= self.nativeCallsAtFault) [[unlikely]]

@@ -2,7 +2,11 @@
 //
 // A thread writes its `running` and then reads its `pollRequested`; the thread that stops the world does the
 // opposite. All four accesses are sequentially consistent, so at least one side sees the other's write.
-// Where the kernel can run a fence in every thread at once, the rare side asks for that and the common one has none.
+// Where the kernel has membarrier, the stopping thread uses it to run a fence in every thread, and the others need
+// none.
+//
+// Apart from that, each store of `running` releases and each load acquires, so the stopping thread sees all that the
+// others wrote to the heap and the cards. Clearing `pollRequested` likewise passes its own writes on to them.
 #include "runtime/arch/Processor.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/threads/ThreadHooks.h"
@@ -54,6 +58,7 @@ void forEachOther(void (*visit)(ThreadRecord&)) {
 }
 
 void awaitStop(ThreadRecord& thread) {
+  // An estimate: about as long as the system call that it may save.
   constexpr int kSpins = 100;
   for (int spin = 0; spin < kSpins && thread.running; ++spin) processor::relax();
   while (thread.running) futex::wait(thread.running, 1);
@@ -110,7 +115,8 @@ void Thread::poll() {
   ASSERT_MAY_SAFEPOINT();
   if (__atomic_load_n(&pollRequested, __ATOMIC_RELAXED) & kRunsHooks) {
     __atomic_fetch_and(&pollRequested, ~kRunsHooks, __ATOMIC_SEQ_CST);
-    // If this undoes a stopper's request, that has set its bit before, which is seen next.
+    // This may overwrite the limit that a stopping thread has raised, but that thread set its bit first, which is
+    // tested below.
     if (!static_cast<ThreadRecord*>(this)->hasAccessFault)
       __atomic_store_n(&stackLimit, realStackLimit, __ATOMIC_SEQ_CST);
     NoSafepointScope noSafepoint;

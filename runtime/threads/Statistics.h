@@ -26,12 +26,12 @@ struct Activity {
   /// The object whose lock the thread is blocked on or waits on, or null. Its stack keeps the object in place.
   Object* awaitedMonitor = nullptr;
   int64_t blockedCount = 0, waitedCount = 0;
-  /// Counts each entry to a poll that stops, and each exit, so it is odd during one.
+  /// Incremented as the thread stops at a poll and again as it goes on, so it is odd while it is stopped there.
   uint32_t pollEdges = 0;
   Stopwatch blocked, waited;
 };
 
-// These two are for when the world is stopped.
+// These two need the world stopped.
 Activity& activityOf(Thread& thread);
 /// Null unless a platform thread has locked the object.
 Thread* monitorOwner(Object* object);

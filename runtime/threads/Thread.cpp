@@ -18,10 +18,11 @@
 namespace jaot {
 namespace {
 
+// The sizes of stacks are estimates. Their pages cost nothing until they are touched, so they err on the large side.
 constexpr size_t kMinStackBytes = 128 * kKiB, kMaxStackBytes = kGiB, kInternalStackBytes = kMiB;
-/// Each byte of -Xss buys two of native stack, because frames of the runtime lie between Java's.
+/// The native stack is this many times -Xss, because frames of the runtime lie between Java's.
 constexpr size_t kNativeStackFactor = 2;
-/// For the C library's own block at the top of a stack.
+/// For the thread control block and the thread-locals, which the C library puts at the top of a stack.
 constexpr size_t kThreadBlockBytes = 64 * kKiB;
 /// The VM's own threads, and the main one in a build, may run LLVM, which never tests the limit.
 constexpr size_t kCompilerReserveBytes = 16 * kMiB;
@@ -85,7 +86,7 @@ void discard(ThreadRecord& thread) {
   returnRecord(thread);
 }
 
-/// A stack that native code has given the thread stays.
+/// Leaves in place a signal stack that native code has installed.
 void changeSignalStack(const ThreadRecord& thread, const stack_t& wanted) {
   stack_t before{};
   if (sigaltstack(&wanted, &before) == 0 && !(before.ss_flags & SS_DISABLE) && before.ss_sp != thread.sideStacks.data())
@@ -121,7 +122,7 @@ void detach(ThreadRecord& thread) {
 
 /// `body` must have a frame of its own, below the base that this one gives the stack.
 [[gnu::noinline]] void runAttached(ThreadRecord& thread, void (*body)()) {
-  // A thread inherits the mode, and a preloaded library may have set it.
+  // A thread inherits the floating-point mode, and a preloaded library may have set it.
   processor::StandardFloatingMode mode;
   attach(thread, __builtin_frame_address(0), kNativeStackFactor * thread.stackBytes);
   body();
@@ -147,7 +148,7 @@ template <class Work> bool startSystemThread(size_t stackBytes, size_t reserveBy
   return started;
 }
 
-/// Gives the process's first stack so much room at once, while there are still addresses to be had. False if the
+/// Extends the process's first stack by `bytes` now, while there are still addresses to be had. False if the
 /// system's limit leaves too little: up to a quarter of that is for the arguments and the environment.
 bool growFirstStack(size_t bytes) {
   rlimit limit{};
@@ -206,7 +207,7 @@ bool threads::startInternal(const char* name, void (*body)()) {
   if (!thread) return false;
   auto run = [thread, name, body] {
     setSystemName(name);
-    // This waits for any stop of the world, which the starter may not.
+    // Enlisting may be a safepoint, which `startInternal` must not be, so the new thread does it.
     enlist(*thread);
     runAttached(*thread, body);
   };

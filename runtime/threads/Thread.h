@@ -1,4 +1,4 @@
-// Java threads, which are the system's, and how they stop for the collector.
+// The system threads that are attached to the VM, and safepoints.
 #pragma once
 
 #include "runtime/arch/Processor.h"
@@ -57,7 +57,7 @@ struct Thread {
   /// Null in a thread that is not attached.
   static inline constinit thread_local Thread* attached [[gnu::tls_model("initial-exec")]] = nullptr;
 
-  /// Stops here if another thread wants the world stopped.
+  /// A safepoint: stops here if another thread wants the world stopped.
   void poll();
   /// Makes the thread's next poll run the hooks of ThreadEvent::Polled. A stop of the world may cancel the request.
   /// Only for the current thread, and safe in a signal handler.

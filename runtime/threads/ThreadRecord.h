@@ -1,4 +1,4 @@
-// The part of a thread that only this folder sees, and the stub for native calls.
+// The part of a thread that compiled code does not see.
 #pragma once
 
 #include "runtime/arch/Detour.h"
@@ -11,8 +11,10 @@ namespace jaot {
 struct alignas(64) ThreadRecord : Thread {
   /// The main thread's number is fixed, so that a snapshot can hold it. 0 is no thread's.
   static constexpr uint32_t kMainNumber = 1;
+  /// A lock's owner has 22 bits. Threads get a sixteenth of those numbers, and fibers the rest.
   static constexpr uint32_t kMostThreads = 1 << 18;
-  /// Beyond a stack's limit: for natives and unwinding, and for the interpreter to finish a compiled method.
+  /// Beyond a stack's limit: for natives and unwinding, and for the interpreter to finish a compiled method. Both
+  /// are estimates; the first allows for the JDK's natives, which keep buffers of up to 64 KB on the stack.
   static constexpr size_t kReserveBytes = 192 * kKiB, kInterpreterSlackBytes = 64 * kKiB;
 
   /// 0 while the thread is stopped or inside `blocking`.
@@ -55,10 +57,11 @@ struct alignas(64) ThreadRecord : Thread {
 
 namespace threads {
 
-/// Spares `blocking` its fences if the system allows. It is quick only while the process has one thread.
+/// Registers for membarrier, if the kernel has it, so that `blocking` needs no fences. Call it early: registering is
+/// slow once the process has a second thread.
 void preferCheapTransitions();
 
-/// The first half of `stopTheWorld`.
+/// The first half of `stopTheWorld`: returns once no other thread is running.
 void stopOthers();
 
 /// Adds a thread, not yet running, to those that the collector stops and scans.
