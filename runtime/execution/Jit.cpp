@@ -135,6 +135,7 @@ void runCompiler() {
 
 /// Runs an event that concerns `method`, and carries out all of the decision but waiting. Never a safepoint.
 Decision decide(Method* method, FunctionRef<Decision()> event) {
+  ASSERT(threads::isRunning());
   NoSafepointScope noSafepoint;
   Decision decision;
   {
@@ -145,7 +146,7 @@ Decision decide(Method* method, FunctionRef<Decision()> event) {
   }
   if (decision.wakesCompiler) state().hasWork.notifyOne();
   if (decision.startsSampling) sampler::sampleFromNow();
-  // Outside the lock, which unloading takes while it holds that of the list of threads.
+  // Outside the lock, so that it need not be ordered with those that starting a thread takes.
   if (decision.startsCompiler && !threads::startInternal("jaot compiler", runCompiler)) noteFailureToStart();
   return decision;
 }
@@ -246,6 +247,7 @@ bool hasExitedAt(const Method* method, unsigned bci) {
 }
 
 void forget(FunctionRef<bool(const void*)> isDead) {
+  ASSERT(threads::isWorldStopped());
   std::lock_guard guard(state().lock);
   policy().forget(isDead);
   codeSpace::release(isDead);

@@ -64,7 +64,7 @@ void TieringPolicy::request(const MethodFacts& method, int32_t osrBci, Tier tier
   bool holdsLocals = settings_.callsWait && isWhole && !method.hasCode && !method.isLibrary;
   Request& queued =
       queue_.try_emplace({method.id, osrBci}, Request{method.id, method.length, tier, holdsLocals}).first->second;
-  // An interpreted method wants any code soon. One whose calls overflow too is not stuck in a long loop.
+  // A method without code takes the cheapest tier asked for: if its calls overflow too, its loops are short.
   if (isWhole) queued.tier = method.hasCode ? std::max(queued.tier, tier) : std::min(queued.tier, tier);
   queued.benefit += benefit;
   decision.wakesCompiler = compiler_ != CompilerState::Stopped;
