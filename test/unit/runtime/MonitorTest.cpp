@@ -51,7 +51,9 @@ TEST_CASE_FIXTURE(Lockable, "an uncontended lock stays thin, and keeps the hash 
   int32_t hash = heap::identityHash(object);
   enter();
   CHECK(object->status == (Thread::current().lockId | status::kHashed));
-  OtherThread([&] { CHECK(!monitor::isHeld(object)); });
+  {
+    OtherThread other([&] { CHECK(!monitor::isHeld(object)); });
+  }
   CHECK(monitor::notify(object, /*all=*/true).ok());
   exit();
   CHECK(object->status == status::kHashed);
