@@ -5,7 +5,6 @@
 #include "codegen/pipeline/Pipeline.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/heap/Heap.h"
-#include "runtime/java/Strings.h"
 #include "runtime/threads/Thread.h"
 
 #include <llvm/Support/ThreadPool.h>
@@ -74,11 +73,6 @@ Checked<CompiledCode*> install(Job& job, BuildStatistics& statistics) {
   return code;
 }
 
-void freezeHeap() {
-  heap::freeze();
-  saveInternedStrings();
-}
-
 } // namespace
 
 Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions& options, const UserPasses* user) {
@@ -88,10 +82,10 @@ Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions&
   std::vector<Job> jobs(plan.size());
   for (auto [job, request] : llvm::zip(jobs, plan)) job.request = user ? throughOptimizer(request) : request;
 
-  freezeHeap();
+  heap::freeze();
   compileAll(jobs, processor, options, user);
   // Translation may have made constants, and saved code can name only objects that never move.
-  freezeHeap();
+  heap::freeze();
 
   options.progress("linking", 0, 0);
   BuildStatistics statistics;

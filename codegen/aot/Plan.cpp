@@ -105,7 +105,7 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
     Method* method = reached.method;
     MethodTraits traits = traitsOf(method);
     bool isSlowInitializer =
-        method->name == "<clinit>" && (traits.hasLoops || method->code().length > kLongestInitializer);
+        method->isClassInitializer && (traits.hasLoops || method->code().length > kLongestInitializer);
     return (method->compiled && workOf(method) < kWorkOfHotMethod) || isSlowInitializer;
   });
 
@@ -156,7 +156,7 @@ Plan planLibrary() {
   llvm::DenseMap<Method*, float> hotness;
   forEachClass([&](Class* klass) {
     for (Method& method : klass->methods) {
-      if (method.data().counter == 0 || method.name == "<clinit>") continue;
+      if (method.data().counter == 0 || method.isClassInitializer) continue;
       reachability.reach(&method, kProbable);
       // A few hundred calls during boot.
       constexpr float kCountOfHotMethod = 4000;
@@ -165,7 +165,7 @@ Plan planLibrary() {
   });
   for (const CoreClass& core : kCoreClasses) {
     if (core.isForVirtualThreads && !jdk::traits().hasVirtualThreads) continue;
-    Class* klass = loadClassQuietly(bootLoader(), core.name);
+    Class* klass = loadClassSpeculatively(bootLoader(), core.name);
     if (!klass) continue;
     reachability.instantiate(klass, core.likelihood);
     for (Method& method : klass->methods) {

@@ -2,9 +2,9 @@
 
 #include "frontend/bytecode/Instruction.h"
 #include "runtime/java/Exceptions.h"
+#include "runtime/library/jdk/Prelinking.h"
 #include "runtime/library/jdk/Services.h"
 #include "runtime/linking/Modules.h"
-#include "runtime/linking/Prepared.h"
 #include "runtime/linking/Resolution.h"
 #include "runtime/model/MethodTraits.h"
 
@@ -110,7 +110,7 @@ void Reachability::followLambdas(Method* method, float likelihood) {
 
 /// A class literal of a service may be the argument of ServiceLoader.load, so its providers are reached.
 void Reachability::followService(Class* service, float likelihood) {
-  if (!service || !service->is(kAccAbstract | kAccInterface) || moduleName(service->module).empty()) return;
+  if (!service || !service->is(kAccAbstract | kAccInterface) || !service->module->isNamed()) return;
   Result<std::vector<Class*>> providers = jdk::providersOf(service);
   takePendingException();
   if (!providers.ok()) return;
@@ -180,7 +180,7 @@ void Reachability::spreadHotness() {
   };
   for (auto& [method, reached] : reached_)
     for (const Call& call : calls_[method])
-      if (call.isInLoop && method->name != "<clinit>") raiseCallees(call, reached.likelihood);
+      if (call.isInLoop && !method->isClassInitializer) raiseCallees(call, reached.likelihood);
   while (!pending_.empty()) {
     Pending next = pending_.top();
     pending_.pop();

@@ -1,6 +1,7 @@
 #include "codegen/ir/Symbols.h"
 
 #include "codegen/ir/IrContract.h"
+#include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/linking/Resolution.h"
 
@@ -21,7 +22,7 @@ void visitConstants(RootSet::Visitor visit) {
 std::string describe(Object* object) {
   Class* klass = object->klass;
   if (klass->kind == ClassKind::Mirror) return "mirror " + static_cast<Mirror*>(object)->reflected->stableName();
-  if (klass->name == "java/lang/String" && stringLength(object) <= kLongestQuotedString)
+  if (klass == known::string.get() && stringLength(object) <= kLongestQuotedString)
     return "string " + toModifiedUtf8(object);
   return "object " + klass->stableName();
 }

@@ -6,27 +6,17 @@
 #include "codegen/translate/RemarkScope.h"
 #include "codegen/translate/TypeTests.h"
 #include "runtime/java/MemberName.h"
+#include "runtime/linking/Lookup.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
 namespace jaot::codegen {
 namespace {
 
-constinit KnownClass varHandle{"java/lang/invoke/VarHandle"};
-
 Value* callEntry(Emitter& emitter, Value* method, BasicType returnType, ArrayRef<Value*> arguments) {
   llvm::SmallVector<Value*, 8> operands{emitter.pointerTo(method)};
   llvm::append_range(operands, arguments);
   return callWithNest(emitter, loadEntry(emitter, operands[0]), returnType, operands);
-}
-
-bool isSignaturePolymorphic(const ConstantPool& pool, unsigned index) {
-  for (KnownClass* holder : {&known::methodHandle, &varHandle}) {
-    if (pool.memberClass(index) != (*holder)->name) continue;
-    Method* method = (*holder)->findMethod(pool.member(index).name);
-    return method && method->is(kAccNative) && method->is(kAccVarargs);
-  }
-  return false;
 }
 
 /// The method behind a constant MemberName; null if it is not one, or not resolved.
@@ -39,7 +29,7 @@ Method* targetOfHandle(Object* handle) {
   if (!handle || !handle->klass->isSubtypeOf(known::methodHandle)) return nullptr;
   Method* target = methodOfHandle(handle);
   // A form that is still interpreted gets a better entry later.
-  return target && !target->name.starts_with("interpret_") ? target : nullptr;
+  return target && !target->interpretsLambdaForm ? target : nullptr;
 }
 
 /// LambdaForms pass every small integer as an int, and every reference as an Object.
@@ -70,7 +60,7 @@ void MethodTranslator::invoke(Use use) {
   if (hasNeverRun()) return exitToInterpreter();
   std::optional<CallTarget> target = peekCall(holder, index, use);
   if (!target) {
-    bool canLinkLater = use == Use::InvokeVirtual && isSignaturePolymorphic(holder->pool, index) && !maySpeculate();
+    bool canLinkLater = use == Use::InvokeVirtual && namesPolymorphicMethod(holder->pool, index) && !maySpeculate();
     if (canLinkLater) return invokePolymorphic();
     RemarkScope remark(emitter_, RemarkKind::Call, holder->pool.member(index).name, {},
                        "unresolved, so the interpreter takes over");

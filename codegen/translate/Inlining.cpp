@@ -25,11 +25,6 @@ constexpr float kLongLoop = 32;
 constexpr std::string_view kTooLarge = "it is too large", kTooDeep = "inlining is too deep here",
                            kBudgetSpent = "the inlining budget is spent";
 
-bool isInHandlePackage(const Method* method) {
-  return isTrusted(method->holder) &&
-         (method->holder->name.starts_with("java/lang/invoke/") || method->holder->name.starts_with("sun/invoke/"));
-}
-
 /// Whether the body is about as much IR as a call of it would be: an accessor, a constant or a forwarder.
 bool isTrivial(const Method* method) {
   if (method->code().length > kTrivialSize || method->code().handlerCount || method->isSynchronized()) return false;
@@ -75,7 +70,7 @@ const FrameAnalysis* Inliner::admit(Method* callee, ArrayRef<Value*> arguments, 
 
 void Inliner::charge(const Method* callee) {
   totalBytes_ += callee->code().length;
-  if (!isInHandlePackage(callee) && !isTrivial(callee)) chargedBytes_ += callee->code().length;
+  if (!callee->holder->library.implementsHandles && !isTrivial(callee)) chargedBytes_ += callee->code().length;
 }
 
 std::string_view Inliner::objection(const Method* callee, ArrayRef<Value*> arguments,
@@ -99,7 +94,8 @@ std::string_view Inliner::objection(const Method* callee, ArrayRef<Value*> argum
   if (isTrivial(callee)) return {};
   if (!emitter_.isOptimizing()) return kTooLarge;
   if (caller.isOnThrowPath()) return "it leads to a throw";
-  if (callee->forceInline && !isInHandlePackage(callee)) return chargedBytes_ <= 2 * kLoopBudget ? "" : kBudgetSpent;
+  if (callee->forceInline && !callee->holder->library.implementsHandles)
+    return chargedBytes_ <= 2 * kLoopBudget ? "" : kBudgetSpent;
   return ordinaryDepth <= kMaxOrdinaryDepth ? objectionToCost(callee, caller) : kTooDeep;
 }
 
@@ -107,9 +103,9 @@ std::string_view Inliner::objection(const Method* callee, ArrayRef<Value*> argum
 bool Inliner::isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments) const {
   auto isConstantHandle = [&](Value* argument) {
     Object* object = emitter_.unit.symbols.objectOf(argument);
-    return object && object->klass->name.starts_with("java/lang/invoke/");
+    return object && object->klass->library.isHandlePart;
   };
-  return isInHandlePackage(callee) && (callee->forceInline || callee->code().length <= kSmallSize) &&
+  return callee->holder->library.implementsHandles && (callee->forceInline || callee->code().length <= kSmallSize) &&
          llvm::any_of(arguments, isConstantHandle);
 }
 

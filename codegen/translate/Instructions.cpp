@@ -5,7 +5,7 @@
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/TypeTests.h"
 #include "runtime/execution/Jit.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/Speculative.h"
 
 namespace jaot::codegen {
 namespace {
@@ -33,7 +33,7 @@ BasicType typeOfConstant(const ConstantPool& pool, unsigned index) {
 
 /// Null if the class would have too many dimensions, or there is no memory for it.
 Class* peekArrayClass(Class* component) {
-  return quietly([&] { return arrayClassOf(component); }).value_or(nullptr);
+  return speculatively([&] { return arrayClassOf(component); }).value_or(nullptr);
 }
 
 } // namespace

@@ -9,36 +9,12 @@ namespace {
 
 using enum llvm::AtomicOrdering;
 
-struct Intrinsic {
-  std::string_view holder, name, descriptor;
-  IntrinsicResult (*emit)(const IntrinsicCall&);
-};
-
-constexpr Intrinsic kIntrinsics[] = {
+/// By Method::intrinsic, less 1.
+constexpr IntrinsicResult (*kEmitters[])(const IntrinsicCall&) = {
 #define INTRINSIC(holder, name, descriptor, emitter, ...)                                                              \
-  {holder, name, descriptor,                                                                                           \
-   [](const IntrinsicCall& call) { return intrinsics::emitter(call __VA_OPT__(, ) __VA_ARGS__); }},
-#include "codegen/translate/Intrinsics.def"
+  [](const IntrinsicCall& call) { return intrinsics::emitter(call __VA_OPT__(, ) __VA_ARGS__); },
+#include "runtime/library/jdk/Intrinsics.def"
 };
-
-constexpr std::string_view kTypeNames[] = {"Boolean", "Byte",  "Char",   "Short",    "Int",
-                                           "Long",    "Float", "Double", "Reference"};
-
-bool matches(llvm::StringRef pattern, llvm::StringRef name) {
-  if (!pattern.contains('*')) return pattern == name;
-  auto [prefix, suffix] = pattern.split('*');
-  return name.consume_front(prefix) && name.consume_back(suffix) &&
-         llvm::is_contained(kTypeNames, std::string_view(name));
-}
-
-const Intrinsic* findIntrinsic(const Method* method) {
-  if (!isTrusted(method->holder)) return nullptr;
-  for (const Intrinsic& intrinsic : kIntrinsics)
-    if (intrinsic.holder == method->holder->name && matches(intrinsic.name, method->name) &&
-        method->descriptor.starts_with(intrinsic.descriptor))
-      return &intrinsic;
-  return nullptr;
-}
 
 } // namespace
 
@@ -54,11 +30,10 @@ void IntrinsicCall::throwIfNull(Value* reference) const {
   emitter.known.learnNonNull(reference);
 }
 
-bool hasIntrinsic(const Method* method) { return findIntrinsic(method); }
+bool hasIntrinsic(const Method* method) { return method->intrinsic != 0; }
 
 IntrinsicResult emitIntrinsic(const IntrinsicCall& call) {
-  const Intrinsic* intrinsic = findIntrinsic(call.method);
-  return intrinsic ? intrinsic->emit(call) : std::nullopt;
+  return hasIntrinsic(call.method) ? kEmitters[call.method->intrinsic - 1](call) : std::nullopt;
 }
 
 } // namespace jaot::codegen

@@ -1,4 +1,4 @@
-// Library methods that the translator replaces with IR. Intrinsics.def lists them.
+// Library methods that the translator replaces with IR. runtime/library/jdk/Intrinsics.def lists them.
 #pragma once
 
 #include "codegen/translate/Emitter.h"

@@ -1,7 +1,6 @@
 #include "codegen/translate/Memory.h"
 
 #include "codegen/translate/RemarkScope.h"
-#include "runtime/library/jdk/Release.h"
 
 namespace jaot::codegen {
 namespace {
@@ -13,9 +12,9 @@ bool isSigned(BasicType type) { return type == BasicType::Byte || type == BasicT
 Location fieldLocation(Emitter& emitter, Value* object, const Field* field) {
   // Classes of two loaders may share a tag, which only makes it less precise.
   return {addressIn(emitter, object, field->offset), field->type,
-          field->is(kAccVolatile)   ? AtomicOrdering::SequentiallyConsistent
-          : jdk::isReadAnew(*field) ? AtomicOrdering::Monotonic
-                                    : AtomicOrdering::Unordered,
+          field->is(kAccVolatile) ? AtomicOrdering::SequentiallyConsistent
+          : field->isReadAnew     ? AtomicOrdering::Monotonic
+                                  : AtomicOrdering::Unordered,
           emitter.aliasTag(Twine(field->holder->isHidden ? "hidden" : field->holder->name) + "." + field->name)};
 }
 
@@ -35,8 +34,7 @@ Value* foldField(Emitter& emitter, Object* object, const Field* field) {
   // A path that a failed cast has already left may still name a constant of another class.
   if (!object || (!field->isStatic() && !object->klass->isSubtypeOf(field->holder))) return nullptr;
   bool isFinal = field->isTrustedFinal();
-  if (field->name == "target" && field->holder->name == "java/lang/invoke/CallSite")
-    isFinal = object->klass->name == "java/lang/invoke/ConstantCallSite";
+  if (field->isCallSiteTarget) isFinal = object->klass->library.isConstantCallSite;
   if (!isFinal && (!field->isStable || field->isRewritten)) return nullptr;
   Slot value = loadValue(object, field->offset, field->type);
   if (!isFinal && isZero(value, field->type)) return nullptr;
@@ -137,8 +135,7 @@ Value* loadField(Emitter& emitter, Value* object, const Field* field) {
   if (Value* value = foldField(emitter, constant, field)) return value;
   Location location = fieldLocation(emitter, holderOf(emitter, object, field), field);
   // The collector clears a referent at polls, which the optimiser does not see.
-  if (field->name == "referent" && field->holder->name == "java/lang/ref/Reference")
-    location.ordering = AtomicOrdering::Monotonic;
+  if (field->isReferent) location.ordering = AtomicOrdering::Monotonic;
   Value* value = load(emitter, location);
   value->setName(field->name);
   return emitter.known.declare(value, field->descriptor, field->holder);

@@ -182,9 +182,7 @@ IntrinsicResult callerClass(const IntrinsicCall& call) {
   if (!frame || !call.caller.method()->isCallerSensitive) return std::nullopt;
   // The real method looks past the frames of reflection and of method handles.
   Class* holder = frame->method()->holder;
-  if (frame->method()->isHidden || holder->name.starts_with("java/lang/reflect/") ||
-      holder->name.starts_with("java/lang/invoke/") || holder->name.starts_with("jdk/internal/reflect/"))
-    return std::nullopt;
+  if (frame->method()->isHidden || holder->library.mayForwardCalls) return std::nullopt;
   return call.emitter.unit.symbols.object(holder->mirror());
 }
 

@@ -133,7 +133,7 @@ std::string methodChart() {
   Tally tally;
   forEachClass([&](Class* klass) {
     std::string package = dottedName(packageOf(klass->name));
-    bool isOfProgram = !klass->loader->isBoot() && klass->module && moduleName(klass->module).empty();
+    bool isOfProgram = !klass->loader->isBoot() && klass->module && !klass->module->isNamed();
     Words path = isOfProgram ? Words{"The program", package.empty() ? "(no package)" : package, klass->stableName()}
                              : Words{"The JDK's loaded classes", package};
     for (const Method& method : klass->methods)

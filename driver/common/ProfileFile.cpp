@@ -6,9 +6,9 @@
 #include "driver/common/Text.h"
 #include "runtime/base/Options.h"
 #include "runtime/java/Exceptions.h"
+#include "runtime/library/jdk/Prelinking.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Initialization.h"
-#include "runtime/linking/Prepared.h"
 #include "runtime/model/Profile.h"
 #include "runtime/threads/Thread.h"
 
@@ -112,7 +112,7 @@ public:
   }
 
   Class* classNamed(const std::string& name) const {
-    if (name.find('/') == name.npos) return loadClassQuietly(applicationLoader(), internalName(name));
+    if (name.find('/') == name.npos) return loadClassSpeculatively(applicationLoader(), internalName(name));
     auto found = hidden_.find(name);
     return found == hidden_.end() ? nullptr : found->second;
   }

@@ -5,7 +5,7 @@
 #include "driver/inspect/Json.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Installation.h"
-#include "runtime/linking/Prepared.h"
+#include "runtime/library/jdk/Prelinking.h"
 
 #include <map>
 

@@ -5,7 +5,7 @@
 #include "driver/setup/Installation.h"
 #include "runtime/code/Inspector.h"
 #include "runtime/java/StackTrace.h"
-#include "runtime/linking/Prepared.h"
+#include "runtime/library/jdk/Prelinking.h"
 
 #include <map>
 #include <set>

@@ -5,7 +5,7 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
-#include "runtime/library/jni/Binding.h"
+#include "runtime/library/jni/NativeCall.h"
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/threads/Thread.h"

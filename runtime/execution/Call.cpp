@@ -4,7 +4,6 @@
 #include "runtime/execution/Transitions.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/MemberName.h"
-#include "runtime/library/jni/NativeCall.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/sync/Monitor.h"
 

@@ -76,7 +76,7 @@ constexpr uint16_t kSlowCall = 1 << 15, kLinkedPolymorphicCall = 1 << 14;
 
 inline void markReady(PoolEntry& entry, Use use, uint16_t further = 0) {
   uint16_t bits = 1 << static_cast<unsigned>(use) | further;
-  if ((entry.readyUses & bits) != bits) __atomic_or_fetch(&entry.readyUses, bits, __ATOMIC_SEQ_CST);
+  if ((entry.readyUses & bits) != bits) entry.readyUses.addBits(bits);
 }
 
 /// Searches the frames for a handler of the pending exception.

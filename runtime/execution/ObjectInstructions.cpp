@@ -21,8 +21,8 @@ Result<Class*> classOperand(InterpretedFrame* frame) {
 
 /// Whether the object is known, without a call, to be an instance of the instruction's class.
 bool passesFastTypeTest(const Object* object, const PoolEntry& entry) {
-  auto* wanted = entry.as<Class>();
   if (!entry.isReady(Use::Constant)) return false;
+  auto* wanted = entry.as<Class>();
   const Class* actual = object->klass;
   if (wanted->isInterface()) return actual->interfaceEntry(wanted).interface == wanted;
   return actual == wanted || actual->display[wanted->depth % kDisplaySize] == wanted;

@@ -3,11 +3,10 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
+#include "runtime/java/Locations.h"
 #include "runtime/java/StackTrace.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/reflection/Reflection.h"
-#include "runtime/linking/Modules.h"
-#include "runtime/vm/ErrorActions.h"
+#include "runtime/threads/Thread.h"
 
 #include <cstdio>
 
@@ -109,7 +108,7 @@ Thrown throwNew(std::string_view className, std::string_view message, Object* ca
     return throwStackOverflow();
   }
   if (!Thread::current().javaThread.get()) {
-    Class* string = findLoadedClass(bootLoader(), "java/lang/String");
+    Class* string = loadClassSpeculatively(bootLoader(), "java/lang/String");
     if (!string || !string->isInitialized()) cannotThrow(className, message);
   }
   takePendingException();
@@ -166,7 +165,7 @@ Result<> requireStack() {
 }
 
 Thrown throwOutOfMemory(std::string_view message) {
-  errorActions::onOutOfMemory(message);
+  if (beforeOutOfMemoryError) beforeOutOfMemoryError(message);
   if (isMakingOutOfMemoryError) return throwSpare(spareErrors->outOfMemory, outOfMemoryError, message);
   isMakingOutOfMemoryError = true;
   Thrown thrown = throwResourceError(outOfMemoryError, message, spareErrors->outOfMemory);

@@ -18,7 +18,11 @@ Thrown throwClassFileError(const Error& error);
 /// Throws StackOverflowError at the stack's end. For the runtime's own recursions, which pass no Java frame.
 Result<> requireStack();
 
-/// Makes those instances, and initialises the exceptions that the VM may need when there is no room for that.
+/// If not null, this is called before the VM throws OutOfMemoryError. It may be a safepoint, and may end the process.
+inline constinit void (*beforeOutOfMemoryError)(std::string_view message) = nullptr;
+
+/// Makes the spare StackOverflowError and OutOfMemoryError, and initialises the exceptions that the VM may need when
+/// there is no room for that.
 Result<> preallocateExceptions();
 
 /// Clears the pending exception and returns it.

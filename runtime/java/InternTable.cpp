@@ -1,9 +1,11 @@
 // Interned strings, in two tables. Those of the image never move or die, so their table is saved, read without a
 // lock and never written. The others are in a weak table that belongs to the process.
+#include "frontend/support/Hash.h"
+#include "runtime/base/Mutex.h"
+#include "runtime/base/SnapshotHooks.h"
 #include "runtime/java/Strings.h"
 
 #include <algorithm>
-#include <mutex>
 
 namespace jaot {
 namespace {
@@ -14,10 +16,7 @@ struct Entry {
   Ref string;
 };
 
-uint32_t hashOf(StringContents contents) {
-  std::string_view text{reinterpret_cast<const char*>(contents.bytes.data()), contents.bytes.size()};
-  return static_cast<uint32_t>(std::hash<std::string_view>{}(text)) | 0x8000'0000;
-}
+uint32_t hashOf(StringContents contents) { return static_cast<uint32_t>(contentHash(contents.bytes)) | 0x8000'0000; }
 
 /// Open addressing, with at least a quarter of the entries free.
 template <class Entries> class Table {
@@ -75,7 +74,7 @@ private:
 constinit Saved<Table<MetaVector<Entry>>> imageStrings{"interned strings"};
 // Other threads may still be interning while the process exits.
 [[clang::no_destroy]] constinit Table<std::vector<Entry>> processStrings;
-constinit std::mutex processStringsLock;
+constinit Mutex processStringsLock{"interned strings"};
 RootSet weakStrings{RootSet::Strength::Weak, [](RootSet::Visitor visit) { processStrings.scan(visit); }};
 
 /// The interned string with these contents. If there is none, that is `candidate`, which may be null.
@@ -88,6 +87,17 @@ Object* findOrAdd(StringContents contents, Object* candidate) {
   return candidate;
 }
 
+/// Moves the process's strings, which now lie in the image, to the saved table.
+void saveInternedStrings() {
+  std::vector<Entry> entries = imageStrings->liveEntries();
+  for (Entry entry : processStrings.liveEntries()) entries.push_back(entry);
+  // The order in the process's table depends on when collections happened.
+  std::ranges::sort(entries, {}, [](Entry entry) { return entry.string.bits; });
+  imageStrings->assign(entries);
+  processStrings.assign({});
+}
+SnapshotHook saveStrings{SnapshotEvent::Saving, saveInternedStrings};
+
 } // namespace
 
 Result<Object*> internString(Object* string) { return findOrAdd(contentsOf(string), string); }
@@ -98,15 +108,6 @@ Result<Object*> internString(std::string_view text) {
     if (Object* string = findOrAdd(contents, nullptr)) return string;
   }
   return internString(TRY(newString(text)));
-}
-
-void saveInternedStrings() {
-  std::vector<Entry> entries = imageStrings->liveEntries();
-  for (Entry entry : processStrings.liveEntries()) entries.push_back(entry);
-  // The order in the process's table depends on when collections happened.
-  std::ranges::sort(entries, {}, [](Entry entry) { return entry.string.bits; });
-  imageStrings->assign(entries);
-  processStrings.assign({});
 }
 
 } // namespace jaot

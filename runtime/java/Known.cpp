@@ -6,12 +6,12 @@
 namespace jaot {
 
 Class* KnownClass::find() {
-  // Its users cannot throw, and there are few such classes.
+  // Callers cannot handle an exception. These classes are few, so they may exceed the limits on memory.
   bool wasSet = std::exchange(heap::allocationMustSucceed, true);
-  klass_ = loadClassQuietly(bootLoader(), name_);
+  Class* klass = loadClassSpeculatively(bootLoader(), name_);
   heap::allocationMustSucceed = wasSet;
-  if (!klass_) fatal(concat("cannot load ", dottedName(name_), " from the class library"));
-  return klass_;
+  if (!klass) fatal(concat("cannot load ", dottedName(name_), " from the class library"));
+  return klass_ = klass;
 }
 
 Field* findKnownField(Class* holder, std::string_view name) {

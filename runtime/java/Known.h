@@ -12,14 +12,17 @@ class KnownClass {
 public:
   constexpr explicit KnownClass(std::string_view name) : name_(name) {}
   /// Loaded, but not initialised.
-  Class* get() { return klass_ ? klass_ : find(); }
+  Class* get() {
+    Class* klass = klass_;
+    return klass ? klass : find();
+  }
   operator Class*() { return get(); }
   Class* operator->() { return get(); }
 
 private:
   Class* find();
   std::string_view name_;
-  Class* klass_ = nullptr;
+  Published<Class*> klass_;
 };
 
 Field* findKnownField(Class* holder, std::string_view name);
@@ -28,7 +31,10 @@ Field* findKnownField(Class* holder, std::string_view name);
 template <class T> class KnownField {
 public:
   constexpr KnownField(KnownClass& holder, std::string_view name) : holder_(&holder), name_(name) {}
-  Field* field() { return field_ ? field_ : field_ = findKnownField(holder_->get(), name_); }
+  Field* field() {
+    Field* field = field_;
+    return field ? field : find();
+  }
   T get(Object* object) { return object->get<T>(field()->offset); }
   void set(Object* object, T value) { object->set<T>(field()->offset, value); }
   std::atomic_ref<T> atomicIn(Object* object) { return std::atomic_ref(*object->at<T>(field()->offset)); }
@@ -36,9 +42,10 @@ public:
   void setStatic(T value) { set(field()->holder->mirror(), value); }
 
 private:
+  [[gnu::noinline]] Field* find() { return field_ = findKnownField(holder_->get(), name_); }
   KnownClass* holder_;
   std::string_view name_;
-  Field* field_ = nullptr;
+  Published<Field*> field_;
 };
 
 class KnownMethod {
@@ -46,14 +53,17 @@ public:
   /// The descriptor may be left out where the name is not overloaded.
   constexpr KnownMethod(KnownClass& holder, std::string_view name, std::string_view descriptor = {})
       : holder_(&holder), name_(name), descriptor_(descriptor) {}
-  Method* get() { return method_ ? method_ : find(); }
+  Method* get() {
+    Method* method = method_;
+    return method ? method : find();
+  }
   operator Method*() { return get(); }
 
 private:
   Method* find();
   KnownClass* holder_;
   std::string_view name_, descriptor_;
-  Method* method_ = nullptr;
+  Published<Method*> method_;
 };
 
 /// The classes that several parts of the VM need.

@@ -31,10 +31,4 @@ inline Method* methodOfHandle(Object* handle) {
   return methodOfMemberName(known::formEntry.get(known::handleForm.get(handle)));
 }
 
-Result<Object*> newResolvedMethodName(Method* method);
-/// A MemberName's flags for a method, without the kind of reference.
-int32_t memberFlagsOf(const Method* method);
-/// Sets a MemberName's class, flags and method, for a direct call.
-Result<> initializeMemberName(Object* memberName, Method* method);
-
 } // namespace jaot

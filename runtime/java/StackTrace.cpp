@@ -6,8 +6,7 @@
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/reflection/Reflection.h"
-#include "runtime/linking/Modules.h"
+#include "runtime/model/Module.h"
 
 #include <algorithm>
 
@@ -124,8 +123,8 @@ Result<> fillStackTraceElement(Object* element, JavaFrame frame) {
   classNameField.set(element, TRY(classNameOf(holder)));
   methodNameField.set(element, TRY(internString(frame.method->name)));
   if (Object* loader = holder->loader->object.get()) classLoaderNameField.set(element, loaderNameField.get(loader));
-  TRY(setUnlessEmpty(moduleNameField, element, moduleName(holder->module)));
-  TRY(setUnlessEmpty(moduleVersionField, element, moduleVersion(holder->module)));
+  TRY(setUnlessEmpty(moduleNameField, element, holder->module->name));
+  TRY(setUnlessEmpty(moduleVersionField, element, holder->module->version));
   TRY(setUnlessEmpty(fileNameField, element, sourceFileOf(holder)));
   lineNumberField.set(element, lineNumberOf(frame));
   return {};

@@ -12,7 +12,6 @@ namespace jaot {
 namespace {
 
 constexpr int8_t kLatin1 = 0, kUtf16 = 1;
-constexpr char16_t kReplacementCharacter = 0xfffd;
 
 constinit KnownField<Array*> valueField{known::string, "value"};
 constinit KnownField<int8_t> coderField{known::string, "coder"};
@@ -52,28 +51,6 @@ std::span<const char16_t> wideUnits(Bytes bytes) {
 
 } // namespace
 
-/// Modified UTF-8 differs from the standard's only in forms that this accepts too: two bytes for a zero, and
-/// three for each surrogate.
-std::u16string decodeUtf8(std::string_view text) {
-  std::u16string units;
-  units.reserve(text.size());
-  for (size_t at = 0; at < text.size();) {
-    auto lead = static_cast<uint8_t>(text[at++]);
-    int length = std::countl_one(lead), missing = std::max(length - 1, 0);
-    uint32_t code = lead & (0x7f >> length);
-    for (; missing && at < text.size() && (text[at] & 0xc0) == 0x80; --missing) code = code << 6 | (text[at++] & 0x3f);
-    if (missing || length == 1 || length > 4 || code > 0x10ffff) {
-      units += kReplacementCharacter;
-    } else if (code > 0xffff) {
-      units += static_cast<char16_t>(0xd800 + ((code - 0x10000) >> 10));
-      units += static_cast<char16_t>(0xdc00 + (code & 0x3ff));
-    } else {
-      units += static_cast<char16_t>(code);
-    }
-  }
-  return units;
-}
-
 bool isAscii(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return static_cast<uint8_t>(byte) < 0x80; });
 }
@@ -111,6 +88,14 @@ int32_t stringLength(Object* string) {
 
 Result<Array*> newStringArray(std::span<const std::string> texts) {
   return mapToArray(known::string, texts, [](std::string_view text) { return newString(text); });
+}
+
+Result<Object*> classNameOf(Class* klass) {
+  static constinit KnownField<Object*> className{known::classClass, "name"};
+  if (Object* name = className.get(klass->mirror())) return name;
+  Object* name = TRY(internString(klass->externalName()));
+  className.set(klass->mirror(), name);
+  return name;
 }
 
 } // namespace jaot

@@ -27,7 +27,7 @@ Result<Array*> newStringArray(std::span<const std::string> texts);
 
 Result<Object*> internString(Object* string);
 Result<Object*> internString(std::string_view text);
-/// Moves the interned strings into the table that is saved. Call it right after `heap::freeze`.
-void saveInternedStrings();
+/// The interned string that Class.getName returns.
+Result<Object*> classNameOf(Class* klass);
 
 } // namespace jaot

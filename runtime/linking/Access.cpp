@@ -1,9 +1,8 @@
 #include "runtime/linking/Access.h"
 
-#include "runtime/base/Options.h"
 #include "runtime/linking/Modules.h"
-#include "runtime/linking/Quiet.h"
 #include "runtime/linking/Resolution.h"
+#include "runtime/linking/Speculative.h"
 
 namespace jaot {
 
@@ -37,7 +36,7 @@ Result<bool> canAccessMember(Class* from, Class* referenced, Class* holder, uint
 }
 
 Result<Class*> nestHostOf(Class* klass) {
-  if (klass->nestHost) return klass->nestHost.get();
+  if (Class* known = klass->nestHost) return known;
   Class* nestHost = klass;
   if (auto attribute = klass->findAttribute("NestHost"); attribute && klass->majorVersion >= kFirstVersionWithNests) {
     Result<Class*> named = resolveClass(klass, readBig16(attribute->data()));
@@ -47,15 +46,13 @@ Result<Class*> nestHostOf(Class* klass) {
       if (members && inSamePackage(klass, *named) && listsClass((*named)->pool, *members, klass->name))
         nestHost = *named;
     } else {
-      // These failures say nothing about the host, so they must not settle it.
-      if (resolvingQuietly || makingSnapshot || pendingExceptionIs("java/lang/VirtualMachineError")) return Thrown{};
+      // These failures say nothing about the host, so a later call must try again.
+      if (!mayAskLoaders() || pendingExceptionIs("java/lang/VirtualMachineError")) return Thrown{};
       takePendingException();
     }
   }
-  // Threads whose loader failed in different ways may disagree, and the first one is right.
-  MetaPtr<Class> earlier, chosen = nestHost;
-  __atomic_compare_exchange(&klass->nestHost, &earlier, &chosen, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-  return klass->nestHost.get();
+  // Threads whose loader failed in different ways may disagree, so the first answer holds for all.
+  return klass->nestHost.setIfNull(nestHost);
 }
 
 } // namespace jaot

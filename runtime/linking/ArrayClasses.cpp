@@ -48,9 +48,7 @@ Result<Class*> arrayClassOf(Class* component) {
   TRY(createMirror(klass));
   metaspace::charge(klass->owner, charge);
 
-  MetaPtr<Class> winner, created = klass;
-  if (!__atomic_compare_exchange(&component->arrayClass, &winner, &created, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-    return winner.get();
+  if (Class* winner = component->arrayClass.setIfNull(klass); winner != klass) return winner;
   listClass(klass);
   return klass;
 }

@@ -1,7 +1,6 @@
 #include "runtime/linking/ClassRelations.h"
 
 #include "runtime/java/Exceptions.h"
-#include "runtime/library/reflection/Reflection.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Resolution.h"
 
@@ -108,6 +107,13 @@ Result<std::vector<Class*>> permittedSubclassesOf(Class* klass) {
 
 bool isSealed(Class* klass) {
   return klass->majorVersion >= kFirstVersionWithSealing && klass->findAttribute("PermittedSubclasses");
+}
+
+std::vector<uint16_t> indexList(std::optional<Bytes> attribute) {
+  std::vector<uint16_t> indices;
+  if (attribute)
+    for (size_t at = 2; at + 2 <= attribute->size(); at += 2) indices.push_back(readBig16(attribute->data() + at));
+  return indices;
 }
 
 } // namespace jaot

@@ -19,4 +19,7 @@ Result<std::vector<Class*>> nestMembersOf(Class* klass);
 Result<std::vector<Class*>> permittedSubclassesOf(Class* klass);
 bool isSealed(Class* klass);
 
+/// The entries of an attribute that is a count followed by constant-pool indices; empty if there is none.
+std::vector<uint16_t> indexList(std::optional<Bytes> attribute);
+
 } // namespace jaot

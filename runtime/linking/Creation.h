@@ -3,11 +3,15 @@
 
 #include "runtime/linking/Loading.h"
 
+#include <atomic>
+
 namespace jaot {
 
 /// Builds a class from its bytes, loading its supertypes. No loader knows it yet. A refusal allocates no metadata.
 /// `isFromImage` says that it comes from the JDK, and so needs neither format checks nor verification.
 Result<Class*> deriveClass(const Definition& definition, bool isFromImage);
+/// If not null, this is told of each class file that cannot be parsed, before the error is thrown.
+inline constinit std::atomic<void (*)(std::string_view name, Bytes bytes)> onUnparsedClass = nullptr;
 /// Enters a derived class in its loader's table, and returns the class that then has its name: an earlier one wins.
 Class* registerClass(Class* klass);
 /// For a class whose name its loader has already given to another.

@@ -1,17 +1,18 @@
 // Deriving a class from its class file (JVMS §5.3.5).
 #include "frontend/bytecode/Instruction.h"
+#include "frontend/support/Hash.h"
 #include "runtime/base/Options.h"
+#include "runtime/base/ReleaseTraits.h"
 #include "runtime/code/Entrypoints.h"
-#include "runtime/library/jdk/MainMethod.h"
-#include "runtime/library/jdk/Release.h"
 #include "runtime/linking/Creation.h"
+#include "runtime/linking/LibraryHooks.h"
 #include "runtime/linking/LoaderConstraints.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Modules.h"
-#include "runtime/linking/NativeIndices.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/NativeBindings.h"
 #include "runtime/linking/Resolution.h"
 #include "runtime/linking/SavedClassFile.h"
+#include "runtime/linking/Speculative.h"
 #include "runtime/linking/Supertypes.h"
 #include "runtime/linking/Unloading.h"
 #include "runtime/memory/Sections.h"
@@ -46,31 +47,22 @@ std::span<const BasicType> shelveTypes(std::span<const BasicType> types) {
   return {reinterpret_cast<const BasicType*>(copy), types.size()};
 }
 
-void makeNative(Method& method) {
-  method.kind = MethodKind::Native;
-  nativeIndices::assign(method);
-}
-
-std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden, bool isPrivileged) {
+std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden) {
   std::span<Method> methods = arenaFor(arena, MetadataSection::Methods).makeArray<Method>(file.methods.size());
   for (size_t i = 0; i < methods.size(); ++i) {
     Method& method = methods[i];
     static_cast<MemberInfo&>(method) = file.methods[i];
     method.body->code = file.methods[i].code;
     describeMethod(method, arena);
-    if (isPrivileged && jdk::isReplacedByBuiltin(file.name(), method.name)) makeNative(method);
     method.body->callSites = makeCallSites(method.code(), arena);
     method.isHidden = isHidden;
-    if (isPrivileged)
-      forEachAnnotation(file.pool(), method.attributes,
-                        [&](std::string_view type) { jdk::applyAnnotation(method, type); });
   }
   return methods;
 }
 
-std::span<Field> makeFields(const ClassFile& file, Class* klass, bool isPrivileged) {
+std::span<Field> makeFields(const ClassFile& file, Class* klass) {
   std::vector<MemberInfo> injected =
-      klass->loader->isBoot() ? jdk::injectedFields(klass->name) : std::vector<MemberInfo>{};
+      klass->loader->isBoot() ? libraryHooks->injectedFields(klass->name) : std::vector<MemberInfo>{};
   Arena& arena = klass->owner->arena;
   std::span<Field> fields =
       arenaFor(arena, MetadataSection::Fields).makeArray<Field>(file.fields.size() + injected.size());
@@ -86,24 +78,19 @@ std::span<Field> makeFields(const ClassFile& file, Class* klass, bool isPrivileg
     if (auto constant = field.isStatic() ? field.attributes.find(file.pool(), "ConstantValue") : std::nullopt)
       field.constantIndex = readBig16(constant->data());
     field.type = basicTypeOf(field.descriptor);
-    if (isPrivileged)
-      forEachAnnotation(file.pool(), field.attributes,
-                        [&](std::string_view type) { jdk::applyAnnotation(field, type); });
   }
   return fields;
 }
 
-void classify(Class* klass) {
+void setFlags(Class* klass, bool isPrivileged) {
   if (Class* super = klass->super) {
     klass->kind = super->kind;
     klass->referenceStrength = super->referenceStrength;
     klass->hasFinalizer = super->hasFinalizer;
     klass->leadsToOwner |= super->leadsToOwner;
   }
-  if (klass->loader->isBoot()) {
-    jdk::classify(klass);
-    klass->leadsToOwner |= klass->kind == ClassKind::Mirror || klass->name == "java/lang/ClassLoader";
-  }
+  if (isPrivileged) libraryHooks->applyAnnotations(klass);
+  if (klass->loader->isBoot()) libraryHooks->markBootClass(klass);
   Method* finalizer = klass->findMethod("finalize", "()V");
   if (finalizer && !finalizer->isStatic() && !klass->isInterface()) klass->hasFinalizer = finalizer->code().length != 1;
 }
@@ -196,16 +183,15 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   ClassFile& file = candidate.file;
   Class* super = candidate.supertypes.super;
   Arena& arena = owner->arena;
-  // The module image stays mapped.
-  if (makingSnapshot)
+  // A class of the module image needs no copy in a run, since the image stays mapped.
+  if (linkingPolicy.savesClassFiles)
     shelveClassFile(file, candidate.bytes);
   else if (!candidate.isFromImage)
     moveClassFile(file, arena.copy(candidate.bytes).data());
   std::string_view name = definition.isHidden ? arena.copy(candidate.name) : file.name();
 
-  bool isPrivileged = candidate.isTrusted || definition.isPrivileged;
   bool isInterface = file.access & kAccInterface;
-  std::span<Method> methods = makeMethods(file, arena, definition.isHidden, isPrivileged);
+  std::span<Method> methods = makeMethods(file, arena, definition.isHidden);
   std::vector<Method*> vtable = isInterface ? std::vector<Method*>{} : buildVirtualTable(super, methods, loader, name);
 
   Class* klass = allocateClass(loader, owner, super, vtable.size());
@@ -220,25 +206,25 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   klass->minorVersion = file.minorVersion;
   klass->thisIndex = file.thisClass;
   klass->isHidden = definition.isHidden;
-  klass->isUnpublished =
-      definition.isHidden && makingSnapshot && definition.nestHost && definition.nestHost->isUnpublished;
+  klass->awaitsDefinition =
+      definition.isHidden && !linkingPolicy.asksLoaders && definition.nestHost && definition.nestHost->awaitsDefinition;
   klass->nestHost = definition.isHidden && !definition.nestHost ? klass : definition.nestHost;
   klass->module = module;
   klass->interfaces = arena.copy<MetaPtr<Class>>(candidate.supertypes.interfaces);
   klass->methods = methods;
   for (Method& method : methods) method.holder = klass;
-  klass->fields = makeFields(file, klass, isPrivileged);
+  klass->fields = makeFields(file, klass);
   klass->pool = {file.bytes, copyCold<uint32_t>(arena, file.poolOffsets)};
   klass->entries = arenaFor(arena, MetadataSection::Pools).makeArray<PoolEntry>(klass->pool.size()).data();
   for (Method& method : methods) method.body->pool = klass->entries;
   klass->entries[file.thisClass].target = klass;
   klass->attributes = file.attributes;
   klass->fileSize = candidate.bytes.size();
-  klass->fileHash = makingSnapshot ? hashOfClassFile(candidate.bytes) : 0;
+  klass->fileHash = linkingPolicy.savesClassFiles ? contentHash(candidate.bytes) : 0;
   if (definition.protectionDomain) klass->protectionDomain.set(definition.protectionDomain);
   if (definition.nestHost) unloading::keepAlive(owner, definition.nestHost->owner);
 
-  classify(klass);
+  setFlags(klass, candidate.isTrusted || definition.isPrivileged);
   layOutInstanceFields(klass);
   TRY(buildInterfaceTable(klass));
   TRY(createMirror(klass, definition.classData));
@@ -251,7 +237,7 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
 /// Kept out of line, so that the frames of loading a long chain of supertypes stay small.
 [[gnu::noinline]] Result<Class*> admit(const Candidate& candidate) {
   Loader* loader = candidate.definition.loader;
-  bool ownsItself = candidate.definition.isWeak && !makingSnapshot;
+  bool ownsItself = candidate.definition.isWeak && linkingPolicy.allowsUnloading;
   if (ownsItself || loader->isCollectable) unloading::collectIfGrown();
   size_t charge = chargeOf(candidate, ownsItself || (loader->isCollectable && !loader->chargedBytes));
   metaspace::Reservation reservation(metadataBytesOf(candidate));
@@ -276,14 +262,15 @@ void describeMethod(Method& method, Arena& arena) {
   std::vector<BasicType> types;
   if (!method.isStatic()) types.push_back(BasicType::Reference);
   for (std::string_view parameter : parameterDescriptors(method.descriptor)) types.push_back(basicTypeOf(parameter));
-  method.argumentTypes = makingSnapshot ? shelveTypes(types) : arena.copy<BasicType>(types);
+  method.argumentTypes = linkingPolicy.savesClassFiles ? shelveTypes(types) : arena.copy<BasicType>(types);
   for (BasicType type : types) method.argumentSlots += slotCount(type);
   method.returnType = basicTypeOf(returnDescriptor(method.descriptor));
   method.entry = interpreterEntry();
   method.body->data = arenaFor(arena, MetadataSection::MethodData).make<MethodData>();
   method.isConstructor = method.name == "<init>";
+  method.isClassInitializer = method.name == "<clinit>";
   if (method.is(kAccAbstract)) method.kind = MethodKind::Abstract;
-  if (method.is(kAccNative)) makeNative(method);
+  if (method.is(kAccNative)) nativeBindings::makeNative(method);
 }
 
 Class* allocateClass(Loader* loader, MetadataOwner* owner, Class* super, size_t vtableLength) {
@@ -310,9 +297,9 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
                                                      .newestVersion = jdk::newestClassVersion(),
                                                      .previewEnabled = vmOptions.previewEnabled,
                                                      .trusted = isTrusted});
-  if (!parsed.ok() && jdk::isLoadingMainClass)
-    if (std::string advice = jdk::versionAdvice(definition.name, bytes); !advice.empty()) host.advise(advice);
-  if (!parsed.ok()) return resolvingQuietly ? Thrown{} : throwClassFileError(parsed.error());
+  if (!parsed.ok())
+    if (auto explain = onUnparsedClass.load()) explain(definition.name, bytes);
+  if (!parsed.ok()) return resolvingSpeculatively ? Thrown{} : throwClassFileError(parsed.error());
 
   std::string_view name = parsed->name();
   std::string numberedName;

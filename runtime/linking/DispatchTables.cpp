@@ -6,7 +6,7 @@
 #include "runtime/linking/Lookup.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Modules.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/Speculative.h"
 
 #include <algorithm>
 

@@ -62,9 +62,7 @@ void layOutInstanceFields(Class* klass) {
   klass->instanceSize = alignUp(klass->fieldsEnd, kObjectAlignment);
 
   if (super) klass->references = super->references;
-  bool declaresReferent = klass->kind == ClassKind::Reference && super && super->kind != ClassKind::Reference;
-  std::erase_if(fields,
-                [&](Field* field) { return !isReference(field) || (declaresReferent && field->name == "referent"); });
+  std::erase_if(fields, [](Field* field) { return !isReference(field) || field->isReferent; });
   if (fields.empty()) return;
   std::vector<ReferenceRun> runs(klass->references.begin(), klass->references.end());
   for (Field* field : fields) {

@@ -1,21 +1,19 @@
 #include "runtime/linking/Initialization.h"
 
+#include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/jdk/Release.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/LoaderConstraints.h"
-#include "runtime/linking/Quiet.h"
 #include "runtime/linking/Resolution.h"
+#include "runtime/linking/Speculative.h"
 #include "runtime/linking/Verification.h"
 #include "runtime/sync/JavaThread.h"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
 #include <ranges>
 #include <unordered_set>
 
@@ -23,8 +21,8 @@ namespace jaot {
 namespace {
 
 /// One lock serves every class: it is held only to change a state.
-std::mutex stateLock;
-std::condition_variable stateChanged;
+constinit Mutex stateLock{"class states"};
+Condition stateChanged;
 
 Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
 
@@ -102,8 +100,8 @@ bool claim(Class* klass) {
   Thread& thread = Thread::current();
   bool claimed = false;
   thread.blocking([&] {
-    std::unique_lock guard(stateLock);
-    stateChanged.wait(guard, [&] { return klass->state != ClassState::Initializing; });
+    std::lock_guard guard(stateLock);
+    stateChanged.wait(stateLock, [&] { return klass->state != ClassState::Initializing; });
     claimed = klass->state == ClassState::Linked;
     if (!claimed) return;
     klass->initializingThread = thread.lockId;
@@ -116,7 +114,7 @@ void finish(Class* klass, ClassState state) {
   std::lock_guard guard(stateLock);
   klass->initializingThread = 0;
   klass->state = state;
-  stateChanged.notify_all();
+  stateChanged.notifyAll();
 }
 
 /// Its supertypes are linked.
@@ -133,10 +131,16 @@ Result<> linkAlone(Class* klass) {
 
 bool isBeingInitializedHere(const Class* klass) { return klass->initializingThread == Thread::current().lockId; }
 
+bool mayRunInitializer(const Class* klass) {
+  Initializers allowed = linkingPolicy.initializers;
+  return allowed == Initializers::Any ||
+         (klass->loader->isBoot() && (allowed == Initializers::OfBootLoader || !klass->isInterface()));
+}
+
 /// Claims the class and then its superclasses, as far as they need it. On failure, those claimed so far fail too.
 Result<> claimWithSuperclasses(Class* klass, std::vector<Class*>& claimed) {
   for (; klass && !klass->isInitialized() && !isBeingInitializedHere(klass); klass = initializedSuperclass(klass)) {
-    if (makingSnapshot && initializerOf(klass) && !jdk::mayInitializeInSnapshot(klass))
+    if (!mayRunInitializer(klass) && initializerOf(klass))
       return throwNew("java/lang/InternalError", concat("a build must not initialise ", klass->externalName()));
     if (!claim(klass)) return klass->isInitialized() ? Result<>{} : throwEarlierFailure(klass);
     claimed.push_back(klass);

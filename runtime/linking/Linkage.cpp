@@ -3,6 +3,7 @@
 // Threads may race to link the same thing. Each runs the Java code, and the first result stored is everybody's.
 #include "runtime/linking/Linkage.h"
 
+#include "runtime/base/Mutex.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Boxing.h"
@@ -14,11 +15,9 @@
 #include "runtime/linking/Failure.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/linking/Metaspace.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/Speculative.h"
 #include "runtime/linking/Unloading.h"
 #include "runtime/memory/MetaMap.h"
-
-#include <mutex>
 
 namespace jaot {
 namespace {
@@ -33,7 +32,7 @@ constinit KnownClass bootstrapError{"java/lang/BootstrapMethodError"};
 constinit KnownMethod wrapInBootstrapError{bootstrapError, "<init>", "(Ljava/lang/Throwable;)V"};
 
 constinit Saved<MetaMap<std::string_view, Method*>> intrinsics{"method handle intrinsics"};
-std::mutex resultLock;
+constinit Mutex resultLock{"call sites"};
 
 Result<Object*> accessibleType(Class* from, std::string_view descriptor) {
   Class* type = TRY(loadTypeFor(from, descriptor));
@@ -106,20 +105,17 @@ template <class... Rest> Result<Object*> runBootstrap(Method* linker, Class* fro
 Result<Object*> makeConstant(Class* from, unsigned index) {
   ConstantTag tag = from->pool.tag(index);
   if (tag == ConstantTag::String) return internString(from->pool.text(index));
-  if (resolvingQuietly) return Thrown{};
+  if (resolvingSpeculatively) return Thrown{};
   if (tag == ConstantTag::MethodType) return typeObject(from, from->pool.text(index));
   return tag == ConstantTag::MethodHandle ? makeHandle(from, index) : runBootstrap(linkDynamicConstant, from, index);
 }
 
 Result<Object*> resolveObjectConstant(Class* from, unsigned index) {
   PoolEntry& entry = from->entries[index];
-  if (!__atomic_load_n(&entry.hasObject, __ATOMIC_ACQUIRE) && !entry.failed) {
+  if (!entry.hasObject && !entry.failed) {
     Result<Object*> constant = makeConstant(from, index);
     if (constant.ok())
-      recordSuccess(entry, [&] {
-        entry.object.set(*constant);
-        __atomic_store_n(&entry.hasObject, true, __ATOMIC_RELEASE);
-      });
+      recordSuccess(entry, [&] { entry.publishObject(*constant); });
     else
       TRY(recordFailure(from, index));
   }
@@ -133,7 +129,6 @@ void publish(Class* from, CallSite& site, Object* invoker, Array* appendix) {
   if (site.invoker || site.error.get()) return;
   unloading::keepAlive(from->owner, method->holder->owner);
   site.appendix.set(appendix->objectAt(0));
-  __atomic_thread_fence(__ATOMIC_RELEASE);
   site.invoker = method;
 }
 
@@ -215,6 +210,7 @@ Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor
     method->holder = declaration->holder;
     method->kind = kind;
     method->isHidden = true;
+    method->intrinsic = declaration->intrinsic;
     return (*intrinsics)[savedKey] = method;
   }
   return nullptr;
@@ -229,7 +225,7 @@ Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* re
     return CallTarget{.method = intrinsic};
   }
   if (!entry.target) {
-    if (resolvingQuietly) return Thrown{};
+    if (resolvingSpeculatively) return Thrown{};
     Object* type = TRY(typeObject(from, member.descriptor));
     Array* appendix = TRY(newArrayOf(known::object, 1));
     Object* invoker =
@@ -239,7 +235,6 @@ Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* re
     recordSuccess(entry, [&] {
       auto* site = from->owner->arena.make<CallSite>();
       publish(from, *site, invoker, appendix);
-      __atomic_thread_fence(__ATOMIC_RELEASE);
       entry.target = site;
     });
   }

@@ -1,13 +1,13 @@
 #include "runtime/linking/LoaderConstraints.h"
 
+#include "runtime/base/Mutex.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Modules.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/Speculative.h"
 #include "runtime/memory/MetaMap.h"
 
 #include <algorithm>
-#include <mutex>
 
 namespace jaot {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 /// Loaders that must agree on one name.
 using Group = MetaVector<MetaPtr<Loader>>;
 constinit Saved<MetaMap<std::string_view, MetaVector<Group>>> groupsByName{"loader constraints"};
-std::mutex constraintLock;
+constinit Mutex constraintLock{"loader constraints"};
 
 Group* groupOf(MetaVector<Group>& groups, Loader* loader) {
   auto found = std::ranges::find_if(

@@ -1,6 +1,8 @@
 #include "runtime/linking/Loading.h"
 
 #include "frontend/image/ModuleImage.h"
+#include "frontend/support/Hash.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
@@ -11,15 +13,13 @@
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Modules.h"
 #include "runtime/linking/PackageAccess.h"
-#include "runtime/linking/Quiet.h"
-#include "runtime/linking/SavedClassFile.h"
+#include "runtime/linking/Speculative.h"
 #include "runtime/linking/Unloading.h"
 #include "runtime/memory/MetaMap.h"
 #include "runtime/sync/Monitor.h"
 
 #include <algorithm>
 #include <cstdio>
-#include <mutex>
 
 namespace jaot {
 
@@ -35,7 +35,7 @@ struct Loaders {
 };
 
 constinit Saved<Loaders> loaders{"loaders"};
-std::mutex tableLock;
+constinit Mutex tableLock{"class tables"};
 [[clang::no_destroy]] constinit std::vector<Loader*> collectable;
 
 constinit KnownClass classLoaders{"jdk/internal/loader/ClassLoaders"};
@@ -106,9 +106,10 @@ Result<Class*> loadArrayClass(Loader* loader, std::string_view name) {
   return klass;
 }
 
-Loader* libraryLoader(KnownField<Object*>& field) {
+Loader* libraryLoader(Published<Loader*>& cached, KnownField<Object*>& field) {
+  if (Loader* known = cached) return known;
   Class* holder = lookUp(bootLoader(), "jdk/internal/loader/ClassLoaders");
-  return holder && holder->isInitialized() ? loaderOf(field.getStatic()) : nullptr;
+  return holder && holder->isInitialized() ? cached.setIfNull(loaderOf(field.getStatic())) : nullptr;
 }
 
 } // namespace
@@ -116,17 +117,17 @@ Loader* libraryLoader(KnownField<Object*>& field) {
 Loader* bootLoader() { return &loaders->boot; }
 
 Loader* platformLoader() {
-  static Loader* loader = nullptr;
-  return loader ? loader : loader = libraryLoader(platformLoaderField);
+  static constinit Published<Loader*> loader;
+  return libraryLoader(loader, platformLoaderField);
 }
 
 Loader* applicationLoader() {
-  static Loader* loader = nullptr;
-  return loader ? loader : loader = libraryLoader(applicationLoaderField);
+  static constinit Published<Loader*> loader;
+  return libraryLoader(loader, applicationLoaderField);
 }
 
 Loader* existingLoaderOf(Object* classLoader) {
-  return reinterpret_cast<Loader*>(uintptr_t{vmLoader.get(classLoader)});
+  return reinterpret_cast<Loader*>(uintptr_t{vmLoader.atomicIn(classLoader).load(std::memory_order_acquire)});
 }
 
 Loader* loaderOf(Object* classLoader) {
@@ -137,11 +138,11 @@ Loader* loaderOf(Object* classLoader) {
   auto* loader = MetadataOwner::make<Loader>();
   loader->id = ++loaders->lastId;
   loader->object.set(classLoader);
-  if (!makingSnapshot && !classLoader->klass->name.starts_with("jdk/internal/loader/ClassLoaders$")) {
+  if (linkingPolicy.allowsUnloading && !classLoader->klass->name.starts_with("jdk/internal/loader/ClassLoaders$")) {
     unloading::makeCollectable(loader);
     collectable.push_back(loader);
   }
-  vmLoader.set(classLoader, reinterpret_cast<uintptr_t>(loader));
+  vmLoader.atomicIn(classLoader).store(reinterpret_cast<uintptr_t>(loader), std::memory_order_release);
   return loader;
 }
 
@@ -185,13 +186,13 @@ Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
       loader->isBoot() ? moduleImage().moduleOfPackage(package) : moduleNameOfPackage(loader, package);
   if (module.empty()) return nullptr;
   if (loader->isBoot() && !isVisibleToBootLoader(package, module)) {
-    if (!resolvingQuietly) host.missedModule(module);
+    if (!resolvingSpeculatively) host.missedModule(module);
     return nullptr;
   }
   std::optional<Bytes> bytes = moduleImage().find(module, concat(name, ".class"));
   if (!bytes) return nullptr;
   Class* klass = TRY(deriveClass({.loader = loader, .name = name, .bytes = *bytes}, /*isFromImage=*/true));
-  klass->isUnpublished = !loader->isBoot();
+  klass->awaitsDefinition = !loader->isBoot();
   return registerClass(klass);
 }
 
@@ -202,14 +203,14 @@ Result<Class*> loadClassOrNull(Loader* loader, std::string_view name) {
   // The loader of a reflection accessor only gives it a name space of its own.
   if (Object* object = loader->object.get(); object->klass->name == "jdk/internal/reflect/DelegatingClassLoader")
     return loadClassOrNull(loaderOf(parentLoader.get(object)), name);
-  if (resolvingQuietly || makingSnapshot) return loadWithoutLoader(loader, name);
+  if (!mayAskLoaders()) return loadWithoutLoader(loader, name);
   return askLoader(loader, name);
 }
 
 Result<Class*> loadClass(Loader* loader, std::string_view name) {
   Result<Class*> klass = loadClassOrNull(loader, name);
   if (klass.ok()) return *klass ? klass : failLinkage("NoClassDefFoundError", name);
-  if (resolvingQuietly || !pendingExceptionIs("java/lang/ClassNotFoundException")) return Thrown{};
+  if (resolvingSpeculatively || !pendingExceptionIs("java/lang/ClassNotFoundException")) return Thrown{};
   return failLinkage("NoClassDefFoundError", name, takePendingException());
 }
 
@@ -224,8 +225,8 @@ Result<Class*> loadTypeFor(Class* user, std::string_view descriptor) {
   return loadClassFor(user, descriptor[0] == 'L' ? descriptor.substr(1, descriptor.size() - 2) : descriptor);
 }
 
-Class* loadClassQuietly(Loader* loader, std::string_view name) {
-  return quietly([&] { return loadClassOrNull(loader, name); }).value_or(nullptr);
+Class* loadClassSpeculatively(Loader* loader, std::string_view name) {
+  return speculatively([&] { return loadClassOrNull(loader, name); }).value_or(nullptr);
 }
 
 void listClass(Class* klass) {
@@ -254,9 +255,9 @@ Thrown throwDuplicate(Class* klass) {
 
 Result<Class*> defineClass(const Definition& definition) {
   Class* prepared = definition.isHidden ? nullptr : lookUp(definition.loader, definition.name);
-  if (prepared && prepared->isUnpublished && prepared->fileHash == hashOfClassFile(definition.bytes)) {
+  if (prepared && prepared->awaitsDefinition && prepared->fileHash == contentHash(definition.bytes)) {
     prepared->protectionDomain.set(definition.protectionDomain);
-    prepared->isUnpublished = false;
+    prepared->awaitsDefinition = false;
     return prepared;
   }
   Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));

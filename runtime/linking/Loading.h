@@ -21,9 +21,7 @@ Class* findLoadedClass(Loader* loader, std::string_view name);
 /// Loads a class or array class by its internal name. Gives null if the boot loader has none, and
 /// lets another loader's ClassNotFoundException through.
 Result<Class*> loadClassOrNull(Loader* loader, std::string_view name);
-/// The same, but an absent class is a NoClassDefFoundError.
-Result<Class*> loadClass(Loader* loader, std::string_view name);
-/// The same for a name that occurs in `user`, which a security manager may refuse.
+/// `loadClass` for a name that occurs in `user`, which a security manager may refuse.
 Result<Class*> loadClassFor(Class* user, std::string_view name);
 /// Loads the class of a field descriptor, primitive or void too.
 Result<Class*> loadTypeFor(Class* user, std::string_view descriptor);

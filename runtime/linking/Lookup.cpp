@@ -1,11 +1,12 @@
 #include "runtime/linking/Lookup.h"
 
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/java/MemberName.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/LoaderConstraints.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Modules.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/Speculative.h"
 
 #include <algorithm>
 
@@ -39,7 +40,7 @@ Result<Method*> selectSpecial(Class* from, Class* referenced, Method* resolved) 
   if (selected->holder->isInterface() && selected->holder != start) {
     std::vector<Method*> candidates = maximallySpecificMethods(start, selected->name, selected->descriptor);
     if (std::ranges::count_if(candidates, [](Method* method) { return !method->is(kAccAbstract); }) > 1)
-      return resolvingQuietly ? Thrown{} : throwFailedSelection(selected, start);
+      return resolvingSpeculatively ? Thrown{} : throwFailedSelection(selected, start);
   }
   if (selected->is(kAccAbstract))
     return failLinkage("AbstractMethodError", concat('\'', selected->externalName(), '\''));
@@ -69,9 +70,16 @@ std::vector<Method*> maximallySpecificMethods(Class* klass, std::string_view nam
 }
 
 Method* findPolymorphicMethod(Class* klass, std::string_view name) {
-  if (klass->name != "java/lang/invoke/MethodHandle" && klass->name != "java/lang/invoke/VarHandle") return nullptr;
+  if (!klass->library.hasPolymorphicMethods) return nullptr;
   Method* method = klass->findMethod(name);
   return method && method->is(kAccNative) && method->is(kAccVarargs) ? method : nullptr;
+}
+
+bool namesPolymorphicMethod(const ConstantPool& pool, unsigned index) {
+  static constinit KnownClass varHandle{"java/lang/invoke/VarHandle"};
+  for (KnownClass* holder : {&known::methodHandle, &varHandle})
+    if (pool.memberClass(index) == (*holder)->name) return findPolymorphicMethod(*holder, pool.member(index).name);
+  return false;
 }
 
 Field* lookupField(Class* klass, std::string_view name, std::string_view descriptor) {

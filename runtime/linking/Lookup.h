@@ -13,6 +13,8 @@ std::vector<Method*> maximallySpecificMethods(Class* klass, std::string_view nam
 
 /// A method of MethodHandle or VarHandle that takes any descriptor (JVMS §2.9.3), or null.
 Method* findPolymorphicMethod(Class* klass, std::string_view name);
+/// Whether a method reference, which need not be resolved, names such a method. May load a boot class.
+bool namesPolymorphicMethod(const ConstantPool& pool, unsigned index);
 
 // These look a member up, and check that `from` may use it so. A null `from` may use anything.
 Result<Field*> linkField(Class* from, Class* referenced, NameAndType member, bool isStatic);

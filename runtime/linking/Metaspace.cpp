@@ -2,8 +2,8 @@
 
 #include "runtime/base/Options.h"
 #include "runtime/heap/Heap.h"
-#include "runtime/linking/NativeIndices.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/NativeBindings.h"
+#include "runtime/linking/Speculative.h"
 #include "runtime/linking/Unloading.h"
 
 #include <algorithm>
@@ -25,13 +25,13 @@ Reservation::~Reservation() { reservedBytes -= bytes_; }
 
 bool hasRoom(User user, size_t charge) {
   if (user == User::Vm) return metadata::hasRoom(reservedBytes, kReserveFromVm);
-  if (charge && (chargedBytes + charge > maxBytes() || nativeIndices::areScarce())) return false;
+  if (charge && (chargedBytes + charge > maxBytes() || nativeBindings::areScarce())) return false;
   return metadata::hasRoom(reservedBytes, kReserveFromProgram);
 }
 
 Result<> requireRoom(User user, size_t charge) {
   if (hasRoom(user, charge) || heap::allocationMustSucceed) return {};
-  if (resolvingQuietly) return Thrown{};
+  if (resolvingSpeculatively) return Thrown{};
   // The library caches the classes of method handles in soft references.
   for (bool clearsSoft : {false, true}) {
     unloading::collect(clearsSoft);
@@ -41,7 +41,7 @@ Result<> requireRoom(User user, size_t charge) {
 }
 
 void charge(MetadataOwner* owner, size_t bytes) {
-  if (makingSnapshot) return;
+  if (!linkingPolicy.chargesMetaspace) return;
   chargedBytes += bytes;
   if (owner->isCollectable) std::atomic_ref(owner->chargedBytes) += bytes;
 }

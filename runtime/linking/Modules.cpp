@@ -1,33 +1,19 @@
 #include "runtime/linking/Modules.h"
 
+#include "runtime/base/Mutex.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/reflection/Reflection.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/memory/MetaMap.h"
 
 #include <algorithm>
 #include <charconv>
-#include <mutex>
 #include <set>
 
 namespace jaot {
-
-using ModuleList = MetaVector<MetaPtr<Module>>;
-
-struct Module {
-  /// Unset for the unnamed module of any loader but the boot loader: the ClassLoader holds that.
-  Root object;
-  MetaPtr<Loader> loader;
-  std::string_view name, version, location;
-  ModuleList reads;
-  bool isOpen = false, readsAllUnnamed = false;
-
-  bool isNamed() const { return !name.empty(); }
-};
 
 struct Package {
   MetaPtr<Module> module;
@@ -47,12 +33,12 @@ constexpr std::string_view kJavaBase = "java.base";
 
 constinit KnownField<int32_t> vmModuleField{known::module, "vmModule"};
 constinit KnownField<Object*> moduleLoaderField{known::module, "loader"}, moduleNameField{known::module, "name"},
-    unnamedModuleField{known::classLoader, "unnamedModule"}, nameAndIdField{known::classLoader, "nameAndId"},
-    parentField{known::classLoader, "parent"}, mirrorModuleField{known::classClass, "module"};
+    unnamedModuleField{known::classLoader, "unnamedModule"}, parentField{known::classLoader, "parent"},
+    mirrorModuleField{known::classClass, "module"};
 
 constinit Saved<Module> savedJavaBase{"java.base"};
 /// Guards every table and list in this file.
-constinit std::mutex graphLock;
+constinit Mutex graphLock{"module graph"};
 /// The lists that may name a module of a collectable loader, each with the module that it belongs to.
 [[clang::no_destroy]] std::set<std::pair<const Module*, ModuleList*>> listsToPrune;
 
@@ -178,15 +164,6 @@ std::string describeModule(Module* module) {
   return concat("unnamed module @0x", std::string_view{digits, std::to_chars(digits, std::end(digits), hash, 16).ptr});
 }
 
-std::string describePlace(Class* klass) {
-  Module* module = klass->module;
-  std::string place = module->isNamed() ? concat("module ", module->name) : "unnamed module";
-  bool isJdkModule = module->location.starts_with("jrt:/java.") ||
-                     (module->location.starts_with("jrt:/jdk.") && isJdkLoader(module->loader));
-  if (!module->version.empty() && !isJdkModule) place += concat('@', module->version);
-  return concat(place, " of loader ", describeLoader(klass->loader));
-}
-
 } // namespace
 
 Module* moduleOfPackage(Loader* loader, std::string_view name) {
@@ -204,7 +181,7 @@ Module* moduleOfPackage(Loader* loader, std::string_view name) {
 std::string_view moduleNameOfPackage(Loader* loader, std::string_view name) {
   std::lock_guard guard(graphLock);
   Package* package = findPackage(loader, name);
-  return package ? moduleName(package->module) : "";
+  return package ? package->module->name : "";
 }
 
 Object* moduleObject(Module* module) {
@@ -212,20 +189,11 @@ Object* moduleObject(Module* module) {
   return unnamedModuleField.get(module->loader->object.get());
 }
 
-std::string_view moduleName(Module* module) { return module->name; }
-
-std::string_view moduleVersion(Module* module) { return module->version; }
-
 bool isVisibleToBootLoader(std::string_view name, std::string_view moduleInImage) {
   if (moduleInImage == kJavaBase) return true;
   std::lock_guard guard(graphLock);
   Package* package = findPackage(bootLoader(), name);
   return package && package->module->isNamed() && package->module->name == moduleInImage;
-}
-
-bool isJdkLoader(Loader* loader) {
-  return loader->isBoot() ||
-         extendsBootClass(loader->object.get()->klass, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
 }
 
 Result<> defineModule(const ModuleDefinition& definition) {
@@ -315,23 +283,10 @@ std::string moduleAccessFailure(Class* from, Class* to) {
                        : concat(userText, " does not read ", ownerText));
 }
 
-std::string describeLocations(Class* first, Class* second) {
-  if (first->module != second->module) return concat(describeLocation(first), "; ", describeLocation(second));
-  return concat(first->externalName(), " and ", second->externalName(), " are in ", describePlace(first));
-}
-
-std::string describeLocation(Class* klass) { return concat(klass->externalName(), " is in ", describePlace(klass)); }
-
 std::string describeParentLoader(Loader* loader) {
   Object* object = loader->object.get();
   if (!object || extendsBootClass(object->klass, "jdk/internal/loader/BuiltinClassLoader")) return {};
   return concat(", parent loader ", describeLoader(loaderOf(parentField.get(object))));
-}
-
-std::string describeLoader(Loader* loader) {
-  if (loader->isBoot()) return "'bootstrap'";
-  Object* nameAndId = nameAndIdField.get(loader->object.get());
-  return nameAndId ? toModifiedUtf8(nameAndId) : loader->object.get()->klass->externalName();
 }
 
 } // namespace jaot

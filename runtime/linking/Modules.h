@@ -1,7 +1,9 @@
 // The VM's view of the module graph, which the class library defines through java.lang.Module's natives.
 #pragma once
 
+#include "runtime/java/Locations.h"
 #include "runtime/linking/Loading.h"
+#include "runtime/model/Module.h"
 
 namespace jaot {
 
@@ -12,16 +14,9 @@ Module* moduleOfPackage(Loader* loader, std::string_view package);
 std::string_view moduleNameOfPackage(Loader* loader, std::string_view package);
 /// Null for java.base until it is defined; defining it sets `module` in the mirrors made before.
 Object* moduleObject(Module* module);
-/// Empty for an unnamed module.
-std::string_view moduleName(Module* module);
-/// Empty if it has none.
-std::string_view moduleVersion(Module* module);
 /// Whether the boot loader may look for a package in the module image: only java.base's until the module system
 /// is up, and then those of the modules defined to it.
 bool isVisibleToBootLoader(std::string_view package, std::string_view moduleInImage);
-
-/// Whether this is the boot loader or the platform loader.
-bool isJdkLoader(Loader* loader);
 
 struct ModuleDefinition {
   Object* object = nullptr;
@@ -50,14 +45,8 @@ std::string_view bootPackageLocation(std::string_view package);
 /// Why `from` may not use the public class `to`, in HotSpot's words; empty if it may (JVMS §5.4.4).
 std::string moduleAccessFailure(Class* from, Class* to);
 
-/// "A and B are in unnamed module of loader 'app'", or each one's place apart, as HotSpot's messages have it.
-std::string describeLocations(Class* first, Class* second);
-/// "A is in module java.base of loader 'bootstrap'".
-std::string describeLocation(Class* klass);
 /// ", parent loader 'app'", which follows a location in a LinkageError; empty for the JDK's three loaders.
 std::string describeParentLoader(Loader* loader);
-/// "'app'", "'bootstrap'", or a loader's name and identity.
-std::string describeLoader(Loader* loader);
 
 /// Drops the modules of dead loaders from the graph, and frees what they have outside their arenas.
 void forgetModules(DeathTest isDead);

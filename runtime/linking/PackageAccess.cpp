@@ -1,13 +1,12 @@
 #include "runtime/linking/PackageAccess.h"
 
-#include "runtime/base/Options.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
 #include "runtime/linking/Prepared.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/Speculative.h"
 
-#include <mutex>
 #include <set>
 #include <unordered_map>
 
@@ -31,7 +30,7 @@ std::unordered_multimap<int32_t, Domain>& domains() {
   [[clang::no_destroy]] static std::unordered_multimap<int32_t, Domain> table;
   return table;
 }
-std::mutex domainLock;
+constinit Mutex domainLock{"package access"};
 
 void updateDomains(RootSet::Visitor visit) {
   for (auto& [hash, domain] : domains()) domain.object = visit(domain.object);
@@ -55,7 +54,7 @@ bool isAllowed(Object* domain, Request request) {
 bool mayHaveManager() {
   constexpr int32_t kNever = 1;
   static const bool isSupported = known::system->findField("allowSecurityManager");
-  return isSupported && !makingSnapshot && managerPolicy.getStatic() != kNever;
+  return isSupported && linkingPolicy.asksLoaders && managerPolicy.getStatic() != kNever;
 }
 
 /// The packages that the JDK's own configuration restricts, but for those that no module exports.
@@ -69,7 +68,7 @@ Result<> checkPackageAccess(Loader* loader, Object* domain, Class* klass) {
   klass = klass->elementClass();
   if (!domain || loader->isBoot() || klass->isPrimitive() || !mayHaveManager()) return {};
   bool hasManager = installedManager.getStatic();
-  if (resolvingQuietly) {
+  if (resolvingSpeculatively) {
     // A compiler looks ahead, perhaps to code that will run only once there is a manager.
     if ((hasManager || isUsuallyRestricted(klass)) && !isAllowed(domain, {klass, loader})) return Thrown{};
     return {};
@@ -87,9 +86,9 @@ Result<> checkPackageAccess(Loader* loader, Object* domain, Class* klass) {
 }
 
 Result<> checkPackageAccess(Loader* loader, Class* user, Class* klass) {
-  if (user->isUnpublished && mayHaveManager() && installedManager.getStatic()) {
-    if (resolvingQuietly) return Thrown{};
-    TRY(publishClass(user));
+  if (user->awaitsDefinition && mayHaveManager() && installedManager.getStatic()) {
+    if (resolvingSpeculatively) return Thrown{};
+    TRY(ensureDefined(user));
   }
   return checkPackageAccess(loader, user->protectionDomain.get(), klass);
 }

@@ -39,11 +39,8 @@ struct PreparedClasses {
 /// executable meets its error where `java` would; any other error is thrown.
 Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded);
 
-/// Links those call sites of a method that need only the JDK's own bootstraps and no application code.
-void prelinkCallSites(Method* method);
-
 /// A prepared class gets its protection domain and signers when they are first wanted, by having its loader
 /// really define it. Does nothing for any other class.
-Result<> publishClass(Class* klass);
+Result<> ensureDefined(Class* klass);
 
 } // namespace jaot

@@ -1,7 +1,7 @@
 // Resolution of classes, fields and methods. Constants and call sites are in runtime/linking/Linkage.cpp.
 #include "runtime/linking/Resolution.h"
 
-#include "runtime/base/Options.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/linking/Access.h"
@@ -11,9 +11,7 @@
 #include "runtime/linking/Lookup.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Modules.h"
-#include "runtime/linking/Quiet.h"
-
-#include <mutex>
+#include "runtime/linking/Speculative.h"
 
 namespace jaot {
 
@@ -25,7 +23,7 @@ struct ResolutionFailure {
 
 namespace {
 
-std::mutex outcomeLock;
+constinit Mutex outcomeLock{"pool entries"};
 
 constinit KnownField<Object*> throwableCause{known::throwable, "cause"};
 
@@ -67,18 +65,13 @@ Result<> checkReferenceKind(const ConstantPool& pool, unsigned index, Class* ref
                             "' must be ", wantsInterface ? "Methodref" : "InterfaceMethodref", " constant"));
 }
 
-/// What a build loads is initialised at once where that runs no code, which spares compiled code the checks.
-template <class T> T* settled(T* found, Class* klass) {
-  if (makingSnapshot) initializeIfTrivial(klass);
-  return found;
+void initializeIfEager(Class* klass) {
+  if (linkingPolicy.initializesEagerly) initializeIfTrivial(klass);
 }
 
 } // namespace
 
-bool isLastingFailure() {
-  // What a build cannot find, the executable's loader may.
-  return !resolvingQuietly && !makingSnapshot && pendingExceptionIs("java/lang/LinkageError");
-}
+bool isLastingFailure() { return mayAskLoaders() && pendingExceptionIs("java/lang/LinkageError"); }
 
 void recordSuccess(PoolEntry& entry, FunctionRef<void()> store) {
   std::lock_guard guard(outcomeLock);
@@ -95,7 +88,7 @@ Result<> recordFailure(Class* from, unsigned index) {
   failure->index = index;
   failure->error.set(error);
   failure->earlier = std::exchange(from->failures, failure);
-  __atomic_store_n(&from->entries[index].failed, true, __ATOMIC_RELEASE);
+  from->entries[index].failed = true;
   return throwObject(error);
 }
 
@@ -107,7 +100,7 @@ Object* failureOf(const Class* from, unsigned index) {
 }
 
 Thrown repeatFailure(Object* error) {
-  if (resolvingQuietly) return {};
+  if (resolvingSpeculatively) return {};
   if (!error->klass->loader->isBoot()) return throwObject(error);
   Object *message = detailMessage(error), *cause = throwableCause.get(error);
   return throwNew(error->klass->name, message ? toModifiedUtf8(message) : "", cause == error ? nullptr : cause);
@@ -156,25 +149,28 @@ Result<CallTarget> resolveCall(Class* from, unsigned index, Use use) {
 }
 
 Class* peekClass(Class* from, unsigned index) {
-  Class* klass = quietly([&] { return resolveClass(from, index); }).value_or(nullptr);
-  return klass ? settled(klass, klass) : nullptr;
+  Class* klass = speculatively([&] { return resolveClass(from, index); }).value_or(nullptr);
+  if (klass) initializeIfEager(klass);
+  return klass;
 }
 
 Field* peekField(Method* from, unsigned index, Use use) {
-  Field* field = quietly([&] { return resolveField(from, index, use); }).value_or(nullptr);
-  return field ? settled(field, field->holder) : nullptr;
+  Field* field = speculatively([&] { return resolveField(from, index, use); }).value_or(nullptr);
+  if (field) initializeIfEager(field->holder);
+  return field;
 }
 
 std::optional<CallTarget> peekCall(Class* from, unsigned index, Use use) {
-  std::optional<CallTarget> target = quietly([&] { return resolveCall(from, index, use); });
+  std::optional<CallTarget> target = speculatively([&] { return resolveCall(from, index, use); });
+  if (!target) return std::nullopt;
+  initializeIfEager(target->method->holder);
   // A compiler may inline the method, so it must have been verified.
-  if (!target || settled(target->method, target->method->holder)->holder->state == ClassState::Loaded)
-    return std::nullopt;
+  if (target->method->holder->state == ClassState::Loaded) return std::nullopt;
   return target;
 }
 
 std::optional<Slot> peekConstant(Class* from, unsigned index) {
-  return quietly([&] { return resolveConstant(from, index); });
+  return speculatively([&] { return resolveConstant(from, index); });
 }
 
 } // namespace jaot

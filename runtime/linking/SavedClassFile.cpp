@@ -67,6 +67,4 @@ void shelveClassFile(ClassFile& file, Bytes bytes) {
   file.poolOffsets = std::move(offsets);
 }
 
-uint64_t hashOfClassFile(Bytes bytes) { return std::hash<std::string_view>{}(viewOf(bytes)); }
-
 } // namespace jaot

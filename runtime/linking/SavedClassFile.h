@@ -9,7 +9,4 @@ namespace jaot {
 /// Copies the `bytes` that `file` was parsed from to the shelves, and makes `file` point there.
 void shelveClassFile(ClassFile& file, Bytes bytes);
 
-/// Tells a prepared class's file from another of its name.
-uint64_t hashOfClassFile(Bytes bytes);
-
 } // namespace jaot

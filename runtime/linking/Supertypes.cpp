@@ -4,7 +4,7 @@
 #include "runtime/linking/ClassRelations.h"
 #include "runtime/linking/Modules.h"
 #include "runtime/linking/PackageAccess.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/Speculative.h"
 
 namespace jaot {
 namespace {

@@ -10,7 +10,7 @@
 #include "runtime/linking/LoaderConstraints.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Modules.h"
-#include "runtime/linking/NativeIndices.h"
+#include "runtime/linking/NativeBindings.h"
 #include "runtime/linking/PackageAccess.h"
 #include "runtime/model/Profile.h"
 
@@ -69,7 +69,7 @@ void forgetDeadTargets(Class* klass) {
 void unload(Class* klass) {
   unloadedClasses += !klass->isArray();
   for (Method& method : klass->methods)
-    if (method.nativeIndex) nativeIndices::release(method);
+    if (method.nativeIndex) nativeBindings::release(method);
 }
 
 void release(MetadataOwner* owner) {

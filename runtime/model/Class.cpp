@@ -3,9 +3,6 @@
 #include "frontend/bytecode/Instruction.h"
 #include "runtime/model/Loader.h"
 
-#include <algorithm>
-#include <atomic>
-
 namespace jaot {
 namespace {
 
@@ -16,25 +13,13 @@ template <class Member> Member* findMember(std::span<Member> members, std::strin
   return nullptr;
 }
 
-/// Classes of the library whose final fields nothing can change, since reflection cannot reach into them.
-bool hasTrustedFinals(const Class* klass) {
-  if (!klass->loader->isBoot()) return false;
-  std::string_view package = packageOf(klass->name);
-  if (package == "java/lang/invoke" || package == "sun/invoke") return true;
-  if (package == "java/lang/foreign" || package.starts_with("jdk/internal/foreign")) return true;
-  if (klass->name.starts_with("java/util/concurrent/atomic/") && klass->name.ends_with("FieldUpdaterImpl")) return true;
-  constexpr std::string_view kValues[] = {"String",  "Boolean", "Character", "Byte",  "Short",
-                                          "Integer", "Long",    "Float",     "Double"};
-  return package == "java/lang" && std::ranges::count(kValues, klass->name.substr(package.size() + 1));
-}
-
 /// A store may name the field through a subclass, so any class counts.
 void markRewrittenFields(Class* klass) {
   for (const Method& method : klass->methods) {
     if (!method.code().bytecode) continue;
     forEachInstruction(method.code(), [&](const Instruction& instruction) {
       bool isLateStore = instruction.opcode == Opcode::putstatic
-                             ? method.name != "<clinit>"
+                             ? !method.isClassInitializer
                              : instruction.opcode == Opcode::putfield && !method.isConstructor;
       if (!isLateStore) return;
       NameAndType member = klass->pool.member(instruction.index);
@@ -48,12 +33,12 @@ void markRewrittenFields(Class* klass) {
 
 bool Field::isTrustedFinal() const {
   if (!is(kAccFinal)) return false;
-  if (isStatic() ? !holder->isInitialized() : !holder->isHidden && !holder->isRecord() && !hasTrustedFinals(holder))
+  if (isStatic() ? !holder->isInitialized()
+                 : !holder->isHidden && !holder->isRecord() && !holder->library.hasTrustedFinals)
     return false;
-  std::atomic_ref isKnown(holder->knowsRewrittenFields);
-  if (holder->majorVersion < kFirstVersionWithStrictFinals && !isKnown) {
+  if (holder->majorVersion < kFirstVersionWithStrictFinals && !holder->knowsRewrittenFields) {
     markRewrittenFields(holder);
-    isKnown = true;
+    holder->knowsRewrittenFields = true;
   }
   return !isRewritten;
 }
@@ -101,6 +86,12 @@ std::string Class::stableName() const {
 std::string Class::descriptor() const {
   if (isPrimitive()) return {static_cast<char>(elementType)};
   return isArray() ? std::string(name) : concat('L', name, ';');
+}
+
+bool extendsBootClass(Class* klass, std::string_view name) {
+  for (; klass; klass = klass->super)
+    if (klass->name == name && klass->loader->isBoot()) return true;
+  return false;
 }
 
 } // namespace jaot

@@ -25,6 +25,10 @@ struct Field : MemberInfo {
   bool isStable : 1 = false;
   /// A final field that is rewritten all the same: by the VM, at a restore or for System.setOut, or by its own class.
   bool isRewritten : 1 = false;
+  /// Compiled code must load it at every use, although it is not volatile.
+  bool isReadAnew : 1 = false;
+  /// Reference.referent, and CallSite.target.
+  bool isReferent : 1 = false, isCallSiteTarget : 1 = false;
 
   /// Whether a compiler may take the value that it reads now as a constant: a static final of an initialised
   /// class, or an instance final that reflection cannot change (hidden classes, records, method handles, boxes).
@@ -46,6 +50,22 @@ struct InterfaceEntry {
   MetaPtr<MetaPtr<Method>> methods;
 };
 
+/// What is special about a class of the boot loader. library/jdk sets these as the class is derived.
+struct LibraryFlags {
+  /// Reflection cannot change its final instance fields.
+  bool hasTrustedFinals : 1 = false;
+  /// Its methods implement method handles.
+  bool implementsHandles : 1 = false;
+  /// Its instances are method handles, or parts of them such as types and forms.
+  bool isHandlePart : 1 = false;
+  /// Its frames may only be passing a call along, for reflection or a method handle.
+  bool mayForwardCalls : 1 = false;
+  /// java.lang.invoke.ConstantCallSite itself.
+  bool isConstantCallSite : 1 = false;
+  /// MethodHandle and VarHandle: see JVMS §2.9.3.
+  bool hasPolymorphicMethods : 1 = false;
+};
+
 constexpr unsigned kDisplaySize = 8;
 /// Before this class-file version, any method of a class may store to its final fields.
 constexpr uint16_t kFirstVersionWithStrictFinals = 53;
@@ -63,7 +83,7 @@ struct Class {
   /// The bytes of an instance, a multiple of 8.
   uint32_t instanceSize = 0;
   ClassKind kind = ClassKind::Instance;
-  ClassState state = ClassState::Loaded;
+  Published<ClassState> state;
   /// An array's element type, or the type that a primitive class stands for.
   BasicType elementType = BasicType::Void;
   uint8_t elementShift = 0;
@@ -72,18 +92,22 @@ struct Class {
   /// Object's constructor registers such instances with java.lang.ref.Finalizer.
   bool hasFinalizer = false;
   /// Prepared by a build, and not yet defined by its loader: see Prepared.h.
-  bool isUnpublished = false;
+  Published<bool> awaitsDefinition;
   /// Whether an instance may keep a collectable owner alive: this class's own, or as a ClassLoader or a mirror.
   bool leadsToOwner = false;
   /// Whether `isRewritten` is set yet in the fields that its own methods rewrite.
-  bool knowsRewrittenFields = false;
-  MetaPtr<Class> component, arrayClass, super;
+  Published<bool> knowsRewrittenFields;
+  MetaPtr<Class> component;
+  /// Null until `arrayClassOf` has made it.
+  Published<Class*> arrayClass;
+  MetaPtr<Class> super;
   Root mirrorRoot;
   /// An instance's reference fields, inherited ones too. A Reference's `referent` is left out.
   std::span<const ReferenceRun> references;
 
   uint16_t access = 0, majorVersion = 0, minorVersion = 0, thisIndex = 0;
   uint32_t depth = 0, vtableLength = 0;
+  LibraryFlags library;
   /// Where a subclass's fields may start.
   uint32_t fieldsEnd = 0;
   /// What the class is unloaded with: its loader, unless it is a weak hidden class or an array of one.
@@ -93,7 +117,7 @@ struct Class {
   MetaPtr<Loader> loader;
   MetaPtr<Module> module;
   /// Null until `nestHostOf` has found it.
-  MetaPtr<Class> nestHost;
+  Published<Class*> nestHost;
   std::span<MetaPtr<Class>> interfaces;
   /// In class-file order.
   std::span<Field> fields;
@@ -107,7 +131,7 @@ struct Class {
   uint64_t fileHash = 0;
   uint32_t fileSize = 0;
   /// The `lockId` of the thread that runs the initialiser.
-  uint32_t initializingThread = 0;
+  Published<uint32_t> initializingThread;
   /// A String that says why initialisation failed.
   Root failure;
   Root protectionDomain, signers;
@@ -155,5 +179,8 @@ inline Method* selectMethod(Class* receiver, Method* resolved) {
   if (resolved->holder->isInterface()) return receiver->interfaceEntry(resolved->holder).methods[resolved->tableIndex];
   return receiver->vtable()[resolved->tableIndex];
 }
+
+/// Whether a class is, or extends, the boot class of this name, which need not be loaded.
+bool extendsBootClass(Class* klass, std::string_view name);
 
 } // namespace jaot

@@ -47,7 +47,11 @@ struct Method : MemberInfo {
   BasicType returnType = BasicType::Void;
   MethodKind kind = MethodKind::Bytecode;
   bool hasManyTargets = false;
-  bool isConstructor : 1 = false;
+  /// Its row of library/jdk/Intrinsics.def, counted from 1; 0 if it has none.
+  uint8_t intrinsic = 0;
+  bool isConstructor : 1 = false, isClassInitializer : 1 = false;
+  /// The entry of a LambdaForm that the library has yet to compile to bytecode.
+  bool interpretsLambdaForm : 1 = false;
   // From the JDK's annotations. Every method of a hidden class is hidden from stack traces.
   bool isHidden : 1 = false, isCallerSensitive : 1 = false, forceInline : 1 = false, dontInline : 1 = false;
 

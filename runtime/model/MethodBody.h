@@ -2,6 +2,7 @@
 
 #include "frontend/classfile/ClassFile.h"
 #include "runtime/model/MethodData.h"
+#include "runtime/model/Published.h"
 #include "runtime/model/Root.h"
 
 namespace jaot {
@@ -13,7 +14,7 @@ struct PoolEntry;
 /// method that the class library chose for it. A non-null appendix is passed as a further, last argument.
 struct CallSite {
   /// Null until linked, and written last.
-  MetaPtr<Method> invoker;
+  Published<Method*> invoker;
   Root appendix;
   Root error;
   uint16_t bci = 0;

@@ -1,5 +1,6 @@
-// What any layer may need of those above it: to throw, to run Java code, and to load or initialise a class. These are
-// the only functions that are declared in one layer and defined in a later one, apart from those of Root.h.
+// What any layer may need of those above it: to throw, to run Java code or a native method, and to load or initialise a
+// class. These are the only functions that are declared in one layer and defined in a later one, apart from those of
+// Root.h.
 #pragma once
 
 #include "runtime/model/Class.h"
@@ -29,6 +30,11 @@ Result<Slot> invokeFromJava(Method* method, const Slot* arguments);
 /// Hands a new object to java.lang.ref.Finalizer.
 Result<> registerFinalizer(Object* object);
 
+// library/natives/Builtin.cpp
+
+/// Calls a native method's builtin, or else a library's function. The caller has recorded its frame and taken its lock.
+Result<Slot> callNative(Method* method, const Slot* arguments);
+
 // linking/Initialization.cpp
 
 Result<> runInitialization(Class* klass);
@@ -42,8 +48,10 @@ inline Result<> initializeClass(Class* klass) {
 // linking/Loading.cpp and ArrayClasses.cpp
 
 Loader* bootLoader();
+/// Loads a class or array class by its internal name. An absent one is a NoClassDefFoundError.
+Result<Class*> loadClass(Loader* loader, std::string_view name);
 /// Loads a class only where no program could tell: no Java code runs, and a failure gives null. May collect garbage.
-Class* loadClassQuietly(Loader* loader, std::string_view name);
+Class* loadClassSpeculatively(Loader* loader, std::string_view name);
 
 Class* primitiveClass(BasicType type);
 Class* primitiveArrayClass(BasicType element);

@@ -1,6 +1,7 @@
 #include "runtime/vm/ErrorActions.h"
 
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/java/Exceptions.h"
 #include "runtime/threads/Thread.h"
 
 #include <atomic>
@@ -22,6 +23,7 @@ struct Commands {
   std::string heading;
   std::vector<std::string> lines;
 } afterOutOfMemory, afterCrash;
+std::string reportPath;
 
 /// Replaces %p, and %% with one percent sign.
 std::string withProcessNumber(std::string_view text) {
@@ -63,19 +65,9 @@ void run(const Commands& commands) {
   }
 }
 
-} // namespace
-
-void prepare() {
-  if (!vmOptions.outOfMemoryCommands.empty())
-    afterOutOfMemory = commandsOf("OnOutOfMemoryError", vmOptions.outOfMemoryCommands);
-  if (!vmOptions.crashCommands.empty()) afterCrash = commandsOf("OnError", vmOptions.crashCommands);
-  vmOptions.crashReportPath = withProcessNumber(vmOptions.crashReportPath);
-}
-
 void onOutOfMemory(std::string_view message) {
   static std::atomic<bool> hasHappened = false;
-  // A build's options are for the executable.
-  if (makingSnapshot || hasHappened.exchange(true)) return;
+  if (hasHappened.exchange(true)) return;
   if (vmOptions.wantsHeapDump)
     std::fputs("jaot: -XX:+HeapDumpOnOutOfMemoryError is not supported, so no heap dump is written\n", stderr);
   if (!afterOutOfMemory.lines.empty()) {
@@ -93,6 +85,18 @@ void onOutOfMemory(std::string_view message) {
   if (jdk::traits().skipsExitHandlersOnOutOfMemory) _exit(kOutOfMemoryStatus);
   threads::exitProcess(kOutOfMemoryStatus);
 }
+
+} // namespace
+
+void enable() {
+  if (!vmOptions.outOfMemoryCommands.empty())
+    afterOutOfMemory = commandsOf("OnOutOfMemoryError", vmOptions.outOfMemoryCommands);
+  if (!vmOptions.crashCommands.empty()) afterCrash = commandsOf("OnError", vmOptions.crashCommands);
+  reportPath = withProcessNumber(vmOptions.crashReportPath);
+  beforeOutOfMemoryError = onOutOfMemory;
+}
+
+const std::string& crashReportPath() { return reportPath; }
 
 void onCrash() { run(afterCrash); }
 

@@ -5,11 +5,12 @@
 
 namespace jaot::errorActions {
 
-/// Puts the process's number into the commands and the path, since a crashed process cannot allocate.
-void prepare();
+/// Until this is called there are no actions. It expands the commands and the path, since a crashed process cannot
+/// allocate.
+void enable();
 
-/// Before the VM throws OutOfMemoryError. It may end the process, and may be a safepoint.
-void onOutOfMemory(std::string_view message);
+/// Where a copy of a crash's report goes; empty for nowhere.
+const std::string& crashReportPath();
 /// In the signal's handler, after the report.
 void onCrash();
 

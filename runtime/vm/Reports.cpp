@@ -2,15 +2,13 @@
 
 #include "runtime/arch/Processor.h"
 #include "runtime/base/Options.h"
-#include "runtime/frames/Stack.h"
+#include "runtime/java/RawPrinting.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/vm/ErrorActions.h"
 #include "runtime/vm/Signals.h"
 
-#include <algorithm>
 #include <cerrno>
 #include <csetjmp>
-#include <cstdarg>
 #include <cstdio>
 #include <execinfo.h>
 #include <fcntl.h>
@@ -20,37 +18,9 @@
 namespace jaot {
 namespace {
 
-constexpr unsigned kMaxDumpedFrames = 1024, kMaxCrashFrames = 64;
+constexpr unsigned kMaxCrashFrames = 64;
 constexpr unsigned kCrashReportSeconds = 5;
 constexpr int kSignalExitBase = 128;
-
-/// Takes no lock and allocates nothing, since the crash may have been inside malloc or stdio.
-[[gnu::format(printf, 2, 3)]] void print(int file, const char* format, ...) {
-  char line[1024];
-  va_list arguments;
-  va_start(arguments, format);
-  int length = std::vsnprintf(line, sizeof line, format, arguments);
-  va_end(arguments);
-  [[maybe_unused]] ssize_t written = write(file, line, std::min<size_t>(length, sizeof line - 1));
-}
-
-int lengthOf(std::string_view text) { return static_cast<int>(text.size()); }
-
-void printFrames(int file, Thread& thread, unsigned limit) {
-  walkStack(thread, [&](JavaFrame frame) {
-    Method* method = frame.method;
-    char holder[512];
-    std::string_view name = method->holder->name.substr(0, sizeof holder);
-    std::ranges::replace_copy(name, holder, '/', '.');
-    char place[64] = "Native Method";
-    if (method->kind == MethodKind::Bytecode)
-      std::snprintf(place, sizeof place, "line %d, bci %u", method->code().lineAt(method->holder->pool, frame.bci),
-                    frame.bci);
-    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the format takes the length
-    print(file, "\tat %.*s.%.*s(%s)\n", lengthOf(name), holder, lengthOf(method->name), method->name.data(), place);
-    return --limit > 0;
-  });
-}
 
 const char* describe(ThreadStatus status) {
   switch (status) {
@@ -74,18 +44,19 @@ sigjmp_buf sectionEnd;
 
 /// Prints a part of the report. What it reads may be corrupt, so a second fault only ends that part.
 void printSection(int file, const char* title, FunctionRef<void()> body) {
-  print(file, "%s:\n", title);
+  printRaw(file, "%s:\n", title);
   if (sigsetjmp(sectionEnd, 1) == 0)
     body();
   else
-    print(file, "\t(the rest cannot be read)\n");
+    printRaw(file, "\t(the rest cannot be read)\n");
 }
 
 void printCrash(int file, const siginfo_t& info, const void* context) {
-  print(file, "jaot: crashed with SIG%s at pc %#zx", sigabbrev_np(crashSignal), processor::programCounterOf(context));
+  printRaw(file, "jaot: crashed with SIG%s at pc %#zx", sigabbrev_np(crashSignal),
+           processor::programCounterOf(context));
   bool isFault = info.si_code > 0;
-  if (isFault) print(file, ", address %#zx", reinterpret_cast<uintptr_t>(info.si_addr));
-  print(file, "\n");
+  if (isFault) printRaw(file, ", address %#zx", reinterpret_cast<uintptr_t>(info.si_addr));
+  printRaw(file, "\n");
   if (Thread::attached)
     printSection(file, "Java frames", [&] { printFrames(file, Thread::current(), kMaxCrashFrames); });
   printSection(file, "Native frames", [&] {
@@ -115,10 +86,10 @@ void reportCrash(int number, const siginfo_t& info, const void* context) {
   std::signal(SIGALRM, endCrashedProcess);
   alarm(kCrashReportSeconds);
   printCrash(STDERR_FILENO, info, context);
-  if (const std::string& path = vmOptions.crashReportPath; !path.empty() && !makingSnapshot) {
+  if (const std::string& path = errorActions::crashReportPath(); !path.empty()) {
     int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
     if (file < 0)
-      print(STDERR_FILENO, "jaot: cannot write the file that -XX:ErrorFile names: %s\n", strerrordesc_np(errno));
+      printRaw(STDERR_FILENO, "jaot: cannot write the file that -XX:ErrorFile names: %s\n", strerrordesc_np(errno));
     else
       printCrash(file, info, context);
   }
@@ -127,19 +98,17 @@ void reportCrash(int number, const siginfo_t& info, const void* context) {
   endCrashedProcess();
 }
 
-void printOwnFrames() { printFrames(STDOUT_FILENO, Thread::current(), kMaxDumpedFrames); }
-
 void printThreadDump() {
   threads::stopTheWorld([] {
-    print(STDOUT_FILENO, "Full thread dump jaot:\n");
+    printRaw(STDOUT_FILENO, "Full thread dump jaot:\n");
     threads::forEach([](Thread& thread) {
       Object* javaThread = thread.javaThread.get();
       if (!javaThread) return;
-      print(STDOUT_FILENO, "\n\"%.500s\"%s\n   java.lang.Thread.State: %s\n", threads::nameOf(javaThread).c_str(),
-            threads::isDaemon(javaThread) ? " daemon" : "", describe(threads::statusOf(javaThread)));
-      printFrames(STDOUT_FILENO, thread, kMaxDumpedFrames);
+      printRaw(STDOUT_FILENO, "\n\"%.500s\"%s\n   java.lang.Thread.State: %s\n", threads::nameOf(javaThread).c_str(),
+               threads::isDaemon(javaThread) ? " daemon" : "", describe(threads::statusOf(javaThread)));
+      printFrames(STDOUT_FILENO, thread);
     });
-    print(STDOUT_FILENO, "\n");
+    printRaw(STDOUT_FILENO, "\n");
   });
 }
 

@@ -7,8 +7,6 @@ namespace jaot {
 
 /// Prints each thread's state and frames on standard output.
 void printThreadDump();
-/// Prints the current thread's frames there.
-void printOwnFrames();
 
 /// In the handler of a fatal signal: prints where it came from, and ends the process by it.
 [[noreturn]] void reportCrash(int number, const siginfo_t& info, const void* context);

@@ -136,7 +136,6 @@ const ThreadHook unblockInAdopted{ThreadEvent::Adopted, [](Thread&) { unblockFau
 bool stopsProgram(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
 
 bool isReserved(int number) {
-  if (vmOptions.reducesSignalUsage && !makingSnapshot && stopsProgram(number)) return true;
   for (int reserved : {SIGFPE, SIGILL, SIGSEGV, SIGQUIT, SIGKILL, SIGSTOP})
     if (number == reserved) return true;
   return number <= 0 || number >= NSIG;
@@ -144,12 +143,15 @@ bool isReserved(int number) {
 
 } // namespace
 
-void install() {
+void catchFaults() {
   for (int number : kFaults) chain(number, handleFault, SA_ONSTACK | SA_NODEFER);
   // Not SIG_IGN, which child processes would inherit.
   for (int number : {SIGPIPE, SIGXFSZ})
     chain(number, [](int signal, siginfo_t* info, void* context) { passOn(signal, info, context); }, SA_RESTART);
-  if (makingSnapshot || vmOptions.reducesSignalUsage) return;
+}
+
+void startDispatching() {
+  if (vmOptions.reducesSignalUsage) return;
   startDispatcher();
   replace(SIGQUIT, noteArrival);
   for (int number = 1; number < NSIG; ++number)
@@ -163,9 +165,12 @@ void unblockFaults() {
   pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
 }
 
+int64_t recordHandler(int number, int64_t handler) {
+  return isReserved(number) || handler > kJava ? kRefused : std::exchange(recorded->of[number], handler);
+}
+
 int64_t setHandler(int number, int64_t handler) {
-  if (isReserved(number)) return kRefused;
-  if (makingSnapshot) return handler > kJava ? kRefused : std::exchange(recorded->of[number], handler);
+  if (isReserved(number) || (vmOptions.reducesSignalUsage && stopsProgram(number))) return kRefused;
   // Whoever started the process with one of these ignored, as nohup does, meant it to outlive the signal.
   if (stopsProgram(number) && isIgnored(number)) return kIgnore;
   if (handler == kJava) startDispatcher();

@@ -5,9 +5,10 @@
 
 namespace jaot::signals {
 
-/// Installs the VM's own handlers, and those that Java code registered while the snapshot was made.
-/// Call it once at each start, when saved state can be read.
-void install();
+/// Installs the handlers of faults and broken pipes.
+void catchFaults();
+/// Installs the handler for thread dumps, and those that `recordHandler` saved.
+void startDispatching();
 
 /// For a thread whose mask is not the VM's choice. The system kills a process that faults with the signal blocked.
 void unblockFaults();
@@ -17,6 +18,8 @@ constexpr int64_t kRefused = -1, kDefault = 0, kIgnore = 1, kJava = 2;
 
 /// Returns the handler that the signal had, or kRefused.
 int64_t setHandler(int number, int64_t handler);
+/// The same for a build, which installs nothing: the handler is saved for each restored VM.
+int64_t recordHandler(int number, int64_t handler);
 
 /// The number of the signal with this name, which has no "SIG" in front, or -1.
 int numberOf(std::string_view name);

@@ -1,9 +1,9 @@
 #include "runtime/vm/Snapshot.h"
 
 #include "runtime/base/Refusal.h"
+#include "runtime/base/SnapshotHooks.h"
 #include "runtime/code/CompiledCode.h"
 #include "runtime/heap/Heap.h"
-#include "runtime/java/Strings.h"
 #include "runtime/vm/SnapshotGuard.h"
 
 #include <algorithm>
@@ -69,7 +69,7 @@ bool mapCode(Run run, int descriptor, off_t offset) {
 
 Checked<> writeSnapshot(FunctionRef<Checked<>(Bytes)> append) {
   heap::freeze();
-  saveInternedStrings();
+  SnapshotHook::runAll(SnapshotEvent::Saving);
   std::string captured = TRY(capturedProperties());
   Header header{.magic = kMagic};
   header.runs[kCodeRun] = pagesOf(kCodeBase, codeSpace::used().size());

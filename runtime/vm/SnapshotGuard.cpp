@@ -1,8 +1,10 @@
 #include "runtime/vm/SnapshotGuard.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/base/SnapshotHooks.h"
+#include "runtime/execution/Jit.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/jdk/Release.h"
+#include "runtime/library/jdk/Restore.h"
 
 #include <algorithm>
 
@@ -11,8 +13,6 @@ namespace {
 
 constinit Saved<MetaVector<std::string_view>> readProperties{"properties read"};
 
-} // namespace
-
 void observeSnapshotCall(Method* method, const Slot* arguments) {
   Object* property = jdk::propertyReadBy(method, arguments);
   if (!property) return;
@@ -20,6 +20,9 @@ void observeSnapshotCall(Method* method, const Slot* arguments) {
   if (!jdk::hasFixUp(name) && !std::ranges::count(*readProperties, name))
     readProperties->push_back(metadata::copy(name));
 }
+SnapshotHook watchCalls{SnapshotEvent::BuildStarts, [] { jit::watchCalls(observeSnapshotCall); }};
+
+} // namespace
 
 Checked<std::string> capturedProperties() {
   std::string names = "\n";

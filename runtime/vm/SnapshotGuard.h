@@ -6,9 +6,6 @@
 
 namespace jaot {
 
-/// The interpreter reports every call while a snapshot is made.
-void observeSnapshotCall(Method* method, const Slot* arguments);
-
 /// The recorded properties that have no fix-up, each between newlines. Fails if one differs from process to process.
 Checked<std::string> capturedProperties();
 

@@ -8,19 +8,18 @@
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
+#include "runtime/library/jdk/Boot.h"
 #include "runtime/library/jdk/MainMethod.h"
-#include "runtime/library/jdk/Release.h"
+#include "runtime/library/jdk/Restore.h"
 #include "runtime/library/jni/Invocation.h"
 #include "runtime/library/jni/PlatformString.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/sync/Fibers.h"
 #include "runtime/sync/JavaThread.h"
-#include "runtime/threads/Exit.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/ErrorActions.h"
 #include "runtime/vm/Signals.h"
 #include "runtime/vm/Snapshot.h"
-#include "runtime/vm/SnapshotGuard.h"
 
 #include <cstdio>
 #include <sys/resource.h>
@@ -28,8 +27,8 @@
 namespace jaot {
 namespace {
 
-constinit KnownClass launcherHelper{"sun/launcher/LauncherHelper"}, shutdown{"java/lang/Shutdown"};
-constinit KnownMethod checkAndLoadMain{launcherHelper, "checkAndLoadMain"}, runShutdownHooks{shutdown, "shutdown"};
+constinit KnownClass launcherHelper{"sun/launcher/LauncherHelper"};
+constinit KnownMethod checkAndLoadMain{launcherHelper, "checkAndLoadMain"};
 
 /// Gives whether the snapshot was used.
 bool mapSpaces(std::optional<SnapshotFile> snapshot) {
@@ -37,8 +36,11 @@ bool mapSpaces(std::optional<SnapshotFile> snapshot) {
   codeSpace::initialize();
   heap::initialize();
   installEntrypoints();
-  bool isRestored = snapshot && (makingSnapshot || canRestore(*snapshot)) && mapSnapshot(*snapshot);
-  if (!isRestored) metadata::create();
+  bool isRestored = snapshot && mapSnapshot(*snapshot);
+  if (isRestored)
+    SnapshotHook::runAll(SnapshotEvent::Restored);
+  else
+    metadata::create();
   return isRestored;
 }
 
@@ -50,29 +52,35 @@ void raiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-Result<> startLibrary(bool isRestored) {
-  if (vmOptions.raisesFileLimit) raiseFileLimit();
-  if (!makingSnapshot) errorActions::prepare();
-  signals::install();
-  if (!isRestored) {
-    TRY(jdk::boot());
-    return makingSnapshot ? jdk::warmUp() : Result<>{};
-  }
-  threads::bindCurrent(threads::savedMainThread());
-  // A VM that will be saved again keeps the neutral settings that it was saved with.
-  return makingSnapshot ? Result<>{} : jdk::restore();
+/// Starts the class library, on the main thread.
+using Start = Result<> (*)(bool isRestored);
+
+Result<> startToRun(bool isRestored) {
+  errorActions::enable();
+  signals::startDispatching();
+  return isRestored ? jdk::restore() : jdk::boot();
 }
 
-bool startOrReport(bool isRestored) {
-  if (startLibrary(isRestored).ok()) return true;
+/// The options for errors and signals are meant for the executable, and a restored library keeps its neutral settings.
+Result<> startToBuild(bool isRestored) {
+  if (isRestored) return {};
+  TRY(jdk::boot());
+  return jdk::warmUp();
+}
+
+bool startOrReport(Start start, bool isRestored) {
+  if (vmOptions.raisesFileLimit) raiseFileLimit();
+  signals::catchFaults();
+  if (isRestored) threads::bindCurrent(threads::savedMainThread());
+  if (start(isRestored).ok()) return true;
   std::fputs("Error occurred during initialization of VM\n", stderr);
   printThrowable(takePendingException());
   return false;
 }
 
-int withStartedVm(std::optional<SnapshotFile> snapshot, FunctionRef<int()> work) {
+int withStartedVm(std::optional<SnapshotFile> snapshot, Start start, FunctionRef<int()> work) {
   bool isRestored = mapSpaces(snapshot);
-  return threads::runMain([&] { return startOrReport(isRestored) ? work() : 1; });
+  return threads::runMain([&] { return startOrReport(start, isRestored) ? work() : 1; });
 }
 
 Result<Class*> loadMainClass(const Launch& launch) {
@@ -86,10 +94,15 @@ Result<Class*> loadMainClass(const Launch& launch) {
       ->reflected.get();
 }
 
+void adviseOnVersion(std::string_view className, Bytes classFile) {
+  if (std::string advice = jdk::versionAdvice(className, classFile); !advice.empty()) host.advise(advice);
+}
+
 Result<> callMain(const Launch& launch) {
-  jdk::isLoadingMainClass = true;
-  Class* mainClass = TRY(loadMainClass(launch));
-  jdk::isLoadingMainClass = false;
+  onUnparsedClass = adviseOnVersion;
+  Result<Class*> loaded = loadMainClass(launch);
+  onUnparsedClass = nullptr;
+  Class* mainClass = TRY(loaded);
   if (launch.isDryRun) return {};
   if (launch.onLoaded) launch.onLoaded();
   return jdk::callMain(mainClass, TRY(newPlatformStringArray(launch.arguments)));
@@ -98,10 +111,11 @@ Result<> callMain(const Launch& launch) {
 } // namespace
 
 void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch) {
-  threads::exitProcess(withStartedVm(snapshot, [&]() -> int {
+  if (snapshot && !canRestore(*snapshot)) snapshot.reset();
+  threads::exitProcess(withStartedVm(snapshot, startToRun, [&]() -> int {
     jit::initialize();
     int status = callMain(launch).ok() ? 0 : 1;
-    shutDownVm();
+    jni::shutDownVm();
     threads::exitProcess(status);
   }));
 }
@@ -111,25 +125,16 @@ bool startHostedVm() {
   fibers::guardStacks();
   mapSpaces(std::nullopt);
   threads::attachForeign(/*asMain=*/true);
-  bool hasStarted = startOrReport(/*isRestored=*/false);
+  bool hasStarted = startOrReport(startToRun, /*isRestored=*/false);
   if (hasStarted) jit::initialize();
   threads::leaveForeign();
   return hasStarted;
 }
 
-void shutDownVm() {
-  threads::finishMain();
-  if (!call(runShutdownHooks).ok()) takePendingException();
-  for (auto hook : host.beforeExit) hook();
-  threads::endVm();
-  jni::vmExists = false;
-}
-
 int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work) {
   makingSnapshot = true;
   SnapshotHook::runAll(SnapshotEvent::BuildStarts);
-  jit::watchCalls(observeSnapshotCall);
-  return withStartedVm(base, work);
+  return withStartedVm(base, startToBuild, work);
 }
 
 } // namespace jaot

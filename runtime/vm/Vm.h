@@ -33,9 +33,6 @@ struct Launch {
 /// False, after a message, if the class library did not start.
 bool startHostedVm();
 
-/// Ends the current thread, waits for all others that are not daemons, runs the shutdown hooks and calls `endVm`.
-void shutDownVm();
-
 /// Boots a VM that is to be saved or inspected, from `base` if given, and runs `work` as its main thread.
 /// Returns the result of `work`, or 1 after a message if the class library did not start.
 int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work);

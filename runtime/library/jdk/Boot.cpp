@@ -1,13 +1,15 @@
-// The order in which the class library must be started.
+#include "runtime/library/jdk/Boot.h"
+
+#include "runtime/base/Options.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/jdk/Release.h"
+#include "runtime/library/jdk/Prelinking.h"
 #include "runtime/linking/Creation.h"
-#include "runtime/linking/Prepared.h"
 #include "runtime/sync/JavaThread.h"
+#include "runtime/threads/Exit.h"
 
 namespace jaot::jdk {
 namespace {
@@ -72,11 +74,20 @@ Result<> warmUp() {
   TRY(initializeAll({"java/lang/Shutdown", "java/lang/ApplicationShutdownHooks"}));
   // Publishing a class needs the cleaner, and making the cleaner's thread can publish the classes on the stack.
   TRY(initializeAll({"jdk/internal/ref/CleanerFactory"}));
-  for (std::string_view name : kPrintingAndExiting) loadClassQuietly(bootLoader(), name);
+  for (std::string_view name : kPrintingAndExiting) loadClassSpeculatively(bootLoader(), name);
   // Linking some of the library's own lambdas sets up java.lang.invoke for everybody's.
   for (std::string_view name : {"java/util/Comparator", "java/util/function/Function"})
     for (Method& method : TRY(loadClass(bootLoader(), name))->methods) prelinkCallSites(&method);
   return {};
+}
+
+void shutDown() {
+  static constinit KnownClass shutdown{"java/lang/Shutdown"};
+  static constinit KnownMethod runShutdownHooks{shutdown, "shutdown"};
+  threads::finishMain();
+  if (!call(runShutdownHooks).ok()) takePendingException();
+  for (auto hook : host.beforeExit) hook();
+  threads::endVm();
 }
 
 } // namespace jaot::jdk

@@ -16,7 +16,5 @@ Result<> callMain(Class* mainClass, Array* arguments);
 
 /// Says which release a class file needs, if that is newer than the JDK's; else empty.
 std::string versionAdvice(std::string_view className, Bytes classFile);
-/// While this holds, a class that is too new gets that advice besides its error.
-inline constinit bool isLoadingMainClass = false;
 
 } // namespace jaot::jdk

@@ -1,9 +1,9 @@
-// What the class library captured about the process that made a snapshot, and how a restored VM puts it right.
-#include "runtime/base/Options.h"
+#include "runtime/library/jdk/Restore.h"
+
+#include "runtime/base/ReleaseTraits.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/jdk/Release.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/os/Processors.h"
 

@@ -23,7 +23,7 @@ Result<std::vector<Class*>> providersOf(Class* service) {
   std::vector<Class*> providers;
   for (int32_t i = 0; i < entries->length; ++i) {
     std::string name = internalName(toModifiedUtf8(providerName.get(entries->objectAt(i))));
-    if (Class* provider = loadClassQuietly(applicationLoader(), name)) providers.push_back(provider);
+    if (Class* provider = loadClassSpeculatively(applicationLoader(), name)) providers.push_back(provider);
   }
   return providers;
 }

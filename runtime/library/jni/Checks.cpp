@@ -1,10 +1,11 @@
 #include "runtime/library/jni/Checks.h"
 
+#include "runtime/java/RawPrinting.h"
 #include "runtime/library/jni/References.h"
-#include "runtime/vm/Reports.h"
 
 #include <cstdio>
 #include <cstdlib>
+#include <unistd.h>
 
 namespace jaot::jni {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 void report(const char* kind, const char* message) {
   std::printf("%s in native method: %s\n", kind, message);
   std::fflush(stdout);
-  if (Thread::attached) Thread::current().unblocked([] { printOwnFrames(); });
+  if (Thread::attached) Thread::current().unblocked([] { printFrames(STDOUT_FILENO, Thread::current()); });
 }
 
 } // namespace

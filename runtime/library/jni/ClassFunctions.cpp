@@ -3,11 +3,11 @@
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
-#include "runtime/library/jni/Binding.h"
 #include "runtime/library/jni/Functions.h"
 #include "runtime/library/reflection/Callers.h"
 #include "runtime/library/reflection/Reflection.h"
 #include "runtime/linking/Modules.h"
+#include "runtime/linking/NativeBindings.h"
 #include "runtime/linking/PackageAccess.h"
 #include "runtime/linking/Resolution.h"
 
@@ -91,7 +91,7 @@ template <auto MemberOf> auto fromReflected(Object* reflected) -> Result<decltyp
 Result<> registerNative(Class* klass, const JNINativeMethod& native) {
   Method* method = lookupMethod(klass, native.name, native.signature);
   if (method && method->is(kAccNative)) {
-    bindNative(method, native.fnPtr);
+    nativeBindings::bind(method, native.fnPtr);
     return {};
   }
   return throwNew("java/lang/NoSuchMethodError",
@@ -107,7 +107,7 @@ jint registerNatives(Class* klass, const JNINativeMethod* natives, jint count) {
 
 jint unregisterNatives(Class* klass) {
   for (Method& method : klass->methods)
-    if (method.kind == MethodKind::Native) bindNative(&method, nullptr);
+    if (method.kind == MethodKind::Native) nativeBindings::bind(&method, nullptr);
   return JNI_OK;
 }
 

@@ -7,7 +7,6 @@
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/jni/Monitors.h"
-#include "runtime/library/reflection/Reflection.h"
 #include "runtime/linking/Resolution.h"
 #include "runtime/sync/JavaThread.h"
 

@@ -2,10 +2,11 @@
 #include "runtime/library/jni/Invocation.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/java/Exceptions.h"
+#include "runtime/library/jdk/Boot.h"
 #include "runtime/library/jni/Functions.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Exit.h"
-#include "runtime/vm/Vm.h"
+#include "runtime/threads/Thread.h"
 
 namespace jaot::jni {
 namespace {
@@ -66,6 +67,11 @@ constexpr JNIInvokeInterface_ kInvokeInterface{
 constinit JavaVM theVm{&kInvokeInterface};
 
 } // namespace
+
+void shutDownVm() {
+  jdk::shutDown();
+  vmExists = false;
+}
 
 JavaVM* javaVm() { return &theVm; }
 

@@ -1,7 +1,8 @@
 #include "runtime/library/jni/Libjava.h"
 
 #include "runtime/base/Options.h"
-#include "runtime/library/jni/Binding.h"
+#include "runtime/base/SnapshotHooks.h"
+#include "runtime/library/jni/NativeCall.h"
 #include "runtime/linking/Loading.h"
 
 #include <algorithm>
@@ -12,6 +13,9 @@ namespace {
 
 constinit void* libjava = nullptr;
 constinit Saved<MetaVector<MetaPtr<Method>>> initializers{"jni.initializers"};
+
+constinit bool allowsOnlyListedNatives = false;
+SnapshotHook restrictNatives{SnapshotEvent::BuildStarts, [] { allowsOnlyListedNatives = true; }};
 
 /// Natives that only store IDs and references in the library's own variables.
 constexpr std::string_view kInitializers[] = {
@@ -48,7 +52,12 @@ Result<> loadLibjava() {
 
 void* findInLibjava(const char* symbol) { return dlsym(libjava, symbol); }
 
-void admitToSnapshot(Method* method) {
+void admitLibrary(std::string_view path) {
+  if (allowsOnlyListedNatives) fatal(concat("the library ", path, " may not be loaded while a snapshot is made"));
+}
+
+void admitNative(Method* method) {
+  if (!allowsOnlyListedNatives) return;
   std::string name = method->qualifiedName();
   if (isAmong(name, kInitializers)) {
     if (std::ranges::find(*initializers, method, &MetaPtr<Method>::get) == initializers->end())

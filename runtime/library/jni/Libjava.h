@@ -20,7 +20,11 @@ template <class Signature> Result<Signature*> libjavaFunction(const char* symbol
   return reinterpret_cast<Signature*>(function);
 }
 
-/// Before the first call of a library's native while a snapshot is made. Fatal unless it is known to be safe there.
-void admitToSnapshot(Method* method);
+// These two end a build that would use other native code than is known to be safe there. In a run they do nothing.
+
+/// Before any library but libjava is loaded.
+void admitLibrary(std::string_view path);
+/// Before the first call of a library's native method.
+void admitNative(Method* method);
 
 } // namespace jaot::jni

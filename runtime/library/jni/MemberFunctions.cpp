@@ -129,12 +129,24 @@ template <auto Call, class R, class... Targets> struct CallForms {
   }
 };
 
-template <class T> Value<T> getField(Object* object, Field* field) { return object->get<Value<T>>(field->offset); }
+/// A volatile field, as it lies in its object.
+template <class T> auto atomicField(Object* object, const Field* field) {
+  return std::atomic_ref(*object->at<std::conditional_t<std::is_pointer_v<T>, Ref, T>>(field->offset));
+}
+
+template <class T> Value<T> getField(Object* object, Field* field) {
+  if (!field->is(kAccVolatile)) return object->get<Value<T>>(field->offset);
+  if constexpr (std::is_pointer_v<T>)
+    return atomicField<T>(object, field).load().get();
+  else
+    return atomicField<T>(object, field).load();
+}
 
 template <class T> void setField(Object* object, Field* field, Value<T> value) {
   if constexpr (std::is_same_v<T, jboolean>) value &= 1;
-  object->set(field->offset, value);
-  if (field->is(kAccVolatile)) std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (!field->is(kAccVolatile)) return object->set(field->offset, value);
+  atomicField<T>(object, field).store(value);
+  if constexpr (std::is_pointer_v<T>) markCard(object->at<Ref>(field->offset));
 }
 
 template <class T> Value<T> getStatic(Class* /*klass*/, Field* field) {

@@ -1,12 +1,12 @@
 #include "runtime/library/jni/Monitors.h"
 
+#include "runtime/base/Mutex.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/ThreadHooks.h"
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 
 namespace jaot::jni {
 namespace {
@@ -19,7 +19,7 @@ struct Entry {
   bool operator==(const Entry&) const = default;
 };
 
-std::mutex lock;
+constinit Mutex lock{"JNI monitors"};
 constinit std::vector<Entry> entries;
 /// Spares every thread that ends the lock.
 std::atomic<bool> hasEntries = false;

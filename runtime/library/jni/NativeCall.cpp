@@ -1,46 +1,24 @@
 #include "runtime/library/jni/NativeCall.h"
 
 #include "runtime/arch/DynamicCall.h"
-#include "runtime/base/Options.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/base/Utf8.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/jni/Binding.h"
 #include "runtime/library/jni/Libjava.h"
 #include "runtime/library/jni/References.h"
-#include "runtime/library/natives/BuiltinLookup.h"
 #include "runtime/linking/Loading.h"
-#include "runtime/linking/NativeIndices.h"
-#include "runtime/threads/AccessFaults.h"
+#include "runtime/linking/NativeBindings.h"
 
 #include <alloca.h>
-#include <atomic>
 #include <cstdio>
 
 namespace jaot {
 namespace {
 
-struct Binding {
-  /// Null until the first call, and `kNoBuiltin` after it if the VM has none.
-  BuiltinFunction builtin;
-  void* function;
-};
-
-constexpr BuiltinFunction kNoBuiltin = [](const Slot*) -> Result<Slot> { fatal("called an absent builtin"); };
-
-/// By Method::nativeIndex. Only the pages in use cost anything.
-Binding bindings[nativeIndices::kCount];
-
 constinit KnownMethod findNative{known::classLoader, "findNative"};
-
-Binding& bindingOf(Method* method) {
-  if (method->nativeIndex >= std::size(bindings)) [[unlikely]]
-    fatal("too many native methods");
-  return bindings[method->nativeIndex];
-}
 
 /// Escapes modified UTF-8 as the JNI specification's "Resolving Native Method Names" says.
 std::string mangle(std::string_view text) {
@@ -75,7 +53,7 @@ Result<void*> findSymbol(const Method* method, const std::string& name) {
 
 Result<void*> findFunction(Method* method) {
   TRY(jni::loadLibjava());
-  if (makingSnapshot) jni::admitToSnapshot(method);
+  jni::admitNative(method);
   std::string shortName = concat("Java_", mangle(method->holder->name), '_', mangle(method->name));
   void* function = TRY(findSymbol(method, shortName));
   if (!function) {
@@ -83,7 +61,7 @@ Result<void*> findFunction(Method* method) {
     function = TRY(findSymbol(method, concat(shortName, "__", mangle(parameters))));
   }
   if (!function) return throwNew("java/lang/UnsatisfiedLinkError", concat('\'', method->externalName(), '\''));
-  jni::bindNative(method, function);
+  nativeBindings::bind(method, function);
   return function;
 }
 
@@ -105,10 +83,8 @@ Slot resultOf(BasicType type, DynamicCall::Returned returned) {
 
 } // namespace
 
-void jni::bindNative(Method* method, void* function) { std::atomic_ref(bindingOf(method).function) = function; }
-
-[[gnu::noinline]] Result<Slot> jni::callInLibrary(Method* method, const Slot* arguments) {
-  void* function = std::atomic_ref(bindingOf(method).function);
+Result<Slot> jni::callInLibrary(Method* method, const Slot* arguments) {
+  void* function = nativeBindings::functionOf(method);
   if (!function) [[unlikely]]
     function = TRY(findFunction(method));
 
@@ -132,18 +108,6 @@ void jni::bindNative(Method* method, void* function) { std::atomic_ref(bindingOf
   DynamicCall::Returned returned{};
   TRY(frame.run([&] { returned = call.call(function); }));
   return resultOf(method->returnType, returned);
-}
-
-Result<Slot> callNative(Method* method, const Slot* arguments) {
-  TRY(accessFaults::deliver());
-  Binding& binding = bindingOf(method);
-  BuiltinFunction builtin = std::atomic_ref(binding.builtin).load(std::memory_order_relaxed);
-  if (!builtin) [[unlikely]] {
-    builtin = findBuiltin(method);
-    if (!builtin) builtin = kNoBuiltin;
-    std::atomic_ref(binding.builtin).store(builtin, std::memory_order_relaxed);
-  }
-  return builtin == kNoBuiltin ? jni::callInLibrary(method, arguments) : builtin(arguments);
 }
 
 } // namespace jaot

@@ -1,12 +1,11 @@
-// Calls of native methods: a builtin if the VM has one, else a library's function through JNI.
+// Calls of native methods through JNI.
 #pragma once
 
 #include "runtime/model/Class.h"
-#include "runtime/threads/Thread.h"
 
-namespace jaot {
+namespace jaot::jni {
 
-/// Binds the method on its first call in this process. The caller has recorded its frame and taken its lock.
-Result<Slot> callNative(Method* method, const Slot* arguments);
+/// Calls a library's function for the method, even if it has a builtin.
+Result<Slot> callInLibrary(Method* method, const Slot* arguments);
 
-} // namespace jaot
+} // namespace jaot::jni

@@ -1,12 +1,11 @@
 #include "runtime/library/jni/References.h"
 
+#include "runtime/base/Mutex.h"
 #include "runtime/library/jni/Functions.h"
-#include "runtime/library/jni/NativeCall.h"
 #include "runtime/threads/ThreadHooks.h"
 
 #include <algorithm>
 #include <forward_list>
-#include <mutex>
 
 namespace jaot {
 
@@ -61,7 +60,7 @@ public:
   }
 
 private:
-  std::mutex mutex_;
+  Mutex mutex_{"JNI global references"};
   std::forward_list<Object*> cells_;
   std::vector<Object**> free_;
 };

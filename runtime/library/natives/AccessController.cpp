@@ -38,7 +38,7 @@ template <KnownMethod& Run> Result<Object*> executePrivileged(Object* action, Ob
 }
 
 Result<Object*> domainOf(Class* klass) {
-  TRY(publishClass(klass));
+  TRY(ensureDefined(klass));
   return klass->protectionDomain.get();
 }
 

@@ -22,6 +22,7 @@ struct Builtin {
   BuiltinFunction function;
 };
 
+/// Registers itself. Where two tables have the same method, the one that was constructed later wins.
 struct BuiltinClass {
   BuiltinClass(std::string_view name, std::span<const Builtin> builtins);
 

@@ -1,4 +1,3 @@
-#include "runtime/base/Options.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/natives/Builtin.h"
 
@@ -6,9 +5,6 @@ namespace jaot {
 namespace {
 
 // Class data sharing is always off: snapshots take its place.
-
-/// ImmutableCollections salts its iteration order with this or, if it is zero, with the clock.
-int64_t getRandomSeedForDumping() { return makingSnapshot ? 0x6a61'6f74 : 0; }
 
 Result<> refuseDump() { return throwNew("java/lang/UnsupportedOperationException", "jaot has no class data sharing"); }
 
@@ -21,7 +17,7 @@ constexpr Builtin kBuiltins[] = {
     builtin<doNothing>("logLambdaFormInvoker"),
     builtin<doNothing>("initializeFromArchive"),
     builtin<doNothing>("defineArchivedModules"),
-    builtin<getRandomSeedForDumping>("getRandomSeedForDumping"),
+    builtin<always<int64_t{0}>>("getRandomSeedForDumping"),
     builtin<refuseDump>("dumpClassList"),
     builtin<refuseDump>("dumpDynamicArchive"),
 };

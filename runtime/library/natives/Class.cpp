@@ -94,7 +94,7 @@ Result<Array*> getInterfaces(Mirror* self) {
 }
 
 Result<Object*> getSigners(Mirror* self) {
-  TRY(publishClass(self->reflected));
+  TRY(ensureDefined(self->reflected));
   Object* signers = self->reflected->signers.get();
   return signers ? heap::clone(signers) : nullptr;
 }
@@ -105,7 +105,7 @@ void setSigners(Mirror* self, Array* signers) {
 }
 
 Result<Object*> getProtectionDomain(Mirror* self) {
-  TRY(publishClass(self->reflected));
+  TRY(ensureDefined(self->reflected));
   return self->reflected->protectionDomain.get();
 }
 
@@ -188,7 +188,7 @@ template <bool Constructors> Result<Array*> getDeclaredExecutables(Mirror* self,
   if (!klass->isPrimitive() && !klass->isArray()) TRY(linkClass(klass));
   std::vector<Method*> methods;
   for (Method& method : klass->methods)
-    if (method.isConstructor == Constructors && method.name != "<clinit>" && (!publicOnly || method.is(kAccPublic)))
+    if (method.isConstructor == Constructors && !method.isClassInitializer && (!publicOnly || method.is(kAccPublic)))
       methods.push_back(&method);
   return mapToArray(Constructors ? constructorClass : methodClass, methods, reflectMethod);
 }

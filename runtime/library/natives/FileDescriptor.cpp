@@ -1,4 +1,3 @@
-#include "runtime/base/Options.h"
 #include "runtime/library/natives/Builtin.h"
 
 #include <fcntl.h>
@@ -6,13 +5,11 @@
 namespace jaot {
 namespace {
 
-// These run for the standard streams at every start, and must not see those of the process that makes a snapshot.
-
 /// Only Windows has handles.
 int64_t getHandle() { return -1; }
 
 bool getAppend(int32_t descriptor) {
-  int flags = makingSnapshot ? -1 : fcntl(descriptor, F_GETFL);
+  int flags = fcntl(descriptor, F_GETFL);
   return flags != -1 && (flags & O_APPEND);
 }
 

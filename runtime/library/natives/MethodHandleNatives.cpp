@@ -1,57 +1,36 @@
 // java.lang.invoke.MethodHandleNatives.
-#include "runtime/base/ReleaseTraits.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Boxing.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
-#include "runtime/java/MemberName.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/natives/Builtin.h"
+#include "runtime/library/reflection/MemberNames.h"
 #include "runtime/library/reflection/Reflection.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Initialization.h"
 #include "runtime/linking/Linkage.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Lookup.h"
-#include "runtime/linking/Quiet.h"
+#include "runtime/linking/Speculative.h"
 
 namespace jaot {
 namespace {
 
-// A MemberName's flags, above the member's modifiers.
-constexpr int32_t kIsMethod = 0x10000, kIsConstructor = 0x20000, kIsField = 0x40000, kCallerSensitive = 0x100000,
-                  kTrustedFinal = 0x200000, kHiddenMember = 0x400000, kKindShift = 24, kKindMask = 0xf;
+using namespace memberNames;
 
 constinit KnownClass methodType{"java/lang/invoke/MethodType"}, callSite{"java/lang/invoke/CallSite"};
-constinit KnownField<Mirror*> memberClass{known::memberName, "clazz"}, returnType{methodType, "rtype"};
+constinit KnownField<Mirror*> returnType{methodType, "rtype"};
 constinit KnownField<Object*> memberName{known::memberName, "name"}, memberType{known::memberName, "type"},
     siteTarget{callSite, "target"};
-constinit KnownField<int32_t> memberFlags{known::memberName, "flags"};
 constinit KnownField<uint32_t> memberField{known::memberName, "vmfield"};
 constinit KnownField<Array*> parameterTypes{methodType, "ptypes"};
 
-int32_t flagsOf(ReferenceKind kind) { return static_cast<int32_t>(kind) << kKindShift; }
 ReferenceKind kindOf(Object* member) {
   return static_cast<ReferenceKind>(memberFlags.get(member) >> kKindShift & kKindMask);
 }
 Field* fieldOfMember(Object* member) { return reinterpret_cast<Field*>(uintptr_t{memberField.get(member)}); }
-
-Result<> setMethod(Object* member, const CallTarget& target, Class* referenced) {
-  Method* method = target.method;
-  Class* holder = method->holder;
-  ReferenceKind kind = method->isStatic() ? ReferenceKind::InvokeStatic : ReferenceKind::InvokeSpecial;
-  if (target.dispatch != CallTarget::Dispatch::Direct) {
-    bool isInterfaceCall = holder->isInterface() && referenced->isInterface();
-    kind = isInterfaceCall ? ReferenceKind::InvokeInterface : ReferenceKind::InvokeVirtual;
-    // The library expects the holder of a virtual method to be a class.
-    if (holder->isInterface() && !isInterfaceCall) holder = referenced;
-  }
-  known::memberMethod.set(member, TRY(newResolvedMethodName(method)));
-  memberClass.set(member, holder->mirror());
-  memberFlags.set(member, memberFlagsOf(method) | flagsOf(kind));
-  return {};
-}
 
 void setField(Object* member, Field* field, bool isSetter) {
   ReferenceKind kind = field->isStatic() ? (isSetter ? ReferenceKind::PutStatic : ReferenceKind::GetStatic)
@@ -82,7 +61,7 @@ Result<> init(Object* member, Object* reflected) {
   Method* method = methodOf(reflected);
   // The library links these itself, when it finds the MemberName unset.
   if (findPolymorphicMethod(method->holder, method->name)) return {};
-  if (method->isStatic() || method->isConstructor) return initializeMemberName(member, method);
+  if (method->isStatic() || method->isConstructor) return setMethod(member, method);
   return setMethod(member, TRY(targetOf(nullptr, method->holder, method, Use::InvokeVirtual)), method->holder);
 }
 
@@ -134,7 +113,7 @@ Result<Object*> resolve(Object* member, Mirror* caller, int32_t /*lookupMode*/, 
   TRY(linkClass(referenced));
   Class* from = caller ? caller->reflected.get() : nullptr;
   // The library probes for pregenerated lambda forms all the time, and has no use for an exception then.
-  if (isSpeculative) return quietly([&] { return resolveMember(member, from); }).value_or(nullptr);
+  if (isSpeculative) return speculatively([&] { return resolveMember(member, from); }).value_or(nullptr);
   return resolveMember(member, from);
 }
 
@@ -183,23 +162,4 @@ constexpr Builtin kBuiltins[] = {
 const BuiltinClass registration{"java/lang/invoke/MethodHandleNatives", kBuiltins};
 
 } // namespace
-
-Result<Object*> newResolvedMethodName(Method* method) {
-  static constinit KnownField<Mirror*> holder{known::resolvedMethodName, "vmholder"};
-  Object* resolved = TRY(heap::allocateInstance(known::resolvedMethodName));
-  known::methodTarget.set(resolved, reinterpret_cast<uintptr_t>(method));
-  if (jdk::traits().describesInFields) holder.set(resolved, method->holder->mirror());
-  return resolved;
-}
-
-int32_t memberFlagsOf(const Method* method) {
-  return method->access | (method->isConstructor ? kIsConstructor : kIsMethod) |
-         (method->isCallerSensitive ? kCallerSensitive : 0) |
-         (method->isHidden && jdk::traits().describesInFields ? kHiddenMember : 0);
-}
-
-Result<> initializeMemberName(Object* memberName, Method* method) {
-  return setMethod(memberName, {.method = method}, method->holder);
-}
-
 } // namespace jaot

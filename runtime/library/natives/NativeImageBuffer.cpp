@@ -9,7 +9,6 @@ namespace {
 /// Shares the VM's own mapping of its module image. The library opens any other image itself.
 Result<Object*> getNativeMap(Object* path) {
   if (TRY(toPlatformBytes(path)) != host.javaHome + "/lib/modules") return nullptr;
-  if (makingSnapshot) fatal("the module image may not be mapped while a snapshot is made");
   // The library reads the index directly.
   if (host.unpackModules) host.unpackModules(host.moduleImage.first(1));
   return jni::newDirectBuffer(host.moduleImage.data(), static_cast<int64_t>(host.moduleImage.size()));

@@ -59,7 +59,7 @@ Result<bool> load(Object* library, Object* name, bool isBuiltin, bool isJni, boo
     return true;
   }
   std::string path = TRY(toPlatformBytes(name)), failure;
-  if (makingSnapshot) fatal(concat("the library ", path, " may not be loaded while a snapshot is made"));
+  jni::admitLibrary(path);
   TRY(jni::loadLibjava());
   // The JDK's own natives fit in the reserve that every stack has.
   if (!path.starts_with(host.javaHome + "/lib/")) fibers::guardStacks();

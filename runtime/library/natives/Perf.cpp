@@ -1,4 +1,3 @@
-#include "runtime/base/Options.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/jni/Functions.h"
 #include "runtime/library/natives/Builtin.h"
@@ -33,7 +32,7 @@ Result<Object*> createByteArray(Object* /*perf*/, Object* name, int32_t /*variab
 
 Result<Object*> attach() { return throwIllegalArgument("jaot cannot attach to performance counters"); }
 
-int64_t highResCounter() { return makingSnapshot ? 0 : nanosOn(CLOCK_MONOTONIC); }
+int64_t highResCounter() { return nanosOn(CLOCK_MONOTONIC); }
 
 int64_t highResFrequency() { return kNanosPerSecond; }
 

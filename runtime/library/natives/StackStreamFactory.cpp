@@ -3,7 +3,6 @@
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/library/natives/Builtin.h"
-#include "runtime/library/reflection/Reflection.h"
 #include "runtime/library/reflection/StackFrames.h"
 #include "runtime/sync/Fibers.h"
 
@@ -112,6 +111,9 @@ bool checkStackWalkModes() {
          agrees("GET_CALLER_CLASS", kFindCaller) && agrees("SHOW_HIDDEN_FRAMES", kShowHidden) &&
          agrees("FILL_LIVE_STACK_FRAMES", kLiveFrames);
 }
+
+constexpr Builtin kInfoBuiltins[] = {builtin<expandFrameInfo>("expandStackFrameInfo")};
+const BuiltinClass infoRegistration{"java/lang/StackFrameInfo", kInfoBuiltins};
 
 constexpr Builtin kFactoryBuiltins[] = {builtin<checkStackWalkModes>("checkStackWalkModes")};
 const BuiltinClass factoryRegistration{"java/lang/StackStreamFactory", kFactoryBuiltins};

@@ -1,4 +1,3 @@
-#include "runtime/base/Options.h"
 #include "runtime/heap/Copying.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
@@ -75,15 +74,9 @@ Result<> arraycopy(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, i
   return {};
 }
 
-/// A snapshot must not hold the time. Its clock moves only when read, so that timed loops still end.
-int64_t now(clockid_t clock) {
-  static int64_t snapshotClock = 0;
-  return makingSnapshot ? snapshotClock += kNanosPerMilli : nanosOn(clock);
-}
+int64_t currentTimeMillis() { return nanosOn(CLOCK_REALTIME) / kNanosPerMilli; }
 
-int64_t currentTimeMillis() { return now(CLOCK_REALTIME) / kNanosPerMilli; }
-
-int64_t nanoTime() { return now(CLOCK_MONOTONIC); }
+int64_t nanoTime() { return nanosOn(CLOCK_MONOTONIC); }
 
 int32_t identityHashCode(Object* object) { return object ? heap::identityHash(object) : 0; }
 

@@ -3,6 +3,7 @@
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
+#include "runtime/java/Urls.h"
 #include "runtime/library/jni/PlatformString.h"
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/sync/Monitor.h"
@@ -16,9 +17,7 @@ constexpr std::string_view kClassPathName = "jdk/internal/loader/URLClassPath";
 constinit KnownClass classPath{kClassPathName}, url{"java/net/URL"}, parseUtil{"sun/net/www/ParseUtil"},
     deque{"java/util/ArrayDeque"};
 constinit KnownField<Object*> unopenedUrls{classPath, "unopenedUrls"}, urlFile{url, "file"};
-constinit KnownMethod newUrl{url, "<init>", "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)V"},
-    encodePath{parseUtil, "encodePath", "(Ljava/lang/String;)Ljava/lang/String;"}, decodePath{parseUtil, "decode"},
-    addFirst{deque, "addFirst"};
+constinit KnownMethod decodePath{parseUtil, "decode"}, addFirst{deque, "addFirst"};
 
 Result<const TargetFolder*> targetFolderOf(Object* reference) {
   Object* file = urlFile.get(reference);
@@ -51,9 +50,4 @@ constexpr Builtin kBuiltins[] = {builtin<push>("push")};
 const BuiltinClass registration{kClassPathName, kBuiltins};
 
 } // namespace
-
-Result<Object*> newFileUrl(Object* path) {
-  return construct(newUrl, TRY(newString("file")), TRY(newString("")), TRY(call<Object*>(encodePath, path)));
-}
-
 } // namespace jaot

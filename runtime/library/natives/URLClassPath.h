@@ -1,9 +1,8 @@
 // The URLs of a class path, in an executable.
 #pragma once
 
-#include "runtime/heap/Heap.h"
-
 #include <map>
+#include <string>
 
 namespace jaot {
 
@@ -15,8 +14,5 @@ struct TargetFolder {
 };
 /// By the path that the loader arrives at. All of these paths end in a slash.
 [[clang::no_destroy]] inline std::map<std::string, TargetFolder> targetFolders;
-
-/// The URL that the library makes for an absolute path, but without a look at the file.
-Result<Object*> newFileUrl(Object* path);
 
 } // namespace jaot

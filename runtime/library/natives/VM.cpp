@@ -9,7 +9,6 @@ namespace {
 
 /// The nanoseconds from the given second to now, or -1 if that is 2^32 seconds or more away.
 int64_t getNanoTimeAdjustment(int64_t offsetSeconds) {
-  if (makingSnapshot) fatal("the clock may not be read while a snapshot is made");
   constexpr int64_t kLimit = int64_t{1} << 32;
   int64_t now = nanosOn(CLOCK_REALTIME), seconds = now / kNanosPerSecond - offsetSeconds;
   return seconds <= -kLimit || seconds >= kLimit ? -1 : seconds * kNanosPerSecond + now % kNanosPerSecond;

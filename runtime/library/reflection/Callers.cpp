@@ -1,8 +1,7 @@
 #include "runtime/library/reflection/Callers.h"
 
 #include "runtime/frames/Stack.h"
-#include "runtime/library/reflection/Reflection.h"
-#include "runtime/linking/Modules.h"
+#include "runtime/java/Locations.h"
 
 namespace jaot {
 namespace {

@@ -6,6 +6,7 @@
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Strings.h"
+#include "runtime/linking/ClassRelations.h"
 #include "runtime/linking/Loading.h"
 
 namespace jaot {
@@ -57,7 +58,7 @@ constinit MemberLayout fieldLayout{fieldClass};
 constinit ExecutableLayout methodLayout{methodClass}, constructorLayout{constructorClass};
 constinit KnownField<Object*> fieldName{fieldClass, "name"}, fieldType{fieldClass, "type"},
     methodName{methodClass, "name"}, methodReturnType{methodClass, "returnType"},
-    methodAnnotationDefault{methodClass, "annotationDefault"}, className{known::classClass, "name"};
+    methodAnnotationDefault{methodClass, "annotationDefault"};
 constinit KnownField<bool> fieldTrustedFinal{fieldClass, "trustedFinal"};
 constinit KnownMethod wrapTargetException{invocationTargetException, "<init>", "(Ljava/lang/Throwable;)V"};
 
@@ -164,19 +165,6 @@ Result<Object*> constructReflected(Object* reflectedConstructor, Array* argument
   return object;
 }
 
-Result<Object*> classNameOf(Class* klass) {
-  if (Object* name = className.get(klass->mirror())) return name;
-  Object* name = TRY(internString(klass->externalName()));
-  className.set(klass->mirror(), name);
-  return name;
-}
-
-bool extendsBootClass(Class* klass, std::string_view name) {
-  for (; klass; klass = klass->super)
-    if (klass->name == name && klass->loader->isBoot()) return true;
-  return false;
-}
-
 Result<Array*> attributeBytes(Class* holder, Attributes attributes, std::string_view name) {
   std::optional<Bytes> contents = attributes.find(holder->pool, name);
   if (!contents) return nullptr;
@@ -190,13 +178,6 @@ Result<Object*> genericSignature(Class* holder, Attributes attributes) {
   std::optional<Bytes> contents = attributes.find(holder->pool, "Signature");
   if (!contents || holder->majorVersion < 49) return nullptr;
   return newString(holder->pool.utf8(readBig16(contents->data())));
-}
-
-std::vector<uint16_t> indexList(std::optional<Bytes> attribute) {
-  std::vector<uint16_t> indices;
-  if (attribute)
-    for (size_t at = 2; at + 2 <= attribute->size(); at += 2) indices.push_back(readBig16(attribute->data() + at));
-  return indices;
 }
 
 } // namespace jaot

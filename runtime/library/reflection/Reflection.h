@@ -19,17 +19,10 @@ bool isUnmodifiable(const Field* field);
 Result<Object*> invokeReflected(Object* reflectedMethod, Object* receiver, Array* arguments);
 Result<Object*> constructReflected(Object* reflectedConstructor, Array* arguments);
 
-/// The interned string that Class.getName returns.
-Result<Object*> classNameOf(Class* klass);
-/// Whether a class is, or extends, the boot class of this name, which need not be loaded.
-bool extendsBootClass(Class* klass, std::string_view name);
-
 /// An attribute's contents as a byte[], for the class library to parse; null if there is none.
 Result<Array*> attributeBytes(Class* holder, Attributes attributes, std::string_view name);
 /// The text of a Signature attribute; null if there is none.
 Result<Object*> genericSignature(Class* holder, Attributes attributes);
-/// The entries of an attribute that is a count followed by constant-pool indices; empty if there is none.
-std::vector<uint16_t> indexList(std::optional<Bytes> attribute);
 
 constexpr std::string_view kAnnotationsAttribute = "RuntimeVisibleAnnotations",
                            kTypeAnnotationsAttribute = "RuntimeVisibleTypeAnnotations";

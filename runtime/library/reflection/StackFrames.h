@@ -9,6 +9,8 @@ namespace jaot {
 Result<> fillFrameInfo(Object* info, JavaFrame frame);
 /// Fills a java.lang.ClassFrameInfo, where the library has those.
 void fillClassFrameInfo(Object* info, const Method* method);
+/// Adds the method's name and type to a filled StackFrameInfo.
+Result<> expandFrameInfo(Object* info);
 JavaFrame frameOfInfo(Object* info);
 
 } // namespace jaot

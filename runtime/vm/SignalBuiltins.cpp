@@ -1,3 +1,4 @@
+#include "runtime/base/SnapshotHooks.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/vm/Signals.h"
@@ -6,6 +7,8 @@
 
 namespace jaot {
 namespace {
+
+constexpr std::string_view kSignalClass = "jdk/internal/misc/Signal";
 
 int32_t findSignal(Object* name) { return signals::numberOf(toModifiedUtf8(name)); }
 
@@ -16,7 +19,11 @@ constexpr Builtin kBuiltins[] = {
     builtin<signals::setHandler>("handle0"),
     builtin<raiseSignal>("raise0"),
 };
-const BuiltinClass registration{"jdk/internal/misc/Signal", kBuiltins};
+const BuiltinClass registration{kSignalClass, kBuiltins};
+
+constexpr Builtin kBuildBuiltins[] = {builtin<signals::recordHandler>("handle0")};
+SnapshotHook useBuildBuiltins{SnapshotEvent::BuildStarts,
+                              [] { static const BuiltinClass replacement{kSignalClass, kBuildBuiltins}; }};
 
 } // namespace
 } // namespace jaot

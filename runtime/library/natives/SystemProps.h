@@ -1,0 +1,23 @@
+// The system properties that the VM gives the class library.
+#pragma once
+
+#include "runtime/base/Options.h"
+#include "runtime/model/Class.h"
+
+namespace jaot {
+
+constexpr std::string_view kRawPropertiesClass = "jdk/internal/util/SystemProps$Raw";
+
+/// What those properties say about one process.
+struct ProcessSettings {
+  std::string_view javaHome;
+  /// LD_LIBRARY_PATH, or null.
+  const char* libraryPath;
+  ExecutionMode mode;
+  std::span<const std::pair<std::string, std::string>> properties;
+};
+
+/// Keys and values in turn. A later one wins.
+Result<Array*> vmPropertiesOf(const ProcessSettings& process);
+
+} // namespace jaot

@@ -1,0 +1,53 @@
+#include "runtime/linking/NativeBindings.h"
+
+#include "runtime/base/Mutex.h"
+
+#include <atomic>
+
+namespace jaot::nativeBindings {
+namespace {
+
+constinit Saved<uint32_t> lastIndex{"last native index"};
+[[clang::no_destroy]] constinit std::vector<uint32_t> spare;
+constinit Mutex indexLock{"native indices"};
+
+void* functions[kCount];
+
+} // namespace
+
+void makeNative(Method& method) {
+  method.kind = MethodKind::Native;
+  std::lock_guard guard(indexLock);
+  // An index remembers that it has no builtin. So only a method that can be unloaded, which never has one, may reuse
+  // it.
+  if (spare.empty() || !Arena::ownerOf(&method)) {
+    method.nativeIndex = ++*lastIndex;
+    if (method.nativeIndex >= kCount) fatal("too many native methods");
+  } else {
+    method.nativeIndex = spare.back();
+    spare.pop_back();
+  }
+}
+
+void release(Method& method) {
+  bind(&method, nullptr);
+  std::lock_guard guard(indexLock);
+  spare.push_back(method.nativeIndex);
+}
+
+bool areScarce() {
+  // Room for four classes with as many methods as a class file allows.
+  constexpr uint32_t kReserve = 4 * UINT16_MAX;
+  std::lock_guard guard(indexLock);
+  return *lastIndex > kCount - kReserve / 2 || *lastIndex - spare.size() > kCount - kReserve;
+}
+
+void* functionOf(const Method* method) {
+  return std::atomic_ref(functions[method->nativeIndex]).load(std::memory_order_acquire);
+}
+
+void bind(const Method* method, void* function) {
+  std::atomic_ref(functions[method->nativeIndex]).store(function, std::memory_order_release);
+}
+
+} // namespace jaot::nativeBindings

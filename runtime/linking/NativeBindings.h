@@ -1,0 +1,25 @@
+// The C functions that native methods are bound to (JVMS §5.6). Their addresses belong to one process, so they lie in a
+// table by Method::nativeIndex, and not in the saved Method. The indices of unloaded methods are used again.
+#pragma once
+
+#include "runtime/model/Class.h"
+
+namespace jaot::nativeBindings {
+
+/// The size of a table by Method::nativeIndex. An estimate, far above the JDK's few thousand; unused pages cost
+/// nothing.
+constexpr uint32_t kCount = 1 << 20;
+
+/// Makes a method native, and gives it an index.
+void makeNative(Method& method);
+/// For a method that is being unloaded.
+void release(Method& method);
+/// Whether a few more classes could use up the indices.
+bool areScarce();
+
+/// Null until it is bound.
+void* functionOf(const Method* method);
+/// As RegisterNatives does. With null, the method is looked up by name at its next call.
+void bind(const Method* method, void* function);
+
+} // namespace jaot::nativeBindings

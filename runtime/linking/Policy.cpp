@@ -1,0 +1,21 @@
+#include "runtime/linking/Policy.h"
+
+#include "runtime/base/SnapshotHooks.h"
+
+namespace jaot {
+
+constinit LinkingPolicy linkingPolicy;
+
+namespace {
+
+constexpr LinkingPolicy kInBuild{.asksLoaders = false,
+                                 .allowsUnloading = false,
+                                 .chargesMetaspace = false,
+                                 .savesClassFiles = true,
+                                 .initializesEagerly = true,
+                                 .initializers = Initializers::OfBootLoader};
+
+SnapshotHook useBuildPolicy{SnapshotEvent::BuildStarts, [] { linkingPolicy = kInBuild; }};
+
+} // namespace
+} // namespace jaot
