@@ -20,7 +20,7 @@ struct Wrapper {
 
   BasicType type;
   std::string_view name;
-  /// Descriptor letters.
+  /// The descriptor letters of the types that it widens to.
   std::string_view widensTo;
   KnownClass klass;
   uint32_t offset = 0;

@@ -4,7 +4,7 @@
 
 namespace jaot {
 
-/// A new Integer, Long and so on. A reference stays itself, and void gives null.
+/// A new Integer, Long and so on. A reference is returned unchanged, and void gives null.
 Result<Object*> box(BasicType type, Slot value);
 /// The primitive type that a class wraps, or Reference if it is no wrapper.
 BasicType boxedType(Class* klass);

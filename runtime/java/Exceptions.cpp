@@ -1,5 +1,6 @@
 #include "runtime/java/Exceptions.h"
 
+#include "runtime/base/Checks.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Known.h"
@@ -24,7 +25,8 @@ constinit KnownField<Object*> messageField{known::throwable, "detailMessage"}, c
     unassignedStack{known::throwable, "UNASSIGNED_STACK"}, noneSuppressed{known::throwable, "SUPPRESSED_SENTINEL"};
 constinit KnownField<int32_t> messageStateField{nullPointerException, "extendedMessageState"};
 
-/// With their fields null, these take no trace, cause or suppressed exception, so all threads can share them.
+/// Thrown when the heap has no room for a new error. Throwable ignores attempts to set a trace, a cause or a suppressed
+/// exception while those fields are null, so all threads can share these.
 struct SpareErrors {
   Root stackOverflow, outOfMemory;
 };
@@ -32,6 +34,7 @@ constinit Saved<SpareErrors> spareErrors{"spare errors"};
 
 /// How many exceptions this thread is in the middle of making.
 constinit thread_local unsigned nesting = 0;
+/// Deeper nesting is taken for endless recursion. An estimate: a constructor rarely makes the VM throw at all.
 constexpr unsigned kMaximumNesting = 16;
 constinit thread_local bool isMakingOutOfMemoryError = false;
 
@@ -98,11 +101,13 @@ std::string describeFrame(JavaFrame frame) {
 } // namespace
 
 Thrown throwObject(Object* throwable) {
+  ASSERT(throwable);
   Thread::current().pendingException = throwable;
   return {};
 }
 
 Thrown throwNew(std::string_view className, std::string_view message, Object* cause) {
+  ASSERT_MAY_SAFEPOINT();
   if (nesting == kMaximumNesting) {
     if (!spareErrors->stackOverflow.get()) cannotThrow(className, message);
     return throwStackOverflow();
@@ -195,7 +200,7 @@ bool pendingExceptionIs(std::string_view className) {
 Object* detailMessage(Object* throwable) { return messageField.get(throwable); }
 
 void printThrowable(Object* throwable) {
-  // Causes can form a cycle.
+  // Causes can form a cycle. The limit is arbitrary.
   constexpr unsigned kMaximumCauses = 32;
   std::string text;
   for (unsigned count = 0; throwable && count < kMaximumCauses; ++count) {

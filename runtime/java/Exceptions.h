@@ -1,4 +1,5 @@
-// Where the VM's own exceptions start. Each function leaves one pending in the current thread.
+// The exceptions that the VM itself throws; Upcalls.h declares a few more. Each `throw` function leaves one pending in
+// the current thread.
 #pragma once
 
 #include "runtime/model/Upcalls.h"
@@ -15,7 +16,7 @@ Thrown throwArrayStore(Class* stored);
 Thrown throwIllegalArgument(std::string_view message = {});
 /// ClassFormatError, UnsupportedClassVersionError or VerifyError, by the error's kind.
 Thrown throwClassFileError(const Error& error);
-/// Throws StackOverflowError at the stack's end. For the runtime's own recursions, which pass no Java frame.
+/// Throws StackOverflowError at the stack's end. For recursion in the runtime that enters no Java method.
 Result<> requireStack();
 
 /// If not null, this is called before the VM throws OutOfMemoryError. It may be a safepoint, and may end the process.

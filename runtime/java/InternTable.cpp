@@ -56,6 +56,7 @@ public:
   }
 
 private:
+  // An estimate, which only saves the first few rehashes.
   static constexpr size_t kMinimumSize = 256;
 
   size_t mask() const { return entries_.size() - 1; }

@@ -8,7 +8,7 @@ namespace jaot {
 /// Whether this is the boot loader or the platform loader.
 bool isJdkLoader(Loader* loader);
 
-/// "A and B are in unnamed module of loader 'app'", or each one's place apart, as HotSpot's messages have it.
+/// "A and B are in unnamed module of loader 'app'", or a clause for each class, as HotSpot's messages have it.
 std::string describeLocations(Class* first, Class* second);
 /// "A is in module java.base of loader 'bootstrap'".
 std::string describeLocation(Class* klass);

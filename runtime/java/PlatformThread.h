@@ -1,4 +1,4 @@
-// The fields that only a platform thread has. Where there are virtual threads, they lie in an object of their own.
+// The fields that only a platform thread has. In releases with virtual threads, they lie in Thread.FieldHolder.
 #pragma once
 
 #include "runtime/base/ReleaseTraits.h"

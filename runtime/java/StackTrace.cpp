@@ -13,6 +13,7 @@
 namespace jaot {
 namespace {
 
+/// The default of HotSpot's -XX:MaxJavaStackTraceDepth.
 constexpr size_t kMaximumDepth = 1024;
 
 struct PackedFrame {
@@ -65,7 +66,7 @@ Result<> setUnlessEmpty(KnownField<Object*>& field, Object* element, std::string
 void captureBacktrace(Object* throwable) {
   enum class Stage : uint8_t { Filling, Constructing, Origin, Callers } stage = Stage::Filling;
   Class* thrown = throwable->klass;
-  // Raw memory, because clearing it would cost more than most walks.
+  // Left uninitialised, because clearing it would cost more than most walks.
   alignas(PackedFrame) std::byte storage[kMaximumDepth * sizeof(PackedFrame)];
   auto* frames = reinterpret_cast<PackedFrame*>(storage);
   size_t depth = 0;

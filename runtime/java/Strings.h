@@ -8,12 +8,12 @@ namespace jaot {
 /// A string's characters where they lie in the heap, which is valid until the next safepoint.
 struct StringContents {
   Bytes bytes;
-  /// One byte for each character. The class library stores every string so that can be.
+  /// One byte for each character. The class library uses this form for every string that fits it.
   bool isLatin1 = true;
 };
 
 StringContents contentsOf(Object* string);
-/// Such text is its own Latin-1 form.
+/// ASCII text has the same bytes in UTF-8 and in Latin-1.
 bool isAscii(std::string_view text);
 
 /// Takes standard UTF-8 too.

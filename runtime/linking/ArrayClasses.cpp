@@ -26,7 +26,8 @@ Result<Class*> arrayClassOf(Class* component) {
   if (Class* known = component->arrayClass) return known;
   OwnerHold hold(component->owner);
   Class* object = known::object;
-  // The VM has use for arrays of the library's classes, and HotSpot maps the common ones.
+  // An array of a boot class is not charged: the VM needs some itself, and HotSpot has the common ones in its CDS
+  // archive, outside its limit.
   bool isProgramsOwn = component->owner != bootLoader() || component->isArray();
   size_t charge = isProgramsOwn ? sizeof(Class) : 0;
   TRY(metaspace::requireRoom(isProgramsOwn ? metaspace::User::Program : metaspace::User::Vm, charge));

@@ -7,19 +7,19 @@
 
 namespace jaot {
 
-/// Builds a class from its bytes, loading its supertypes. No loader knows it yet. A refusal allocates no metadata.
-/// `isFromImage` says that it comes from the JDK, and so needs neither format checks nor verification.
+/// Builds a class from its bytes, loading its supertypes. No loader knows it yet. A class that fails a check allocates
+/// no metadata. `isFromImage` says that it comes from the JDK, and so needs neither format checks nor verification.
 Result<Class*> deriveClass(const Definition& definition, bool isFromImage);
 /// If not null, this is told of each class file that cannot be parsed, before the error is thrown.
 inline constinit std::atomic<void (*)(std::string_view name, Bytes bytes)> onUnparsedClass = nullptr;
-/// Enters a derived class in its loader's table, and returns the class that then has its name: an earlier one wins.
+/// Enters a derived class in its loader's table, and returns it. If the name is taken, it returns the earlier class.
 Class* registerClass(Class* klass);
 /// For a class whose name its loader has already given to another.
 Thrown throwDuplicate(Class* klass);
-/// Adds a class that no table names to those that `forEachClass` visits.
+/// Adds a class that is in no loader's table to those that `forEachClass` visits.
 void listClass(Class* klass);
 
-/// A zeroed Class with a virtual table of this length, placed under its superclass.
+/// A zeroed Class with a virtual table of this length, and with the depth and display of a subclass of `super`.
 Class* allocateClass(Loader* loader, MetadataOwner* owner, Class* super, size_t vtableLength);
 /// Fills what follows from a method's descriptor and flags.
 void describeMethod(Method& method, Arena& arena);
@@ -47,7 +47,7 @@ void initializeIfTrivial(Class* klass);
 
 // These are for a collection, which has stopped the world.
 std::span<Loader* const> collectableLoaders();
-/// Unlists dead classes and loaders, and frees what the loaders have outside their arenas.
+/// Removes dead classes and loaders from the lists, and frees what the loaders have outside their arenas.
 void forgetLoaders(DeathTest isDead);
 
 /// The library's own loaders, once it has made them; else null.

@@ -1,6 +1,7 @@
 // Deriving a class from its class file (JVMS §5.3.5).
 #include "frontend/bytecode/Instruction.h"
 #include "frontend/support/Hash.h"
+#include "runtime/base/Checks.h"
 #include "runtime/base/Options.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/code/Entrypoints.h"
@@ -41,7 +42,7 @@ std::span<CallSite> makeCallSites(const Code& code, Arena& arena) {
   return sites;
 }
 
-std::span<const BasicType> shelveTypes(std::span<const BasicType> types) {
+std::span<const BasicType> saveTypes(std::span<const BasicType> types) {
   static_assert(sizeof(BasicType) == 1);
   const uint8_t* copy = copyToSection({reinterpret_cast<const uint8_t*>(types.data()), types.size()}, /*isName=*/true);
   return {reinterpret_cast<const BasicType*>(copy), types.size()};
@@ -95,7 +96,7 @@ void setFlags(Class* klass, bool isPrivileged) {
   if (finalizer && !finalizer->isStatic() && !klass->isInterface()) klass->hasFinalizer = finalizer->code().length != 1;
 }
 
-/// A counter stands where HotSpot has an address, so that snapshots are deterministic.
+/// HotSpot's suffix is an address. This one is a counter, so that snapshots are reproducible.
 std::string hiddenName(std::string_view name) {
   char suffix[24];
   std::snprintf(suffix, sizeof suffix, "+0x%016x", next(counters->hiddenClasses));
@@ -137,8 +138,9 @@ struct Candidate {
 }
 
 /// What counts against -XX:MaxMetaspaceSize. A limit that is enough on HotSpot must be enough here, so this leaves out
-/// what HotSpot keeps elsewhere or in less room: text, fields, and the library, most of which it maps.
+/// what HotSpot keeps elsewhere or in less room: text, fields, and the library, most of which is in its CDS archive.
 size_t chargeOf(const Candidate& candidate, bool isOwnersFirst) {
+  // An estimate of the least that HotSpot takes for a loader's first class.
   constexpr size_t kSmallestOwner = 2 * kKiB;
   if (candidate.isFromImage) return 0;
   size_t bytes = sizeof(Class) + candidate.file.poolOffsets.size() * sizeof(PoolEntry);
@@ -146,7 +148,7 @@ size_t chargeOf(const Candidate& candidate, bool isOwnersFirst) {
   return isOwnersFirst ? std::max(bytes, kSmallestOwner) : bytes;
 }
 
-/// An upper bound, but for the interface table.
+/// An upper bound on what the class will allocate, apart from its interface table.
 size_t metadataBytesOf(const Candidate& candidate) {
   constexpr size_t kMostArguments = 256, kCallSiteLength = 5;
   const ClassFile& file = candidate.file;
@@ -185,7 +187,7 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   Arena& arena = owner->arena;
   // A class of the module image needs no copy in a run, since the image stays mapped.
   if (linkingPolicy.savesClassFiles)
-    shelveClassFile(file, candidate.bytes);
+    saveClassFile(file, candidate.bytes);
   else if (!candidate.isFromImage)
     moveClassFile(file, arena.copy(candidate.bytes).data());
   std::string_view name = definition.isHidden ? arena.copy(candidate.name) : file.name();
@@ -262,7 +264,7 @@ void describeMethod(Method& method, Arena& arena) {
   std::vector<BasicType> types;
   if (!method.isStatic()) types.push_back(BasicType::Reference);
   for (std::string_view parameter : parameterDescriptors(method.descriptor)) types.push_back(basicTypeOf(parameter));
-  method.argumentTypes = linkingPolicy.savesClassFiles ? shelveTypes(types) : arena.copy<BasicType>(types);
+  method.argumentTypes = linkingPolicy.savesClassFiles ? saveTypes(types) : arena.copy<BasicType>(types);
   for (BasicType type : types) method.argumentSlots += slotCount(type);
   method.returnType = basicTypeOf(returnDescriptor(method.descriptor));
   method.entry = interpreterEntry();
@@ -286,6 +288,7 @@ Class* allocateClass(Loader* loader, MetadataOwner* owner, Class* super, size_t 
 }
 
 Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
+  ASSERT_MAY_SAFEPOINT();
   // The library's hierarchies are shallow, and the VM may need one of its classes at the very end of the stack.
   if (!isFromImage) TRY(requireStack());
   // The caller's bytes may change while they are parsed.

@@ -8,14 +8,15 @@ namespace jaot {
 /// Whether the pending exception is one that a resolution must remember.
 bool isLastingFailure();
 
-// Threads may race to resolve an entry, and the first outcome to be recorded is everybody's.
+// Threads may race to resolve an entry, and all of them use the first outcome that is recorded.
 
 /// Calls `store` to fill a pool entry, unless it has an outcome.
 void recordSuccess(PoolEntry& entry, FunctionRef<void()> store);
-/// Keeps the pending exception for a pool entry, if it lasts, and throws it on. Drops it if the entry has an outcome.
+/// Records the pending exception in a pool entry, if it must be remembered, and leaves it pending. If the entry already
+/// has an outcome, it clears the exception and succeeds.
 Result<> recordFailure(Class* from, unsigned index);
 
-/// Throws a new error like the one that was kept.
+/// Throws a new error with the class, message and cause of the recorded one.
 Thrown repeatFailure(Object* error);
 
 } // namespace jaot

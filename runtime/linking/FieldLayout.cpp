@@ -18,7 +18,7 @@ constinit KnownField<Object*> mirrorLoader{known::classClass, "classLoader"}, mi
 constinit KnownField<uint16_t> mirrorModifiers{known::classClass, "modifiers"};
 constinit KnownField<bool> mirrorIsPrimitive{known::classClass, "primitive"};
 
-/// Not null while java.lang.Class is being loaded.
+/// The classes that are loaded before java.lang.Class, and get their mirrors afterwards. Null at any other time.
 std::vector<Class*>* awaitingMirrors = nullptr;
 
 uint32_t sizeOf(const Field* field) { return 1U << sizeShift(field->type); }

@@ -26,7 +26,7 @@ Condition stateChanged;
 
 Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
 
-/// The class and those supertypes that can be reached through ones that `follows`, depth first and each after its own.
+/// A post-order walk from the class through the supertypes that `follows` accepts, so each comes after its supertypes.
 /// Nothing in this file recurses, because a hierarchy may be deeper than the stack.
 std::vector<Class*> supertypesFirst(Class* klass, FunctionRef<bool(const Class*)> follows) {
   std::vector<Class*> order;
@@ -76,7 +76,8 @@ Result<> runInitializers(Class* klass) {
   return Thrown{};
 }
 
-/// Later uses of the class name what went wrong as their cause, without keeping the original alive.
+/// Saves a description of the exception, for the cause of later NoClassDefFoundErrors. Keeping the exception itself
+/// would keep alive all that it refers to.
 void keepFailure(Class* klass, Object* exception) {
   Object *message = detailMessage(exception), *thread = Thread::current().javaThread.get();
   Result<Object*> text =
@@ -111,14 +112,16 @@ bool claim(Class* klass) {
 }
 
 void finish(Class* klass, ClassState state) {
+  ASSERT(klass->state == ClassState::Initializing && klass->initializingThread == Thread::current().lockId);
   std::lock_guard guard(stateLock);
   klass->initializingThread = 0;
   klass->state = state;
   stateChanged.notifyAll();
 }
 
-/// Its supertypes are linked.
+/// Links a class whose supertypes are already linked.
 Result<> linkAlone(Class* klass) {
+  ASSERT(!klass->super || klass->super->state != ClassState::Loaded);
   if (klass->state != ClassState::Loaded) return {};
   if (vmOptions.verify && !klass->loader->isBoot() && !isReflectionAccessor(klass)) TRY(verifyMethods(klass));
   TRY(constrainOverrides(klass));
@@ -172,6 +175,7 @@ Result<> linkClass(Class* klass) {
 }
 
 Result<> runInitialization(Class* klass) {
+  ASSERT_MAY_SAFEPOINT();
   if (isBeingInitializedHere(klass)) return {};
   TRY(linkClass(klass));
   std::vector<Class*> claimed;

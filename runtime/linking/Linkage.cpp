@@ -1,6 +1,7 @@
 // Constants, invokedynamic and signature-polymorphic calls (JVMS §5.4.3.5, §5.4.3.6).
 //
-// Threads may race to link the same thing. Each runs the Java code, and the first result stored is everybody's.
+// Threads may race to link the same thing. Each runs the Java code, and all of them use the first result that is
+// stored.
 #include "runtime/linking/Linkage.h"
 
 #include "runtime/base/Mutex.h"

@@ -6,6 +6,7 @@
 #include "runtime/linking/Modules.h"
 #include "runtime/linking/Speculative.h"
 #include "runtime/memory/MetaMap.h"
+#include "runtime/threads/Thread.h"
 
 #include <algorithm>
 
@@ -18,6 +19,7 @@ constinit Saved<MetaMap<std::string_view, MetaVector<Group>>> groupsByName{"load
 constinit Mutex constraintLock{"loader constraints"};
 
 Group* groupOf(MetaVector<Group>& groups, Loader* loader) {
+  ASSERT(constraintLock.isHeld());
   auto found = std::ranges::find_if(
       groups, [&](Group& group) { return std::ranges::count(group, loader, &MetaPtr<Loader>::get); });
   return found == groups.end() ? nullptr : &*found;
@@ -33,7 +35,7 @@ Class* agreedClass(const Group* group, Loader* loader, std::string_view name) {
 
 bool impose(std::string_view name, Loader* first, Loader* second) {
   std::lock_guard guard(constraintLock);
-  // A loader never changes its mind, so two that already agree need no record.
+  // A loader's class for a name never changes, so two that already agree need no record.
   if (Class* known = findLoadedClass(first, name); known && known == findLoadedClass(second, name)) return true;
   auto entry = groupsByName->find(name);
   if (entry == groupsByName->end()) entry = groupsByName->try_emplace(metadata::copy(name)).first;
@@ -57,7 +59,7 @@ bool impose(std::string_view name, Loader* first, Loader* second) {
 std::string_view violatedName(std::string_view descriptor, Loader* first, Loader* second) {
   for (size_t start = 0; first != second && (start = descriptor.find('L', start)) != std::string_view::npos;) {
     std::string_view name = descriptor.substr(start + 1, descriptor.find(';', start) - start - 1);
-    // Only the JDK can define these.
+    // Only the JDK can define a class in java.*, so all loaders agree on those.
     if (!name.starts_with("java/") && !impose(name, first, second)) return name;
     start += name.size() + 2;
   }
@@ -131,6 +133,7 @@ Result<> checkLoadAgainstConstraints(Loader* loader, Class* klass) {
 }
 
 void forgetConstraints(DeathTest isDead) {
+  ASSERT(threads::isWorldStopped());
   for (auto entry = groupsByName->begin(); entry != groupsByName->end();) {
     auto& [name, groups] = *entry;
     for (Group& group : groups) std::erase_if(group, [&](Loader* loader) { return isDead(loader); });

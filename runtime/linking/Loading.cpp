@@ -17,6 +17,7 @@
 #include "runtime/linking/Unloading.h"
 #include "runtime/memory/MetaMap.h"
 #include "runtime/sync/Monitor.h"
+#include "runtime/threads/Thread.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -68,6 +69,8 @@ const ModuleImage& moduleImage() {
 }
 
 Result<Class*> askLoader(Loader* loader, std::string_view name) {
+  ASSERT(mayAskLoaders());
+  ASSERT_MAY_SAFEPOINT();
   Object* object = loader->object.get();
   Object* javaName = TRY(newString(dottedName(name)));
   // A loader that is not parallel capable relies on the VM to hold its lock.
@@ -131,6 +134,7 @@ Loader* existingLoaderOf(Object* classLoader) {
 }
 
 Loader* loaderOf(Object* classLoader) {
+  NoSafepointScope noSafepoint;
   if (!classLoader) return bootLoader();
   if (Loader* known = existingLoaderOf(classLoader)) return known;
   std::lock_guard guard(tableLock);
@@ -154,9 +158,13 @@ Result<Loader*> admitLoader(Object* classLoader) {
   return loaderOf(classLoader);
 }
 
-std::span<Loader* const> collectableLoaders() { return collectable; }
+std::span<Loader* const> collectableLoaders() {
+  ASSERT(threads::isWorldStopped());
+  return collectable;
+}
 
 void forgetLoaders(DeathTest isDead) {
+  ASSERT(threads::isWorldStopped());
   std::lock_guard guard(tableLock);
   auto& chunks = loaders->allClasses;
   for (auto& chunk : chunks) std::erase_if(chunk, [&](Class* klass) { return isDead(klass); });
@@ -167,6 +175,7 @@ void forgetLoaders(DeathTest isDead) {
 }
 
 Class* findLoadedClass(Loader* loader, std::string_view name) {
+  NoSafepointScope noSafepoint;
   if (!name.starts_with('[')) return lookUp(loader, name);
   name.remove_prefix(1);
   Class* component = nullptr;
@@ -200,7 +209,7 @@ Result<Class*> loadClassOrNull(Loader* loader, std::string_view name) {
   if (name.starts_with('[')) return loadArrayClass(loader, name);
   if (loader->isBoot()) return loadFromImage(loader, name);
   if (Class* known = lookUp(loader, name)) return known;
-  // The loader of a reflection accessor only gives it a name space of its own.
+  // The loader of a reflection accessor exists only to hold that class, and delegates everything to its parent.
   if (Object* object = loader->object.get(); object->klass->name == "jdk/internal/reflect/DelegatingClassLoader")
     return loadClassOrNull(loaderOf(parentLoader.get(object)), name);
   if (!mayAskLoaders()) return loadWithoutLoader(loader, name);
@@ -230,6 +239,7 @@ Class* loadClassSpeculatively(Loader* loader, std::string_view name) {
 }
 
 void listClass(Class* klass) {
+  // An estimate: 1 KB, so adding a class to a restored VM dirties at most two saved pages of the list.
   constexpr size_t kChunkSize = 256;
   if (vmOptions.verboseClass && !klass->isArray() && !klass->isPrimitive())
     std::printf("[class,load] %s\n", klass->externalName().c_str());

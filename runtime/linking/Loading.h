@@ -11,9 +11,9 @@ constexpr size_t kMostDimensions = 255;
 
 /// The Loader of a java.lang.ClassLoader, or the boot loader for null. Never a safepoint.
 Loader* loaderOf(Object* classLoader);
-/// The same for a ClassLoader that may be new to the VM, of which a program can make more than there is room for.
+/// The same for a ClassLoader that may be new to the VM. Throws OutOfMemoryError if there is no room for its metadata.
 Result<Loader*> admitLoader(Object* classLoader);
-/// Null for a ClassLoader that the VM has had nothing to do with.
+/// Null for a ClassLoader that has no Loader yet.
 Loader* existingLoaderOf(Object* classLoader);
 
 /// A class or array class that the loader has defined or initiated, or null. Never a safepoint.
@@ -42,7 +42,8 @@ struct Definition {
   bool isPrivileged = false;
 };
 
-/// Only its mirror keeps a weak class loaded, so the caller takes that, or holds its owner, before the next safepoint.
+/// Only its mirror keeps a weak hidden class loaded. So before the next safepoint, the caller must put the mirror in a
+/// local or make an OwnerHold.
 Result<Class*> defineClass(const Definition& definition);
 
 /// Visits every class, hidden and array classes too, in the order of their creation.

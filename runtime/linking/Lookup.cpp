@@ -88,7 +88,7 @@ Field* lookupField(Class* klass, std::string_view name, std::string_view descrip
     return field && !field->isInjected ? field : nullptr;
   };
   if (Field* field = declaredIn(klass)) return field;
-  // Knowing which interfaces declare it, the search never has to turn back.
+  // Finding the interfaces that declare it first lets the search go without backtracking or recursion.
   std::vector<Class*> declarers = allInterfaces(klass);
   std::erase_if(declarers, [&](const Class* interface) { return !declaredIn(interface); });
   auto leadsToField = [&](const Class* interface) {

@@ -16,7 +16,7 @@ Method* findPolymorphicMethod(Class* klass, std::string_view name);
 /// Whether a method reference, which need not be resolved, names such a method. May load a boot class.
 bool namesPolymorphicMethod(const ConstantPool& pool, unsigned index);
 
-// These look a member up, and check that `from` may use it so. A null `from` may use anything.
+// These look a member up, and check that `from` may use it in this way. A null `from` may use anything.
 Result<Field*> linkField(Class* from, Class* referenced, NameAndType member, bool isStatic);
 Result<Method*> linkMethod(Class* from, Class* referenced, NameAndType member, Use use);
 /// How an instruction dispatches to a method that it has resolved.
@@ -27,7 +27,7 @@ inline const char* kindWord(const Class* klass) {
   return klass->isInterface() ? "interface" : klass->is(kAccAbstract) ? "abstract class" : "class";
 }
 
-/// Throws what calling an abstract method or a failed selection must.
+/// Throws the error for a call of an abstract method, or of a Method that stands for a failed selection.
 Thrown throwFailedSelection(Method* selected, Class* receiver);
 Thrown throwNotImplemented(Class* receiver, Class* interface);
 

@@ -1,5 +1,6 @@
 #include "runtime/linking/Metaspace.h"
 
+#include "runtime/base/Checks.h"
 #include "runtime/base/Options.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/linking/NativeBindings.h"
@@ -12,6 +13,8 @@
 namespace jaot::metaspace {
 namespace {
 
+/// The reserves are estimates. The last 24 MB are for allocations that do not ask for room, and the 16 MB before them
+/// for the classes and code that handling an OutOfMemoryError may need.
 constexpr size_t kSpaceBytes = kMetadataEnd - kMetadataBase, kReserveFromProgram = 40 * kMiB,
                  kReserveFromVm = 24 * kMiB;
 
@@ -24,12 +27,14 @@ Reservation::Reservation(size_t bytes) : bytes_(bytes) { reservedBytes += bytes_
 Reservation::~Reservation() { reservedBytes -= bytes_; }
 
 bool hasRoom(User user, size_t charge) {
+  NoSafepointScope noSafepoint;
   if (user == User::Vm) return metadata::hasRoom(reservedBytes, kReserveFromVm);
   if (charge && (chargedBytes + charge > maxBytes() || nativeBindings::areScarce())) return false;
   return metadata::hasRoom(reservedBytes, kReserveFromProgram);
 }
 
 Result<> requireRoom(User user, size_t charge) {
+  ASSERT_MAY_SAFEPOINT();
   if (hasRoom(user, charge) || heap::allocationMustSucceed) return {};
   if (resolvingSpeculatively) return Thrown{};
   // The library caches the classes of method handles in soft references.

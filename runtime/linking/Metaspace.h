@@ -1,7 +1,7 @@
 // How much metadata a program may have.
 //
-// Allocating metadata cannot fail. Instead, whatever a program can make the VM allocate without end first asks for room
-// here, and a reserve is kept for the rest.
+// Allocating metadata cannot fail. Instead, code that a program can make allocate without bound first asks for room
+// here, and a reserve covers all other allocations.
 #pragma once
 
 #include "runtime/base/Result.h"
@@ -12,7 +12,7 @@ namespace jaot::metaspace {
 /// The class library and the compiler may use part of the reserve, so that a program can handle running out.
 enum class User : uint8_t { Program, Vm };
 
-/// While it exists, there is room only if these bytes fit as well. For what is too large for the reserve to cover.
+/// While it exists, `hasRoom` counts these bytes as taken. For an allocation that may be larger than the reserve.
 class Reservation {
 public:
   explicit Reservation(size_t bytes);

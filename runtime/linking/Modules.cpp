@@ -8,6 +8,7 @@
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/memory/MetaMap.h"
+#include "runtime/threads/Thread.h"
 
 #include <algorithm>
 #include <charconv>
@@ -56,11 +57,13 @@ bool contains(const ModuleList& list, Module* module) {
 }
 
 void addOnce(const Module* holder, ModuleList& list, Module* module) {
+  ASSERT(graphLock.isHeld());
   if (!contains(list, module)) list.emplace_back(module);
   if (module->loader->isCollectable) listsToPrune.emplace(holder, &list);
 }
 
 PackageTable& tableOf(Loader* loader) {
+  ASSERT(graphLock.isHeld());
   if (!loader->packages) loader->packages = loader->arena.make<PackageTable>();
   return *loader->packages;
 }
@@ -84,6 +87,7 @@ Module* makeModule(Loader* loader) {
 }
 
 Module* unnamedModuleOf(Loader* loader) {
+  ASSERT(graphLock.isHeld());
   if (!loader->unnamedModule) loader->unnamedModule = makeModule(loader);
   return loader->unnamedModule;
 }
@@ -167,6 +171,7 @@ std::string describeModule(Module* module) {
 } // namespace
 
 Module* moduleOfPackage(Loader* loader, std::string_view name) {
+  NoSafepointScope noSafepoint;
   std::lock_guard guard(graphLock);
   Package* package = findPackage(loader, name);
   if (!package) {
@@ -245,6 +250,7 @@ Result<> addExport(Module* from, std::string_view package, ExportScope scope, Mo
 }
 
 void forgetModules(DeathTest isDead) {
+  ASSERT(threads::isWorldStopped());
   std::erase_if(listsToPrune, [&](auto entry) { return isDead(entry.first); });
   for (auto [holder, list] : listsToPrune) std::erase_if(*list, [&](Module* module) { return isDead(module); });
   for (Loader* loader : collectableLoaders()) {

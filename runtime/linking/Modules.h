@@ -10,7 +10,7 @@ namespace jaot {
 /// The module of a class that a loader defines in a package. Until java.base is defined, every boot class is in it.
 /// Never a safepoint.
 Module* moduleOfPackage(Loader* loader, std::string_view package);
-/// The named module that the loader has this package in; empty if none. Unlike the above, it leaves no trace.
+/// The named module that the loader has this package in; empty if none. Unlike the above, it adds no package.
 std::string_view moduleNameOfPackage(Loader* loader, std::string_view package);
 /// Null for java.base until it is defined; defining it sets `module` in the mirrors made before.
 Object* moduleObject(Module* module);

@@ -47,6 +47,7 @@ void* functionOf(const Method* method) {
 }
 
 void bind(const Method* method, void* function) {
+  ASSERT(method->kind == MethodKind::Native);
   std::atomic_ref(functions[method->nativeIndex]).store(function, std::memory_order_release);
 }
 

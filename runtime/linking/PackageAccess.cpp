@@ -6,6 +6,7 @@
 #include "runtime/java/Known.h"
 #include "runtime/linking/Prepared.h"
 #include "runtime/linking/Speculative.h"
+#include "runtime/threads/Thread.h"
 
 #include <set>
 #include <unordered_map>
@@ -17,7 +18,7 @@ constinit KnownMethod askManager{known::classLoader, "checkPackageAccess"};
 constinit KnownField<Object*> installedManager{known::system, "security"};
 constinit KnownField<int32_t> managerPolicy{known::system, "allowSecurityManager"};
 
-/// A class, and the loader that it was asked of.
+/// A class, and the loader through which it was requested.
 using Request = std::pair<const Class*, const Loader*>;
 
 struct Domain {
@@ -38,8 +39,8 @@ void updateDomains(RootSet::Visitor visit) {
 }
 const RootSet weakDomains{RootSet::Strength::Weak, updateDomains};
 
-/// Needs the lock.
 std::set<Request>& allowedTo(Object* domain) {
+  ASSERT(domainLock.isHeld());
   int32_t hash = heap::identityHash(domain);
   for (auto [entry, end] = domains().equal_range(hash); entry != end; ++entry)
     if (entry->second.object == domain) return entry->second.allowed;
@@ -57,7 +58,7 @@ bool mayHaveManager() {
   return isSupported && linkingPolicy.asksLoaders && managerPolicy.getStatic() != kNever;
 }
 
-/// The packages that the JDK's own configuration restricts, but for those that no module exports.
+/// The packages that the JDK's own configuration restricts, apart from those that no module exports.
 bool isUsuallyRestricted(const Class* klass) { return klass->name.starts_with("sun/"); }
 
 } // namespace
@@ -94,6 +95,7 @@ Result<> checkPackageAccess(Loader* loader, Class* user, Class* klass) {
 }
 
 void forgetPackageAccess(DeathTest isDead) {
+  ASSERT(threads::isWorldStopped());
   for (auto& [hash, domain] : domains())
     std::erase_if(domain.allowed, [&](Request request) { return isDead(request.first) || isDead(request.second); });
 }

@@ -1,4 +1,4 @@
-// A security manager's say in which packages a class may name.
+// A security manager's check of the packages that a class refers to.
 #pragma once
 
 #include "runtime/linking/Loading.h"

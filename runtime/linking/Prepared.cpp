@@ -21,6 +21,7 @@ namespace jaot {
 namespace {
 
 /// Loading, linking and compiling all recurse through supertypes. A class with more levels is left to the loader.
+/// The limit is an estimate: far deeper than real hierarchies, and shallow enough for the stack.
 constexpr unsigned kMostLevels = 200;
 
 /// The program's classes, while `prepareClasses` runs.
@@ -85,7 +86,7 @@ Result<> definePackage(std::string_view package, std::span<const PreparedSource>
               TRY(text("Implementation-Vendor")), sealBase);
 }
 
-/// Drops the pending exception if a faulty class explains it. Otherwise the VM is in trouble, and the build must stop.
+/// Drops the pending exception if a faulty class explains it. Any other error is the VM's, and stops the build.
 Result<> excuseClass() {
   if (!pendingExceptionIs("java/lang/LinkageError") && !pendingExceptionIs("java/lang/SecurityException"))
     return Thrown{};
@@ -93,7 +94,7 @@ Result<> excuseClass() {
   return {};
 }
 
-/// Whether a security manager may want to be asked, when the loader is asked for this class.
+/// Whether the application loader might consult a security manager before it loads this class.
 bool mayBeGuarded(std::string_view name) {
   bool isUsuallyGuarded = name.starts_with("sun/misc/") || name.starts_with("sun/reflect/");
   if (!linkingPolicy.asksLoaders) return isUsuallyGuarded && guardedInSnapshot != GuardedPackages::None;
@@ -150,7 +151,8 @@ Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath
 }
 
 Result<> ensureDefined(Class* klass) {
-  // Opening the jar may ask for the context of the frames below, which is then of no consequence.
+  // Opening the jar may ask for the access control context, and so for the domains of the classes on the stack.
+  // That context does not matter, so the nested request is ignored.
   static constinit thread_local bool isDefining = false;
   if (!klass->awaitsDefinition || !linkingPolicy.asksLoaders || isDefining) return {};
   if (klass->isHidden) {

@@ -27,7 +27,10 @@ constinit Mutex outcomeLock{"pool entries"};
 
 constinit KnownField<Object*> throwableCause{known::throwable, "cause"};
 
-bool hasOutcome(const PoolEntry& entry) { return entry.target || entry.hasObject || entry.failed; }
+bool hasOutcome(const PoolEntry& entry) {
+  ASSERT(outcomeLock.isHeld());
+  return entry.target || entry.hasObject || entry.failed;
+}
 
 Result<Class*> loadAccessibleClass(Class* from, std::string_view name) {
   Class* klass = TRY(loadClassFor(from, name));
@@ -93,6 +96,7 @@ Result<> recordFailure(Class* from, unsigned index) {
 }
 
 Object* failureOf(const Class* from, unsigned index) {
+  ASSERT(from->entries[index].failed);
   std::lock_guard guard(outcomeLock);
   ResolutionFailure* failure = from->failures;
   while (failure->index != index) failure = failure->earlier;

@@ -10,7 +10,7 @@ namespace {
 
 std::string_view viewOf(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 
-/// Names are read all through a run, and so lie apart from the archive's seldom read text.
+/// Names are read all through a run, so they go in another section than the text that is seldom read.
 const uint8_t* share(Bytes entry, bool isName) {
   // One thread makes a snapshot.
   static std::unordered_set<std::string_view> shared;
@@ -35,7 +35,7 @@ std::unordered_set<const char*> namesIn(const ClassFile& file) {
 
 } // namespace
 
-void shelveClassFile(ClassFile& file, Bytes bytes) {
+void saveClassFile(ClassFile& file, Bytes bytes) {
   constexpr size_t kBeforeText = 3;
   ConstantPool pool = file.pool();
   std::unordered_set<const char*> names = namesIn(file);

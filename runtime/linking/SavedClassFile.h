@@ -6,7 +6,7 @@
 
 namespace jaot {
 
-/// Copies the `bytes` that `file` was parsed from to the shelves, and makes `file` point there.
-void shelveClassFile(ClassFile& file, Bytes bytes);
+/// Copies the `bytes` that `file` was parsed from to the snapshot's sections, and makes `file` point there.
+void saveClassFile(ClassFile& file, Bytes bytes);
 
 } // namespace jaot

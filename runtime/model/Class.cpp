@@ -13,7 +13,7 @@ template <class Member> Member* findMember(std::span<Member> members, std::strin
   return nullptr;
 }
 
-/// A store may name the field through a subclass, so any class counts.
+/// A store may name the field through a subclass, so only the field's name and descriptor are compared.
 void markRewrittenFields(Class* klass) {
   for (const Method& method : klass->methods) {
     if (!method.code().bytecode) continue;

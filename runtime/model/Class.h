@@ -1,6 +1,7 @@
 // Loaded classes and their members. All of it lives in the metadata space.
 #pragma once
 
+#include "runtime/base/Checks.h"
 #include "runtime/base/Result.h"
 #include "runtime/model/Method.h"
 
@@ -21,9 +22,9 @@ struct Field : MemberInfo {
   BasicType type = BasicType::Int;
   /// Added by the VM, and hidden from reflection.
   bool isInjected : 1 = false;
-  /// Annotated @Stable by the JDK: once it is not zero it stays, and so do an array's elements.
+  /// Annotated @Stable by the JDK: once it is not zero it never changes. The same holds for an array's elements.
   bool isStable : 1 = false;
-  /// A final field that is rewritten all the same: by the VM, at a restore or for System.setOut, or by its own class.
+  /// A final field that changes anyway: the VM writes it at a restore or for System.setOut, or its own class does.
   bool isRewritten : 1 = false;
   /// Compiled code must load it at every use, although it is not volatile.
   bool isReadAnew : 1 = false;
@@ -66,6 +67,7 @@ struct LibraryFlags {
   bool hasPolymorphicMethods : 1 = false;
 };
 
+/// The depths at which a subclass test takes one load. It is HotSpot's choice too, and was not measured here.
 constexpr unsigned kDisplaySize = 8;
 /// Before this class-file version, any method of a class may store to its final fields.
 constexpr uint16_t kFirstVersionWithStrictFinals = 53;
@@ -93,9 +95,10 @@ struct Class {
   bool hasFinalizer = false;
   /// Prepared by a build, and not yet defined by its loader: see Prepared.h.
   Published<bool> awaitsDefinition;
-  /// Whether an instance may keep a collectable owner alive: this class's own, or as a ClassLoader or a mirror.
+  /// Whether an instance may keep metadata from being unloaded: the class can be unloaded, or the instance is a
+  /// ClassLoader or a mirror.
   bool leadsToOwner = false;
-  /// Whether `isRewritten` is set yet in the fields that its own methods rewrite.
+  /// Whether its methods have been searched for stores to its final fields, which sets their `isRewritten`.
   Published<bool> knowsRewrittenFields;
   MetaPtr<Class> component;
   /// Null until `arrayClassOf` has made it.
@@ -110,7 +113,8 @@ struct Class {
   LibraryFlags library;
   /// Where a subclass's fields may start.
   uint32_t fieldsEnd = 0;
-  /// What the class is unloaded with: its loader, unless it is a weak hidden class or an array of one.
+  /// The unit that the class is unloaded with. That is its loader, but a weak hidden class has one of its own, which
+  /// arrays of it share.
   MetaPtr<MetadataOwner> owner;
   /// "java/lang/String", "[I" or "int". A hidden class's is "Name+0x…", which Class.getName shows with a slash.
   std::string_view name;
@@ -127,7 +131,7 @@ struct Class {
   MetaPtr<PoolEntry> entries;
   MetaPtr<ResolutionFailure> failures;
   Attributes attributes;
-  /// Of the class file. Only a prepared class has the hash.
+  /// The `contentHash` and size of the class file. The hash is 0 unless a build loaded the class.
   uint64_t fileHash = 0;
   uint32_t fileSize = 0;
   /// The `lockId` of the thread that runs the initialiser.
@@ -167,7 +171,7 @@ struct Class {
 
   /// As Class.getName gives it.
   std::string externalName() const;
-  /// The same without what numbers a hidden class, so it does not change from run to run.
+  /// The same without a hidden class's serial numbers, so it does not change from run to run.
   std::string stableName() const;
   /// "Ljava/lang/String;", "[I" or "I".
   std::string descriptor() const;
@@ -176,6 +180,7 @@ struct Class {
 /// The method that a virtual or interface call of `resolved` selects. The receiver is a subtype of its holder.
 inline Method* selectMethod(Class* receiver, Method* resolved) {
   if (resolved->tableIndex < 0) return resolved;
+  ASSERT(receiver->isSubtypeOf(resolved->holder));
   if (resolved->holder->isInterface()) return receiver->interfaceEntry(resolved->holder).methods[resolved->tableIndex];
   return receiver->vtable()[resolved->tableIndex];
 }

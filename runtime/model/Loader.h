@@ -15,7 +15,7 @@ struct Loader : MetadataOwner {
   /// Both belong to Modules.cpp, which makes them on first use.
   MetaPtr<PackageTable> packages;
   MetaPtr<Module> unnamedModule;
-  /// Counts the loaders from 0, the boot loader.
+  /// A serial number; the boot loader has 0.
   uint32_t id = 0;
 
   bool isBoot() const { return id == 0; }

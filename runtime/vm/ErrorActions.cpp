@@ -46,7 +46,7 @@ Commands commandsOf(std::string_view option, std::string_view text) {
   return commands;
 }
 
-/// Past stdio, whose lock a stopped thread may hold.
+/// Bypasses stdio, whose lock a stopped thread may hold.
 void say(std::initializer_list<std::string_view> parts) {
   for (std::string_view part : parts)
     if (write(STDOUT_FILENO, part.data(), part.size()) < 0) return;

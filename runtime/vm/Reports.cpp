@@ -18,6 +18,7 @@
 namespace jaot {
 namespace {
 
+/// Both are estimates: enough frames to find the cause, and enough time for a report that has not hung.
 constexpr unsigned kMaxCrashFrames = 64;
 constexpr unsigned kCrashReportSeconds = 5;
 constexpr int kSignalExitBase = 128;
@@ -65,7 +66,7 @@ void printCrash(int file, const siginfo_t& info, const void* context) {
   });
 }
 
-/// By the signal itself, so that the system writes a core file and the parent learns of a crash.
+/// Ends the process by the signal itself, so that the system writes a core file and the parent learns of a crash.
 [[noreturn]] void endCrashedProcess(int /*alarm*/ = 0) {
   if (!vmOptions.dumpsCore) _exit(1);
   std::signal(crashSignal, SIG_DFL);

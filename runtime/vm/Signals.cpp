@@ -22,6 +22,7 @@ namespace {
 using Handler = void (*)(int);
 
 constexpr int kFaults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+/// The default of -Xss, since this thread runs Java code.
 constexpr size_t kDispatcherStackBytes = kMiB;
 constexpr const char* kDispatcherName = "Signal Dispatcher";
 
@@ -171,7 +172,7 @@ int64_t recordHandler(int number, int64_t handler) {
 
 int64_t setHandler(int number, int64_t handler) {
   if (isReserved(number) || (vmOptions.reducesSignalUsage && stopsProgram(number))) return kRefused;
-  // Whoever started the process with one of these ignored, as nohup does, meant it to outlive the signal.
+  // Whoever started the process with one of these ignored, as nohup does, meant the process to survive it.
   if (stopsProgram(number) && isIgnored(number)) return kIgnore;
   if (handler == kJava) startDispatcher();
   Handler before = replace(number, handler == kJava ? noteArrival : reinterpret_cast<Handler>(handler));

@@ -19,7 +19,8 @@ struct Run {
   uintptr_t start;
   uint64_t size;
 };
-/// Metadata has all but the last two, which are the heap and the code.
+/// The last two are the heap and the code. Metadata has the rest; their number is an estimate, and bounds the calls of
+/// mmap at each start.
 constexpr size_t kRuns = 18, kHeapRun = kRuns - 2, kCodeRun = kRuns - 1;
 
 constexpr uint64_t kMagic = 0x706e'7320'746f'616a; // "jaot snp"
@@ -38,8 +39,10 @@ std::optional<Header> headerOf(SnapshotFile file) {
 
 Run pagesOf(uintptr_t base, size_t size) { return {base, alignUp(size, kPageSize)}; }
 
-/// Leaves out the unused ends of shelves, which a space that was only reserved has as they are: all zero.
+/// Splits a range into runs that leave out long stretches of zero pages, such as the unused ends of arenas. Those read
+/// as zeros again after a restore.
 void cutAtGaps(Run whole, std::span<Run> runs) {
+  // An estimate of the gap that is worth another mmap at each start.
   constexpr size_t kLeastGap = 32 * kKiB;
   auto run = runs.begin();
   *run = {whole.start, 0};
@@ -106,7 +109,7 @@ bool mapSnapshot(SnapshotFile file) {
                                   : mapRun(run, PROT_READ | PROT_WRITE, file.descriptor, offset);
     if (!isMapped) refuseToStart(concat("Could not map the saved VM: ", std::strerror(errno)));
   }
-  // The gaps between the runs are still to be filled.
+  // Later allocations fill the gaps between the runs, so those must be writable too.
   commitSpaceOrDie(kMetadataBase, metadata::used().size());
   return true;
 }

@@ -20,7 +20,7 @@ constinit KnownMethod newSystemGroup{threadGroup, "<init>", "()V"},
     initializeThread{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
     phase1{known::system, "initPhase1"}, phase2{known::system, "initPhase2"}, phase3{known::system, "initPhase3"};
 
-/// Without these, even the least program would open the module image.
+/// Loaded ahead of time, so that a program that only prints and exits need not open the module image.
 constexpr std::string_view kPrintingAndExiting[] = {"java/lang/StringCoding",
                                                     "java/nio/HeapCharBuffer",
                                                     "java/nio/charset/CoderResult",
@@ -72,10 +72,11 @@ Result<> boot() {
 
 Result<> warmUp() {
   TRY(initializeAll({"java/lang/Shutdown", "java/lang/ApplicationShutdownHooks"}));
-  // Publishing a class needs the cleaner, and making the cleaner's thread can publish the classes on the stack.
+  // `ensureDefined` opens a jar, which needs the cleaner, and making the cleaner's thread calls `ensureDefined` for the
+  // classes on the stack. Doing this first breaks that cycle.
   TRY(initializeAll({"jdk/internal/ref/CleanerFactory"}));
   for (std::string_view name : kPrintingAndExiting) loadClassSpeculatively(bootLoader(), name);
-  // Linking some of the library's own lambdas sets up java.lang.invoke for everybody's.
+  // Linking some of the library's own lambdas initialises java.lang.invoke for the program's.
   for (std::string_view name : {"java/util/Comparator", "java/util/function/Function"})
     for (Method& method : TRY(loadClass(bootLoader(), name))->methods) prelinkCallSites(&method);
   return {};

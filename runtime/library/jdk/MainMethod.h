@@ -7,9 +7,9 @@ namespace jaot::jdk {
 
 /// Whether a class that declares this method may be a main class.
 bool mayBeMain(const MemberInfo& method);
-/// Null if there is none. On 21 with preview features, only the launcher's helper can have made the choice.
+/// Null if there is none. On 21 with preview features, it follows the choice that sun.launcher.LauncherHelper made.
 Method* mainMethodOf(Class* mainClass);
-/// Whether the launcher's helper would accept this main class, and has nothing to say about it.
+/// Whether LauncherHelper would accept this main class without a message, so that an executable can skip it.
 bool isPlainMainClass(Class* mainClass);
 /// Initialises the class, and makes an instance if its main method needs one.
 Result<> callMain(Class* mainClass, Array* arguments);

@@ -30,6 +30,7 @@ std::string_view holderOfHandle(const ConstantPool& pool, unsigned index) {
 
 /// Whether resolving a constant runs only the library's code. A constant may name itself, so the depth is bounded.
 bool isPureConstant(Class* klass, unsigned index, unsigned depth = 0) {
+  // Enough for the label of an enum switch: an EnumDesc that holds a ClassDesc.
   constexpr unsigned kDeepest = 2;
   if (klass->pool.tag(index) != ConstantTag::Dynamic) return true;
   std::vector<uint16_t> specifier = bootstrapSpecifier(klass, index);

@@ -85,7 +85,7 @@ void* getCritical(Array* array, jboolean* isCopy) {
   return enterCritical(array);
 }
 
-/// As on HotSpot, the pointer and the mode count for nothing.
+/// As on HotSpot, the pointer and the mode are ignored.
 void releaseCritical(Array* array, void* /*elements*/, jint /*mode*/) { leaveCritical(array); }
 
 } // namespace

@@ -9,7 +9,7 @@
 
 namespace jaot::jni {
 
-/// With the functions that came after the header that this is compiled against.
+/// Adds the functions that JNI gained after JDK 17, whose jni.h this is compiled against.
 struct FunctionTable : JNINativeInterface_ {
   jboolean (*IsVirtualThread)(JNIEnv*, jobject);
   jlong (*GetStringUTFLengthAsLong)(JNIEnv*, jstring);

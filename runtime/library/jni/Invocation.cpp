@@ -22,7 +22,7 @@ jint getEnv(JavaVM* /*vm*/, void** env, jint version) {
 }
 
 template <bool IsDaemon> jint attach(JavaVM* vm, void** env, void* options) {
-  // While System.exit ends the process, any other thread waits here for good, as on HotSpot.
+  // While System.exit ends the process, any other thread that attaches blocks for ever, as on HotSpot.
   if (!vmExists || threads::endedVm) return JNI_ERR;
   if (Thread::attached) return getEnv(vm, env, JNI_VERSION_10);
   JavaVMAttachArgs arguments{};

@@ -21,7 +21,7 @@ struct Entry {
 
 constinit Mutex lock{"JNI monitors"};
 constinit std::vector<Entry> entries;
-/// Spares every thread that ends the lock.
+/// Lets a thread that ends skip the lock while the list is empty.
 std::atomic<bool> hasEntries = false;
 
 const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
@@ -29,6 +29,7 @@ const RootSet roots{RootSet::Strength::Strong, [](RootSet::Visitor visit) {
                     }};
 
 void releaseMonitors(Thread& thread) {
+  ASSERT(&thread == Thread::attached);
   if (!hasEntries.load(std::memory_order_relaxed)) return;
   std::lock_guard guard(lock);
   std::erase_if(entries, [self = thread.lockId](Entry entry) {

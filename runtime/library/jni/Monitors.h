@@ -1,5 +1,5 @@
-// The locks that native code takes. No frame releases them, so they can outlast their thread, whose number another
-// then gets.
+// The locks that native code takes. No frame releases them, so the VM does when their thread ends. Otherwise the next
+// thread to get that `lockId` would own them.
 #pragma once
 
 #include "runtime/heap/Heap.h"

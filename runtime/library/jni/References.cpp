@@ -41,6 +41,7 @@ void checkLive(jobject reference) {
 class CellPool {
 public:
   jobject add(Object* object, Tag tag) {
+    ASSERT(threads::isRunning());
     if (!object) return nullptr;
     std::lock_guard lock(mutex_);
     if (free_.empty()) free_.push_back(&cells_.emplace_front());
@@ -102,6 +103,7 @@ JniState& stateOf(Thread& thread) {
 }
 
 Object* resolve(jobject reference) {
+  ASSERT(threads::isRunning());
   if (vmOptions.checksJni) [[unlikely]]
     checkLive(reference);
   switch (tagOf(reference)) {
@@ -117,10 +119,11 @@ jobjectRefType kindOf(jobject reference) {
 }
 
 jobject newLocal(Object* object) {
+  ASSERT(threads::isRunning());
   if (!object) return nullptr;
   JniState& state = *Thread::current().jni;
   size_t index = state.locals.size();
-  // A place in an outer frame would outlast this one.
+  // A slot of an outer frame is not reused, since popping this frame would not free it.
   if (!state.freeLocals.empty() && state.freeLocals.top() >= state.frameStarts.back()) {
     index = state.freeLocals.top();
     state.freeLocals.pop();
@@ -135,6 +138,7 @@ jobject newGlobal(Object* object) { return globals.add(object, kGlobal); }
 jobject newWeak(Object* object) { return weaks.add(object, kWeak); }
 
 void deleteLocal(jobject reference) {
+  ASSERT(threads::isRunning());
   JniState& state = *Thread::current().jni;
   if (vmOptions.checksJni) checkLive(reference);
   if (tagOf(reference) != kLocal || !isLive(reference)) return;
@@ -143,17 +147,20 @@ void deleteLocal(jobject reference) {
 }
 
 void deleteGlobal(jobject reference) {
+  ASSERT(threads::isRunning());
   if (vmOptions.checksJni) checkLive(reference);
   if (tagOf(reference) == kGlobal) globals.remove(reference);
   if (tagOf(reference) == kWeak) weaks.remove(reference);
 }
 
 void* enterCritical(Array* array) {
+  ASSERT(threads::isRunning());
   Thread::current().jni->criticalArrays.push_back(array);
   return array->data<char>();
 }
 
 void leaveCritical(Array* array) {
+  ASSERT(threads::isRunning());
   std::vector<Array*>& arrays = Thread::current().jni->criticalArrays;
   if (auto newest = std::find(arrays.rbegin(), arrays.rend(), array); newest != arrays.rend())
     arrays.erase(newest.base() - 1);

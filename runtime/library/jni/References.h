@@ -21,7 +21,7 @@ struct JniState : JNIEnv {
   Thread* thread = nullptr;
   /// Deleted references are null.
   std::vector<Object*> locals;
-  /// Their places, the last one first.
+  /// The indices of the deleted ones, highest first.
   std::priority_queue<size_t> freeLocals;
   /// Where each local frame starts in `locals`.
   std::vector<size_t> frameStarts;
@@ -59,7 +59,7 @@ void leaveCritical(Array* array);
 /// Valid for as long as a local variable holds the object.
 inline jobject argumentReference(Object* object) { return reinterpret_cast<jobject>(object); }
 
-/// One visit to native code. The local references that it makes end with it.
+/// One call of native code. The local references that it makes end with it.
 class NativeFrame {
 public:
   NativeFrame();

@@ -102,7 +102,7 @@ heap::CollectionTotals totalsOf(Object* collector) {
 int64_t collectionCount(Object* collector) { return totalsOf(collector).count; }
 int64_t collectionTime(Object* collector) { return totalsOf(collector).nanoseconds / kNanosPerMilli; }
 
-// No record of a single collection is kept, which getLastGcInfo may say with null.
+// No record of a single collection is kept, and getLastGcInfo is allowed to return null.
 int32_t countGcAttributes() { return 0; }
 Object* lastGcInfo() { return nullptr; }
 

@@ -1,4 +1,5 @@
 // The natives behind ThreadMXBean.
+#include "runtime/base/Checks.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Call.h"
@@ -7,6 +8,7 @@
 #include "runtime/linking/Unloading.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Statistics.h"
+#include "runtime/threads/Thread.h"
 
 #include <algorithm>
 #include <unistd.h>
@@ -35,8 +37,9 @@ Result<> inspect(FunctionRef<void()> work) {
   return {};
 }
 
-/// While the world is stopped. Null unless it is alive.
+/// Null unless it is alive.
 Thread* threadWithId(int64_t id) {
+  ASSERT(threads::isWorldStopped());
   Thread* found = nullptr;
   threads::forEach([&](Thread& thread) {
     Object* javaThread = thread.javaThread.get();
@@ -148,7 +151,7 @@ template <CpuTime Kind> Result<int64_t> cpuTime(int64_t id) {
     TRY(inspect([&] {
       if (Thread* thread = threadWithId(id)) systemId = threads::activityOf(*thread).systemId;
     }));
-  // As pthread_getcpuclockid makes one, which offers only the total.
+  // This builds the clock's id as pthread_getcpuclockid does, since that function offers only the total time.
   constexpr clockid_t kPerThread = 4;
   timespec time{};
   if (!systemId || clock_gettime(~systemId * 8 | kPerThread | static_cast<clockid_t>(Kind), &time) != 0)

@@ -21,7 +21,8 @@ constinit KnownField<bool> isPrivilegedField{contextClass, "isPrivileged"},
     isAuthorizedField{contextClass, "isAuthorized"};
 
 /// The arguments of a call of executePrivileged. The library expects the VM to read them from that method's locals,
-/// which compiled frames do not keep, so the VM replaces the method. This lies on the stack, which keeps `context`.
+/// which compiled frames do not keep, so the VM replaces the method. This lies on the stack, and so keeps `context`
+/// alive.
 struct PrivilegedCall {
   Object* context;
   Mirror* caller;
@@ -60,7 +61,7 @@ std::vector<Class*> classesInEffect() {
 }
 
 /// A context outlives the call, and can be checked without a security manager, so it needs the real domains even
-/// where that means publishing classes.
+/// where that means having prepared classes defined.
 Result<Object*> getStackAccessControlContext() {
   // One class for each run of frames with the same domain.
   std::vector<Class*> owners;

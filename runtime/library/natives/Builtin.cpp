@@ -1,5 +1,6 @@
 #include "runtime/library/natives/Builtin.h"
 
+#include "runtime/base/Checks.h"
 #include "runtime/library/jni/NativeCall.h"
 #include "runtime/linking/NativeBindings.h"
 #include "runtime/model/Loader.h"
@@ -37,6 +38,8 @@ BuiltinClass::BuiltinClass(std::string_view name, std::span<const Builtin> built
 }
 
 Result<Slot> callNative(Method* method, const Slot* arguments) {
+  ASSERT(method->nativeIndex != 0);
+  ASSERT_MAY_SAFEPOINT();
   TRY(accessFaults::deliver());
   std::atomic_ref cached(boundBuiltins[method->nativeIndex]);
   BuiltinFunction builtin = cached.load(std::memory_order_relaxed);

@@ -109,7 +109,7 @@ Result<Object*> getProtectionDomain(Mirror* self) {
   return self->reflected->protectionDomain.get();
 }
 
-/// Stands in for the library's method, where that would read a field.
+/// Replaces the library's method in releases where that only reads a field, which a prepared class has yet to get.
 Result<Object*> getDomainOrDefault(Mirror* self) {
   if (Object* domain = TRY(getProtectionDomain(self))) return domain;
   static constinit KnownClass holder{"java/lang/Class$Holder"};

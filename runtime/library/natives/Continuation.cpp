@@ -41,7 +41,7 @@ const BuiltinClass registration{"jdk/internal/vm/Continuation", kBuiltins};
 constexpr Builtin kSupportBuiltins[] = {builtin<always<true>>("isSupported0")};
 const BuiltinClass supportRegistration{"jdk/internal/vm/ContinuationSupport", kSupportBuiltins};
 
-// There are no agents to tell of a thread's doings, and no flight recorder.
+// There are no JVMTI agents to notify, and no flight recorder.
 constexpr Builtin kThreadBuiltins[] = {
     builtin<doNothing>("registerNatives"),
     builtin<doNothing>("notifyJvmtiStart"),

@@ -19,8 +19,8 @@ constinit KnownClass libraryClass{"jdk/internal/loader/NativeLibraries$NativeLib
 constinit KnownField<int64_t> handleField{libraryClass, "handle"}, rawHandleField{rawLibraryClass, "handle"};
 constinit KnownField<int32_t> versionField{libraryClass, "jniVersion"};
 
-/// Stands for libjava, which boot classes search first anyway, and for libjimage, whose one native is a builtin.
-/// Unlike an address, it is still right in a restored VM.
+/// The handle of libjava, which boot classes search first anyway, and of libjimage, whose one native is a builtin.
+/// Unlike an address, it stays valid in a restored VM.
 constexpr int64_t kBuiltinHandle = 1;
 
 Result<Object*> findBuiltinLib(Object* fileName) {
@@ -61,7 +61,7 @@ Result<bool> load(Object* library, Object* name, bool isBuiltin, bool isJni, boo
   std::string path = TRY(toPlatformBytes(name)), failure;
   jni::admitLibrary(path);
   TRY(jni::loadLibjava());
-  // The JDK's own natives fit in the reserve that every stack has.
+  // The JDK's own natives fit in the reserve that every stack has. Others may overflow, and need guard pages.
   if (!path.starts_with(host.javaHome + "/lib/")) fibers::guardStacks();
   void* handle = nullptr;
   // The library's constructors may already call into the VM.

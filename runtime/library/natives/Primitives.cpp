@@ -5,7 +5,7 @@
 namespace jaot {
 namespace {
 
-// Natives of several classes that each come down to one machine instruction or fact.
+// Natives of several classes that each come down to one machine instruction.
 
 template <class To, class From> To reinterpret(From value) { return std::bit_cast<To>(value); }
 double squareRoot(double value) { return std::sqrt(value); }

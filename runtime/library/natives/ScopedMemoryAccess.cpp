@@ -8,7 +8,7 @@
 namespace jaot {
 namespace {
 
-/// The methods that test a scope and then use its memory are the ones whose names end so.
+/// The methods that test a scope and then use its memory are those whose names end in "Internal".
 bool isAccessingMemory(Thread& thread, Class* accessClass) {
   bool found = false;
   walkStack(thread, [&](JavaFrame frame) {
@@ -19,9 +19,9 @@ bool isAccessingMemory(Thread& thread, Class* accessClass) {
 }
 
 /// The scope already refuses new accesses, so its memory is safe to free once each thread has been seen outside one.
-/// A loop's poll may lie between the test and the access, so a thread that is stopped at one must also have gone on.
+/// A loop's poll may lie between the test and the access, so a thread that is stopped at a poll must also leave it.
 bool closeScope(Object* self) {
-  /// Each with its count of polls when the scope was closed.
+  // The threads not yet seen outside an access, each with its `pollEdges` when the scope was closed.
   std::map<Thread*, uint32_t> unseen;
   for (bool isFirst = true; isFirst || !unseen.empty(); isFirst = false) {
     if (!isFirst) Thread::current().blocking([] { sched_yield(); });

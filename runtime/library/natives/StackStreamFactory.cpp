@@ -72,7 +72,8 @@ Result<Object*> walkUpTo(Object* self, int64_t mode, int32_t skipped, Object* co
   return call<Object*>(doStackWalk, self, reinterpret_cast<int64_t>(&walk), skipped, count, start, filled);
 }
 
-// Where the mode is a long, a batch is given by its size and the answer is its end. Where it is an int, the reverse.
+// In releases where the mode is a long, the library passes a batch's size and expects its end index back. Where it is
+// an int, the library passes the end index and expects the size.
 
 Result<Object*> walkThread(Object* self, int64_t mode, int32_t skipped, int32_t count, int32_t start, Array* buffer) {
   return walkUpTo(self, mode, skipped, nullptr, start, start + count, buffer);

@@ -37,7 +37,8 @@ Result<> addInFront(Object* queue, Array* references) {
   return {};
 }
 
-/// Queues what a jar's Class-Path names. Only here can a folder of the target be given its place in the order.
+/// Queues what a jar's Class-Path names. This replaces the library's method to put each TargetFolder at its place in
+/// the search order.
 Result<> push(Object* self, Array* references) {
   Object* queue = unopenedUrls.get(self);
   monitor::enter(queue);

@@ -56,6 +56,7 @@ template <class T> void put(Unsafe*, Object* base, int64_t offset, T value) {
   afterStore<T>(base, offset);
 }
 
+// The library's acquire, release and opaque accesses forward to these, which are sequentially consistent.
 template <class T> T getVolatile(Unsafe*, Object* base, int64_t offset) {
   return fromStored<T>(atomicAt<T>(base, offset).load());
 }
@@ -126,7 +127,7 @@ Result<int64_t> namedFieldOffset(Unsafe*, Mirror* holder, Object* name) {
   return field->offset;
 }
 
-/// HotSpot means to throw a class that does not exist.
+/// HotSpot tries to throw java.lang.InvalidClassException here, which does not exist, so programs see this error.
 Thrown throwNotAnArray() { return throwNew("java/lang/NoClassDefFoundError", "java/lang/InvalidClassException"); }
 
 Result<int32_t> arrayBaseOffset(Unsafe*, Mirror* arrayClass) {
@@ -187,7 +188,7 @@ Result<> writeBack() {
   return throwNew("java/lang/UnsupportedOperationException", "jaot does not support Unsafe.writebackMemory");
 }
 
-/// A builtin that may reach into a mapped file.
+/// A builtin that may access a mapped file, and throws InternalError if that faults.
 template <auto Function> constexpr Builtin accessor(std::string_view name) {
   return {name, {}, [](const Slot* arguments) -> Result<Slot> {
             Result<Slot> result = detail::callWithSlots(Function, arguments);

@@ -24,7 +24,7 @@ bool isCallMachinery(Method* method) {
 Class* callerClass(unsigned depth) {
   Class* caller = nullptr;
   walkStack(Thread::current(), [&](JavaFrame frame) {
-    // Method.invoke is itself caller-sensitive, so it counts where it is the one that asks.
+    // Method.invoke is itself caller-sensitive, so its frame counts when it is the method that wants its caller.
     bool isAsking = depth > 0 && frame.method->isCallerSensitive;
     if (!isAsking && isCallMachinery(frame.method)) return true;
     if (depth-- == 0) caller = frame.method->holder;

@@ -1,4 +1,4 @@
-// Who called: the questions that access checks ask about the current thread's stack.
+// Finding callers on the current thread's stack, for access checks.
 #pragma once
 
 #include "runtime/model/Class.h"
