@@ -100,7 +100,5 @@ struct Host {
 
 inline VmOptions vmOptions;
 inline Host host;
-/// True while the VM runs in order to be saved. Nothing particular to this process may then reach Java code.
-inline constinit bool makingSnapshot = false;
 
 } // namespace jaot

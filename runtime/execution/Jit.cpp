@@ -52,7 +52,7 @@ TieringPolicy::MethodFacts factsOf(Method* method) {
           .hasCode = method->compiled != nullptr,
           .hasProfile = method->profile() != nullptr,
           .isReprofiling = method->compiled && isInterpreted(method),
-          .runsOnce = method->name == "<clinit>" || method->name == "main",
+          .runsOnce = method->isClassInitializer || method->name == "main",
           .isLibrary = method->holder->loader->isBoot()};
 }
 

@@ -97,7 +97,7 @@ void saveInternedStrings() {
   imageStrings->assign(entries);
   processStrings.assign({});
 }
-SnapshotHook saveStrings{SnapshotEvent::Saving, saveInternedStrings};
+const SnapshotHook saveStrings{SnapshotEvent::Saving, saveInternedStrings};
 
 } // namespace
 

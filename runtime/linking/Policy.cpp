@@ -15,7 +15,7 @@ constexpr LinkingPolicy kInBuild{.asksLoaders = false,
                                  .initializesEagerly = true,
                                  .initializers = Initializers::OfBootLoader};
 
-SnapshotHook useBuildPolicy{SnapshotEvent::BuildStarts, [] { linkingPolicy = kInBuild; }};
+const SnapshotHook useBuildPolicy{SnapshotEvent::BuildStarts, [] { linkingPolicy = kInBuild; }};
 
 } // namespace
 } // namespace jaot

@@ -22,8 +22,8 @@ constexpr Builtin kBuiltins[] = {
 const BuiltinClass registration{kSignalClass, kBuiltins};
 
 constexpr Builtin kBuildBuiltins[] = {builtin<signals::recordHandler>("handle0")};
-SnapshotHook useBuildBuiltins{SnapshotEvent::BuildStarts,
-                              [] { static const BuiltinClass replacement{kSignalClass, kBuildBuiltins}; }};
+const SnapshotHook useBuildBuiltins{SnapshotEvent::BuildStarts,
+                                    [] { static const BuiltinClass replacement{kSignalClass, kBuildBuiltins}; }};
 
 } // namespace
 } // namespace jaot

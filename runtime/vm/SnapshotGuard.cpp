@@ -20,7 +20,7 @@ void observeSnapshotCall(Method* method, const Slot* arguments) {
   if (!jdk::hasFixUp(name) && !std::ranges::count(*readProperties, name))
     readProperties->push_back(metadata::copy(name));
 }
-SnapshotHook watchCalls{SnapshotEvent::BuildStarts, [] { jit::watchCalls(observeSnapshotCall); }};
+const SnapshotHook watchCalls{SnapshotEvent::BuildStarts, [] { jit::watchCalls(observeSnapshotCall); }};
 
 } // namespace
 

@@ -132,7 +132,6 @@ bool startHostedVm() {
 }
 
 int withBuildVm(std::optional<SnapshotFile> base, FunctionRef<int()> work) {
-  makingSnapshot = true;
   SnapshotHook::runAll(SnapshotEvent::BuildStarts);
   return withStartedVm(base, startToBuild, work);
 }

@@ -15,7 +15,7 @@ constinit void* libjava = nullptr;
 constinit Saved<MetaVector<MetaPtr<Method>>> initializers{"jni.initializers"};
 
 constinit bool allowsOnlyListedNatives = false;
-SnapshotHook restrictNatives{SnapshotEvent::BuildStarts, [] { allowsOnlyListedNatives = true; }};
+const SnapshotHook restrictNatives{SnapshotEvent::BuildStarts, [] { allowsOnlyListedNatives = true; }};
 
 /// Natives that only store IDs and references in the library's own variables.
 constexpr std::string_view kInitializers[] = {

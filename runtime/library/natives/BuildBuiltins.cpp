@@ -92,7 +92,7 @@ void replaceBuiltins() {
       {kRawPropertiesClass, kRaw},
   };
 }
-SnapshotHook useBuildBuiltins{SnapshotEvent::BuildStarts, replaceBuiltins};
+const SnapshotHook useBuildBuiltins{SnapshotEvent::BuildStarts, replaceBuiltins};
 
 } // namespace
 } // namespace jaot
