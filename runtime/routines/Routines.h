@@ -50,8 +50,9 @@ int32_t decryptAes(Ref keys, Ref source, int32_t sourceStart, Ref target, int32_
 int32_t updateGhash(Ref bytes, int32_t start, int32_t blocks, Ref state, Ref key);
 int32_t compressSha256(Ref state, Ref bytes, int32_t start);
 
-// natives/Math.cpp, which the interpreter uses too. These never decline.
-/// Past this the C library reduces an angle too roughly for Java, and StrictMath must serve.
+// MathFunctions.cpp, which the interpreter uses too. These never decline.
+/// Larger angles are left to StrictMath: there the C library's cosine and tangent were seen to miss by several ulps
+/// near their zeros and poles.
 constexpr double kLargestAngle = 1 << 20;
 double sine(double x);
 double cosine(double x);
