@@ -6,7 +6,7 @@
 #include "runtime/library/jni/Functions.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Exit.h"
-#include "runtime/threads/Thread.h"
+#include "runtime/threads/ThreadRecord.h"
 
 namespace jaot::jni {
 namespace {
@@ -50,9 +50,11 @@ jint destroy(JavaVM* vm) {
   JavaVMAttachArgs arguments{JNI_VERSION_10, const_cast<char*>("DestroyJavaVM")};
   if (attach<false>(vm, &env, &arguments) != JNI_OK) return JNI_ERR;
   // Within a native method, Java's frames would be left with no VM to return to.
-  Thread& thread = Thread::current();
+  ThreadRecord& thread = ThreadRecord::current();
   if (!thread.jni->isForeign || thread.jni->nativeFrame) return JNI_ERR;
-  thread.unblocked([] { shutDownVm(); });
+  // Not `unblocked`: the thread is no longer attached afterwards, and so has no state to go back to.
+  thread.startRunning();
+  shutDownVm();
   return JNI_OK;
 }
 
