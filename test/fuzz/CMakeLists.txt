@@ -13,12 +13,14 @@ foreach(name ClassFile Jar ModuleImage Options)
 endforeach()
 set(driver ${CMAKE_SOURCE_DIR}/driver)
 target_sources(fuzz-Options PRIVATE ${driver}/setup/ArgumentFile.cpp ${driver}/common/Files.cpp
-               ${driver}/common/Messages.cpp ${driver}/common/Spelling.cpp ${driver}/common/VmOptionTable.cpp)
+               ${driver}/common/Messages.cpp ${driver}/common/Spelling.cpp ${driver}/common/TieringOption.cpp
+               ${driver}/common/VmOptionTable.cpp)
 
 # This one holds a VM, whose spaces lie where AddressSanitizer wants its own, so it has UndefinedBehaviorSanitizer.
 file(GLOB instrumented CONFIGURE_DEPENDS ${CMAKE_SOURCE_DIR}/codegen/translate/*.cpp)
 add_executable(fuzz-Translator EXCLUDE_FROM_ALL TranslatorFuzzer.cpp ${instrumented}
-               $<TARGET_PROPERTY:jaot-frontend,SOURCES> $<FILTER:$<TARGET_OBJECTS:jaot-compiler>,EXCLUDE,/translate/>)
+               $<TARGET_PROPERTY:jaot-frontend,SOURCES>
+               "$<FILTER:$<TARGET_OBJECTS:jaot-compiler>,EXCLUDE,/(translate|library)/[^/]+$>")
 set(sanitizers -fsanitize=fuzzer,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
 target_include_directories(fuzz-Translator SYSTEM PRIVATE $<TARGET_PROPERTY:jaot-compiler,INCLUDE_DIRECTORIES>)
 target_compile_definitions(fuzz-Translator PRIVATE JAOT_JDK="${JAOT_JDK}" _GLIBCXX_ASSERTIONS)

@@ -5,6 +5,7 @@
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
+#include "runtime/linking/Initialization.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/Vm.h"
