@@ -11,8 +11,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Werror;-Wno-missin
                     "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-strict-aliasing;-fwrapv;-ffp-contract=off>")
 add_link_options(-fuse-ld=lld)
 
-# An object from ccache may have been compiled in another clone.
-add_compile_options(-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=)
+# An object from ccache may have been compiled in another clone, so it names its sources from the root.
+add_compile_options(-ffile-prefix-map=${CMAKE_SOURCE_DIR}/= -fdebug-compilation-dir=.)
 
 # CMake would also pass the header's own absolute path, which ccache would hash.
 set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
