@@ -4,6 +4,7 @@
 #include "codegen/optimize/UserPasses.h"
 #include "codegen/pipeline/Pipeline.h"
 #include "runtime/base/Mutex.h"
+#include "runtime/code/Dependencies.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/threads/Thread.h"
 
@@ -67,7 +68,7 @@ void compileAll(std::span<Job> jobs, const Processor& processor, const BuildOpti
 Checked<CompiledCode*> install(Job& job, BuildStatistics& statistics) {
   if (!job.object.ok()) return job.object.error();
   CompiledCode* code = TRY(link(job.request, job.object->bytes, job.bindings));
-  codeSpace::install(code);
+  dependencies::install(code);
   ++(code->tier == Tier::Quick ? statistics.quick : statistics.optimized);
   statistics.cached += job.object->wasCached;
   return code;
@@ -80,7 +81,11 @@ Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions&
   options.progress("choosing methods", 0, 0);
   Plan plan = makePlan();
   std::vector<Job> jobs(plan.size());
-  for (auto [job, request] : llvm::zip(jobs, plan)) job.request = user ? throughOptimizer(request) : request;
+  for (auto [job, request] : llvm::zip(jobs, plan)) {
+    job.request = user ? throughOptimizer(request) : request;
+    // Without a JIT, nothing would replace withdrawn code.
+    job.request.mayAssume = options.hasJit;
+  }
 
   heap::freeze();
   compileAll(jobs, processor, options, user);

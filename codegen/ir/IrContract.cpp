@@ -1,5 +1,7 @@
 #include "codegen/ir/IrContract.h"
 
+#include "runtime/base/Options.h"
+
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
@@ -25,28 +27,31 @@ constexpr Signature kSignatures[] = {
 constexpr Signature kOperations[kOperationCount] = {
     {"jaot.newInstance", Throws, Obj, {Ptr, I64}}, {"jaot.newArray", Throws, Obj, {Ptr, I64, I32}},
     {"jaot.keepAlive", Leaf, Void, {Obj}},         {"jaot.holdLocal", Leaf, Void, {I32, Obj}},
-    {"jaot.releaseLocal", Leaf, Void, {I32}},
+    {"jaot.releaseLocal", Leaf, Void, {I32}},      {"jaot.isWithdrawn", Leaf, I1, {}},
+    {"jaot.isWithdrawnFor", Pure, I1, {Obj}},
 };
 
-llvm::Type* typeOf(Unit& unit, Type type) {
+llvm::Type* typeOf(llvm::LLVMContext& context, Type type) {
   switch (type) {
-  case I32: return unit.valueType(BasicType::Int);
-  case I64: return unit.valueType(BasicType::Long);
-  case F32: return unit.valueType(BasicType::Float);
-  case F64: return unit.valueType(BasicType::Double);
-  case Obj: return unit.referenceType();
-  case Ptr: return llvm::PointerType::get(unit.context, 0);
-  default: return unit.valueType(BasicType::Void);
+  case I1: return llvm::Type::getInt1Ty(context);
+  case I32: return llvm::Type::getInt32Ty(context);
+  case I64: return llvm::Type::getInt64Ty(context);
+  case F32: return llvm::Type::getFloatTy(context);
+  case F64: return llvm::Type::getDoubleTy(context);
+  case Obj: return llvm::PointerType::get(context, kReferenceSpace);
+  case Ptr: return llvm::PointerType::get(context, 0);
+  default: return llvm::Type::getVoidTy(context);
   }
 }
 
-llvm::Function* declare(Unit& unit, const Signature& signature) {
+llvm::Function* declare(llvm::Module& module, const Signature& signature) {
+  llvm::LLVMContext& context = module.getContext();
   llvm::SmallVector<llvm::Type*> parameters;
-  for (const Type* type = signature.parameters; *type != End; ++type) parameters.push_back(typeOf(unit, *type));
-  auto* function = llvm::Function::Create(llvm::FunctionType::get(typeOf(unit, signature.result), parameters, false),
-                                          llvm::GlobalValue::ExternalLinkage, signature.symbol, unit.module);
+  for (const Type* type = signature.parameters; *type != End; ++type) parameters.push_back(typeOf(context, *type));
+  auto* function = llvm::Function::Create(llvm::FunctionType::get(typeOf(context, signature.result), parameters, false),
+                                          llvm::GlobalValue::ExternalLinkage, signature.symbol, module);
   function->setDSOLocal(true);
-  llvm::AttrBuilder attributes(unit.context);
+  llvm::AttrBuilder attributes(context);
   if (signature.kind <= Leaf) attributes.addAttribute(kLeafAttribute);
   if (signature.kind <= Reads)
     attributes.addMemoryAttr(signature.kind == Pure ? llvm::MemoryEffects::none() : llvm::MemoryEffects::readOnly());
@@ -68,6 +73,7 @@ void describeEffects(llvm::Function& function, Entrypoint entrypoint) {
   case Entrypoint::poll:
   case Entrypoint::initializeClass:
   case Entrypoint::linkCallSite:
+  case Entrypoint::rematerialize:
   case Entrypoint::resumeInInterpreter: function.addFnAttr(llvm::Attribute::Cold); break;
   default: break;
   }
@@ -102,7 +108,7 @@ Unit::Unit(const CompileRequest& request, Bindings& bindings, std::string_view f
   // LLVM keeps such names for its intrinsics.
   if (name.starts_with("llvm.")) name.insert(0, "code ");
   if (request.osrBci >= 0) {
-    type = llvm::FunctionType::get(typeOf(*this, I64), {typeOf(*this, Ptr)}, false);
+    type = llvm::FunctionType::get(typeOf(context, I64), {typeOf(context, Ptr)}, false);
     name += concat(" from ", request.osrBci);
   }
   function = llvm::Function::Create(type, llvm::GlobalValue::ExternalLinkage, name, module);
@@ -110,8 +116,9 @@ Unit::Unit(const CompileRequest& request, Bindings& bindings, std::string_view f
   llvm::AttrBuilder attributes(context);
   attributes.addAttribute("frame-pointer", "all").addAttribute("disable-tail-calls", "true");
   attributes.addAttribute("no-realign-stack").addAttribute("no-builtins");
+  if (vmOptions.stressesWithdrawal && !request.aheadOfTime) attributes.addAttribute(kStressAttribute);
   function->addFnAttrs(attributes);
-  function->setPersonalityFn(declare(*this, {"jaot.personality", Throws, Void, {}}));
+  function->setPersonalityFn(declare(module, {"jaot.personality", Throws, Void, {}}));
   function->setSubprogram(makeSubprogram(module));
   position(request.method, std::max(request.osrBci, 0));
 }
@@ -128,32 +135,41 @@ llvm::Type* Unit::valueType(BasicType type) {
 }
 
 llvm::FunctionType* Unit::callType(const Method* method) {
-  llvm::SmallVector<llvm::Type*, 8> parameters{typeOf(*this, Ptr)};
+  llvm::SmallVector<llvm::Type*, 8> parameters{typeOf(context, Ptr)};
   for (BasicType type : method->argumentTypes) parameters.push_back(valueType(type));
   return llvm::FunctionType::get(valueType(method->returnType), parameters, false);
 }
 
-llvm::Function* Unit::entrypoint(Entrypoint entrypoint) {
-  const Signature& signature = kSignatures[static_cast<size_t>(entrypoint)];
-  llvm::Function* declaration = module.getFunction(signature.symbol);
+llvm::Function* entrypointIn(llvm::Module& module, Entrypoint entrypoint) {
+  llvm::Function* declaration = declared(module, entrypoint);
   if (!declaration) {
-    declaration = declare(*this, signature);
+    declaration = declare(module, kSignatures[static_cast<size_t>(entrypoint)]);
     describeEffects(*declaration, entrypoint);
   }
   return declaration;
 }
 
-llvm::Function* Unit::declared(Operation operation) const {
+llvm::Function* declared(const llvm::Module& module, Entrypoint entrypoint) {
+  return module.getFunction(kSignatures[static_cast<size_t>(entrypoint)].symbol);
+}
+
+llvm::Function* declared(const llvm::Module& module, Operation operation) {
   return module.getFunction(kOperations[static_cast<size_t>(operation)].symbol);
 }
 
 llvm::Function* Unit::operation(Operation operation) {
   llvm::Function* declaration = declared(operation);
   if (declaration) return declaration;
-  declaration = declare(*this, kOperations[static_cast<size_t>(operation)]);
+  declaration = declare(module, kOperations[static_cast<size_t>(operation)]);
   if (operation == Operation::KeepAlive) return declaration;
+  if (operation == Operation::IsWithdrawnFor) {
+    declaration->addFnAttr(llvm::Attribute::Speculatable);
+    declaration->addParamAttr(0, llvm::Attribute::getWithCaptureInfo(context, llvm::CaptureInfo::none()));
+    return declaration;
+  }
   // Two calls merged into one would name no single local.
-  if (operation >= Operation::HoldLocal) declaration->addFnAttr(llvm::Attribute::NoMerge);
+  if (operation == Operation::HoldLocal || operation == Operation::ReleaseLocal)
+    declaration->addFnAttr(llvm::Attribute::NoMerge);
   // LLVM removes a call that only writes to an object along with that object.
   if (operation == Operation::HoldLocal) {
     declaration->setMemoryEffects(llvm::MemoryEffects::argMemOnly(llvm::ModRefInfo::Mod));
@@ -161,7 +177,7 @@ llvm::Function* Unit::operation(Operation operation) {
     return declaration;
   }
   declaration->setOnlyAccessesInaccessibleMemory();
-  if (operation == Operation::ReleaseLocal) return declaration;
+  if (operation == Operation::ReleaseLocal || operation == Operation::IsWithdrawn) return declaration;
   llvm::AttrBuilder attributes(context);
   attributes.addAllocKindAttr(llvm::AllocFnKind::Alloc | llvm::AllocFnKind::Zeroed).addAllocSizeAttr(1, std::nullopt);
   attributes.addAttribute("alloc-family", "java");
@@ -172,7 +188,7 @@ llvm::Function* Unit::operation(Operation operation) {
 }
 
 llvm::Constant* Unit::threadField(size_t offset) {
-  return llvm::ConstantExpr::getIntToPtr(llvm::ConstantInt::get(typeOf(*this, I64), offset),
+  return llvm::ConstantExpr::getIntToPtr(llvm::ConstantInt::get(typeOf(context, I64), offset),
                                          llvm::PointerType::get(context, kThreadSpace));
 }
 

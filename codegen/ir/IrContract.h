@@ -41,8 +41,23 @@ enum class Operation : uint8_t {
   HoldLocal,
   /// `void (i32 local)`
   ReleaseLocal,
+  /// `i1 ()`: whether the code has been withdrawn by now. If so, it must exit with all its frames.
+  IsWithdrawn,
+  /// `i1 (ref)`: the same, as of any moment since the object was made. It is a pure function.
+  IsWithdrawnFor,
 };
-constexpr unsigned kOperationCount = 5;
+constexpr unsigned kOperationCount = 7;
+
+// For passes, which have a module and no Unit.
+llvm::Function* entrypointIn(llvm::Module& module, Entrypoint entrypoint);
+/// Null unless the function has asked for it.
+llvm::Function* declared(const llvm::Module& module, Operation operation);
+llvm::Function* declared(const llvm::Module& module, Entrypoint entrypoint);
+
+template <class Callee> bool isCallOf(const llvm::Instruction& instruction, Callee callee) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return call && call->getCalledOperand() == declared(*call->getModule(), callee);
+}
 
 /// An index into `Bindings::positions`.
 using Position = uint16_t;
@@ -59,6 +74,9 @@ struct RemarkSite {
   Outcome outcome = Outcome::Removed;
   std::string_view detail;
 };
+
+/// On the function, so that the cache of object code sees it.
+constexpr const char* kStressAttribute = "jaot-stress-withdrawal";
 
 /// One method on its way to machine code. It has an LLVM context of its own, so it can move between threads.
 class Unit {
@@ -81,7 +99,7 @@ public:
   /// The type that `Method::entry` is called with. The call gives its first argument the `nest` attribute.
   llvm::FunctionType* callType(const Method* method);
 
-  llvm::Function* entrypoint(Entrypoint entrypoint);
+  llvm::Function* entrypoint(Entrypoint entrypoint) { return entrypointIn(module, entrypoint); }
   llvm::Function* operation(Operation operation);
   /// The address of a member of the current Thread, to be loaded from or stored to.
   llvm::Constant* threadField(size_t offset);
@@ -93,8 +111,9 @@ public:
 
   bool targetHasInstructionsFor(llvm::Intrinsic::ID id) const { return target::hasInstructionsFor(id, features_); }
 
-  /// Null unless the function has asked for it.
-  llvm::Function* declared(Operation operation) const;
+  llvm::Function* declared(Operation operation) const { return codegen::declared(module, operation); }
+  /// Whether this is the JIT's code under -XX:+StressWithdrawal.
+  bool isStressed() const { return function->hasFnAttribute(kStressAttribute); }
 
 private:
   Bindings& bindings_;
@@ -104,6 +123,12 @@ private:
 
 /// Marks the declaration of a function that is no safepoint and never looks at the stack.
 constexpr const char* kLeafAttribute = "gc-leaf-function";
+
+/// Marks a call of `resumeInInterpreter` that hands over every frame, so that the function then only returns.
+constexpr const char* kFinalExitAttribute = "jaot-final-exit";
+
+/// The byte that says whether the code has been withdrawn.
+constexpr const char* kWithdrawnFlagSymbol = "jaot.withdrawn";
 
 /// Marks an alloca that holds nothing across a safepoint. The collector always reads the others.
 constexpr const char* kScratchMetadata = "jaot.scratch";

@@ -1,6 +1,7 @@
 #include "codegen/ir/Symbols.h"
 
 #include "codegen/ir/IrContract.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/linking/Resolution.h"
@@ -10,7 +11,7 @@ namespace {
 
 constexpr int32_t kLongestQuotedString = 40;
 
-std::mutex liveBindingsLock;
+constinit Mutex liveBindingsLock{"live bindings"};
 llvm::DenseSet<Bindings*> liveBindings;
 
 void visitConstants(RootSet::Visitor visit) {
@@ -84,6 +85,12 @@ llvm::Constant* Symbols::object(Object* object) {
   llvm::GlobalVariable* symbol = declare(describe(object), kReferenceSpace, {.object = object});
   objects_.emplace_back(&bindings_.targets[symbol->getName()], symbol);
   return symbol;
+}
+
+llvm::Constant* Symbols::assumeField(Object* holder, size_t offset, Object* value) {
+  auto targetOf = [&](Object* each) { return &bindings_.targets[object(each)->getName()]; };
+  bindings_.assumedFields.push_back({targetOf(holder), targetOf(value), offset});
+  return object(value);
 }
 
 Object* Symbols::objectOf(const llvm::Value* value) const {

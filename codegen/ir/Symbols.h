@@ -25,6 +25,11 @@ struct Bindings {
     Object* object = nullptr;
   };
 
+  struct AssumedField {
+    const Target *holder, *value;
+    size_t offset;
+  };
+
   Bindings();
   ~Bindings();
   Bindings(const Bindings&) = delete;
@@ -33,7 +38,11 @@ struct Bindings {
   llvm::StringMap<Target> targets;
   /// A debug location's line is an index into this, plus 1.
   std::vector<InlineScope> positions;
-  /// What the code will be unloaded with. If empty, that is its method's class.
+  llvm::SmallSetVector<Method*, 8> inlinedMethods;
+  /// The words of metadata that the code assumes, with their values.
+  llvm::MapVector<const uint32_t*, uint32_t> assumedWords;
+  std::vector<AssumedField> assumedFields;
+  /// What the code will be freed with. Saved code has none.
   std::optional<OwnerHold> codeOwner;
 };
 
@@ -55,6 +64,15 @@ public:
 
   /// A compressed reference, null included. The object stays alive, and may move until the code is linked.
   llvm::Constant* object(Object* object);
+
+  /// Makes the code depend on the set staying as it is: with this one member or, if that is null, with none.
+  template <class T> void assume(const Sole<T>& set, const T* member) {
+    // If it has changed since an earlier call, the earlier value stays, and makes the code stale.
+    bindings_.assumedWords.try_emplace(&set.word, static_cast<uint32_t>(reinterpret_cast<uintptr_t>(member)));
+  }
+  /// Makes the code depend on a field keeping this value, which is not null, and gives its symbol.
+  llvm::Constant* assumeField(Object* holder, size_t offset, Object* value);
+  void noteInlined(Method* method) { bindings_.inlinedMethods.insert(method); }
 
   /// The object that a value names, at its present address; null if it is not one of these symbols.
   Object* objectOf(const llvm::Value* value) const;

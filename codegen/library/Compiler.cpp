@@ -4,6 +4,7 @@
 #include "codegen/link/Linker.h"
 #include "codegen/optimize/UserPasses.h"
 #include "codegen/pipeline/Pipeline.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Unloading.h"
 #include "runtime/threads/Thread.h"
@@ -57,12 +58,15 @@ private:
     std::vector<const void*> named;
     for (const auto& symbol : bindings.targets) named.push_back(reinterpret_cast<void*>(symbol.second.address));
     for (const InlineScope& position : bindings.positions) named.push_back(position.method);
+    llvm::append_range(named, bindings.inlinedMethods);
+    for (auto [word, value] : bindings.assumedWords)
+      named.insert(named.end(), {word, reinterpret_cast<void*>(uintptr_t{value})});
     bindings.codeOwner.emplace(unloading::ownerForCode(request.method, named));
     return unit;
   }
 
   Processor host_ = Processor::named("native").take();
-  std::mutex pipelineLock_;
+  Mutex pipelineLock_{"pipeline"};
   std::unique_ptr<UserPasses> user_;
   std::optional<Pipeline> pipeline_{host_};
   std::shared_ptr<Inspector> inspector_;

@@ -3,6 +3,8 @@
 #include "codegen/emit/CodeGenerator.h"
 #include "codegen/ir/IrContract.h"
 #include "codegen/target/ObjectReader.h"
+#include "runtime/base/Mutex.h"
+#include "runtime/code/Dependencies.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/memory/Sections.h"
@@ -58,7 +60,7 @@ private:
 };
 
 struct Session {
-  std::mutex lock;
+  Mutex lock{"linker"};
   orc::ExecutionSession execution{llvm::cantFail(
       orc::SelfExecutorProcessControl::Create(nullptr, nullptr, std::make_unique<PackingMemoryManager>()))};
   orc::LinkGraphLinkingLayer layer{execution};
@@ -74,12 +76,26 @@ MetadataOwner* ownerOfCode(const CompileRequest& request, const Bindings& bindin
   return bindings.codeOwner ? bindings.codeOwner->get() : request.method->holder->owner.get();
 }
 
-Checked<uintptr_t> addressOf(llvm::StringRef symbol, const CompileRequest& request, const Bindings& bindings) {
+Checked<> pin(Object* object, const CompileRequest& request, const Bindings& bindings) {
+  if (request.aheadOfTime && !heap::isInImage(object)) return Error{"it names an object that is not in the image"};
+  heap::pinForCode(object, ownerOfCode(request, bindings));
+  return {};
+}
+
+bool* withdrawnFlagOf(CompiledCode* code, const CompileRequest& request, const Bindings& bindings) {
+  // Those of saved code lie together, so that testing them maps few pages.
+  static constinit Saved<Arena> savedFlags{"withdrawn flags"};
+  if (!code->withdrawnFlag)
+    code->withdrawnFlag = (request.aheadOfTime ? *savedFlags : ownerOfCode(request, bindings)->arena).make<bool>();
+  return code->withdrawnFlag;
+}
+
+Checked<uintptr_t> addressOf(llvm::StringRef symbol, CompiledCode* code, const CompileRequest& request,
+                             const Bindings& bindings) {
+  if (symbol == kWithdrawnFlagSymbol) return reinterpret_cast<uintptr_t>(withdrawnFlagOf(code, request, bindings));
   Bindings::Target target = bindings.targets.lookup(symbol);
   if (target.object) {
-    if (request.aheadOfTime && !heap::isInImage(target.object))
-      return Error{concat("'", symbol.str(), "' is not in the image")};
-    heap::pinForCode(target.object, ownerOfCode(request, bindings));
+    TRY(pin(target.object, request, bindings));
     return Ref(target.object).bits;
   }
   if (uintptr_t address = target.address ? target.address : runtimeAddressOf(symbol)) return address;
@@ -87,15 +103,23 @@ Checked<uintptr_t> addressOf(llvm::StringRef symbol, const CompileRequest& reque
 }
 
 /// Names belong to one module, so they are bound here and not looked up in a library.
-Checked<> bindSymbols(jitlink::LinkGraph& graph, const CompileRequest& request, const Bindings& bindings) {
-  for (jitlink::Block* block : graph.blocks()) {
-    for (jitlink::Edge& edge : block->edges()) {
-      jitlink::Symbol& symbol = edge.getTarget();
-      if (symbol.isExternal())
-        graph.makeAbsolute(symbol, orc::ExecutorAddr(TRY(addressOf(*symbol.getName(), request, bindings))));
-    }
-  }
+Checked<> bindSymbols(jitlink::LinkGraph& graph, CompiledCode* code, const CompileRequest& request,
+                      const Bindings& bindings) {
+  for (jitlink::Block* block : graph.blocks())
+    for (jitlink::Edge& edge : block->edges())
+      if (jitlink::Symbol& symbol = edge.getTarget(); symbol.isExternal())
+        graph.makeAbsolute(symbol, orc::ExecutorAddr(TRY(addressOf(*symbol.getName(), code, request, bindings))));
   return {};
+}
+
+Checked<std::vector<Assumption>> assumptionsOf(const CompileRequest& request, const Bindings& bindings) {
+  std::vector<Assumption> assumptions;
+  for (auto [word, value] : bindings.assumedWords) assumptions.push_back({word, value});
+  for (auto [holder, value, offset] : bindings.assumedFields) {
+    TRY(pin(holder->object, request, bindings));
+    assumptions.push_back({holder->object->at<uint32_t>(offset), Ref(value->object).bits});
+  }
+  return assumptions;
 }
 
 /// Keeps only the positions that calls have, and those that they are inlined at.
@@ -144,6 +168,9 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   code->sites = copyCold<ReturnSite>(arena, sites);
   code->liveMaps = {header.firstCell, header.bytesPerMap, copyCold(arena, liveMaps).data()};
   code->scopes = copyCold(arena, scopes.scopes());
+  std::vector<MetaPtr<Method>> inlined(bindings.inlinedMethods.begin(), bindings.inlinedMethods.end());
+  code->inlined = copyCold<MetaPtr<Method>>(arena, inlined).data();
+  code->inlinedCount = inlined.size();
   return code;
 }
 
@@ -154,8 +181,9 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
   std::lock_guard guard(session.lock);
   auto graph = target::readObject({object, kCodeSymbol}, session.execution.getSymbolStringPool());
   if (!graph) return Error{llvm::toString(graph.takeError())};
-  TRY(bindSymbols(**graph, request, bindings));
   CompiledCode* code = describe(request, **graph, bindings);
+  TRY(bindSymbols(**graph, code, request, bindings));
+  std::vector<Assumption> assumptions = TRY(assumptionsOf(request, bindings));
 
   orc::ResourceTrackerSP tracker = session.library.createResourceTracker();
   llvm::cantFail(session.layer.add(tracker, std::move(*graph)));
@@ -169,6 +197,11 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
   code->start = symbol->getAddress().getValue();
   __builtin___clear_cache(reinterpret_cast<char*>(code->start), reinterpret_cast<char*>(code->start + code->size));
   codeSpace::add(code);
+  if (bindings.codeOwner) bindings.codeOwner->get()->code = code;
+  if (!dependencies::record(code, assumptions)) {
+    dependencies::retire(code);
+    return staleCode();
+  }
   return code;
 }
 

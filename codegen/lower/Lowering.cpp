@@ -22,6 +22,7 @@ Checked<> lower(Unit& unit) {
   expandHeldLocals(unit);
   insertPolls(unit);
   insertStackCheck(unit);
+  expandWithdrawalTests(unit);
   // Without the optimiser, a derived pointer is made where it is used, and points into its object.
   if (unit.request.tier != Tier::Quick) TRY(insertKeepAlives(unit));
   insertWriteBarriers(unit);

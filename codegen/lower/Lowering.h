@@ -13,6 +13,9 @@ bool isSafepoint(const llvm::Instruction& instruction);
 /// Gives a new block that only the call leads to, when it returns.
 llvm::BasicBlock* splitAfter(llvm::CallBase* call);
 
+/// A position for a poll. Only stack traces taken by other threads see that, so a nearby one will do.
+llvm::DebugLoc locationNear(Unit& unit, const llvm::BasicBlock& block);
+
 using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock*, 8>;
 /// Makes counted loops run in strips of bounded length, with a block between strips that `poll` is given.
 /// Returns the headers of the loops that then need no other poll.
@@ -21,6 +24,7 @@ BlockSet stripMineLoops(llvm::Function& function,
 
 void insertStackCheck(Unit& unit);
 void insertPolls(Unit& unit);
+void expandWithdrawalTests(Unit& unit);
 void expandHeldLocals(Unit& unit);
 void insertWriteBarriers(Unit& unit);
 Checked<> insertKeepAlives(Unit& unit);

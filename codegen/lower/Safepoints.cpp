@@ -18,14 +18,13 @@ void callIf(Unit& unit, llvm::IRBuilder<>& builder, llvm::Value* condition, Entr
   call->setCannotMerge();
 }
 
-/// Only stack traces taken by other threads see a poll's position, so a nearby one will do.
+} // namespace
+
 llvm::DebugLoc locationNear(Unit& unit, const llvm::BasicBlock& block) {
   for (const llvm::Instruction& instruction : block)
     if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0) return instruction.getDebugLoc();
   return unit.location(0);
 }
-
-} // namespace
 
 void insertStackCheck(Unit& unit) {
   // A function that calls no Java method cannot recurse, and fits in the stack's reserve. Nor can one that replaces an

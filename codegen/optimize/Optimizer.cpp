@@ -3,6 +3,7 @@
 #include "codegen/optimize/GuardLoops.h"
 #include "codegen/optimize/HoistLoads.h"
 #include "codegen/optimize/LocalLocks.h"
+#include "codegen/optimize/SinkAllocations.h"
 #include "codegen/optimize/UserPasses.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -12,20 +13,21 @@
 namespace jaot::codegen {
 namespace {
 
-constexpr const char* kLightPipeline = "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr const char* kLightPipeline =
+    "early-cse<memssa>,sink-java-allocations,instcombine<no-verify-fixpoint>,simplifycfg";
 
 constexpr const char* kStraightPipeline =
     "sroa,early-cse<memssa>,simplifycfg,elide-java-locks,instcombine<no-verify-fixpoint>,"
-    "jump-threading,correlated-propagation,gvn,dse,"
+    "jump-threading,correlated-propagation,gvn,sink-java-allocations,dse,"
     "instcombine<no-verify-fixpoint>,simplifycfg";
 
 // irce splits a loop so that its main part needs no range checks, which is what lets it be vectorised. loop-idiom is
 // left out: it would turn stores of references into a memcpy, with no write barrier.
 constexpr const char* kLoopPipeline =
     "sroa,early-cse<memssa>,simplifycfg,elide-java-locks,instcombine<no-verify-fixpoint>,"
-    "jump-threading,correlated-propagation,loop-mssa(licm),hoist-java-loads,"
+    "jump-threading,correlated-propagation,sink-java-allocations,loop-mssa(licm),hoist-java-loads,"
     "loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,"
-    "guard-java-loops,irce,simplifycfg,gvn,dse,instcombine<no-verify-fixpoint>,"
+    "guard-java-loops,irce,simplifycfg,gvn,sink-java-allocations,dse,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm,simple-loop-unswitch<nontrivial>,indvars,loop-deletion),simplifycfg,loop-mssa(licm),"
     "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>";
 
@@ -153,6 +155,7 @@ Checked<std::unique_ptr<Optimizer>> Optimizer::create(llvm::TargetMachine& machi
   passes->registerOwnPass<GuardLoopsPass>();
   passes->registerOwnPass<HoistLoadsPass>();
   passes->registerOwnPass<LocalLocksPass>();
+  passes->registerOwnPass<SinkAllocationsPass>();
   if (user) passes->registerUserPasses();
   builder.registerModuleAnalyses(passes->moduleAnalyses);
   builder.registerCGSCCAnalyses(passes->callGraphAnalyses);

@@ -137,9 +137,12 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
     if (info.isExact || cannotBeOverridden) return callMethod(narrowed, arguments);
   }
 
+  for (Method* method : {narrowed, resolved})
+    if (Method* target = provenTarget(method, arguments)) return callProven(target, required, arguments);
+
   Method* guess = expected.selected;
   for (Method* method : {narrowed, resolved})
-    if (!guess && !method->hasManyTargets) guess = method->soleTarget;
+    if (!guess) guess = method->targets.get();
   // One test of the selected method serves all the classes that share it.
   bool sharesTarget = guess && !expected.areMost;
   size_t refused = std::erase_if(expected.classes, [&](Class* klass) {
@@ -204,6 +207,7 @@ Value* MethodTranslator::callMethod(Method* target, ArrayRef<Value*> arguments) 
   if (target->kind >= MethodKind::InvokeBasic) return callThroughHandle(target, arguments);
   if (std::optional<Value*> result = emitIntrinsic({emitter_, target, arguments, *this})) {
     remarkInlined(emitter_, target, "an intrinsic");
+    emitter_.unit.symbols.noteInlined(target);
     return *result;
   }
   const FrameAnalysis* analysis = inliner_.admit(target, arguments, *this);
@@ -213,6 +217,7 @@ Value* MethodTranslator::callMethod(Method* target, ArrayRef<Value*> arguments) 
   }
   remarkInlined(emitter_, target);
   inliner_.charge(target);
+  emitter_.unit.symbols.noteInlined(target);
   return MethodTranslator(emitter_, inliner_, target, *analysis, analysis->blocks()[0], this).translate(arguments);
 }
 

@@ -184,12 +184,24 @@ llvm::MDNode* Emitter::aliasTag(const Twine& name) {
   return tag;
 }
 
+void Emitter::dropExit(llvm::BranchInst* branch) {
+  auto* condition = llvm::cast<llvm::Instruction>(branch->getCondition());
+  BasicBlock *exit = branch->getSuccessor(0), *next = branch->getSuccessor(1);
+  llvm::ReplaceInstWithInst(branch, llvm::BranchInst::Create(next));
+  condition->eraseFromParent();
+  std::erase(coldBlocks_, exit);
+  llvm::DeleteDeadBlock(exit);
+  llvm::MergeBlockIntoPredecessor(next);
+}
+
 void Emitter::finish() {
   for (BasicBlock& block : llvm::reverse(*unit.function))
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(block)))
       if (llvm::isInstructionTriviallyDead(&instruction)) instruction.eraseFromParent();
   for (BasicBlock* block : coldBlocks_)
     if (block != &unit.function->back()) block->moveAfter(&unit.function->back());
+  for (llvm::Function& declaration : llvm::make_early_inc_range(unit.module))
+    if (declaration.isDeclaration() && declaration.use_empty()) declaration.eraseFromParent();
 }
 
 } // namespace jaot::codegen

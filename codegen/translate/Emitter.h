@@ -77,6 +77,9 @@ public:
   /// A tag for type-based alias analysis: accesses with different names never overlap. Null in the quick tier.
   llvm::MDNode* aliasTag(const Twine& name);
 
+  /// Removes a branch whose condition is a call, and whose first target is a block that returns.
+  void dropExit(llvm::BranchInst* branch);
+
   /// Moves cold blocks to the end, and removes the instructions that folding has left unused.
   void finish();
 

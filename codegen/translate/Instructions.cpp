@@ -188,7 +188,10 @@ void MethodTranslator::accessField(Use use) {
     emitter_.requireNonNull(object);
   else
     requireInitialized(emitter_, field->holder);
-  if (!isStore) return push(loadField(emitter_, object, field));
+  if (!isStore) {
+    Value* assumed = field->isCallSiteTarget ? assumeCallSiteTarget(object, field) : nullptr;
+    return push(assumed ? assumed : loadField(emitter_, object, field));
+  }
   storeField(emitter_, object, field, value);
   if (object && field->is(kAccFinal)) setsFinalField_ = true;
 }
@@ -201,9 +204,12 @@ void MethodTranslator::testType(Opcode opcode) {
     emitter_.unless(emitter_.isNull(reference), "unresolved", [&] { exitToInterpreter(); });
     return push(opcode == checkcast ? emitter_.null() : emitter_.getInt32(0));
   }
-  if (opcode == instanceof) return push(emitter_.widen(isNonNullInstanceOf(emitter_, reference, klass)));
-  requireInstance(emitter_, reference, klass,
+  std::optional<ProvenType> proven = proveTypeIfCheaper(reference, klass);
+  auto test = [&] { return proven ? hasProvenType(reference, *proven) : isInstanceOf(emitter_, reference, klass); };
+  if (opcode == instanceof) return push(emitter_.widen(isNonNullInstanceOf(emitter_, reference, klass, test)));
+  requireInstance(emitter_, reference, klass, test,
                   [&] { emitter_.callRuntime(Entrypoint::throwClassCast, {reference, emitter_.metadata(klass)}); });
+  if (proven && proven->sole) emitter_.known.facts.add({Fact::Kind::Exact, reference, proven->sole});
   push(reference);
 }
 

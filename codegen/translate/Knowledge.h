@@ -33,6 +33,7 @@ struct Fact {
     Length,      // subject: an array; detail: its length
     InBounds,    // subject: an array; detail: an index
     Locked,      // subject: a reference whose monitor this thread holds
+    Tested,      // subject: a reference for which the code's assumptions are known to hold
     Initialized, // subject: a Class
   };
   Kind kind;

@@ -79,6 +79,7 @@ Value* MethodTranslator::translate(ArrayRef<Value*> arguments) {
   }
   translateBlocks();
   if (!caller_) dropNeedlessReleases();
+  dropTestsOfSimpleLoops();
   return returns_.enterWithResult();
 }
 
@@ -143,9 +144,12 @@ void MethodTranslator::translateBlock(const BytecodeBlock& block) {
   block_ = &block;
   handlersApply_ = true;
   for (unsigned bci = block.start; bci < block.end && emitter_.isReachable(); bci = instruction_.next()) {
+    bool followsCall = bci != block.start && instruction_.is(OpcodeInfo::kInvokes);
     instruction_ = decode(method_->code(), bci);
     emitter_.markPosition();
     depthBefore_ = depth_;
+    if (bci == block.start && order_.isLoopHeader(block)) testAtLoopHeader();
+    if (followsCall && emitter_.unit.isStressed()) exitIfWithdrawn();
     translateInstruction();
   }
   if (emitter_.isReachable()) jumpTo(successor(block.end));

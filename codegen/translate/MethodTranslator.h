@@ -15,6 +15,14 @@
 
 namespace jaot::codegen {
 
+/// What the loaded hierarchy says of a type test.
+struct ProvenType {
+  /// The one class whose instances pass, or null if none does.
+  Class* sole;
+  /// Whether the object's declared type decides the test.
+  bool isSettled = false;
+};
+
 class MethodTranslator final : public Activation {
 public:
   /// `entry` is the first block, or the loop header that on-stack replacement enters at.
@@ -72,7 +80,7 @@ private:
   Value* pop();
   Merge::Values pop(size_t count);
 
-  // Unwinding.cpp: exceptions, and exits to the interpreter.
+  // Unwinding.cpp: exceptions.
   bool hasHandlers() const { return handlersApply_ && !block_->handlers.empty(); }
   Dispatch& currentDispatch();
   Merge::Values dispatchValues(Value* exception) const;
@@ -82,9 +90,28 @@ private:
   void emitDispatch(Dispatch& dispatch);
   Value* isCaught(Value* exception, unsigned catchType);
   void emitUnlockOnThrow();
+
+  // Deoptimization.cpp: exits to the interpreter, which runs the present instruction again.
+  enum class Extent : uint8_t { InnermostFrame, AllFrames };
   bool maySpeculate() const;
   void exitToInterpreter();
-  void resumeAt(unsigned bci, ArrayRef<Value*> stack);
+  void deoptimize(Extent extent);
+  void appendFrameState(Merge::Values& state, ArrayRef<Value*> stack) const;
+
+  // Assumptions.cpp. What gives null or nothing has assumed nothing.
+  bool mayAssumeAbout(const Class* klass) const;
+  bool needsTest(Value* object) const;
+  /// With an object, only if the assumptions might not hold for that.
+  void exitIfWithdrawn(Value* object = nullptr);
+  Method* provenTarget(Method* resolved, ArrayRef<Value*> arguments);
+  Value* callProven(Method* target, Class* required, ArrayRef<Value*> arguments);
+  std::optional<Class*> assumeConcreteClass(Class* klass);
+  std::optional<ProvenType> proveType(Value* reference, Class* klass);
+  std::optional<ProvenType> proveTypeIfCheaper(Value* reference, Class* klass);
+  Value* hasProvenType(Value* object, ProvenType type);
+  Value* assumeCallSiteTarget(Value* site, const Field* field);
+  void testAtLoopHeader();
+  void dropTestsOfSimpleLoops();
 
   // HeldLocals.cpp: see CompileRequest::holdsLocals.
   void holdInLocal(Value* value);
@@ -136,6 +163,9 @@ private:
   Value* lockedObject_ = nullptr;
   Facts entryFacts_;
   llvm::SmallSetVector<unsigned, 8> heldLocals_;
+  llvm::SmallVector<llvm::BranchInst*> optionalLoopTests_;
+  /// During an exit: the method that gets what the interpreter throws, or null if that leaves the function.
+  std::optional<MethodTranslator*> catcherOfExit_;
   bool setsFinalField_ = false;
   llvm::SmallPtrSet<const Value*, 8> namedLocals_;
 

@@ -70,20 +70,26 @@ Value* isInstanceOf(Emitter& emitter, Value* object, Class* klass) {
 }
 
 Value* isNonNullInstanceOf(Emitter& emitter, Value* reference, Class* klass) {
+  return isNonNullInstanceOf(emitter, reference, klass, [&] { return isInstanceOf(emitter, reference, klass); });
+}
+
+Value* isNonNullInstanceOf(Emitter& emitter, Value* reference, Class* klass, InstanceTest test) {
   if (std::optional<bool> answer = emitter.known.isInstance(reference, klass))
     return *answer ? emitter.isNonNull(reference) : emitter.getFalse();
-  Value* result = emitter.choose(
-      emitter.isNull(reference), "null", Odds::Unknown, [&] { return emitter.getFalse(); },
-      [&] { return isInstanceOf(emitter, reference, klass); });
+  Value* result =
+      emitter.choose(emitter.isNull(reference), "null", Odds::Unknown, [&] { return emitter.getFalse(); }, test);
   if (!llvm::isa<llvm::Constant>(result)) emitter.known.recordTypeTest(result, reference, klass);
   return result;
 }
 
 void requireInstance(Emitter& emitter, Value* reference, Class* klass, FunctionRef<void()> fail) {
+  requireInstance(emitter, reference, klass, [&] { return isInstanceOf(emitter, reference, klass); }, fail);
+}
+
+void requireInstance(Emitter& emitter, Value* reference, Class* klass, InstanceTest test, FunctionRef<void()> fail) {
   RemarkScope remark(emitter, RemarkKind::CastCheck, klass, "the type is known");
   if (emitter.known.isInstance(reference, klass) == true) return;
-  emitter.when(emitter.isNonNull(reference), "cast",
-               [&] { emitter.unless(isInstanceOf(emitter, reference, klass), "badCast", fail); });
+  emitter.when(emitter.isNonNull(reference), "cast", [&] { emitter.unless(test(), "badCast", fail); });
   emitter.known.learnInstance(reference, klass);
 }
 
@@ -108,9 +114,12 @@ void requireStorable(Emitter& emitter, Value* array, Value* value) {
 }
 
 void requireInterface(Emitter& emitter, Value* receiver, Class* interface) {
+  requireInterface(emitter, receiver, interface, [&] { return isInstanceOf(emitter, receiver, interface); });
+}
+
+void requireInterface(Emitter& emitter, Value* receiver, Class* interface, InstanceTest test) {
   RemarkScope remark(emitter, RemarkKind::CastCheck, interface, "the type is known", "of an interface call's receiver");
-  emitter.require(isInstanceOf(emitter, receiver, interface), "notImplemented", Entrypoint::throwNotImplemented,
-                  {receiver, emitter.metadata(interface)});
+  emitter.require(test(), "notImplemented", Entrypoint::throwNotImplemented, {receiver, emitter.metadata(interface)});
   emitter.known.learnInstance(receiver, interface);
 }
 

@@ -27,4 +27,10 @@ Value* selectTarget(Emitter& emitter, Value* receiver, const Method* resolved, C
 Value* selectTarget(Emitter& emitter, Value* receiver, Value* resolved);
 void requireInterface(Emitter& emitter, Value* receiver, Class* interface);
 
+/// Emits what takes the place of `isInstanceOf` in these.
+using InstanceTest = FunctionRef<Value*()>;
+Value* isNonNullInstanceOf(Emitter& emitter, Value* reference, Class* klass, InstanceTest test);
+void requireInstance(Emitter& emitter, Value* reference, Class* klass, InstanceTest test, FunctionRef<void()> fail);
+void requireInterface(Emitter& emitter, Value* receiver, Class* interface, InstanceTest test);
+
 } // namespace jaot::codegen

@@ -1,4 +1,4 @@
-// The ways out of the normal flow: exceptions, and exits to the interpreter.
+// Exceptions.
 //
 // A landing pad takes the exception out of the thread, so that from there on it is an ordinary value. It then goes by
 // plain jumps through the handlers of each inlined method, and the unlocking of each synchronized one, and is thrown
@@ -7,7 +7,6 @@
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/TypeTests.h"
-#include "runtime/execution/Jit.h"
 #include "runtime/java/Known.h"
 #include "runtime/threads/Thread.h"
 
@@ -47,6 +46,7 @@ BasicBlock* MethodTranslator::makePad(FunctionRef<void(Value*)> deliver) {
 }
 
 BasicBlock* MethodTranslator::landingPad() {
+  if (catcherOfExit_) return *catcherOfExit_ ? (*catcherOfExit_)->landingPad() : nullptr;
   if (hasHandlers()) {
     Dispatch& dispatch = currentDispatch();
     if (Merge::Values values = dispatchValues(nullptr); !dispatch.pad || dispatch.padValues != values) {
@@ -118,59 +118,6 @@ void MethodTranslator::emitUnlockOnThrow() {
     unlock(emitter_, object);
     throwFromHere(exception);
   }
-}
-
-bool MethodTranslator::maySpeculate() const {
-  return emitter_.unit.request.speculate && !jit::hasExitedAt(method_, instruction_.bci);
-}
-
-void MethodTranslator::exitToInterpreter() { resumeAt(instruction_.bci, ArrayRef(stack_).take_front(depthBefore_)); }
-
-void MethodTranslator::resumeAt(unsigned bci, ArrayRef<Value*> stack) {
-  std::vector<bool> isLive = analysis_.liveLocalsAt(*block_, instruction_.bci);
-  Merge::Values values;
-  for (auto [slot, value] : llvm::enumerate(locals_)) values.push_back(isLive[slot] ? value : nullptr);
-  llvm::append_range(values, stack);
-  Value* slots = emitter_.scratch(values.size());
-  auto addressOf = [&](size_t slot) { return emitter_.CreateConstInBoundsGEP1_64(emitter_.getInt64Ty(), slots, slot); };
-  llvm::BitVector isSet(values.size());
-  for (auto [slot, value] : llvm::enumerate(values)) {
-    if (!value) continue;
-    emitter_.CreateStore(value, addressOf(slot + takesTwoSlots(value)));
-    isSet.set(slot + takesTwoSlots(value));
-  }
-  // Garbage in a local could keep an object alive.
-  uint64_t unsetLocals = 0;
-  for (size_t slot = 0; slot < locals_.size(); ++slot) {
-    if (isSet[slot]) continue;
-    if (slot < std::numeric_limits<uint64_t>::digits)
-      unsetLocals |= uint64_t{1} << slot;
-    else
-      emitter_.CreateStore(emitter_.getInt32(0), addressOf(slot));
-  }
-  if (!caller_) releaseHeldLocals();
-
-  llvm::SaveAndRestore handlers(handlersApply_, false);
-  llvm::SaveAndRestore position(instruction_.bci, bci);
-  Value* bits = emitter_.callRuntime(Entrypoint::resumeInInterpreter,
-                                     {emitter_.metadata(method_), emitter_.getInt32(bci), slots,
-                                      emitter_.getInt32(stack.size()), emitter_.getInt64(unsetLocals)});
-  Value* result = emitter_.fromBits(bits, method_->returnType);
-  // The interpreter has left the method's synchronized blocks.
-  emitter_.known.facts.forget(Fact::Kind::Locked);
-  llvm::SaveAndRestore<Value*> locked(lockedObject_);
-  if (Value* object = std::exchange(lockedObject_, nullptr)) unlock(emitter_, object);
-
-  // A path that came back into a loop, having run unknown code, would keep every load in that loop.
-  if (!caller_ || !emitter_.unit.request.speculate || !emitter_.isOptimizing() || !caller_->loopDepth()) {
-    deliverResult(result);
-    return;
-  }
-  Merge::Values callerStack(caller_->stack());
-  if (result) callerStack.push_back(result);
-  if (result && takesTwoSlots(result)) callerStack.push_back(nullptr);
-  llvm::SaveAndRestore<Activation*> activation(emitter_.activation, caller_);
-  caller_->resumeAt(caller_->instruction_.next(), callerStack);
 }
 
 } // namespace jaot::codegen

@@ -49,6 +49,8 @@ struct VmOptions {
   ExecutionMode mode = ExecutionMode::Mixed;
   /// Every compilation gives hot code, and a method that fails to compile is fatal.
   bool forcesHotCode = false;
+  /// See execution/WithdrawalStress.h.
+  bool stressesWithdrawal = false;
   TieringSettings tiering;
   bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
   bool verboseClass = false, verboseGc = false, printCompilation = false;

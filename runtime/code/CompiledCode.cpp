@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
-#include <set>
 #include <sys/mman.h>
 
 #include "runtime/base/Options.h"
-#include "runtime/code/Entrypoints.h"
+#include "runtime/threads/Thread.h"
 
 namespace jaot {
 namespace {
@@ -84,17 +83,6 @@ void unlink(Link* link) {
   gaps.try_emplace(link, code->start);
 }
 
-/// Has methods that outlive their code profiled again. They then return to their earlier code, if they have some that
-/// does not speculate: making that anew each time would fill the space.
-void fallBack(const std::set<Method*>& methods) {
-  for (Method* method : methods) {
-    method->compiled = nullptr;
-    method->entry = interpreterEntry();
-  }
-  for (CompiledCode* code = *freshCode; code; code = code->next)
-    if (code->osrBci < 0 && code->tier != Tier::Hot && methods.contains(code->method)) code->method->compiled = code;
-}
-
 } // namespace
 
 void codeSpace::initialize() {
@@ -130,19 +118,16 @@ void codeSpace::add(CompiledCode* code) {
   });
 }
 
-void codeSpace::release(FunctionRef<bool(const void*)> isDead) {
+void codeSpace::release(FunctionRef<bool(CompiledCode*)> shouldFree) {
+  ASSERT(threads::isWorldStopped());
   if (!freshCode) return;
   Link* link = freshCode;
-  std::set<Method*> outliving;
   while (CompiledCode* code = *link) {
-    if (!isDead(code)) {
+    if (shouldFree(code))
+      unlink(link);
+    else
       link = &code->next;
-      continue;
-    }
-    if (code->method->compiled == code && !isDead(code->method)) outliving.insert(code->method);
-    unlink(link);
   }
-  fallBack(outliving);
   space->end = link;
   if (auto last = gaps.extract(link)) space->top = last.mapped();
 }
@@ -154,9 +139,12 @@ CompiledCode* codeSpace::find(uintptr_t address) {
   return nullptr;
 }
 
-void codeSpace::install(CompiledCode* code) {
-  code->method->compiled = code;
-  code->method->setEntry(code->start);
+void codeSpace::forEach(FunctionRef<void(CompiledCode*)> visit) {
+  for (CompiledCode* code = space->first; code; code = code->next) visit(code);
+}
+
+std::string nameOfCode(const Method* method, int32_t osrBci) {
+  return osrBci == kWholeMethod ? method->qualifiedName() : concat(method->qualifiedName(), " at loop ", osrBci);
 }
 
 CodePosition findReturnSite(uintptr_t returnAddress) {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "runtime/arch/Registers.h"
-#include "runtime/code/Tier.h"
+#include "runtime/code/CompileRequest.h"
 #include "runtime/model/Class.h"
 
 namespace jaot {
@@ -45,23 +45,46 @@ struct LiveMaps {
   Bytes operator[](unsigned index) const { return {bytes + size_t{index} * bytesPerMap, bytesPerMap}; }
 };
 
+/// Retired code gets no new calls, but its frames go on. The frames of withdrawn code exit at their next test.
+enum class CodeState : uint8_t { InUse, Retired, Withdrawn };
+
 struct CompiledCode {
   uintptr_t start = 0;
   uint32_t size = 0;
   MetaPtr<Method> method;
   /// The code at the next higher address.
   MetaPtr<CompiledCode> next;
-  /// The loop header that on-stack replacement enters at, or -1 for a whole method.
-  int32_t osrBci = -1;
+  /// The loop header that on-stack replacement enters at, or kWholeMethod.
+  int32_t osrBci = kWholeMethod;
   /// The callee-saved registers that the prologue saves.
   RegisterMask savedRegisters = 0;
   Tier tier = Tier::Quick;
   bool isAheadOfTime = false;
+  /// Dependencies.h changes these three.
+  CodeState state = CodeState::InUse;
+  /// What the code tests; null if it never does.
+  MetaPtr<bool> withdrawnFlag;
+  /// The saved code that this one replaced, or null.
+  MetaPtr<CompiledCode> savedCode;
+  uint16_t inlinedCount = 0;
+  MetaPtr<const MetaPtr<Method>> inlined;
   LiveMaps liveMaps;
   /// By rising offset.
   std::span<const ReturnSite> sites;
   std::span<const InlineScope> scopes;
+
+  /// How many Java frames a call is in, the code's own method included.
+  unsigned inlineDepthAt(const ReturnSite& site) const {
+    unsigned depth = 0;
+    for (unsigned scope = site.scope; scope != InlineScope::kOutermost; scope = scopes[scope].caller) ++depth;
+    return depth;
+  }
+  /// Every method whose body or intrinsic is part of the code, apart from its own.
+  std::span<const MetaPtr<Method>> inlinedMethods() const { return {inlined.get(), inlinedCount}; }
 };
+
+/// "Main.run()V", or "Main.run()V at loop 12".
+std::string nameOfCode(const Method* method, int32_t osrBci);
 
 inline bool isCompiledCode(uintptr_t address) { return address >= kCodeBase && address < kCodeEnd; }
 
@@ -92,12 +115,12 @@ struct Allocation {
 std::optional<Allocation> allocate(size_t size, size_t alignment);
 /// Makes finished code known to `findReturnSite`.
 void add(CompiledCode* code);
-/// With the world stopped: makes the room of unloaded methods' code free for other code.
-void release(FunctionRef<bool(const void*)> isDead);
+/// With the world stopped: makes the room of some of this process's code free for other code.
+void release(FunctionRef<bool(CompiledCode*)> shouldFree);
+/// Visits all code, saved code too. Never a safepoint.
+void forEach(FunctionRef<void(CompiledCode*)> visit);
 /// The code that an instruction belongs to, or null. Safe in a signal handler.
 CompiledCode* find(uintptr_t address);
-/// Sends the method's future calls to this code.
-void install(CompiledCode* code);
 
 } // namespace codeSpace
 } // namespace jaot

@@ -13,6 +13,9 @@ class Inspector;
 /// The failure for a method with too much bytecode, IR or stack.
 inline Error tooLargeToCompile() { return {"it is too large", Error::Kind::Declined}; }
 
+/// The failure of a compile whose assumptions did not last until its code was in use.
+inline Error staleCode() { return {"an assumption has broken meanwhile", Error::Kind::Stale}; }
+
 /// What a user puts in place of the optimiser's own passes.
 struct PassChoice {
   /// In the syntax of `opt -passes`. Without one, the plugins add their passes around the usual ones.
@@ -41,8 +44,8 @@ struct BuildStatistics {
 /// Every function is called by a running VM thread, and may be a safepoint.
 class Compiler {
 public:
-  /// Compiles for this process. The code is not installed: see `codeSpace::install`. A failure that is neither Declined
-  /// nor Stale is a fault of jaot's, or a full space.
+  /// Compiles for this process. The code is not installed: see `dependencies::install`. A failure that is neither
+  /// Declined nor Stale is a fault of jaot's, or a full space.
   virtual Checked<CompiledCode*> compile(const CompileRequest& request) = 0;
   virtual Inspector& inspector() = 0;
   /// Sends all later code but `compileLibrary`'s through these passes; quick code then becomes light. Needs no VM.

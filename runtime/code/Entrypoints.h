@@ -12,7 +12,7 @@ enum class Entrypoint : uint8_t {
 
 enum class EntrypointKind : uint8_t { Pure, Reads, Leaf, Polls, Stops, Throws, Raises };
 /// End fills the rest of a list of parameters.
-enum class EntrypointType : uint8_t { End, Void, I32, I64, F32, F64, Obj, Ptr };
+enum class EntrypointType : uint8_t { End, Void, I1, I32, I64, F32, F64, Obj, Ptr };
 
 constexpr bool isLeaf(EntrypointKind kind) { return kind <= EntrypointKind::Leaf; }
 

@@ -5,6 +5,7 @@
 #include "runtime/execution/Interpreter.h"
 #include "runtime/execution/Jit.h"
 #include "runtime/execution/Transitions.h"
+#include "runtime/execution/WithdrawalStress.h"
 #include "runtime/heap/Copying.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
@@ -53,14 +54,28 @@ Result<CallSite*> linkPolymorphic(Class* from, unsigned index) {
 }
 constexpr auto loadConstant = resolveConstant;
 
-Result<Slot> resumeInInterpreter(Method* method, unsigned bci, const Slot* slots, unsigned operandCount,
-                                 uint64_t unsetLocals) {
+Result<Slot> resumeInInterpreter(const Slot* state, unsigned frameCount) {
   auto* exit = static_cast<ExitFrame*>(Thread::current().topFrame);
   ASSERT(exit->kind == FrameRecord::Kind::Exit);
-  jit::noteExit(findReturnSite(exit->link.returnAddress).code, method, bci);
-  exit->isReplaced = true;
-  return resume(method, bci, slots, operandCount, unsetLocals);
+  auto [code, site] = findReturnSite(exit->link.returnAddress);
+  // Not a vector: the frames may outlive this thread, or be dropped with a continuation.
+  std::span positions(static_cast<JavaFrame*>(alloca(frameCount * sizeof(JavaFrame))), frameCount);
+  for (unsigned scope = site->scope, index = frameCount; index-- > 0; scope = code->scopes[scope].caller)
+    positions[index] = {code->scopes[scope].method, code->scopes[scope].bci};
+  jit::noteExit(code, positions.back().method, positions.back().bci);
+  exit->replacedFrames = frameCount;
+  return resume(positions, state);
 }
+
+Result<Object*> rematerialize(Class* klass) {
+  bool wasSet = std::exchange(heap::allocationMustSucceed, true);
+  Result<Object*> object = heap::allocateInstance(klass);
+  heap::allocationMustSucceed = wasSet;
+  if (!object.ok()) fatal("there is no memory for an object that compiled code had left out");
+  return object;
+}
+
+constexpr auto stressWithdrawal = withdrawalStress::perturb;
 
 using heap::allocateInstance, heap::allocateArray;
 Result<Array*> allocateMultiArray(Class* arrayClass, uint32_t dimensions, const int32_t* lengths) {

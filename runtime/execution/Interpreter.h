@@ -2,6 +2,7 @@
 
 #include "runtime/code/Entrypoints.h"
 #include "runtime/frames/Frames.h"
+#include "runtime/frames/Stack.h"
 
 namespace jaot {
 
@@ -11,9 +12,9 @@ inline bool isInterpreted(const Method* method) { return method->loadEntry() == 
 /// Runs a method's bytecode.
 Result<Slot> interpret(Method* method, const Slot* arguments);
 
-/// Runs the rest of a method that compiled code began. `slots` holds the locals and then the operands.
-/// `unsetLocals` has a bit for each local whose slot holds only garbage.
-Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned operandCount, uint64_t unsetLocals);
+/// Runs the rest of the frames that compiled code began, which are given from the outermost. `state` is as in
+/// FrameState.h, and is read before any safepoint.
+Result<Slot> resume(std::span<const JavaFrame> positions, const Slot* state);
 
 /// Follows a method handle's intrinsic to the method that it calls. A linkTo* leaves its last argument unused.
 Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments);

@@ -1,5 +1,6 @@
 // Frames being pushed and popped: calls, returns, exceptions, and moves to and from compiled code.
 #include "runtime/base/TieringSettings.h"
+#include "runtime/code/FrameState.h"
 #include "runtime/execution/Handlers.h"
 #include "runtime/execution/Jit.h"
 #include "runtime/execution/Observer.h"
@@ -248,9 +249,26 @@ HandlerMatch matchHandler(InterpretedFrame* frame, ExceptionHandler handler) {
   return -1;
 }
 
-[[gnu::noinline]] Result<Slot> run(Handler first, InterpretedFrame* frame) {
-  FrameRecord start{frame->caller, FrameRecord::Kind::Interpreter};
-  frame->caller = &start;
+/// For frames of compiled code that the interpreter has no room to finish.
+Thrown abandonForWantOfStack(std::span<const JavaFrame> positions, const Slot* state) {
+  // The state is no root, and unlocking may be a safepoint.
+  auto* locks = static_cast<Object**>(alloca(positions.size() * sizeof(void*)));
+  size_t lockCount = 0;
+  for (JavaFrame position : positions) {
+    auto header = std::bit_cast<FrameHeader>(*state++);
+    for (unsigned index = 0; index < position.method->code().maxLocals; ++index) state += header.hasLocal(index);
+    state += header.stackDepth;
+    if (header.holdsLock) locks[lockCount++] = state++->as<Object*>();
+  }
+  while (lockCount) TRY(monitor::exit(locks[--lockCount]));
+  return throwStackOverflow();
+}
+
+/// Runs the thread's newest frames, until `outermost` has ended.
+[[gnu::noinline]] Result<Slot> run(Handler first, InterpretedFrame* outermost) {
+  auto* frame = static_cast<InterpretedFrame*>(Thread::current().topFrame);
+  FrameRecord start{outermost->caller, FrameRecord::Kind::Interpreter};
+  outermost->caller = &start;
   Slot result = first(frame->pc, frame->sp, frame->locals, frame, *frame->sp, frame->pool);
   Thread& thread = Thread::current();
   thread.topFrame = start.caller;
@@ -354,7 +372,7 @@ HANDLER(backEdgeSlowPath) {
   bool mayOsr = frame->data->counter >= jit::backEdgeLimit && sp == frame->stackBottom();
   CompiledCode* code = mayOsr ? jit::noteLoopOverflow(frame->method, frame->bci()) : nullptr;
   if (!code) NEXT(0);
-  frame->isReplaced = true;
+  frame->replacedFrames = 1;
   top = {reinterpret_cast<uint64_t (*)(Slot*)>(code->start)(locals)};
   if (Thread::current().pendingException.bits) GO(abandonFrame);
   GO(returnValue);
@@ -377,24 +395,33 @@ Result<Slot> interpret(Method* method, const Slot* arguments) {
   return run(pollAndLock, pushFrame(thread, method, locals, method->argumentSlots, nullptr));
 }
 
-Result<Slot> resume(Method* method, unsigned bci, const Slot* slots, unsigned operandCount, uint64_t unsetLocals) {
+Result<Slot> resume(std::span<const JavaFrame> positions, const Slot* state) {
   using namespace interpreter;
   ASSERT_MAY_SAFEPOINT();
-  ASSERT(bci < method->code().length && operandCount <= method->code().maxStack);
   Thread& thread = Thread::current();
   Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);
-  // The method may hold locks that only its handlers release, so it may use the reserve past the stack's end. The
-  // amount is an estimate, of a frame far larger than javac makes.
+  // The methods may hold locks that only their handlers release, so they may use the reserve past the stack's end. The
+  // amount is an estimate, of frames far larger than javac makes.
   constexpr ptrdiff_t kUsableReserve = 32 * kKiB / sizeof(Slot);
-  if (!fits(thread, locals - kUsableReserve, method)) return throwStackOverflow();
-  unsigned localCount = method->code().maxLocals;
-  std::copy_n(slots, localCount, locals);
-  for (; unsetLocals; unsetLocals &= unsetLocals - 1) locals[std::countr_zero(unsetLocals)] = {};
-  InterpretedFrame* frame = pushFrame(thread, method, locals, localCount, nullptr);
-  std::copy_n(slots + localCount, operandCount, frame->sp + 1);
-  frame->sp += operandCount;
-  frame->pc += bci;
-  return run(kHandlers[*frame->pc], frame);
+  Slot* end = locals;
+  for (JavaFrame position : positions) end = InterpretedFrame::endFor(end, position.method->code());
+  if (end - kUsableReserve > thread.interpreterStackEnd) return abandonForWantOfStack(positions, state);
+
+  InterpretedFrame *outermost = nullptr, *frame = nullptr;
+  for (auto [method, bci] : positions) {
+    auto header = std::bit_cast<FrameHeader>(*state++);
+    ASSERT(bci < method->code().length && header.stackDepth <= method->code().maxStack);
+    unsigned localCount = method->code().maxLocals;
+    for (unsigned index = 0; index < localCount; ++index) locals[index] = header.hasLocal(index) ? *state++ : Slot{};
+    frame = pushFrame(thread, method, locals, localCount, frame ? frame->pc + invokeLength(frame->pc) : nullptr);
+    for (unsigned operand = 0; operand < header.stackDepth; ++operand) *++frame->sp = *state++;
+    if (header.holdsLock) frame->lock = state++->as<Object*>();
+    frame->pc += bci;
+    // The callee's locals start where its arguments were.
+    locals = frame->sp + 1;
+    if (!outermost) outermost = frame;
+  }
+  return run(kHandlers[*frame->pc], outermost);
 }
 
 } // namespace jaot

@@ -4,12 +4,15 @@
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/code/Compiler.h"
+#include "runtime/code/Dependencies.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/execution/Interpreter.h"
 #include "runtime/execution/Sampler.h"
 #include "runtime/execution/TieringPolicy.h"
+#include "runtime/execution/WithdrawalStress.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Metaspace.h"
+#include "runtime/linking/Unloading.h"
 #include "runtime/model/MethodTraits.h"
 #include "runtime/model/Profile.h"
 #include "runtime/threads/Thread.h"
@@ -62,7 +65,9 @@ TieringPolicy::CodeFacts factsOf(CompiledCode* code) {
           .osrBci = code->osrBci,
           .tier = code->tier,
           .isSaved = code->isAheadOfTime,
-          .isCurrent = code->method->compiled == code};
+          .isCurrent = code->method->compiled == code,
+          .isWithdrawn = code->state == CodeState::Withdrawn,
+          .canBeLeft = code->withdrawnFlag != nullptr};
 }
 
 void startProfile(Method* method) {
@@ -70,8 +75,7 @@ void startProfile(Method* method) {
 }
 
 void dropCode(Method* method) {
-  method->compiled = nullptr;
-  method->setEntry(interpreterEntry());
+  while (CompiledCode* code = method->compiled) dependencies::retire(code);
 }
 
 void applyToMethod(const Decision& decision, Method* method) {
@@ -80,8 +84,8 @@ void applyToMethod(const Decision& decision, Method* method) {
     method->data().counter = decision.counter == Decision::Counter::Reset ? 0 : policy().settings().counterLimit;
   switch (decision.entry) {
   case Decision::Entry::Keep: break;
-  case Decision::Entry::Reprofile: method->setEntry(interpreterEntry()); break;
-  case Decision::Entry::ResumeCode: codeSpace::install(method->compiled); break;
+  case Decision::Entry::Reprofile: dependencies::setInterpreted(method, true); break;
+  case Decision::Entry::ResumeCode: dependencies::setInterpreted(method, false); break;
   case Decision::Entry::DropCode: dropCode(method); break;
   }
 }
@@ -95,8 +99,11 @@ void noteFailureToStart() {
 
 void finish(const CompileRequest& request, Checked<CompiledCode*>& code) {
   std::lock_guard guard(state().lock);
+  // A withdrawal from here on waits for the lock, and so finds the code known to the policy.
+  if (code.ok() &&
+      (request.osrBci == kWholeMethod ? !dependencies::install(*code) : (*code)->state != CodeState::InUse))
+    code = staleCode();
   if (code.ok()) {
-    if (request.osrBci == kWholeMethod) codeSpace::install(*code);
     policy().onCompiled(request, *code);
   } else if (policy().onFailed(request, code.error().kind).isFatal) {
     fatal(concat("cannot compile ", request.method->qualifiedName(), ": ", code.error().message));
@@ -130,6 +137,9 @@ void runCompiler() {
     Checked<CompiledCode*> code = compiler->compile(request);
     announceCompilation(request, code);
     finish(request, code);
+    // An estimate: little beside the code space's size, and more than most programs ever retire.
+    constexpr size_t kRetiredBytesToCollect = 16 * kMiB;
+    if (dependencies::retiredBytes() >= kRetiredBytesToCollect) unloading::collect(/*clearsSoftReferences=*/false);
   }
 }
 
@@ -160,7 +170,21 @@ void awaitCode(Method* method, int32_t osrBci) {
 }
 
 void noteSample(CompiledCode* code) {
-  decide(code->method, [&] { return policy().onSample(factsOf(code)); });
+  if (decide(code->method, [&] { return policy().onSample(factsOf(code)); }).withdrawsCode)
+    dependencies::withdraw(code, "its loop moves to better code");
+}
+
+void noteWithdrawal(Withdrawal withdrawal) {
+  decide(withdrawal.code->method, [&] {
+    TieringPolicy::CodeFacts facts = factsOf(withdrawal.code);
+    facts.isCurrent = withdrawal.wasCurrent;
+    return policy().onWithdrawn(facts);
+  });
+}
+
+void forget(DeathTest isDead) {
+  std::lock_guard guard(state().lock);
+  policy().forget(isDead);
 }
 
 void dropSavedCodeAndProfiles() {
@@ -198,6 +222,9 @@ void initialize() {
     callLimit = policy().callLimit();
     backEdgeLimit = policy().backEdgeLimit();
   }
+  unloading::beforeFreeing = forget;
+  dependencies::onWithdrawn = noteWithdrawal;
+  if (vmOptions.stressesWithdrawal) withdrawalStress::start();
   if (settings.usesSampler) sampler::start(settings.samplingDelay, noteSample);
 }
 
@@ -233,7 +260,12 @@ void noteCallOfCompiled(Method* callee, uint32_t count) {
 }
 
 void noteExit(CompiledCode* code, Method* method, unsigned bci) {
-  decide(code->method, [&] { return policy().onExit(factsOf(code), method, static_cast<int32_t>(bci)); });
+  decide(code->method, [&] {
+    Decision decision = policy().onExit(factsOf(code), method, static_cast<int32_t>(bci));
+    if (code->osrBci != kWholeMethod && policy().osrCodeAt(code->method, code->osrBci) != code)
+      dependencies::retire(code);
+    return decision;
+  });
 }
 
 bool hasMatureProfile(const Method* method) {
@@ -246,19 +278,11 @@ bool hasExitedAt(const Method* method, unsigned bci) {
   return policy().hasExitedAt(method, static_cast<int32_t>(bci));
 }
 
-void forget(FunctionRef<bool(const void*)> isDead) {
-  ASSERT(threads::isWorldStopped());
-  std::lock_guard guard(state().lock);
-  policy().forget(isDead);
-  codeSpace::release(isDead);
-}
-
 } // namespace jaot::jit
 
 void jaot::announceCompilation(const CompileRequest& request, Checked<CompiledCode*>& code) {
   if (!vmOptions.printCompilation) return;
-  std::string name = request.method->qualifiedName();
-  if (request.osrBci != kWholeMethod) name += concat(" at loop ", request.osrBci);
+  std::string name = nameOfCode(request.method, request.osrBci);
   if (!code.ok()) return jit::announce(concat("not compiled ", name, ": ", code.error().message));
   const char* tier = (*code)->tier == Tier::Quick ? "quick" : "optimized";
   jit::announce(concat("compiled ", name, " (", tier, ", ", (*code)->size, " bytes)"));

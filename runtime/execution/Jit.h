@@ -38,7 +38,4 @@ bool hasMatureProfile(const Method* method);
 /// Whether compiled code has left for the interpreter there, so that a compiler should not speculate there again.
 bool hasExitedAt(const Method* method, unsigned bci);
 
-/// Drops every pointer to these methods and code, and frees the code. The world is stopped.
-void forget(FunctionRef<bool(const void*)> isDead);
-
 } // namespace jaot::jit

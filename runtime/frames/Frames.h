@@ -24,8 +24,8 @@ struct FrameRecord {
   };
   FrameRecord* caller;
   Kind kind;
-  /// The frame, or an exit's innermost one, goes on in another tier and shows in stack traces there.
-  bool isReplaced = false;
+  /// How many of its innermost frames go on in another tier, and show in stack traces there.
+  uint8_t replacedFrames = 0;
   /// An exit that has `processor::pollRegistersOf`.
   bool isPoll = false;
 };

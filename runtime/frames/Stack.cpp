@@ -7,11 +7,11 @@ namespace jaot {
 namespace {
 
 bool walkCompiledFrames(const ExitFrame* exit, FunctionRef<bool(JavaFrame)> visit) {
-  bool skips = exit->isReplaced;
+  unsigned seen = 0;
   for (const FrameLink* link = &exit->link; isCompiledCode(link->returnAddress); link = link->callerLink) {
     auto [code, site] = findReturnSite(link->returnAddress);
     for (unsigned index = site->scope; index != InlineScope::kOutermost; index = code->scopes[index].caller)
-      if (!std::exchange(skips, false) && !visit({code->scopes[index].method, code->scopes[index].bci})) return false;
+      if (seen++ >= exit->replacedFrames && !visit({code->scopes[index].method, code->scopes[index].bci})) return false;
   }
   return true;
 }
@@ -21,7 +21,7 @@ bool walkRecord(FrameRecord* record, FunctionRef<bool(JavaFrame)> visit) {
   if (record->kind == FrameRecord::Kind::Native) return visit({static_cast<NativeFrame*>(record)->method, 0});
   if (record->kind != FrameRecord::Kind::Interpreted) return true;
   auto* frame = static_cast<InterpretedFrame*>(record);
-  return frame->isReplaced || visit({frame->method, frame->bci()});
+  return frame->replacedFrames || visit({frame->method, frame->bci()});
 }
 
 void walkToThreadsStart(FrameRecord* top, const FiberStack* fiber, FunctionRef<bool(JavaFrame)> visit) {

@@ -69,7 +69,10 @@ private:
     CalleeSavedRegisters registers = exit.registers;
     for (const FrameLink* link = &exit.link; isCompiledCode(link->returnAddress);) {
       auto [code, site] = findReturnSite(link->returnAddress);
-      visitor_.visitCode(code);
+      if (link == &exit.link && exit.replacedFrames && exit.replacedFrames == code->inlineDepthAt(*site))
+        visitor_.visitExitedCode(code);
+      else
+        visitor_.visitCode(code);
       link = locate(link->callerLink);
       Bytes map = code->liveMaps[site->liveMap];
       auto [calleeSaved, pollSaved] = *reinterpret_cast<const LiveMaps::Registers*>(map.data());

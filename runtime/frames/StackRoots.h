@@ -37,6 +37,8 @@ public:
   /// One of these is told of each frame.
   virtual void visitMethod(const Method* /*method*/) {}
   virtual void visitCode(const CompiledCode* /*code*/) {}
+  /// For a frame that has handed all its methods to the interpreter, and will only return.
+  virtual void visitExitedCode(const CompiledCode* /*code*/) {}
 
 protected:
   ~StackVisitor() = default;

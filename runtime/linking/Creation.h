@@ -39,8 +39,6 @@ std::vector<Method*> buildVirtualTable(Class* super, std::span<Method> methods, 
                                        std::string_view className);
 
 Result<> buildInterfaceTable(Class* klass);
-/// Updates `soleTarget` in the methods that a class implements.
-void recordImplementations(Class* klass);
 
 /// Initialises a linked class if that would run no code.
 void initializeIfTrivial(Class* klass);

@@ -6,6 +6,7 @@
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/linking/Creation.h"
+#include "runtime/linking/Hierarchy.h"
 #include "runtime/linking/LibraryHooks.h"
 #include "runtime/linking/LoaderConstraints.h"
 #include "runtime/linking/Metaspace.h"
@@ -255,6 +256,7 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
     unloading::keepAlive(klass->owner, loader);
   }
   metaspace::charge(klass->owner, charge);
+  addToHierarchy(klass);
   return klass;
 }
 

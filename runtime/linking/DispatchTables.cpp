@@ -72,14 +72,6 @@ uint32_t perfectMask(const std::vector<Class*>& interfaces) {
   }
 }
 
-void recordTarget(Method* resolved, Method* selected) {
-  if (resolved->hasManyTargets || resolved->soleTarget == selected) return;
-  if (resolved->soleTarget)
-    resolved->hasManyTargets = true;
-  else
-    resolved->soleTarget = selected;
-}
-
 } // namespace
 
 Result<> checkFinalMethods(Class* super, std::span<const MethodInfo> methods, Loader* loader,
@@ -155,22 +147,6 @@ Result<> buildInterfaceTable(Class* klass) {
     klass->interfaceEntry(interface).methods = selected.data();
   }
   return {};
-}
-
-void recordImplementations(Class* klass) {
-  if (klass->is(kAccAbstract | kAccInterface)) return;
-  for (size_t slot = 0; slot < klass->vtableLength; ++slot) {
-    // What a method with many targets overrides has many too.
-    for (Class* ancestor = klass; ancestor && slot < ancestor->vtableLength;) {
-      Method* resolved = ancestor->vtable()[slot];
-      if (resolved->hasManyTargets) break;
-      recordTarget(resolved, klass->vtable()[slot]);
-      ancestor = resolved->holder->super;
-    }
-  }
-  for (Class* interface : allInterfaces(klass))
-    for (Method& method : interface->methods)
-      if (method.tableIndex >= 0) recordTarget(&method, selectMethod(klass, &method));
 }
 
 } // namespace jaot

@@ -128,7 +128,6 @@ Result<> linkAlone(Class* klass) {
   std::lock_guard guard(stateLock);
   if (klass->state != ClassState::Loaded) return {};
   klass->state = ClassState::Linked;
-  recordImplementations(klass);
   return {};
 }
 

@@ -253,7 +253,6 @@ Class* registerClass(Class* klass) {
   Class* winner = klass->isHidden ? klass : enter(klass->loader, klass);
   if (winner != klass) return winner;
   listClass(klass);
-  if (klass->state != ClassState::Loaded) recordImplementations(klass);
   return klass;
 }
 

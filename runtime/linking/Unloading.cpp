@@ -2,7 +2,7 @@
 
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
-#include "runtime/execution/Jit.h"
+#include "runtime/code/Dependencies.h"
 #include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/heap/Statistics.h"
@@ -38,7 +38,11 @@ constexpr auto isDeadMetadata = [](const void* metadata) {
   return owner && !owner->isReached;
 };
 
-bool hasCandidates() { return vmOptions.unloadsClasses && Arena::ownedBytes(); }
+constexpr auto isFreedMetadata = [](const void* metadata) {
+  return isDeadMetadata(metadata) && !ownerOf(metadata)->hasExitedFrame;
+};
+
+bool hasCandidates() { return Arena::ownedBytes(); }
 
 void waitBriefly() {
   constexpr unsigned kMicroseconds = 1000;
@@ -51,10 +55,11 @@ bool keepsAlive(const MetadataOwner* user, const MetadataOwner* used) {
          std::ranges::count(user->dependencies, used, &MetaPtr<MetadataOwner>::get);
 }
 
-/// Profiles are guesses that keep nothing alive.
+/// Neither profiles nor the hierarchy keep anything alive. Code that assumed a dead member is dead too.
 void forgetDeadTargets(Class* klass) {
+  if (isDeadMetadata(klass->concreteClasses.get())) klass->concreteClasses = {};
   for (Method& method : klass->methods) {
-    if (isDeadMetadata(method.soleTarget)) method.soleTarget = nullptr;
+    if (isDeadMetadata(method.targets.get())) method.targets = {};
     if (!method.profile()) continue;
     method.profile()->forEachSite(&method, [&](const Instruction& site, std::span<uint32_t>) {
       if (!site.is(OpcodeInfo::kInvokes)) return;
@@ -98,15 +103,8 @@ void keepAlive(MetadataOwner* user, MetadataOwner* used) {
 }
 
 MetadataOwner* ownerForCode(const Method* method, std::span<const void* const> named) {
-  MetadataOwner* holder = method->holder->owner;
-  {
-    std::lock_guard guard(ownerLock);
-    if (std::ranges::all_of(named, [&](const void* metadata) { return keepsAlive(holder, ownerOf(metadata)); }))
-      return holder;
-  }
   MetadataOwner* owner = makeCollectable(MetadataOwner::make());
-  owner->isCode = true;
-  keepAlive(owner, holder);
+  keepAlive(owner, method->holder->owner);
   for (const void* metadata : named) keepAlive(owner, ownerOf(metadata));
   return owner;
 }
@@ -125,6 +123,7 @@ void collectIfGrown() {
   // A full collection takes time in proportion to the heap and the metadata that survive it.
   constexpr size_t kLeastGrowth = 8 * kMiB;
   size_t before = survivingBytes, now = Arena::ownedBytes();
+  if (!vmOptions.unloadsClasses) return;
   if (now < before + std::max({kLeastGrowth, before, heap::usedBytesAfterLastCollection() / 4})) return;
   if (survivingBytes.compare_exchange_strong(before, now)) collect(/*clearsSoftReferences=*/false);
 }
@@ -164,7 +163,7 @@ private:
 
   void reachOwnersOf(Object* object) override;
   void reach(MetadataOwner* owner);
-  /// Reaches the code whose dependencies have all been reached.
+  /// Reaches the code that is in use and whose dependencies have all been reached.
   void reachValidCode();
 
   const Class* classLoaderClass_;
@@ -174,15 +173,19 @@ private:
 
 Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "java/lang/ClassLoader")) {
   for (MetadataOwner* owner : collectable) {
-    owner->isReached = false;
-    if (owner->holds) reach(owner);
-    if (owner->isCode) doubtfulCode_.push_back(owner);
+    owner->isReached = owner->hasExitedFrame = false;
+    owner->deferredRoots = 0;
+    if (owner->holds || (owner->object.get() && !vmOptions.unloadsClasses)) reach(owner);
+    if (owner->code && owner->code->state == CodeState::InUse) doubtfulCode_.push_back(owner);
   }
   struct FrameFinder final : StackVisitor {
     explicit FrameFinder(Reachability& owners) : owners(owners) {}
     void visitMethod(const Method* method) override { owners.reach(method->holder->owner.get()); }
     // Code keeps its method alive, and those that it has inlined.
     void visitCode(const CompiledCode* code) override { owners.reach(ownerOf(code)); }
+    void visitExitedCode(const CompiledCode* code) override {
+      if (MetadataOwner* owner = ownerOf(code)) owner->hasExitedFrame = true;
+    }
     void visitMetadata(uint32_t bits) override { owners.reach(ownerOf(reinterpret_cast<void*>(uintptr_t{bits}))); }
     Reachability& owners;
   } finder(*this);
@@ -232,14 +235,15 @@ Ref* Reachability::nextRoot() {
 void Reachability::unloadUnreached() {
   ++collections;
   if (!std::ranges::all_of(collectable, &MetadataOwner::isReached)) {
-    jit::forget(isDeadMetadata);
+    if (beforeFreeing) beforeFreeing(isDeadMetadata);
+    dependencies::forget(isDeadMetadata, isFreedMetadata);
     forgetConstraints(isDeadMetadata);
     forgetPackageAccess(isDeadMetadata);
     forEachClass([](Class* klass) { isDeadMetadata(klass) ? unload(klass) : forgetDeadTargets(klass); });
     forgetModules(isDeadMetadata);
     forgetLoaders(isDeadMetadata);
     // Freeing an arena ends `isDead` for all that was in it, so this comes last.
-    std::erase_if(collectable, [](MetadataOwner* owner) { return !owner->isReached && (release(owner), true); });
+    std::erase_if(collectable, [](MetadataOwner* owner) { return isFreedMetadata(owner) && (release(owner), true); });
     metadata::trim();
   }
   survivingBytes = Arena::ownedBytes();

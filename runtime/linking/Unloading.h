@@ -15,8 +15,8 @@ MetadataOwner* makeCollectable(MetadataOwner* owner);
 /// Makes `user` keep `used` from being unloaded. Never a safepoint.
 void keepAlive(MetadataOwner* user, MetadataOwner* used);
 
-/// The owner for a method's code that names this metadata. The code keeps none of that alive, except while it runs, and
-/// is discarded with the first of it. Never a safepoint.
+/// A new owner for a method's code that names this metadata. The code keeps none of that alive, except while it runs.
+/// It is freed with the first of that, or once it is out of use and no frame runs it. Never a safepoint.
 MetadataOwner* ownerForCode(const Method* method, std::span<const void* const> named);
 
 /// While one exists nothing is unloaded, so its maker may hold pointers to any metadata across safepoints.
@@ -34,6 +34,9 @@ struct Pause {
 void collectIfGrown();
 /// Unloads all that it can, which means waiting a while for other threads' Pauses to end.
 void collect(bool clearsSoftReferences);
+
+/// For the JIT: called with the world stopped, to drop its pointers to what is about to be freed.
+inline constinit void (*beforeFreeing)(DeathTest isDead) = nullptr;
 
 /// Array classes do not count.
 int64_t unloadedCount();

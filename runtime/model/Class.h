@@ -123,6 +123,8 @@ struct Class {
   /// Null until `nestHostOf` has found it.
   Published<Class*> nestHost;
   std::span<MetaPtr<Class>> interfaces;
+  /// Of the classes loaded so far, those that can have instances and are this type or a subtype. No array counts.
+  Sole<Class> concreteClasses;
   /// In class-file order.
   std::span<Field> fields;
   std::span<Method> methods;

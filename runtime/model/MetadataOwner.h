@@ -6,13 +6,19 @@
 
 namespace jaot {
 
+struct CompiledCode;
+
 struct MetadataOwner {
   /// The ClassLoader, or the hidden class's mirror. Null for the boot loader and for code.
   Root object;
   Arena arena;
   /// The library's own loaders, and all that is in a snapshot, are not collectable.
   bool isCollectable = false;
-  bool isCode = false, isReached = false;
+  bool isReached = false;
+  /// A frame will return through its code. That keeps its memory, but nothing that it refers to.
+  bool hasExitedFrame = false;
+  /// Null unless this is the owner of one piece of code, and that has been linked.
+  MetaPtr<CompiledCode> code;
   /// The count of its OwnerHolds, and the head of its list of Roots that a full collection has yet to trace.
   uint32_t holds = 0, deferredRoots = 0;
   /// What its classes count against -XX:MaxMetaspaceSize.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/model/MethodBody.h"
+#include "runtime/model/Sole.h"
 
 namespace jaot {
 
@@ -36,9 +37,8 @@ struct Method : MemberInfo {
   MethodBody originalBody;
   /// The place in the virtual table or, for an interface's method, in its interface table. -1 if never dispatched.
   int32_t tableIndex = -1;
-  /// The one implementation that the classes loaded so far select for this method, if `hasManyTargets` is false.
-  /// It is a guess to be guarded, since a later class may add another.
-  MetaPtr<Method> soleTarget;
+  /// What a call of this method selects, in the classes loaded so far.
+  Sole<Method> targets;
   /// Numbers the native methods from 1, for the tables of bindings that each process builds anew.
   uint32_t nativeIndex = 0;
   /// The BasicType of each argument, the receiver first.
@@ -46,7 +46,6 @@ struct Method : MemberInfo {
   uint16_t argumentSlots = 0;
   BasicType returnType = BasicType::Void;
   MethodKind kind = MethodKind::Bytecode;
-  bool hasManyTargets = false;
   /// Its row of library/jdk/Intrinsics.def, counted from 1; 0 if it has none.
   uint8_t intrinsic = 0;
   bool isConstructor : 1 = false, isClassInitializer : 1 = false;

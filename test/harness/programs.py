@@ -36,6 +36,9 @@ MODES = {
     "aot": Mode(is_built=True),
     "hot": Mode(["-XX:+ForceHotCode"], is_usual=False, is_quick=False),
     "hot-stress": Mode(["-XX:+ForceHotCode", "-XX:+VerifyHeap"], collects_often=True, is_usual=False, is_quick=False),
+    "withdrawal": Mode(["-Xcomp", "-XX:+StressWithdrawal"], is_usual=False),
+    "aot-withdrawal": Mode(["-XX:+StressWithdrawal"], is_built=True, is_usual=False),
+    "hot-withdrawal": Mode(["-XX:+ForceHotCode", "-XX:+StressWithdrawal"], is_usual=False, is_quick=False),
 }
 STRESS_INTERVAL = "5000"
 LATER_RELEASES = [21, 25]
@@ -132,4 +135,5 @@ def tests(build: Build) -> Iterator[Test]:
             MODES, has_quick=release == LATER_RELEASES[-1])
         older = [source for source in sources_in(".")
                  if all(release <= int(last) for last, in directives(source, "last release"))]
-        yield from Programs(build, f"programs-on-{release}", older, release).tests(["jit", "hot", "hot-stress"])
+        yield from Programs(build, f"programs-on-{release}", older, release).tests(
+            ["jit", "hot", "hot-stress", "withdrawal", "hot-withdrawal"])

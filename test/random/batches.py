@@ -10,9 +10,10 @@ from generator.programs import class_name, generate
 from harness.tools import TESTS, Build, Outcome, Word, javac, jdk_tool, run
 
 JIT = ["-XX:+PrintCompilation"]
-HOT, STRESS = ["-XX:+ForceHotCode"], ["-XX:GCStressInterval=100"]
+HOT, STRESS, WITHDRAWAL = ["-XX:+ForceHotCode"], ["-XX:GCStressInterval=100"], ["-XX:+StressWithdrawal"]
 RUN_FLAGS = {"interp": ["-Xint"], "jit": JIT, "comp": ["-Xcomp", *JIT], "stress": [*STRESS, *JIT], "hot": [*HOT, *JIT],
-             "hot-stress": [*HOT, *STRESS, *JIT]}
+             "hot-stress": [*HOT, *STRESS, *JIT], "withdrawal": ["-Xcomp", *WITHDRAWAL, *JIT],
+             "hot-withdrawal": [*HOT, *WITHDRAWAL, *JIT], "jit-withdrawal": [*WITHDRAWAL, *JIT]}
 MODES = [*RUN_FLAGS, "aot"]
 LOGGED_MODES = [mode for mode, flags in RUN_FLAGS.items() if JIT[0] in flags]
 # A few programs return too early to become hot, but not so many in a row.
@@ -31,9 +32,9 @@ FACTORY = """final class Programs {
 """
 # Lines of the JIT's log that show how much of it the programs reached.
 EVENTS = {"methods optimised": r"^compiled Seed.*\(optimized", "quick": r"^compiled Seed.*\(quick",
-          "running loops entered": r"^entered compiled code of Seed"}
+          "running loops entered": r"^entered compiled code of Seed", "withdrawn": r"^withdrawn Seed"}
 # A method that fails to compile still runs as bytecode, so only the log shows it.
-REFUSAL = r"^not compiled (?:Seed.*|.*(?<!: it is too large)(?<!: it is an intrinsic))$"
+REFUSAL = r"^not compiled (?:Seed.*|.*(?<!: it is too large)(?<!: it is an intrinsic))(?<!has broken meanwhile)$"
 
 
 def checksums(outcome: Outcome) -> dict[int, str]:
@@ -81,7 +82,7 @@ class Batch:
         start, stop = self.seeds.start, self.seeds.stop
         while start < stop:
             outcome = run("timeout", "--signal=KILL", str(SECONDS_TO_START + SECONDS_PER_PROGRAM * (stop - start)),
-                          *command, str(start), str(stop), *["wait"] * (mode in ("jit", "stress")))
+                          *command, str(start), str(stop), *["wait"] * (mode in ("jit", "stress", "jit-withdrawal")))
             actual = checksums(outcome)
             differing = [seed for seed in actual if actual[seed] != self.expected[seed]]
             faults += [f"seed {seed} differs in mode {mode}: $ {outcome.command}" for seed in differing]

@@ -1,4 +1,5 @@
 // java.lang.invoke.MethodHandleNatives.
+#include "runtime/code/Dependencies.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Boxing.h"
@@ -136,9 +137,9 @@ Result<Array*> getMemberVMInfo(Object* member) {
   return info;
 }
 
-/// Compiled code reads a mutable site's target on every call, so there is nothing to invalidate.
 void setCallSiteTarget(Object* site, Object* target) {
-  siteTarget.set(site, target);
+  size_t offset = siteTarget.field()->offset;
+  dependencies::Change("a call site has a new target").setField(site, offset, target);
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 

@@ -1,0 +1,136 @@
+// What the code takes for granted, and the tests by which a running frame learns that it has been withdrawn.
+// See docs/withdrawal.md.
+#include "codegen/translate/Memory.h"
+#include "codegen/translate/MethodTranslator.h"
+#include "codegen/translate/TypeTests.h"
+#include "runtime/java/Locations.h"
+
+namespace jaot::codegen {
+
+bool MethodTranslator::mayAssumeAbout(const Class* klass) const {
+  const CompileRequest& request = emitter_.unit.request;
+  if (!request.mayAssume || request.tier == Tier::Quick || klass->isArray()) return false;
+  // Any run may load more of the library, and saved code that is withdrawn is missed until the JIT has started.
+  return !request.aheadOfTime || (request.tier == Tier::Hot && !isJdkLoader(klass->loader));
+}
+
+bool MethodTranslator::needsTest(Value* object) const {
+  // An argument was made before the call, and so before the code was withdrawn.
+  return !llvm::isa<llvm::Argument>(object) && !emitter_.known.exactClassOf(object) &&
+         !emitter_.known.facts.has({Fact::Kind::Tested, object});
+}
+
+void MethodTranslator::exitIfWithdrawn(Value* object) {
+  if (object && !needsTest(object)) return;
+  llvm::CallBase* isWithdrawn = object ? emitter_.call(emitter_.unit.operation(Operation::IsWithdrawnFor), object)
+                                       : emitter_.call(emitter_.unit.operation(Operation::IsWithdrawn), {});
+  BasicBlock *exit = emitter_.newBlock("withdrawn"), *next = emitter_.newBlock("valid");
+  emitter_.branch(isWithdrawn, exit, next, Odds::Unlikely);
+  Facts before = emitter_.known.facts;
+  emitter_.startBlock(exit, /*isCold=*/true);
+  deoptimize(Extent::AllFrames);
+  emitter_.startBlock(next);
+  emitter_.known.facts = std::move(before);
+  if (object) emitter_.known.facts.add({Fact::Kind::Tested, object});
+}
+
+Method* MethodTranslator::provenTarget(Method* resolved, ArrayRef<Value*> arguments) {
+  Method* target = mayAssumeAbout(resolved->holder) ? resolved->targets.get() : nullptr;
+  if (!target || target->kind != MethodKind::Bytecode) return nullptr;
+  // A test of the flag and its exit cost more than the dispatch that they would save.
+  if (needsTest(arguments[0]) && !inliner_.admit(target, arguments, *this)) return nullptr;
+  emitter_.unit.symbols.assume(resolved->targets, target);
+  return target;
+}
+
+std::optional<Class*> MethodTranslator::assumeConcreteClass(Class* klass) {
+  uint32_t summary = klass->concreteClasses.summary();
+  if (summary == Sole<Class>::kMany || !mayAssumeAbout(klass)) return std::nullopt;
+  // Arrays are not in the hierarchy, but Object, Cloneable and Serializable have many classes without them.
+  Class* sole = Sole<Class>::memberOf(summary);
+  emitter_.unit.symbols.assume(klass->concreteClasses, sole);
+  return sole;
+}
+
+std::optional<ProvenType> MethodTranslator::proveType(Value* reference, Class* klass) {
+  if (isLeafClass(klass) || emitter_.known.isInstance(reference, klass).has_value()) return std::nullopt;
+  if (Class* declared = emitter_.known.of(reference).klass; declared && declared->concreteClasses.get())
+    if (Class* sole = assumeConcreteClass(declared).value_or(nullptr))
+      return ProvenType{sole->isSubtypeOf(klass) ? sole : nullptr, /*isSettled=*/true};
+  std::optional<Class*> sole = assumeConcreteClass(klass);
+  return sole ? std::optional(ProvenType{*sole}) : std::nullopt;
+}
+
+Value* MethodTranslator::hasProvenType(Value* object, ProvenType type) {
+  if (type.isSettled || !type.sole) {
+    exitIfWithdrawn(object);
+    return emitter_.getInt1(type.sole);
+  }
+  Value* matches = emitter_.isSame(classOf(emitter_, object), emitter_.metadata(type.sole));
+  if (needsTest(object)) emitter_.when(emitter_.CreateNot(matches), "other", [&] { exitIfWithdrawn(object); });
+  return matches;
+}
+
+std::optional<ProvenType> MethodTranslator::proveTypeIfCheaper(Value* reference, Class* klass) {
+  // The display makes the test of an ordinary class about as cheap as that of the flag.
+  bool isWorthAnExit = klass->isInterface() && emitter_.unit.request.tier == Tier::Hot;
+  return isWorthAnExit || !needsTest(reference) ? proveType(reference, klass) : std::nullopt;
+}
+
+Value* MethodTranslator::callProven(Method* target, Class* required, ArrayRef<Value*> arguments) {
+  Value* receiver = arguments[0];
+  // The verifier lets any object pass for an interface.
+  if (std::optional<ProvenType> type = required ? proveType(receiver, required) : std::nullopt) {
+    requireInterface(emitter_, receiver, required, [&] { return hasProvenType(receiver, *type); });
+    if (type->sole) emitter_.known.facts.add({Fact::Kind::Exact, receiver, type->sole});
+  } else if (required) {
+    requireInterface(emitter_, receiver, required);
+  }
+  exitIfWithdrawn(receiver);
+  return callMethod(target, arguments);
+}
+
+Value* MethodTranslator::assumeCallSiteTarget(Value* site, const Field* field) {
+  const CompileRequest& request = emitter_.unit.request;
+  Object* object = emitter_.unit.symbols.objectOf(site);
+  if (!request.mayAssume || request.aheadOfTime || request.tier == Tier::Quick) return nullptr;
+  if (!object || !object->klass->isSubtypeOf(field->holder) || object->klass->library.isConstantCallSite)
+    return nullptr;
+  auto* target = object->get<Object*>(field->offset);
+  if (!target) return nullptr;
+  Value* constant = emitter_.unit.symbols.assumeField(object, field->offset, target);
+  exitIfWithdrawn();
+  return constant;
+}
+
+void MethodTranslator::testAtLoopHeader() {
+  const CompileRequest& request = emitter_.unit.request;
+  // The interpreter moves to better code only with an empty operand stack.
+  bool couldMove = !caller_ && depth_ == 0 && (request.aheadOfTime ? request.mayAssume : request.tier != Tier::Hot);
+  if (!couldMove && !emitter_.unit.isStressed()) return;
+  BasicBlock* header = emitter_.GetInsertBlock();
+  exitIfWithdrawn();
+  if (request.aheadOfTime && (request.tier == Tier::Hot || method_->holder->loader->isBoot()))
+    optionalLoopTests_.push_back(llvm::cast<llvm::BranchInst>(header->getTerminator()));
+}
+
+/// A loop with no call or loop in it gains little from better code if it is hot already, and in the library it seldom
+/// runs for long. An exit would keep it from being vectorised.
+void MethodTranslator::dropTestsOfSimpleLoops() {
+  if (optionalLoopTests_.empty()) return;
+  llvm::DominatorTree dominators(*emitter_.unit.function);
+  llvm::LoopInfo loops(dominators);
+  auto callsJava = [](const BasicBlock* block) {
+    return llvm::any_of(*block, [](const llvm::Instruction& instruction) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      return call && call->isIndirectCall();
+    });
+  };
+  llvm::erase_if(optionalLoopTests_, [&](llvm::BranchInst* test) {
+    llvm::Loop* loop = loops.getLoopFor(test->getParent());
+    return loop && (!loop->isInnermost() || llvm::any_of(loop->blocks(), callsJava));
+  });
+  for (llvm::BranchInst* test : optionalLoopTests_) emitter_.dropExit(test);
+}
+
+} // namespace jaot::codegen

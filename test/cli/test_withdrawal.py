@@ -1,0 +1,22 @@
+"""Code that is withdrawn while it runs. test/programs/WithdrawnCode.java has the states that its frames can be in."""
+import re
+
+LOGGED = {"JAOT_OPTIONS": "-XX:+PrintCompilation"}
+
+
+def build(space, main, *options):
+    space.jaot("build", *options, "-cp", space.classes, main, "-o", "app").succeeded()
+    return space.folder / "app"
+
+
+def test_second_implementation_withdraws_a_running_saved_loop(space):
+    lines = space.run(build(space, "SecondImplementation"), env=LOGGED).succeeded().stdout.splitlines()
+    assert any(re.fullmatch(r"withdrawn SecondImplementation\.loop\(\)I: loaded \S*\$Proxy\d+", line)
+               for line in lines), lines
+    assert not any(line.startswith("compiled SecondImplementation.loop") for line in lines), lines
+    assert space.java("-cp", space.classes, "SecondImplementation").stdout.strip() in lines
+
+
+def test_executable_without_a_jit_assumes_nothing(space):
+    outcome = space.run(build(space, "SecondImplementation", "--no-jit"), env=LOGGED).succeeded()
+    assert outcome.stdout == space.java("-cp", space.classes, "SecondImplementation").stdout
