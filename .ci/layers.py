@@ -31,12 +31,13 @@ PARTICULAR = {
 def read_layers() -> list[str]:
     """The folders in order, each followed by those that it may have for processors.
 
-    In the drawing a part starts a line, and its folders are indented below it.
+    The drawing has two columns. In each a part starts a line, and its folders are indented below it.
     """
     drawing = (ROOT / "docs/architecture.md").read_text().partition("```layers\n")[2].partition("```")[0]
     layers = []
     part = ""
-    for line in drawing.splitlines():
+    left, right = zip(*(line.split("|") for line in drawing.splitlines()))
+    for line in [*left, *(line[1:] for line in right if line)]:
         if line.startswith(" "):
             folder = part + line.split()[0]
             layers += [folder, *(f"{folder}/{processor}" for processor in PROCESSORS)]

@@ -3,7 +3,9 @@
 namespace jaot::codegen {
 namespace {
 
+/// Estimates of how many runs make a ratio of counts meaningful, and how many make a count of zero so.
 constexpr uint32_t kFewRuns = 40, kManyRuns = 1000;
+/// Only the ratios of branch weights matter. This one tells apart paths down to one run in some thousands.
 constexpr uint32_t kWeightOfCommonest = 4096;
 
 } // namespace

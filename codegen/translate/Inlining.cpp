@@ -7,14 +7,15 @@
 namespace jaot::codegen {
 namespace {
 
-// Sizes are in bytes of bytecode.
-constexpr unsigned kTrivialSize = 12, kSmallSize = 35, kWarmSize = 100, kLoopSize = 200;
+// Sizes are in bytes of bytecode. None of these limits was measured by itself: they are estimates, adjusted together
+// against the benchmark's run times and build times. 35 bytes and a depth of 9 are customary in JVMs.
+constexpr unsigned kTrivialSize = 12, kSmallSize = 35, kMediumSize = 100, kLoopSize = 200;
 /// Past the first budget only calls in loops are inlined, and past the second only trivial ones.
 constexpr unsigned kBudget = 500, kLoopBudget = 1500;
-/// For optimised code that is only guessed to be worth it.
-constexpr unsigned kLukewarmSize = 20, kLukewarmLeafSize = 60, kLukewarmBudget = 100;
+/// For light code, and for the calls in hot code that a profile shows to be infrequent.
+constexpr unsigned kLightSize = 20, kLightLeafSize = 60, kLightBudget = 100;
 constexpr unsigned kFewCalls = 2;
-/// These two bound even what is forced.
+/// These two bound even @ForceInline and method handles, which nest deeply. The depth must fit a FrameRecord's byte.
 constexpr unsigned kMaxTotalBytes = 30'000, kMaxDepth = 60;
 constexpr unsigned kMaxOrdinaryDepth = 9;
 /// For calls that a profile has counted: see `MethodTranslator::callFrequency`.
@@ -123,20 +124,20 @@ std::string_view Inliner::objectionToCost(const Method* callee, const MethodTran
     return objectionToSize(size, kSmallSize, isHot ? kLoopBudget : kBudget);
   if (calls > kFewCalls) return "it makes many calls";
   if (!isHot) {
-    if (caller.loopDepth() && calls == 0 && size <= kLukewarmLeafSize)
-      return objectionToSize(size, kLukewarmLeafSize, kBudget);
-    return objectionToSize(size, calls == 0 ? kSmallSize : kLukewarmSize, kLukewarmBudget);
+    if (caller.loopDepth() && calls == 0 && size <= kLightLeafSize)
+      return objectionToSize(size, kLightLeafSize, kBudget);
+    return objectionToSize(size, calls == 0 ? kSmallSize : kLightSize, kLightBudget);
   }
   if (!caller.loopDepth()) return objectionToSize(size, kSmallSize, kBudget);
-  return objectionToSize(size, kLoopSize, size <= kWarmSize || caller.loopDepth() > 1 ? kLoopBudget : kBudget);
+  return objectionToSize(size, kLoopSize, size <= kMediumSize || caller.loopDepth() > 1 ? kLoopBudget : kBudget);
 }
 
 std::string_view Inliner::objectionToFrequency(const Method* callee, unsigned size, float frequency) const {
-  if (Expectations own(callee, true); size > kWarmSize && own.areKnown() && own.peakPerEntry() > kLongLoop)
+  if (Expectations own(callee, true); size > kMediumSize && own.areKnown() && own.peakPerEntry() > kLongLoop)
     return "it has a long loop";
   if (frequency >= kFrequent)
     return objectionToSize(size, kFrequentSize, size <= kSmallSize ? kLoopBudget : 2 * kBudget);
-  return objectionToSize(size, frequency >= kOccasional ? kLukewarmLeafSize : kLukewarmSize, kBudget);
+  return objectionToSize(size, frequency >= kOccasional ? kLightLeafSize : kLightSize, kBudget);
 }
 
 std::string_view Inliner::objectionToSize(unsigned size, unsigned largest, unsigned budget) const {

@@ -3,7 +3,7 @@
 namespace jaot::codegen {
 namespace {
 
-/// Facts are copied along every edge, so the oldest are forgotten.
+/// Facts are copied along every edge, so the oldest are forgotten. An estimate of what one loop's body needs.
 constexpr size_t kMaxFacts = 96;
 
 } // namespace

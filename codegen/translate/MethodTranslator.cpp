@@ -56,6 +56,7 @@ std::optional<float> MethodTranslator::callFrequency() const {
   else if (expectations_.areKnown())
     entries = 1 / expectations_.peakPerEntry();
   if (!entries) return std::nullopt;
+  // Estimates for a method without a profile: a call may be skipped, and one in a loop may be repeated.
   constexpr float kGuessOutsideLoops = 0.6F, kGuessInLoops = 2;
   if (expectations_.areKnown()) return *entries * expectations_.callsPerEntry(instruction_.bci);
   return *entries * (order_.loopDepth(*block_) ? kGuessInLoops : kGuessOutsideLoops);

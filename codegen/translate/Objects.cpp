@@ -10,6 +10,7 @@ namespace {
 
 using llvm::AtomicOrdering;
 
+/// An estimate: longer than an array of arguments, and too short for a program to expect it to exhaust the heap.
 constexpr unsigned kLongestRemovableArray = 1024;
 
 /// LLVM removes an allocation that nothing needs, but a large one must still be able to run out of memory.

@@ -13,12 +13,13 @@
 namespace jaot {
 namespace {
 
-constexpr unsigned kGranuleShift = 9, kSectionShift = 20;
+/// A granule is the size of a few typical methods, so a lookup follows few links. A region's table then takes 8 KB.
+constexpr unsigned kGranuleShift = 9, kRegionShift = 20;
 constexpr uintptr_t kGranule = 1 << kGranuleShift;
 
-/// For each granule of one section of the space, the first code that reaches into it.
-struct Section {
-  MetaPtr<CompiledCode> first[1 << (kSectionShift - kGranuleShift)];
+/// For each granule of one region of the space, the first code that reaches into it.
+struct Region {
+  MetaPtr<CompiledCode> first[1 << (kRegionShift - kGranuleShift)];
 };
 
 /// A place in the list of all code, which is in the order of addresses.
@@ -28,7 +29,7 @@ struct Space {
   uintptr_t top = kCodeBase;
   Link first;
   MetaPtr<Link> end = &first;
-  MetaPtr<Section> sections[((kCodeEnd - kCodeBase) >> kSectionShift) + 1];
+  MetaPtr<Region> regions[((kCodeEnd - kCodeBase) >> kRegionShift) + 1];
 };
 
 constinit Saved<Space> space{"code space"};
@@ -43,10 +44,10 @@ Link* freshCode = nullptr;
 /// Where the code that was allocated last belongs.
 Link* allocatedAt = nullptr;
 
-MetaPtr<Section>& sectionAt(uintptr_t address) { return space->sections[(address - kCodeBase) >> kSectionShift]; }
+MetaPtr<Region>& regionAt(uintptr_t address) { return space->regions[(address - kCodeBase) >> kRegionShift]; }
 
 MetaPtr<CompiledCode>& firstCodeAt(uintptr_t address) {
-  return sectionAt(address)->first[((address - kCodeBase) >> kGranuleShift) % std::size(Section{}.first)];
+  return regionAt(address)->first[((address - kCodeBase) >> kGranuleShift) % std::size(Region{}.first)];
 }
 
 bool mapFreshCode() {
@@ -113,7 +114,7 @@ void codeSpace::add(CompiledCode* code) {
   else
     space->end = &code->next;
   forEachGranule(code, [&](uintptr_t granule) {
-    if (!sectionAt(granule)) sectionAt(granule) = new (metadata::allocate(sizeof(Section))) Section;
+    if (!regionAt(granule)) regionAt(granule) = new (metadata::allocate(sizeof(Region))) Region;
     if (!firstCodeAt(granule) || firstCodeAt(granule)->start > code->start) firstCodeAt(granule) = code;
   });
 }
@@ -133,7 +134,7 @@ void codeSpace::release(FunctionRef<bool(CompiledCode*)> shouldFree) {
 }
 
 CompiledCode* codeSpace::find(uintptr_t address) {
-  if (!isCompiledCode(address) || !sectionAt(address)) return nullptr;
+  if (!isCompiledCode(address) || !regionAt(address)) return nullptr;
   for (CompiledCode* code = firstCodeAt(address); code && code->start <= address; code = code->next)
     if (address < code->start + code->size) return code;
   return nullptr;

@@ -185,6 +185,7 @@ Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "
     void visitCode(const CompiledCode* code) override { owners.reach(ownerOf(code)); }
     void visitExitedCode(const CompiledCode* code) override {
       if (MetadataOwner* owner = ownerOf(code)) owner->hasExitedFrame = true;
+      visitMethod(code->method);
     }
     void visitMetadata(uint32_t bits) override { owners.reach(ownerOf(reinterpret_cast<void*>(uintptr_t{bits}))); }
     Reachability& owners;
