@@ -169,14 +169,14 @@ void runCollection(Collection kind, std::string_view cause) {
   size_t bytesBefore = usedBytes();
   peakBytes = std::max(peakBytes, bytesBefore);
 
+  std::unique_ptr<OwnerTracer> owners = isFull && makeOwnerTracer ? makeOwnerTracer() : nullptr;
   // Stacks are read first, while the bitmap still says where objects start.
   std::vector<Object*> pinned;
-  roots::forEachPinned(isFull, [&](Object* object) { pinned.push_back(object); });
+  roots::forEachPinned(isFull, [&](Object* object) { pinned.push_back(object); }, owners.get());
   if (isFull) chooseSparseBlocks(kind);
   condemnBlocks(summary);
 
   References references(softPolicyFor(kind), last.oldBytes);
-  std::unique_ptr<OwnerTracer> owners = isFull && makeOwnerTracer ? makeOwnerTracer() : nullptr;
   Tracer tracer(isFull, references, owners.get());
   for (Object* object : pinned) tracer.pin(object);
   roots::updateStrong(isFull, [&](Object* object) { return tracer.trace(object); }, owners.get());

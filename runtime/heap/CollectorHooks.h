@@ -61,6 +61,8 @@ public:
   /// A deferred Root that is now to be traced, or null.
   virtual Ref* nextRoot() = 0;
 
+  /// Before tracing: whether an owner of code is already known to be dead.
+  virtual bool isSpent(const MetadataOwner* codeOwner) const = 0;
   /// Once tracing has ended: whether this metadata is about to be freed.
   virtual bool isDead(const void* metadata) const = 0;
   /// Once the heap is swept: frees the owners that were not reached.

@@ -117,7 +117,7 @@ void pinForCode(Object* object, MetadataOwner* owner) {
 
 bool roots::codeNamesObjects() { return !namedByCode.empty(); }
 
-void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit) {
+void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit, const OwnerTracer* owners) {
   StackScanner scanner(isFull, visit);
   forEachStack(isFull, [&](const StoppedStack& stack) { scanStack(stack, scanner); });
   scanSets(RootSet::Strength::Pinning, [&](Object* object) {
@@ -125,7 +125,7 @@ void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit) {
     return object;
   });
   for (auto [object, owner] : namedByCode)
-    if (isYoung(object)) visit(object);
+    if (isYoung(object) && !(owners && owners->isSpent(owner))) visit(object);
 }
 
 void roots::forEachNamedByCode(FunctionRef<void(Object*)> visit) {

@@ -7,7 +7,7 @@ namespace jaot::heap::roots {
 
 /// Visits the objects that must stay in place: those that a stack may point to, and those that code names.
 /// An object may come more than once. Unless `isFull`, some old ones are left out.
-void forEachPinned(bool isFull, FunctionRef<void(Object*)> visit);
+void forEachPinned(bool isFull, FunctionRef<void(Object*)> visit, const OwnerTracer* owners = nullptr);
 bool codeNamesObjects();
 /// Visits the old objects that code names. They must stay in place, but do not have to live.
 void forEachNamedByCode(FunctionRef<void(Object*)> visit);

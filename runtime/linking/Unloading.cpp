@@ -42,6 +42,8 @@ constexpr auto isFreedMetadata = [](const void* metadata) {
   return isDeadMetadata(metadata) && !ownerOf(metadata)->hasExitedFrame;
 };
 
+bool hasCodeInUse(const MetadataOwner* owner) { return owner->code && owner->code->state == CodeState::InUse; }
+
 bool hasCandidates() { return Arena::ownedBytes(); }
 
 void waitBriefly() {
@@ -151,6 +153,9 @@ public:
 
   bool defer(Ref* root) override;
   Ref* nextRoot() override;
+  bool isSpent(const MetadataOwner* codeOwner) const override {
+    return codeOwner->isCollectable && !codeOwner->isReached && !hasCodeInUse(codeOwner);
+  }
   bool isDead(const void* metadata) const override { return isDeadMetadata(metadata); }
   void unloadUnreached() override;
 
@@ -176,7 +181,7 @@ Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "
     owner->isReached = owner->hasExitedFrame = false;
     owner->deferredRoots = 0;
     if (owner->holds || (owner->object.get() && !vmOptions.unloadsClasses)) reach(owner);
-    if (owner->code && owner->code->state == CodeState::InUse) doubtfulCode_.push_back(owner);
+    if (hasCodeInUse(owner)) doubtfulCode_.push_back(owner);
   }
   struct FrameFinder final : StackVisitor {
     explicit FrameFinder(Reachability& owners) : owners(owners) {}

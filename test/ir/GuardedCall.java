@@ -1,13 +1,14 @@
-// The one loaded implementation is inlined behind a guard, and any other is still called.
+// A run may load more of the library, so saved code assumes nothing about its types. The one loaded implementation is
+// inlined behind a guard, and any other is still called.
 // RUN: --method GuardedCall.twice
 // CHECK-LABEL: define
-// CHECK: icmp eq i32 {{.*}}@"method GuardedCall$Only.apply(I)I"
-// CHECK-DAG: mul i32 %value, 37
+// CHECK: icmp eq i32 {{.*}}@"method GuardedCall$Only.applyAsInt(J)I"
+// CHECK-DAG: mul i64 %value, 37
 // CHECK-DAG: call i32 %code(ptr nest
+import java.util.function.LongToIntFunction;
+
 public class GuardedCall {
-    abstract static class Step { abstract int apply(int value); }
+    static class Only implements LongToIntFunction { public int applyAsInt(long value) { return (int) (value * 37); } }
 
-    static class Only extends Step { int apply(int value) { return value * 37; } }
-
-    static int twice(Step step, int value) { return 2 * step.apply(value); }
+    static int twice(LongToIntFunction step, long value) { return 2 * step.applyAsInt(value); }
 }
