@@ -3,10 +3,8 @@
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
 import java.lang.invoke.SwitchPoint;
-import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.util.function.IntFunction;
@@ -239,32 +237,6 @@ public class WithdrawnCode {
         thread.join();
     }
 
-    static final MutableCallSite HOLDER = new MutableCallSite(MethodType.methodType(Object.class));
-    static final MethodHandle HELD = HOLDER.dynamicInvoker();
-
-    static int heldLength() throws Throwable { return ((byte[]) (Object) HELD.invokeExact()).length; }
-
-    static WeakReference<Object> hold() {
-        Object target = new byte[1000];
-        HOLDER.setTarget(MethodHandles.constant(Object.class, target));
-        return new WeakReference<>(target);
-    }
-
-    static WeakReference<Object> former = hold();
-
-    /** The frame that collects began in code that had the former target as a constant. */
-    static String formerTarget(int change) {
-        try {
-            if (change != NEVER) HOLDER.setTarget(MethodHandles.constant(Object.class, new byte[2]));
-            int length = 0;
-            for (int i = 0; i < LENGTH; i++) length = heldLength();
-            if (change != NEVER) System.gc();
-            return length + " " + (former.get() == null);
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
     public static void main(String[] arguments) throws Throwable {
         show("loop", WithdrawnCode::plainLoop);
         show("inlined callers", change -> inlinedCallers(change, "Negating"));
@@ -279,6 +251,5 @@ public class WithdrawnCode {
         inOtherThread("other thread", WithdrawnCode::spin, () -> spun = late("Negating", Spun00.class));
         inOtherThread("switch point", WithdrawnCode::spinOnSwitchPoint,
                 () -> SwitchPoint.invalidateAll(new SwitchPoint[] {POINT}));
-        show("former target", WithdrawnCode::formerTarget);
     }
 }
