@@ -23,7 +23,14 @@ void MethodTranslator::releaseLocal(unsigned slot) {
 
 /// The interpreter, which is about to take over, would not release them. It gets only those that are live.
 void MethodTranslator::releaseHeldLocals() {
-  for (unsigned slot : heldLocals_) releaseLocal(slot);
+  if (!emitter_.unit.request.holdsLocals) return;
+  // In a loop, a store that has yet to be translated may have run.
+  llvm::SmallSetVector<unsigned, 8> slots = heldLocals_;
+  if (order_.loopDepth(*block_) || order_.isIrreducible())
+    forEachInstruction(method_->code(), [&](const Instruction& instruction) {
+      if (instruction.generalOpcode() == Opcode::astore) slots.insert(instruction.index);
+    });
+  for (unsigned slot : slots) releaseLocal(slot);
 }
 
 void MethodTranslator::dropNeedlessReleases() {
