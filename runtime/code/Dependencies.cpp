@@ -97,7 +97,7 @@ Change::Change(std::string_view reason, const Class* cause) : reason_(reason), c
 
 Change::~Change() {
   // A fact that this change found broken already may have been broken by one that is still under way.
-  bool mustWait = !withdrawals_.empty() || unfinishedChanges;
+  bool mustWait = affectsCode_ || unfinishedChanges;
   if (mustWait) ++unfinishedChanges;
   lock.unlock();
   ASSERT_MAY_SAFEPOINT();
@@ -121,17 +121,23 @@ void Change::setField(Object* object, size_t offset, Object* value) {
   object->set(offset, value);
 }
 
+void Change::withdraw(CompiledCode* code) {
+  // Even if it was withdrawn before, since its frames may not have been made to notice.
+  affectsCode_ = true;
+  markWithdrawn(code, withdrawals_);
+}
+
 void Change::withdrawCodeOf(const Method* method) {
   codeSpace::forEach([&](CompiledCode* code) {
     if (code->method == method || std::ranges::count(code->inlinedMethods(), method, &MetaPtr<Method>::get))
-      markWithdrawn(code, withdrawals_);
+      withdraw(code);
   });
 }
 
 void Change::withdrawDependents(const uint32_t* word) {
   auto found = dependents->find(word);
   if (found == dependents->end()) return;
-  for (CompiledCode* code : found->second) markWithdrawn(code, withdrawals_);
+  for (CompiledCode* code : found->second) withdraw(code);
   dependents->erase(found);
 }
 

@@ -54,11 +54,13 @@ public:
   void withdrawCodeOf(const Method* method);
 
 private:
+  void withdraw(CompiledCode* code);
   void withdrawDependents(const uint32_t* word);
 
   std::string_view reason_;
   const Class* cause_;
   std::vector<Withdrawal> withdrawals_;
+  bool affectsCode_ = false;
 };
 
 /// Told of each withdrawal, with no lock held, after the method has fallen back. It must not be a safepoint.

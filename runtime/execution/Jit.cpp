@@ -208,6 +208,7 @@ TieringSettings settingsFromOptions() {
 } // namespace
 
 void initialize() {
+  if (vmOptions.stressesWithdrawal) withdrawalStress::start();
   if (!vmOptions.profilePath.empty()) {
     dropSavedCodeAndProfiles();
     return watchCalls([](Method* method, const Slot*) { startProfile(method); });
@@ -224,7 +225,6 @@ void initialize() {
   }
   unloading::beforeFreeing = forget;
   dependencies::onWithdrawn = noteWithdrawal;
-  if (vmOptions.stressesWithdrawal) withdrawalStress::start();
   if (settings.usesSampler) sampler::start(settings.samplingDelay, noteSample);
 }
 
