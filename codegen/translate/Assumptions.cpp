@@ -105,8 +105,9 @@ Value* MethodTranslator::assumeCallSiteTarget(Value* site, const Field* field) {
 
 void MethodTranslator::testAtLoopHeader() {
   const CompileRequest& request = emitter_.unit.request;
-  // The interpreter moves to better code only with an empty operand stack.
-  bool couldMove = !caller_ && depth_ == 0 && (request.aheadOfTime ? request.mayAssume : request.tier != Tier::Hot);
+  // The interpreter moves to better code only with an empty operand stack, and outside subroutines.
+  bool couldMove = !caller_ && depth_ == 0 && analysis_.blockAt(block_->start) == block_ &&
+                   (request.aheadOfTime ? request.mayAssume : request.tier != Tier::Hot);
   if (!couldMove && !emitter_.unit.isStressed()) return;
   BasicBlock* header = emitter_.GetInsertBlock();
   exitIfWithdrawn();

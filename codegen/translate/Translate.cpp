@@ -26,8 +26,10 @@ Checked<> translate(Unit& unit) {
 
   bool isReplacement = unit.request.osrBci >= 0;
   const BytecodeBlock* entry = isReplacement ? analysis.blockAt(unit.request.osrBci) : analysis.blocks().data();
+  // A subroutine is translated once for each jsr, and nothing here says which one has run.
+  if (!entry) return Error{"its loop is inside a subroutine", Error::Kind::Declined};
   if (isReplacement &&
-      (!entry || std::cmp_not_equal(entry->start, unit.request.osrBci) || !analysis.entryFrame(*entry).stack.empty()))
+      (std::cmp_not_equal(entry->start, unit.request.osrBci) || !analysis.entryFrame(*entry).stack.empty()))
     return Error{concat("its loop at offset ", unit.request.osrBci, " cannot be entered")};
 
   Emitter emitter(unit);
