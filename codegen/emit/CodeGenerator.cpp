@@ -64,7 +64,6 @@ public:
       writeTable(function, *liveness);
     else
       error_ = liveness.error();
-    if (Checked<> finished = target::finishMachineCode(function); !finished.ok()) error_ = finished.error();
 
     // The table stands in for LLVM's own unwinding information, which need not be printed.
     source.setPersonalityFn(nullptr);
@@ -171,15 +170,14 @@ struct CodeGenerator::Passes {
   llvm::legacy::PassManager manager;
 };
 
-CodeGenerator::CodeGenerator(const Processor& processor, Tier tier, Output output)
-    : passes_(std::make_unique<Passes>()) {
+CodeGenerator::CodeGenerator(const Processor& processor, Output output) : passes_(std::make_unique<Passes>()) {
   llvm::TargetOptions options;
   options.MCOptions.AsmVerbose = output == Output::Assembly;
   // Java rounds after each operation.
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  passes_->machine.reset(llvmTarget().createTargetMachine(
-      llvm::Triple(kTriple), processor.name, processor.features, options, llvm::Reloc::Static, llvm::CodeModel::Small,
-      tier == Tier::Quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default));
+  passes_->machine.reset(llvmTarget().createTargetMachine(llvm::Triple(kTriple), processor.name, processor.features,
+                                                          options, llvm::Reloc::Static, llvm::CodeModel::Small,
+                                                          llvm::CodeGenOptLevel::Default));
   llvm::TargetMachine& machine = *passes_->machine;
 
   llvm::legacy::PassManager& manager = passes_->manager;

@@ -35,7 +35,7 @@ class CodeGenerator {
 public:
   enum class Output : uint8_t { Object, Assembly };
 
-  CodeGenerator(const Processor& processor, Tier tier, Output output = Output::Object);
+  explicit CodeGenerator(const Processor& processor, Output output = Output::Object);
   ~CodeGenerator();
 
   llvm::TargetMachine& machine();

@@ -114,7 +114,7 @@ private:
   }
 
   Checked<Listing> assemble(Subject& subject) {
-    CodeGenerator generator(processor_, Tier::Hot, CodeGenerator::Output::Assembly);
+    CodeGenerator generator(processor_, CodeGenerator::Output::Assembly);
     std::string text = TRY(generator.generate(subject.unit->module));
     return listAssembly(text, generator.notes(), subject.bindings);
   }

@@ -136,7 +136,8 @@ constexpr const char* kScratchMetadata = "jaot.scratch";
 /// The address of the entrypoint or C library function that a symbol names, or 0.
 uintptr_t runtimeAddressOf(llvm::StringRef symbol);
 
-/// Fills `unit.function` from the bytecode of `unit.request.method`; on failure the method stays bytecode.
+/// Fills `unit.function` from the bytecode of `unit.request.method`; on failure the method stays bytecode. For a native
+/// method the function is its intrinsic, and has no Java frame.
 /// It runs in a running VM thread, runs no Java code, and may collect garbage.
 Checked<> translate(Unit& unit);
 

@@ -65,7 +65,6 @@ void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* lengt
   llvm::Value *klass = allocation.getArgOperand(0), *size = allocation.getArgOperand(1);
   eraseHeaderStores(allocation);
   llvm::CallBase* slowObject = callAllocator(unit, allocation, length);
-  if (unit.request.tier == Tier::Quick) return;
 
   llvm::BasicBlock* test = slowObject->getParent();
   llvm::BasicBlock* slow = test->splitBasicBlock(slowObject, "allocate.slow");

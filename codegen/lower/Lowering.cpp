@@ -23,12 +23,11 @@ Checked<> lower(Unit& unit) {
   insertPolls(unit);
   insertStackCheck(unit);
   expandWithdrawalTests(unit);
-  // Without the optimiser, a derived pointer is made where it is used, and points into its object.
-  if (unit.request.tier != Tier::Quick) TRY(insertKeepAlives(unit));
+  TRY(insertKeepAlives(unit));
   insertWriteBarriers(unit);
   expandOperations(unit);
   TRY(expandReferences(unit));
-  target::prepareForSelection(*unit.function, unit.request.tier == Tier::Quick);
+  target::prepareForSelection(*unit.function);
   return {};
 }
 

@@ -25,7 +25,6 @@ Checked<> verify(const Unit& unit) {
 
 Checked<std::unique_ptr<Unit>> translateMethod(const CompileRequest& request, Bindings& bindings,
                                                const Processor& processor) {
-  if (request.method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
   if (request.method->code().length > kMostCompiledBytecodes) return tooLargeToCompile();
   if (request.method->isConstructor && !request.method->holder->super)
     return Error{"it is an intrinsic", Error::Kind::Declined};
@@ -36,19 +35,15 @@ Checked<std::unique_ptr<Unit>> translateMethod(const CompileRequest& request, Bi
   return unit;
 }
 
-CodeGenerator& Pipeline::generator(Tier tier) {
-  std::optional<CodeGenerator>& generator = tier == Tier::Quick ? quickGenerator_ : optimizingGenerator_;
-  return generator ? *generator : generator.emplace(processor_, tier);
-}
+CodeGenerator& Pipeline::generator() { return generator_ ? *generator_ : generator_.emplace(processor_); }
 
 Checked<Optimizer*> Pipeline::optimizer() {
-  if (!optimizer_) optimizer_ = TRY(Optimizer::create(generator(Tier::Hot).machine(), user_, observer_));
+  if (!optimizer_) optimizer_ = TRY(Optimizer::create(generator().machine(), user_, observer_));
   return optimizer_.get();
 }
 
 Checked<> Pipeline::optimize(Unit& unit) {
   TRY(verify(unit));
-  if (unit.request.tier == Tier::Quick) return {};
   // Two calls merged into one would have no single bytecode position.
   for (llvm::Instruction& instruction : llvm::instructions(unit.function))
     if (isSafepoint(instruction)) llvm::cast<llvm::CallBase>(instruction).setCannotMerge();
@@ -65,7 +60,7 @@ Checked<ObjectCode> Pipeline::compile(Unit& unit) {
 
   TRY(optimize(unit));
   TRY(lower(unit));
-  std::string object = TRY(generator(unit.request.tier).generate(unit.module));
+  std::string object = TRY(generator().generate(unit.module));
   objectCache::store(key, object);
   return ObjectCode{std::move(object)};
 }

@@ -33,12 +33,12 @@ public:
   Checked<Optimizer*> optimizer();
 
 private:
-  CodeGenerator& generator(Tier tier);
+  CodeGenerator& generator();
 
   Processor processor_;
   const UserPasses* user_;
   PassObserver observer_;
-  std::optional<CodeGenerator> quickGenerator_, optimizingGenerator_;
+  std::optional<CodeGenerator> generator_;
   std::unique_ptr<Optimizer> optimizer_;
 };
 

@@ -35,9 +35,6 @@ struct Address {
 /// The address that the instruction loads from or stores to, if this register is its base.
 std::optional<Address> addressFrom(const llvm::MachineInstr& instruction, llvm::MCRegister base);
 
-/// Completes, in finished machine code, whatever `prepareForSelection` has left open.
-Checked<> finishMachineCode(llvm::MachineFunction& function);
-
 /// Whether a line of LLVM's assembly that starts with this word is a comment, or only names the assembler's dialect.
 bool startsComment(std::string_view word);
 bool namesDialect(std::string_view word);

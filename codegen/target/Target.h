@@ -37,9 +37,8 @@ bool hasInstructionsFor(llvm::Intrinsic::ID intrinsic, std::string_view features
 /// The instruction that goes in the body of a spin loop.
 void emitSpinHint(llvm::IRBuilderBase& builder);
 
-/// The last step on IR. It makes the accesses to kThreadSpace fit for instruction selection, and weakens the atomic
-/// accesses and fences whose order the processor keeps by itself. Quick code goes through LLVM's fast selector.
-void prepareForSelection(llvm::Function& function, bool isQuick);
+/// The last step on IR. It weakens the atomic accesses and fences whose order the processor keeps by itself.
+void prepareForSelection(llvm::Function& function);
 
 } // namespace target
 } // namespace jaot::codegen

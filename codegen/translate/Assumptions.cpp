@@ -9,7 +9,7 @@ namespace jaot::codegen {
 
 bool MethodTranslator::mayAssumeAbout(const Class* klass) const {
   const CompileRequest& request = emitter_.unit.request;
-  if (!request.mayAssume || request.tier == Tier::Quick || klass->isArray()) return false;
+  if (!request.mayAssume || klass->isArray()) return false;
   // Any run may load more of the library, and saved code that is withdrawn is missed until the JIT has started.
   return !request.aheadOfTime || (request.tier == Tier::Hot && !isJdkLoader(klass->loader));
 }
@@ -93,7 +93,7 @@ Value* MethodTranslator::callProven(Method* target, Class* required, ArrayRef<Va
 Value* MethodTranslator::assumeCallSiteTarget(Value* site, const Field* field) {
   const CompileRequest& request = emitter_.unit.request;
   Object* object = emitter_.unit.symbols.objectOf(site);
-  if (!request.mayAssume || request.aheadOfTime || request.tier == Tier::Quick) return nullptr;
+  if (!request.mayAssume || request.aheadOfTime) return nullptr;
   if (!object || !object->klass->isSubtypeOf(field->holder) || object->klass->library.isConstantCallSite)
     return nullptr;
   auto* target = object->get<Object*>(field->offset);

@@ -160,7 +160,7 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
       return callSelected(resolved, required, arguments, nullptr);
     });
   }
-  if (guess && (!emitter_.isOptimizing() || !inliner_.admit(guess, arguments, *this))) guess = nullptr;
+  if (guess && !inliner_.admit(guess, arguments, *this)) guess = nullptr;
   // Without a guard, an inherited native such as hashCode would be called through the interpreter.
   if (!guess && narrowed->kind == MethodKind::Native && hasIntrinsic(narrowed)) guess = narrowed;
   return callSelected(resolved, required, arguments, guess);
@@ -205,7 +205,7 @@ Value* MethodTranslator::callSelected(Method* resolved, Class* required, ArrayRe
 
 Value* MethodTranslator::callMethod(Method* target, ArrayRef<Value*> arguments) {
   if (target->kind >= MethodKind::InvokeBasic) return callThroughHandle(target, arguments);
-  if (std::optional<Value*> result = emitIntrinsic({emitter_, target, arguments, *this})) {
+  if (std::optional<Value*> result = emitIntrinsic({emitter_, target, arguments, this})) {
     remarkInlined(emitter_, target, "an intrinsic");
     emitter_.unit.symbols.noteInlined(target);
     return *result;

@@ -71,7 +71,7 @@ void Emitter::startBlock(BasicBlock* block, bool isCold) {
 
 llvm::BranchInst* Emitter::branch(Value* condition, BasicBlock* ifTrue, BasicBlock* ifFalse, Odds odds) {
   llvm::MDNode* weights = nullptr;
-  if (odds != Odds::Unknown && isOptimizing()) {
+  if (odds != Odds::Unknown) {
     llvm::MDBuilder builder(getContext());
     weights = odds == Odds::Likely ? builder.createLikelyBranchWeights() : builder.createUnlikelyBranchWeights();
   }
@@ -174,7 +174,6 @@ Value* Emitter::callRuntime(Entrypoint entrypoint, ArrayRef<Value*> arguments) {
 }
 
 llvm::MDNode* Emitter::aliasTag(const Twine& name) {
-  if (!isOptimizing()) return nullptr;
   auto& [key, tag] = *aliasTags_.try_emplace(name.str()).first;
   if (!tag) {
     llvm::MDBuilder builder(getContext());

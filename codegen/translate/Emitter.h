@@ -30,7 +30,7 @@ public:
   /// The remark that calls now belong to, counted from 1; 0 for none. See RemarkScope.
   unsigned openRemark = 0;
 
-  bool isOptimizing() const { return unit.request.tier != Tier::Quick; }
+  bool isHot() const { return unit.request.tier == Tier::Hot; }
   bool isReachable() const { return GetInsertBlock(); }
 
   llvm::Constant* null() { return unit.symbols.object(nullptr); }
@@ -74,7 +74,7 @@ public:
   /// Metadata arguments may be i32. A call that never returns ends the block.
   Value* callRuntime(Entrypoint entrypoint, ArrayRef<Value*> arguments = {});
 
-  /// A tag for type-based alias analysis: accesses with different names never overlap. Null in the quick tier.
+  /// A tag for type-based alias analysis: accesses with different names never overlap.
   llvm::MDNode* aliasTag(const Twine& name);
 
   /// Removes a branch whose condition is a call, and whose first target is a block that returns.

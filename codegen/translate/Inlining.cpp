@@ -93,7 +93,6 @@ std::string_view Inliner::objection(const Method* callee, ArrayRef<Value*> argum
   // An exception's constructors end in a call anyway.
   if (callee->isConstructor && callee->holder->isSubtypeOf(known::throwable)) return "it constructs an exception";
   if (isTrivial(callee)) return {};
-  if (!emitter_.isOptimizing()) return kTooLarge;
   if (caller.isOnThrowPath()) return "it leads to a throw";
   if (callee->forceInline && !callee->holder->library.implementsHandles)
     return chargedBytes_ <= 2 * kLoopBudget ? "" : kBudgetSpent;
@@ -111,7 +110,7 @@ bool Inliner::isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments)
 }
 
 std::string_view Inliner::objectionToCost(const Method* callee, const MethodTranslator& caller) const {
-  bool isHot = emitter_.unit.request.tier == Tier::Hot;
+  bool isHot = emitter_.isHot();
   std::optional<float> frequency = caller.callFrequency();
   if (frequency && *frequency < kRare) return "it is rarely called here";
   if (callee->code().length > (frequency ? 2 * kFrequentSize : kLoopSize)) return kTooLarge;

@@ -224,10 +224,14 @@ void MethodTranslator::allocate(Opcode opcode) {
 }
 
 bool MethodTranslator::hasNeverRun() const {
-  // Only the interpreter keeps the record, so it says nothing about a method that has always had code.
-  if (!maySpeculate() || !jit::hasMatureProfile(method_)) return false;
-  return !method_->holder->entries[instruction_.index].readyUses ||
-         (instruction_.is(OpcodeInfo::kInvokes) && expectations_.hasNeverCalledAt(instruction_.bci));
+  const Profile* profile = method_->profile();
+  if (!profile || !maySpeculate() || !jit::hasMatureProfile(method_)) return false;
+  // Only calls are counted, so a `new` is judged by the next one.
+  Instruction call = instruction_;
+  while (!call.is(OpcodeInfo::kInvokes) && call.next() < block_->end) call = decode(method_->code(), call.next());
+  if (!call.is(OpcodeInfo::kInvokes) || profile->callAt(call.bci).count) return false;
+  // The interpreter marks an entry from a method's first run on, before there is a profile.
+  return !method_->holder->entries[instruction_.index].readyUses || expectations_.hasNeverCalledAt(call.bci);
 }
 
 } // namespace jaot::codegen

@@ -18,7 +18,14 @@ constexpr IntrinsicResult (*kEmitters[])(const IntrinsicCall&) = {
 
 } // namespace
 
-Value* IntrinsicCall::callReal() const { return callEntry(emitter, method, arguments); }
+Value* IntrinsicCall::callReal() const {
+  if (caller) return callEntry(emitter, method, arguments);
+  // The method's entry is this very code.
+  Merge::Values operands{emitter.unit.symbols.of(method)};
+  llvm::append_range(operands, arguments);
+  Value* stub = emitter.unit.symbols.metadata(reinterpret_cast<void*>(interpreterEntry()), "jaot.callInterpreter");
+  return callWithNest(emitter, stub, method->returnType, operands);
+}
 
 void IntrinsicCall::throwFromReal() const {
   callReal();

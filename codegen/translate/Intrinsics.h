@@ -12,7 +12,8 @@ struct IntrinsicCall {
   Emitter& emitter;
   Method* method;
   ArrayRef<Value*> arguments;
-  const MethodTranslator& caller;
+  /// Null in the native method's own code, which any method may call.
+  const MethodTranslator* caller;
 
   /// Calls the real method, as every uncommon case does. That keeps its exceptions and their stack traces exact.
   Value* callReal() const;

@@ -122,10 +122,9 @@ Value* lengthOf(Emitter& emitter, Value* array) {
   for (const Fact& fact : emitter.known.facts.about(Fact::Kind::Length, array)) return static_cast<Value*>(fact.detail);
   llvm::LoadInst* length = loadRaw(emitter, lengthWord(emitter, array));
   length->setName("length");
-  if (emitter.isOptimizing())
-    length->setMetadata(
-        llvm::LLVMContext::MD_range,
-        llvm::MDBuilder(emitter.getContext()).createRange(llvm::APInt(32, 0), llvm::APInt(32, INT32_MAX)));
+  length->setMetadata(
+      llvm::LLVMContext::MD_range,
+      llvm::MDBuilder(emitter.getContext()).createRange(llvm::APInt(32, 0), llvm::APInt(32, INT32_MAX)));
   emitter.known.facts.add({Fact::Kind::Length, array, length});
   return length;
 }
@@ -167,7 +166,7 @@ Location element(Emitter& emitter, Value* array, Value* index, BasicType type) {
   } else {
     auto* layout = llvm::StructType::get(llvm::ArrayType::get(emitter.getInt8Ty(), kArrayDataOffset),
                                          llvm::ArrayType::get(memoryType(emitter, type), 0));
-    if (emitter.isOptimizing()) index = emitter.CreateZExt(index, emitter.getInt64Ty(), "", /*IsNonNeg=*/true);
+    index = emitter.CreateZExt(index, emitter.getInt64Ty(), "", /*IsNonNeg=*/true);
     address = emitter.CreateInBoundsGEP(layout, addressIn(emitter, array, 0),
                                         {emitter.getInt32(0), emitter.getInt32(1), index});
   }
@@ -192,8 +191,7 @@ Value* loadElement(Emitter& emitter, Value* array, Value* index, BasicType type)
 
 Value* loadMetadata(Emitter& emitter, Value* base, size_t offset, BasicType type) {
   llvm::LoadInst* value = loadRaw(emitter, {offsetFrom(emitter, emitter.pointerTo(base), offset), type});
-  if (emitter.isOptimizing())
-    value->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(emitter.getContext(), {}));
+  value->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(emitter.getContext(), {}));
   return value;
 }
 

@@ -23,7 +23,7 @@ BasicType typeOf(SlotKind kind) {
 MethodTranslator::MethodTranslator(Emitter& emitter, Inliner& inliner, Method* method, const FrameAnalysis& analysis,
                                    const BytecodeBlock& entry, MethodTranslator* caller)
     : emitter_(emitter), inliner_(inliner), method_(method), analysis_(analysis),
-      order_(analysis, method->code(), entry), expectations_(method, emitter.isOptimizing()), caller_(caller),
+      order_(analysis, method->code(), entry), expectations_(method, true), caller_(caller),
       callerPosition_(caller ? caller->position() : InlineScope::kOutermost),
       returns_(emitter, Twine(method->name) + ".return"), unlockOnThrow_(emitter, "unlock"), block_(&entry),
       instruction_{.bci = entry.start}, locals_(method->code().maxLocals), stack_(method->code().maxStack) {
@@ -218,7 +218,7 @@ void MethodTranslator::switchOn(Value* key) {
 void MethodTranslator::returnFromMethod(Value* result) {
   llvm::SaveAndRestore handlers(handlersApply_, false);
   // Final fields are set before the caller can publish the object (JLS §17.5). A real return already sees to that.
-  if (setsFinalField_ && caller_ && emitter_.isOptimizing()) emitter_.CreateFence(llvm::AtomicOrdering::Release);
+  if (setsFinalField_ && caller_) emitter_.CreateFence(llvm::AtomicOrdering::Release);
   llvm::SaveAndRestore<Value*> locked(lockedObject_);
   if (Value* object = std::exchange(lockedObject_, nullptr)) unlock(emitter_, object);
   deliverResult(result);

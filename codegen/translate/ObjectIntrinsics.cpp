@@ -69,8 +69,7 @@ IntrinsicResult clone(const IntrinsicCall& call) {
 IntrinsicResult arrayCopy(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Class* klass = emitter.known.exactClassOf(call.arguments[0]);
-  if (emitter.isOptimizing() && klass && klass->kind == ClassKind::PrimitiveArray &&
-      klass == emitter.known.exactClassOf(call.arguments[2])) {
+  if (klass && klass->kind == ClassKind::PrimitiveArray && klass == emitter.known.exactClassOf(call.arguments[2])) {
     copyPrimitives(call, klass->elementType == BasicType::Boolean ? BasicType::Byte : klass->elementType);
   } else {
     Value* copied = emitter.callRuntime(Entrypoint::tryArrayCopy, call.arguments);
@@ -178,8 +177,8 @@ IntrinsicResult keepAlive(const IntrinsicCall& call) {
 }
 
 IntrinsicResult callerClass(const IntrinsicCall& call) {
-  const MethodTranslator* frame = call.caller.caller();
-  if (!frame || !call.caller.method()->isCallerSensitive) return std::nullopt;
+  const MethodTranslator* frame = call.caller ? call.caller->caller() : nullptr;
+  if (!frame || !call.caller->method()->isCallerSensitive) return std::nullopt;
   // The real method looks past the frames of reflection and of method handles.
   Class* holder = frame->method()->holder;
   if (frame->method()->isHidden || holder->library.mayForwardCalls) return std::nullopt;

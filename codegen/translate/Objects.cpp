@@ -27,10 +27,6 @@ Value* describeNew(Emitter& emitter, Value* object, Class* klass) {
 /// Swaps a status word between unlocked and held once by this thread. Anything else is for the runtime.
 void swapThinLock(Emitter& emitter, Value* object, bool isLocking) {
   Entrypoint slowPath = isLocking ? Entrypoint::monitorEnter : Entrypoint::monitorExit;
-  if (!emitter.isOptimizing()) {
-    emitter.callRuntime(slowPath, object);
-    return;
-  }
   Value* word = addressIn(emitter, object, offsetof(Object, status));
   llvm::MDNode* tag = emitter.aliasTag("status");
   // A stale value only fails the swap.
@@ -70,8 +66,6 @@ void requireInitialized(Emitter& emitter, Class* klass) {
 Value* newInstance(Emitter& emitter, Class* klass) {
   RemarkScope remark(emitter, RemarkKind::Allocation, klass);
   Value* symbol = emitter.unit.symbols.of(klass);
-  if (!emitter.isOptimizing())
-    return describeNew(emitter, emitter.callRuntime(Entrypoint::allocateInstance, symbol), klass);
   Value* object =
       emitter.call(emitter.unit.operation(Operation::NewInstance), {symbol, emitter.getInt64(klass->instanceSize)});
   store(emitter, classWord(emitter, object), emitter.metadata(klass));
@@ -79,21 +73,16 @@ Value* newInstance(Emitter& emitter, Class* klass) {
 }
 
 Value* newArray(Emitter& emitter, Class* arrayClass, Value* length) {
-  Value *symbol = emitter.unit.symbols.of(arrayClass), *array = nullptr;
-  if (emitter.isOptimizing()) {
-    emitter.require(emitter.CreateIsNotNeg(length), "negativeSize", Entrypoint::throwNegativeArraySize, length);
-    Value* dataBytes = emitter.CreateShl(emitter.CreateZExt(length, emitter.getInt64Ty()), arrayClass->elementShift);
-    Value* bytes =
-        emitter.CreateAnd(emitter.CreateAdd(dataBytes, emitter.getInt64(kArrayDataOffset + 7)), ~uint64_t{7});
-    RemarkScope remark(emitter, RemarkKind::Allocation, arrayClass);
-    array = emitter.call(emitter.unit.operation(Operation::NewArray), {symbol, bytes, length});
-    store(emitter, classWord(emitter, array), emitter.metadata(arrayClass));
-    store(emitter, lengthWord(emitter, array), length);
-    auto* constant = llvm::dyn_cast<llvm::ConstantInt>(length);
-    if (!constant || constant->uge(kLongestRemovableArray)) keepAllocation(emitter, array);
-  } else {
-    array = emitter.callRuntime(Entrypoint::allocateArray, {symbol, length});
-  }
+  Value* symbol = emitter.unit.symbols.of(arrayClass);
+  emitter.require(emitter.CreateIsNotNeg(length), "negativeSize", Entrypoint::throwNegativeArraySize, length);
+  Value* dataBytes = emitter.CreateShl(emitter.CreateZExt(length, emitter.getInt64Ty()), arrayClass->elementShift);
+  Value* bytes = emitter.CreateAnd(emitter.CreateAdd(dataBytes, emitter.getInt64(kArrayDataOffset + 7)), ~uint64_t{7});
+  RemarkScope remark(emitter, RemarkKind::Allocation, arrayClass);
+  Value* array = emitter.call(emitter.unit.operation(Operation::NewArray), {symbol, bytes, length});
+  store(emitter, classWord(emitter, array), emitter.metadata(arrayClass));
+  store(emitter, lengthWord(emitter, array), length);
+  auto* constant = llvm::dyn_cast<llvm::ConstantInt>(length);
+  if (!constant || constant->uge(kLongestRemovableArray)) keepAllocation(emitter, array);
   emitter.known.describe(array, {.klass = arrayClass, .isExact = true, .isNonNull = true, .length = length});
   return array;
 }

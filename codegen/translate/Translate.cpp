@@ -1,3 +1,4 @@
+#include "codegen/translate/Intrinsics.h"
 #include "codegen/translate/MethodTranslator.h"
 
 namespace jaot::codegen {
@@ -17,10 +18,34 @@ Merge::Values describeArguments(Emitter& emitter, const Method* method) {
   return arguments;
 }
 
+/// The calls of an intrinsic belong to no frame of the method that it replaces.
+struct NoFrame final : Activation {
+  Position position() override { return InlineScope::kOutermost; }
+  BasicBlock* landingPad() override { return nullptr; }
+};
+
+/// For callers that do not inline the intrinsic themselves.
+Checked<> translateIntrinsic(Unit& unit) {
+  Method* method = unit.request.method;
+  if (method->isCallerSensitive) return Error{"it depends on its caller", Error::Kind::Declined};
+  Emitter emitter(unit);
+  NoFrame noFrame;
+  emitter.activation = &noFrame;
+  IntrinsicResult result = emitIntrinsic({emitter, method, describeArguments(emitter, method), nullptr});
+  if (!result) return Error{"its intrinsic does not apply to every call", Error::Kind::Declined};
+  if (*result)
+    emitter.CreateRet(*result);
+  else
+    emitter.CreateRetVoid();
+  emitter.finish();
+  return {};
+}
+
 } // namespace
 
 Checked<> translate(Unit& unit) {
   Method* method = unit.request.method;
+  if (method->kind == MethodKind::Native && hasIntrinsic(method)) return translateIntrinsic(unit);
   if (method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
   FrameAnalysis analysis = TRY(FrameAnalysis::run(method->holder->pool, method->info()));
 

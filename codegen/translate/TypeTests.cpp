@@ -40,7 +40,6 @@ Value* askRuntime(Emitter& emitter, Value* klass, Value* supertype) {
 } // namespace
 
 Value* isSubtype(Emitter& emitter, Value* klass, Value* supertype) {
-  if (!emitter.isOptimizing()) return askRuntime(emitter, klass, supertype);
   return emitter.choose(
       emitter.isSame(klass, supertype), "sameClass", Odds::Unknown, [&] { return emitter.getTrue(); },
       [&] { return askRuntime(emitter, klass, supertype); });
@@ -56,10 +55,7 @@ Value* isInstanceOf(Emitter& emitter, Value* object, Class* klass) {
   if (std::optional<bool> answer = emitter.known.isInstance(object, klass)) return emitter.getInt1(*answer);
   Value *actual = classOf(emitter, object), *wanted = emitter.metadata(klass);
   if (isLeafClass(klass)) return emitter.CreateICmpEQ(actual, wanted);
-  if (klass->isInterface()) {
-    if (!emitter.isOptimizing()) return askRuntime(emitter, actual, wanted);
-    return isEntryOf(emitter, interfaceEntry(emitter, actual, klass), klass);
-  }
+  if (klass->isInterface()) return isEntryOf(emitter, interfaceEntry(emitter, actual, klass), klass);
   if (!klass->isArray() && klass->depth < kDisplaySize) {
     size_t offset = offsetof(Class, display) + klass->depth * sizeof(MetaPtr<Class>);
     return emitter.CreateICmpEQ(loadMetadata(emitter, actual, offset), wanted);

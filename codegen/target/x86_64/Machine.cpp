@@ -1,11 +1,7 @@
 #include "codegen/target/Machine.h"
 
-#include "codegen/target/x86_64/ThreadSymbol.h"
-
-#include <llvm/CodeGen/MachineFunction.h>
-#include <llvm/IR/Module.h>
+#include <llvm/CodeGen/MachineInstr.h>
 #include <llvm/MC/MCRegisterInfo.h>
-#include <llvm/Target/TargetMachine.h>
 
 namespace jaot::codegen::target {
 namespace {
@@ -45,29 +41,6 @@ std::optional<Address> addressFrom(const llvm::MachineInstr& instruction, llvm::
       return Address{static_cast<int>(parts[kDisplacement].getImm()), parts[kIndex].getReg().isValid()};
   }
   return std::nullopt;
-}
-
-Checked<> finishMachineCode(llvm::MachineFunction& function) {
-  const llvm::GlobalValue* thread = function.getFunction().getParent()->getNamedValue(kThreadSymbol);
-  if (!thread) return {};
-  const llvm::MCRegisterInfo& registers = *function.getTarget().getMCRegisterInfo();
-  static const llvm::MCRegister segment = registerNamed(registers, "GS"),
-                                instructionPointer = registerNamed(registers, "RIP");
-  for (llvm::MachineBasicBlock& block : function) {
-    for (llvm::MachineInstr& instruction : block) {
-      for (unsigned i = 0; i < instruction.getNumOperands(); ++i) {
-        llvm::MachineOperand& operand = instruction.getOperand(i);
-        if (!operand.isGlobal() || operand.getGlobal() != thread) continue;
-        if (i < kDisplacement || i + 1 >= instruction.getNumExplicitOperands() || !instruction.mayLoadOrStore())
-          return Error{"the thread's address is taken"};
-        llvm::MachineOperand* parts = &operand - kDisplacement;
-        if (parts[kBase].getReg() == instructionPointer) parts[kBase].setReg({});
-        operand.ChangeToImmediate(operand.getOffset());
-        parts[kSegment].setReg(segment);
-      }
-    }
-  }
-  return {};
 }
 
 bool startsComment(std::string_view word) { return word.starts_with('#'); }
