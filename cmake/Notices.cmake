@@ -28,6 +28,6 @@ function(collect_notices part)
 endfunction()
 
 # Every executable has the first, and most have the second.
-collect_notices(runtime libzstd-dev libxxhash-dev zlib1g nlohmann-json3-dev libstdc++6)
+collect_notices(runtime libasmjit-dev libzstd-dev libxxhash-dev zlib1g nlohmann-json3-dev libstdc++6)
 collect_notices(compiler llvm-22-dev)
 collect_notices(tool libdtl-dev libssl3)

@@ -2,4 +2,6 @@
 glob_for_processor(sources *.cpp *.S)
 add_shared_objects(jaot-runtime ${sources})
 target_include_directories(jaot-runtime SYSTEM PUBLIC ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
+find_package(asmjit REQUIRED)
+target_link_libraries(jaot-runtime PUBLIC asmjit::asmjit)
 precompile_standard_headers(jaot-runtime)

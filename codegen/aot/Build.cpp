@@ -4,8 +4,11 @@
 #include "codegen/optimize/UserPasses.h"
 #include "codegen/pipeline/Pipeline.h"
 #include "runtime/base/Mutex.h"
+#include "runtime/base/TieringSettings.h"
+#include "runtime/baseline/Baseline.h"
 #include "runtime/code/Dependencies.h"
 #include "runtime/heap/Heap.h"
+#include "runtime/linking/Loading.h"
 #include "runtime/threads/Thread.h"
 
 #include <llvm/Support/ThreadPool.h>
@@ -47,6 +50,10 @@ void compileAll(std::span<Job> jobs, const Processor& processor, const BuildOpti
   for (Job& job : jobs) {
     options.progress("compiling methods", &job - jobs.data(), jobs.size());
     takeFinished().clear();
+    if (job.request.tier == Tier::Baseline) {
+      baseline::resolveOperands(job.request.method);
+      continue;
+    }
     Checked<std::unique_ptr<Unit>> unit = translateMethod(job.request, job.bindings, processor);
     if (!unit.ok()) {
       job.object = unit.error();
@@ -67,11 +74,23 @@ void compileAll(std::span<Job> jobs, const Processor& processor, const BuildOpti
 
 Checked<CompiledCode*> install(Job& job, BuildStatistics& statistics) {
   if (!job.object.ok()) return job.object.error();
-  CompiledCode* code = TRY(link(job.request, job.object->bytes, job.bindings));
-  dependencies::install(code);
-  ++(code->tier == Tier::Quick ? statistics.quick : statistics.optimized);
+  Method* method = job.request.method;
+  bool isBaseline = job.request.tier == Tier::Baseline;
+  dependencies::install(TRY(isBaseline ? baseline::compile({.method = method, .aheadOfTime = true})
+                                       : link(job.request, job.object->bytes, job.bindings)));
+  if (isBaseline) method->data().budget = static_cast<int32_t>(TieringSettings().matureBudget);
+  ++(isBaseline ? statistics.baseline : statistics.optimized);
   statistics.cached += job.object->wasCached;
-  return code;
+  return method->compiled.get();
+}
+
+/// Baseline code has no intrinsics, and would call these natives through the runtime.
+void addIntrinsics(Plan& plan) {
+  forEachClass([&](Class* klass) {
+    for (Method& method : klass->methods)
+      if (method.kind == MethodKind::Native && method.intrinsic && !method.compiled)
+        plan.push_back({.method = &method, .tier = Tier::Light, .aheadOfTime = true});
+  });
 }
 
 } // namespace
@@ -80,9 +99,12 @@ Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions&
   Processor processor = TRY(Processor::named(options.processor));
   options.progress("choosing methods", 0, 0);
   Plan plan = makePlan();
+  if (!user) addIntrinsics(plan);
   std::vector<Job> jobs(plan.size());
   for (auto [job, request] : llvm::zip(jobs, plan)) {
-    job.request = user ? throughOptimizer(request) : request;
+    job.request = request;
+    // Baseline code would skip the user's passes.
+    if (user) job.request.tier = std::max(request.tier, Tier::Light);
     // Without a JIT, nothing would replace withdrawn code.
     job.request.mayAssume = options.hasJit;
   }

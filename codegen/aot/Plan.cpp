@@ -140,9 +140,8 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
   for (const Reached& reached : methods) {
     Method* method = reached.method;
     bool holdsLocals = !method->holder->loader->isBoot() && workOf(method) < kWorkOfHotMethod;
-    Tier tier = optimized.lookup_or(method, Tier::Quick);
-    if (tier == Tier::Quick && (method->compiled || traitsOf(method).hasLoops || !spend(budget.quick, method)))
-      continue;
+    Tier tier = optimized.lookup_or(method, Tier::Baseline);
+    if (tier == Tier::Baseline && (method->compiled || !spend(budget.quick, method))) continue;
     plan.push_back({.method = method, .tier = tier, .aheadOfTime = true, .holdsLocals = holdsLocals});
   }
   return plan;

@@ -38,17 +38,6 @@ Regions regionsOf(const Code& code) {
   return regions;
 }
 
-Use useOf(Opcode opcode) {
-  switch (opcode) {
-  case Opcode::invokevirtual: return Use::InvokeVirtual;
-  case Opcode::invokespecial: return Use::InvokeSpecial;
-  case Opcode::invokeinterface: return Use::InvokeInterface;
-  case Opcode::getstatic: return Use::GetStatic;
-  case Opcode::putstatic: return Use::PutStatic;
-  default: return Use::InvokeStatic;
-  }
-}
-
 void collectSupertypes(Class* klass, llvm::SmallSetVector<Class*, 16>& supertypes) {
   if (!klass || !supertypes.insert(klass)) return;
   collectSupertypes(klass->super, supertypes);

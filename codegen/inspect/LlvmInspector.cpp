@@ -82,7 +82,7 @@ public:
 
   Checked<size_t> verify(Method* method) override {
     size_t instructions = 0;
-    for (Tier tier : {Tier::Quick, Tier::Hot}) {
+    for (Tier tier : {Tier::Light, Tier::Hot}) {
       Bindings bindings;
       Unit unit({.method = method, .tier = tier, .aheadOfTime = true}, bindings, processor_.features);
       TRY(codegen::translate(unit));

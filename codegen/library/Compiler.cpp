@@ -14,14 +14,12 @@ namespace {
 
 class LlvmCompiler final : public Compiler {
 public:
-  Checked<CompiledCode*> compile(const CompileRequest& asked) override {
-    CompileRequest request = user_ ? throughOptimizer(asked) : asked;
+  Checked<CompiledCode*> compile(const CompileRequest& request) override {
     Bindings bindings;
     std::unique_ptr<Unit> unit = TRY(translateAndKeepAlive(request, bindings));
     Checked<ObjectCode> object = ObjectCode{};
     Thread::current().blocking([&] {
-      std::lock_guard guard(pipelineLock_);
-      object = pipeline_->compile(*unit);
+      object = generate(*unit);
       unit.reset();
     });
     Checked<CompiledCode*> code = object.ok() ? link(request, object->bytes, bindings) : object.error();
@@ -36,7 +34,7 @@ public:
 
   Checked<> usePasses(const PassChoice& choice) override {
     user_ = TRY(UserPasses::load(choice));
-    TRY(pipeline_.emplace(host_, user_.get()).optimizer());
+    TRY(userPipeline_.emplace(host_, user_.get()).optimizer());
     return {};
   }
 
@@ -50,6 +48,16 @@ public:
   }
 
 private:
+  Checked<ObjectCode> generate(Unit& unit) {
+    if (user_) {
+      // A user's pass need not be safe to run on two threads.
+      std::lock_guard guard(userLock_);
+      return userPipeline_->compile(unit);
+    }
+    thread_local Pipeline pipeline(host_);
+    return pipeline.compile(unit);
+  }
+
   /// Profiles lead the translator to classes that nothing else may keep loaded.
   Checked<std::unique_ptr<Unit>> translateAndKeepAlive(const CompileRequest& request, Bindings& bindings) {
     unloading::Pause pause;
@@ -66,9 +74,9 @@ private:
   }
 
   Processor host_ = Processor::named("native").take();
-  Mutex pipelineLock_{"pipeline"};
+  Mutex userLock_{"user passes"};
   std::unique_ptr<UserPasses> user_;
-  std::optional<Pipeline> pipeline_{host_};
+  std::optional<Pipeline> userPipeline_;
   std::shared_ptr<Inspector> inspector_;
 };
 

@@ -187,6 +187,7 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
 
   orc::ResourceTrackerSP tracker = session.library.createResourceTracker();
   llvm::cantFail(session.layer.add(tracker, std::move(*graph)));
+  std::unique_lock placing(codeSpace::placementLock);
   auto symbol = session.execution.lookup({&session.library}, kCodeSymbol);
   llvm::cantFail(tracker->remove());
   session.execution.getSymbolStringPool()->clearDeadEntries();
@@ -195,8 +196,8 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
     return Error{session.error};
   }
   code->start = symbol->getAddress().getValue();
-  __builtin___clear_cache(reinterpret_cast<char*>(code->start), reinterpret_cast<char*>(code->start + code->size));
   codeSpace::add(code);
+  placing.unlock();
   if (bindings.codeOwner) bindings.codeOwner->get()->code = code;
   if (!dependencies::record(code, assumptions)) {
     dependencies::retire(code);

@@ -43,11 +43,6 @@ void UserPasses::reportFailure(const Method* method, const Error& error) const {
   });
 }
 
-CompileRequest throughOptimizer(CompileRequest request) {
-  request.tier = std::max(request.tier, Tier::Light);
-  return request;
-}
-
 Checked<llvm::Function*> soleFunctionOf(llvm::Module& module, llvm::StringRef name, llvm::FunctionType* type) {
   llvm::Function* function = module.getFunction(name);
   if (!function || function->isDeclaration() || !function->hasExternalLinkage() || function->getFunctionType() != type)

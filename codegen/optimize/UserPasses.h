@@ -25,9 +25,6 @@ private:
   mutable std::once_flag reported_;
 };
 
-/// Quick code would skip the user's passes.
-CompileRequest throughOptimizer(CompileRequest request);
-
 /// The function that the passes were given, made fit for the back end. Fails if the module cannot be.
 Checked<llvm::Function*> soleFunctionOf(llvm::Module& module, llvm::StringRef name, llvm::FunctionType* type);
 

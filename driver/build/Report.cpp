@@ -92,10 +92,10 @@ std::string timeChart(std::span<const progress::TimedStep> steps) {
   return chartOf(bars);
 }
 
-enum CodeKind : uint8_t { Optimised, Quick, Bytecode, KindCount };
+enum CodeKind : uint8_t { Optimised, Baseline, Bytecode, KindCount };
 
 CodeKind codeKindOf(const Method& method) {
-  return !method.compiled ? Bytecode : method.compiled->tier == Tier::Quick ? Quick : Optimised;
+  return !method.compiled ? Bytecode : method.compiled->tier == Tier::Baseline ? Baseline : Optimised;
 }
 
 /// Methods, counted by the kind of their code, under the names of their package, class and so on.
@@ -121,7 +121,7 @@ struct Tally {
     for (const auto& [name, part] : parts)
       bars.push_back({name,
                       {part.counts.begin(), part.counts.end()},
-                      concat(part.counts[Optimised], " / ", part.counts[Quick], " / ", part.counts[Bytecode], ", ",
+                      concat(part.counts[Optimised], " / ", part.counts[Baseline], " / ", part.counts[Bytecode], ", ",
                              sizeText(part.codeBytes)),
                       0,
                       part.details()});

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <openssl/sha.h>
 
+#include <asmjit/core.h>
 #include <filesystem>
 #include <xxhash.h>
 #include <zlib.h>
@@ -195,6 +196,10 @@ Checked<std::string> SbomWriter::finish(const std::string& executable, const Jdk
   };
   if (withJit) addLibrary("llvm", "LLVM", JAOT_LLVM_VERSION, "Apache-2.0 WITH LLVM-exception");
   addLibrary("zlib", "zlib", zlibVersion(), "Zlib");
+  addLibrary(
+      "asmjit", "AsmJit",
+      concat(ASMJIT_LIBRARY_VERSION >> 16, '.', ASMJIT_LIBRARY_VERSION >> 8 & 0xff, '.', ASMJIT_LIBRARY_VERSION & 0xff),
+      "Zlib");
   addLibrary("xxhash", "xxHash", concat(XXH_VERSION_MAJOR, '.', XXH_VERSION_MINOR, '.', XXH_VERSION_RELEASE),
              "BSD-2-Clause");
   addLibrary("zstd", "Zstandard", ZSTD_versionString(), "BSD-3-Clause OR GPL-2.0-only");

@@ -39,7 +39,7 @@ std::string summaryOf(const std::optional<Compilation>& compiled) {
     return "compiled 0 methods, because a program with modules of its own boots the class library at each start and "
            "relies on the JIT";
   const BuildStatistics& counts = compiled->statistics;
-  return concat(compiled->classCount, " classes, compiled ", counts.optimized + counts.quick, " methods (",
+  return concat(compiled->classCount, " classes, compiled ", counts.optimized + counts.baseline, " methods (",
                 counts.optimized, " optimised, ", counts.cached, " from the cache)");
 }
 

@@ -34,14 +34,16 @@ Checked<> printFrontendStage(const FrontendStage& stage, bool asJson, std::span<
 Checked<int> irCommand(const CommandLine& line) {
   std::optional<IrStage> compiled = compiledStageNamed(line.stage);
   const FrontendStage* frontend = std::ranges::find(kFrontendStages, line.stage, &FrontendStage::name);
-  if (!compiled && frontend == std::end(kFrontendStages))
-    return failure("--stage takes bytecode, types, cfg, ir, optimized, lowered or asm, not ", line.stage);
+  bool isBaseline = line.stage == "baseline";
+  if (!compiled && !isBaseline && frontend == std::end(kFrontendStages))
+    return failure("--stage takes bytecode, types, cfg, baseline, ir, optimized, lowered or asm, not ", line.stage);
   if (!compiled &&
       (line.printChanged || line.remarks || line.verifyIr || !line.passes.empty() || !line.passPlugins.empty()))
     return failure("--stage ", line.stage, " comes before LLVM, so the options for LLVM and its passes do not apply");
   Input input = TRY(openInput(line));
   return withInspectionVm(input, [&]() -> Checked<> {
     std::vector<Method*> methods = TRY(selectMethods(input, line.methods));
+    if (isBaseline) return printBaselineStage(line, input, methods);
     return compiled ? printCompiledStage(line, input, *compiled, methods)
                     : printFrontendStage(*frontend, line.json, methods);
   });

@@ -22,7 +22,7 @@ void writePerfMap() {
       std::snprintf(range, sizeof range, "%lx %x ", code->start, code->size);
       std::string name = code->method->qualifiedName();
       std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '?');
-      const char* level = code->tier == Tier::Quick ? "quick" : code->tier == Tier::Hot ? "hot" : "light";
+      const char* level = code->tier == Tier::Baseline ? "baseline" : code->tier == Tier::Hot ? "hot" : "light";
       text += concat(range, name, " [", level, code->isAheadOfTime ? ", saved" : "", "]\n");
     }
   });

@@ -153,7 +153,6 @@ void addCounts(Method* method, const Json& entry, const ClassFinder& finder) {
 Checked<> arrangeToSaveProfile() {
   if (vmOptions.profilePath.empty()) return {};
   host.beforeExit.push_back(saveProfile);
-  vmOptions.mode = ExecutionMode::InterpretOnly;
   return checkWritable(vmOptions.profilePath);
 }
 

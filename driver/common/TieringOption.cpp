@@ -19,16 +19,28 @@ struct Setting {
 
 #define SETTING(name, ...) {#name, &TieringSettings::name, __VA_ARGS__}
 constexpr Setting kSettings[] = {
-    SETTING(counterLimit, 1),         SETTING(overflowsToCompile, 1),
-    SETTING(overflowsToOsr, 1),       SETTING(backEdgesToReachOsr, 0),
-    SETTING(callsToProfileCallee, 0), SETTING(countBenefitNanos, 1, 1'000'000),
-    SETTING(exitBenefit, 1),          SETTING(quickSampleBenefit, 1),
-    SETTING(lightSampleBenefit, 1),   SETTING(savedSampleBenefit, 1),
-    SETTING(recompileCostDivisor, 1), SETTING(shortQueue, 0),
-    SETTING(startBenefit, 0),         SETTING(earlyStartBenefit, 0),
-    SETTING(samplingDelay, 0),        SETTING(executableDelayFactor, 0, kLargestFactor),
-    SETTING(exitsToRecompile, 1),     SETTING(speculativeRecompiles, 0),
-    SETTING(maxRecompiles, 0, 1000),  SETTING(maxWithdrawals, 0),
+    SETTING(counterLimit, 1),
+    SETTING(profilingBudget, 1),
+    SETTING(overflowsToMature, 1),
+    SETTING(matureBudget, 1),
+    SETTING(backEdgesToReachOsr, 0),
+    SETTING(callsToProfileCallee, 0),
+    SETTING(thousandCountsBenefit, 1, 1'000'000),
+    SETTING(exitBenefit, 1),
+    SETTING(lightSampleBenefit, 1),
+    SETTING(savedSampleBenefit, 1),
+    SETTING(backlogPerThread, 1),
+    SETTING(maxCompilerThreads, 1, 64),
+    SETTING(recompileCostDivisor, 1),
+    SETTING(shortQueue, 0),
+    SETTING(startBenefit, 0),
+    SETTING(earlyStartBenefit, 0),
+    SETTING(samplingDelay, 0),
+    SETTING(executableDelayFactor, 0, kLargestFactor),
+    SETTING(exitsToRecompile, 1),
+    SETTING(speculativeRecompiles, 0),
+    SETTING(maxRecompiles, 0, 1000),
+    SETTING(maxWithdrawals, 0),
     SETTING(leaveCostPercent, 0),
 };
 
@@ -58,7 +70,7 @@ Checked<> applyTieringPairs(std::string_view pairs, TieringSettings& settings) {
 }
 
 void setCompileThreshold(size_t calls, TieringSettings& settings) {
-  size_t limit = std::min<size_t>(calls, UINT32_MAX) * kCallWeight / settings.overflowsToCompile;
+  size_t limit = std::min<size_t>(calls, UINT32_MAX) * kCallWeight;
   settings.counterLimit = std::clamp<size_t>(limit, 1, kLargest);
 }
 

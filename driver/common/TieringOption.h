@@ -9,7 +9,7 @@ namespace jaot {
 /// -XX:Tiering's NAME=VALUE pairs, which have commas between them.
 Checked<> applyTieringPairs(std::string_view pairs, TieringSettings& settings);
 
-/// -XX:CompileThreshold: a method asks for code after about so many interpreted calls.
+/// -XX:CompileThreshold: a method gets baseline code after about so many interpreted calls.
 void setCompileThreshold(size_t calls, TieringSettings& settings);
 
 } // namespace jaot

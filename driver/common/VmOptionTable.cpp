@@ -280,6 +280,8 @@ constexpr VmOption kOptions[] = {
      "collect after every N allocations"},
     {"ForceHotCode", Form::Switch, assignSwitch<&VmOptions::forcesHotCode>, "",
      "optimise every method fully before its first run"},
+    {"ForceBaselineCode", Form::Switch, assignSwitch<&VmOptions::forcesBaselineCode>, "",
+     "run every method in baseline code"},
     {"StressWithdrawal", Form::Switch, assignSwitch<&VmOptions::stressesWithdrawal>, "",
      "withdraw running code at random"},
     {"-XX:Tiering=", Form::Joined, setTiering, "NAME=N,...", "set the JIT's thresholds"},

@@ -5,7 +5,9 @@
 #include "driver/inspect/Json.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Installation.h"
+#include "runtime/baseline/Baseline.h"
 #include "runtime/library/jdk/Prelinking.h"
+#include "runtime/model/Profile.h"
 
 #include <map>
 
@@ -124,6 +126,25 @@ std::optional<IrStage> compiledStageNamed(std::string_view name) {
   if (name == "lowered") return IrStage::Lowered;
   if (name == "asm") return IrStage::Assembly;
   return std::nullopt;
+}
+
+Checked<> printBaselineStage(const CommandLine& line, const Input& input, Methods methods) {
+  ModuleListing listing;
+  for (Method* method : methods) {
+    TRY(linkInspectedClass(method->holder));
+    prelinkCallSites(method);
+    baseline::resolveOperands(method);
+    Profile::start(method);
+    Checked<Listing> lines = baseline::list({method, baseline::Profiling::Wrapping});
+    if (!lines.ok()) {
+      listing.refused.emplace_back(method, lines.error().message);
+      continue;
+    }
+    if (!listing.lines.empty()) listing.lines.emplace_back();
+    listing.lines.push_back({"# " + displayText(method->qualifiedName()), {{method}}});
+    listing.lines.insert(listing.lines.end(), lines->begin(), lines->end());
+  }
+  return printListing(line, input, listing, methods);
 }
 
 Checked<> printCompiledStage(const CommandLine& line, const Input& input, IrStage stage, Methods methods) {

@@ -16,8 +16,6 @@
 namespace jaot::trace {
 namespace {
 
-using interpreter::HandlerMatch;
-
 struct ThreadState {
   std::vector<TracedFrame> frames;
   /// The pending exception has been shown, and no instruction has run since.

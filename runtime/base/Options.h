@@ -49,6 +49,8 @@ struct VmOptions {
   ExecutionMode mode = ExecutionMode::Mixed;
   /// Every compilation gives hot code, and a method that fails to compile is fatal.
   bool forcesHotCode = false;
+  /// Every method gets baseline code at its first call, and no better.
+  bool forcesBaselineCode = false;
   /// See execution/WithdrawalStress.h.
   bool stressesWithdrawal = false;
   TieringSettings tiering;

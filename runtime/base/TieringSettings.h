@@ -12,35 +12,43 @@ namespace jaot {
 constexpr uint32_t kCallWeight = 4;
 
 struct TieringSettings {
-  /// The counter overflows here: seldom enough that the policy's lock is a small part of interpreting.
-  uint32_t counterLimit = 1000;
-  /// The first overflow starts a profile, and this one asks for code. That leaves over a thousand calls in the profile.
-  uint32_t overflowsToCompile = 6;
-  /// A loop that goes on for so many more overflows will not end soon, and asks for on-stack replacement.
-  uint32_t overflowsToOsr = 20;
+  /// An interpreted method gets baseline code at this count, which is 100 calls. Interpreting those takes about as long
+  /// as the compile.
+  uint32_t counterLimit = 400;
+  /// The counts between two overflows of baseline code: seldom enough that the policy's lock costs little.
+  uint32_t profilingBudget = 1000;
+  /// A profile is mature after so many overflows, and then has over a thousand calls.
+  uint32_t overflowsToMature = 6;
+  /// The budget after that, when an overflow only adds benefit. Saved baseline code starts with it too.
+  uint32_t matureBudget = 10'000;
   /// How many back edges may pass in search of a loop that has code, before another loop of the method gets its own.
-  /// It is as many as the first loop needed.
   uint32_t backEdgesToReachOsr = 20'000;
-  /// A compiled callee is profiled for its caller's sake after so many calls from one site: a fiftieth of a profile.
+  /// A callee in saved code is profiled for its caller's sake after so many calls from one site: a fiftieth of a
+  /// profile.
   uint32_t callsToProfileCallee = 24;
 
-  /// The benefit of one count, in nanoseconds: a few dozen interpreted instructions.
-  uint32_t countBenefitNanos = 50;
+  /// The benefit of a thousand counts in baseline code, for a method of 60 bytes. A count is some twenty instructions
+  /// there, of which optimised code saves two thirds.
+  uint32_t thousandCountsBenefit = 3;
   /// The benefit of avoiding one exit, which takes a lock, builds a frame and interprets the rest of a method.
   uint32_t exitBenefit = 2;
-  /// The benefit of hot code for each 4 ms sample: a third of it in quick code, an eighth in light code, and a twelfth
-  /// in saved hot code, which lacks only a profile and this processor's instructions.
-  uint32_t quickSampleBenefit = 1333, lightSampleBenefit = 500, savedSampleBenefit = 333;
-  /// Sampled code tends to stay busy, so it asks for hot code when the benefit is the compile's cost divided by this.
+  /// The benefit of hot code for each 4 ms sample: an eighth of it in light code, and a twelfth in saved hot code,
+  /// which lacks only a profile and this processor's instructions.
+  uint32_t lightSampleBenefit = 500, savedSampleBenefit = 333;
+  /// Busy code tends to stay busy, so it asks for better code when the benefit is the compile's cost divided by this.
   uint32_t recompileCostDivisor = 8;
   /// With no more requests than this, a hot compile delays little else, so a request for light code gets hot code.
   uint32_t shortQueue = 3;
+  /// The cost of the queued requests for each compiler thread that is at work: a delay that a user would notice.
+  uint32_t backlogPerThread = 200'000;
+  /// Each thread takes some 20 MB, so a large machine does not get one for each core.
+  uint32_t maxCompilerThreads = 4;
 
   /// The total benefit at which the compiler starts. Loading LLVM takes 5 to 14 ms and 29 MB; the margin is for that
   /// memory and for the first compiles.
-  uint32_t startBenefit = 100'000;
+  uint32_t startBenefit = 50'000;
   /// The same before the first sample. Such a run may well end soon.
-  uint32_t earlyStartBenefit = 250'000;
+  uint32_t earlyStartBenefit = 80'000;
   /// The processor time before sampling starts. A shorter run would not win back what better code costs.
   uint32_t samplingDelay = 600'000;
   /// Multiplies the last two in an executable, which has less to gain and must unpack LLVM first. It was brought in to
@@ -54,14 +62,16 @@ struct TieringSettings {
   uint32_t speculativeRecompiles = 4, maxRecompiles = 8;
   /// After so many broken assumptions a method's code assumes nothing. This too is only a bound.
   uint32_t maxWithdrawals = 3;
-  /// A running loop leaves outdated code when the benefit is this percentage of a hot compile's cost. The loop is
-  /// interpreted during that compile, so at 100 a wrong decision costs no more than waiting already has.
-  uint32_t leaveCostPercent = 100;
+  /// A running loop leaves outdated code when the benefit is this percentage of a hot compile's cost. The loop runs in
+  /// baseline code during that compile, at perhaps a third of its speed.
+  uint32_t leaveCostPercent = 50;
 
   // The rest are modes, which other options choose.
 
   /// Without this nothing is profiled or compiled.
   bool isEnabled = false;
+  /// Without this baseline code is the best there is.
+  bool usesLlvm = true;
   /// A method's first call, and an interpreted loop's first back edge, wait for code.
   bool callsWait = false, loopsWait = false;
   bool makesOnlyHotCode = false;
@@ -71,6 +81,13 @@ struct TieringSettings {
   /// Whether a failure to compile ends the process, unless the compiler has declined the method.
   bool failureIsFatal = false;
 
+  /// -XX:+ForceBaselineCode. The small budgets make loops move to newly linked code.
+  void forceBaselineCode() {
+    counterLimit = 1;
+    profilingBudget = matureBudget = 100;
+    failureIsFatal = true;
+    usesLlvm = usesSavedCode = false;
+  }
   /// -Xcomp.
   void compileFirst() { callsWait = true; }
   /// -XX:+ForceHotCode.

@@ -94,6 +94,7 @@ void codeSpace::initialize() {
 Bytes codeSpace::used() { return {reinterpret_cast<const uint8_t*>(kCodeBase), space->top - kCodeBase}; }
 
 std::optional<codeSpace::Allocation> codeSpace::allocate(size_t size, size_t alignment) {
+  ASSERT(placementLock.isHeld());
   if (!writableView && !mapFreshCode()) return std::nullopt;
   auto gap = std::ranges::find_if(
       gaps, [&](const auto& each) { return alignUp(each.second, alignment) + size <= (*each.first)->start; });
@@ -106,6 +107,8 @@ std::optional<codeSpace::Allocation> codeSpace::allocate(size_t size, size_t ali
 }
 
 void codeSpace::add(CompiledCode* code) {
+  ASSERT(placementLock.isHeld());
+  __builtin___clear_cache(reinterpret_cast<char*>(code->start), reinterpret_cast<char*>(code->start + code->size));
   code->next = *allocatedAt;
   std::atomic_thread_fence(std::memory_order_release);
   *allocatedAt = code;
@@ -142,6 +145,13 @@ CompiledCode* codeSpace::find(uintptr_t address) {
 
 void codeSpace::forEach(FunctionRef<void(CompiledCode*)> visit) {
   for (CompiledCode* code = space->first; code; code = code->next) visit(code);
+}
+
+LoopFunction CompiledCode::loopFunctionAt(int32_t bci) const {
+  if (osrBci == bci) return reinterpret_cast<LoopFunction>(start);
+  for (LoopEntry entry : std::span(loopEntries.get(), loopEntryCount))
+    if (std::cmp_equal(entry.bci, bci)) return reinterpret_cast<LoopFunction>(start + entry.offset);
+  return nullptr;
 }
 
 std::string nameOfCode(const Method* method, int32_t osrBci) {

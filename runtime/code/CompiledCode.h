@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/arch/Registers.h"
+#include "runtime/base/Mutex.h"
 #include "runtime/code/CompileRequest.h"
 #include "runtime/model/Class.h"
 
@@ -45,8 +46,17 @@ struct LiveMaps {
   Bytes operator[](unsigned index) const { return {bytes + size_t{index} * bytesPerMap, bytesPerMap}; }
 };
 
+/// Where a running loop can enter baseline code, as it would the start of code for on-stack replacement.
+struct LoopEntry {
+  uint32_t bci, offset;
+};
+
 /// Retired code gets no new calls, but its frames go on. The frames of withdrawn code exit at their next test.
 enum class CodeState : uint8_t { InUse, Retired, Withdrawn };
+
+/// Moves the locals out of a frame whose operand stack is empty, and finishes its method. It gives the bits of the
+/// result's Slot, and leaves a synchronized method's own lock alone.
+using LoopFunction = uint64_t (*)(Slot* locals);
 
 struct CompiledCode {
   uintptr_t start = 0;
@@ -58,16 +68,19 @@ struct CompiledCode {
   int32_t osrBci = kWholeMethod;
   /// The callee-saved registers that the prologue saves.
   RegisterMask savedRegisters = 0;
-  Tier tier = Tier::Quick;
+  Tier tier = Tier::Baseline;
   bool isAheadOfTime = false;
+  /// Whether baseline code has had the runtime link an instruction, which new code would carry out itself.
+  std::atomic<bool> hasLinkedLate = false;
   /// Dependencies.h changes these three.
   CodeState state = CodeState::InUse;
   /// What the code tests; null if it never does.
   MetaPtr<bool> withdrawnFlag;
   /// The saved code that this one replaced, or null.
   MetaPtr<CompiledCode> savedCode;
-  uint16_t inlinedCount = 0;
+  uint16_t inlinedCount = 0, loopEntryCount = 0;
   MetaPtr<const MetaPtr<Method>> inlined;
+  MetaPtr<const LoopEntry> loopEntries;
   LiveMaps liveMaps;
   /// By rising offset.
   std::span<const ReturnSite> sites;
@@ -81,6 +94,8 @@ struct CompiledCode {
   }
   /// Every method whose body or intrinsic is part of the code, apart from its own.
   std::span<const MetaPtr<Method>> inlinedMethods() const { return {inlined.get(), inlinedCount}; }
+  /// Null unless the code can take over a frame at this loop.
+  LoopFunction loopFunctionAt(int32_t bci) const;
 };
 
 /// "Main.run()V", or "Main.run()V at loop 12".
@@ -110,10 +125,11 @@ struct Allocation {
   char* writable;
 };
 
-/// Callers take turns, and `add` code that starts at the allocation before the next one allocates or the world stops.
+/// Held from `allocate` until `add`.
+inline constinit Mutex placementLock{"code space"};
 /// Empty if the space is full.
 std::optional<Allocation> allocate(size_t size, size_t alignment);
-/// Makes finished code known to `findReturnSite`.
+/// Makes finished code, which starts at the last allocation, known to `findReturnSite`.
 void add(CompiledCode* code);
 /// With the world stopped: makes the room of some of this process's code free for other code.
 void release(FunctionRef<bool(CompiledCode*)> shouldFree);

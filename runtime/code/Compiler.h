@@ -36,7 +36,7 @@ struct BuildOptions {
 };
 
 struct BuildStatistics {
-  size_t quick = 0, optimized = 0;
+  size_t baseline = 0, optimized = 0;
   /// The methods among those whose code came from the cache.
   size_t cached = 0;
 };
@@ -44,11 +44,11 @@ struct BuildStatistics {
 /// Every function is called by a running VM thread, and may be a safepoint.
 class Compiler {
 public:
-  /// Compiles for this process. The code is not installed: see `dependencies::install`. A failure that is neither
-  /// Declined nor Stale is a fault of jaot's, or a full space.
+  /// Compiles light or hot code for this process, on any number of threads. The code is not installed: see
+  /// `dependencies::install`. A failure that is neither Declined nor Stale is a fault of jaot's, or a full space.
   virtual Checked<CompiledCode*> compile(const CompileRequest& request) = 0;
   virtual Inspector& inspector() = 0;
-  /// Sends all later code but `compileLibrary`'s through these passes; quick code then becomes light. Needs no VM.
+  /// Sends all its later code but `compileLibrary`'s through these passes, and optimises all of a build. Needs no VM.
   virtual Checked<> usePasses(const PassChoice& choice) = 0;
 
   // These two compile ahead of time and install the code. They freeze the heap, so `heap::freeze`'s conditions apply.

@@ -28,7 +28,8 @@ void enterThrough(Method* method, CompiledCode* code) {
 
 void takeOutOfUse(CompiledCode* code, CodeState state) {
   ASSERT(lock.isHeld());
-  if (code->state == CodeState::InUse && !code->isAheadOfTime) bytesRetired += code->size;
+  bool canBeFreed = !code->isAheadOfTime && code->tier != Tier::Baseline;
+  if (code->state == CodeState::InUse && canBeFreed) bytesRetired += code->size;
   code->state = std::max(code->state, state);
   if (code->method->compiled != code) return;
   CompiledCode* saved = code->savedCode;
@@ -68,7 +69,9 @@ bool install(CompiledCode* code) {
   std::lock_guard guard(lock);
   if (code->state == CodeState::Withdrawn) return false;
   CompiledCode* former = code->method->compiled;
-  if (former) code->savedCode = former->isAheadOfTime ? former : former->savedCode.get();
+  if (former == code) return true;
+  code->savedCode = !former || former->isAheadOfTime ? former : former->savedCode.get();
+  code->state = CodeState::InUse;
   enterThrough(code->method, code);
   if (former) takeOutOfUse(former, CodeState::Retired);
   return true;
@@ -77,11 +80,6 @@ bool install(CompiledCode* code) {
 void retire(CompiledCode* code) {
   std::lock_guard guard(lock);
   takeOutOfUse(code, CodeState::Retired);
-}
-
-void setInterpreted(Method* method, bool isInterpreted) {
-  std::lock_guard guard(lock);
-  method->setEntry(isInterpreted || !method->compiled ? interpreterEntry() : method->compiled->start);
 }
 
 void withdraw(CompiledCode* code, std::string_view reason) {

@@ -28,11 +28,9 @@ bool record(CompiledCode* code, std::span<const Assumption> assumptions);
 
 /// Sends the method's future calls to this code, unless it has been withdrawn already. Never a safepoint.
 bool install(CompiledCode* code);
-/// Lets no new call enter this code, which is freed once no frame runs it. Its frames go on. Never a safepoint.
+/// Lets no new call enter this code. Its frames go on, and LLVM's code is freed once none is left. Never a safepoint.
 void retire(CompiledCode* code);
 
-/// Sends the method's calls to the interpreter although it may have code, or back to that code. Never a safepoint.
-void setInterpreted(Method* method, bool isInterpreted);
 /// Withdraws code that is still right, so its frames need not exit at once. The reason is for -XX:+PrintCompilation.
 /// Never a safepoint.
 void withdraw(CompiledCode* code, std::string_view reason);

@@ -16,6 +16,14 @@ enum class EntrypointType : uint8_t { End, Void, I1, I32, I64, F32, F64, Obj, Pt
 
 constexpr bool isLeaf(EntrypointKind kind) { return kind <= EntrypointKind::Leaf; }
 
+constexpr const char* nameOf(Entrypoint entrypoint) {
+  constexpr const char* kNames[] = {
+#define ENTRYPOINT(name, ...) #name,
+#include "runtime/code/Entrypoints.def"
+  };
+  return kNames[static_cast<size_t>(entrypoint)];
+}
+
 constexpr size_t kEntrypointStubSize = 32;
 
 /// The `entry` of a method that has no compiled code. It also serves native, abstract and intrinsic methods.

@@ -6,8 +6,8 @@ namespace jaot {
 
 /// How much work goes into compiling a method. docs/compiler.md has the rate of each.
 enum class Tier : uint8_t {
-  /// Skips LLVM's optimiser, and inlines only accessors.
-  Quick,
+  /// One pass without LLVM, which inlines nothing. Its code counts, and can gather the profile.
+  Baseline,
   /// A few passes, and small methods inlined.
   Light,
   /// Inlining by loops and profile, and LLVM's loop transformations.

@@ -5,6 +5,7 @@
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/MemberName.h"
 #include "runtime/linking/Lookup.h"
+#include "runtime/model/Profile.h"
 #include "runtime/sync/Monitor.h"
 
 namespace jaot {
@@ -37,6 +38,27 @@ Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments) {
   return selectMethod(receiver->klass, target);
 }
 
+Result<Method*> selectCallee(const CallTarget& target, Object* receiver, JavaFrame caller) {
+  if (!receiver) return throwNullPointer();
+  if (target.requiredInterface && !receiver->klass->isSubtypeOf(target.requiredInterface))
+    return throwNotImplemented(receiver->klass, target.requiredInterface);
+  if (target.dispatch == CallTarget::Dispatch::Direct) return target.method;
+  Method* selected = selectMethod(receiver->klass, target.method);
+  if (Profile* profile = caller.method->profile()) profile->callAt(caller.bci).add(receiver->klass, selected);
+  return selected;
+}
+
+HandlerMatch matchHandler(JavaFrame frame, ExceptionHandler handler) {
+  if (frame.bci < handler.start || frame.bci >= handler.end) return HandlerMatch::OutOfRange;
+  if (!handler.catchType) return HandlerMatch::Catches;
+  Object* exception = takePendingException();
+  Result<Class*> caught = resolveClass(frame.method->holder, handler.catchType);
+  // A catch type that fails to resolve throws in its turn, and the search goes on for that error.
+  if (!caught.ok()) return HandlerMatch::UnresolvableType;
+  Thread::current().pendingException = exception;
+  return exception->klass->isSubtypeOf(*caught) ? HandlerMatch::Catches : HandlerMatch::OtherType;
+}
+
 [[gnu::noinline]] Result<Slot> invoke(Method* method, const Slot* arguments) {
   ASSERT_MAY_SAFEPOINT();
   // Spills the callee-saved registers, so that the collector finds the callers' references above the Entry record.
@@ -55,9 +77,10 @@ Result<Slot> invokeFromJava(Method* method, const Slot* arguments) {
   ASSERT_MAY_SAFEPOINT();
   Thread& thread = Thread::current();
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < thread.realStackLimit) return throwStackOverflow();
-  if (!isInterpreted(method)) return callCompiled(method, arguments);
   switch (method->kind) {
-  case MethodKind::Bytecode: return interpret(method, arguments);
+  case MethodKind::Bytecode:
+    return isInterpreted(method) ? interpret(method, arguments) : callCompiled(method, arguments);
+  // Any code that it has is only its intrinsic, which comes here for the cases that it leaves out.
   case MethodKind::Native: return invokeNative(thread, method, arguments);
   case MethodKind::Abstract:
   case MethodKind::ConflictingDefaults:

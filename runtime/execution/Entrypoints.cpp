@@ -1,5 +1,6 @@
 #include "runtime/code/Entrypoints.h"
 
+#include "runtime/execution/BaselineSupport.h"
 #include "runtime/execution/EntrypointSignature.h"
 #include "runtime/execution/ForeignCall.h"
 #include "runtime/execution/Interpreter.h"
@@ -11,6 +12,7 @@
 #include "runtime/java/Exceptions.h"
 #include "runtime/linking/Initialization.h"
 #include "runtime/linking/Lookup.h"
+#include "runtime/model/Profile.h"
 #include "runtime/routines/Routines.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/AccessFaults.h"
@@ -77,6 +79,10 @@ Result<Object*> rematerialize(Class* klass) {
 
 constexpr auto stressWithdrawal = withdrawalStress::perturb;
 
+using baselineSupport::overflowAtCall, baselineSupport::overflowAtLoop, baselineSupport::executeUnlinked,
+    baselineSupport::findHandler, jaot::intrinsicTarget;
+void profileReceiver(CallProfile* call, Class* klass, Method* selected) { call->add(klass, selected); }
+
 using heap::allocateInstance, heap::allocateArray;
 Result<Array*> allocateMultiArray(Class* arrayClass, uint32_t dimensions, const int32_t* lengths) {
   return jaot::allocateMultiArray(arrayClass, {lengths, dimensions});
@@ -126,6 +132,7 @@ using namespace routines;
 ExitResult exitResult(Thrown /*thrown*/) { return {0, true}; }
 ExitResult exitResult(Result<> result) { return {0, !result.ok()}; }
 ExitResult exitResult(Result<Slot> result) { return {result->bits, !result.ok()}; }
+ExitResult exitResult(Result<int32_t> result) { return {static_cast<uint32_t>(*result), !result.ok()}; }
 template <class T> ExitResult exitResult(Result<T*> result) {
   if constexpr (std::is_base_of_v<Object, T>)
     return {Ref(*result).bits, !result.ok()};

@@ -3,6 +3,7 @@
 #include "runtime/code/Entrypoints.h"
 #include "runtime/frames/Frames.h"
 #include "runtime/frames/Stack.h"
+#include "runtime/linking/Resolution.h"
 
 namespace jaot {
 
@@ -18,6 +19,14 @@ Result<Slot> resume(std::span<const JavaFrame> positions, const Slot* state);
 
 /// Follows a method handle's intrinsic to the method that it calls. A linkTo* leaves its last argument unused.
 Result<Method*> intrinsicTarget(Method* intrinsic, const Slot* arguments);
+
+/// Checks the receiver of a call, selects its method, and adds both to the caller's profile.
+Result<Method*> selectCallee(const CallTarget& target, Object* receiver, JavaFrame caller);
+
+/// Whether one entry of an exception table catches the pending exception, or why not.
+enum class HandlerMatch : uint8_t { OutOfRange, OtherType, UnresolvableType, Catches };
+/// May replace the pending exception.
+HandlerMatch matchHandler(JavaFrame frame, ExceptionHandler handler);
 
 /// multianewarray.
 Result<Array*> allocateMultiArray(Class* arrayClass, std::span<const int32_t> lengths);

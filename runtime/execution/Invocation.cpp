@@ -89,8 +89,6 @@ Result<Slot> callCompiledCallee(InterpretedFrame* frame, Method* callee, Slot* a
   Method* callee = calleeIn(top);
   Slot* arguments = sp + 1 - callee->argumentSlots;
   while (callee->kind >= MethodKind::InvokeBasic) callee = CHECK(intrinsicTarget(callee, arguments));
-  if (const Profile* profile = frame->data->profile; profile && callee->compiled && !callee->profile())
-    jit::noteCallOfCompiled(callee, profile->callAt(frame->bci()).count);
   if (callee->kind == MethodKind::Bytecode && isInterpreted(callee)) {
     if (!fits(Thread::current(), arguments, callee)) CHECK(Result<>(throwStackOverflow()));
     if (countCall(callee)) jit::noteCallOverflow(callee, arguments);
@@ -128,11 +126,7 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
 
 [[gnu::always_inline]] Method* selectAndProfile(InterpretedFrame* frame, Class* klass, Method* resolved) {
   Method* selected = selectMethod(klass, resolved);
-  if (Profile* profile = frame->data->profile) {
-    CallProfile& call = profile->callAt(frame->bci());
-    call.addReceiver(klass);
-    call.addSelected(selected);
-  }
+  if (Profile* profile = frame->data->profile) profile->callAt(frame->bci()).add(klass, selected);
   return selected;
 }
 
@@ -154,11 +148,7 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
   bool isFast = use == Use::InvokeInterface ? target.dispatch == CallTarget::Dispatch::Interface
                                             : method == entry.as<Method>() && !target.requiredInterface;
   markReady(entry, use, isFast ? 0 : kSlowCall);
-  Object* receiver = receiverOf(method, frame->sp);
-  if (!receiver) return throwNullPointer();
-  if (target.requiredInterface && !receiver->klass->isSubtypeOf(target.requiredInterface))
-    return throwNotImplemented(receiver->klass, target.requiredInterface);
-  return target.dispatch == CallTarget::Dispatch::Direct ? method : selectAndProfile(frame, receiver->klass, method);
+  return selectCallee(target, receiverOf(method, frame->sp), {frame->method, frame->bci()});
 }
 
 template <Use Kind> [[gnu::noinline]] HANDLER(invokeSlowPath) {
@@ -225,24 +215,13 @@ void freezeFinalFields() { std::atomic_thread_fence(std::memory_order_release); 
   GO(popFrame);
 }
 
-HandlerMatch matchHandler(InterpretedFrame* frame, ExceptionHandler handler) {
-  if (frame->bci() < handler.start || frame->bci() >= handler.end) return HandlerMatch::OutOfRange;
-  if (!handler.catchType) return HandlerMatch::Catches;
-  Object* exception = takePendingException();
-  Result<Class*> caught = resolveClass(frame->method->holder, handler.catchType);
-  // A catch type that fails to resolve throws in its turn, and the search goes on for that error.
-  if (!caught.ok()) return HandlerMatch::UnresolvableType;
-  Thread::current().pendingException = exception;
-  return exception->klass->isSubtypeOf(*caught) ? HandlerMatch::Catches : HandlerMatch::OtherType;
-}
-
 /// The offset of the handler for the pending exception, or -1 (JVMS §2.10).
 [[gnu::noinline]] int findHandler(InterpretedFrame* frame) {
   const Code& code = frame->body->code;
   notifyObserver(&Observer::search, *frame);
   for (unsigned i = 0; i < code.handlerCount; ++i) {
     ExceptionHandler handler = code.handler(i);
-    HandlerMatch match = matchHandler(frame, handler);
+    HandlerMatch match = matchHandler({frame->method, frame->bci()}, handler);
     notifyObserver(&Observer::tryHandler, *frame, handler, match);
     if (match == HandlerMatch::Catches) return handler.handler;
   }
@@ -370,10 +349,10 @@ HANDLER(backEdgeSlowPath) {
   Thread& thread = Thread::current();
   if (thread.pollRequested) thread.poll();
   bool mayOsr = frame->data->counter >= jit::backEdgeLimit && sp == frame->stackBottom();
-  CompiledCode* code = mayOsr ? jit::noteLoopOverflow(frame->method, frame->bci()) : nullptr;
-  if (!code) NEXT(0);
+  LoopFunction finish = mayOsr ? jit::noteLoopOverflow(frame->method, static_cast<int32_t>(frame->bci())) : nullptr;
+  if (!finish) NEXT(0);
   frame->replacedFrames = 1;
-  top = {reinterpret_cast<uint64_t (*)(Slot*)>(code->start)(locals)};
+  top = {finish(locals)};
   if (Thread::current().pendingException.bits) GO(abandonFrame);
   GO(returnValue);
 }

@@ -1,8 +1,9 @@
-// What the TieringPolicy leaves out: its lock, the compiler's thread, and reading and changing methods.
+// What the TieringPolicy leaves out: its lock, the compiler's threads, and reading and changing methods.
 #include "runtime/execution/Jit.h"
 
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
+#include "runtime/baseline/Baseline.h"
 #include "runtime/code/Compiler.h"
 #include "runtime/code/Dependencies.h"
 #include "runtime/code/Entrypoints.h"
@@ -13,8 +14,8 @@
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Unloading.h"
-#include "runtime/model/MethodTraits.h"
 #include "runtime/model/Profile.h"
+#include "runtime/os/Processors.h"
 #include "runtime/threads/Thread.h"
 
 #include <cstdio>
@@ -30,8 +31,10 @@ struct State {
   Mutex lock{"tiering"};
   Condition hasWork, hasFinished;
   TieringPolicy policy;
-  /// Spares the interpreter's calls the lock until then.
-  std::atomic<bool> compilerWasStarted = false;
+  Compiler* compiler = nullptr;
+  unsigned compilerThreads = 0;
+  /// It is set before any code is made.
+  baseline::Profiling profiling = baseline::Profiling::None;
 };
 
 /// Never destroyed, for the compiler's thread may still run while the process exits.
@@ -50,12 +53,14 @@ void (*callWatcher)(Method*, const Slot*) = nullptr;
 void announce(const std::string& line) { dprintf(STDOUT_FILENO, "%s\n", line.c_str()); }
 
 TieringPolicy::MethodFacts factsOf(Method* method) {
+  const CompiledCode *code = method->compiled, *saved = code ? code->savedCode.get() : nullptr;
   return {.id = method,
           .length = method->code().length,
-          .hasCode = method->compiled != nullptr,
-          .hasProfile = method->profile() != nullptr,
-          .isReprofiling = method->compiled && isInterpreted(method),
-          .runsOnce = method->isClassInitializer || method->name == "main",
+          .tier = code ? std::optional(code->tier) : std::nullopt,
+          .isReprofiling = saved && code->tier == Tier::Baseline && saved->tier != Tier::Baseline &&
+                           saved->state != CodeState::Withdrawn && state().policy.settings().usesLlvm,
+          .hasBaseline = method->baseline && method->baseline->state != CodeState::Withdrawn,
+          .calls = method->profile() ? method->profile()->calls : 0,
           .isLibrary = method->holder->loader->isBoot()};
 }
 
@@ -67,7 +72,9 @@ TieringPolicy::CodeFacts factsOf(CompiledCode* code) {
           .isSaved = code->isAheadOfTime,
           .isCurrent = code->method->compiled == code,
           .isWithdrawn = code->state == CodeState::Withdrawn,
-          .canBeLeft = code->withdrawnFlag != nullptr};
+          .canBeLeft = code->withdrawnFlag != nullptr,
+          .isNewestBaseline = code->method->baseline == code,
+          .hasLinkedLate = code->hasLinkedLate};
 }
 
 void startProfile(Method* method) {
@@ -78,22 +85,58 @@ void dropCode(Method* method) {
   while (CompiledCode* code = method->compiled) dependencies::retire(code);
 }
 
+/// Null if the method must stay bytecode. The compile is too short to be worth releasing the lock for.
+CompiledCode* baselineCodeOf(Method* method, bool isMadeAnew) {
+  if (!isMadeAnew && factsOf(method).hasBaseline) return method->baseline;
+  if (state().profiling != baseline::Profiling::None) startProfile(method);
+  Checked<CompiledCode*> code = baseline::compile({method, state().profiling});
+  announceCompilation({.method = method}, code);
+  if (code.ok()) return method->baseline = *code;
+  if (policy().settings().failureIsFatal && code.error().kind != Error::Kind::Declined)
+    fatal(concat("cannot compile ", method->qualifiedName(), ": ", code.error().message));
+  policy().onBaselineFailed(method);
+  return nullptr;
+}
+
+void forEachFrequentCallee(Method* method, FunctionRef<void(Method*)> visit) {
+  const Profile* profile = method->profile();
+  if (!profile) return;
+  profile->forEachSite(method, [&](const Instruction& site, std::span<uint32_t> counts) {
+    if (!site.is(OpcodeInfo::kInvokes) || site.opcode == Opcode::invokedynamic) return;
+    if (counts[0] < policy().settings().callsToProfileCallee) return;
+    std::optional<CallTarget> target = linkedCall(method->holder, site.index, useOf(site.opcode));
+    if (!target) return;
+    if (target->dispatch == CallTarget::Dispatch::Direct) return visit(target->method);
+    for (CallProfile::Receiver receiver : profile->callAt(site.bci).receivers)
+      if (receiver.klass && receiver.klass->isSubtypeOf(target->method->holder))
+        visit(selectMethod(receiver.klass, target->method));
+  });
+}
+
 void applyToMethod(const Decision& decision, Method* method) {
-  if (decision.startsProfile) startProfile(method);
-  if (decision.counter != Decision::Counter::Keep)
-    method->data().counter = decision.counter == Decision::Counter::Reset ? 0 : policy().settings().counterLimit;
+  if (decision.budget) method->data().budget = static_cast<int32_t>(*decision.budget);
+  bool wantsBaseline =
+      decision.entry == Decision::Entry::Baseline || decision.entersBaseline || decision.remakesBaseline;
+  CompiledCode* baseline = wantsBaseline ? baselineCodeOf(method, decision.remakesBaseline) : nullptr;
   switch (decision.entry) {
   case Decision::Entry::Keep: break;
-  case Decision::Entry::Reprofile: dependencies::setInterpreted(method, true); break;
-  case Decision::Entry::ResumeCode: dependencies::setInterpreted(method, false); break;
-  case Decision::Entry::DropCode: dropCode(method); break;
+  case Decision::Entry::Baseline:
+    if (baseline) dependencies::install(baseline);
+    break;
+  case Decision::Entry::SavedCode:
+    if (CompiledCode* code = method->compiled) dependencies::retire(code);
+    break;
+  case Decision::Entry::Interpreter: dropCode(method); break;
   }
+  if (decision.profilesCallees)
+    forEachFrequentCallee(method, [](Method* callee) {
+      if (callee->kind == MethodKind::Bytecode) applyToMethod(policy().onFrequentCallee(factsOf(callee)), callee);
+    });
 }
 
 void noteFailureToStart() {
   std::lock_guard guard(state().lock);
   policy().onCompilerFailedToStart();
-  state().compilerWasStarted = false;
   state().hasFinished.notifyAll();
 }
 
@@ -119,7 +162,59 @@ CompileRequest awaitRequest() {
     });
     std::lock_guard guard(state().lock);
     // Unloading may have dropped the requests while this thread was blocked.
-    if (policy().hasRequests()) return policy().nextRequest();
+    if (policy().hasRequests()) return policy().takeRequest();
+  }
+}
+
+double secondsOf(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+/// Tells whether the calling thread has lately had its share of a processor while it compiled.
+class StarvationGauge {
+public:
+  void measure(FunctionRef<void()> work) {
+    double wall = secondsOf(CLOCK_MONOTONIC), used = secondsOf(CLOCK_THREAD_CPUTIME_ID);
+    work();
+    wall_ = wall_ * kKept + secondsOf(CLOCK_MONOTONIC) - wall;
+    used_ = used_ * kKept + secondsOf(CLOCK_THREAD_CPUTIME_ID) - used;
+  }
+  bool isStarved() const { return wall_ > kLeastSeconds && used_ < wall_ * kLeastShare; }
+
+private:
+  /// Estimates: the last fifty compiles or so, many time slices, and clearly less than a processor of its own.
+  static constexpr double kKept = 0.98, kLeastSeconds = 0.2, kLeastShare = 0.6;
+  double wall_ = 0, used_ = 0;
+};
+
+void serveRequests();
+
+void addThreadIfWanted(bool isStarved) {
+  static const unsigned processors = processorCount();
+  {
+    std::lock_guard guard(state().lock);
+    if (!policy().wantsMoreThreads(state().compilerThreads, processors, isStarved)) return;
+    ++state().compilerThreads;
+  }
+  // If it fails, the threads that there are go on, and it is not tried again at each request.
+  threads::startInternal("jaot compiler", serveRequests);
+}
+
+void serveRequests() {
+  StarvationGauge gauge;
+  while (true) {
+    CompileRequest request = awaitRequest();
+    OwnerHold hold(request.method->holder->owner);
+    addThreadIfWanted(gauge.isStarved());
+    Checked<CompiledCode*> code = nullptr;
+    gauge.measure([&] { code = state().compiler->compile(request); });
+    announceCompilation(request, code);
+    finish(request, code);
+    // An estimate: little beside the code space's size, and more than most programs ever retire.
+    constexpr size_t kRetiredBytesToCollect = 16 * kMiB;
+    if (dependencies::retiredBytes() >= kRetiredBytesToCollect) unloading::collect(/*clearsSoftReferences=*/false);
   }
 }
 
@@ -129,18 +224,11 @@ void runCompiler() {
   if (!compiler) return noteFailureToStart();
   {
     std::lock_guard guard(state().lock);
+    state().compiler = compiler;
+    state().compilerThreads = 1;
     policy().onCompilerStarted();
   }
-  while (true) {
-    CompileRequest request = awaitRequest();
-    OwnerHold hold(request.method->holder->owner);
-    Checked<CompiledCode*> code = compiler->compile(request);
-    announceCompilation(request, code);
-    finish(request, code);
-    // An estimate: little beside the code space's size, and more than most programs ever retire.
-    constexpr size_t kRetiredBytesToCollect = 16 * kMiB;
-    if (dependencies::retiredBytes() >= kRetiredBytesToCollect) unloading::collect(/*clearsSoftReferences=*/false);
-  }
+  serveRequests();
 }
 
 /// Runs an event that concerns `method`, and carries out all of the decision but waiting. Never a safepoint.
@@ -152,7 +240,6 @@ Decision decide(Method* method, FunctionRef<Decision()> event) {
     std::lock_guard guard(state().lock);
     decision = event();
     applyToMethod(decision, method);
-    if (decision.startsCompiler) state().compilerWasStarted = true;
   }
   if (decision.wakesCompiler) state().hasWork.notifyOne();
   if (decision.startsSampling) sampler::sampleFromNow();
@@ -190,42 +277,60 @@ void forget(DeathTest isDead) {
 void dropSavedCodeAndProfiles() {
   forEachClass([](Class* klass) {
     for (Method& method : klass->methods) {
-      dropCode(&method);
+      // A native method's code is only its intrinsic.
+      if (method.kind == MethodKind::Bytecode) dropCode(&method);
       method.data().profile = nullptr;
     }
   });
 }
 
+bool isRecording() { return !vmOptions.profilePath.empty(); }
+
 TieringSettings settingsFromOptions() {
   TieringSettings settings = vmOptions.tiering;
   settings.isEnabled = true;
-  if (vmOptions.mode == ExecutionMode::CompileFirst) settings.compileFirst();
-  if (vmOptions.forcesHotCode) settings.forceHotCode();
+  settings.usesLlvm = host.loadCompiler && !isRecording();
+  settings.usesSavedCode = !isRecording();
+  if (vmOptions.forcesBaselineCode) settings.forceBaselineCode();
+  if (settings.usesLlvm && vmOptions.mode == ExecutionMode::CompileFirst) settings.compileFirst();
+  if (settings.usesLlvm && vmOptions.forcesHotCode) settings.forceHotCode();
   if (host.unpackModules) settings.delayForExecutable();
   return settings;
+}
+
+LoopFunction loopFunctionOf(const Decision& decision, Method* method, int32_t bci) {
+  if (decision.isFirstOsrEntry && vmOptions.printCompilation)
+    announce(concat("entered compiled code of ", method->qualifiedName(), " at loop ", bci));
+  const CompiledCode* code = decision.entersBaseline ? method->baseline.get() : decision.osrCode;
+  return code ? code->loopFunctionAt(bci) : nullptr;
 }
 
 } // namespace
 
 void initialize() {
   if (vmOptions.stressesWithdrawal) withdrawalStress::start();
-  if (!vmOptions.profilePath.empty()) {
+  if (callWatcher) return;
+  if (vmOptions.mode == ExecutionMode::InterpretOnly) {
+    if (!isRecording()) return;
     dropSavedCodeAndProfiles();
     return watchCalls([](Method* method, const Slot*) { startProfile(method); });
   }
-  if (vmOptions.mode == ExecutionMode::InterpretOnly || !host.loadCompiler) return;
-  ASSERT(!callWatcher);
   TieringSettings settings = settingsFromOptions();
   if (!settings.usesSavedCode) dropSavedCodeAndProfiles();
   {
+    using enum baseline::Profiling;
     std::lock_guard guard(state().lock);
+    state().profiling = isRecording()                                       ? Saturating
+                        : settings.usesLlvm || vmOptions.forcesBaselineCode ? Wrapping
+                                                                            : None;
     policy().configure(settings);
-    callLimit = policy().callLimit();
+    // A recording has each method's first call too.
+    callLimit = isRecording() ? 0 : policy().callLimit();
     backEdgeLimit = policy().backEdgeLimit();
   }
   unloading::beforeFreeing = forget;
   dependencies::onWithdrawn = noteWithdrawal;
-  if (settings.usesSampler) sampler::start(settings.samplingDelay, noteSample);
+  if (settings.usesLlvm && settings.usesSampler) sampler::start(settings.samplingDelay, noteSample);
 }
 
 void watchCalls(void (*watcher)(Method*, const Slot*)) {
@@ -237,26 +342,31 @@ void noteCallOverflow(Method* method, const Slot* arguments) {
   ASSERT_MAY_SAFEPOINT();
   ASSERT(method->kind == MethodKind::Bytecode);
   if (callWatcher) return callWatcher(method, arguments);
-  auto hasLoops = [&] { return traitsOf(method).hasLoops; };
-  if (decide(method, [&] { return policy().onCallOverflow(factsOf(method), hasLoops); }).waits)
-    awaitCode(method, kWholeMethod);
+  if (isRecording()) {
+    startProfile(method);
+    if (method->data().counter < backEdgeLimit) return;
+  }
+  method->data().counter = 0;
+  // Otherwise little of the code would be linked.
+  if (vmOptions.forcesBaselineCode) baseline::resolveOperands(method);
+  if (decide(method, [&] { return policy().onCallOverflow(factsOf(method)); }).waits) awaitCode(method, kWholeMethod);
 }
 
-CompiledCode* noteLoopOverflow(Method* method, unsigned bci) {
+LoopFunction noteLoopOverflow(Method* method, int32_t bci) {
   ASSERT_MAY_SAFEPOINT();
-  auto header = static_cast<int32_t>(bci);
-  Decision decision = decide(method, [&] { return policy().onLoopOverflow(factsOf(method), header); });
-  if (decision.isFirstOsrEntry && vmOptions.printCompilation)
-    announce(concat("entered compiled code of ", method->qualifiedName(), " at loop ", bci));
-  if (!decision.waits) return decision.osrCode;
-  awaitCode(method, header);
-  std::lock_guard guard(state().lock);
-  return policy().osrCodeAt(method, header);
+  method->data().counter = 0;
+  Decision decision = decide(method, [&] { return policy().onLoopOverflow(factsOf(method), bci); });
+  if (decision.waits) {
+    awaitCode(method, bci);
+    std::lock_guard guard(state().lock);
+    decision.osrCode = policy().osrCodeAt(method, bci);
+  }
+  return loopFunctionOf(decision, method, bci);
 }
 
-void noteCallOfCompiled(Method* callee, uint32_t count) {
-  if (state().compilerWasStarted && state().policy.mayProfileCallee(callee->code().length, count))
-    decide(callee, [&] { return policy().onCallOfCompiled(factsOf(callee), count); });
+LoopFunction noteBudgetSpent(CompiledCode* code, int32_t bci) {
+  Decision decision = decide(code->method, [&] { return policy().onBudgetSpent(factsOf(code), bci); });
+  return loopFunctionOf(decision, code->method, bci);
 }
 
 void noteExit(CompiledCode* code, Method* method, unsigned bci) {
@@ -284,6 +394,6 @@ void jaot::announceCompilation(const CompileRequest& request, Checked<CompiledCo
   if (!vmOptions.printCompilation) return;
   std::string name = nameOfCode(request.method, request.osrBci);
   if (!code.ok()) return jit::announce(concat("not compiled ", name, ": ", code.error().message));
-  const char* tier = (*code)->tier == Tier::Quick ? "quick" : "optimized";
+  const char* tier = (*code)->tier == Tier::Baseline ? "baseline" : "optimized";
   jit::announce(concat("compiled ", name, " (", tier, ", ", (*code)->size, " bytes)"));
 }

@@ -20,14 +20,13 @@ void watchCalls(void (*watcher)(Method* method, const Slot* arguments));
 /// May be a safepoint.
 void noteCallOverflow(Method* method, const Slot* arguments);
 
-/// Called at a back edge to `bci`, with an empty operand stack. Gives code that takes the frame's locals (Slot*)
-/// and finishes the method, or null to go on interpreting. That code leaves a synchronized method's own lock alone.
-/// May be a safepoint.
-CompiledCode* noteLoopOverflow(Method* method, unsigned bci);
+/// Called at an interpreted back edge to `bci`, with an empty operand stack. Null to go on interpreting. May be a
+/// safepoint.
+LoopFunction noteLoopOverflow(Method* method, int32_t bci);
 
-/// Called when a method that has a profile calls compiled code that has none, for the `count`th time at that site. The
-/// callee may then be interpreted for a while.
-void noteCallOfCompiled(Method* callee, uint32_t count);
+/// Called when baseline code has spent its method's budget, at a loop that can move or else with kWholeMethod. Null to
+/// go on in that code. Never a safepoint.
+LoopFunction noteBudgetSpent(CompiledCode* code, int32_t bci);
 
 /// Called when `code` leaves for the interpreter at a position in `method`, which may be inlined in it.
 void noteExit(CompiledCode* code, Method* method, unsigned bci);

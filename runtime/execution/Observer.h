@@ -3,14 +3,11 @@
 #pragma once
 
 #include "runtime/base/Checks.h"
-#include "runtime/frames/Frames.h"
+#include "runtime/execution/Interpreter.h"
 
 #include <atomic>
 
 namespace jaot::interpreter {
-
-/// Whether one entry of an exception table catches the pending exception, or why not.
-enum class HandlerMatch : uint8_t { OutOfRange, OtherType, UnresolvableType, Catches };
 
 /// Each function is called on the frame's own thread, and must not run Java code. Only `step` may be a safepoint.
 class Observer {

@@ -12,17 +12,7 @@ using Decision = TieringPolicy::Decision;
 /// The microseconds that a compile takes. They are estimates, around the measured rates in docs/compiler.md, and allow
 /// for the higher tiers inlining more.
 uint64_t costOf(uint32_t length, Tier tier) {
-  constexpr struct {
-    uint64_t fixed, perByte;
-  } kCosts[] = {{400, 12}, {1500, 60}, {10'000, 250}};
-  auto [fixed, perByte] = kCosts[static_cast<size_t>(tier)];
-  return fixed + perByte * length;
-}
-
-void reprofile(Decision& decision) {
-  decision.counter = Decision::Counter::Reset;
-  decision.entry = Decision::Entry::Reprofile;
-  decision.startsProfile = true;
+  return tier == Tier::Hot ? 10'000 + uint64_t{250} * length : 1500 + uint64_t{60} * length;
 }
 
 } // namespace
@@ -35,14 +25,16 @@ uint32_t TieringPolicy::backEdgeLimit() const {
   return !settings_.isEnabled ? UINT32_MAX : settings_.loopsWait ? 0 : settings_.counterLimit;
 }
 
-uint64_t TieringPolicy::overflowBenefit() const {
-  return std::max<uint64_t>(uint64_t{settings_.counterLimit} * settings_.countBenefitNanos / 1000, 1);
+/// A count stands for more work in a longer method, but of a long one only a part runs each time.
+uint64_t TieringPolicy::overflowBenefit(const MethodFacts& method) const {
+  constexpr uint64_t kUsualLength = 60, kLongestPath = 240;
+  uint64_t usual = uint64_t{settings_.matureBudget} * settings_.thousandCountsBenefit / 1000;
+  return std::max<uint64_t>(
+      usual * (kUsualLength + std::min<uint64_t>(method.length, kLongestPath)) / (2 * kUsualLength), 1);
 }
 
-uint32_t TieringPolicy::sampleBenefit(Tier tier) const {
-  return tier == Tier::Quick   ? settings_.quickSampleBenefit
-         : tier == Tier::Light ? settings_.lightSampleBenefit
-                               : settings_.savedSampleBenefit;
+bool TieringPolicy::repays(uint64_t benefit, const MethodFacts& method, Tier tier) const {
+  return benefit * settings_.recompileCostDivisor >= costOf(method.length, tier);
 }
 
 // Requests.
@@ -59,16 +51,13 @@ void TieringPolicy::addBenefit(uint64_t benefit, Decision& decision) {
 
 void TieringPolicy::request(const MethodFacts& method, int32_t osrBci, Tier tier, uint64_t benefit,
                             Decision& decision) {
-  bool isWhole = osrBci == kWholeMethod;
   tier = std::max(tier, settings_.makesOnlyHotCode ? Tier::Hot : methods_[method.id].leastTier);
-  bool holdsLocals = settings_.callsWait && isWhole && !method.hasCode && !method.isLibrary;
+  bool holdsLocals = settings_.callsWait && osrBci == kWholeMethod && !method.tier && !method.isLibrary;
   Request& queued =
       queue_.try_emplace({method.id, osrBci}, Request{method.id, method.length, tier, holdsLocals}).first->second;
-  // A method without code takes the cheapest tier asked for: if its calls overflow too, its loops are short.
-  if (isWhole) queued.tier = method.hasCode ? std::max(queued.tier, tier) : std::min(queued.tier, tier);
+  queued.tier = std::max(queued.tier, tier);
   queued.benefit += benefit;
-  decision.wakesCompiler = compiler_ != CompilerState::Stopped;
-  addBenefit(benefit, decision);
+  decision.wakesCompiler = compiler_ != CompilerState::Stopped && queued.benefit == benefit;
 }
 
 void TieringPolicy::requestAndWait(const MethodFacts& method, int32_t osrBci, Tier tier, Decision& decision) {
@@ -76,22 +65,43 @@ void TieringPolicy::requestAndWait(const MethodFacts& method, int32_t osrBci, Ti
   uint64_t benefit =
       benefitToRetry_ ? settings_.exitBenefit : std::max(settings_.startBenefit, settings_.earlyStartBenefit);
   request(method, osrBci, tier, benefit, decision);
+  addBenefit(benefit, decision);
   decision.waits = compiler_ != CompilerState::Stopped;
 }
 
 void TieringPolicy::requestAgain(const CodeFacts& code, Tier tier, uint64_t benefit, Decision& decision) {
-  if (code.isCurrent && !methods_[code.method.id].hasFailed)
-    request(code.method, kWholeMethod, tier, benefit, decision);
+  const MethodState& state = methods_[code.method.id];
+  if (!code.isCurrent || state.hasFailed || (state.staysLight && tier > code.tier)) return;
+  request(code.method, kWholeMethod, tier, benefit, decision);
+  addBenefit(benefit, decision);
+}
+
+bool TieringPolicy::hasRequests() const {
+  return std::ranges::any_of(queue_, [](const auto& entry) { return !entry.second.isTaken; });
+}
+
+CompileRequest TieringPolicy::takeRequest() {
+  CompileRequest next = nextRequest();
+  queue_.at({next.method, next.osrBci}).isTaken = true;
+  return next;
+}
+
+bool TieringPolicy::wantsMoreThreads(unsigned threads, unsigned processors, bool areStarved) const {
+  if (threads >= std::min(settings_.maxCompilerThreads, areStarved ? processors : processors - 1)) return false;
+  uint64_t backlog = 0;
+  for (const auto& [place, queued] : queue_) backlog += queued.isTaken ? 0 : costOf(queued.length, queued.tier);
+  return backlog >= uint64_t{settings_.backlogPerThread} * threads;
 }
 
 CompileRequest TieringPolicy::nextRequest() const {
   const auto& [place, chosen] = *std::ranges::max_element(queue_, {}, [](const auto& entry) {
     const Request& queued = entry.second;
+    if (queued.isTaken) return -1.0;
     return static_cast<double>(queued.benefit) / static_cast<double>(costOf(queued.length, queued.tier));
   });
-  bool hasTime = place.second == kWholeMethod && queue_.size() <= settings_.shortQueue && !settings_.callsWait;
-  Tier tier = chosen.tier == Tier::Light && hasTime ? Tier::Hot : chosen.tier;
   const MethodState& state = methods_.at(chosen.method);
+  bool hasTime = queue_.size() <= settings_.shortQueue && !settings_.callsWait;
+  Tier tier = state.staysLight ? Tier::Light : hasTime ? Tier::Hot : chosen.tier;
   return {.method = chosen.method,
           .osrBci = place.second,
           .tier = tier,
@@ -103,83 +113,128 @@ CompileRequest TieringPolicy::nextRequest() const {
 
 // The interpreter's counters.
 
-/// True once the method has earned code.
-bool TieringPolicy::countOverflow(const MethodFacts& method, Decision& decision) {
-  decision.counter = Decision::Counter::Reset;
-  decision.startsProfile = !method.hasProfile;
-  uint32_t& overflows = methods_[method.id].overflows;
-  if (overflows < settings_.overflowsToCompile) ++overflows;
-  if (overflows < settings_.overflowsToCompile) return false;
-  if (method.isReprofiling) decision.entry = Decision::Entry::ResumeCode;
-  return true;
+void TieringPolicy::useBaseline(const MethodFacts& method, Decision& decision) {
+  if (methods_[method.id].lacksBaseline) return;
+  decision.entry = Decision::Entry::Baseline;
+  decision.budget = settings_.profilingBudget;
 }
 
-Decision TieringPolicy::onCallOverflow(const MethodFacts& method, FunctionRef<bool()> hasLoops) {
+Decision TieringPolicy::onCallOverflow(const MethodFacts& method) {
   Decision decision;
-  if (method.isReprofiling)
-    countOverflow(method, decision);
-  else if (!settings_.isEnabled || method.hasCode || methods_[method.id].hasFailed)
-    decision.counter = Decision::Counter::Reset;
-  else if (settings_.callsWait)
-    requestAndWait(method, kWholeMethod, hasLoops() ? Tier::Light : Tier::Quick, decision);
-  else if (countOverflow(method, decision))
-    request(method, kWholeMethod, Tier::Quick, overflowBenefit(), decision);
+  if (!settings_.isEnabled || method.tier) return decision;
+  if (settings_.callsWait && !methods_[method.id].hasFailed)
+    requestAndWait(method, kWholeMethod, Tier::Light, decision);
+  if (!decision.waits && !settings_.loopsWait) useBaseline(method, decision);
   return decision;
 }
 
 Decision TieringPolicy::onLoopOverflow(const MethodFacts& method, int32_t header) {
-  if (!settings_.isEnabled) return {.counter = Decision::Counter::Reset};
   Decision decision;
-  MethodState& state = methods_[method.id];
-  auto found = state.osrCode.find(header);
-  bool isKnown = found != state.osrCode.end();
+  if (!settings_.isEnabled || entersOsrCode(method, header, decision)) return decision;
+  const MethodState& state = methods_[method.id];
   if (settings_.loopsWait) {
-    if (isKnown) return {.osrCode = found->second};
-    requestAndWait(method, header, Tier::Hot, decision);
+    if (!state.osrCode.contains(header)) requestAndWait(method, header, Tier::Hot, decision);
     return decision;
   }
-  if (!countOverflow(method, decision)) return decision;
-
-  if (isKnown && found->second) {
-    state.missedBackEdges = 0;
-    state.leftLoopBenefit = 0;
-    // Other frames of the method then move at their next back edge.
-    decision.counter = Decision::Counter::SetToLimit;
-    decision.osrCode = found->second;
-    decision.isFirstOsrEntry = !std::exchange(codes_[found->second].wasEntered, true);
-  } else if (!isKnown && !state.osrCode.empty() && ++state.missedBackEdges < settings_.backEdgesToReachOsr) {
-    // The next back edge may belong to the loop that has code.
-    decision.counter = Decision::Counter::SetToLimit;
-  } else if (!isKnown) {
-    requestLoop(method, header, decision);
-  }
+  if (!method.tier && !settings_.callsWait) useBaseline(method, decision);
+  decision.entersBaseline = !state.lacksBaseline;
   return decision;
 }
 
-void TieringPolicy::requestLoop(const MethodFacts& method, int32_t header, Decision& decision) {
+bool TieringPolicy::entersOsrCode(const MethodFacts& method, int32_t header, Decision& decision) {
+  decision.osrCode = osrCodeAt(method.id, header);
+  if (!decision.osrCode) return false;
   MethodState& state = methods_[method.id];
-  // Most busy loops are short and are entered again and again, so code for the whole method comes first.
-  if (!method.hasCode && !state.hasFailed && !method.runsOnce && !state.leftLoopBenefit) {
-    request(method, kWholeMethod, Tier::Light, overflowBenefit(), decision);
-  } else if (state.queuedLoop) {
-    request(method, *state.queuedLoop, Tier::Hot, overflowBenefit(), decision);
-  } else if (state.leftLoopBenefit || ++state.loopOverflows >= settings_.overflowsToOsr) {
-    state.loopOverflows = 0;
-    state.queuedLoop = header;
-    request(method, header, Tier::Hot, std::max(state.leftLoopBenefit, overflowBenefit() * settings_.overflowsToOsr),
-            decision);
+  state.missedBackEdges = 0;
+  state.leftLoopBenefit = 0;
+  decision.isFirstOsrEntry = !std::exchange(codes_[decision.osrCode].wasEntered, true);
+  return true;
+}
+
+// Baseline code.
+
+/// Saved baseline code has no profile. Other baseline code is never freed, so it is made again ever more seldom, and
+/// a long method's only after more overflows, which its compile costs as much as.
+bool TieringPolicy::shouldRemake(const CodeFacts& code) {
+  MethodState& state = methods_[code.method.id];
+  if (state.lacksBaseline) return false;
+  if (code.isSaved) return !code.method.hasBaseline && (settings_.usesLlvm || code.hasLinkedLate);
+  if (!code.isNewestBaseline || !code.hasLinkedLate) return false;
+  constexpr uint32_t kBytesPerOverflow = 512;
+  if (++state.overflowsSinceRelink < uint64_t{1 + code.method.length / kBytesPerOverflow} << state.relinks)
+    return false;
+  state.overflowsSinceRelink = 0;
+  ++state.relinks;
+  return true;
+}
+
+Decision TieringPolicy::onBudgetSpent(const CodeFacts& code, int32_t header) {
+  Decision decision{.budget = settings_.matureBudget};
+  if (!settings_.isEnabled) return decision;
+  const MethodFacts& method = code.method;
+  MethodState& state = methods_[method.id];
+  decision.remakesBaseline = shouldRemake(code);
+  bool isOutdated = decision.remakesBaseline || (method.hasBaseline && !code.isNewestBaseline);
+  if (isOutdated && code.isCurrent) useBaseline(method, decision);
+  if (settings_.usesLlvm && !code.isSaved) {
+    if (state.overflows < settings_.overflowsToMature) ++state.overflows;
+    if (state.overflows < settings_.overflowsToMature)
+      decision.budget = settings_.profilingBudget;
+    else
+      earnInBaseline(method, header, decision);
+    // By now the profile shows what is called often.
+    bool willBeCompiled = method.isReprofiling || compiler_ != CompilerState::Stopped;
+    if (willBeCompiled && !settings_.callsWait)
+      decision.profilesCallees = !std::exchange(state.hasProfiledCallees, true);
   }
+  if (header != kWholeMethod && !entersOsrCode(method, header, decision))
+    decision.entersBaseline = isOutdated && !state.lacksBaseline;
+  return decision;
 }
 
-bool TieringPolicy::mayProfileCallee(uint32_t length, uint32_t calls) const {
-  return calls >= settings_.callsToProfileCallee && length <= kFrequentSize && !settings_.callsWait;
+void TieringPolicy::earnInBaseline(const MethodFacts& method, int32_t header, Decision& decision) {
+  MethodState& state = methods_[method.id];
+  if (method.isReprofiling) {
+    decision.entry = Decision::Entry::SavedCode;
+    if (uint64_t sampled = std::exchange(state.sampledBenefit, 0))
+      request(method, kWholeMethod, Tier::Hot, sampled, decision);
+    return;
+  }
+  bool isOtherLoop = header != kWholeMethod && !state.osrCode.empty() && !state.osrCode.contains(header);
+  if (isOtherLoop && ++state.missedBackEdges < settings_.backEdgesToReachOsr) {
+    // The next back edge may belong to the loop that has code.
+    decision.budget = 0;
+    return;
+  }
+  uint64_t benefit = overflowBenefit(method);
+  addBenefit(benefit, decision);
+  // Most busy loops are short and are entered again and again, so code for the whole method comes first.
+  bool isOneLongCall = header != kWholeMethod && (method.calls <= 1 || state.leftLoopBenefit);
+  bool wantsWhole = !method.isOptimized() && !state.hasFailed && !isOneLongCall;
+  if (!wantsWhole) return header == kWholeMethod ? void() : requestLoop(method, header, benefit, decision);
+  state.benefit += benefit;
+  // A request waits for the callees' profiles, and so also for a method that is still busy when the compiler starts.
+  if (!state.hasProfiledCallees && !settings_.callsWait) return;
+  if (queue_.contains({method.id, kWholeMethod}) || repays(state.benefit, method, Tier::Light))
+    request(method, kWholeMethod, Tier::Light, std::exchange(state.benefit, 0), decision);
 }
 
-Decision TieringPolicy::onCallOfCompiled(const MethodFacts& callee, uint32_t calls) {
+void TieringPolicy::requestLoop(const MethodFacts& method, int32_t header, uint64_t benefit, Decision& decision) {
+  MethodState& state = methods_[method.id];
+  if (state.osrCode.contains(header)) return;
+  state.loopBenefit += benefit;
+  if (!state.hasProfiledCallees && !settings_.callsWait) return;
+  if (!state.queuedLoop && (state.leftLoopBenefit || repays(state.loopBenefit, method, Tier::Hot))) {
+    state.queuedLoop = header;
+    state.loopBenefit += state.leftLoopBenefit;
+  }
+  if (state.queuedLoop) request(method, *state.queuedLoop, Tier::Hot, std::exchange(state.loopBenefit, 0), decision);
+}
+
+/// The caller's hot code may inline it, and will want a profile of it.
+Decision TieringPolicy::onFrequentCallee(const MethodFacts& callee) {
   Decision decision;
-  // The caller's hot code may inline it, and will want a profile of it.
-  if (compiler_ != CompilerState::Stopped && !callee.hasProfile && mayProfileCallee(callee.length, calls))
-    reprofile(decision);
+  if (callee.tier && !callee.hasBaseline && callee.length <= kFrequentSize) useBaseline(callee, decision);
   return decision;
 }
 
@@ -188,33 +243,38 @@ Decision TieringPolicy::onCallOfCompiled(const MethodFacts& callee, uint32_t cal
 Decision TieringPolicy::onSample(const CodeFacts& code) {
   hasSamples_ = true;
   Decision decision;
-  if (code.isWithdrawn || code.osrBci != kWholeMethod || (code.tier == Tier::Hot && !code.isSaved)) return decision;
-  uint32_t benefit = sampleBenefit(code.tier);
+  if (code.isWithdrawn || code.osrBci != kWholeMethod || code.tier == Tier::Baseline) return decision;
+  if (code.tier == Tier::Hot && !code.isSaved) return decision;
+  uint32_t benefit = code.tier == Tier::Light ? settings_.lightSampleBenefit : settings_.savedSampleBenefit;
   if (code.canBeLeft) considerLeaving(code, benefit, decision);
   if (decision.withdrawsCode || !code.isCurrent) return decision;
 
-  uint32_t& samples = codes_[code.id].samples;
-  uint64_t needed = costOf(code.method.length, Tier::Hot) / settings_.recompileCostDivisor / benefit + 1;
-  // The last sample that is needed counts only once there is a profile to compile with.
-  if (samples + 1 == needed) {
-    if (!code.method.hasProfile && !settings_.callsWait) reprofile(decision);
-    if (decision.startsProfile || code.method.isReprofiling) return decision;
+  uint64_t& earned = codes_[code.id].sampledBenefit;
+  earned += benefit;
+  addBenefit(benefit, decision);
+  if (!repays(earned, code.method, Tier::Hot) && !queue_.contains({code.method.id, kWholeMethod})) return decision;
+  MethodState& state = methods_[code.method.id];
+  if (state.hasFailed || state.staysLight) return decision;
+  if (code.isSaved && !hasMatureProfile(code.method.id) && !settings_.callsWait && !state.lacksBaseline) {
+    state.sampledBenefit = std::exchange(earned, 0);
+    useBaseline(code.method, decision);
+  } else {
+    request(code.method, kWholeMethod, Tier::Hot, std::exchange(earned, 0), decision);
   }
-  if (++samples >= needed) requestAgain(code, Tier::Hot, samples == needed ? benefit * needed : benefit, decision);
   return decision;
 }
 
 /// Samples in code that no call enters any more come from a loop that is still running there.
 void TieringPolicy::considerLeaving(const CodeFacts& code, uint32_t benefit, Decision& decision) {
   CodeState& state = codes_[code.id];
-  if (code.isCurrent && !code.method.isReprofiling) {
+  if (code.isCurrent) {
     state.outdatedBenefit = 0;
     return;
   }
   if (state.isBeingLeft || methods_[code.method.id].hasFailed) return;
   state.outdatedBenefit += benefit;
   addBenefit(benefit, decision);
-  // Without a compiler the loop would stay in the interpreter.
+  // Without a compiler the loop would stay in baseline code.
   if (compiler_ == CompilerState::Running &&
       state.outdatedBenefit * 100 >= costOf(code.method.length, Tier::Hot) * settings_.leaveCostPercent)
     state.isBeingLeft = decision.withdrawsCode = true;
@@ -232,7 +292,7 @@ Decision TieringPolicy::onExit(const CodeFacts& code, const Method* method, int3
     return decision;
   }
   exits_.emplace(method, bci);
-  if (!settings_.isEnabled) return decision;
+  if (!settings_.isEnabled || !settings_.usesLlvm) return decision;
   uint32_t exits = ++codes_[code.id].exits;
   if (code.osrBci != kWholeMethod) {
     if (exits == 1) retireOsrCode(code);
@@ -242,7 +302,7 @@ Decision TieringPolicy::onExit(const CodeFacts& code, const Method* method, int3
   uint32_t& recompiles = methods_[code.method.id].recompiles;
   if (settings_.dropsCodeAtExit && code.isCurrent && recompiles < settings_.maxRecompiles) {
     ++recompiles;
-    decision.entry = Decision::Entry::DropCode;
+    decision.entry = Decision::Entry::Interpreter;
   } else if (exits % settings_.exitsToRecompile == 0) {
     if (exits == settings_.exitsToRecompile && recompiles <= settings_.maxRecompiles) ++recompiles;
     if (recompiles <= settings_.maxRecompiles)
@@ -270,15 +330,16 @@ Decision TieringPolicy::onWithdrawn(const CodeFacts& code) {
     if (!std::erase_if(state.osrCode, [&](const auto& entry) { return entry.second == code.id; })) return decision;
     ++state.withdrawals;
     // The loop has already shown that it is long.
-    state.loopOverflows = settings_.overflowsToOsr;
+    state.loopBenefit = costOf(code.method.length, Tier::Hot);
     return decision;
   }
-  if (!code.isCurrent) return decision;
+  if (!code.isCurrent || code.tier == Tier::Baseline) return decision;
   state.lastInstalled = nullptr;
   state.leastTier = std::max(state.leastTier, code.tier);
   if (auto found = codes_.find(code.id); found == codes_.end() || !found->second.isBeingLeft) ++state.withdrawals;
   // Saved code may never have run, so its method waits for an overflow.
-  if (!code.isSaved && !state.hasFailed) request(code.method, kWholeMethod, code.tier, overflowBenefit(), decision);
+  if (!code.isSaved && !state.hasFailed)
+    request(code.method, kWholeMethod, code.tier, overflowBenefit(code.method), decision);
   return decision;
 }
 
@@ -333,18 +394,20 @@ Decision TieringPolicy::onFailed(const CompileRequest& request, Error::Kind kind
   // Counting it ends the retries, since code that assumes nothing cannot be stale.
   if (kind == Error::Kind::Stale) {
     ++state.withdrawals;
+    queue_.at(place).isTaken = false;
     return {};
   }
   Decision decision{.isFatal = settings_.failureIsFatal && kind != Error::Kind::Declined};
-  if (request.osrBci == kWholeMethod) {
-    state.hasFailed = true;
-  } else if (state.leftLoopBenefit && request.tier == Tier::Hot) {
-    // This loop had compiled code, and must not end up worse off. Light code inlines less.
-    queue_.at(place).tier = Tier::Light;
+  if (request.tier == Tier::Hot && kind == Error::Kind::Declined) {
+    // Light code inlines less, and may not be too large.
+    state.staysLight = true;
+    queue_.at(place).isTaken = false;
     return decision;
-  } else {
-    finishLoop(request, nullptr);
   }
+  if (request.osrBci == kWholeMethod)
+    state.hasFailed = true;
+  else
+    finishLoop(request, nullptr);
   queue_.erase(place);
   return decision;
 }
@@ -364,7 +427,7 @@ CompiledCode* TieringPolicy::osrCodeAt(const Method* method, int32_t header) con
 
 bool TieringPolicy::hasMatureProfile(const Method* method) const {
   auto state = methods_.find(method);
-  return state != methods_.end() && state->second.overflows == settings_.overflowsToCompile && !settings_.callsWait;
+  return state != methods_.end() && state->second.overflows == settings_.overflowsToMature && !settings_.callsWait;
 }
 
 } // namespace jaot

@@ -1,10 +1,11 @@
 // What to compile, when, and at which tier, as a state machine: each event gives a Decision, which Jit.cpp carries
 // out. It has no threads, locks or clock, and never looks inside a Method or a CompiledCode.
 //
-// Counter overflows, samples and exits each add to the benefit of a request (see TieringSettings.h). The request with
-// the best ratio of benefit to cost is served first, and the compiler starts only when the total would repay loading
-// it. A method's first code is cheap to make, and samples earn it hot code. Saved code has no profile, so a method that
-// is sampled there is first *reprofiled*: it keeps its code, but its calls are interpreted for a while.
+// A method that the interpreter runs often gets baseline code at once, which counts and gathers its profile. Overflows
+// there, samples in LLVM's code and exits each add to the benefit of a request to LLVM (see TieringSettings.h). The
+// request with the best ratio of benefit to cost is served first, and LLVM is loaded only when the total would repay
+// that. Optimised saved code has no profile of this run, so a method that is sampled there is first *reprofiled*: its
+// calls go to baseline code for a while.
 #pragma once
 
 #include "frontend/support/Support.h"
@@ -26,35 +27,49 @@ public:
     Method* id = nullptr;
     /// Bytes of bytecode.
     uint32_t length = 0;
-    bool hasCode = false, hasProfile = false, isReprofiling = false;
-    /// An initialiser or `main`, for which only code that a running loop can enter is of use.
-    bool runsOnce = false;
+    /// The tier of the code that its calls enter, if there is any.
+    std::optional<Tier> tier;
+    /// Whether that is baseline code, in front of optimised saved code.
+    bool isReprofiling = false;
+    /// Whether this process has made baseline code for it.
+    bool hasBaseline = false;
+    /// As its profile has counted them.
+    uint32_t calls = 0;
     bool isLibrary = false;
+
+    bool isOptimized() const { return tier > Tier::Baseline; }
   };
 
   struct CodeFacts {
     CompiledCode* id = nullptr;
     MethodFacts method;
     int32_t osrBci = kWholeMethod;
-    Tier tier = Tier::Quick;
+    Tier tier = Tier::Baseline;
     bool isSaved = false;
     /// Whether it is the method's code. For `onWithdrawn`, whether it was until then.
     bool isCurrent = false;
     bool isWithdrawn = false;
     /// Whether its running loops would exit if it were withdrawn.
     bool canBeLeft = false;
+    /// Whether it is the newest baseline code that this process has made for the method.
+    bool isNewestBaseline = false;
+    bool hasLinkedLate = false;
   };
 
   /// What to do with the event's method and code, and with the compiler's thread.
   struct Decision {
-    /// At the limit, the counter overflows again at the next call or back edge.
-    enum class Counter : uint8_t { Keep, Reset, SetToLimit };
-    enum class Entry : uint8_t { Keep, Reprofile, ResumeCode, DropCode };
+    enum class Entry : uint8_t { Keep, Baseline, SavedCode, Interpreter };
 
-    Counter counter = Counter::Keep;
+    /// Where the method's calls go from now on.
     Entry entry = Entry::Keep;
-    bool startsProfile = false;
-    /// The code that the interpreted loop moves to.
+    /// Whether its baseline code is made anew. Otherwise it is made only if it is wanted and there is none.
+    bool remakesBaseline = false;
+    /// The counts until baseline code overflows again.
+    std::optional<uint32_t> budget;
+    /// `onFrequentCallee` is to follow for each method that the profile shows it to call often.
+    bool profilesCallees = false;
+    /// The running loop moves to the baseline code, or to `osrCode`.
+    bool entersBaseline = false;
     CompiledCode* osrCode = nullptr;
     bool isFirstOsrEntry = false;
     bool withdrawsCode = false;
@@ -75,13 +90,14 @@ public:
 
   // Events of running code.
 
-  Decision onCallOverflow(const MethodFacts& method, FunctionRef<bool()> hasLoops);
-  /// The operand stack is empty at this loop header.
+  /// The interpreter's counter has overflowed, at a call or at a loop header where the operand stack is empty.
+  Decision onCallOverflow(const MethodFacts& method);
   Decision onLoopOverflow(const MethodFacts& method, int32_t header);
-  /// A profiled method has called compiled code from one site so many times.
-  Decision onCallOfCompiled(const MethodFacts& callee, uint32_t calls);
-  /// False if that event would decide nothing. It reads only the settings.
-  bool mayProfileCallee(uint32_t length, uint32_t calls) const;
+  /// The same in baseline code, where a call has kWholeMethod.
+  Decision onBudgetSpent(const CodeFacts& code, int32_t header);
+  /// The method stays bytecode, and no later decision wants baseline code of it.
+  void onBaselineFailed(const Method* method) { methods_[method].lacksBaseline = true; }
+  Decision onFrequentCallee(const MethodFacts& callee);
   Decision onSample(const CodeFacts& code);
   /// The code leaves for the interpreter at a position in `method`, which may be inlined in it.
   Decision onExit(const CodeFacts& code, const Method* method, int32_t bci);
@@ -94,8 +110,13 @@ public:
 
   void onCompilerStarted();
   void onCompilerFailedToStart();
-  bool hasRequests() const { return !queue_.empty(); }
+  /// Whether there is one that no thread has taken.
+  bool hasRequests() const;
   CompileRequest nextRequest() const;
+  CompileRequest takeRequest();
+  /// Whether more than so many threads should be compiling. They are *starved* if they have lately had to wait for a
+  /// processor, and then one more thread gives them a larger share.
+  bool wantsMoreThreads(unsigned threads, unsigned processors, bool areStarved) const;
   /// Code for a whole method has been installed.
   void onCompiled(const CompileRequest& request, CompiledCode* code);
   Decision onFailed(const CompileRequest& request, Error::Kind kind);
@@ -118,25 +139,36 @@ private:
     Tier tier;
     bool holdsLocals;
     uint64_t benefit = 0;
+    bool isTaken = false;
   };
 
   struct MethodState {
     uint32_t overflows = 0, recompiles = 0, withdrawals = 0;
-    bool hasFailed = false;
+    /// How often its baseline code has been made again for what was linked since, and the overflows since then.
+    uint32_t relinks = 0, overflowsSinceRelink = 0;
+    bool hasFailed = false, lacksBaseline = false, hasProfiledCallees = false;
+    /// Whether hot code was too large.
+    bool staysLight = false;
+    /// What its baseline code has earned, for the whole method and for a loop, and no request has been given yet.
+    uint64_t benefit = 0, loopBenefit = 0;
+    /// What the samples had earned when it began to be reprofiled.
+    uint64_t sampledBenefit = 0;
     /// The tier of its best code that was withdrawn.
-    Tier leastTier = Tier::Quick;
+    Tier leastTier = Tier::Light;
     CompiledCode* lastInstalled = nullptr;
 
-    /// By loop header. Null for a loop that is to stay interpreted.
+    /// By loop header. Null for a loop that is to stay in baseline code.
     std::map<int32_t, CompiledCode*> osrCode;
     std::optional<int32_t> queuedLoop;
-    uint32_t loopOverflows = 0, missedBackEdges = 0;
+    uint32_t missedBackEdges = 0;
     /// Not zero from when a loop leaves outdated code until its new code is ready: what the samples there added up to.
     uint64_t leftLoopBenefit = 0;
   };
 
   struct CodeState {
-    uint32_t exits = 0, samples = 0;
+    uint32_t exits = 0;
+    /// Of the samples that no request has been given yet.
+    uint64_t sampledBenefit = 0;
     /// Of the samples since new calls stopped entering this code.
     uint64_t outdatedBenefit = 0;
     bool wasEntered = false;
@@ -146,17 +178,21 @@ private:
 
   enum class CompilerState : uint8_t { Stopped, Starting, Running };
 
-  bool countOverflow(const MethodFacts& method, Decision& decision);
-  void requestLoop(const MethodFacts& method, int32_t header, Decision& decision);
+  void useBaseline(const MethodFacts& method, Decision& decision);
+  bool shouldRemake(const CodeFacts& code);
+  bool entersOsrCode(const MethodFacts& method, int32_t header, Decision& decision);
+  void earnInBaseline(const MethodFacts& method, int32_t header, Decision& decision);
+  void requestLoop(const MethodFacts& method, int32_t header, uint64_t benefit, Decision& decision);
+  bool repays(uint64_t benefit, const MethodFacts& method, Tier tier) const;
   void requestAndWait(const MethodFacts& method, int32_t osrBci, Tier tier, Decision& decision);
   void requestAgain(const CodeFacts& code, Tier tier, uint64_t benefit, Decision& decision);
+  /// The benefit has been added to the total already.
   void request(const MethodFacts& method, int32_t osrBci, Tier tier, uint64_t benefit, Decision& decision);
   void addBenefit(uint64_t benefit, Decision& decision);
   void considerLeaving(const CodeFacts& code, uint32_t benefit, Decision& decision);
   void retireOsrCode(const CodeFacts& code);
   void finishLoop(const CompileRequest& request, CompiledCode* code);
-  uint64_t overflowBenefit() const;
-  uint32_t sampleBenefit(Tier tier) const;
+  uint64_t overflowBenefit(const MethodFacts& method) const;
 
   TieringSettings settings_;
   std::unordered_map<const Method*, MethodState> methods_;

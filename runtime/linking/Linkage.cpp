@@ -65,17 +65,6 @@ Result<Object*> makeHandle(Class* from, unsigned index) {
                        referenced->mirror(), TRY(internString(member.name)), type);
 }
 
-BasicType constantType(const ConstantPool& pool, unsigned index) {
-  switch (pool.tag(index)) {
-  case ConstantTag::Integer: return BasicType::Int;
-  case ConstantTag::Float: return BasicType::Float;
-  case ConstantTag::Long: return BasicType::Long;
-  case ConstantTag::Double: return BasicType::Double;
-  case ConstantTag::Dynamic: return basicTypeOf(pool.member(index).descriptor);
-  default: return BasicType::Reference;
-  }
-}
-
 /// Calls linkCallSite or linkDynamicConstant, which share their first parameters.
 template <class... Rest> Result<Object*> callLinker(Method* linker, Class* from, unsigned index, Rest... rest) {
   // A constant that is its own bootstrap argument recurses without entering Java code.
@@ -154,6 +143,17 @@ std::vector<uint16_t> bootstrapSpecifier(Class* klass, unsigned dynamicIndex) {
   return specifier;
 }
 
+BasicType constantType(const ConstantPool& pool, unsigned index) {
+  switch (pool.tag(index)) {
+  case ConstantTag::Integer: return BasicType::Int;
+  case ConstantTag::Float: return BasicType::Float;
+  case ConstantTag::Long: return BasicType::Long;
+  case ConstantTag::Double: return BasicType::Double;
+  case ConstantTag::Dynamic: return basicTypeOf(pool.member(index).descriptor);
+  default: return BasicType::Reference;
+  }
+}
+
 Result<Slot> resolveConstant(Class* from, unsigned index) {
   switch (from->pool.tag(index)) {
   case ConstantTag::Integer:
@@ -189,32 +189,37 @@ Result<CallSite*> resolveCallSite(Method* from, unsigned bci) {
   return &site;
 }
 
-Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor) {
+std::optional<MethodKind> intrinsicKindOf(const Method* declaration) {
   constexpr std::pair<std::string_view, MethodKind> kKinds[] = {
       {"invokeBasic", MethodKind::InvokeBasic},         {"linkToStatic", MethodKind::LinkToStatic},
       {"linkToSpecial", MethodKind::LinkToSpecial},     {"linkToVirtual", MethodKind::LinkToVirtual},
       {"linkToInterface", MethodKind::LinkToInterface}, {"linkToNative", MethodKind::Native}};
-  for (auto [name, kind] : kKinds) {
-    if (name != declaration->name) continue;
-    TRY(metaspace::requireRoom(metaspace::User::Vm));
-    std::string key = concat(name, erased(descriptor));
-    std::lock_guard guard(resultLock);
-    if (auto found = intrinsics->find(key); found != intrinsics->end()) return found->second;
-    Arena& arena = bootLoader()->arena;
-    std::string_view savedKey = arena.copy(key);
-    auto* method = arena.make<Method>();
-    method->name = declaration->name;
-    method->descriptor = savedKey.substr(name.size());
-    method->access =
-        (declaration->access & kAccStatic) | kAccFinal | kAccSynthetic | (kind == MethodKind::Native ? kAccNative : 0);
-    describeMethod(*method, arena);
-    method->holder = declaration->holder;
-    method->kind = kind;
-    method->isHidden = true;
-    method->intrinsic = declaration->intrinsic;
-    return (*intrinsics)[savedKey] = method;
-  }
-  return nullptr;
+  for (auto [name, kind] : kKinds)
+    if (name == declaration->name) return kind;
+  return std::nullopt;
+}
+
+Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor) {
+  std::optional<MethodKind> kind = intrinsicKindOf(declaration);
+  if (!kind) return nullptr;
+  std::string_view name = declaration->name;
+  TRY(metaspace::requireRoom(metaspace::User::Vm));
+  std::string key = concat(name, erased(descriptor));
+  std::lock_guard guard(resultLock);
+  if (auto found = intrinsics->find(key); found != intrinsics->end()) return found->second;
+  Arena& arena = bootLoader()->arena;
+  std::string_view savedKey = arena.copy(key);
+  auto* method = arena.make<Method>();
+  method->name = declaration->name;
+  method->descriptor = savedKey.substr(name.size());
+  method->access =
+      (declaration->access & kAccStatic) | kAccFinal | kAccSynthetic | (kind == MethodKind::Native ? kAccNative : 0);
+  describeMethod(*method, arena);
+  method->holder = declaration->holder;
+  method->kind = *kind;
+  method->isHidden = true;
+  method->intrinsic = declaration->intrinsic;
+  return (*intrinsics)[savedKey] = method;
 }
 
 Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* referenced, Use use) {

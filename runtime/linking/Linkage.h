@@ -8,6 +8,8 @@ namespace jaot {
 /// `resolveCall` for a signature-polymorphic method.
 Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* referenced, Use use);
 
+/// Nothing for a signature-polymorphic method that the class library links.
+std::optional<MethodKind> intrinsicKindOf(const Method* declaration);
 /// The Method for invokeBasic or linkTo* with this descriptor; null if `declaration` is neither.
 Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor);
 

@@ -74,6 +74,14 @@ void initializeIfEager(Class* klass) {
 
 } // namespace
 
+Use useOf(Opcode opcode) {
+  using enum Use;
+  constexpr Use kUses[] = {GetStatic,     PutStatic,     GetField,     PutField,
+                           InvokeVirtual, InvokeSpecial, InvokeStatic, InvokeInterface};
+  ASSERT(opcode >= Opcode::getstatic && opcode <= Opcode::invokeinterface);
+  return kUses[static_cast<unsigned>(opcode) - static_cast<unsigned>(Opcode::getstatic)];
+}
+
 bool isLastingFailure() { return mayAskLoaders() && pendingExceptionIs("java/lang/LinkageError"); }
 
 void recordSuccess(PoolEntry& entry, FunctionRef<void()> store) {
@@ -171,6 +179,26 @@ std::optional<CallTarget> peekCall(Class* from, unsigned index, Use use) {
   // A compiler may inline the method, so it must have been verified.
   if (target->method->holder->state == ClassState::Loaded) return std::nullopt;
   return target;
+}
+
+Field* linkedField(Method* from, unsigned index, Use use) {
+  auto* field = from->holder->entries[index].as<Field>();
+  if (!field || field->isStatic() != (use == Use::GetStatic || use == Use::PutStatic)) return nullptr;
+  return speculatively([&] { return resolveField(from, index, use); }).value_or(nullptr);
+}
+
+std::optional<CallTarget> linkedCall(Class* from, unsigned index, Use use) {
+  const PoolEntry& entry = from->entries[index];
+  if (!entry.target) return std::nullopt;
+  auto* referenced = from->entries[from->pool.first(index)].as<Class>();
+  Method* polymorphic = findPolymorphicMethod(referenced, from->pool.member(index).name);
+  if (polymorphic && !intrinsicKindOf(polymorphic)) {
+    if (use != Use::InvokeVirtual) return std::nullopt;
+    return CallTarget{.method = entry.as<CallSite>()->invoker, .site = entry.as<CallSite>()};
+  }
+  if (entry.as<Method>()->isStatic() != (use == Use::InvokeStatic)) return std::nullopt;
+  if (polymorphic) return CallTarget{.method = entry.as<Method>()};
+  return speculatively([&] { return resolveCall(from, index, use); });
 }
 
 std::optional<Slot> peekConstant(Class* from, unsigned index) {

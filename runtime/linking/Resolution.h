@@ -1,10 +1,16 @@
 // The run-time constant pool, and the resolution of symbolic references (JVMS §5.4.3).
 #pragma once
 
+#include "frontend/bytecode/Instruction.h"
 #include "runtime/model/Class.h"
 #include "runtime/model/PoolEntry.h"
 
 namespace jaot {
+
+/// For an instruction that accesses a field, or for one of the four that invoke a method by name.
+Use useOf(Opcode opcode);
+/// The type of a loadable constant.
+BasicType constantType(const ConstantPool& pool, unsigned index);
 
 /// The error that a failed entry throws again.
 Object* failureOf(const Class* from, unsigned index);
@@ -38,6 +44,10 @@ Class* peekClass(Class* from, unsigned index);
 Field* peekField(Method* from, unsigned index, Use use);
 std::optional<CallTarget> peekCall(Class* from, unsigned index, Use use);
 std::optional<Slot> peekConstant(Class* from, unsigned index);
+
+// The same, but only if the entry has been resolved already. Never a safepoint.
+Field* linkedField(Method* from, unsigned index, Use use);
+std::optional<CallTarget> linkedCall(Class* from, unsigned index, Use use);
 
 // Lookup by name through the supertypes, without access checks. Null if there is no such member.
 Field* lookupField(Class* klass, std::string_view name, std::string_view descriptor);

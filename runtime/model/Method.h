@@ -33,6 +33,8 @@ struct Method : MemberInfo {
   MetaPtr<Class> holder;
   /// The code behind `entry`, or null.
   MetaPtr<CompiledCode> compiled;
+  /// The newest baseline code that this process has made for it, or null. It is kept while better code is in use.
+  MetaPtr<CompiledCode> baseline;
   /// The body that the class was loaded with. It lies here, so that a call reads no further page.
   MethodBody originalBody;
   /// The place in the virtual table or, for an interface's method, in its interface table. -1 if never dispatched.

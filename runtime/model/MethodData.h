@@ -11,7 +11,9 @@ class Profile;
 struct MethodData {
   /// Interpreted calls and back edges since the last overflow: see execution/Jit.h.
   uint32_t counter = 0;
-  /// Null until the first overflow. It is stored after a release fence, and its contents are read through it.
+  /// Baseline code subtracts its calls and back edges from this, and reports an overflow when it is negative.
+  int32_t budget = 0;
+  /// It is stored after a release fence, and its contents are read through it.
   MetaPtr<Profile> profile;
 };
 

@@ -1,4 +1,5 @@
-// What the interpreter has seen a method do. Threads update it without locks, so a count may be a little low.
+// What baseline code and the interpreter have seen a method do. Threads update it without locks, so a count may be a
+// little low.
 #pragma once
 
 #include "frontend/bytecode/Instruction.h"
@@ -20,7 +21,8 @@ struct CallProfile {
   MetaPtr<Method> selected;
   bool selectedMany;
 
-  void addSelected(Method* method) {
+  void add(Class* klass, Method* method) {
+    addReceiver(klass);
     if (!selected) selected = method;
     if (selected != method) selectedMany = true;
   }

@@ -10,7 +10,7 @@ def test_lower_thresholds_compile_a_method_sooner(space):
                     ["-XX:Tiering=earlyStartBenefit=0", "-XX:CompileThreshold=100"]):
         space.run("sh", "-c", '"$@" > log', "sh", space.build.jaot, "run", "-XX:+PrintCompilation", *options,
                   "-cp", space.classes, "FewCalls", "log").succeeded()
-        assert "compiled FewCalls.step(I)I (quick" in (space.folder / "log").read_text()
+        assert "compiled FewCalls.step(I)I (baseline" in (space.folder / "log").read_text()
 
 
 def test_bad_settings_are_refused(space):

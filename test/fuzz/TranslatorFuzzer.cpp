@@ -31,7 +31,7 @@ Result<> verifyAndTranslate(Bytes bytes) {
   Class* klass = TRY(defineClass({.loader = loaderOf(loader), .bytes = bytes}));
   TRY(linkClass(klass));
   for (Method& method : klass->methods)
-    for (Tier tier : {Tier::Quick, Tier::Hot}) translate({.method = &method, .tier = tier});
+    for (Tier tier : {Tier::Light, Tier::Hot}) translate({.method = &method, .tier = tier});
   // The loader must not be unloaded under the translator.
   asm volatile("" : : "r"(loader));
   return {};

@@ -34,6 +34,8 @@ MODES = {
     "comp": Mode(["-Xcomp"]),
     "stress": Mode(["-XX:+VerifyHeap"], collects_often=True),
     "aot": Mode(is_built=True),
+    "baseline": Mode(["-XX:+ForceBaselineCode"]),
+    "baseline-stress": Mode(["-XX:+ForceBaselineCode", "-XX:+VerifyHeap"], collects_often=True, is_usual=False),
     "hot": Mode(["-XX:+ForceHotCode"], is_usual=False, is_quick=False),
     "hot-stress": Mode(["-XX:+ForceHotCode", "-XX:+VerifyHeap"], collects_often=True, is_usual=False, is_quick=False),
     "withdrawal": Mode(["-Xcomp", "-XX:+StressWithdrawal"], is_usual=False),

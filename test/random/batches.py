@@ -11,9 +11,11 @@ from harness.tools import TESTS, Build, Outcome, Word, javac, jdk_tool, run
 
 JIT = ["-XX:+PrintCompilation"]
 HOT, STRESS, WITHDRAWAL = ["-XX:+ForceHotCode"], ["-XX:GCStressInterval=100"], ["-XX:+StressWithdrawal"]
+BASELINE = ["-XX:+ForceBaselineCode"]
 RUN_FLAGS = {"interp": ["-Xint"], "jit": JIT, "comp": ["-Xcomp", *JIT], "stress": [*STRESS, *JIT], "hot": [*HOT, *JIT],
              "hot-stress": [*HOT, *STRESS, *JIT], "withdrawal": ["-Xcomp", *WITHDRAWAL, *JIT],
-             "hot-withdrawal": [*HOT, *WITHDRAWAL, *JIT], "jit-withdrawal": [*WITHDRAWAL, *JIT]}
+             "hot-withdrawal": [*HOT, *WITHDRAWAL, *JIT], "jit-withdrawal": [*WITHDRAWAL, *JIT],
+             "baseline": [*BASELINE, *JIT], "baseline-stress": [*BASELINE, *STRESS, *JIT]}
 MODES = [*RUN_FLAGS, "aot"]
 LOGGED_MODES = [mode for mode, flags in RUN_FLAGS.items() if JIT[0] in flags]
 # A few programs return too early to become hot, but not so many in a row.
@@ -31,7 +33,7 @@ FACTORY = """final class Programs {
 }
 """
 # Lines of the JIT's log that show how much of it the programs reached.
-EVENTS = {"methods optimised": r"^compiled Seed.*\(optimized", "quick": r"^compiled Seed.*\(quick",
+EVENTS = {"methods optimised": r"^compiled Seed.*\(optimized", "baseline": r"^compiled Seed.*\(baseline",
           "running loops entered": r"^entered compiled code of Seed", "withdrawn": r"^withdrawn Seed"}
 # A method that fails to compile still runs as bytecode, so only the log shows it.
 REFUSAL = r"^not compiled (?:Seed.*|.*(?<!: it is too large)(?<!: it is an intrinsic))(?<!has broken meanwhile)$"

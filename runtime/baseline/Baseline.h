@@ -1,0 +1,34 @@
+// The baseline compiler: one pass from bytecode to machine code, without LLVM. See docs/baseline.md.
+#pragma once
+
+#include "runtime/code/CompiledCode.h"
+#include "runtime/code/Inspector.h"
+
+namespace jaot::baseline {
+
+enum class Profiling : uint8_t {
+  None,
+  /// A count may wrap around, which is cheaper. It suits code that the optimiser replaces long before that.
+  Wrapping,
+  Saturating,
+};
+
+struct Request {
+  Method* method = nullptr;
+  /// It applies only if the method has a Profile.
+  Profiling profiling = Profiling::None;
+  /// The code will be saved. It is smaller, and no running loop can enter it.
+  bool aheadOfTime = false;
+};
+
+/// Places the code, and does not install it. What the method has not resolved yet is left to the runtime, so this
+/// loads nothing and is never a safepoint.
+Checked<CompiledCode*> compile(const Request& request);
+
+/// Resolves what can be had without running Java code, for a method that is to be compiled before it has run.
+void resolveOperands(Method* method);
+
+/// The assembly of the code that `compile` would make.
+Checked<Listing> list(const Request& request);
+
+} // namespace jaot::baseline

@@ -1,0 +1,280 @@
+#include "runtime/baseline/Generator.h"
+
+#include "runtime/base/TieringSettings.h"
+#include "runtime/threads/Thread.h"
+
+#include <algorithm>
+
+namespace jaot::baseline {
+namespace {
+
+const Address kPendingException = Address::inThread(offsetof(Thread, pendingException));
+
+bool keepsReceiver(const Method* method) {
+  bool keeps = !method->isStatic();
+  if (keeps)
+    forEachInstruction(method->code(), [&](const Instruction& instruction) {
+      keeps &= instruction.index != 0 || !instruction.is(OpcodeInfo::kStoresLocal);
+    });
+  return keeps;
+}
+
+bool haveSameHandlers(const BytecodeBlock& first, const BytecodeBlock& second) {
+  return std::ranges::equal(first.handlers, second.handlers, [](HandlerEdge one, HandlerEdge other) {
+    return one.block == other.block && one.catchType == other.catchType;
+  });
+}
+
+} // namespace
+
+Generator::Generator(const Request& request, const ControlFlow& flow, Listing* listing)
+    : request_(request), method_(request.method), holder_(method_->holder),
+      profile_(request.profiling == Profiling::None ? nullptr : method_->profile()), flow_(flow), listing_(listing),
+      out_(listing != nullptr), frame_(out_, method_), keepsReceiver_(keepsReceiver(method_)) {
+  starts_.reserve(flow.blocks().size());
+  for (const BytecodeBlock& block : flow.blocks()) starts_.push_back({out_.newLabel(), block.isHandler()});
+}
+
+Checked<uint32_t> Generator::generate() {
+  emitPrologue();
+  listAs("the prologue");
+  for (const BytecodeBlock& block : flow_.blocks()) emitBlock(block);
+  for (size_t index = 0; index < slowPaths_.size(); ++index) {
+    // It may add others.
+    SlowPath path = std::move(slowPaths_[index]);
+    out_.bind(path.start);
+    instruction_.bci = path.bci;
+    landing_ = path.landing;
+    frame_.reset(path.depth);
+    path.emit();
+    if (listing_) listAs(concat("a slow path of ", path.bci));
+  }
+  if (!request_.aheadOfTime && flow_.hasLoops())
+    for (const BytecodeBlock& block : flow_.blocks()) emitLoopEntry(block);
+  Checked<uint32_t> size = out_.finish();
+  listAs("stubs and tables");
+  return size;
+}
+
+void Generator::emitPrologue() {
+  out_.enterFrame(frame_.bytes());
+  std::span<const BasicType> types = method_->argumentTypes;
+  unsigned slot = 0;
+  out_.receiveArguments(types, [&](size_t index) {
+    return frame_.local(std::exchange(slot, slot + slotCount(types[index])), types[index]);
+  });
+  // The collector looks at every local, and a stale reference would keep garbage alive.
+  auto clear = [&](Address address) { out_.store(address, Operand::constant(0), BasicType::Int); };
+  for (slot = 0; BasicType type : types) {
+    if (isWide(type)) clear(frame_.local(slot));
+    slot += slotCount(type);
+  }
+  for (; slot < method_->code().maxLocals; ++slot) clear(frame_.local(slot));
+  if (method_->isSynchronized()) clear(frame_.lock());
+
+  Label checked = out_.newLabel(), counted = out_.newLabel();
+  out_.branchIfBelowStackLimit(slowCall(checked, Entrypoint::checkStack));
+  out_.bind(checked);
+  out_.subtractAndBranchIfNegative(Address::ofMetadata(&method_->data().budget), kCallWeight,
+                                   slowCall(counted, Entrypoint::overflowAtCall));
+  out_.bind(counted);
+  if (profile_) count(profile_->calls);
+  if (!method_->isSynchronized()) return;
+
+  Address object = method_->isStatic() ? Address::ofMetadata(&holder_->mirrorRoot) : frame_.local(0);
+  out_.store(frame_.lock(), Operand::at(object), BasicType::Reference);
+  callRuntime(Entrypoint::monitorEnter, {Operand::at(frame_.lock())});
+  unlockPad_ = slowPath([this] {
+    out_.storeSlot(frame_.operandSlot(0), Operand::at(kPendingException));
+    out_.store(kPendingException, Operand::constant(0), BasicType::Reference);
+    emitRethrow();
+  });
+}
+
+void Generator::emitBlock(const BytecodeBlock& block) {
+  block_ = &block;
+  instruction_ = {.bci = block.start};
+  out_.bind(starts_[block.index].label);
+  frame_.reset(starts_[block.index].depth);
+  if (block.isLoopHeader) emitLoopHeader();
+  landing_ = landingFor(block);
+  for (unsigned bci = block.start; bci < block.end; bci = instruction_.next()) {
+    instruction_ = decode(method_->code(), bci);
+    frame_.startInstruction();
+    emitInstruction();
+    if (!instruction_.info().endsBlock() && instruction_.next() == block.end) jumpTo(block.successors[0]);
+    if (listing_) listAs(concat(bci, ": ", decode(method_->code(), bci).info().mnemonic));
+  }
+}
+
+void Generator::emitLoopHeader() {
+  // Other code that finishes the method has run its handlers already.
+  landing_ = unlockPad_;
+  Label polled = out_.newLabel(), counted = out_.newLabel();
+  out_.branch(Condition::NotEqual, Operand::at(Address::inThread(offsetof(Thread, pollRequested))),
+              Operand::constant(0), slowCall(polled, Entrypoint::poll));
+  out_.bind(polled);
+  bool canMove = frame_.depth() == 0 && flow_.blockAt(block_->start) == block_;
+  Label overflow = !canMove ? slowCall(counted, Entrypoint::overflowAtCall) : slowPath([this, counted] {
+    callRuntime(Entrypoint::overflowAtLoop, {pointerTo(frame_.local(0)), pointerTo(frame_.operandSlot(0))});
+    Register isFinished = frame_.reserve();
+    out_.takeResult(isFinished, BasicType::Int);
+    out_.branch(Condition::Equal, Operand::in(isFinished), Operand::constant(0), counted);
+    emitReturn(Operand::at(frame_.operandSlot(0), isWide(method_->returnType)));
+  });
+  out_.subtractAndBranchIfNegative(Address::ofMetadata(&method_->data().budget), 1, overflow);
+  out_.bind(counted);
+  listAs("a loop's poll and counter");
+}
+
+/// The interpreter counts where a branch goes backward, which need not be the loop's header.
+void Generator::emitLoopEntry(const BytecodeBlock& block) {
+  auto goesBackward = [&](unsigned from) { return flow_.blocks()[from].last >= block.start; };
+  if (!block.isLoopHeader && std::ranges::none_of(block.predecessors, goesBackward)) return;
+  if (starts_[block.index].depth != 0 || flow_.blockAt(block.start) != &block) return;
+  instruction_.bci = block.start;
+  loopEntries_.push_back({block.start, out_.offset()});
+  out_.enterFrame(frame_.bytes());
+  out_.receiveSlots(frame_.local(0), method_->code().maxLocals);
+  // The frame that is being replaced releases the lock.
+  if (method_->isSynchronized()) out_.store(frame_.lock(), Operand::constant(0), BasicType::Reference);
+  out_.jump(starts_[block.index].label);
+  if (listing_) listAs(concat("the entry of a running loop at ", block.start));
+}
+
+void Generator::emitReturn(Operand result) {
+  BasicType type = method_->returnType;
+  if (method_->isConstructor) out_.fence(Fence::Release);
+  if (method_->isSynchronized()) {
+    if (type != BasicType::Void) out_.storeSlot(frame_.operandSlot(0), result);
+    frame_.reset(type != BasicType::Void);
+    emitUnlock();
+    result = Operand::at(frame_.operandSlot(0), isWide(type));
+  }
+  out_.leaveFrame(result, type);
+}
+
+void Generator::emitUnlock() {
+  Label done = out_.newLabel();
+  landing_.reset();
+  out_.branch(Condition::Equal, Operand::at(frame_.lock()), Operand::constant(0), done);
+  callRuntime(Entrypoint::monitorExit, {Operand::at(frame_.lock())});
+  out_.bind(done);
+}
+
+std::optional<Label> Generator::landingFor(const BytecodeBlock& block) {
+  if (block.handlers.empty()) return unlockPad_;
+  if (!lastPad_.first || !haveSameHandlers(*lastPad_.first, block))
+    lastPad_ = {&block, slowPath([this, &block] { emitDispatch(block); })};
+  return lastPad_.second;
+}
+
+void Generator::emitDispatch(const BytecodeBlock& block) {
+  out_.storeSlot(frame_.operandSlot(0), Operand::at(kPendingException));
+  out_.store(kPendingException, Operand::constant(0), BasicType::Reference);
+  frame_.reset(1);
+  if (!block.handlers[0].catchType) return out_.jump(edgeTo(block.handlers[0].block));
+  landing_.reset();
+  callRuntime(Entrypoint::findHandler, {pointerTo(frame_.operandSlot(0))});
+  Register found = frame_.reserve();
+  out_.takeResult(found, BasicType::Int);
+  for (HandlerEdge handler : block.handlers) {
+    auto start = static_cast<int32_t>(flow_.blocks()[handler.block].start);
+    out_.branch(Condition::Equal, Operand::in(found), Operand::constant(start), edgeTo(handler.block));
+  }
+  emitRethrow();
+}
+
+/// The exception is in the first operand slot.
+void Generator::emitRethrow() {
+  frame_.reset(1);
+  if (method_->isSynchronized()) emitUnlock();
+  landing_.reset();
+  callRuntime(Entrypoint::throwException, {frame_.pop()});
+}
+
+Label Generator::edgeTo(unsigned block) {
+  starts_[block].depth = frame_.depth();
+  return starts_[block].label;
+}
+
+void Generator::jumpTo(unsigned block) {
+  frame_.flush();
+  Label label = edgeTo(block);
+  if (block != block_->index + 1) out_.jump(label);
+}
+
+Label Generator::slowPath(std::function<void()> emit) {
+  return slowPaths_.emplace_back(out_.newLabel(), landing_, instruction_.bci, frame_.depth(), std::move(emit)).start;
+}
+
+Label Generator::slowCall(Label resume, Entrypoint entrypoint, std::optional<Operand> argument,
+                          std::optional<Register> result) {
+  return slowPath([=, this] {
+    argument ? callRuntime(entrypoint, {*argument}) : callRuntime(entrypoint, {});
+    if (result) out_.takeResult(*result, BasicType::Reference);
+    out_.jump(resume);
+  });
+}
+
+Label Generator::thrower(Entrypoint entrypoint, std::optional<Operand> first, std::optional<Operand> second) {
+  Label label = slowPath([=, this] {
+    if (second) return callRuntime(entrypoint, {*first, *second});
+    first ? callRuntime(entrypoint, {*first}) : callRuntime(entrypoint, {});
+  });
+  slowPaths_.back().depth = 0;
+  return label;
+}
+
+void Generator::callRuntime(Entrypoint entrypoint, Arguments arguments) {
+  frame_.flush();
+  out_.call(entrypoint, arguments);
+  recordSite();
+}
+
+void Generator::recordSite() {
+  sites_.push_back(
+      {out_.offset(), landing_, static_cast<uint16_t>(instruction_.bci), static_cast<uint16_t>(frame_.depth())});
+  frame_.startInstruction();
+}
+
+Operand Generator::pointerTo(Address address) {
+  Register pointer = frame_.reserve();
+  out_.loadAddress(pointer, address);
+  return Operand::in(pointer, /*isWide=*/true);
+}
+
+void Generator::pushResult(BasicType type, bool isNonNull) {
+  if (type == BasicType::Void) return;
+  Operand result = Operand::in(frame_.reserve());
+  out_.takeResult(result.where, type);
+  result.isNonNull = isNonNull;
+  frame_.push(result, type);
+}
+
+void Generator::pushSlotResult(BasicType type) {
+  pushResult(type == BasicType::Double ? BasicType::Long : type == BasicType::Float ? BasicType::Int : type);
+}
+
+void Generator::count(const uint32_t& counter) {
+  Address address = Address::ofMetadata(&counter);
+  request_.profiling == Profiling::Saturating ? out_.countSaturating(address) : out_.addTo(address, 1);
+}
+
+void Generator::countOutcome(unsigned outcome) {
+  if (profile_) count(profile_->countsAt(instruction_.bci)[outcome]);
+}
+
+/// Lists the code since the last time.
+void Generator::listAs(std::string_view heading) {
+  if (!listing_) return;
+  auto bci = static_cast<int32_t>(instruction_.bci);
+  Origin origin{{method_, bci, method_->code().lineAt(holder_->pool, bci)}};
+  std::string text = out_.takeListing();
+  if (text.empty()) return;
+  listing_->push_back({concat("# ", heading), origin});
+  for (size_t start = 0, end = 0; (end = text.find('\n', start)) != text.npos; start = end + 1)
+    listing_->push_back({concat(text[end - 1] == ':' ? "" : "        ", text.substr(start, end - start)), origin});
+}
+
+} // namespace jaot::baseline
