@@ -1,9 +1,9 @@
 """Times commands, and reads their peak memory."""
 import json
 import re
+import resource
 import shlex
 import shutil
-import statistics
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Optional, Sequence
 
 from harness.tools import Word, run
 
+from .figures import Figure, combined
 from .workloads import Workload
 
 TIMED_STARTS = 30
@@ -24,8 +25,9 @@ class Command:
 
 @dataclass(frozen=True)
 class Cost:
-    seconds: float
-    megabytes: float
+    # In seconds and megabytes.
+    time: Figure
+    memory: Figure
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,12 @@ class Result:
     status: int
     stdout: str
     files: dict[Path, bytes]
+
+
+def processor_seconds_of_children() -> float:
+    """GNU time would round them to hundredths, which is too coarse for a short run."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def measure(command: Command, scratch: Path, workload: Optional[Workload] = None) -> tuple[Cost, Result]:
@@ -43,11 +51,12 @@ def measure(command: Command, scratch: Path, workload: Optional[Workload] = None
         shutil.copytree(workload.folder, work)
     (work / "out").mkdir(parents=True)
     stdin = (work / workload.stdin).read_text() if workload and workload.stdin else ""
-    start = time.perf_counter()
+    start, used = time.perf_counter(), processor_seconds_of_children()
     # A direct child would inherit this interpreter's peak memory.
     outcome = run("/usr/bin/time", "-q", "-f", "%M", "-o", usage, *command.words, env=command.env, cwd=work,
                   stdin=stdin)
-    cost = Cost(time.perf_counter() - start, int(usage.read_text()) / 1024)
+    cost = Cost(Figure(time.perf_counter() - start, processor_seconds_of_children() - used),
+                Figure(int(usage.read_text()) / 1024))
     if not workload:
         outcome.succeeded()
     files = {path: path.read_bytes() for path in (work / "out").rglob("*") if path.is_file()}
@@ -55,15 +64,16 @@ def measure(command: Command, scratch: Path, workload: Optional[Workload] = None
 
 
 def median(costs: Sequence[Cost]) -> Cost:
-    return Cost(statistics.median(cost.seconds for cost in costs), statistics.median(cost.megabytes for cost in costs))
+    return Cost(combined([cost.time for cost in costs]), combined([cost.memory for cost in costs]))
 
 
-def start_up_seconds(command: Command, scratch: Path) -> float:
+def start_up_time(command: Command, scratch: Path) -> Figure:
     """For runs so short that starting them from Python would count."""
     report = scratch / "hyperfine.json"
     run("hyperfine", "--shell=none", "--warmup=3", f"--runs={TIMED_STARTS}", "--export-json", report,
         shlex.join(map(str, command.words)), env=command.env).succeeded()
-    return float(json.loads(report.read_text())["results"][0]["median"])
+    result = json.loads(report.read_text())["results"][0]
+    return Figure(result["median"], result["user"] + result["system"])
 
 
 def pauses_in(log: str) -> list[float]:

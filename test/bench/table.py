@@ -1,105 +1,65 @@
-"""The rows of the benchmark, and how they are printed."""
-import statistics
-from dataclasses import dataclass
-from typing import Callable, Optional, Sequence
+"""Gathers figures, and prints them."""
+from typing import Sequence
+
+from . import rows
+from .figures import Figure, combined
+from .measuring import Cost
+from .rows import CostRows, Row
 
 
-@dataclass(frozen=True)
-class Figure:
-    ours: float
-    hotspot: Optional[float] = None
-    tuned: Optional[float] = None
-    # HotSpot with a trained -XX:AOTCache.
-    cached: Optional[float] = None
-
-
-@dataclass(frozen=True)
-class Row:
-    title: str
-    unit: str
-    # Whether the table shows a ratio to HotSpot's figure.
-    is_ratio: bool = True
-    combine: Callable[[Sequence[float]], float] = statistics.geometric_mean
-
-
-START = {name: Row(f"Executable: start-up of {name}", "s") for name in ("hello", "modern")}
-HELLO_MEMORY = Row("Executable: peak memory of hello", "MB", is_ratio=False)
-SHORT_TIME = Row("Executables, short runs: time", "s")
-SHORT_MEMORY = Row("Executables, short runs: memory", "MB")
-LONG_TIME = Row("Executables, long runs: time", "s")
-LONG_MEMORY = Row("Executables, long runs: memory", "MB")
-TRAINED = Row("The same, trained on the short run: time", "s")
-KERNELS = Row("Kernels at steady state", "s")
-WORST_KERNEL = Row("The worst kernel", "s", combine=max)
-PAUSE = Row("Longest pause, with 50 MB alive", "ms", is_ratio=False)
-RUN_HELLO = Row("`jaot run`: hello", "s")
-FIRST_RUN = Row("`jaot run`, long runs: the first", "s")
-LATER_RUNS = Row("`jaot run`, long runs: later ones", "s")
-INTERPRETER = Row("`-Xint` on both, short runs", "s")
-BASE_IMAGE = Row("Making the base image", "s", is_ratio=False)
-PACKING = Row("Compressing the JDK, once", "s", is_ratio=False)
-BUILD_HELLO = Row("Building hello", "s", is_ratio=False)
-BUILD_APP = Row("Building the slowest app", "s", is_ratio=False, combine=max)
-REBUILD = Row("The slowest rebuild after one class changes", "s", is_ratio=False, combine=max)
-BUILD_MEMORY = Row("Peak memory of a build", "MB", is_ratio=False, combine=max)
-GROWTH = {(what, cost): Row(f"Ten times the {what}: {cost}", "times", is_ratio=False)
-          for what in ("classes", "heap", "threads") for cost in ("time", "memory")}
-BUILD_GROWTH = {cost: Row(f"Ten times the classes: build {cost}", "times", is_ratio=False)
-                for cost in ("time", "memory")}
-FEATURE_TASKS = {"100,000 sleeping virtual threads": ["sleep", "100000"],
-                 "Hand-offs between two of them": ["hand-off", "2000000"],
-                 "A server with one for each connection": ["serve", "400"],
-                 "Downcalls": ["downcall", "100000000"]}
-FEATURES = {(title, cost): Row(f"{title}: {cost}", unit) for title in FEATURE_TASKS
-            for cost, unit in (("time", "s"), ("memory", "MB"))}
-MILLION = {cost: Row(f"A million virtual threads, asleep for 10 s: {cost}", unit, is_ratio=False)
-           for cost, unit in (("time", "s"), ("memory", "MB"))}
-
-ROWS = [*START.values(), HELLO_MEMORY, SHORT_TIME, SHORT_MEMORY, LONG_TIME, LONG_MEMORY, TRAINED, KERNELS, WORST_KERNEL,
-        PAUSE, RUN_HELLO, FIRST_RUN, LATER_RUNS, INTERPRETER, BASE_IMAGE, PACKING, BUILD_HELLO, BUILD_APP, REBUILD,
-        BUILD_MEMORY, *BUILD_GROWTH.values(), *GROWTH.values(), *FEATURES.values(), *MILLION.values()]
-
-
-def amount(value: Optional[float], unit: str) -> str:
-    if value is None:
-        return ""
+def amount(value: float, unit: str = "") -> str:
     if unit == "s" and value < 0.1:
         value, unit = value * 1000, "ms"
     return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f} {unit}".rstrip()
 
 
-def cells_of(row: Row, figures: Sequence[Figure]) -> list[str]:
-    def combined(values: Sequence[Optional[float]], as_ratio: bool) -> Optional[float]:
-        known = [value / (figure.hotspot or 1) if as_ratio else value
-                 for value, figure in zip(values, figures) if value is not None]
-        return row.combine(known) if known else None
+def text_of(figure: Figure, unit: str = "") -> str:
+    processor = "" if figure.processor is None else f" (CPU {amount(figure.processor, unit)})"
+    return amount(figure.value, unit) + processor
 
-    unit = "" if row.is_ratio else row.unit
-    ours = combined([figure.ours for figure in figures], row.is_ratio)
-    hotspot = combined([figure.hotspot for figure in figures], False)
-    tuned = combined([figure.tuned for figure in figures], row.is_ratio)
-    cached = combined([figure.cached for figure in figures], row.is_ratio)
-    return [row.title, amount(ours, unit), amount(hotspot, row.unit) if row is not WORST_KERNEL else "",
-            amount(tuned, unit), amount(cached, unit)]
+
+def cell_of(row: Row, subjects: dict[str, Sequence[Figure]], column: int) -> str:
+    """Column 0 is jaot's. Ratios are to column 1, which keeps its unit."""
+    is_ratio = row.is_ratio and column != 1
+    shown = {name: figures[column] / figures[1] if is_ratio else figures[column]
+             for name, figures in subjects.items() if column < len(figures)}
+    if not shown:
+        return ""
+    text = text_of(combined(list(shown.values()), row.combine), "" if is_ratio else row.unit)
+    if is_ratio and row.shows_worst and len(shown) > 1:
+        worst = max(shown, key=lambda name: shown[name].value)
+        text += f"; worst {amount(shown[worst].value)}, {worst}"
+    return text
+
+
+def markdown_of(heads: Sequence[str], body: Sequence[Sequence[str]]) -> str:
+    """Leaves out the columns that are empty."""
+    columns = [column for column in zip(heads, *body) if any(column[1:])]
+    widths = [max(map(len, column)) for column in columns]
+    lines = list(zip(*columns))
+    lines.insert(1, tuple("-" * width for width in widths))
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
 class Table:
     def __init__(self) -> None:
-        self.figures: dict[Row, list[Figure]] = {row: [] for row in ROWS}
+        self.figures: dict[Row, dict[str, Sequence[Figure]]] = {row: {} for row in rows.ALL}
 
-    def add(self, row: Row, subject: str, figure: Figure, is_shown: bool = True) -> None:
-        self.figures[row].append(figure)
-        beside = ""
-        if figure.hotspot:
-            beside = f"  {figure.ours / figure.hotspot:5.2f} of HotSpot's {amount(figure.hotspot, row.unit)}"
-        if is_shown:
-            print(f"{subject:18} {row.title:44} {amount(figure.ours, row.unit):>9}{beside}", flush=True)
+    def add(self, row: Row, subject: str, ours: Figure, *rivals: Figure) -> None:
+        self.figures[row][subject] = [ours, *rivals]
+        line = f"{subject:18} {row.title:48} {text_of(ours, row.unit):>22}"
+        if rivals and rivals[0].value:
+            line += f"  {text_of(ours / rivals[0])} of {row.rivals[0]}'s {text_of(rivals[0], row.unit)}"
+        print(line, flush=True)
+
+    def add_costs(self, pair: CostRows, subject: str, *costs: Cost) -> None:
+        self.add(pair.time, subject, *(cost.time for cost in costs))
+        self.add(pair.memory, subject, *(cost.memory for cost in costs))
 
     def markdown(self) -> str:
-        lines = [["", "jaot", "HotSpot", "HotSpot, tuned", "HotSpot, AOT cache"],
-                 *(cells_of(row, figures) for row, figures in self.figures.items() if figures)]
-        if not any(line[-1] for line in lines[1:]):
-            lines = [line[:-1] for line in lines]
-        widths = [max(map(len, column)) for column in zip(*lines)]
-        lines.insert(1, ["-" * width for width in widths])
-        return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+        bodies: dict[tuple[str, ...], list[list[str]]] = {}
+        for row, subjects in self.figures.items():
+            if subjects:
+                cells = (cell_of(row, subjects, column) for column in range(1 + len(row.rivals)))
+                bodies.setdefault(row.rivals, []).append([row.title, *cells])
+        return "\n\n".join(markdown_of(["", "jaot", *rivals], body) for rivals, body in bodies.items())

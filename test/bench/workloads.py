@@ -1,10 +1,10 @@
-"""The programs that are measured. Each folder of apps and startup has a case.json, and perhaps sources and inputs."""
+"""The programs that are measured. Each case is a folder with a case.json, and perhaps sources and inputs."""
 import json
 import shutil
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Optional
+from typing import Any, Optional
 
 from harness.tools import Word, javac
 
@@ -23,6 +23,9 @@ class Workload:
     classpath: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
     properties: dict[str, str] = field(default_factory=dict)
+    # Further options for the VM, and for javac.
+    options: list[str] = field(default_factory=list)
+    javac_options: list[str] = field(default_factory=list)
     stdin: Optional[str] = None
     # The text of one more source file.
     generated: str = ""
@@ -33,7 +36,7 @@ class Workload:
 
     @property
     def vm_options(self) -> list[str]:
-        return [f"-D{name}={value}" for name, value in self.properties.items()]
+        return [*self.options, *(f"-D{name}={value}" for name, value in self.properties.items())]
 
     def pack(self, scratch: Path, edited: bool = False) -> list[Word]:
         """Makes the jar, and gives the words that name the program. An edited one has one more method in one class."""
@@ -50,16 +53,24 @@ class Workload:
         if edited:
             start, _, end = files[0].read_text(encoding="utf-8").rpartition("}")
             files[0].write_text(start + "static int added(int x) { return x + 1; } }" + end, encoding="utf-8")
-        classes = javac(files, scratch / "classes", ["-proc:none", "-cp", ":".join(self.classpath)])
+        classes = javac(files, scratch / "classes",
+                        [*self.javac_options, "-proc:none", "-cp", ":".join(self.classpath)])
+        for resource in self.folder.glob("resources/*"):
+            shutil.copy(resource, classes)
         jar = scratch / f"{self.name}.jar"
         with zipfile.ZipFile(jar, "w") as archive:
-            for path in sorted(classes.rglob("*.class")):
+            # Folders too: a program that scans a package finds it by its entry.
+            for path in sorted(classes.rglob("*")):
                 archive.write(path, path.relative_to(classes))
         return ["-cp", ":".join([str(jar), *self.classpath]), self.main]
 
 
+def cases_in(name: str) -> list[tuple[Path, dict[str, Any]]]:
+    return [(path.parent, json.loads(path.read_text())) for path in sorted(HERE.glob(f"{name}/*/case.json"))]
+
+
 def workloads_in(name: str) -> list[Workload]:
-    return [Workload(path.parent, **json.loads(path.read_text())) for path in sorted(HERE.glob(f"{name}/*/case.json"))]
+    return [Workload(folder, **keys) for folder, keys in cases_in(name)]
 
 
 def scaling_with(class_count: int) -> Workload:

@@ -44,11 +44,15 @@ class Outcome:
         return self
 
 
+def environment_with(env: Mapping[str, str]) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in VM_VARIABLES}
+    return {**inherited, "LC_ALL": "C.UTF-8", **env}
+
+
 def run(*words: Word, env: Mapping[str, str] = {}, cwd: Optional[Path] = None, stdin: str = "") -> Outcome:
     command = [str(word) for word in words]
     shown = shlex.join(["env", *(f"{name}={value}" for name, value in env.items()), *command] if env else command)
-    inherited = {name: value for name, value in os.environ.items() if name not in VM_VARIABLES}
-    with subprocess.Popen(command, env={**inherited, "LC_ALL": "C.UTF-8", **env}, cwd=cwd, stdin=subprocess.PIPE,
+    with subprocess.Popen(command, env=environment_with(env), cwd=cwd, stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
         try:
             stdout, stderr = process.communicate(stdin.encode(), TIMEOUT_SECONDS)
