@@ -7,6 +7,7 @@
 #include "runtime/base/TieringSettings.h"
 #include "runtime/baseline/Baseline.h"
 #include "runtime/code/Dependencies.h"
+#include "runtime/code/DirectCalls.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/threads/Thread.h"
@@ -121,6 +122,7 @@ Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions&
     if (user && job.isTranslated && !code.ok()) user->reportFailure(job.request.method, code.error());
     announceCompilation(job.request, code);
   }
+  directCalls::bind();
   return statistics;
 }
 

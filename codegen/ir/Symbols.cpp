@@ -67,7 +67,7 @@ llvm::Constant* Symbols::of(const Class* klass) {
 
 llvm::Constant* Symbols::of(const Method* method) {
   if (llvm::Constant* symbol = metadata_.lookup(method)) return symbol;
-  return metadata(method, "method " + symbolName(method));
+  return metadata(method, kMethodSymbolPrefix + symbolName(method));
 }
 
 llvm::Constant* Symbols::callSite(const Method* method, unsigned bci) {

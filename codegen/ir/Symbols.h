@@ -46,6 +46,8 @@ struct Bindings {
   std::optional<OwnerHold> codeOwner;
 };
 
+constexpr const char* kMethodSymbolPrefix = "method ";
+
 /// "java.lang.String.charAt(I)C", the name of the method's code.
 std::string symbolName(const Method* method);
 

@@ -5,6 +5,7 @@
 #include "codegen/target/ObjectReader.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/code/Dependencies.h"
+#include "runtime/code/DirectCalls.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/memory/Sections.h"
@@ -22,20 +23,23 @@ namespace orc = llvm::orc;
 /// mappings for each.
 class PackingMemoryManager : public jitlink::JITLinkMemoryManager {
 public:
+  /// The room to leave before the next piece of code.
+  size_t gateBytes = 0;
+
   void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
                 OnAllocatedFunction done) override {
     llvm::SmallVector<jitlink::Block*> blocks(graph.blocks());
     std::ranges::sort(blocks, {}, [](jitlink::Block* block) {
       return std::pair(block->getSection().getName() != ".text", block->getSection().getOrdinal());
     });
-    size_t size = 0, alignment = 1;
+    size_t size = gateBytes, alignment = 1;
     for (jitlink::Block* block : blocks) {
       size = alignUp(size, block->getAlignment()) + block->getSize();
       alignment = std::max(alignment, block->getAlignment());
     }
     std::optional<codeSpace::Allocation> room = codeSpace::allocate(size, alignment);
     if (!room) return done(llvm::createStringError("the code space is full"));
-    size_t offset = 0;
+    size_t offset = gateBytes;
     for (jitlink::Block* block : blocks) {
       offset = alignUp(offset, block->getAlignment());
       llvm::copy(block->getContent(), room->writable + offset);
@@ -61,8 +65,9 @@ private:
 
 struct Session {
   Mutex lock{"linker"};
+  PackingMemoryManager* memory = new PackingMemoryManager;
   orc::ExecutionSession execution{llvm::cantFail(
-      orc::SelfExecutorProcessControl::Create(nullptr, nullptr, std::make_unique<PackingMemoryManager>()))};
+      orc::SelfExecutorProcessControl::Create(nullptr, nullptr, std::unique_ptr<PackingMemoryManager>(memory)))};
   orc::LinkGraphLinkingLayer layer{execution};
   orc::JITDylib& library = execution.createBareJITDylib("java");
   std::string error;
@@ -110,6 +115,15 @@ Checked<> bindSymbols(jitlink::LinkGraph& graph, CompiledCode* code, const Compi
       if (jitlink::Symbol& symbol = edge.getTarget(); symbol.isExternal())
         graph.makeAbsolute(symbol, orc::ExecutorAddr(TRY(addressOf(*symbol.getName(), code, request, bindings))));
   return {};
+}
+
+/// The offsets of the operands that name a Method, of which some are in calls through its entry.
+std::vector<size_t> methodOperandsOf(jitlink::LinkGraph& graph) {
+  std::vector<size_t> offsets;
+  for (jitlink::Edge& edge : (*graph.findSectionByName(".text")->blocks().begin())->edges())
+    if (edge.getTarget().hasName() && (*edge.getTarget().getName()).starts_with(kMethodSymbolPrefix))
+      offsets.push_back(edge.getOffset());
+  return offsets;
 }
 
 Checked<std::vector<Assumption>> assumptionsOf(const CompileRequest& request, const Bindings& bindings) {
@@ -185,6 +199,9 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
   TRY(bindSymbols(**graph, code, request, bindings));
   std::vector<Assumption> assumptions = TRY(assumptionsOf(request, bindings));
 
+  std::vector<size_t> methodOperands = methodOperandsOf(**graph);
+  session.memory->gateBytes = request.aheadOfTime ? processor::kGateBytes : 0;
+
   orc::ResourceTrackerSP tracker = session.library.createResourceTracker();
   llvm::cantFail(session.layer.add(tracker, std::move(*graph)));
   std::unique_lock placing(codeSpace::placementLock);
@@ -196,6 +213,10 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
     return Error{session.error};
   }
   code->start = symbol->getAddress().getValue();
+  if (request.aheadOfTime) {
+    directCalls::addGate(code);
+    for (size_t offset : methodOperands) directCalls::noteOperand(code->start + offset);
+  }
   codeSpace::add(code);
   placing.unlock();
   if (bindings.codeOwner) bindings.codeOwner->get()->code = code;

@@ -132,7 +132,7 @@ public:
     uint64_t end = kCodeBase + codeSpace::used().size();
     info_.add<uint16_t>(kVersion).add<uint32_t>(0).add<uint8_t>(sizeof end);
     begin(kCompileUnit, strings_.add("Java"), kCodeBase, end).addNumber(kJava).add<uint32_t>(0);
-    for (const CompiledCode* code = codeSpace::find(kCodeBase); code; code = code->next) addMethod(*code);
+    for (const CompiledCode* code = codeSpace::first(); code; code = code->next) addMethod(*code);
     endChildren();
     return {{".debug_abbrev", {std::begin(kAbbreviations), std::end(kAbbreviations)}},
             {".debug_info", info_.withLength()},

@@ -42,12 +42,12 @@ public:
   void addSymbols() {
     size_t table = indexOf(".symtab"), names = sections_[table].sh_link;
     StringTable strings(std::move(contents_[names]));
-    for (const CompiledCode* code = codeSpace::find(kCodeBase); code; code = code->next)
+    for (const CompiledCode* code = codeSpace::first(); code; code = code->next)
       contents_[table] += bytesOfValue(Elf64_Sym{.st_name = strings.add(debugNameOf(code->method)),
                                                  .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
                                                  .st_shndx = static_cast<Elf64_Section>(indexOf(kCodeSection)),
-                                                 .st_value = code->start,
-                                                 .st_size = code->size});
+                                                 .st_value = code->firstAddress(),
+                                                 .st_size = code->start + code->size - code->firstAddress()});
     contents_[names] = strings.take();
   }
 

@@ -17,9 +17,10 @@ namespace jaot {
 void writePerfMap() {
   std::string text;
   threads::stopTheWorld([&] {
-    for (CompiledCode* code = codeSpace::find(kCodeBase); code; code = code->next) {
+    for (CompiledCode* code = codeSpace::first(); code; code = code->next) {
       char range[32];
-      std::snprintf(range, sizeof range, "%lx %x ", code->start, code->size);
+      std::snprintf(range, sizeof range, "%lx %lx ", code->firstAddress(),
+                    code->start + code->size - code->firstAddress());
       std::string name = code->method->qualifiedName();
       std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '?');
       const char* level = code->tier == Tier::Baseline ? "baseline" : code->tier == Tier::Hot ? "hot" : "light";

@@ -102,6 +102,8 @@ public:
   /// Ends the code, and gives its size. It fails if some instruction could not be encoded.
   Checked<uint32_t> finish();
   void copyTo(char* writable, uintptr_t address) const;
+  /// The offsets of the operands of its calls of entrypoints and of constant methods.
+  std::span<const uint32_t> callOperands() const;
   /// The text since the last call, a line for each instruction or label.
   std::string takeListing();
 

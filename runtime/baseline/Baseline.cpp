@@ -3,6 +3,7 @@
 
 #include "runtime/baseline/Generator.h"
 #include "runtime/code/Compiler.h"
+#include "runtime/code/DirectCalls.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Speculative.h"
@@ -86,10 +87,15 @@ Checked<CompiledCode*> compile(const Request& request) {
   CompiledCode* code = describe(request, generator, TRY(generator.generate()));
 
   std::lock_guard guard(codeSpace::placementLock);
-  std::optional<codeSpace::Allocation> room = codeSpace::allocate(code->size, kAlignment);
+  size_t gateBytes = request.aheadOfTime ? processor::kGateBytes : 0;
+  std::optional<codeSpace::Allocation> room = codeSpace::allocate(gateBytes + code->size, kAlignment);
   if (!room) return Error{"the code space is full"};
-  generator.assembler().copyTo(room->writable, room->address);
-  code->start = room->address;
+  code->start = room->address + gateBytes;
+  generator.assembler().copyTo(room->writable + gateBytes, code->start);
+  if (request.aheadOfTime) {
+    directCalls::addGate(code);
+    for (uint32_t offset : generator.assembler().callOperands()) directCalls::noteOperand(code->start + offset);
+  }
   codeSpace::add(code);
   return code;
 }

@@ -69,7 +69,7 @@ bool mapFreshCode() {
 }
 
 void forEachGranule(const CompiledCode* code, FunctionRef<void(uintptr_t)> visit) {
-  for (uintptr_t address = code->start & -kGranule; address < code->start + code->size; address += kGranule)
+  for (uintptr_t address = code->firstAddress() & -kGranule; address < code->start + code->size; address += kGranule)
     visit(address);
 }
 
@@ -103,7 +103,12 @@ std::optional<codeSpace::Allocation> codeSpace::allocate(size_t size, size_t ali
   uintptr_t address = alignUp(free, alignment);
   if (address + size > kCodeEnd) return std::nullopt;
   free = address + size;
-  return Allocation{address, writableView + (address - freshBase)};
+  return Allocation{address, writableAt(address)};
+}
+
+char* codeSpace::writableAt(uintptr_t address) {
+  ASSERT(writableView && address >= freshBase);
+  return writableView + (address - freshBase);
 }
 
 void codeSpace::add(CompiledCode* code) {
@@ -138,10 +143,12 @@ void codeSpace::release(FunctionRef<bool(CompiledCode*)> shouldFree) {
 
 CompiledCode* codeSpace::find(uintptr_t address) {
   if (!isCompiledCode(address) || !regionAt(address)) return nullptr;
-  for (CompiledCode* code = firstCodeAt(address); code && code->start <= address; code = code->next)
+  for (CompiledCode* code = firstCodeAt(address); code && code->firstAddress() <= address; code = code->next)
     if (address < code->start + code->size) return code;
   return nullptr;
 }
+
+CompiledCode* codeSpace::first() { return space->first; }
 
 void codeSpace::forEach(FunctionRef<void(CompiledCode*)> visit) {
   for (CompiledCode* code = space->first; code; code = code->next) visit(code);

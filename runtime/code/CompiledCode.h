@@ -4,6 +4,7 @@
 // and holds its stack pointer still between calls.
 #pragma once
 
+#include "runtime/arch/CallGate.h"
 #include "runtime/arch/Registers.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/code/CompileRequest.h"
@@ -76,6 +77,8 @@ struct CompiledCode {
   CodeState state = CodeState::InUse;
   /// What the code tests; null if it never does.
   MetaPtr<bool> withdrawnFlag;
+  /// What the gate of saved code tests: see DirectCalls.h. Null if there is none.
+  MetaPtr<bool> isBypassed;
   /// The saved code that this one replaced, or null.
   MetaPtr<CompiledCode> savedCode;
   uint16_t inlinedCount = 0, loopEntryCount = 0;
@@ -86,6 +89,8 @@ struct CompiledCode {
   std::span<const ReturnSite> sites;
   std::span<const InlineScope> scopes;
 
+  /// Of its gate, if it has one.
+  uintptr_t firstAddress() const { return start - (isBypassed ? processor::kGateBytes : 0); }
   /// How many Java frames a call is in, the code's own method included.
   unsigned inlineDepthAt(const ReturnSite& site) const {
     unsigned depth = 0;
@@ -129,10 +134,14 @@ struct Allocation {
 inline constinit Mutex placementLock{"code space"};
 /// Empty if the space is full.
 std::optional<Allocation> allocate(size_t size, size_t alignment);
-/// Makes finished code, which starts at the last allocation, known to `findReturnSite`.
+/// Makes finished code, which lies in the last allocation, known to `findReturnSite`.
 void add(CompiledCode* code);
+/// The writable view of some of this process's code.
+char* writableAt(uintptr_t address);
 /// With the world stopped: makes the room of some of this process's code free for other code.
 void release(FunctionRef<bool(CompiledCode*)> shouldFree);
+/// The code at the lowest address, from which `next` leads to all other.
+CompiledCode* first();
 /// Visits all code, saved code too. Never a safepoint.
 void forEach(FunctionRef<void(CompiledCode*)> visit);
 /// The code that an instruction belongs to, or null. Safe in a signal handler.

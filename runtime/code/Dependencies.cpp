@@ -22,8 +22,10 @@ std::atomic<unsigned> unfinishedChanges = 0;
 std::atomic<size_t> bytesRetired = 0;
 
 void enterThrough(Method* method, CompiledCode* code) {
-  method->compiled = code;
+  CompiledCode* former = std::exchange(method->compiled, code);
   method->setEntry(code ? code->start : interpreterEntry());
+  if (former && former->isBypassed) __atomic_store_n(former->isBypassed.get(), true, __ATOMIC_RELEASE);
+  if (code && code->isBypassed) __atomic_store_n(code->isBypassed.get(), false, __ATOMIC_RELEASE);
 }
 
 void takeOutOfUse(CompiledCode* code, CodeState state) {

@@ -311,9 +311,9 @@ void initialize() {
   if (vmOptions.stressesWithdrawal) withdrawalStress::start();
   if (callWatcher) return;
   if (vmOptions.mode == ExecutionMode::InterpretOnly) {
-    if (!isRecording()) return;
-    dropSavedCodeAndProfiles();
-    return watchCalls([](Method* method, const Slot*) { startProfile(method); });
+    if (host.mappedCodeBytes) dropSavedCodeAndProfiles();
+    if (isRecording()) watchCalls([](Method* method, const Slot*) { startProfile(method); });
+    return;
   }
   TieringSettings settings = settingsFromOptions();
   if (!settings.usesSavedCode) dropSavedCodeAndProfiles();

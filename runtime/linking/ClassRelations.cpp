@@ -4,6 +4,8 @@
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Resolution.h"
 
+#include <ranges>
+
 namespace jaot {
 namespace {
 
@@ -16,12 +18,14 @@ struct InnerClass {
   uint16_t inner, outer, name, access;
 };
 
-std::vector<InnerClass> innerClassesOf(Class* klass) {
-  std::vector<uint16_t> words = indexList(klass->findAttribute("InnerClasses"));
-  std::vector<InnerClass> entries;
-  for (size_t at = 0; at + 4 <= words.size(); at += 4)
-    entries.push_back({words[at], words[at + 1], words[at + 2], words[at + 3]});
-  return entries;
+/// A view, because programs call Class.getModifiers in their inner loops.
+auto innerClassesOf(Class* klass) {
+  std::optional<Bytes> attribute = klass->findAttribute("InnerClasses");
+  Bytes entries = attribute && attribute->size() >= 2 ? attribute->subspan(2) : Bytes();
+  return std::views::iota(size_t{0}, entries.size() / sizeof(InnerClass)) | std::views::transform([=](size_t index) {
+           const uint8_t* at = entries.data() + index * sizeof(InnerClass);
+           return InnerClass{readBig16(at), readBig16(at + 2), readBig16(at + 4), readBig16(at + 6)};
+         });
 }
 
 /// Compares names, so as not to load the classes of other entries.

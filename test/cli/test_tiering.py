@@ -6,11 +6,9 @@ from harness.tools import TESTS
 
 
 def test_lower_thresholds_compile_a_method_sooner(space):
-    for options in (["-XX:Tiering=earlyStartBenefit=0,counterLimit=100,overflowsToCompile=2"],
-                    ["-XX:Tiering=earlyStartBenefit=0", "-XX:CompileThreshold=100"]):
-        space.run("sh", "-c", '"$@" > log', "sh", space.build.jaot, "run", "-XX:+PrintCompilation", *options,
-                  "-cp", space.classes, "FewCalls", "log").succeeded()
-        assert "compiled FewCalls.step(I)I (baseline" in (space.folder / "log").read_text()
+    for options in [], ["-XX:Tiering=counterLimit=100"], ["-XX:CompileThreshold=40"]:
+        log = space.jaot("run", "-XX:+PrintCompilation", *options, "-cp", space.classes, "FewCalls", "50").succeeded()
+        assert ("compiled FewCalls.step(I)I (baseline" in log.stdout) == bool(options), options
 
 
 def test_bad_settings_are_refused(space):

@@ -170,14 +170,15 @@ Checked<uint32_t> Assembler::finish() {
 
 void Assembler::copyTo(char* writable, uintptr_t address) const {
   std::memcpy(writable, emitter_->out.bufferData(), offset());
-  for (uint32_t end : emitter_->callEnds) {
+  for (uint32_t operand : callOperands()) {
     uint32_t target = 0;
-    char* operand = writable + end - sizeof target;
-    std::memcpy(&target, operand, sizeof target);
-    target -= address + end;
-    std::memcpy(operand, &target, sizeof target);
+    std::memcpy(&target, writable + operand, sizeof target);
+    target -= address + operand + sizeof target;
+    std::memcpy(writable + operand, &target, sizeof target);
   }
 }
+
+std::span<const uint32_t> Assembler::callOperands() const { return emitter_->callOperands; }
 
 std::string Assembler::takeListing() {
   std::string text(emitter_->listing.data(), emitter_->listing.dataSize());

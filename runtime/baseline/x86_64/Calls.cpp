@@ -127,16 +127,20 @@ void Assembler::Emitter::passArguments(std::span<const Argument> arguments, cons
   moveAtOnce({moves, count});
 }
 
+/// asmjit would reserve a table entry for each call of an absolute address, in case it were far.
+void Assembler::Emitter::callRelative(Bytes opcode, uintptr_t address) {
+  out.embed(opcode.data(), opcode.size());
+  callOperands.push_back(out.offset());
+  out.embedUInt32(address);
+}
+
 void Assembler::Emitter::call(Entrypoint entrypoint) {
   if (code.logger()) {
     listing.logf("call jaot.%s\n", nameOf(entrypoint));
     return;
   }
-  // asmjit would reserve a table entry for each call of an absolute address, in case it were far.
-  constexpr uint8_t kCall = 0xe8;
-  out.embedUInt8(kCall);
-  out.embedUInt32(addressOf(entrypoint));
-  callEnds.push_back(out.offset());
+  constexpr uint8_t kCall[] = {0xe8};
+  callRelative(kCall, addressOf(entrypoint));
 }
 
 void Assembler::call(Entrypoint entrypoint, std::span<const Argument> arguments) {
@@ -146,7 +150,12 @@ void Assembler::call(Entrypoint entrypoint, std::span<const Argument> arguments)
 
 void Assembler::callMethod(const Operand& method, std::span<const Argument> arguments) {
   emitter_->passArguments(arguments, &method);
-  emitter_->out.call(x86::qword_ptr(r10, offsetof(Method, entry)));
+  // The second form can be made a direct call.
+  constexpr uint8_t kCallThroughWord[] = {0xff, 0x15};
+  if (!method.isConstant() || emitter_->code.logger())
+    emitter_->out.call(x86::qword_ptr(r10, offsetof(Method, entry)));
+  else
+    emitter_->callRelative(kCallThroughWord, method.value + offsetof(Method, entry));
 }
 
 void Assembler::takeResult(Register target, BasicType type) {

@@ -45,6 +45,7 @@ struct Assembler::Emitter final : asmjit::ErrorHandler {
   };
   void moveAtOnce(std::span<Move> moves);
   void passArguments(std::span<const Argument> arguments, const Operand* method);
+  void callRelative(Bytes opcode, uintptr_t address);
   void call(Entrypoint entrypoint);
   void emitSavingStub(Entrypoint leaf, asmjit::Label label);
 
@@ -57,8 +58,8 @@ struct Assembler::Emitter final : asmjit::ErrorHandler {
   asmjit::StringLogger listing;
   x86::Assembler out;
   std::string error;
-  /// Where each call of an entrypoint ends. Until the code is placed, its operand is the target's address.
-  std::vector<uint32_t> callEnds;
+  /// Until the code is placed each holds an address, which then becomes a distance.
+  std::vector<uint32_t> callOperands;
   std::vector<Table> tables;
   std::vector<std::pair<Entrypoint, asmjit::Label>> savingStubs;
 };

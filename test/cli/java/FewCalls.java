@@ -1,19 +1,14 @@
-import java.nio.file.Files;
-import java.nio.file.Path;
-
-/** Calls a method too seldom for the usual thresholds, and ends once the named log says that it has been compiled. */
+/** Calls a method as often as its argument says. */
 public class FewCalls {
     static int step(int value) {
-        return value * 31 + 7;
+        return value % 3 == 0 ? value * 31 + 7 : value + 1;
     }
 
-    public static void main(String[] arguments) throws Exception {
+    public static void main(String[] arguments) {
         int value = 0;
-        for (int i = 0; i < 200; i++) {
+        for (int i = Integer.parseInt(arguments[0]); i > 0; i--) {
             value = step(value);
         }
-        while (!Files.readString(Path.of(arguments[0])).contains("compiled FewCalls.step")) {
-            Thread.sleep(20);
-        }
+        System.out.println(value);
     }
 }
