@@ -39,7 +39,7 @@ constexpr CommandOption kOptions[] = {
      "the executable to write; by default named after the program"},
     {"--small", Build, "", enable<&CommandLine::isSmall>,
      "keep only the JDK's modules that the program needs, and no JIT"},
-    {"--no-jit", Build, "", enable<&CommandLine::withoutJit>, "leave the JIT compiler out of the executable"},
+    {"--no-jit", Build, "", enable<&CommandLine::withoutJit>, "leave the optimising JIT out of the executable"},
     {"--march", Build, "CPU", assign<&CommandLine::processor>, processor::kModelHelp, processor::kUsualModels},
     {"--profile", Build, "FILE", append<&CommandLine::profiles>, "optimise for the run that --save-profile recorded"},
     {"--train", Build, "'ARGUMENTS'", append<&CommandLine::trainings>,

@@ -18,7 +18,8 @@ void Generator::invoke(Use use) {
   } else if (target->dispatch != CallTarget::Dispatch::Direct || target->requiredInterface) {
     callee = selectTarget(*target);
   } else {
-    requireNonNull(frame_.peek(argumentSlots() - 1));
+    const Operand& receiver = frame_.peek(argumentSlots() - 1);
+    requireNonNull(receiver, receiver);
   }
   countOutcome(0);
   if (target->site) return invokeSite(*target->site);
@@ -75,18 +76,13 @@ Operand Generator::selectTarget(const CallTarget& target) {
   Method* resolved = target.method;
   Register klass = frame_.reserve(), selected = frame_.reserve();
   Operand receiver = frame_.peek(argumentSlots() - 1);
-  if (!receiver.isInRegister()) {
-    out_.move(klass, receiver);
-    receiver.kind = Operand::Kind::InRegister;
-    receiver.where = klass;
-  }
-  receiver.isWide = false;
-  requireNonNull(receiver);
-  out_.load(klass, Address::inObject(receiver.where, offsetof(Object, klass)), BasicType::Int);
+  Register object = receiver.isInRegister() ? receiver.where : klass;
+  out_.move(object, receiver);
+  requireNonNull(receiver, Operand::in(object));
+  out_.load(klass, Address::inObject(object, offsetof(Object, klass)), BasicType::Int);
   if (Class* required = target.requiredInterface)
-    branchUnlessSubtype(
-        klass, required, selected,
-        thrower(Entrypoint::throwNotImplemented, frame_.peek(argumentSlots() - 1), Operand::metadata(required)));
+    branchUnlessSubtype(klass, required, selected,
+                        thrower(Entrypoint::throwNotImplemented, receiver, Operand::metadata(required)));
   if (target.dispatch == CallTarget::Dispatch::Direct) return Operand::metadata(resolved);
 
   size_t offset = resolved->tableIndex * sizeof(MetaPtr<Method>);

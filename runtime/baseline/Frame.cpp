@@ -4,6 +4,12 @@
 
 namespace jaot::baseline {
 
+namespace {
+
+uint64_t bitOfLocal(unsigned index) { return index < 64 ? uint64_t{1} << index : 0; }
+
+} // namespace
+
 // The further operand slot is for a call site's appendix, or an exception on its way out.
 Frame::Frame(Assembler& assembler, const Method* method)
     : assembler_(assembler), localBase_(-kSlotBytes * (method->isSynchronized() + method->code().maxLocals)),
@@ -102,6 +108,24 @@ void Frame::flush(unsigned depth) {
 
 void Frame::flush() {
   for (unsigned slot = 0; slot < depth(); ++slot) flush(slot);
+}
+
+void Frame::pushLocal(unsigned index, BasicType type) {
+  Operand operand = Operand::at(local(index, type));
+  operand.isNonNull = type == BasicType::Reference && (nonNullLocals & bitOfLocal(index));
+  push(operand, type);
+}
+
+void Frame::popToLocal(unsigned index, BasicType type) {
+  Operand value = pop(type);
+  flushCopiesOf(index, type);
+  assembler_.store(local(index, type), value, type);
+  nonNullLocals = value.isNonNull ? nonNullLocals | bitOfLocal(index) : nonNullLocals & ~bitOfLocal(index);
+}
+
+void Frame::learnNonNull(const Operand& operand) {
+  if (operand.kind == Operand::Kind::InMemory && operand.address.offset >= localBase_)
+    nonNullLocals |= bitOfLocal((operand.address.offset - localBase_) / kSlotBytes);
 }
 
 void Frame::flushCopiesOf(unsigned index, BasicType type) {

@@ -46,6 +46,12 @@ public:
 
   /// Puts each operand in its slot, as calls and the ends of blocks need.
   void flush();
+  void pushLocal(unsigned index, BasicType type);
+  void popToLocal(unsigned index, BasicType type);
+  /// Remembers that of the local that the operand is in, if it is in one.
+  void learnNonNull(const Operand& operand);
+  /// A bit for each of the first locals that is known not to be null. `reset` leaves it alone.
+  uint64_t nonNullLocals = 0;
   /// Before a local is written.
   void flushCopiesOf(unsigned index, BasicType type);
 

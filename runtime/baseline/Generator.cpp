@@ -10,15 +10,6 @@ namespace {
 
 const Address kPendingException = Address::inThread(offsetof(Thread, pendingException));
 
-bool keepsReceiver(const Method* method) {
-  bool keeps = !method->isStatic();
-  if (keeps)
-    forEachInstruction(method->code(), [&](const Instruction& instruction) {
-      keeps &= instruction.index != 0 || !instruction.is(OpcodeInfo::kStoresLocal);
-    });
-  return keeps;
-}
-
 bool haveSameHandlers(const BytecodeBlock& first, const BytecodeBlock& second) {
   return std::ranges::equal(first.handlers, second.handlers, [](HandlerEdge one, HandlerEdge other) {
     return one.block == other.block && one.catchType == other.catchType;
@@ -30,7 +21,11 @@ bool haveSameHandlers(const BytecodeBlock& first, const BytecodeBlock& second) {
 Generator::Generator(const Request& request, const ControlFlow& flow, Listing* listing)
     : request_(request), method_(request.method), holder_(method_->holder),
       profile_(request.profiling == Profiling::None ? nullptr : method_->profile()), flow_(flow), listing_(listing),
-      out_(listing != nullptr), frame_(out_, method_), keepsReceiver_(keepsReceiver(method_)) {
+      out_(listing != nullptr), frame_(out_, method_), keepsReceiver_(!method_->isStatic()) {
+  forEachInstruction(method_->code(), [&](const Instruction& instruction) {
+    keepsReceiver_ &= instruction.index != 0 || !instruction.is(OpcodeInfo::kStoresLocal);
+    makesCalls_ |= instruction.is(OpcodeInfo::kInvokes);
+  });
   starts_.reserve(flow.blocks().size());
   for (const BytecodeBlock& block : flow.blocks()) starts_.push_back({out_.newLabel(), block.isHandler()});
 }
@@ -72,12 +67,11 @@ void Generator::emitPrologue() {
   for (; slot < method_->code().maxLocals; ++slot) clear(frame_.local(slot));
   if (method_->isSynchronized()) clear(frame_.lock());
 
-  Label checked = out_.newLabel(), counted = out_.newLabel();
-  out_.branchIfBelowStackLimit(slowCall(checked, Entrypoint::checkStack));
+  Label checked = out_.newLabel(), check = slowCall(checked, Entrypoint::checkStackAndBudget);
+  // A method that calls none cannot recurse, and fits in the stack's reserve.
+  if (makesCalls_) out_.branchIfBelowStackLimit(check);
+  out_.subtractAndBranchIfNegative(Address::ofMetadata(&method_->data().budget), kCallWeight, check);
   out_.bind(checked);
-  out_.subtractAndBranchIfNegative(Address::ofMetadata(&method_->data().budget), kCallWeight,
-                                   slowCall(counted, Entrypoint::overflowAtCall));
-  out_.bind(counted);
   if (profile_) count(profile_->calls);
   if (!method_->isSynchronized()) return;
 
@@ -96,6 +90,8 @@ void Generator::emitBlock(const BytecodeBlock& block) {
   instruction_ = {.bci = block.start};
   out_.bind(starts_[block.index].label);
   frame_.reset(starts_[block.index].depth);
+  bool hasOnlyEarlierEdges = block.index > 0 && !block.isLoopHeader && !block.isHandler();
+  frame_.nonNullLocals = hasOnlyEarlierEdges ? starts_[block.index].nonNullLocals : keepsReceiver_;
   if (block.isLoopHeader) emitLoopHeader();
   landing_ = landingFor(block);
   for (unsigned bci = block.start; bci < block.end; bci = instruction_.next()) {
@@ -115,8 +111,10 @@ void Generator::emitLoopHeader() {
               Operand::constant(0), slowCall(polled, Entrypoint::poll));
   out_.bind(polled);
   bool canMove = frame_.depth() == 0 && flow_.blockAt(block_->start) == block_;
-  Label overflow = !canMove ? slowCall(counted, Entrypoint::overflowAtCall) : slowPath([this, counted] {
-    callRuntime(Entrypoint::overflowAtLoop, {pointerTo(frame_.local(0)), pointerTo(frame_.operandSlot(0))});
+  Label overflow = slowPath([=, this] {
+    Operand locals = canMove ? pointerTo(frame_.local(0)) : Operand::wideConstant(0);
+    callRuntime(Entrypoint::overflowAtLoop, {locals, pointerTo(frame_.operandSlot(0))});
+    if (!canMove) return out_.jump(counted);
     Register isFinished = frame_.reserve();
     out_.takeResult(isFinished, BasicType::Int);
     out_.branch(Condition::Equal, Operand::in(isFinished), Operand::constant(0), counted);
@@ -195,6 +193,7 @@ void Generator::emitRethrow() {
 
 Label Generator::edgeTo(unsigned block) {
   starts_[block].depth = frame_.depth();
+  starts_[block].nonNullLocals &= frame_.nonNullLocals;
   return starts_[block].label;
 }
 

@@ -80,7 +80,6 @@ private:
   void emitInstruction();
   void loadConstant();
   void pushObject(const Root& root);
-  void storeLocal(BasicType type);
   void operate(Operation operation, BasicType type);
   void negate(BasicType type);
   void convert(BasicType from, BasicType to);
@@ -94,7 +93,7 @@ private:
   // Objects.cpp
   /// Has the runtime resolve the instruction and carry it out, on the flushed operands.
   void executeUnlinked();
-  void requireNonNull(const Operand& reference);
+  void requireNonNull(const Operand& reference, const Operand& copy);
   Register popNonNull();
   void requireInitialized(Class* klass);
   void accessField(Use use);
@@ -133,10 +132,13 @@ private:
   Frame frame_;
   /// Whether local 0 is always the receiver.
   bool keepsReceiver_;
+  bool makesCalls_ = false;
 
   struct BlockStart {
     Label label;
     unsigned depth;
+    /// On all the edges so far.
+    uint64_t nonNullLocals = UINT64_MAX;
   };
   std::vector<BlockStart> starts_;
   std::vector<SlowPath> slowPaths_;

@@ -29,13 +29,8 @@ void Generator::emitInstruction() {
     return frame_.push(Operand::wideConstant(std::bit_cast<int64_t>(static_cast<double>(value))), BasicType::Double);
   case ldc: return loadConstant();
 
-  case iload ... aload: {
-    BasicType type = typeAt(distance(iload, opcode));
-    Operand local = Operand::at(frame_.local(instruction_.index, type));
-    local.isNonNull = instruction_.index == 0 && keepsReceiver_;
-    return frame_.push(local, type);
-  }
-  case istore ... astore: return storeLocal(typeAt(distance(istore, opcode)));
+  case iload ... aload: return frame_.pushLocal(instruction_.index, typeAt(distance(iload, opcode)));
+  case istore ... astore: return frame_.popToLocal(instruction_.index, typeAt(distance(istore, opcode)));
   case iinc:
     frame_.flushCopiesOf(instruction_.index, BasicType::Int);
     return out_.addTo(frame_.local(instruction_.index), value);
@@ -132,12 +127,6 @@ void Generator::pushObject(const Root& root) {
   if (!heap::isInImage(object)) reference = Operand::in(frame_.load(Operand::at(Address::ofMetadata(&root))));
   reference.isNonNull = object != nullptr;
   frame_.push(reference);
-}
-
-void Generator::storeLocal(BasicType type) {
-  Operand value = frame_.pop(type);
-  frame_.flushCopiesOf(instruction_.index, type);
-  out_.store(frame_.local(instruction_.index, type), value, type);
 }
 
 void Generator::operate(Operation operation, BasicType type) {

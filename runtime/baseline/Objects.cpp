@@ -21,14 +21,17 @@ void Generator::executeUnlinked() {
   if (effect.pushedSlots()) pushResult(isTwoSlots(effect.pushed) ? BasicType::Long : BasicType::Int);
 }
 
-void Generator::requireNonNull(const Operand& reference) {
-  if (!reference.isNonNull) out_.branch(Condition::Equal, reference, kNull, thrower(Entrypoint::throwNullPointer));
+/// `copy` has the same value, where it is cheaper to test.
+void Generator::requireNonNull(const Operand& reference, const Operand& copy) {
+  if (reference.isNonNull) return;
+  out_.branch(Condition::Equal, copy, kNull, thrower(Entrypoint::throwNullPointer));
+  frame_.learnNonNull(reference);
 }
 
 Register Generator::popNonNull() {
   Operand reference = frame_.pop();
   Register object = frame_.load(reference);
-  if (!reference.isNonNull) requireNonNull(Operand::in(object));
+  requireNonNull(reference, Operand::in(object));
   return object;
 }
 

@@ -87,11 +87,13 @@ Result<Slot> execute(JavaFrame caller, const Instruction& instruction, Slot* ope
 
 } // namespace
 
-void overflowAtCall() { jit::noteBudgetSpent(findCaller().code, kWholeMethod); }
+void noteIfBudgetSpent() {
+  if (Caller caller = findCaller(); caller.method->data().budget < 0) jit::noteBudgetSpent(caller.code, kWholeMethod);
+}
 
 Result<int32_t> overflowAtLoop(Slot* locals, Slot* result) {
   Caller caller = findCaller();
-  LoopFunction finish = jit::noteBudgetSpent(caller.code, static_cast<int32_t>(caller.bci));
+  LoopFunction finish = jit::noteBudgetSpent(caller.code, locals ? static_cast<int32_t>(caller.bci) : kWholeMethod);
   if (!finish) return 0;
   caller.exit->replacedFrames = 1;
   *result = {finish(locals)};

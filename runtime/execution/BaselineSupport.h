@@ -6,9 +6,10 @@
 
 namespace jaot::baselineSupport {
 
-/// The method's budget is spent, where its frame cannot move to other code.
-void overflowAtCall();
-/// The same at a loop's header. Gives 1 if other code has taken the locals and finished the method.
+/// The prologue has found the stack's limit passed, or the method's budget spent.
+void noteIfBudgetSpent();
+/// The budget is spent at a loop's header. Gives 1 if other code has taken the locals and finished the method. They are
+/// null where the frame cannot move.
 Result<int32_t> overflowAtLoop(Slot* locals, Slot* result);
 
 /// Resolves the instruction and carries it out, given the first operand that it pops. For an invoke it only gives the

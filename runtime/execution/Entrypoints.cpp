@@ -79,8 +79,13 @@ Result<Object*> rematerialize(Class* klass) {
 
 constexpr auto stressWithdrawal = withdrawalStress::perturb;
 
-using baselineSupport::overflowAtCall, baselineSupport::overflowAtLoop, baselineSupport::executeUnlinked,
-    baselineSupport::findHandler, jaot::intrinsicTarget;
+Result<> checkStackAndBudget() {
+  TRY(checkStack());
+  baselineSupport::noteIfBudgetSpent();
+  return {};
+}
+using baselineSupport::overflowAtLoop, baselineSupport::executeUnlinked, baselineSupport::findHandler,
+    jaot::intrinsicTarget;
 void profileReceiver(CallProfile* call, Class* klass, Method* selected) { call->add(klass, selected); }
 
 using heap::allocateInstance, heap::allocateArray;

@@ -90,7 +90,8 @@ CompiledCode* baselineCodeOf(Method* method, bool isMadeAnew) {
   if (!isMadeAnew && factsOf(method).hasBaseline) return method->baseline;
   if (state().profiling != baseline::Profiling::None) startProfile(method);
   Checked<CompiledCode*> code = baseline::compile({method, state().profiling});
-  announceCompilation({.method = method}, code);
+  // Every run would say that Object's constructor is not compiled.
+  if (code.ok() || !method->intrinsic) announceCompilation({.method = method}, code);
   if (code.ok()) return method->baseline = *code;
   if (policy().settings().failureIsFatal && code.error().kind != Error::Kind::Declined)
     fatal(concat("cannot compile ", method->qualifiedName(), ": ", code.error().message));

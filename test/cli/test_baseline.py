@@ -56,7 +56,7 @@ def test_recording_counts_the_same_as_the_interpreter(space):
 def test_ir_shows_baseline_code(space):
     words = ["ir", "-cp", space.classes, "--method", "FewCalls.step", "--stage", "baseline"]
     text = space.jaot(*words).succeeded().stdout
-    assert text.startswith("# FewCalls.step(I)I\n") and "call jaot.overflowAtCall" in text
+    assert text.startswith("# FewCalls.step(I)I\n") and "call jaot.checkStackAndBudget" in text
     assert re.search(r"^# \d+: ireturn\n(.+\n)*?\s+ret$", text, re.MULTILINE), text
     method, = json.loads(space.jaot(*words, "--json").succeeded().stdout)["methods"]
     assert any("imul" in line["text"] and line["offset"] is not None and line["line"] for line in method["lines"])

@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 
-from harness.cli import assert_refused
+from harness.cli import assert_refused, without_baseline_log
 
 LOGGED = {"JAOT_OPTIONS": "-XX:+PrintCompilation"}
 LONG_RUN = "6000000000"
@@ -21,9 +21,9 @@ def test_long_run_of_an_executable_compiles_again(space):
     assert space.java("-cp", space.classes, "HotCalls", LONG_RUN).stdout in outcome.stdout
 
 
-def test_short_run_of_an_executable_compiles_nothing(space):
+def test_short_run_of_an_executable_needs_no_llvm(space):
     outcome = space.run(build(space), "100000", env=LOGGED).succeeded()
-    assert outcome.stdout == space.java("-cp", space.classes, "HotCalls", "100000").stdout
+    assert without_baseline_log(outcome) == space.java("-cp", space.classes, "HotCalls", "100000").stdout
 
 
 def test_loop_over_a_static_handle_is_left_to_the_jit(space):
@@ -37,7 +37,7 @@ def test_loop_over_a_static_handle_is_left_to_the_jit(space):
 def test_no_jit_leaves_the_compiler_out(space):
     small = build(space, "--no-jit", output="small")
     assert small.stat().st_size < build(space).stat().st_size
-    assert "compiled" not in space.run(small, LONG_RUN, env=LOGGED).succeeded().stdout
+    assert "compiled" not in without_baseline_log(space.run(small, LONG_RUN, env=LOGGED).succeeded())
 
 
 def test_march(space):

@@ -89,7 +89,7 @@ def test_sbom_is_valid_and_names_what_is_inside(space):
     sbom = json.loads((space.folder / "sbom.json").read_text())
     parts = {part["name"]: part for part in sbom["components"]}
     assert set(parts) == {"app", "lib", "OpenJDK", "jaot", "LLVM", "zlib", "Zstandard", "xxHash", "JSON for Modern C++",
-                          "GCC runtime libraries"}
+                          "AsmJit", "GCC runtime libraries"}
     assert parts["lib"]["purl"] == "pkg:maven/org.example/lib@1.2%2Bb"
     for jar_part in parts["lib"], parts["app"]["components"][0]:
         assert jar_part["hashes"][0]["content"] == digest(library)

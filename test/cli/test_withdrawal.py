@@ -1,6 +1,8 @@
 """Code that is withdrawn while it runs. test/programs/WithdrawnCode.java has the states that its frames can be in."""
 import re
 
+from harness.cli import without_baseline_log
+
 LOGGED = {"JAOT_OPTIONS": "-XX:+PrintCompilation"}
 
 
@@ -19,7 +21,7 @@ def test_second_implementation_withdraws_a_running_saved_loop(space):
 
 def test_executable_without_a_jit_assumes_nothing(space):
     outcome = space.run(build(space, "SecondImplementation", "--no-jit"), env=LOGGED).succeeded()
-    assert outcome.stdout == space.java("-cp", space.classes, "SecondImplementation").stdout
+    assert without_baseline_log(outcome) == space.java("-cp", space.classes, "SecondImplementation").stdout
 
 
 def test_running_loop_moves_from_saved_code_to_the_jits(space):

@@ -1,5 +1,6 @@
 """test/cli: each function named test_* gets a Workspace, a folder of its own with the programs of test/cli/java."""
 import importlib
+import re
 import zipfile
 from functools import partial
 from pathlib import Path
@@ -74,6 +75,11 @@ def assert_refused(outcome: Outcome, *named: str) -> None:
 def assert_same(actual: Outcome, expected: Outcome) -> None:
     assert expected.stdout, str(expected)
     assert (actual.stdout, actual.status) == (expected.stdout, expected.status), f"{actual}\nbut:\n{expected}"
+
+
+def without_baseline_log(outcome: Outcome) -> str:
+    """The output, less what -XX:+PrintCompilation says of the code that needs no LLVM."""
+    return re.sub(r"^compiled \S+ \(baseline, \d+ bytes\)\n", "", outcome.stdout, flags=re.MULTILINE)
 
 
 def check(fixtures: Fixtures, name: str, function: Callable[[Workspace], None]) -> None:
