@@ -25,9 +25,13 @@ constexpr Signature kSignatures[] = {
 };
 
 constexpr Signature kOperations[kOperationCount] = {
-    {"jaot.newInstance", Throws, Obj, {Ptr, I64}}, {"jaot.newArray", Throws, Obj, {Ptr, I64, I32}},
-    {"jaot.keepAlive", Leaf, Void, {Obj}},         {"jaot.holdLocal", Leaf, Void, {I32, Obj}},
-    {"jaot.releaseLocal", Leaf, Void, {I32}},      {"jaot.isWithdrawn", Leaf, I1, {}},
+    {"jaot.newInstance", Throws, Obj, {Ptr, I64}},
+    {"jaot.newArray", Throws, Obj, {Ptr, I64, I32}},
+    {"jaot.keepAlive", Leaf, Void, {Obj}},
+    {"jaot.holdLocal", Leaf, Void, {I32, Obj}},
+    {"jaot.releaseLocal", Leaf, Void, {I32}},
+    {"jaot.freeze", Leaf, Void, {Obj}},
+    {"jaot.isWithdrawn", Leaf, I1, {}},
     {"jaot.isWithdrawnFor", Pure, I1, {Obj}},
 };
 
@@ -171,9 +175,10 @@ llvm::Function* Unit::operation(Operation operation) {
   if (operation == Operation::HoldLocal || operation == Operation::ReleaseLocal)
     declaration->addFnAttr(llvm::Attribute::NoMerge);
   // LLVM removes a call that only writes to an object along with that object.
-  if (operation == Operation::HoldLocal) {
+  if (operation == Operation::HoldLocal || operation == Operation::Freeze) {
     declaration->setMemoryEffects(llvm::MemoryEffects::argMemOnly(llvm::ModRefInfo::Mod));
-    declaration->addParamAttr(1, llvm::Attribute::getWithCaptureInfo(context, llvm::CaptureInfo::none()));
+    declaration->addParamAttr(declaration->arg_size() - 1,
+                              llvm::Attribute::getWithCaptureInfo(context, llvm::CaptureInfo::none()));
     return declaration;
   }
   declaration->setOnlyAccessesInaccessibleMemory();

@@ -41,12 +41,16 @@ enum class Operation : uint8_t {
   HoldLocal,
   /// `void (i32 local)`
   ReleaseLocal,
+  /// `void (ref)`: a constructor has set the object's final fields (JLS §17.5.1). It becomes a release fence, which
+  /// until then would keep every load in its loop, and would stay when the object is removed. The optimiser moves
+  /// neither the constructor's stores below it nor a later store above it, but the code generator would.
+  Freeze,
   /// `i1 ()`: whether the code has been withdrawn by now. If so, it must exit with all its frames.
   IsWithdrawn,
   /// `i1 (ref)`: the same, as of any moment since the object was made. It is a pure function.
   IsWithdrawnFor,
 };
-constexpr unsigned kOperationCount = 7;
+constexpr unsigned kOperationCount = 8;
 
 // For passes, which have a module and no Unit.
 llvm::Function* entrypointIn(llvm::Module& module, Entrypoint entrypoint);

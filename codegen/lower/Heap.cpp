@@ -1,4 +1,4 @@
-// Allocation, copying and the write barrier, as instructions.
+// Allocation and copying, as instructions.
 #include "codegen/lower/Lowering.h"
 #include "runtime/heap/Blocks.h"
 #include "runtime/threads/Thread.h"
@@ -9,29 +9,23 @@
 namespace jaot::codegen {
 namespace {
 
-/// The slot that an instruction may store a reference other than null in, if that is in the heap.
-llvm::Value* writtenSlot(llvm::Instruction& instruction) {
-  llvm::Value *slot = nullptr, *value = nullptr;
-  if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
-    slot = store->getPointerOperand(), value = store->getValueOperand();
-  else if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
-    slot = exchange->getPointerOperand(), value = exchange->getNewValOperand();
-  else if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
-    slot = update->getPointerOperand(), value = update->getValOperand();
-  if (!slot || !isReference(value) || llvm::isa<llvm::ConstantPointerNull>(value)) return nullptr;
-  bool isOutsideHeap = slot->getType()->getPointerAddressSpace() == kThreadSpace ||
-                       llvm::isa<llvm::AllocaInst>(slot->stripInBoundsOffsets());
-  return isOutsideHeap ? nullptr : slot;
-}
-
 /// The translator stores a new object's header only to tell LLVM what is there.
 void eraseHeaderStores(llvm::CallBase& allocation) {
+  llvm::SmallVector<llvm::Value*> addresses{&allocation};
   llvm::SmallVector<llvm::StoreInst*, 2> stores;
-  for (llvm::User* cast : allocation.users()) {
-    if (!llvm::isa<llvm::AddrSpaceCastInst>(cast)) continue;
-    for (llvm::User* user : cast->users())
-      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(user); store && store->getPointerOperand() == cast)
+  while (!addresses.empty()) {
+    llvm::Value* address = addresses.pop_back_val();
+    for (llvm::User* user : address->users()) {
+      llvm::APInt offset(64, 0);
+      auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+      bool isLength =
+          element && isCallOf(allocation, Operation::NewArray) && llvm::isa<llvm::AddrSpaceCastInst>(address) &&
+          element->accumulateConstantOffset(allocation.getDataLayout(), offset) && offset == offsetof(Array, length);
+      if (isLength || llvm::isa<llvm::AddrSpaceCastInst>(user))
+        addresses.push_back(user);
+      else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(user); store && store->getPointerOperand() == address)
         stores.push_back(store);
+    }
   }
   for (llvm::StoreInst* store : stores) store->eraseFromParent();
 }
@@ -63,6 +57,7 @@ void prefetchNextBuffer(llvm::IRBuilder<>& builder, llvm::Value* top) {
 
 void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* length) {
   llvm::Value *klass = allocation.getArgOperand(0), *size = allocation.getArgOperand(1);
+  bool lacksBarriers = allocation.hasFnAttr(kNoBarriersAttribute);
   eraseHeaderStores(allocation);
   llvm::CallBase* slowObject = callAllocator(unit, allocation, length);
 
@@ -95,6 +90,9 @@ void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* lengt
   slowObject->replaceAllUsesWith(object);
   object->addIncoming(fastObject, fast);
   object->addIncoming(slowObject, slow);
+  if (!lacksBarriers) return;
+  builder.SetInsertPoint(splitAfter(slowObject)->begin());
+  markCardsOf(builder, slowObject, llvm::cast<llvm::ConstantInt>(size)->getZExtValue());
 }
 
 /// LLVM takes the C library to be absent, and would make a loop that copies single bytes.
@@ -108,16 +106,11 @@ void callCopier(Unit& unit, llvm::MemTransferInst& copy) {
 
 } // namespace
 
-void insertWriteBarriers(Unit& unit) {
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(unit.function))) {
-    llvm::Value* slot = writtenSlot(instruction);
-    if (!slot) continue;
-    llvm::IRBuilder<> builder(instruction.getNextNode());
-    llvm::Value* card = builder.CreateLShr(builder.CreatePtrToInt(slot, builder.getInt64Ty()), kCardShift, "card");
-    builder.CreateStore(
-        builder.getInt8(kDirtyCard),
-        builder.CreatePtrAdd(builder.CreateIntToPtr(card, builder.getPtrTy()), builder.getInt64(kCardTableBase)));
-  }
+void expandFreezes(Unit& unit) {
+  llvm::Function* freeze = unit.declared(Operation::Freeze);
+  while (freeze && !freeze->use_empty())
+    llvm::ReplaceInstWithInst(llvm::cast<llvm::Instruction>(freeze->user_back()),
+                              new llvm::FenceInst(unit.context, llvm::AtomicOrdering::Release));
 }
 
 void expandOperations(Unit& unit) {

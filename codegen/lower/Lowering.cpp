@@ -20,13 +20,15 @@ llvm::BasicBlock* splitAfter(llvm::CallBase* call) {
 
 Checked<> lower(Unit& unit) {
   expandHeldLocals(unit);
+  expandFreezes(unit);
   insertPolls(unit);
   insertStackCheck(unit);
   expandWithdrawalTests(unit);
   TRY(insertKeepAlives(unit));
   insertWriteBarriers(unit);
   expandOperations(unit);
-  TRY(expandReferences(unit));
+  expandReferences(unit);
+  TRY(expandAddresses(unit));
   target::prepareForSelection(*unit.function);
   return {};
 }

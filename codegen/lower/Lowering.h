@@ -26,10 +26,18 @@ void insertStackCheck(Unit& unit);
 void insertPolls(Unit& unit);
 void expandWithdrawalTests(Unit& unit);
 void expandHeldLocals(Unit& unit);
+void expandFreezes(Unit& unit);
 void insertWriteBarriers(Unit& unit);
 Checked<> insertKeepAlives(Unit& unit);
 void expandOperations(Unit& unit);
-Checked<> expandReferences(Unit& unit);
+void expandReferences(Unit& unit);
+Checked<> expandAddresses(Unit& unit);
+
+/// Marks an allocation whose first stores have no write barrier. If the runtime makes the object, it needs
+/// `markCardsOf`.
+constexpr const char* kNoBarriersAttribute = "jaot-no-barriers";
+/// For an object that is no larger than a card.
+void markCardsOf(llvm::IRBuilder<>& builder, llvm::Value* object, uint64_t size);
 
 /// Makes `value` be in a register at the builder's place.
 void keepAlive(llvm::IRBuilder<>& builder, llvm::Value* value);

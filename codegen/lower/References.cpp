@@ -3,18 +3,27 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/NoFolder.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 namespace jaot::codegen {
 namespace {
+
+/// LLVM puts a symbol in a comparison or a store as an immediate only if it knows that its value fits.
+void setBits(llvm::GlobalVariable& symbol, unsigned bits) {
+  symbol.setMetadata(
+      llvm::LLVMContext::MD_absolute_symbol,
+      llvm::MDBuilder(symbol.getContext()).createRange(llvm::APInt(64, 0), llvm::APInt::getOneBitSet(64, bits)));
+}
 
 /// A constant object's symbol has the compressed reference for its address. It moves to the ordinary address space,
 /// the only one in which x86 can name a symbol.
 void expandConstants(Unit& unit) {
   llvm::SmallVector<llvm::Constant*> objects;
   for (llvm::GlobalVariable& global : unit.module.globals())
-    if (isReference(&global)) objects.push_back(&global);
+    if (isReference(&global))
+      objects.push_back(&global);
+    else if (global.isDeclaration())
+      setBits(global, 31);
   // A cast of a symbol is a constant expression, and must be expanded like any other cast.
   llvm::convertUsersOfConstantsToInstructions(objects);
   llvm::IRBuilder<> builder(unit.context);
@@ -23,23 +32,12 @@ void expandConstants(Unit& unit) {
     auto* symbol = new llvm::GlobalVariable(unit.module, builder.getInt8Ty(), /*isConstant=*/false,
                                             llvm::GlobalValue::ExternalLinkage, nullptr);
     symbol->setDSOLocal(true);
+    setBits(*symbol, 32);
     symbol->takeName(object);
     object->replaceAllUsesWith(
         builder.CreateIntToPtr(builder.CreatePtrToInt(symbol, builder.getInt32Ty()), unit.referenceType()));
     object->eraseFromParent();
   }
-}
-
-Checked<> expandCast(llvm::AddrSpaceCastInst& cast) {
-  if (!isReference(cast.getPointerOperand())) return Error{"an address is cast to a reference"};
-  llvm::IRBuilder<llvm::NoFolder> builder(&cast);
-  llvm::Value* bits = builder.CreatePtrToInt(cast.getPointerOperand(), builder.getInt32Ty());
-  llvm::Value* address = builder.CreateShl(builder.CreateZExt(bits, builder.getInt64Ty()), kReferenceShift);
-  llvm::Value* pointer = builder.CreateIntToPtr(address, cast.getType());
-  pointer->takeName(&cast);
-  cast.replaceAllUsesWith(pointer);
-  cast.eraseFromParent();
-  return {};
 }
 
 // LLVM widens a 32-bit pointer when it passes or returns one, and counts on its callers to do so too. The VM's
@@ -105,18 +103,14 @@ void receiveIntegers(Unit& unit) {
 
 } // namespace
 
-Checked<> expandReferences(Unit& unit) {
+void expandReferences(Unit& unit) {
   expandConstants(unit);
   llvm::SmallVector<llvm::CallBase*, 32> calls;
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(unit.function))) {
-    if (auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastInst>(&instruction))
-      TRY(expandCast(*cast));
-    else if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+  for (llvm::Instruction& instruction : llvm::instructions(unit.function))
+    if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction))
       if (!call->isInlineAsm() && !llvm::isa<llvm::IntrinsicInst>(call)) calls.push_back(call);
-  }
   for (llvm::CallBase* call : calls) passIntegers(unit, *call);
   receiveIntegers(unit);
-  return {};
 }
 
 } // namespace jaot::codegen

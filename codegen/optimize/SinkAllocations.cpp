@@ -36,13 +36,14 @@ public:
       auto* instruction = llvm::cast<Instruction>(user);
       if (llvm::isa<llvm::AddrSpaceCastInst>(instruction)) {
         if (!addAccesses(instruction, 0)) return false;
-      } else if (isCallOf(*instruction, Operation::HoldLocal) || isCallOf(*instruction, Operation::IsWithdrawnFor)) {
+      } else if (isCallOf(*instruction, Operation::HoldLocal) || isCallOf(*instruction, Operation::Freeze) ||
+                 isCallOf(*instruction, Operation::IsWithdrawnFor)) {
         markers_.push_back(instruction);
       } else if (!addEscape(instruction)) {
         return false;
       }
     }
-    return !escapes_.empty() && escapes_.size() * fields_.size() <= kMostStoresAtExits && fieldsAreDisjoint() &&
+    return !allocation_.use_empty() && escapes_.size() * fields_.size() <= kMostStoresAtExits && fieldsAreDisjoint() &&
            llvm::none_of(accesses_, [&](const Access& access) { return followsEscape(access.instruction); });
   }
 
@@ -178,8 +179,8 @@ private:
 
 llvm::PreservedAnalyses SinkAllocationsPass::run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
   llvm::Function* allocator = declared(*function.getParent(), Operation::NewInstance);
-  FinalExits exits = allocator ? findFinalExits(*function.getParent()) : FinalExits();
-  if (exits.empty()) return llvm::PreservedAnalyses::all();
+  if (!allocator) return llvm::PreservedAnalyses::all();
+  FinalExits exits = findFinalExits(*function.getParent());
 
   bool hasChanged = false;
   // An object that only a replaced one pointed to gets its turn in the next round.

@@ -7,11 +7,11 @@
 
 namespace jaot::codegen {
 
-bool MethodTranslator::mayAssumeAbout(const Class* klass) const {
+bool MethodTranslator::mayAssumeAbout(const Class* klass, Value* object) const {
   const CompileRequest& request = emitter_.unit.request;
   if (!request.mayAssume || klass->isArray()) return false;
-  // Any run may load more of the library, and saved code that is withdrawn is missed until the JIT has started.
-  return !request.aheadOfTime || (request.tier == Tier::Hot && !isJdkLoader(klass->loader));
+  // Any run may load more of the library. Most saved code is light and seldom runs, so it is spared the size of exits.
+  return !request.aheadOfTime || (!isJdkLoader(klass->loader) && (emitter_.isHot() || !needsTest(object)));
 }
 
 bool MethodTranslator::needsTest(Value* object) const {
@@ -35,7 +35,7 @@ void MethodTranslator::exitIfWithdrawn(Value* object) {
 }
 
 Method* MethodTranslator::provenTarget(Method* resolved, ArrayRef<Value*> arguments) {
-  Method* target = mayAssumeAbout(resolved->holder) ? resolved->targets.get() : nullptr;
+  Method* target = mayAssumeAbout(resolved->holder, arguments[0]) ? resolved->targets.get() : nullptr;
   if (!target || target->kind != MethodKind::Bytecode) return nullptr;
   // A test of the flag and its exit cost more than the dispatch that they would save.
   if (needsTest(arguments[0]) && !inliner_.admit(target, arguments, *this)) return nullptr;
@@ -43,9 +43,9 @@ Method* MethodTranslator::provenTarget(Method* resolved, ArrayRef<Value*> argume
   return target;
 }
 
-std::optional<Class*> MethodTranslator::assumeConcreteClass(Class* klass) {
+std::optional<Class*> MethodTranslator::assumeConcreteClass(Class* klass, Value* object) {
   uint32_t summary = klass->concreteClasses.summary();
-  if (summary == Sole<Class>::kMany || !mayAssumeAbout(klass)) return std::nullopt;
+  if (summary == Sole<Class>::kMany || !mayAssumeAbout(klass, object)) return std::nullopt;
   // Arrays are not in the hierarchy, but Object, Cloneable and Serializable have many classes without them.
   Class* sole = Sole<Class>::memberOf(summary);
   emitter_.unit.symbols.assume(klass->concreteClasses, sole);
@@ -55,9 +55,9 @@ std::optional<Class*> MethodTranslator::assumeConcreteClass(Class* klass) {
 std::optional<ProvenType> MethodTranslator::proveType(Value* reference, Class* klass) {
   if (isLeafClass(klass) || emitter_.known.isInstance(reference, klass).has_value()) return std::nullopt;
   if (Class* declared = emitter_.known.of(reference).klass; declared && declared->concreteClasses.get())
-    if (Class* sole = assumeConcreteClass(declared).value_or(nullptr))
+    if (Class* sole = assumeConcreteClass(declared, reference).value_or(nullptr))
       return ProvenType{sole->isSubtypeOf(klass) ? sole : nullptr, /*isSettled=*/true};
-  std::optional<Class*> sole = assumeConcreteClass(klass);
+  std::optional<Class*> sole = assumeConcreteClass(klass, reference);
   return sole ? std::optional(ProvenType{*sole}) : std::nullopt;
 }
 
@@ -73,7 +73,7 @@ Value* MethodTranslator::hasProvenType(Value* object, ProvenType type) {
 
 std::optional<ProvenType> MethodTranslator::proveTypeIfCheaper(Value* reference, Class* klass) {
   // The display makes the test of an ordinary class about as cheap as that of the flag.
-  bool isWorthAnExit = klass->isInterface() && emitter_.unit.request.tier == Tier::Hot;
+  bool isWorthAnExit = klass->isInterface() && emitter_.isHot();
   return isWorthAnExit || !needsTest(reference) ? proveType(reference, klass) : std::nullopt;
 }
 

@@ -1,4 +1,5 @@
 // The invoke instructions: dispatch, devirtualisation, call sites and method handles.
+#include "codegen/translate/Guesses.h"
 #include "codegen/translate/Intrinsics.h"
 #include "codegen/translate/Memory.h"
 #include "codegen/translate/MethodTranslator.h"
@@ -30,6 +31,16 @@ Method* targetOfHandle(Object* handle) {
   Method* target = methodOfHandle(handle);
   // A form that is still interpreted gets a better entry later.
   return target && !target->interpretsLambdaForm ? target : nullptr;
+}
+
+/// The library wraps each arm of a conditional handle, so that it is not inlined until it has run a few times. In a
+/// build none has. Gives the handle inside such a wrapper, or null.
+Object* uncountedHandle(Object* handle) {
+  if (!handle || !isTrusted(handle->klass) ||
+      handle->klass->name != "java/lang/invoke/MethodHandleImpl$CountingWrapper")
+    return nullptr;
+  Field* target = handle->klass->findField("target", "Ljava/lang/invoke/MethodHandle;");
+  return target ? handle->get<Object*>(target->offset) : nullptr;
 }
 
 /// LambdaForms pass every small integer as an int, and every reference as an Object.
@@ -140,6 +151,10 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
   for (Method* method : {narrowed, resolved})
     if (Method* target = provenTarget(method, arguments)) return callProven(target, required, arguments);
 
+  if (emitter_.isHot() && expected.classes.empty() && !expectations_.areKnown())
+    if (Class* klass = guessClassOf(emitter_.known, receiver, resolved))
+      expected = {.classes = {klass}, .areMost = true};
+
   Method* guess = expected.selected;
   for (Method* method : {narrowed, resolved})
     if (!guess) guess = method->targets.get();
@@ -228,6 +243,11 @@ Value* MethodTranslator::callThroughHandle(Method* linker, ArrayRef<Value*> argu
   if (linker->kind != MethodKind::LinkToStatic) emitter_.requireNonNull(arguments[0]);
 
   Object* constant = emitter_.unit.symbols.objectOf(source);
+  if (Object* inner = isBasic && emitter_.unit.request.aheadOfTime ? uncountedHandle(constant) : nullptr) {
+    Merge::Values unwrapped(arguments);
+    unwrapped[0] = emitter_.unit.symbols.object(inner);
+    return callThroughHandle(linker, unwrapped);
+  }
   Method* target = isBasic ? targetOfHandle(constant) : targetOfMember(constant);
   if (target && accepts(emitter_, target, linker->returnType, arguments)) {
     if (!dispatches || target->tableIndex < 0) return callMethod(target, arguments);

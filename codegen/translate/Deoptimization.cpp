@@ -10,9 +10,9 @@ bool MethodTranslator::maySpeculate() const {
 }
 
 void MethodTranslator::exitToInterpreter() {
-  // A path that came back into a loop, having run unknown code, would keep every load in that loop.
-  bool mustNotReturn = caller_ && emitter_.unit.request.speculate && caller_->loopDepth();
-  deoptimize(mustNotReturn ? Extent::AllFrames : Extent::InnermostFrame);
+  // A path that came back, having run unknown code, would cost what is known of the result, of memory and of new
+  // objects.
+  deoptimize(emitter_.unit.request.speculate ? Extent::AllFrames : Extent::InnermostFrame);
 }
 
 /// A long or double goes in the upper of its two slots. Null stands for a slot that need not be written.

@@ -165,6 +165,10 @@ llvm::CallBase* Emitter::call(llvm::FunctionCallee callee, ArrayRef<Value*> argu
 
 Value* Emitter::callRuntime(Entrypoint entrypoint, ArrayRef<Value*> arguments) {
   llvm::Function* function = unit.entrypoint(entrypoint);
+  if (function->doesNotReturn() && activation->skipThrow(entrypoint)) {
+    if (openRemark) unit.remarkSites[openRemark - 1].detail = "a failure only jumps to a handler that ignores it";
+    return nullptr;
+  }
   llvm::SmallVector<Value*> converted;
   for (auto [argument, type] : llvm::zip_equal(arguments, function->getFunctionType()->params()))
     converted.push_back(type == getPtrTy() ? pointerTo(argument) : argument);

@@ -11,6 +11,8 @@ public:
   virtual Position position() = 0;
   /// Where an exception thrown now lands; null if it leaves the function.
   virtual BasicBlock* landingPad() = 0;
+  /// Jumps to the handler of what this entrypoint throws, if that is in this function and never looks at the exception.
+  virtual bool skipThrow(Entrypoint /*thrower*/) { return false; }
 
 protected:
   ~Activation() = default;

@@ -22,8 +22,12 @@ public:
 private:
   /// Each objection is a reason not to inline, or nothing.
   std::string_view objection(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const;
-  std::string_view objectionToCost(const Method* callee, const MethodTranslator& caller) const;
-  std::string_view objectionToFrequency(const Method* callee, unsigned size, float frequency) const;
+  std::string_view objectionToCost(const Method* callee, ArrayRef<Value*> arguments,
+                                   const MethodTranslator& caller) const;
+  /// `copies` is how many frames of the callee the call is in.
+  std::string_view objectionToRecursion(const Method* callee, unsigned copies, const MethodTranslator& caller) const;
+  std::string_view objectionToFrequency(const Method* callee, unsigned size, float frequency,
+                                        const MethodTranslator& caller) const;
   std::string_view objectionToSize(unsigned size, unsigned largest, unsigned budget) const;
   bool isHandlePlumbing(const Method* callee, ArrayRef<Value*> arguments) const;
 

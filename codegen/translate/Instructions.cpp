@@ -193,7 +193,7 @@ void MethodTranslator::accessField(Use use) {
     return push(assumed ? assumed : loadField(emitter_, object, field));
   }
   storeField(emitter_, object, field, value);
-  if (object && field->is(kAccFinal)) setsFinalField_ = true;
+  if (object && field->is(kAccFinal)) (object == receiver_ ? setsOwnFinalField_ : setsOtherFinalField_) = true;
 }
 
 void MethodTranslator::testType(Opcode opcode) {

@@ -21,6 +21,7 @@ constexpr IntrinsicResult (*kEmitters[])(const IntrinsicCall&) = {
 Value* IntrinsicCall::callReal() const {
   if (caller) return callEntry(emitter, method, arguments);
   // The method's entry is this very code.
+  if (body) return body->jump({}), nullptr;
   Merge::Values operands{emitter.unit.symbols.of(method)};
   llvm::append_range(operands, arguments);
   Value* stub = emitter.unit.symbols.metadata(reinterpret_cast<void*>(interpreterEntry()), "jaot.callInterpreter");
@@ -29,7 +30,7 @@ Value* IntrinsicCall::callReal() const {
 
 void IntrinsicCall::throwFromReal() const {
   callReal();
-  emitter.endUnreachable();
+  if (emitter.isReachable()) emitter.endUnreachable();
 }
 
 void IntrinsicCall::throwIfNull(Value* reference) const {

@@ -5,6 +5,7 @@
 
 namespace jaot::codegen {
 
+class Merge;
 class MethodTranslator;
 
 /// A call whose target is settled, whose receiver is not null and whose class needs no initialisation.
@@ -12,10 +13,13 @@ struct IntrinsicCall {
   Emitter& emitter;
   Method* method;
   ArrayRef<Value*> arguments;
-  /// Null in the native method's own code, which any method may call.
+  /// Null in the method's own code, which any method may call.
   const MethodTranslator* caller;
+  /// In the own code of a method with bytecode: where that is translated.
+  Merge* body = nullptr;
 
   /// Calls the real method, as every uncommon case does. That keeps its exceptions and their stack traces exact.
+  /// With a `body` it does not come back.
   Value* callReal() const;
   /// The same where it is certain to throw.
   void throwFromReal() const;
@@ -38,6 +42,8 @@ namespace intrinsics {
 IntrinsicResult sameBits(const IntrinsicCall& call);
 /// An LLVM intrinsic on the arguments. It is used only if the target has instructions for it.
 IntrinsicResult operation(const IntrinsicCall& call, llvm::Intrinsic::ID id);
+/// The same for rounding a double, which any target can do in line.
+IntrinsicResult round(const IntrinsicCall& call, llvm::Intrinsic::ID id);
 IntrinsicResult multiplyHigh(const IntrinsicCall& call);
 IntrinsicResult checkIndex(const IntrinsicCall& call);
 
@@ -63,6 +69,7 @@ IntrinsicResult allocateInstance(const IntrinsicCall& call);
 IntrinsicResult refersTo(const IntrinsicCall& call);
 IntrinsicResult keepAlive(const IntrinsicCall& call);
 IntrinsicResult callerClass(const IntrinsicCall& call);
+IntrinsicResult initializeForHandle(const IntrinsicCall& call);
 IntrinsicResult isCompileConstant(const IntrinsicCall& call);
 IntrinsicResult firstArgument(const IntrinsicCall& call);
 
@@ -76,6 +83,7 @@ IntrinsicResult functionOfAngle(const IntrinsicCall& call, Entrypoint entrypoint
 /// `intArray` names the receiver's field to pass in its place. A method that gives an array gives its last such
 /// argument.
 IntrinsicResult routine(const IntrinsicCall& call, Entrypoint entrypoint, std::string_view intArray = {});
+IntrinsicResult equalBytes(const IntrinsicCall& call);
 IntrinsicResult multiplyMagnitudes(const IntrinsicCall& call);
 
 // UnsafeIntrinsics.cpp

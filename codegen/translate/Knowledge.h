@@ -68,6 +68,10 @@ public:
   /// The same for a value of a type that `user` names. Only a class that is loaded already counts.
   Value* declare(Value* value, std::string_view descriptor, const Class* user);
 
+  void recordField(Value* value, const Field* field) { fields_[value] = field; }
+  /// The field that a value was loaded from, or null.
+  const Field* fieldOf(Value* value) const { return fields_.lookup(value); }
+
   /// Records that an int is 0 or 1, and returns it.
   Value* describeBoolean(Value* value);
   bool isBoolean(Value* value) const;
@@ -91,6 +95,7 @@ public:
 private:
   const Symbols& symbols_;
   llvm::DenseMap<Value*, ReferenceInfo> references_;
+  llvm::DenseMap<Value*, const Field*> fields_;
   llvm::DenseSet<Value*> booleans_;
   llvm::DenseMap<Value*, std::pair<Value*, Class*>> typeTests_;
 };

@@ -137,6 +137,7 @@ Value* loadField(Emitter& emitter, Value* object, const Field* field) {
   if (field->isReferent) location.ordering = AtomicOrdering::Monotonic;
   Value* value = load(emitter, location);
   value->setName(field->name);
+  if (isReference(value)) emitter.known.recordField(value, field);
   return emitter.known.declare(value, field->descriptor, field->holder);
 }
 

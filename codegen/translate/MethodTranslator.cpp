@@ -69,7 +69,10 @@ Value* MethodTranslator::translate(ArrayRef<Value*> arguments) {
     nameLocal(argument, slot, 0);
     slot += 1 + takesTwoSlots(argument);
   }
-  if (!method_->isStatic()) emitter_.known.learnInstance(arguments[0], method_->holder);
+  if (!method_->isStatic()) {
+    receiver_ = arguments[0];
+    emitter_.known.learnInstance(receiver_, method_->holder);
+  }
   if (method_->isSynchronized()) {
     Value* object = method_->isStatic() ? emitter_.unit.symbols.object(method_->holder->mirror()) : arguments[0];
     // Entering a monitor again within the caller's hold changes nothing.
@@ -218,7 +221,10 @@ void MethodTranslator::switchOn(Value* key) {
 void MethodTranslator::returnFromMethod(Value* result) {
   llvm::SaveAndRestore handlers(handlersApply_, false);
   // Final fields are set before the caller can publish the object (JLS §17.5). A real return already sees to that.
-  if (setsFinalField_ && caller_) emitter_.CreateFence(llvm::AtomicOrdering::Release);
+  if (caller_ && setsOtherFinalField_)
+    emitter_.CreateFence(llvm::AtomicOrdering::Release);
+  else if (caller_ && setsOwnFinalField_)
+    freeze(emitter_, receiver_);
   llvm::SaveAndRestore<Value*> locked(lockedObject_);
   if (Value* object = std::exchange(lockedObject_, nullptr)) unlock(emitter_, object);
   deliverResult(result);

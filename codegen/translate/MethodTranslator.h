@@ -39,6 +39,7 @@ public:
 
   Position position() override;
   BasicBlock* landingPad() override;
+  bool skipThrow(Entrypoint thrower) override;
 
   Method* method() const { return method_; }
   MethodTranslator* caller() const { return caller_; }
@@ -85,6 +86,7 @@ private:
   Dispatch& currentDispatch();
   Merge::Values dispatchValues(Value* exception) const;
   BasicBlock* makePad(FunctionRef<void(Value*)> deliver);
+  bool ignoresException(const BytecodeBlock& handler) const;
   void throwFromHere(Value* exception);
   void emitDispatches(const BytecodeBlock* handler);
   void emitDispatch(Dispatch& dispatch);
@@ -99,13 +101,13 @@ private:
   void appendFrameState(Merge::Values& state, ArrayRef<Value*> stack) const;
 
   // Assumptions.cpp. What gives null or nothing has assumed nothing.
-  bool mayAssumeAbout(const Class* klass) const;
+  bool mayAssumeAbout(const Class* klass, Value* object) const;
   bool needsTest(Value* object) const;
   /// With an object, only if the assumptions might not hold for that.
   void exitIfWithdrawn(Value* object = nullptr);
   Method* provenTarget(Method* resolved, ArrayRef<Value*> arguments);
   Value* callProven(Method* target, Class* required, ArrayRef<Value*> arguments);
-  std::optional<Class*> assumeConcreteClass(Class* klass);
+  std::optional<Class*> assumeConcreteClass(Class* klass, Value* object);
   std::optional<ProvenType> proveType(Value* reference, Class* klass);
   std::optional<ProvenType> proveTypeIfCheaper(Value* reference, Class* klass);
   Value* hasProvenType(Value* object, ProvenType type);
@@ -166,7 +168,10 @@ private:
   llvm::SmallVector<llvm::BranchInst*> optionalLoopTests_;
   /// During an exit: the method that gets what the interpreter throws, or null if that leaves the function.
   std::optional<MethodTranslator*> catcherOfExit_;
-  bool setsFinalField_ = false;
+  /// Null in a static method.
+  Value* receiver_ = nullptr;
+  /// Old class files may set the final fields of any instance of their class.
+  bool setsOwnFinalField_ = false, setsOtherFinalField_ = false;
   llvm::SmallPtrSet<const Value*, 8> namedLocals_;
 
   const BytecodeBlock* block_;

@@ -1,6 +1,23 @@
 #include "codegen/translate/Intrinsics.h"
 
 namespace jaot::codegen::intrinsics {
+namespace {
+
+/// A double of 2^52 or more has no fraction, so adding that rounds to the nearest integer, and ties to the even one.
+Value* roundByAdding(Emitter& emitter, Value* number, llvm::Intrinsic::ID rounding) {
+  auto constant = [&](double value) { return llvm::ConstantFP::get(number->getType(), value); };
+  Value *size = emitter.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, number), *whole = constant(0x1p52);
+  Value* rounded = emitter.CreateCopySign(emitter.CreateFSub(emitter.CreateFAdd(size, whole), whole), number);
+  if (rounding != llvm::Intrinsic::roundeven) {
+    bool isFloor = rounding == llvm::Intrinsic::floor;
+    Value* isPast = isFloor ? emitter.CreateFCmpOGT(rounded, number) : emitter.CreateFCmpOLT(rounded, number);
+    Value* step = emitter.CreateSelect(isPast, constant(isFloor ? -1 : 1), constant(0));
+    rounded = emitter.CreateCopySign(emitter.CreateFAdd(rounded, step), number);
+  }
+  return emitter.CreateSelect(emitter.CreateFCmpOLT(size, whole), rounded, number);
+}
+
+} // namespace
 
 IntrinsicResult sameBits(const IntrinsicCall& call) {
   return call.emitter.CreateBitCast(call.arguments[0], call.emitter.unit.valueType(call.method->returnType));
@@ -15,6 +32,11 @@ IntrinsicResult operation(const IntrinsicCall& call, llvm::Intrinsic::ID id) {
     arguments.push_back(emitter.getFalse());
   Value* result = emitter.CreateIntrinsic(id, arguments[0]->getType(), arguments);
   return emitter.CreateTruncOrBitCast(result, emitter.unit.valueType(call.method->returnType));
+}
+
+IntrinsicResult round(const IntrinsicCall& call, llvm::Intrinsic::ID id) {
+  IntrinsicResult result = operation(call, id);
+  return result ? result : roundByAdding(call.emitter, call.arguments[0], id);
 }
 
 IntrinsicResult multiplyHigh(const IntrinsicCall& call) {

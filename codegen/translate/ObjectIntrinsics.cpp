@@ -3,13 +3,16 @@
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/TypeTests.h"
-#include "runtime/java/Known.h"
+#include "runtime/java/MemberName.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen::intrinsics {
 namespace {
 
 constinit KnownField<Object*> referent{known::reference, "referent"};
+constinit KnownClass directHandle{"java/lang/invoke/DirectMethodHandle"};
+constinit KnownField<Object*> handleMember{directHandle, "member"};
+constinit KnownField<Mirror*> memberHolder{known::memberName, "clazz"};
 
 /// The class that a constant mirror stands for, or null.
 Class* constantClass(Emitter& emitter, Value* mirror) {
@@ -34,6 +37,18 @@ void copyPrimitives(const IntrinsicCall& call, BasicType type) {
   Location source = element(emitter, from, fromIndex, type), target = element(emitter, to, toIndex, type);
   emitter.CreateMemMove(target.address, target.alignment(), source.address, source.alignment(), bytes)
       ->setMetadata(llvm::LLVMContext::MD_tbaa, target.aliasTag);
+}
+
+Value* cloneArray(Emitter& emitter, Value* array, Class* klass) {
+  Value *length = lengthOf(emitter, array), *copy = codegen::newArray(emitter, klass, length);
+  Value *from = addressIn(emitter, array, kArrayDataOffset), *to = addressIn(emitter, copy, kArrayDataOffset);
+  Value* count = emitter.CreateZExt(length, emitter.getInt64Ty());
+  if (klass->kind == ClassKind::ObjectArray)
+    emitter.callRuntime(Entrypoint::copyReferences, {to, from, count});
+  else
+    emitter.CreateMemCpy(to, {}, from, {}, emitter.CreateShl(count, klass->elementShift));
+  freeze(emitter, copy);
+  return copy;
 }
 
 } // namespace
@@ -61,6 +76,8 @@ IntrinsicResult identityHash(const IntrinsicCall& call) {
 IntrinsicResult clone(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Value* object = call.arguments[0];
+  if (Class* exact = emitter.known.exactClassOf(object); exact && exact->isArray() && emitter.isHot())
+    return cloneArray(emitter, object, exact);
   emitter.unless(isInstanceOf(emitter, object, known::cloneable), "notCloneable", [&] { call.throwFromReal(); });
   ReferenceInfo info = emitter.known.of(object);
   return emitter.known.describe(emitter.callRuntime(Entrypoint::cloneObject, object), {info.klass, info.isExact, true});
@@ -183,6 +200,16 @@ IntrinsicResult callerClass(const IntrinsicCall& call) {
   Class* holder = frame->method()->holder;
   if (frame->method()->isHidden || holder->library.mayForwardCalls) return std::nullopt;
   return call.emitter.unit.symbols.object(holder->mirror());
+}
+
+/// The real method also gives the handle a form without this call, which code that has inlined the old form never sees.
+IntrinsicResult initializeForHandle(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Object* handle = emitter.unit.symbols.objectOf(call.arguments[0]);
+  if (!handle || !handle->klass->isSubtypeOf(call.method->holder)) return std::nullopt;
+  Class* holder = memberHolder.get(handleMember.get(handle))->reflected;
+  emitter.unless(isInitialized(emitter, holder), "initialize", [&] { call.callReal(); });
+  return nullptr;
 }
 
 IntrinsicResult isCompileConstant(const IntrinsicCall& call) {

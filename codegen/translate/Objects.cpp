@@ -52,14 +52,18 @@ void swapThinLock(Emitter& emitter, Value* object, bool isLocking) {
 
 } // namespace
 
+Value* isInitialized(Emitter& emitter, Class* klass) {
+  if (klass->isInitialized()) return emitter.getTrue();
+  Value* state = loadPublished(emitter, emitter.metadata(klass), offsetof(Class, state), BasicType::Byte);
+  return emitter.CreateICmpEQ(state, emitter.getInt8(static_cast<uint8_t>(ClassState::Initialized)));
+}
+
 void requireInitialized(Emitter& emitter, Class* klass) {
   Fact initialized{Fact::Kind::Initialized, klass};
   RemarkScope remark(emitter, RemarkKind::InitCheck, klass,
                      klass->isInitialized() ? "the class is initialised" : "checked earlier, or by the caller");
   if (klass->isInitialized() || emitter.known.facts.has(initialized)) return;
-  Value* state = loadPublished(emitter, emitter.metadata(klass), offsetof(Class, state), BasicType::Byte);
-  emitter.require(emitter.CreateICmpEQ(state, emitter.getInt8(static_cast<uint8_t>(ClassState::Initialized))),
-                  "initialize", Entrypoint::initializeClass, emitter.metadata(klass));
+  emitter.require(isInitialized(emitter, klass), "initialize", Entrypoint::initializeClass, emitter.metadata(klass));
   emitter.known.facts.add(initialized);
 }
 
@@ -69,6 +73,8 @@ Value* newInstance(Emitter& emitter, Class* klass) {
   Value* object =
       emitter.call(emitter.unit.operation(Operation::NewInstance), {symbol, emitter.getInt64(klass->instanceSize)});
   store(emitter, classWord(emitter, object), emitter.metadata(klass));
+  // The collector must see a weak reference to clear it, so it counts as having escaped.
+  if (klass->kind == ClassKind::Reference) emitter.call(emitter.unit.operation(Operation::KeepAlive), object);
   return describeNew(emitter, object, klass);
 }
 
@@ -104,6 +110,11 @@ void registerIfFinalizable(Emitter& emitter, Value* object) {
   }
   Value* flag = loadMetadata(emitter, classOf(emitter, object), offsetof(Class, hasFinalizer), BasicType::Boolean);
   emitter.require(emitter.CreateIsNull(flag), "finalizable", Entrypoint::registerFinalizer, object);
+}
+
+void freeze(Emitter& emitter, Value* object) {
+  emitter.call(emitter.unit.operation(Operation::Freeze), object)
+      ->setMetadata(llvm::LLVMContext::MD_tbaa, emitter.aliasTag("frozen"));
 }
 
 void lock(Emitter& emitter, Value* object) {

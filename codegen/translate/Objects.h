@@ -5,6 +5,7 @@
 
 namespace jaot::codegen {
 
+Value* isInitialized(Emitter& emitter, Class* klass);
 /// Initialises the class unless that is done, or under way in this thread.
 void requireInitialized(Emitter& emitter, Class* klass);
 
@@ -14,6 +15,8 @@ Value* newArray(Emitter& emitter, Class* arrayClass, Value* length);
 Value* newMultiArray(Emitter& emitter, Class* arrayClass, ArrayRef<Value*> lengths);
 /// What Object's constructor does.
 void registerIfFinalizable(Emitter& emitter, Value* object);
+/// Orders the stores so far before any that publishes the object.
+void freeze(Emitter& emitter, Value* object);
 
 void lock(Emitter& emitter, Value* object);
 void unlock(Emitter& emitter, Value* object);

@@ -18,6 +18,17 @@ Value* callOrDecline(const IntrinsicCall& call, Entrypoint entrypoint, ArrayRef<
       [&] { return resultOf(result); }, [&] { return call.callReal(); });
 }
 
+/// The first word of a string constant's array; null for any other, and if it has a zero that is not known to stay.
+Value* foldFirstBytes(Emitter& emitter, Value* array) {
+  auto* constant = static_cast<Array*>(emitter.unit.symbols.objectOf(array));
+  if (!constant || !emitter.known.of(array).stableDimensions) return nullptr;
+  std::span bytes = constant->elements<uint8_t>();
+  bytes = bytes.first(std::min(bytes.size(), sizeof(uint64_t)));
+  uint64_t word = 0;
+  std::memcpy(&word, bytes.data(), bytes.size());
+  return llvm::is_contained(bytes, 0) ? nullptr : emitter.getInt64(word);
+}
+
 } // namespace
 
 IntrinsicResult function(const IntrinsicCall& call, Entrypoint entrypoint) {
@@ -49,6 +60,38 @@ IntrinsicResult routine(const IntrinsicCall& call, Entrypoint entrypoint, std::s
   });
 }
 
+/// Most strings differ in length or are short, and hot code settles those without a call.
+IntrinsicResult equalBytes(const IntrinsicCall& call) {
+  constexpr unsigned kWordBytes = sizeof(uint64_t);
+  Emitter& emitter = call.emitter;
+  if (!emitter.isHot()) return routine(call, Entrypoint::equalBytes);
+  Value *first = call.arguments[0], *second = call.arguments[1];
+  if (llvm::isa<llvm::Constant>(second)) std::swap(first, second);
+  emitter.unless(emitter.CreateAnd(emitter.isNonNull(first), emitter.isNonNull(second)), "null",
+                 [&] { call.throwFromReal(); });
+  Value* length = lengthOf(emitter, first);
+  // An array's size is a multiple of a word, so its first word can be read unless it is empty.
+  auto compareWords = [&] {
+    auto wordOf = [&](Value* array) {
+      if (Value* word = foldFirstBytes(emitter, array)) return word;
+      return load(emitter, {addressIn(emitter, array, kArrayDataOffset), BasicType::Long,
+                            llvm::AtomicOrdering::NotAtomic, elementTag(emitter, BasicType::Byte)});
+    };
+    Value* padding = emitter.CreateShl(emitter.CreateSub(emitter.getInt32(kWordBytes), length), 3);
+    Value* word = wordOf(first);
+    Value* difference = emitter.CreateXor(word, wordOf(second));
+    return emitter.CreateIsNull(emitter.CreateShl(difference, emitter.CreateZExt(padding, emitter.getInt64Ty())));
+  };
+  auto compare = [&] {
+    Value* last = emitter.CreateSub(length, emitter.getInt32(1));
+    return emitter.choose(
+        emitter.CreateICmpULT(last, emitter.getInt32(kWordBytes)), "short", Odds::Unknown, compareWords,
+        [&] { return emitter.CreateIsNotNull(emitter.callRuntime(Entrypoint::equalBytes, {first, second})); });
+  };
+  return emitter.widen(emitter.choose(emitter.CreateICmpEQ(length, lengthOf(emitter, second)), "sameLength",
+                                      Odds::Unknown, compare, [&] { return emitter.getFalse(); }));
+}
+
 IntrinsicResult multiplyMagnitudes(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Merge::Values arguments(call.arguments);
@@ -60,7 +103,7 @@ IntrinsicResult multiplyMagnitudes(const IntrinsicCall& call) {
                                  emitter.CreateAdd(arguments[1], arguments[3]));
       },
       [&] { return product; });
-  return routine({emitter, call.method, arguments, call.caller}, Entrypoint::multiplyMagnitudes);
+  return routine({emitter, call.method, arguments, call.caller, call.body}, Entrypoint::multiplyMagnitudes);
 }
 
 } // namespace jaot::codegen::intrinsics

@@ -24,19 +24,27 @@ struct NoFrame final : Activation {
   BasicBlock* landingPad() override { return nullptr; }
 };
 
-/// For callers that do not inline the intrinsic themselves.
-Checked<> translateIntrinsic(Unit& unit) {
-  Method* method = unit.request.method;
-  if (method->isCallerSensitive) return Error{"it depends on its caller", Error::Kind::Declined};
-  Emitter emitter(unit);
+/// For callers that do not inline the intrinsic themselves. Gives false, with nothing emitted, if it depends on the
+/// caller. Otherwise the paths that need a method's bytecode, if there are any, lead to `body`.
+bool emitOwnIntrinsic(Emitter& emitter, ArrayRef<Value*> arguments, Merge* body) {
+  Method* method = emitter.unit.request.method;
+  if (method->isCallerSensitive) return false;
   NoFrame noFrame;
-  emitter.activation = &noFrame;
-  IntrinsicResult result = emitIntrinsic({emitter, method, describeArguments(emitter, method), nullptr});
-  if (!result) return Error{"its intrinsic does not apply to every call", Error::Kind::Declined};
+  llvm::SaveAndRestore<Activation*> activation(emitter.activation, &noFrame);
+  IntrinsicResult result = emitIntrinsic({emitter, method, arguments, nullptr, body});
+  if (!result) return false;
   if (*result)
     emitter.CreateRet(*result);
   else
     emitter.CreateRetVoid();
+  emitter.ClearInsertionPoint();
+  return true;
+}
+
+Checked<> translateNative(Unit& unit) {
+  Emitter emitter(unit);
+  if (!emitOwnIntrinsic(emitter, describeArguments(emitter, unit.request.method), nullptr))
+    return Error{"it has no intrinsic that suits every caller", Error::Kind::Declined};
   emitter.finish();
   return {};
 }
@@ -45,7 +53,7 @@ Checked<> translateIntrinsic(Unit& unit) {
 
 Checked<> translate(Unit& unit) {
   Method* method = unit.request.method;
-  if (method->kind == MethodKind::Native && hasIntrinsic(method)) return translateIntrinsic(unit);
+  if (method->kind == MethodKind::Native && hasIntrinsic(method)) return translateNative(unit);
   if (method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
   FrameAnalysis analysis = TRY(FrameAnalysis::run(method->holder->pool, method->info()));
 
@@ -60,10 +68,14 @@ Checked<> translate(Unit& unit) {
   Emitter emitter(unit);
   Inliner inliner(emitter);
   MethodTranslator translator(emitter, inliner, method, analysis, *entry, nullptr);
-  if (isReplacement)
+  if (isReplacement) {
     translator.translateFromLoop(unit.function->getArg(0));
-  else
-    translator.translate(describeArguments(emitter, method));
+  } else {
+    Merge::Values arguments = describeArguments(emitter, method);
+    Merge body(emitter, "body");
+    if (emitOwnIntrinsic(emitter, arguments, &body) && body.isWaiting()) body.enter();
+    if (emitter.isReachable()) translator.translate(arguments);
+  }
   emitter.finish();
   return {};
 }

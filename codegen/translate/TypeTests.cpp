@@ -97,15 +97,16 @@ void requireStorable(Emitter& emitter, Value* array, Value* value) {
   }
   RemarkScope remark(emitter, RemarkKind::CastCheck, array, "null fits every array", "of a store into the array");
   emitter.when(emitter.isNonNull(value), "storeCheck", [&] {
-    Value* component = loadMetadata(emitter, classOf(emitter, array), offsetof(Class, component));
-    Class* declared = emitter.known.of(array).klass;
-    Class* likely =
-        declared && declared->kind == ClassKind::ObjectArray ? declared->component.get() : known::object.get();
+    Value* actual = classOf(emitter, array);
+    Class* likely = emitter.known.of(array).klass;
+    if (!likely || likely->kind != ClassKind::ObjectArray) likely = known::object->arrayClass;
     // Arrays mostly have just the class that they are declared with.
-    bool likelyFits = emitter.known.isInstance(value, likely) == true;
-    emitter.when(likelyFits ? emitter.CreateICmpNE(component, emitter.metadata(likely)) : emitter.getTrue(),
-                 "covariant",
-                 [&] { emitter.unless(isSubtype(emitter, classOf(emitter, value), component), "badStore", fail); });
+    bool likelyFits = likely && emitter.known.isInstance(value, likely->component) == true;
+    emitter.when(likelyFits ? emitter.CreateICmpNE(actual, emitter.metadata(likely)) : emitter.getTrue(), "covariant",
+                 [&] {
+                   Value* component = loadMetadata(emitter, actual, offsetof(Class, component));
+                   emitter.unless(isSubtype(emitter, classOf(emitter, value), component), "badStore", fail);
+                 });
   });
 }
 

@@ -11,6 +11,21 @@
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen {
+namespace {
+
+/// Null unless the entrypoint stands for a failed check, whose exception is made without running Java code.
+Class* exceptionOf(Entrypoint thrower) {
+  auto named = [](std::string_view name) { return findLoadedClass(bootLoader(), name); };
+  switch (thrower) {
+  case Entrypoint::throwNullPointer: return named("java/lang/NullPointerException");
+  case Entrypoint::throwDivisionByZero: return named("java/lang/ArithmeticException");
+  case Entrypoint::throwIndexOutOfBounds: return named("java/lang/ArrayIndexOutOfBoundsException");
+  case Entrypoint::throwClassCast: return named("java/lang/ClassCastException");
+  default: return nullptr;
+  }
+}
+
+} // namespace
 
 MethodTranslator::Dispatch& MethodTranslator::currentDispatch() {
   auto isSame = [](const HandlerEdge& first, const HandlerEdge& second) {
@@ -58,6 +73,27 @@ BasicBlock* MethodTranslator::landingPad() {
   if (!lockedObject_) return caller_ ? caller_->landingPad() : nullptr;
   if (!unlockPad_) unlockPad_ = makePad([&](Value* exception) { unlockOnThrow_.jump(exception); });
   return unlockPad_;
+}
+
+bool MethodTranslator::ignoresException(const BytecodeBlock& handler) const {
+  Instruction first = decode(method_->code(), handler.start);
+  if (first.generalOpcode() != Opcode::astore) return first.opcode == Opcode::pop;
+  if (first.next() < handler.end) return !analysis_.liveLocalsAt(handler, first.next())[first.index];
+  return analysis_.entryFrame(analysis_.successorAt(handler, handler.end)).locals[first.index] == SlotKind::Unusable;
+}
+
+bool MethodTranslator::skipThrow(Entrypoint thrower) {
+  for (const HandlerEdge& handler : hasHandlers() ? ArrayRef(block_->handlers) : ArrayRef<HandlerEdge>()) {
+    Class* caught = handler.catchType ? peekClass(method_->holder, handler.catchType) : known::throwable.get();
+    Class* thrown = exceptionOf(thrower);
+    if (!caught || !thrown) return false;
+    if (!thrown->isSubtypeOf(caught)) continue;
+    const BytecodeBlock& target = analysis_.blocks()[handler.block];
+    if (!ignoresException(target)) return false;
+    merges_[target.index].jump(valuesFor(target, locals_, emitter_.null()));
+    return true;
+  }
+  return caller_ && !lockedObject_ && caller_->skipThrow(thrower);
 }
 
 void MethodTranslator::throwFromHere(Value* exception) {

@@ -27,9 +27,15 @@ template <class From, class To> [[gnu::always_inline]] void convert(const From* 
   for (int32_t i = 0; i < count; ++i) to[i] = static_cast<To>(from[i]);
 }
 
-int32_t encode(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count, uint16_t highest) {
-  auto* from = rangeOf<uint16_t>(source, sourceStart, count);
-  auto* to = rangeOf<uint8_t>(target, targetStart, count);
+// In these two, a pointer is null if its array is too short.
+
+int32_t widen(const uint8_t* from, uint16_t* to, int32_t count) {
+  if (!from || !to) return kDeclined;
+  processor::withBestVectors([=] { convert(from, to, count); });
+  return 0;
+}
+
+int32_t encode(const uint16_t* from, uint8_t* to, int32_t count, uint16_t highest) {
   if (!from || !to) return kDeclined;
   return processor::withBestVectors([=] {
     int32_t length = lengthUpTo(from, count, highest);
@@ -52,11 +58,11 @@ int32_t hasNegatives(Ref bytes, int32_t start, int32_t count) {
 }
 
 int32_t widenToChars(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {
-  auto* from = rangeOf<uint8_t>(source, sourceStart, count);
-  auto* to = rangeOf<uint16_t>(target, targetStart, count);
-  if (!from || !to) return kDeclined;
-  processor::withBestVectors([=] { convert(from, to, count); });
-  return 0;
+  return widen(rangeOf<uint8_t>(source, sourceStart, count), rangeOf<uint16_t>(target, targetStart, count), count);
+}
+
+int32_t widenToUtf16(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {
+  return widen(rangeOf<uint8_t>(source, sourceStart, count), utf16RangeOf(target, targetStart, count), count);
 }
 
 /// Updates of the JDK differ in what they give for text that does not fit, so that case is left to them.
@@ -64,12 +70,20 @@ int32_t narrowChars(Ref source, int32_t sourceStart, Ref target, int32_t targetS
   return encodeLatin1(source, sourceStart, target, targetStart, count) == count ? count : kDeclined;
 }
 
+int32_t narrowUtf16(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {
+  int32_t length =
+      encode(utf16RangeOf(source, sourceStart, count), rangeOf<uint8_t>(target, targetStart, count), count, UINT8_MAX);
+  return length == count ? count : kDeclined;
+}
+
 int32_t encodeAscii(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {
-  return encode(source, sourceStart, target, targetStart, count, INT8_MAX);
+  return encode(rangeOf<uint16_t>(source, sourceStart, count), rangeOf<uint8_t>(target, targetStart, count), count,
+                INT8_MAX);
 }
 
 int32_t encodeLatin1(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count) {
-  return encode(source, sourceStart, target, targetStart, count, UINT8_MAX);
+  return encode(rangeOf<uint16_t>(source, sourceStart, count), rangeOf<uint8_t>(target, targetStart, count), count,
+                UINT8_MAX);
 }
 
 } // namespace jaot::routines

@@ -16,12 +16,22 @@ template <class T> T* rangeOf(Ref reference, int32_t start, int64_t count) {
   return fits ? array->data<T>() + start : nullptr;
 }
 
+/// The same for the chars of a UTF-16 string, which lie in an array of bytes.
+inline uint16_t* utf16RangeOf(Ref bytes, int32_t start, int64_t count) {
+  auto* chars = rangeOf<uint16_t>(bytes, 0, 2 * (start + count));
+  return chars && start >= 0 && count >= 0 ? chars + start : nullptr;
+}
+
 // Sequences.cpp
 int32_t equalBytes(Ref first, Ref second);
 int32_t compareLatin1(Ref first, Ref second);
+int32_t compareUtf16(Ref first, Ref second, int32_t firstLength, int32_t secondLength);
 int32_t findMismatch(Ref first, int64_t firstOffset, Ref second, int64_t secondOffset, int32_t count, int32_t shift);
 int32_t findByte(Ref text, int32_t value, int32_t start, int32_t end);
 int32_t findBytes(Ref text, int32_t length, Ref wanted, int32_t wantedLength, int32_t start);
+int32_t findChar(Ref text, int32_t value, int32_t start, int32_t end);
+int32_t findChars(Ref text, int32_t length, Ref wanted, int32_t wantedLength, int32_t start);
+int32_t findBytesInChars(Ref text, int32_t length, Ref wanted, int32_t wantedLength, int32_t start);
 int32_t hashLatin1(Ref text);
 int32_t hashUtf16(Ref text);
 int32_t hashBytes(Ref array);
@@ -33,6 +43,8 @@ int32_t countPositives(Ref bytes, int32_t start, int32_t count);
 int32_t hasNegatives(Ref bytes, int32_t start, int32_t count);
 int32_t widenToChars(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count);
 int32_t narrowChars(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count);
+int32_t widenToUtf16(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count);
+int32_t narrowUtf16(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count);
 int32_t encodeAscii(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count);
 int32_t encodeLatin1(Ref source, int32_t sourceStart, Ref target, int32_t targetStart, int32_t count);
 
@@ -44,6 +56,8 @@ int32_t squareModulo(Ref number, Ref modulus, int32_t length, int64_t inverse, R
 
 // Cryptography.cpp, in the processor's folder
 int32_t updateCrc32(int32_t crc, Ref bytes, int32_t start, int32_t count);
+/// Never declines.
+int32_t updateCrc32ByByte(int32_t crc, int32_t byte);
 int32_t updateCrc32c(int32_t crc, Ref bytes, int32_t start, int32_t end);
 int32_t encryptAes(Ref keys, Ref source, int32_t sourceStart, Ref target, int32_t targetStart);
 int32_t decryptAes(Ref keys, Ref source, int32_t sourceStart, Ref target, int32_t targetStart);

@@ -27,19 +27,28 @@ size_t firstDifference(const uint8_t* first, const uint8_t* second, size_t size)
 
 int32_t indexOrMinusOne(size_t index) { return index == std::string_view::npos ? -1 : static_cast<int32_t>(index); }
 
-/// Tests 16 places at once for the pattern's first and last bytes, and compares the rest only where both match.
-size_t findPattern(std::string_view text, std::string_view pattern, size_t start) {
-  constexpr size_t kLanes = 16;
-  using Letters = char __attribute__((ext_vector_type(kLanes)));
+/// Tests a vector of places at once for the pattern's first and last letters, and compares the rest only where both
+/// match. A pointer is null if its array is too short.
+template <class Letter, class PatternLetter>
+int32_t findPattern(const Letter* text, int32_t length, const PatternLetter* pattern, int32_t patternLength,
+                    int32_t start) {
+  if (!text || !pattern || start < 0 || patternLength == 0) return kDeclined;
+  constexpr int32_t kLanes = 16;
+  using Letters [[clang::ext_vector_type(kLanes)]] = Letter;
   using Matches = bool __attribute__((ext_vector_type(kLanes)));
-  for (Letters firsts, lasts; start + pattern.size() - 1 + kLanes <= text.size(); start += kLanes) {
-    std::memcpy(&firsts, &text[start], kLanes);
-    std::memcpy(&lasts, &text[start + pattern.size() - 1], kLanes);
-    Matches matches = __builtin_convertvector((firsts == pattern.front()) & (lasts == pattern.back()), Matches);
+  Letter first = pattern[0], last = pattern[patternLength - 1];
+  auto startsAt = [&](int32_t at) { return std::equal(pattern, pattern + patternLength, text + at); };
+  int32_t places = length - patternLength + 1;
+  for (Letters firsts, lasts; start < places && places - start >= kLanes; start += kLanes) {
+    std::memcpy(&firsts, text + start, sizeof firsts);
+    std::memcpy(&lasts, text + start + patternLength - 1, sizeof lasts);
+    Matches matches = __builtin_convertvector((firsts == first) & (lasts == last), Matches);
     for (unsigned lanes = __builtin_bit_cast(uint16_t, matches); lanes; lanes &= lanes - 1)
-      if (size_t at = start + std::countr_zero(lanes); text.substr(at).starts_with(pattern)) return at;
+      if (int32_t at = start + std::countr_zero(lanes); startsAt(at)) return at;
   }
-  return text.find(pattern, start);
+  for (; start < places; ++start)
+    if (text[start] == first && startsAt(start)) return start;
+  return -1;
 }
 
 /// The library's polynomial in 31. Each lane takes every 32nd element, so the multiplications do not wait for each
@@ -87,6 +96,15 @@ int32_t compareLatin1(Ref first, Ref second) {
   return at < common ? left[at] - right[at] : static_cast<int32_t>(left.size() - right.size());
 }
 
+int32_t compareUtf16(Ref first, Ref second, int32_t firstLength, int32_t secondLength) {
+  const uint16_t *left = utf16RangeOf(first, 0, firstLength), *right = utf16RangeOf(second, 0, secondLength);
+  if (!left || !right) return kDeclined;
+  size_t common = std::min(firstLength, secondLength);
+  size_t at =
+      firstDifference(reinterpret_cast<const uint8_t*>(left), reinterpret_cast<const uint8_t*>(right), 2 * common) / 2;
+  return at < common ? left[at] - right[at] : firstLength - secondLength;
+}
+
 /// Its callers have checked the ranges, which may lie outside the heap. -1 says that no element is left to compare.
 int32_t findMismatch(Ref first, int64_t firstOffset, Ref second, int64_t secondOffset, int32_t count, int32_t shift) {
   auto addressOf = [](Ref base, int64_t offset) {
@@ -104,10 +122,22 @@ int32_t findByte(Ref text, int32_t value, int32_t start, int32_t end) {
 }
 
 int32_t findBytes(Ref text, int32_t length, Ref wanted, int32_t wantedLength, int32_t start) {
-  const char *letters = rangeOf<char>(text, 0, length), *pattern = rangeOf<char>(wanted, 0, wantedLength);
-  if (!letters || !pattern || start < 0 || wantedLength == 0) return kDeclined;
-  return indexOrMinusOne(
-      findPattern(std::string_view(letters, length), std::string_view(pattern, wantedLength), start));
+  return findPattern(rangeOf<uint8_t>(text, 0, length), length, rangeOf<uint8_t>(wanted, 0, wantedLength), wantedLength,
+                     start);
+}
+
+int32_t findChar(Ref text, int32_t value, int32_t start, int32_t end) {
+  auto letter = static_cast<uint16_t>(value);
+  return letter == value ? findPattern(utf16RangeOf(text, 0, end), end, &letter, 1, start) : kDeclined;
+}
+
+int32_t findChars(Ref text, int32_t length, Ref wanted, int32_t wantedLength, int32_t start) {
+  return findPattern(utf16RangeOf(text, 0, length), length, utf16RangeOf(wanted, 0, wantedLength), wantedLength, start);
+}
+
+int32_t findBytesInChars(Ref text, int32_t length, Ref wanted, int32_t wantedLength, int32_t start) {
+  return findPattern(utf16RangeOf(text, 0, length), length, rangeOf<uint8_t>(wanted, 0, wantedLength), wantedLength,
+                     start);
 }
 
 int32_t hashLatin1(Ref text) { return text.bits ? hashOf(0, elementsOf<uint8_t>(text)) : kDeclined; }

@@ -158,6 +158,11 @@ int32_t updateCrc32(int32_t crc, Ref bytes, int32_t start, int32_t count) {
   return static_cast<int32_t>(~crcByFolding(~crc, Bytes(range, count)));
 }
 
+int32_t updateCrc32ByByte(int32_t crc, int32_t byte) {
+  auto low = static_cast<uint8_t>(byte);
+  return static_cast<int32_t>(~crcByBytes(~crc, {&low, 1}));
+}
+
 int32_t updateCrc32c(int32_t crc, Ref bytes, int32_t start, int32_t end) {
   auto* range = rangeOf<uint8_t>(bytes, start, int64_t{end} - start);
   if (!range || !__builtin_cpu_supports("sse4.2")) return kDeclined;
