@@ -82,7 +82,8 @@ def test_remarks(space):
     assert fates("temporary", "allocation") == [("removed", "instcombine")]
     assert fates("escaping", "allocation") == [stayed]
     assert fates("scaled", "call") == [("inlined", "translator")]
-    (call,) = (each for each in method(space, "countDown", "--remarks")["remarks"] if each["kind"] == "call")
+    *copies, call = (each for each in method(space, "countDown", "--remarks")["remarks"] if each["kind"] == "call")
+    assert [each["fate"] for each in copies] == ["inlined"] * 3
     assert (call["subject"], call["fate"], call["detail"]) == ("Fates.countDown(I)I", "stayed", "it is recursive")
 
 
