@@ -2,7 +2,6 @@
 
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
-#include "driver/common/ProfileFile.h"
 #include "driver/setup/Images.h"
 #include "driver/setup/Installation.h"
 #include "driver/setup/Preparation.h"
@@ -26,9 +25,10 @@ bool needsLauncherHelper(const Program& program) {
   return std::ranges::any_of(kLauncherAttributes, [&](auto name) { return manifest && manifest->value(name); });
 }
 
-Checked<> compileInVm(const Program& program, const BuildOptions& options, const Words& profiles, Compilation& result) {
+Checked<> compileInVm(const Program& program, const BuildOptions& options, const Profiles& profiles,
+                      Compilation& result) {
   std::vector<Class*> classes = TRY(prepareProgram(program, ProgramUse::Executable));
-  for (const std::string& profile : profiles) applyProfile(profile);
+  applyProfiles(profiles);
   auto found = std::ranges::find(classes, internalName(program.mainClass), &Class::name);
   Class* mainClass = found == classes.end() ? nullptr : *found;
   result.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClass, options));
@@ -40,7 +40,7 @@ Checked<> compileInVm(const Program& program, const BuildOptions& options, const
 } // namespace
 
 Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const std::string& processor,
-                                    const ModuleChoice& modules, bool withJit, const Words& profiles) {
+                                    const ModuleChoice& modules, bool withJit, const Profiles& profiles) {
   void* shared = mmap(nullptr, sizeof(Compilation), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return systemFailure("cannot map", "shared memory");
   Compilation& result = *new (shared) Compilation;

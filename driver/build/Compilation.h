@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/build/ModuleChoice.h"
+#include "driver/common/ProfileFile.h"
 #include "driver/setup/Jdk.h"
 
 namespace jaot {
@@ -16,6 +17,6 @@ struct Compilation {
 
 /// Loads, compiles and saves the program in a child process. Afterwards its classes and code can be read in this one.
 Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const std::string& processor,
-                                    const ModuleChoice& modules, bool withJit, const Words& profiles);
+                                    const ModuleChoice& modules, bool withJit, const Profiles& profiles);
 
 } // namespace jaot

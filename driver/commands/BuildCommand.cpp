@@ -1,4 +1,5 @@
 #include "driver/build/Compilation.h"
+#include "driver/build/JarProfiles.h"
 #include "driver/build/JdkFiles.h"
 #include "driver/build/ModuleChoice.h"
 #include "driver/build/ModulePath.h"
@@ -47,8 +48,8 @@ std::string summaryOf(const std::optional<Compilation>& compiled) {
 
 Checked<int> buildCommand(const CommandLine& line) {
   TRY(checkCommandLine(line));
-  Words profiles;
-  for (const std::string& profile : line.profiles) profiles.push_back(TRY(readProfile(profile)));
+  Profiles profiles;
+  for (const std::string& profile : line.profiles) profiles.ofUser.push_back(TRY(readProfile(profile)));
   Jdk jdk = TRY(selectJdk(line.jdkHome));
   Program program = TRY(openProgram(line, ProgramUse::Executable));
   TRY(checkSizeOfClasses(program));
@@ -64,9 +65,12 @@ Checked<int> buildCommand(const CommandLine& line) {
   SbomWriter sbom;
   if (!outputs.sbom.empty()) TRY(sbom.addProgram(package.programFiles()));
   TRY(addJdk(package, jdk, modules, withJit));
-  for (const std::string& arguments : line.trainings) profiles.push_back(TRY(train(line, arguments)));
+  for (const std::string& arguments : line.trainings) profiles.ofUser.push_back(TRY(train(line, arguments)));
   std::optional<Compilation> compiled;
-  if (!usesModulePath(line)) compiled = TRY(compileProgram(jdk, program, line.processor, modules, withJit, profiles));
+  if (!usesModulePath(line)) {
+    profiles.ofJars = profilesOfJars(program);
+    compiled = TRY(compileProgram(jdk, program, line.processor, modules, withJit, profiles));
+  }
 
   progress::step("writing the executable");
   std::string command = commandOf(line, program);

@@ -3,7 +3,7 @@
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
-#include "driver/common/Text.h"
+#include "frontend/bytecode/Shape.h"
 #include "runtime/base/Options.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/jdk/Prelinking.h"
@@ -14,28 +14,17 @@
 
 #include <nlohmann/json.hpp>
 
+#include <unordered_set>
+
 namespace jaot {
 namespace {
 
-using Json = nlohmann::ordered_json;
+// An ordered object copies its members as it grows, recursively, so only what is written is ordered.
+using Json = nlohmann::json;
+using OrderedJson = nlohmann::ordered_json;
 
 constexpr const char* kFormat = "jaot-profile";
 constexpr unsigned kVersion = 1;
-
-/// 32-bit FNV-1a. It is part of the format, so it cannot be the library's hash, which may change.
-struct Fingerprint {
-  uint32_t value = 2166136261;
-  void add(std::string_view bytes) {
-    for (char byte : bytes) value = (value ^ static_cast<uint8_t>(byte)) * 16777619;
-  }
-};
-
-/// Operands are left out, since a change elsewhere in the class renumbers the constant pool.
-uint32_t shapeOf(const Method& method) {
-  Fingerprint shape;
-  forEachInstruction(method.code(), [&](const Instruction& instruction) { shape.add(instruction.info().mnemonic); });
-  return shape.value;
-}
 
 /// A hidden class is numbered anew in each run, so it is known by the methods that it calls.
 std::string nameOf(const Class* klass) {
@@ -50,8 +39,8 @@ std::string nameOf(const Class* klass) {
   return concat(klass->stableName(), '/', calls.value);
 }
 
-Json describe(const Method& method) {
-  Json sites = Json::array();
+OrderedJson describe(const Method& method) {
+  OrderedJson sites = OrderedJson::array();
   method.profile()->forEachSite(&method, [&](const Instruction& instruction, std::span<uint32_t> counts) {
     if (std::ranges::max(counts) == 0) return;
     sites.push_back({{"offset", instruction.bci}, {"counts", std::vector(counts.begin(), counts.end())}});
@@ -60,7 +49,7 @@ Json describe(const Method& method) {
       if (klass) sites.back()["receivers"][nameOf(klass)] = count;
   });
   return {{"class", nameOf(method.holder)},   {"name", method.name},
-          {"descriptor", method.descriptor},  {"shape", shapeOf(method)},
+          {"descriptor", method.descriptor},  {"shape", shapeOf(method.code())},
           {"calls", method.profile()->calls}, {"sites", std::move(sites)}};
 }
 
@@ -71,8 +60,8 @@ void saveProfile() {
     forEachClass([&](Class* klass) {
       for (const Method& method : klass->methods)
         if (method.profile() && method.profile()->calls)
-          text +=
-              std::exchange(separator, ",\n") + describe(method).dump(-1, ' ', false, Json::error_handler_t::replace);
+          text += std::exchange(separator, ",\n") +
+                  describe(method).dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
     });
   });
   text += "\n]}\n";
@@ -133,7 +122,7 @@ void addCounts(Method* method, const Json& entry, const ClassFinder& finder) {
   Profile* profile = method->profile();
   if (!profile) return;
   addToCount(profile->calls, entry["calls"]);
-  if (entry["shape"] != shapeOf(*method)) return;
+  if (entry["shape"] != shapeOf(method->code())) return;
   std::unordered_map<unsigned, const Json*> sites;
   for (const Json& site : entry["sites"]) sites[site["offset"]] = &site;
   profile->forEachSite(method, [&](const Instruction& instruction, std::span<uint32_t> counts) {
@@ -148,6 +137,16 @@ void addCounts(Method* method, const Json& entry, const ClassFinder& finder) {
   });
 }
 
+void applyProfile(const std::string& contents, FunctionRef<bool(Method*)> admit) {
+  Json methods = std::move(Json::parse(contents)["methods"]);
+  ClassFinder finder;
+  for (const Json& entry : methods)
+    if (Method* method = finder.methodOf(entry)) prelinkCallSites(method);
+  finder.indexHiddenClasses();
+  for (const Json& entry : methods)
+    if (Method* method = finder.methodOf(entry); method && admit(method)) addCounts(method, entry, finder);
+}
+
 } // namespace
 
 Checked<> arrangeToSaveProfile() {
@@ -156,29 +155,32 @@ Checked<> arrangeToSaveProfile() {
   return checkWritable(vmOptions.profilePath);
 }
 
-Checked<std::string> readProfile(const std::string& path) {
-  std::string contents = TRY(readFile(path));
+Checked<> checkProfile(std::string_view contents, std::string_view name) {
   Json document = Json::parse(contents, nullptr, /*allow_exceptions=*/false);
-  if (document.is_discarded()) return failure("the profile ", path, " is damaged: it is not whole JSON in UTF-8");
+  if (document.is_discarded()) return failure("the profile ", name, " is damaged: it is not whole JSON in UTF-8");
   if (!has(document, "format", [](const Json& value) { return value == kFormat; }) ||
       !has(document, "version", isCount))
-    return failure(path, " is not a profile; --save-profile=FILE makes one");
+    return failure(name, " is not a profile; --save-profile=FILE makes one");
   if (document["version"] != kVersion)
-    return failure("the profile ", path, " has version ", document["version"].dump(), ", and this jaot reads ",
+    return failure("the profile ", name, " has version ", document["version"].dump(), ", and this jaot reads ",
                    kVersion);
   if (!hasArrayOf(document, "methods", isMethod))
-    return failure("the profile ", path, " is damaged: a method's entry is malformed");
+    return failure("the profile ", name, " is damaged: a method's entry is malformed");
+  return {};
+}
+
+Checked<std::string> readProfile(const std::string& path) {
+  std::string contents = TRY(readFile(path));
+  TRY(checkProfile(contents, path));
   return contents;
 }
 
-void applyProfile(const std::string& contents) {
-  Json methods = std::move(Json::parse(contents)["methods"]);
-  ClassFinder finder;
-  for (const Json& entry : methods)
-    if (Method* method = finder.methodOf(entry)) prelinkCallSites(method);
-  finder.indexHiddenClasses();
-  for (const Json& entry : methods)
-    if (Method* method = finder.methodOf(entry)) addCounts(method, entry, finder);
+void applyProfiles(const Profiles& profiles) {
+  std::unordered_set<Method*> namedByUser;
+  for (const std::string& contents : profiles.ofUser)
+    applyProfile(contents, [&](Method* method) { return namedByUser.insert(method), true; });
+  for (const std::string& contents : profiles.ofJars)
+    applyProfile(contents, [&](Method* method) { return !namedByUser.contains(method); });
 }
 
 } // namespace jaot

@@ -1,18 +1,28 @@
 // Profiles as files: see docs/profiles.md.
 #pragma once
 
-#include "frontend/support/Support.h"
+#include "driver/common/Text.h"
 
 namespace jaot {
 
 /// If `vmOptions` ask for a profile, checks that it can be written, and has it written when the VM exits.
 Checked<> arrangeToSaveProfile();
 
-/// The contents of a file that is a whole profile. It needs no VM.
+// These two need no VM.
+
+/// Fails unless the text is a whole profile. The name is for the message.
+Checked<> checkProfile(std::string_view contents, std::string_view name);
+/// The contents of a file that passes that check.
 Checked<std::string> readProfile(const std::string& path);
 
-/// Adds the counts that `readProfile` gave to the profiles of a build's methods, and loads the library's classes that
-/// they name.
-void applyProfile(const std::string& contents);
+/// The contents of a build's profiles, all checked.
+struct Profiles {
+  Words ofUser;
+  /// These serve only the methods that the user's do not name.
+  Words ofJars;
+};
+
+/// Adds their counts to the profiles of a build's methods, and loads the library's classes that they name.
+void applyProfiles(const Profiles& profiles);
 
 } // namespace jaot
