@@ -1,11 +1,10 @@
-// What to compile ahead of time, and at which tier. LLVM makes light code about a quarter as fast as quick code, and
-// hot code an eighth as fast, so each tier has a budget, counted in bytes of bytecode.
+// What to compile ahead of time, and at which tier. LLVM's time grows with the bytecode, and baseline code costs size,
+// so each tier has a budget, counted in bytes of bytecode.
 //
-// No number in this file was measured by itself. The budgets are estimates, from those rates (docs/compiler.md) and the
-// build times in docs/performance.md; the rest say what they were estimated from.
+// The budgets were chosen for the build times and sizes in docs/performance.md. The other numbers are estimates.
 #include "codegen/aot/Build.h"
 #include "codegen/aot/Reachability.h"
-#include "runtime/base/ReleaseTraits.h"
+#include "codegen/translate/JdkProfile.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/jdk/MainMethod.h"
 #include "runtime/linking/Initialization.h"
@@ -20,12 +19,12 @@ namespace jaot::codegen {
 namespace {
 
 struct Budget {
-  size_t hot, light, quick;
+  size_t hot, light, baseline;
 };
 
-constexpr Budget kLibraryBudget{65'000, 260'000, 650'000}, kProgramBudget{80'000, 900'000, 2'500'000};
-/// More light code on a JDK with virtual threads, for the THREADS of CoreClasses.def.
-constexpr size_t kVirtualThreadBytes = 100'000;
+constexpr Budget kLibraryBudget{90'000, 330'000, 500'000}, kProgramBudget{200'000, 1'000'000, 1'000'000};
+/// The bytecode of a program that is searched for calls. It bounds the time that planning takes.
+constexpr size_t kMostWalkedBytes = 6'000'000;
 /// The least and the most library code that a program adds, with and without a base image, and how much for each of
 /// its own bytes. A small program then builds quickly, and a large one gets about as much again as the base image has.
 constexpr std::pair<size_t, size_t> kLibraryOverBase{4000, 500'000}, kLibraryAlone{30'000, 1'000'000};
@@ -35,29 +34,26 @@ constexpr size_t kProfiledHotBytes = 200'000;
 /// The Profile::work from which a method gets hot code, which is the number of calls at which the JIT would compile
 /// it; and the work from which it is optimised before all methods without a profile.
 constexpr uint64_t kWorkOfHotMethod = 1500, kWorkOfWarmMethod = 30;
+/// The frequencies from which a method of the library may get light code, and hot code. Most of what a program can
+/// reach there never runs.
+constexpr float kLeastForLight = 1, kLeastForHot = 16;
+/// The frequency that a method gets for all of the work in the JDK's profile, so that 2 millionths earn light code.
+constexpr float kFrequencyOfAllWork = 600'000;
+/// What this part of the programs runs gets light code however little it does, since the counters of baseline code
+/// would dirty saved pages in every run.
+constexpr float kNearlyAll = 0.9F;
+/// What loops multiply a method's frequency by. It was fitted along with the factors of Reachability.cpp.
+constexpr float kLoopPreference = 2;
 /// The fixed cost of compiling a method, in bytes of bytecode; near that of the JIT's cost model.
 constexpr size_t kMethodOverhead = 20;
 /// An initialiser runs once, so interpreting a longer one takes less time than paging in its code.
 constexpr size_t kLongestInitializer = 600;
 
 /// Likelihoods that a method runs. They rank methods, and are not calibrated probabilities.
-constexpr float kCertain = 1, kLikely = 0.6F, kProbable = 0.3F, kPossible = 0.02F, kNegligible = 0.004F;
+constexpr float kCertain = 1, kLikely = 0.5F, kProbable = 0.3F, kPossible = 0.02F, kNegligible = 0.004F;
 /// Library methods are admitted down to kNegligible divided by this, which is a few calls beyond the least likely of
 /// the program's methods.
 constexpr float kLibraryDepth = 3;
-
-struct CoreClass {
-  const char* name;
-  float likelihood, hotness;
-  bool isForVirtualThreads = false;
-};
-
-constexpr CoreClass kCoreClasses[] = {
-#define HOT(name) {name, kLikely, kLikely},
-#define THREADS(name) {name, kLikely, kLikely, true},
-#define COMMON(name) {name, kProbable, 0},
-#include "codegen/aot/CoreClasses.def"
-};
 
 size_t costOf(const Method* method) { return method->code().length + kMethodOverhead; }
 
@@ -94,32 +90,46 @@ llvm::DenseSet<Class*> hiddenClasses() {
   return classes;
 }
 
-/// Only the JIT knows a program's static handles and can inline them, and a running loop is slow to leave saved code.
-bool isBetterLeftToJit(const Method* method) {
-  MethodTraits traits = traitsOf(method);
-  return traits.hasLoops && traits.readsStaticMethodHandle && !method->holder->loader->isBoot();
+struct Candidate {
+  Method* method;
+  /// The rank, first by what a profile counted and then by estimate.
+  std::pair<float, float> gain;
+  /// The best tier that it is worth.
+  Tier ceiling;
+};
+
+Candidate appraise(const Reached& reached) {
+  Method* method = reached.method;
+  bool hasLoops = traitsOf(method).hasLoops;
+  uint64_t work = workOf(method);
+  float frequency =
+      reached.frequency * (hasLoops ? kLoopPreference : 1) + jdkProfile::usageOf(method).work * kFrequencyOfAllWork;
+  Tier ceiling = Tier::Hot;
+  if (method->holder->loader->isBoot() && work < kWorkOfWarmMethod)
+    ceiling = frequency >= kLeastForHot ? Tier::Hot : frequency >= kLeastForLight ? Tier::Light : Tier::Baseline;
+  if (work > 0 && work < kWorkOfHotMethod && !hasLoops) ceiling = std::min(ceiling, Tier::Light);
+  if ((method->isClassInitializer && work < kWorkOfHotMethod) || method->code().length > kMostCompiledBytecodes)
+    ceiling = Tier::Baseline;
+  // A long method does more in each call, but not in proportion.
+  float size = std::sqrt(static_cast<float>(costOf(method)));
+  return {method, {work >= kWorkOfWarmMethod ? static_cast<float>(work) / size : 0, frequency / size}, ceiling};
 }
 
-Plan assignTiers(std::vector<Reached> methods, Budget budget) {
-  std::erase_if(methods, [](const Reached& reached) {
-    Method* method = reached.method;
-    MethodTraits traits = traitsOf(method);
-    bool isSlowInitializer =
-        method->isClassInitializer && (traits.hasLoops || method->code().length > kLongestInitializer);
-    return (method->compiled && workOf(method) < kWorkOfHotMethod) || isSlowInitializer;
-  });
+bool isOptimized(const Method* method) { return method->compiled && method->compiled->tier != Tier::Baseline; }
 
-  // A running loop is slow to leave its code, and cannot without a JIT, so loops come first. The first factor is about
-  // the iterations of a short loop; the second only has to put profiled methods before all others.
-  constexpr float kLoopPreference = 8, kProfilePreference = 1000;
-  std::vector<std::pair<float, Method*>> candidates;
-  for (const Reached& reached : methods) {
-    float gain = reached.hotness * (traitsOf(reached.method).hasLoops ? kLoopPreference : 1);
-    if (uint64_t work = workOf(reached.method); work >= kWorkOfWarmMethod)
-      gain = kProfilePreference * static_cast<float>(work);
-    if (gain > 0) candidates.emplace_back(gain / std::sqrt(static_cast<float>(costOf(reached.method))), reached.method);
-  }
-  std::ranges::sort(candidates, std::greater());
+/// Whether a build should leave a method as it is. Only the program's own profile improves on the base image's LLVM.
+bool isSettled(const Method* method) {
+  if (workOf(method) >= kWorkOfHotMethod) return false;
+  return isOptimized(method) || (method->isClassInitializer && method->code().length > kLongestInitializer);
+}
+
+Plan assignTiers(std::span<const Reached> methods, Budget budget) {
+  std::vector<Candidate> candidates;
+  for (const Reached& reached : methods)
+    if (!isSettled(reached.method)) candidates.push_back(appraise(reached));
+  std::vector<Candidate> ranked = candidates;
+  std::ranges::sort(ranked, std::greater(), &Candidate::gain);
+
   auto spend = [](size_t& left, const Method* method) {
     bool isAffordable = costOf(method) <= left;
     if (isAffordable) left -= costOf(method);
@@ -127,21 +137,18 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
   };
   llvm::DenseMap<Method*, Tier> optimized;
   size_t profiledHot = kProfiledHotBytes;
-  for (Method* method : llvm::make_second_range(candidates)) {
-    bool isProfiledHot = workOf(method) >= kWorkOfHotMethod;
-    if (isProfiledHot ? spend(profiledHot, method)
-                      : (!method->profile() || traitsOf(method).hasLoops) && spend(budget.hot, method))
+  for (auto [method, gain, ceiling] : ranked) {
+    if (ceiling == Tier::Hot && spend(workOf(method) >= kWorkOfHotMethod ? profiledHot : budget.hot, method))
       optimized[method] = Tier::Hot;
-    else if (!method->compiled && spend(budget.light, method))
+    else if (ceiling >= Tier::Light && !isOptimized(method) && spend(budget.light, method))
       optimized[method] = Tier::Light;
   }
 
   Plan plan;
-  for (const Reached& reached : methods) {
-    Method* method = reached.method;
+  for (auto [method, gain, ceiling] : candidates) {
     bool holdsLocals = !method->holder->loader->isBoot() && workOf(method) < kWorkOfHotMethod;
     Tier tier = optimized.lookup_or(method, Tier::Baseline);
-    if (tier == Tier::Baseline && (method->compiled || !spend(budget.quick, method))) continue;
+    if (tier == Tier::Baseline && (method->compiled || !spend(budget.baseline, method))) continue;
     plan.push_back({.method = method, .tier = tier, .aheadOfTime = true, .holdsLocals = holdsLocals});
   }
   return plan;
@@ -151,41 +158,34 @@ Plan assignTiers(std::vector<Reached> methods, Budget budget) {
 
 Plan planLibrary() {
   Reachability reachability;
-  // Linking call sites will run more Java code, so first note what has run until now.
-  llvm::DenseMap<Method*, float> hotness;
+  // A run's profile starts after the VM is restored, which repeats some of booting, initialisers too. This comes before
+  // linking call sites, since that runs more Java code.
+  llvm::DenseSet<Method*> ranInBoot;
   forEachClass([&](Class* klass) {
-    for (Method& method : klass->methods) {
-      if (method.data().counter == 0 || method.isClassInitializer) continue;
-      reachability.reach(&method, kProbable);
-      // A few hundred calls during boot.
-      constexpr float kCountOfHotMethod = 4000;
-      hotness[&method] = std::min(1.0F, static_cast<float>(method.data().counter) / kCountOfHotMethod) * kProbable;
-    }
+    for (Method& method : klass->methods)
+      if (method.data().counter) {
+        ranInBoot.insert(&method);
+        reachability.reach(&method, kProbable);
+      }
   });
-  for (const CoreClass& core : kCoreClasses) {
-    if (core.isForVirtualThreads && !jdk::traits().hasVirtualThreads) continue;
-    Class* klass = loadClassSpeculatively(bootLoader(), core.name);
-    if (!klass) continue;
-    reachability.instantiate(klass, core.likelihood);
-    for (Method& method : klass->methods) {
-      reachability.reach(&method, core.likelihood);
-      hotness[&method] = std::max(hotness[&method], core.hotness);
-    }
-  }
-
-  size_t bytes = 0;
+  // What most programs use lies together, classes and code alike, so that a short run maps few pages.
+  jdkProfile::forEachClassName([&](std::string_view name) {
+    Class* klass = loadClassSpeculatively(bootLoader(), name);
+    if (!klass) return;
+    for (Method& method : klass->methods)
+      if (!method.isClassInitializer || !klass->isInitialized())
+        reachability.reach(&method, jdkProfile::usageOf(&method).programs);
+  });
   llvm::DenseSet<Class*> known = hiddenClasses();
-  walkWithGeneratedClasses(reachability, known, [&](Method* method, float likelihood) {
-    return likelihood >= kProbable || (likelihood >= kPossible && (bytes += costOf(method)) < kLibraryBudget.quick / 3);
+  walkWithGeneratedClasses(reachability, known, [&](Method* method, float) {
+    return method->holder->isHidden || ranInBoot.contains(method) || jdkProfile::usageOf(method).programs > 0;
   });
   std::vector<Reached> methods = reachability.finish();
-  // Most of the library's loops are never hot, so the counters and CoreClasses.def outweigh the walk's estimate.
-  constexpr float kWeightOfEstimate = 0.1F;
+  // The profile knows better than the walk, but not of hidden classes.
   for (Reached& reached : methods)
-    reached.hotness = std::max(reached.hotness * kWeightOfEstimate, hotness.lookup(reached.method));
-  Budget budget = kLibraryBudget;
-  if (jdk::traits().hasVirtualThreads) budget.light += kVirtualThreadBytes;
-  return assignTiers(std::move(methods), budget);
+    if (!reached.method->holder->isHidden)
+      reached.frequency = jdkProfile::usageOf(reached.method).programs >= kNearlyAll ? kLeastForLight : 0;
+  return assignTiers(methods, kLibraryBudget);
 }
 
 Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildOptions& options) {
@@ -195,8 +195,8 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildO
     for (Method& method : klass->methods) programBytes += method.code().length;
   size_t libraryBytes = 0, walkedBytes = 0;
   auto admit = [&](Method* method, float likelihood) {
-    if (method->profile()) return true;
-    if (!method->holder->loader->isBoot()) return (walkedBytes += costOf(method)) < kProgramBudget.quick;
+    if (workOf(method) > 0) return true;
+    if (!method->holder->loader->isBoot()) return (walkedBytes += costOf(method)) < kMostWalkedBytes;
     // A JDK tool that the program calls counts as part of it.
     size_t libraryLimit = least + std::max(programBytes, walkedBytes) * kLibraryBytesPerProgramByte;
     if (likelihood < kNegligible / kLibraryDepth || libraryBytes > std::min(libraryLimit, most)) return false;
@@ -212,9 +212,10 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildO
   }
   forEachClass([&](Class* klass) {
     for (Method& method : klass->methods)
-      if (method.profile()) reachability.reach(&method, kCertain);
+      if (workOf(&method) > 0) reachability.reach(&method, kCertain);
   });
-  // Any other method of the program may be reached by reflection or as a service.
+  for (Class* provider : options.providers) reachability.construct(provider, kLikely);
+  // Any other method of the program may be reached by reflection.
   for (Class* klass : classes)
     for (Method& method : klass->methods) reachability.reach(&method, method.isConstructor ? kPossible : kNegligible);
   walkWithGeneratedClasses(reachability, known, [&](Method* method, float likelihood) {
@@ -222,9 +223,7 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildO
     if (method->isConstructor) reachability.instantiate(method->holder, likelihood);
     return true;
   });
-  std::vector<Reached> methods = reachability.finish();
-  if (options.hasJit) std::erase_if(methods, [](const Reached& reached) { return isBetterLeftToJit(reached.method); });
-  return assignTiers(std::move(methods), kProgramBudget);
+  return assignTiers(reachability.finish(), kProgramBudget);
 }
 
 } // namespace jaot::codegen

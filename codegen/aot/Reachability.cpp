@@ -1,42 +1,39 @@
 #include "codegen/aot/Reachability.h"
 
-#include "frontend/bytecode/Instruction.h"
+#include "codegen/aot/BlockRuns.h"
+#include "codegen/translate/Expectations.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/jdk/Prelinking.h"
 #include "runtime/library/jdk/Services.h"
+#include "runtime/linking/Loading.h"
 #include "runtime/linking/Modules.h"
 #include "runtime/linking/Resolution.h"
-#include "runtime/model/MethodTraits.h"
 
 #include <cmath>
 
 namespace jaot::codegen {
 namespace {
 
-// The factors by which likelihood falls along a call, and in code that ends in a throw. They are estimates, not
-// measured: they only have to rank near methods before far ones, and error paths last.
-constexpr float kDirectCall = 0.85F, kVirtualCall = 0.7F, kBeforeThrow = 0.02F;
-/// Below this, a service's providers outside the boot loader are not followed. An estimate: a few calls from `main`.
-constexpr float kLeastForService = 0.25F;
+// These were fitted so that the methods that did most work in recorded runs of ecj, h2, jackson, lucene and saxon rank
+// first, and then checked on the other apps and on Closure Compiler. The ranking changes little around them.
 
-struct Regions {
-  llvm::BitVector inLoop, beforeThrow;
-};
+/// The factors by which likelihood falls along a call, and in rare code. Real programs do their work deep in calls.
+constexpr float kCall = 0.95F, kRareCode = 0.02F;
+/// A further factor for the library's own calls, most of which serve other uses than this program's.
+constexpr float kInLibrary = 0.7F;
+/// A method's frequency sums the chains of calls that lead to it, up to this length.
+constexpr unsigned kLongestChain = 5;
+/// A method that makes many calls seldom makes them all. Its calls' runs are divided by this power of their sum.
+constexpr float kCrowding = 0.25F;
+/// The calls of a lambda for each call of the method that makes it.
+constexpr float kRunsOfLambda = 2;
 
-Regions regionsOf(const Code& code) {
-  Regions regions{llvm::BitVector(code.length), llvm::BitVector(code.length)};
-  unsigned straightFrom = 0;
-  forEachInstruction(code, [&](const Instruction& instruction) {
-    unsigned bci = instruction.bci;
-    instruction.forEachTarget([&](unsigned target) {
-      if (target <= bci) regions.inLoop.set(target, bci);
-    });
-    if (instruction.opcode == Opcode::athrow) regions.beforeThrow.set(straightFrom, bci);
-    if (instruction.info().endsBlock()) straightFrom = instruction.next();
-  });
-  regions.inLoop.reset(regions.beforeThrow);
-  return regions;
-}
+// These two are estimates.
+
+/// Below this, a service's providers outside the boot loader are not followed.
+constexpr float kLeastForService = 0.5F;
+/// The factor for a class that is only named, by a literal or a string.
+constexpr float kNamedClass = 0.3F;
 
 void collectSupertypes(Class* klass, llvm::SmallSetVector<Class*, 16>& supertypes) {
   if (!klass || !supertypes.insert(klass)) return;
@@ -57,33 +54,37 @@ void Reachability::initialize(Class* klass, float likelihood) {
 }
 
 void Reachability::instantiate(Class* klass, float likelihood) {
-  if (klass->is(kAccAbstract | kAccInterface) || !instantiated_.insert(klass).second) return;
+  // Selecting again for every slightly likelier instance or call would take quadratic time.
+  float before = instantiations_.lookup(klass);
+  if (klass->is(kAccAbstract | kAccInterface) || likelihood <= 2 * before) return;
+  instantiations_[klass] = likelihood;
   initialize(klass, likelihood);
   llvm::SmallSetVector<Class*, 16> supertypes;
   collectSupertypes(klass, supertypes);
   for (Class* supertype : supertypes) {
     Receivers& receivers = receivers_[supertype];
-    receivers.instantiated.emplace_back(klass, likelihood);
-    for (Method* resolved : receivers.called) select(resolved, klass, likelihood);
+    if (before == 0) receivers.instantiated.push_back(klass);
+    for (Method* resolved : receivers.called) select(resolved, klass);
   }
 }
 
-void Reachability::callVirtual(Method* resolved, float likelihood) {
-  auto [dispatch, isNew] = dispatches_.try_emplace(resolved);
-  // Selecting again for every slightly likelier call would take quadratic time.
-  if (likelihood <= 2 * dispatch->second.likelihood) return;
-  dispatch->second = {likelihood, {}};
-  Receivers& receivers = receivers_[resolved->holder];
-  if (isNew) receivers.called.push_back(resolved);
-  for (auto [receiver, instantiation] : receivers.instantiated) select(resolved, receiver, instantiation);
+void Reachability::construct(Class* klass, float likelihood) {
+  instantiate(klass, likelihood);
+  for (Method& method : klass->methods)
+    if (method.isConstructor) reach(&method, likelihood);
 }
 
-void Reachability::select(Method* resolved, Class* receiver, float likelihood) {
-  Method* target = selectMethod(receiver, resolved);
-  Dispatch& dispatch = dispatches_[resolved];
-  if (!target || llvm::is_contained(dispatch.targets, target)) return;
-  dispatch.targets.push_back(target);
-  reach(target, std::min(likelihood, dispatch.likelihood) * kVirtualCall);
+void Reachability::callVirtual(Method* resolved, float likelihood) {
+  float before = dispatches_.lookup(resolved);
+  if (likelihood <= 2 * before) return;
+  dispatches_[resolved] = likelihood;
+  Receivers& receivers = receivers_[resolved->holder];
+  if (before == 0) receivers.called.push_back(resolved);
+  for (Class* receiver : receivers.instantiated) select(resolved, receiver);
+}
+
+void Reachability::select(Method* resolved, Class* receiver) {
+  reach(selectMethod(receiver, resolved), std::min(instantiations_[receiver], dispatches_[resolved]) * kCall);
 }
 
 /// A lambda's class is generated by the JDK, and names its body only through a method handle constant.
@@ -92,9 +93,21 @@ void Reachability::followLambdas(Method* method, float likelihood) {
   std::string prefix = concat("lambda$", method->isConstructor ? "new" : method->name, '$');
   for (Method& body : method->holder->methods) {
     if (!body.name.starts_with(prefix)) continue;
-    reach(&body, likelihood * kDirectCall);
-    calls_[method].push_back({&body, false, /*isInLoop=*/true});
+    reach(&body, likelihood * kCall);
+    visited_[method].push_back({&body, /*isVirtual=*/false, kRunsOfLambda});
   }
+}
+
+/// Reflection starts from a class literal or a class's name.
+void Reachability::followConstant(Class* holder, unsigned index, float likelihood) {
+  Class* named = nullptr;
+  if (holder->pool.tag(index) == ConstantTag::Class) {
+    named = peekClass(holder, index);
+    followService(named, likelihood);
+  } else if (holder->pool.tag(index) == ConstantTag::String && !holder->loader->isBoot()) {
+    named = findLoadedClass(holder->loader, internalName(holder->pool.text(index)));
+  }
+  if (named && !named->isArray() && !named->module->isNamed()) construct(named, likelihood * kNamedClass);
 }
 
 /// A class literal of a service may be the argument of ServiceLoader.load, so its providers are reached.
@@ -103,41 +116,45 @@ void Reachability::followService(Class* service, float likelihood) {
   Result<std::vector<Class*>> providers = jdk::providersOf(service);
   takePendingException();
   if (!providers.ok()) return;
-  for (Class* provider : *providers) {
-    // Other loaders' providers would use up the program's own budget.
-    if (!provider->loader->isBoot() && likelihood < kLeastForService) continue;
-    instantiate(provider, likelihood);
-    reach(provider->findMethod("<init>", "()V"), likelihood);
+  // Other loaders' providers would use up the program's own budget.
+  for (Class* provider : *providers)
+    if (provider->loader->isBoot() || likelihood >= kLeastForService) construct(provider, likelihood);
+}
+
+void Reachability::followCall(Method* caller, const Instruction& instruction, float likelihood, float runs) {
+  if (instruction.opcode == Opcode::invokedynamic) {
+    Method* invoker = caller->callSiteAt(instruction.bci).invoker;
+    reach(invoker, likelihood * kCall);
+    visited_[caller].push_back({invoker, /*isVirtual=*/false, runs});
+    return;
   }
+  std::optional<CallTarget> target = peekCall(caller->holder, instruction.index, useOf(instruction.opcode));
+  if (!target || !target->method) return;
+  bool isVirtual = target->dispatch != CallTarget::Dispatch::Direct;
+  if (isVirtual) callVirtual(target->method, likelihood);
+  // Instances also come from the saved heap and from reflection, which the walk does not see.
+  reach(target->method, likelihood * kCall);
+  if (target->method->isStatic()) initialize(target->method->holder, likelihood);
+  visited_[caller].push_back({target->method, isVirtual, runs});
 }
 
 void Reachability::scan(Method* method, float methodLikelihood) {
   prelinkCallSites(method);
-  followLambdas(method, methodLikelihood);
-  Regions regions = regionsOf(method->code());
-  forEachInstruction(method->code(), [&](const Instruction& instruction) {
-    unsigned bci = instruction.bci;
-    float likelihood = methodLikelihood * (regions.beforeThrow[bci] ? kBeforeThrow : 1);
+  float factor = method->holder->loader->isBoot() ? kInLibrary : 1;
+  followLambdas(method, methodLikelihood * factor);
+  Expectations expectations(method, /*isUsed=*/true);
+  forEachInstructionWithRuns(method, [&](const Instruction& instruction, Runs runs) {
+    float likelihood = methodLikelihood * factor * (runs.isRare ? kRareCode : 1);
     if (instruction.opcode == Opcode::new_) {
       if (Class* klass = peekClass(method->holder, instruction.index)) instantiate(klass, likelihood);
     } else if (instruction.opcode == Opcode::getstatic || instruction.opcode == Opcode::putstatic) {
       if (Field* field = peekField(method, instruction.index, useOf(instruction.opcode)))
         initialize(field->holder, likelihood);
     } else if (instruction.opcode == Opcode::ldc || instruction.opcode == Opcode::ldc_w) {
-      if (method->holder->pool.tag(instruction.index) == ConstantTag::Class)
-        followService(peekClass(method->holder, instruction.index), likelihood);
-    } else if (instruction.opcode == Opcode::invokedynamic) {
-      reach(method->callSiteAt(bci).invoker, likelihood * kDirectCall);
+      followConstant(method->holder, instruction.index, likelihood);
     } else if (instruction.is(OpcodeInfo::kInvokes)) {
-      if (std::optional<CallTarget> target = peekCall(method->holder, instruction.index, useOf(instruction.opcode));
-          target && target->method) {
-        bool isVirtual = target->dispatch != CallTarget::Dispatch::Direct;
-        if (isVirtual) callVirtual(target->method, likelihood);
-        // Instances also come from the saved heap and from reflection, which the walk does not see.
-        reach(target->method, likelihood * (isVirtual ? kVirtualCall : kDirectCall));
-        if (target->method->isStatic()) initialize(target->method->holder, likelihood);
-        if (!regions.beforeThrow[bci]) calls_[method].push_back({target->method, isVirtual, regions.inLoop[bci]});
-      }
+      for (Class* receiver : expectations.receiversAt(instruction.bci).classes) instantiate(receiver, likelihood);
+      followCall(method, instruction, likelihood, runs.perCall * factor);
     }
   });
 }
@@ -147,45 +164,61 @@ void Reachability::walk(FunctionRef<bool(Method*, float)> admit) {
     Pending next = pending_.top();
     pending_.pop();
     if (visited_.contains(next.method) || !admit(next.method, next.likelihood)) continue;
-    visited_.insert(next.method);
-    reached_.insert({next.method, {next.method, next.likelihood}});
+    visited_.try_emplace(next.method);
+    reached_.push_back({next.method, next.likelihood});
     scan(next.method, next.likelihood);
   }
 }
 
-void Reachability::spreadHotness() {
-  auto raiseHotness = [&](Method* method, float hotness) {
-    auto* entry = reached_.find(method);
-    if (entry == reached_.end() || hotness <= entry->second.hotness) return;
-    entry->second.hotness = hotness;
-    pending_.push({hotness, pushes_++, method});
-  };
-  auto raiseCallees = [&](const Call& call, float hotness) {
-    raiseHotness(call.callee, hotness * kDirectCall);
-    if (!call.isVirtual) return;
-    const std::vector<Method*>& targets = dispatches_[call.callee].targets;
-    for (Method* target : targets)
-      raiseHotness(target, hotness * kDirectCall / std::sqrt(static_cast<float>(targets.size())));
-  };
-  for (auto& [method, reached] : reached_)
-    for (const Call& call : calls_[method])
-      if (call.isInLoop && !method->isClassInitializer) raiseCallees(call, reached.likelihood);
-  while (!pending_.empty()) {
-    Pending next = pending_.top();
-    pending_.pop();
-    if (next.likelihood < reached_[next.method].hotness) continue;
-    for (const Call& call : calls_[next.method]) raiseCallees(call, next.likelihood);
-  }
+llvm::SmallMapVector<Method*, float, 4> Reachability::targetsOf(Method* resolved) {
+  llvm::SmallMapVector<Method*, float, 4> targets;
+  for (Class* receiver : receivers_[resolved->holder].instantiated)
+    if (Method* target = selectMethod(receiver, resolved); visited_.contains(target))
+      targets[target] = std::max(targets[target], instantiations_[receiver]);
+  if (targets.empty()) targets[resolved] = 1;
+  float sum = 0;
+  for (float likelihood : targets.values()) sum += likelihood;
+  for (float& part : targets.values()) part /= sum;
+  return targets;
 }
 
 std::vector<Reached> Reachability::finish() {
-  spreadHotness();
-  std::vector<Reached> methods;
-  for (Reached reached : llvm::make_second_range(reached_)) {
-    if (traitsOf(reached.method).hasLoops) reached.hotness = std::max(reached.hotness, reached.likelihood);
-    methods.push_back(reached);
+  // The nodes are the methods, and then a dispatch for each method that is called virtually.
+  struct Edge {
+    size_t from, to;
+    float weight;
+  };
+  std::vector<Edge> calls, selections;
+  auto addEdge = [&](std::vector<Edge>& edges, size_t from, Method* callee, float weight) {
+    if (auto* found = visited_.find(callee); found != visited_.end())
+      edges.push_back({from, static_cast<size_t>(found - visited_.begin()), weight});
+  };
+  auto dispatchOf = [&](Method* resolved) {
+    return reached_.size() + static_cast<size_t>(dispatches_.find(resolved) - dispatches_.begin());
+  };
+  for (auto [caller, made] : llvm::enumerate(visited_.values())) {
+    // It runs once, however likely that is.
+    if (reached_[caller].method->isClassInitializer) continue;
+    float sum = 0;
+    for (const Call& call : made) sum += call.runs;
+    float divisor = std::pow(std::max(sum, 1.0F), kCrowding);
+    for (const Call& call : made)
+      if (call.isVirtual && dispatches_.contains(call.callee))
+        calls.push_back({caller, dispatchOf(call.callee), call.runs / divisor});
+      else
+        addEdge(calls, caller, call.callee, call.runs / divisor);
   }
-  return methods;
+  for (Method* resolved : dispatches_.keys())
+    for (auto [target, part] : targetsOf(resolved)) addEdge(selections, dispatchOf(resolved), target, part);
+
+  for (Reached& reached : reached_) reached.frequency = reached.likelihood;
+  for (unsigned round = 0; round < kLongestChain; ++round) {
+    std::vector<float> received(reached_.size() + dispatches_.size());
+    for (auto [from, to, weight] : calls) received[to] += reached_[from].frequency * weight;
+    for (auto [from, to, weight] : selections) received[to] += received[from] * weight;
+    for (auto [reached, frequency] : llvm::zip(reached_, received)) reached.frequency = reached.likelihood + frequency;
+  }
+  return std::move(reached_);
 }
 
 } // namespace jaot::codegen

@@ -1,8 +1,9 @@
-// An estimate, from bytecode alone, of which methods a program will run and which it will run often. It decides only
-// what is compiled, so a wrong estimate costs nothing but speed.
+// An estimate, from bytecode and any profiles, of which methods a program will run and which it will run often. It
+// decides only what is compiled, so a wrong estimate costs nothing but speed.
 #pragma once
 
 #include "codegen/ir/Llvm.h"
+#include "frontend/bytecode/Instruction.h"
 #include "runtime/model/Class.h"
 
 #include <queue>
@@ -13,8 +14,8 @@ struct Reached {
   Method* method;
   /// From 1, for a root that is sure to run, toward 0.
   float likelihood;
-  /// The likelihood that it has a loop that runs, or is called from one.
-  float hotness = 0;
+  /// How often it is called, where a root that is sure to run once has 1. It only ranks methods.
+  float frequency = 0;
 };
 
 /// Follows calls, the likeliest first. A virtual call reaches what the classes instantiated so far select.
@@ -22,6 +23,8 @@ class Reachability {
 public:
   void reach(Method* method, float likelihood);
   void instantiate(Class* klass, float likelihood);
+  /// For a class that reflection or ServiceLoader may make an instance of.
+  void construct(Class* klass, float likelihood);
   void initialize(Class* klass, float likelihood);
 
   /// Visits all that can be reached through the methods that `admit` accepts, and links their call sites.
@@ -40,34 +43,36 @@ private:
   };
   struct Call {
     Method* callee;
-    bool isVirtual, isInLoop;
-  };
-  struct Dispatch {
-    float likelihood = 0;
-    std::vector<Method*> targets;
+    bool isVirtual;
+    /// For each call of the caller.
+    float runs;
   };
   /// What is known of one class or interface as a receiver's type.
   struct Receivers {
-    std::vector<std::pair<Class*, float>> instantiated;
+    std::vector<Class*> instantiated;
     std::vector<Method*> called;
   };
 
   void scan(Method* method, float likelihood);
+  void followCall(Method* caller, const Instruction& instruction, float likelihood, float runs);
   void callVirtual(Method* resolved, float likelihood);
-  void select(Method* resolved, Class* receiver, float likelihood);
+  void select(Method* resolved, Class* receiver);
   void followLambdas(Method* method, float likelihood);
+  void followConstant(Class* holder, unsigned index, float likelihood);
   void followService(Class* service, float likelihood);
-  void spreadHotness();
+  /// What a virtual call may select, each with its part of the calls.
+  llvm::SmallMapVector<Method*, float, 4> targetsOf(Method* resolved);
 
   std::priority_queue<Pending> pending_;
   uint32_t pushes_ = 0;
   llvm::DenseMap<Method*, float> likelihoods_;
-  llvm::DenseSet<Method*> visited_;
-  llvm::MapVector<Method*, Reached> reached_;
-  llvm::DenseMap<Method*, std::vector<Call>> calls_;
-  llvm::DenseSet<Class*> instantiated_;
+  /// With the calls that each makes.
+  llvm::MapVector<Method*, std::vector<Call>> visited_;
+  std::vector<Reached> reached_;
+  /// The likelihoods that a class has instances, and that a method is called virtually.
+  llvm::DenseMap<Class*, float> instantiations_;
+  llvm::MapVector<Method*, float> dispatches_;
   std::unordered_map<Class*, Receivers> receivers_;
-  llvm::DenseMap<Method*, Dispatch> dispatches_;
 };
 
 } // namespace jaot::codegen

@@ -10,15 +10,31 @@ constexpr uint32_t kWeightOfCommonest = 4096;
 
 } // namespace
 
-Expectations::Expectations(const Method* method, bool isUsed) : profile_(isUsed ? method->profile() : nullptr) {
-  if (profile_) peak_ = profile_->peak(method);
+Expectations::Expectations(const Method* method, bool isUsed) {
+  if (!isUsed) return;
+  profile_ = method->profile();
+  if (profile_) {
+    calls_ = profile_->calls;
+    peak_ = profile_->peak(method);
+  }
+  if (!areKnown()) ofJdk_ = jdkProfile::Counts::of(method);
+  if (ofJdk_) {
+    profile_ = nullptr;
+    calls_ = ofJdk_->calls;
+    peak_ = ofJdk_->peak;
+  }
+}
+
+CallProfile Expectations::callAt(unsigned bci) const {
+  return ofJdk_ ? ofJdk_->callAt(bci) : profile_ ? profile_->callAt(bci) : CallProfile{};
 }
 
 bool Expectations::areKnown() const { return peak_ >= kFewRuns; }
 
 llvm::SmallVector<uint32_t, 2> Expectations::weightsAt(unsigned bci, unsigned outcomes) const {
-  if (!profile_) return {};
-  llvm::SmallVector<uint32_t, 2> weights(llvm::ArrayRef(profile_->countsAt(bci), outcomes));
+  if (!areKnown()) return {};
+  llvm::SmallVector<uint32_t, 2> weights =
+      ofJdk_ ? ofJdk_->countsAt(bci, outcomes) : llvm::to_vector<2>(llvm::ArrayRef(profile_->countsAt(bci), outcomes));
   uint64_t commonest = *llvm::max_element(weights);
   if (commonest < kFewRuns) return {};
   for (uint32_t& weight : weights) {
@@ -32,8 +48,8 @@ llvm::SmallVector<uint32_t, 2> Expectations::weightsAt(unsigned bci, unsigned ou
 }
 
 ExpectedReceivers Expectations::receiversAt(unsigned bci) const {
-  if (!profile_) return {};
-  CallProfile call = profile_->callAt(bci);
+  CallProfile call = callAt(bci);
+  if (!call.count) return {};
   if (call.receivers[0].count < call.receivers[1].count) std::swap(call.receivers[0], call.receivers[1]);
   ExpectedReceivers expected{.selected = call.selectedMany ? nullptr : call.selected.get()};
   uint64_t covered = 0;
@@ -43,20 +59,20 @@ ExpectedReceivers Expectations::receiversAt(unsigned bci) const {
     covered += count;
   }
   expected.areMost = covered * 10 >= uint64_t{call.count} * 9;
-  expected.areAll = covered >= call.count && call.count >= kManyRuns / 4;
+  expected.areAll = profile_ && covered >= call.count && call.count >= kManyRuns / 4;
   return expected;
 }
 
 bool Expectations::hasNeverCalledAt(unsigned bci) const {
-  return peak_ >= kManyRuns && profile_->calls >= kFewRuns && profile_->callAt(bci).count == 0;
+  return profile_ && peak_ >= kManyRuns && calls_ >= kFewRuns && callAt(bci).count == 0;
 }
 
 float Expectations::callsPerEntry(unsigned bci) const {
-  return static_cast<float>(profile_->callAt(bci).count) / static_cast<float>(std::max(profile_->calls, 1U));
+  return static_cast<float>(callAt(bci).count) / static_cast<float>(std::max(calls_, 1U));
 }
 
 float Expectations::peakPerEntry() const {
-  return static_cast<float>(peak_) / static_cast<float>(std::max(profile_->calls, 1U));
+  return static_cast<float>(peak_) / static_cast<float>(std::max(calls_, 1U));
 }
 
 } // namespace jaot::codegen

@@ -1,16 +1,15 @@
-// What a method's profile says of its instructions. Counts differ from run to run, so only coarse classes of them reach
-// the IR, whose hash is the key of the cache.
+// What a method's own profile says of its instructions, or the JDK's if it has too few counts. Counts differ from run
+// to run, so only coarse classes of them reach the IR, whose hash is the key of the cache.
 #pragma once
 
-#include "codegen/ir/Llvm.h"
-#include "runtime/model/Profile.h"
+#include "codegen/translate/JdkProfile.h"
 
 namespace jaot::codegen {
 
 struct ExpectedReceivers {
   /// The commoner first.
   std::vector<Class*> classes;
-  /// Whether the call has run often, and met no other class.
+  /// Whether the call has run often in this program, and met no other class.
   bool areAll = false;
   /// Whether other classes are rare.
   bool areMost = false;
@@ -28,7 +27,7 @@ public:
   /// For a branch's two outcomes or a switch's default and cases; empty where they are not known.
   llvm::SmallVector<uint32_t, 2> weightsAt(unsigned bci, unsigned outcomes) const;
   ExpectedReceivers receiversAt(unsigned bci) const;
-  /// Whether a call has not run although the method has been busy.
+  /// Whether a call has not run although the method has been busy in this program.
   bool hasNeverCalledAt(unsigned bci) const;
 
   // These need `areKnown`.
@@ -37,8 +36,12 @@ public:
   float peakPerEntry() const;
 
 private:
-  const Profile* profile_;
-  uint32_t peak_ = 0;
+  CallProfile callAt(unsigned bci) const;
+
+  /// At most one of these two is set.
+  const Profile* profile_ = nullptr;
+  std::optional<jdkProfile::Counts> ofJdk_;
+  uint32_t calls_ = 0, peak_ = 0;
 };
 
 } // namespace jaot::codegen

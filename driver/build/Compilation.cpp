@@ -25,12 +25,34 @@ bool needsLauncherHelper(const Program& program) {
   return std::ranges::any_of(kLauncherAttributes, [&](auto name) { return manifest && manifest->value(name); });
 }
 
-Checked<> compileInVm(const Program& program, const BuildOptions& options, const Profiles& profiles,
-                      Compilation& result) {
+/// What the program lists in META-INF/services. A file that cannot be read is for ServiceLoader to report.
+std::set<std::string> providerNames(const Program& program) {
+  // An estimate that bounds a build's time and memory, far above what real programs have.
+  uint64_t bytesLeft = 4 * kMiB;
+  std::set<std::string> names;
+  for (const ProgramPart& part : program.parts)
+    for (const std::string& file : part.entry.isJar() ? part.entry.entryNames() : part.contents.files) {
+      if (!file.starts_with("META-INF/services/") || part.entry.sizeOf(file) > bytesLeft) continue;
+      bytesLeft -= part.entry.sizeOf(file);
+      Checked<std::vector<uint8_t>> bytes = part.entry.read(file);
+      if (!bytes.ok()) continue;
+      for (std::string line : splitAt(textOf(*bytes), '\n')) {
+        line.resize(std::min(line.find('#'), line.size()));
+        std::erase_if(line, [](unsigned char character) { return character <= ' '; });
+        names.insert(std::move(line));
+      }
+    }
+  return names;
+}
+
+Checked<> compileInVm(const Program& program, BuildOptions options, const Profiles& profiles, Compilation& result) {
   std::vector<Class*> classes = TRY(prepareProgram(program, ProgramUse::Executable));
   applyProfiles(profiles);
   auto found = std::ranges::find(classes, internalName(program.mainClass), &Class::name);
   Class* mainClass = found == classes.end() ? nullptr : *found;
+  std::set<std::string> providers = providerNames(program);
+  std::ranges::copy_if(classes, std::back_inserter(options.providers),
+                       [&](const Class* klass) { return providers.contains(klass->externalName()); });
   result.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClass, options));
   result.classCount = classes.size();
   result.canStartPrepared = mainClass && jdk::isPlainMainClass(mainClass) && !needsLauncherHelper(program);

@@ -31,6 +31,8 @@ struct BuildOptions {
   /// Whether there will be neither a base image nor a JIT, so that more of the library should be compiled.
   bool standsAlone = false;
   bool hasJit = true;
+  /// The program's classes that it offers to ServiceLoader.
+  std::vector<Class*> providers;
   /// Told when each step starts, and then how much of it is done, if that is known.
   void (*progress)(std::string_view step, size_t done, size_t total) = [](std::string_view, size_t, size_t) {};
 };

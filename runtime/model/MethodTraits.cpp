@@ -7,11 +7,8 @@ namespace jaot {
 
 MethodTraits traitsOf(const Method* method) {
   MethodTraits traits;
-  const ConstantPool& pool = method->holder->pool;
   forEachInstruction(method->code(), [&](const Instruction& instruction) {
     instruction.forEachTarget([&](unsigned target) { traits.hasLoops |= target <= instruction.bci; });
-    if (instruction.opcode == Opcode::getstatic && pool.tag(instruction.index) == ConstantTag::Fieldref)
-      traits.readsStaticMethodHandle |= pool.member(instruction.index).descriptor == "Ljava/lang/invoke/MethodHandle;";
   });
   return traits;
 }

@@ -14,7 +14,6 @@ constexpr unsigned kFrequentSize = 320;
 
 struct MethodTraits {
   bool hasLoops = false;
-  bool readsStaticMethodHandle = false;
 };
 
 MethodTraits traitsOf(const Method* method);
