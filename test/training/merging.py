@@ -2,6 +2,7 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Iterator, Sequence
 
 HEADING = "// Made by ./dev jdk-profile; docs/profiles.md describes it. Do not edit it.\n"
@@ -34,11 +35,11 @@ class Counts:
 
     @property
     def work(self) -> int:
-        return self.calls + sum(map(sum, self.sites.values()))
+        return self.calls + sum(chain(*self.sites.values()))
 
     @property
     def peak(self) -> int:
-        return max([self.calls, *map(max, self.sites.values())])
+        return max([self.calls, *chain(*self.sites.values())])
 
     @property
     def scale(self) -> float:
@@ -96,7 +97,7 @@ def line_of_counts(programs: Sequence[Counts]) -> str:
         scaled = ([count * counts.scale for count in counts.sites[offset]]
                   for counts in programs if offset in counts.sites)
         sites[offset] = [sum(column) for column in zip(*scaled)]
-    peak = max([calls, *map(max, sites.values())])
+    peak = max([calls, *chain(*sites.values())])
     scale = min(1, PEAK_OF_ALL / peak)
     witnesses = sum(counts.peak >= FEW_RUNS for counts in programs)
     words = [f"{programs[0].shape} {witnesses} {coarse(peak * scale)} {coarse(calls * scale)}"]
@@ -125,7 +126,7 @@ def merge(recordings: Sequence[Recording]) -> str:
               for release in {each.release for each in recordings}]
     lines, last_class = [], ""
     for name in sorted({name for each in usages for name in each}):
-        percent, work = map(max, zip(*(each[name] for each in usages if name in each)))
+        percent, work = (max(each[name][field] for each in usages if name in each) for field in (0, 1))
         if percent < LEAST_PERCENT and work < LEAST_MILLIONTHS:
             continue
         if name[0] != last_class:
