@@ -27,6 +27,7 @@ constexpr Setting kSettings[] = {
     SETTING(callsToProfileCallee, 0),
     SETTING(thousandCountsBenefit, 1, 1'000'000),
     SETTING(exitBenefit, 1),
+    SETTING(baselineSampleBenefit, 1),
     SETTING(lightSampleBenefit, 1),
     SETTING(savedSampleBenefit, 1),
     SETTING(backlogPerThread, 1),

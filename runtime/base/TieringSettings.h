@@ -32,9 +32,10 @@ struct TieringSettings {
   uint32_t thousandCountsBenefit = 3;
   /// The benefit of avoiding one exit, which takes a lock, builds a frame and interprets the rest of a method.
   uint32_t exitBenefit = 2;
-  /// The benefit of hot code for each 4 ms sample: an eighth of it in light code, and a twelfth in saved hot code,
-  /// which lacks only a profile and this processor's instructions.
-  uint32_t lightSampleBenefit = 500, savedSampleBenefit = 333;
+  /// The benefit of better code for each 4 ms sample: a third of it in baseline code, whose counts miss the time that a
+  /// long method waits for memory; an eighth in light code; and a twelfth in saved hot code, which lacks only a profile
+  /// and this processor's instructions.
+  uint32_t baselineSampleBenefit = 1333, lightSampleBenefit = 500, savedSampleBenefit = 333;
   /// Busy code tends to stay busy, so it asks for better code when the benefit is the compile's cost divided by this.
   uint32_t recompileCostDivisor = 8;
   /// With no more requests than this, a hot compile delays little else, so a request for light code gets hot code.

@@ -243,8 +243,14 @@ Decision TieringPolicy::onFrequentCallee(const MethodFacts& callee) {
 Decision TieringPolicy::onSample(const CodeFacts& code) {
   hasSamples_ = true;
   Decision decision;
-  if (code.isWithdrawn || code.osrBci != kWholeMethod || code.tier == Tier::Baseline) return decision;
-  if (code.tier == Tier::Hot && !code.isSaved) return decision;
+  if (code.isWithdrawn || code.osrBci != kWholeMethod || (code.tier == Tier::Hot && !code.isSaved)) return decision;
+  if (code.tier == Tier::Baseline) {
+    // The next overflow acts on it.
+    if (!code.isCurrent || code.method.isReprofiling) return decision;
+    methods_[code.method.id].benefit += settings_.baselineSampleBenefit;
+    addBenefit(settings_.baselineSampleBenefit, decision);
+    return decision;
+  }
   uint32_t benefit = code.tier == Tier::Light ? settings_.lightSampleBenefit : settings_.savedSampleBenefit;
   if (code.canBeLeft) considerLeaving(code, benefit, decision);
   if (decision.withdrawsCode || !code.isCurrent) return decision;

@@ -209,6 +209,16 @@ TEST_CASE("tiering: baseline code matures its profile, has its callees profiled,
   CHECK(!vm.policy.hasRequests());
 }
 
+TEST_CASE("tiering: a sample in baseline code earns as much as many overflows") {
+  FakeVm vm;
+  FakeMethod method;
+  vm.calls(method, 6);
+  vm.samples(*method.baseline);
+  CHECK(!vm.policy.hasRequests());
+  vm.calls(method);
+  CHECK(vm.next().method == method.id());
+}
+
 TEST_CASE("tiering: a request gets hot code while the queue is short") {
   FakeVm vm;
   FakeMethod methods[4];
@@ -307,7 +317,10 @@ TEST_CASE("tiering: the compiler starts when the total benefit repays it") {
   FakeVm vm(settings);
   FakeMethod method;
   vm.calls(method, 5);
-  if (isSampled) vm.samples(*method.baseline);
+  FakeMethod other;
+  FakeCode& replaced = vm.giveSavedCode(other, Tier::Light);
+  other.code = nullptr;
+  if (isSampled) vm.samples(replaced);
   vm.calls(method, benefit / 40 - 1);
   CHECK(vm.compilerStarts == 0);
   CHECK(!vm.policy.hasRequests());
