@@ -90,7 +90,10 @@ struct TieringSettings {
     usesLlvm = usesSavedCode = false;
   }
   /// -Xcomp.
-  void compileFirst() { callsWait = true; }
+  void compileFirst() {
+    callsWait = usesLlvm;
+    if (!usesLlvm) counterLimit = 1;
+  }
   /// -XX:+ForceHotCode.
   void forceHotCode() {
     callsWait = loopsWait = makesOnlyHotCode = dropsCodeAtExit = failureIsFatal = true;

@@ -16,6 +16,7 @@
 #include "runtime/linking/Unloading.h"
 #include "runtime/model/Profile.h"
 #include "runtime/os/Processors.h"
+#include "runtime/os/StarvationGauge.h"
 #include "runtime/threads/Thread.h"
 
 #include <cstdio>
@@ -167,29 +168,6 @@ CompileRequest awaitRequest() {
   }
 }
 
-double secondsOf(clockid_t clock) {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
-}
-
-/// Tells whether the calling thread has lately had its share of a processor while it compiled.
-class StarvationGauge {
-public:
-  void measure(FunctionRef<void()> work) {
-    double wall = secondsOf(CLOCK_MONOTONIC), used = secondsOf(CLOCK_THREAD_CPUTIME_ID);
-    work();
-    wall_ = wall_ * kKept + secondsOf(CLOCK_MONOTONIC) - wall;
-    used_ = used_ * kKept + secondsOf(CLOCK_THREAD_CPUTIME_ID) - used;
-  }
-  bool isStarved() const { return wall_ > kLeastSeconds && used_ < wall_ * kLeastShare; }
-
-private:
-  /// Estimates: the last fifty compiles or so, many time slices, and clearly less than a processor of its own.
-  static constexpr double kKept = 0.98, kLeastSeconds = 0.2, kLeastShare = 0.6;
-  double wall_ = 0, used_ = 0;
-};
-
 void serveRequests();
 
 void addThreadIfWanted(bool isStarved) {
@@ -232,21 +210,24 @@ void runCompiler() {
   serveRequests();
 }
 
-/// Runs an event that concerns `method`, and carries out all of the decision but waiting. Never a safepoint.
-Decision decide(Method* method, FunctionRef<Decision()> event) {
+/// Runs an event that concerns `method`, and carries out all of the decision but waiting. It releases the lock, which
+/// the caller has taken. Never a safepoint.
+Decision decideAndUnlock(Method* method, FunctionRef<Decision()> event) {
   ASSERT(threads::isRunning());
   NoSafepointScope noSafepoint;
-  Decision decision;
-  {
-    std::lock_guard guard(state().lock);
-    decision = event();
-    applyToMethod(decision, method);
-  }
+  Decision decision = event();
+  applyToMethod(decision, method);
+  state().lock.unlock();
   if (decision.wakesCompiler) state().hasWork.notifyOne();
   if (decision.startsSampling) sampler::sampleFromNow();
   // Outside the lock, so that it need not be ordered with those that starting a thread takes.
   if (decision.startsCompiler && !threads::startInternal("jaot compiler", runCompiler)) noteFailureToStart();
   return decision;
+}
+
+Decision decide(Method* method, FunctionRef<Decision()> event) {
+  state().lock.lock();
+  return decideAndUnlock(method, event);
 }
 
 void awaitCode(Method* method, int32_t osrBci) {
@@ -293,7 +274,7 @@ TieringSettings settingsFromOptions() {
   settings.usesLlvm = host.loadCompiler && !isRecording();
   settings.usesSavedCode = !isRecording();
   if (vmOptions.forcesBaselineCode) settings.forceBaselineCode();
-  if (settings.usesLlvm && vmOptions.mode == ExecutionMode::CompileFirst) settings.compileFirst();
+  if (vmOptions.mode == ExecutionMode::CompileFirst) settings.compileFirst();
   if (settings.usesLlvm && vmOptions.forcesHotCode) settings.forceHotCode();
   if (host.unpackModules) settings.delayForExecutable();
   return settings;
@@ -366,7 +347,12 @@ LoopFunction noteLoopOverflow(Method* method, int32_t bci) {
 }
 
 LoopFunction noteBudgetSpent(CompiledCode* code, int32_t bci) {
-  Decision decision = decide(code->method, [&] { return policy().onBudgetSpent(factsOf(code), bci); });
+  // Every busy thread comes here often, and should not queue up behind one that has lost its processor.
+  if (!state().lock.tryLock()) {
+    code->method->data().budget = static_cast<int32_t>(state().policy.settings().profilingBudget);
+    return nullptr;
+  }
+  Decision decision = decideAndUnlock(code->method, [&] { return policy().onBudgetSpent(factsOf(code), bci); });
   return loopFunctionOf(decision, code->method, bci);
 }
 
