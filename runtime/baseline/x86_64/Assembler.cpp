@@ -156,7 +156,7 @@ void Assembler::jumpThrough(Register index, std::span<const Label> table) {
 
 Checked<uint32_t> Assembler::finish() {
   x86::Assembler& out = emitter_->out;
-  for (auto [leaf, label] : emitter_->savingStubs) emitter_->emitSavingStub(leaf, label);
+  for (const auto& [leaf, label] : emitter_->savingStubs) emitter_->emitSavingStub(leaf, label);
   // With both labels bound, a distance needs no relocation.
   for (const auto& [start, targets] : emitter_->tables) {
     out.align(asmjit::AlignMode::kData, sizeof(int32_t));

@@ -174,7 +174,7 @@ Operand Assembler::callKeepingRegisters(Entrypoint leaf, std::initializer_list<O
   return Operand::in(kRax);
 }
 
-void Assembler::Emitter::emitSavingStub(Entrypoint leaf, asmjit::Label label) {
+void Assembler::Emitter::emitSavingStub(Entrypoint leaf, const asmjit::Label& label) {
   out.bind(label);
   for (uint8_t name = 0; name < kRegisterCount; ++name) out.push(machineRegister(Register{name}, true));
   // With the return address that makes an even number of words.

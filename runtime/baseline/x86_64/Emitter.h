@@ -47,7 +47,7 @@ struct Assembler::Emitter final : asmjit::ErrorHandler {
   void passArguments(std::span<const Argument> arguments, const Operand* method);
   void callRelative(Bytes opcode, uintptr_t address);
   void call(Entrypoint entrypoint);
-  void emitSavingStub(Entrypoint leaf, asmjit::Label label);
+  void emitSavingStub(Entrypoint leaf, const asmjit::Label& label);
 
   struct Table {
     asmjit::Label start;
