@@ -85,8 +85,11 @@ Checked<CompiledCode*> install(Job& job, BuildStatistics& statistics) {
   return method->compiled.get();
 }
 
-/// Baseline code has no intrinsics, and would call these natives through the runtime.
+/// Baseline code has no intrinsics, so the methods that it would call in their place get LLVM's code, which is the
+/// intrinsic.
 void addIntrinsics(Plan& plan) {
+  for (CompileRequest& request : plan)
+    if (request.method->intrinsic) request.tier = std::max(request.tier, Tier::Light);
   forEachClass([&](Class* klass) {
     for (Method& method : klass->methods)
       if (method.kind == MethodKind::Native && method.intrinsic && !method.compiled)

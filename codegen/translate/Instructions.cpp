@@ -20,17 +20,6 @@ BasicType elementTypeAt(int index) { return BasicType{"IJFDLBCS"[index]}; }
 constexpr CmpInst::Predicate kRelations[] = {CmpInst::ICMP_EQ,  CmpInst::ICMP_NE,  CmpInst::ICMP_SLT,
                                              CmpInst::ICMP_SGE, CmpInst::ICMP_SGT, CmpInst::ICMP_SLE};
 
-BasicType typeOfConstant(const ConstantPool& pool, unsigned index) {
-  switch (pool.tag(index)) {
-  case ConstantTag::Integer: return BasicType::Int;
-  case ConstantTag::Long: return BasicType::Long;
-  case ConstantTag::Float: return BasicType::Float;
-  case ConstantTag::Double: return BasicType::Double;
-  case ConstantTag::Dynamic: return basicTypeOf(pool.member(index).descriptor);
-  default: return BasicType::Reference;
-  }
-}
-
 /// Null if the class would have too many dimensions, or there is no memory for it.
 Class* peekArrayClass(Class* component) {
   return speculatively([&] { return arrayClassOf(component); }).value_or(nullptr);
@@ -151,7 +140,7 @@ void MethodTranslator::compareNumbers(Opcode opcode) {
 void MethodTranslator::loadConstant() {
   Class* holder = method_->holder;
   unsigned index = instruction_.index;
-  BasicType type = typeOfConstant(holder->pool, index);
+  BasicType type = constantType(holder->pool, index);
   if (std::optional<Slot> value = peekConstant(holder, index)) return push(emitter_.constant(*value, type));
   if (maySpeculate()) return exitToInterpreter();
 

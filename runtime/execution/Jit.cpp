@@ -132,7 +132,7 @@ void applyToMethod(const Decision& decision, Method* method) {
   }
   if (decision.profilesCallees)
     forEachFrequentCallee(method, [](Method* callee) {
-      if (callee->kind == MethodKind::Bytecode) applyToMethod(policy().onFrequentCallee(factsOf(callee)), callee);
+      if (callee->kind == MethodKind::Bytecode && !callee->intrinsic) applyToMethod(policy().onFrequentCallee(factsOf(callee)), callee);
     });
 }
 

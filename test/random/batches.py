@@ -12,9 +12,13 @@ from harness.tools import TESTS, Build, Outcome, Word, javac, jdk_tool, run
 JIT = ["-XX:+PrintCompilation"]
 HOT, STRESS, WITHDRAWAL = ["-XX:+ForceHotCode"], ["-XX:GCStressInterval=100"], ["-XX:+StressWithdrawal"]
 BASELINE = ["-XX:+ForceBaselineCode"]
-RUN_FLAGS = {"interp": ["-Xint"], "jit": JIT, "comp": ["-Xcomp", *JIT], "stress": [*STRESS, *JIT], "hot": [*HOT, *JIT],
-             "hot-stress": [*HOT, *STRESS, *JIT], "withdrawal": ["-Xcomp", *WITHDRAWAL, *JIT],
-             "hot-withdrawal": [*HOT, *WITHDRAWAL, *JIT], "jit-withdrawal": [*WITHDRAWAL, *JIT],
+# The programs are brief, so each that has a profile must reach LLVM at once, and on the one thread that Batch watches.
+EAGER = ["-XX:Tiering=counterLimit=100,profilingBudget=700,matureBudget=700,thousandCountsBenefit=1000000,"
+         "maxCompilerThreads=1", *JIT]
+RUN_FLAGS = {"interp": ["-Xint"], "jit": EAGER, "comp": ["-Xcomp", *JIT], "stress": [*STRESS, *EAGER],
+             "hot": [*HOT, *JIT], "hot-stress": [*HOT, *STRESS, *JIT],
+             "withdrawal": ["-Xcomp", *WITHDRAWAL, *JIT], "hot-withdrawal": [*HOT, *WITHDRAWAL, *JIT],
+             "jit-withdrawal": [*WITHDRAWAL, *EAGER],
              "baseline": [*BASELINE, *JIT], "baseline-stress": [*BASELINE, *STRESS, *JIT]}
 MODES = [*RUN_FLAGS, "aot"]
 LOGGED_MODES = [mode for mode, flags in RUN_FLAGS.items() if JIT[0] in flags]
@@ -92,7 +96,9 @@ class Batch:
             tally["agreed"] += len(actual) - len(differing)
             for event, pattern in EVENTS.items():
                 tally[event] += len(re.findall(pattern, outcome.stdout, re.MULTILINE))
-            if mode in LOGGED_MODES and len(actual) >= ENOUGH_TO_COMPILE and "\ncompiled Seed" not in outcome.stdout:
+            compiled = EVENTS["baseline" if mode.startswith("baseline") else "methods optimised"]
+            should_compile = mode in LOGGED_MODES and len(actual) >= ENOUGH_TO_COMPILE
+            if should_compile and not re.search(compiled, outcome.stdout, re.MULTILINE):
                 faults.append(f"no program was compiled in mode {mode}: $ {outcome.command}")
             start += len(actual)
             if start < stop or outcome.status != 0:

@@ -92,7 +92,7 @@ public final class Batch {
         return TURNS_TO_HEAT;
     }
 
-    /** The compiler's thread starts only once the interpreter has been busy for a while. */
+    /** The compiler's thread starts only once the program has been busy for a while. */
     private static void startCompiler() throws IOException {
         for (int attempt = 0; attempt < 100; attempt++) {
             for (int turn = 0; turn < 1_000_000; turn++) continue;
