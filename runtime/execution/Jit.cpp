@@ -132,7 +132,8 @@ void applyToMethod(const Decision& decision, Method* method) {
   }
   if (decision.profilesCallees)
     forEachFrequentCallee(method, [](Method* callee) {
-      if (callee->kind == MethodKind::Bytecode && !callee->intrinsic) applyToMethod(policy().onFrequentCallee(factsOf(callee)), callee);
+      if (callee->kind == MethodKind::Bytecode && !callee->intrinsic)
+        applyToMethod(policy().onFrequentCallee(factsOf(callee)), callee);
     });
 }
 
