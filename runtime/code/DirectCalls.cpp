@@ -1,5 +1,8 @@
 #include "runtime/code/DirectCalls.h"
 
+#include "runtime/memory/Sections.h"
+#include "runtime/model/MetadataOwner.h"
+
 namespace jaot::directCalls {
 namespace {
 
@@ -9,9 +12,11 @@ namespace {
 } // namespace
 
 void addGate(CompiledCode* code) {
-  // The flags lie together, so that testing them takes few lines of the cache.
+  // The flags lie together, so that testing them takes few lines of the cache, and among pages that every run maps.
+  constexpr size_t kFlagsAtOnce = 1024;
   static constinit std::span<bool> unused;
-  if (unused.empty()) unused = {static_cast<bool*>(metadata::allocate(kPageSize)), kPageSize};
+  if (unused.empty())
+    unused = arenaFor(code->method->holder->owner->arena, MetadataSection::MethodData).makeArray<bool>(kFlagsAtOnce);
   code->isBypassed = unused.data();
   unused = unused.subspan(1);
   uintptr_t gate = code->firstAddress();

@@ -26,7 +26,7 @@ def test_short_run_of_an_executable_needs_no_llvm(space):
     assert without_baseline_log(outcome) == space.java("-cp", space.classes, "HotCalls", "100000").stdout
 
 
-def test_loop_over_a_static_handle_is_left_to_the_jit(space):
+def test_loop_over_a_static_handle_moves_to_the_jits_code(space):
     outcome = space.run(build(space, main="HandleLoop"), "500000000", env=LOGGED).succeeded()
     assert "entered compiled code of HandleLoop.run" in outcome.stdout, str(outcome)
     assert space.java("-cp", space.classes, "HandleLoop", "500000000").stdout in outcome.stdout
