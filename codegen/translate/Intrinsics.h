@@ -44,6 +44,7 @@ IntrinsicResult sameBits(const IntrinsicCall& call);
 IntrinsicResult operation(const IntrinsicCall& call, llvm::Intrinsic::ID id);
 /// The same for rounding a double, which any target can do in line.
 IntrinsicResult round(const IntrinsicCall& call, llvm::Intrinsic::ID id);
+IntrinsicResult multiplyAndAdd(const IntrinsicCall& call);
 IntrinsicResult multiplyHigh(const IntrinsicCall& call);
 IntrinsicResult checkIndex(const IntrinsicCall& call);
 

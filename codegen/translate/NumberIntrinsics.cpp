@@ -39,6 +39,12 @@ IntrinsicResult round(const IntrinsicCall& call, llvm::Intrinsic::ID id) {
   return result ? result : roundByAdding(call.emitter, call.arguments[0], id);
 }
 
+/// The library's own code works in BigDecimal. The C library's uses the instruction if the processor has it after all.
+IntrinsicResult multiplyAndAdd(const IntrinsicCall& call) {
+  if (IntrinsicResult result = operation(call, llvm::Intrinsic::fma)) return result;
+  return function(call, call.method->returnType == BasicType::Float ? Entrypoint::fuseFloats : Entrypoint::fuseDoubles);
+}
+
 IntrinsicResult multiplyHigh(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Value* left = emitter.CreateSExt(call.arguments[0], emitter.getInt128Ty());

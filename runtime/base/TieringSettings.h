@@ -59,8 +59,8 @@ struct TieringSettings {
 
   /// Code is compiled again after so many exits, whose benefit is then about the cost of the smallest compile.
   uint32_t exitsToRecompile = 200;
-  /// After the first number of recompilations a method's code no longer speculates, and after the second, exits cause
-  /// no more. They only bound the compile time that one method can take.
+  /// After the first number of recompilations a method's code no longer speculates, and after the second, its exits
+  /// must first have cost as much as a compile. They only bound the compile time that one method can take.
   uint32_t speculativeRecompiles = 4, maxRecompiles = 8;
   /// After so many broken assumptions a method's code assumes nothing. This too is only a bound.
   uint32_t maxWithdrawals = 3;

@@ -94,7 +94,8 @@ void noteIfBudgetSpent() {
 Result<int32_t> overflowAtLoop(Slot* locals, Slot* result) {
   Caller caller = findCaller();
   LoopFunction finish = jit::noteBudgetSpent(caller.code, locals ? static_cast<int32_t>(caller.bci) : kWholeMethod);
-  if (!finish) return 0;
+  // The other code does not check the stack as it takes over.
+  if (!finish || reinterpret_cast<uintptr_t>(caller.exit) < Thread::current().realStackLimit) return 0;
   caller.exit->replacedFrames = 1;
   *result = {finish(locals)};
   if (Thread::current().pendingException.bits) return Thrown{};

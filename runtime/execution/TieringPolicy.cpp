@@ -9,6 +9,10 @@ namespace {
 
 using Decision = TieringPolicy::Decision;
 
+/// A loop that moves to other code leaves a frame on the stack, so its method gets new code for it only so often. It is
+/// an estimate, of what takes a small part of a stack.
+constexpr uint32_t kMostLoopMoves = 64;
+
 /// The microseconds that a compile takes. They are estimates, around the measured rates in docs/compiler.md, and allow
 /// for the higher tiers inlining more.
 uint64_t costOf(uint32_t length, Tier tier) {
@@ -159,10 +163,9 @@ bool TieringPolicy::shouldRemake(const CodeFacts& code) {
   MethodState& state = methods_[code.method.id];
   if (state.lacksBaseline) return false;
   if (code.isSaved) return !code.method.hasBaseline && (settings_.usesLlvm || code.hasLinkedLate);
-  if (!code.isNewestBaseline || !code.hasLinkedLate) return false;
+  if (!code.isNewestBaseline || !code.hasLinkedLate || state.relinks == kMostLoopMoves) return false;
   constexpr uint32_t kBytesPerOverflow = 512;
-  if (++state.overflowsSinceRelink < uint64_t{1 + code.method.length / kBytesPerOverflow} << state.relinks)
-    return false;
+  if (++state.overflowsSinceRelink < (1 + code.method.length / kBytesPerOverflow) * (1 + state.relinks)) return false;
   state.overflowsSinceRelink = 0;
   ++state.relinks;
   return true;
@@ -310,9 +313,15 @@ Decision TieringPolicy::onExit(const CodeFacts& code, const Method* method, int3
     ++recompiles;
     decision.entry = Decision::Entry::Interpreter;
   } else if (exits % settings_.exitsToRecompile == 0) {
-    if (exits == settings_.exitsToRecompile && recompiles <= settings_.maxRecompiles) ++recompiles;
-    if (recompiles <= settings_.maxRecompiles)
-      requestAgain(code, code.tier, uint64_t{settings_.exitBenefit} * settings_.exitsToRecompile, decision);
+    uint64_t benefit = uint64_t{settings_.exitBenefit} * settings_.exitsToRecompile;
+    // Past the limit each compile must be earned, and by more than the last.
+    uint32_t excess = recompiles < settings_.maxRecompiles ? 0 : recompiles - settings_.maxRecompiles + 1;
+    bool& isReplaced = codes_[code.id].isBeingReplaced;
+    if (!isReplaced && uint64_t{settings_.exitBenefit} * exits >= costOf(code.method.length, code.tier) * excess) {
+      isReplaced = true;
+      recompiles += code.isCurrent;
+    }
+    if (isReplaced) requestAgain(code, code.tier, benefit, decision);
   }
   return decision;
 }
@@ -320,7 +329,7 @@ Decision TieringPolicy::onExit(const CodeFacts& code, const Method* method, int3
 /// The frame that goes on in the interpreter would otherwise enter the same code again, ever deeper on the stack.
 void TieringPolicy::retireOsrCode(const CodeFacts& code) {
   MethodState& state = methods_[code.method.id];
-  if (state.recompiles < settings_.maxRecompiles) {
+  if (++state.loopExits <= (settings_.dropsCodeAtExit ? settings_.maxRecompiles : kMostLoopMoves)) {
     ++state.recompiles;
     state.osrCode.erase(code.osrBci);
   } else {

@@ -143,7 +143,7 @@ private:
   };
 
   struct MethodState {
-    uint32_t overflows = 0, recompiles = 0, withdrawals = 0;
+    uint32_t overflows = 0, recompiles = 0, withdrawals = 0, loopExits = 0;
     /// How often its baseline code has been made again for what was linked since, and the overflows since then.
     uint32_t relinks = 0, overflowsSinceRelink = 0;
     bool hasFailed = false, lacksBaseline = false, hasProfiledCallees = false;
@@ -172,6 +172,8 @@ private:
     /// Of the samples since new calls stopped entering this code.
     uint64_t outdatedBenefit = 0;
     bool wasEntered = false;
+    /// Its exits have asked for new code.
+    bool isBeingReplaced = false;
     /// Withdrawn at the policy's own request.
     bool isBeingLeft = false;
   };

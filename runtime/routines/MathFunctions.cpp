@@ -18,4 +18,7 @@ double power(double base, double exponent) {
   return exponent == 0 ? 1 : std::pow(base, exponent);
 }
 
+float fuseFloats(float first, float second, float addend) { return std::fma(first, second, addend); }
+double fuseDoubles(double first, double second, double addend) { return std::fma(first, second, addend); }
+
 } // namespace jaot::routines

@@ -74,5 +74,8 @@ double tangent(double x);
 double exponential(double x);
 double logarithm(double x);
 double power(double base, double exponent);
+/// Math.fma, for code that may not count on the instruction.
+float fuseFloats(float first, float second, float addend);
+double fuseDoubles(double first, double second, double addend);
 
 } // namespace jaot::routines

@@ -67,5 +67,6 @@ public class ArithmeticCorners {
         report("float", () -> { for (double a : DOUBLES) for (double b : DOUBLES) floats((float) a, (float) b); });
         report("double", () -> { for (double a : DOUBLES) for (double b : DOUBLES) doubles(a, b); });
         report("fma", () -> { for (int a = 1; a < 9; a++) mix(Math.fma(0.1 * a, 10, -a)); });
+        report("fma of floats", () -> { for (int a = 1; a < 9; a++) mix(Math.fma(0.1f * a, 10f, -a)); });
     }
 }

@@ -275,7 +275,7 @@ TEST_CASE("tiering: baseline code is made again for what has been linked, ever m
   FakeVm vm;
   FakeMethod method;
   vm.calls(method, 3);
-  for (unsigned wait : {1, 2, 4, 8}) {
+  for (unsigned wait : {1, 2, 3, 4}) {
     FakeCode& old = *method.baseline;
     old.hasLinkedLate = true;
     CHECK(!vm.overflows(old, wait - 1).remakesBaseline);
@@ -450,7 +450,7 @@ TEST_CASE("tiering: on-stack replacement in a method's only call") {
     CHECK(!vm.policy.hasRequests());
   }
   SUBCASE("never enters code again that has exited, and gives up in the end") {
-    for (unsigned recompiles = 0; recompiles < 8; ++recompiles) {
+    for (unsigned recompiles = 0; recompiles < 64; ++recompiles) {
       CHECK(vm.next().speculate == (recompiles < 4));
       vm.exits(vm.compileNext(), 3);
       CHECK(!vm.loops(method, 3, kOverflowsForOsr).osrCode);
@@ -516,7 +516,7 @@ TEST_CASE("tiering: exits are remembered by the method that they happen in") {
   CHECK(!vm.policy.hasExitedAt(method.id(), 12));
 }
 
-TEST_CASE("tiering: 200 exits ask for the same tier, a limited number of times") {
+TEST_CASE("tiering: 200 exits ask for the same tier, and in the end ever more must") {
   FakeVm vm;
   FakeMethod method;
   vm.giveHotCode(method);
@@ -529,8 +529,13 @@ TEST_CASE("tiering: 200 exits ask for the same tier, a limited number of times")
     CHECK(vm.next().speculate == (recompiles < 4));
     vm.compileNext();
   }
-  vm.exits(*method.code, 1000);
-  CHECK(!vm.policy.hasRequests());
+  // A compile costs 35,000, and an exit 2.
+  for (unsigned needed : {17'600, 35'000, 52'600}) {
+    vm.exits(*method.code, needed - 1);
+    CHECK(!vm.policy.hasRequests());
+    vm.exits(*method.code);
+    vm.compileNext();
+  }
 }
 
 TEST_CASE("tiering: -Xcomp") {
