@@ -34,7 +34,8 @@ public:
 
   Checked<> usePasses(const PassChoice& choice) override {
     user_ = TRY(UserPasses::load(choice));
-    TRY(userPipeline_.emplace(host_, user_.get()).optimizer());
+    userPipeline_ = std::make_unique<Pipeline>(host_, user_.get());
+    TRY(userPipeline_->optimizer());
     return {};
   }
 
@@ -76,7 +77,7 @@ private:
   Processor host_ = Processor::named("native").take();
   Mutex userLock_{"user passes"};
   std::unique_ptr<UserPasses> user_;
-  std::optional<Pipeline> userPipeline_;
+  std::unique_ptr<Pipeline> userPipeline_;
   std::shared_ptr<Inspector> inspector_;
 };
 
