@@ -61,7 +61,7 @@ void forEachInstructionWithRuns(const Method* method, FunctionRef<void(const Ins
   const Code& code = method->code();
   Checked<ControlFlow> flow = ControlFlow::build(code);
   if (!flow.ok()) return;
-  Expectations expectations(method, /*isUsed=*/true);
+  Expectations expectations(method);
   for (auto [block, guess] : llvm::zip_equal(flow->blocks(), guessRuns(code, *flow))) {
     Runs runs = guess;
     if (expectations.areKnown() && !guess.isRare) runs = countedRuns(code, block, expectations).value_or(guess);

@@ -100,14 +100,14 @@ struct Candidate {
 
 Candidate appraise(const Reached& reached) {
   Method* method = reached.method;
-  bool hasLoops = traitsOf(method).hasLoops;
+  bool loops = hasLoops(method);
   uint64_t work = workOf(method);
   float frequency =
-      reached.frequency * (hasLoops ? kLoopPreference : 1) + jdkProfile::usageOf(method).work * kFrequencyOfAllWork;
+      reached.frequency * (loops ? kLoopPreference : 1) + jdkProfile::usageOf(method).work * kFrequencyOfAllWork;
   Tier ceiling = Tier::Hot;
   if (method->holder->loader->isBoot() && work < kWorkOfWarmMethod)
     ceiling = frequency >= kLeastForHot ? Tier::Hot : frequency >= kLeastForLight ? Tier::Light : Tier::Baseline;
-  if (work > 0 && work < kWorkOfHotMethod && !hasLoops) ceiling = std::min(ceiling, Tier::Light);
+  if (work > 0 && work < kWorkOfHotMethod && !loops) ceiling = std::min(ceiling, Tier::Light);
   if ((method->isClassInitializer && work < kWorkOfHotMethod) || method->code().length > kMostCompiledBytecodes)
     ceiling = Tier::Baseline;
   // A long method does more in each call, but not in proportion.

@@ -142,7 +142,7 @@ void Reachability::scan(Method* method, float methodLikelihood) {
   prelinkCallSites(method);
   float factor = method->holder->loader->isBoot() ? kInLibrary : 1;
   followLambdas(method, methodLikelihood * factor);
-  Expectations expectations(method, /*isUsed=*/true);
+  Expectations expectations(method);
   forEachInstructionWithRuns(method, [&](const Instruction& instruction, Runs runs) {
     float likelihood = methodLikelihood * factor * (runs.isRare ? kRareCode : 1);
     if (instruction.opcode == Opcode::new_) {

@@ -1,7 +1,7 @@
 #include "codegen/emit/CodeGenerator.h"
 
 #include "codegen/emit/FrameLiveness.h"
-#include "codegen/ir/IrContract.h"
+#include "codegen/lower/Lowering.h"
 
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/BinaryFormat/ELF.h>
@@ -13,6 +13,7 @@
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCRegisterInfo.h>
 #include <llvm/MC/MCSectionELF.h>
 #include <llvm/MC/MCStreamer.h>
@@ -46,7 +47,13 @@ const llvm::Target& llvmTarget() {
   return instance;
 }
 
-/// The last pass before the code is printed. It labels each call, and writes the table of them.
+std::optional<unsigned> lineOfNullCheck(const llvm::MachineInstr& instruction) {
+  for (const llvm::MachineMemOperand* memory : instruction.memoperands())
+    if (std::optional<unsigned> line = codegen::lineOfNullCheck(memory->getAAInfo().Scope)) return line;
+  return std::nullopt;
+}
+
+/// The last pass before the code is printed. It labels each call and implicit null check, and writes the table of them.
 class SiteRecorder : public llvm::MachineFunctionPass {
 public:
   SiteRecorder(llvm::MCStreamer& streamer, const llvm::MCRegisterInfo& registers, std::optional<Error>& error)
@@ -91,12 +98,24 @@ private:
     emit(SiteTableHeader{savedRegisters(function.getFrameInfo()), static_cast<uint32_t>(liveness.maps.size()),
                          liveness.firstCell, liveness.bytesPerMap});
     streamer_.emitBytes(liveness.maps);
-    recordCalls(function, liveness);
+    recordSites(function, liveness);
     streamer_.popSection();
   }
 
-  void recordCalls(llvm::MachineFunction& function, const FrameLiveness& liveness) {
+  void emitSite(const llvm::MCExpr* offset, const llvm::MCExpr* padOffset, unsigned line, uint16_t map) {
+    streamer_.emitValue(offset, sizeof(ReturnSite::returnOffset));
+    streamer_.emitValue(padOffset, sizeof(ReturnSite::landingOffset));
+    streamer_.emitInt16(line - 1);
+    streamer_.emitInt16(map);
+  }
+
+  void recordSites(llvm::MachineFunction& function, const FrameLiveness& liveness) {
     llvm::MCSymbol* start = function.getTarget().getSymbol(&function.getFunction());
+    llvm::MCContext& context = function.getContext();
+    auto offsetOf = [&](llvm::MCSymbol* label) {
+      return llvm::MCBinaryExpr::createSub(llvm::MCSymbolRefExpr::create(label, context),
+                                           llvm::MCSymbolRefExpr::create(start, context), context);
+    };
     // An invoke is a call between two labels.
     llvm::DenseMap<llvm::MCSymbol*, llvm::MCSymbol*> padFromHere;
     for (const llvm::LandingPadInfo& pad : function.getLandingPads())
@@ -106,18 +125,22 @@ private:
     for (llvm::MachineBasicBlock& block : function) {
       for (llvm::MachineInstr& instruction : block) {
         if (instruction.isEHLabel()) pad = padFromHere.lookup(instruction.getOperand(0).getMCSymbol());
+        if (std::optional<unsigned> line = lineOfNullCheck(instruction)) {
+          llvm::MCSymbol* before = context.createTempSymbol();
+          instruction.setPreInstrSymbol(function, before);
+          const llvm::MCExpr* distance = llvm::MCConstantExpr::create(ReturnSite::kDistanceFromNullCheck, context);
+          emitSite(llvm::MCBinaryExpr::createAdd(offsetOf(before), distance, context), offsetOf(start), *line,
+                   FrameLiveness::kEmptyMap);
+        }
         if (!instruction.isCall() || callsLeaf(instruction)) continue;
         const llvm::DebugLoc& location = instruction.getDebugLoc();
         if (!location || location.getLine() == 0) {
           error_ = Error{"a call has lost its position"};
           continue;
         }
-        llvm::MCSymbol* after = function.getContext().createTempSymbol();
+        llvm::MCSymbol* after = context.createTempSymbol();
         instruction.setPostInstrSymbol(function, after);
-        streamer_.emitAbsoluteSymbolDiff(after, start, 4);
-        streamer_.emitAbsoluteSymbolDiff(pad ? pad : start, start, 4);
-        streamer_.emitInt16(location.getLine() - 1);
-        streamer_.emitInt16(liveness.mapOfCall.at(&instruction));
+        emitSite(offsetOf(after), offsetOf(pad ? pad : start), location.getLine(), liveness.mapOfCall.at(&instruction));
       }
     }
   }
@@ -143,6 +166,7 @@ public:
   void beginInstruction(const llvm::MachineInstr* instruction) override {
     const llvm::DebugLoc& location = instruction->getDebugLoc();
     InstructionNote& note = notes_.emplace_back(location ? location.getLine() : 0);
+    note.checksNull = lineOfNullCheck(*instruction).has_value();
     for (const llvm::MachineMemOperand* memory : instruction->memoperands())
       if (const llvm::MDNode* tag = memory->getAAInfo().TBAA)
         if (auto* name = llvm::dyn_cast<llvm::MDString>(llvm::cast<llvm::MDNode>(tag->getOperand(0))->getOperand(0)))
@@ -188,6 +212,9 @@ CodeGenerator::CodeGenerator(const Processor& processor, Output output) : passes
   for (char* pass : {&llvm::LiveDebugValuesID, &llvm::RemoveRedundantDebugValuesID, &llvm::PostRASchedulerID,
                      &llvm::PostMachineSchedulerID, &llvm::StackMapLivenessID, &llvm::StackColoringLegacyID})
     config->disablePass(pass);
+  // An implicit null check needs its frame to be complete, and an instruction of its own.
+  config->disablePass(&llvm::ShrinkWrapID);
+  config->setEnableTailMerge(false);
   manager.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
   manager.add(config);
   manager.add(moduleInfo);

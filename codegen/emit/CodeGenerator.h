@@ -17,7 +17,7 @@ struct SiteTableHeader {
   uint16_t bytesPerMap;
 };
 
-/// The section holds that header, the bytes of the LiveMaps, and a ReturnSite for each call, whose scope is a Position.
+/// The section holds that header, the bytes of the LiveMaps, and the ReturnSites, whose scopes are Positions.
 constexpr const char* kSiteSection = ".jaot.sites";
 
 /// In assembly, each machine instruction's text lies between two lines that hold only these.
@@ -28,6 +28,8 @@ struct InstructionNote {
   unsigned line;
   /// The name in the alias tag of the memory that it uses; may be empty.
   std::string memory;
+  /// Whether it is also an implicit null check.
+  bool checksNull = false;
 };
 
 /// Serves one thread, for any number of modules: setting up LLVM's passes costs more than a small method does.

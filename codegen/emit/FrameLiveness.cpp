@@ -172,7 +172,8 @@ private:
     FrameLiveness result{
         .firstCell = static_cast<int16_t>(lowest_ / kCellBytes + static_cast<int>(first - kFirstCellBit)),
         .bytesPerMap = static_cast<uint16_t>(LiveMaps::kRegisterBytes + llvm::divideCeil(cellCount, 8))};
-    llvm::StringMap<uint16_t> indices;
+    result.maps.assign(result.bytesPerMap, 0);
+    llvm::StringMap<uint16_t> indices{{result.maps, FrameLiveness::kEmptyMap}};
     for (const auto& [call, live] : calls) {
       std::string map(result.bytesPerMap, 0);
       for (unsigned bit : live.set_bits()) {

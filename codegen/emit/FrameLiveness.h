@@ -10,6 +10,9 @@
 namespace jaot::codegen {
 
 struct FrameLiveness {
+  /// The map in which nothing is live.
+  static constexpr uint16_t kEmptyMap = 0;
+
   /// As in LiveMaps.
   int16_t firstCell = 0;
   uint16_t bytesPerMap = 0;

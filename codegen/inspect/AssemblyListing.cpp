@@ -67,9 +67,11 @@ Listing listAssembly(std::string_view text, std::span<const InstructionNote> not
 
     ListingLine& added = listing.emplace_back(printable(line), originOf(bindings, note ? note->line : 0));
     if (!note || !line.starts_with('\t')) continue;
-    if (!note->memory.empty()) {
+    std::string comment = describeMemory(note->memory);
+    if (note->checksNull) comment += comment.empty() ? "faults if null" : "; faults if null";
+    if (!comment.empty()) {
       added.text.resize(std::max(added.text.size() + 1, kCommentColumn), ' ');
-      added.text += "# " + printable(describeMemory(note->memory));
+      added.text += "# " + printable(comment);
     }
     Origin origin = added.origin;
     if (origin.place.line < 0) continue;

@@ -19,27 +19,24 @@ namespace {
 namespace jitlink = llvm::jitlink;
 namespace orc = llvm::orc;
 
-/// Lays each method's code and constants together, in the code space. ORC's own managers take two pages and two
-/// mappings for each.
+/// Lays each method's code and constants together in the code space, after room for its gate. ORC's own managers take
+/// two pages and two mappings for each.
 class PackingMemoryManager : public jitlink::JITLinkMemoryManager {
 public:
-  /// The room to leave before the next piece of code.
-  size_t gateBytes = 0;
-
   void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
                 OnAllocatedFunction done) override {
     llvm::SmallVector<jitlink::Block*> blocks(graph.blocks());
     std::ranges::sort(blocks, {}, [](jitlink::Block* block) {
       return std::pair(block->getSection().getName() != ".text", block->getSection().getOrdinal());
     });
-    size_t size = gateBytes, alignment = 1;
+    size_t size = processor::kGateBytes, alignment = 1;
     for (jitlink::Block* block : blocks) {
       size = alignUp(size, block->getAlignment()) + block->getSize();
       alignment = std::max(alignment, block->getAlignment());
     }
     std::optional<codeSpace::Allocation> room = codeSpace::allocate(size, alignment);
     if (!room) return done(llvm::createStringError("the code space is full"));
-    size_t offset = gateBytes;
+    size_t offset = processor::kGateBytes;
     for (jitlink::Block* block : blocks) {
       offset = alignUp(offset, block->getAlignment());
       llvm::copy(block->getContent(), room->writable + offset);
@@ -65,9 +62,8 @@ private:
 
 struct Session {
   Mutex lock{"linker"};
-  PackingMemoryManager* memory = new PackingMemoryManager;
   orc::ExecutionSession execution{llvm::cantFail(
-      orc::SelfExecutorProcessControl::Create(nullptr, nullptr, std::unique_ptr<PackingMemoryManager>(memory)))};
+      orc::SelfExecutorProcessControl::Create(nullptr, nullptr, std::make_unique<PackingMemoryManager>()))};
   orc::LinkGraphLinkingLayer layer{execution};
   orc::JITDylib& library = execution.createBareJITDylib("java");
   std::string error;
@@ -200,7 +196,6 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
   std::vector<Assumption> assumptions = TRY(assumptionsOf(request, bindings));
 
   std::vector<size_t> methodOperands = methodOperandsOf(**graph);
-  session.memory->gateBytes = request.aheadOfTime ? processor::kGateBytes : 0;
 
   orc::ResourceTrackerSP tracker = session.library.createResourceTracker();
   llvm::cantFail(session.layer.add(tracker, std::move(*graph)));
@@ -213,10 +208,8 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
     return Error{session.error};
   }
   code->start = symbol->getAddress().getValue();
-  if (request.aheadOfTime) {
-    directCalls::addGate(code);
-    for (size_t offset : methodOperands) directCalls::noteOperand(code->start + offset);
-  }
+  directCalls::addGate(code);
+  for (size_t offset : methodOperands) directCalls::noteOperand(code, offset);
   codeSpace::add(code);
   placing.unlock();
   if (bindings.codeOwner) bindings.codeOwner->get()->code = code;

@@ -24,6 +24,7 @@ Checked<> lower(Unit& unit) {
   insertPolls(unit);
   insertStackCheck(unit);
   expandWithdrawalTests(unit);
+  makeNullChecksImplicit(unit);
   TRY(insertKeepAlives(unit));
   insertWriteBarriers(unit);
   expandOperations(unit);

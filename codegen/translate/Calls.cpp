@@ -33,12 +33,9 @@ Method* targetOfHandle(Object* handle) {
   return target && !target->interpretsLambdaForm ? target : nullptr;
 }
 
-/// The library wraps each arm of a conditional handle, so that it is not inlined until it has run a few times. In a
-/// build none has. Gives the handle inside such a wrapper, or null.
+/// The handle inside a counting wrapper, or null. In a build no wrapper has counted enough to step aside.
 Object* uncountedHandle(Object* handle) {
-  if (!handle || !isTrusted(handle->klass) ||
-      handle->klass->name != "java/lang/invoke/MethodHandleImpl$CountingWrapper")
-    return nullptr;
+  if (!handle || !handle->klass->library.isCountingWrapper) return nullptr;
   Field* target = handle->klass->findField("target", "Ljava/lang/invoke/MethodHandle;");
   return target ? handle->get<Object*>(target->offset) : nullptr;
 }

@@ -10,9 +10,7 @@ constexpr uint32_t kWeightOfCommonest = 4096;
 
 } // namespace
 
-Expectations::Expectations(const Method* method, bool isUsed) {
-  if (!isUsed) return;
-  profile_ = method->profile();
+Expectations::Expectations(const Method* method) : profile_(method->profile()) {
   if (profile_) {
     calls_ = profile_->calls;
     peak_ = profile_->peak(method);

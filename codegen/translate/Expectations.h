@@ -19,8 +19,7 @@ struct ExpectedReceivers {
 
 class Expectations {
 public:
-  /// `isUsed` is false for code that has no use for a profile.
-  Expectations(const Method* method, bool isUsed);
+  explicit Expectations(const Method* method);
 
   /// Whether the method has run enough for its counts to tell what is common.
   bool areKnown() const;

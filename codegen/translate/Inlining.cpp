@@ -132,7 +132,7 @@ std::string_view Inliner::objectionToCost(const Method* callee, ArrayRef<Value*>
   if (frequency && isHot)
     return objectionToFrequency(callee, size, *frequency * (getsNewObject ? kFrequent / kOccasional : 1), caller);
   if (getsNewObject && size <= kMediumSize) return objectionToSize(size, kMediumSize, 2 * kBudget);
-  if (traitsOf(callee).hasLoops) return "it has a loop";
+  if (hasLoops(callee)) return "it has a loop";
   if (isHot && size <= kSmallSize) return objectionToSize(size, kSmallSize, kLoopBudget);
   if (caller.loopDepth() && size <= kSmallSize && isTrusted(callee->holder))
     return objectionToSize(size, kSmallSize, kBudget);
@@ -153,14 +153,14 @@ std::string_view Inliner::objectionToRecursion(const Method* callee, unsigned co
                                                const MethodTranslator& caller) const {
   std::optional<float> frequency = caller.callFrequency();
   bool isFirst = copies == 1, isFrequent = !frequency || *frequency * static_cast<float>(copies) >= kFrequent;
-  if (!emitter_.isHot() || copies > kMostRecursiveCopies || !isFrequent || (!isFirst && traitsOf(callee).hasLoops))
+  if (!emitter_.isHot() || copies > kMostRecursiveCopies || !isFrequent || (!isFirst && hasLoops(callee)))
     return "it is recursive";
   return objectionToSize(workloadOf(callee).size, isFirst && frequency ? kLoopSize : kMediumSize, kBudget);
 }
 
 std::string_view Inliner::objectionToFrequency(const Method* callee, unsigned size, float frequency,
                                                const MethodTranslator& caller) const {
-  if (Expectations own(callee, true); size > kMediumSize && own.areKnown() && own.peakPerEntry() > kLongLoop)
+  if (Expectations own(callee); size > kMediumSize && own.areKnown() && own.peakPerEntry() > kLongLoop)
     return "it has a long loop";
   if (frequency < kFrequent)
     return objectionToSize(size, frequency >= kOccasional ? kLightLeafSize : kLightSize, kBudget);

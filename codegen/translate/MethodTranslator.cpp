@@ -23,7 +23,7 @@ BasicType typeOf(SlotKind kind) {
 MethodTranslator::MethodTranslator(Emitter& emitter, Inliner& inliner, Method* method, const FrameAnalysis& analysis,
                                    const BytecodeBlock& entry, MethodTranslator* caller)
     : emitter_(emitter), inliner_(inliner), method_(method), analysis_(analysis),
-      order_(analysis, method->code(), entry), expectations_(method, true), caller_(caller),
+      order_(analysis, method->code(), entry), expectations_(method), caller_(caller),
       callerPosition_(caller ? caller->position() : InlineScope::kOutermost),
       returns_(emitter, Twine(method->name) + ".return"), unlockOnThrow_(emitter, "unlock"), block_(&entry),
       instruction_{.bci = entry.start}, locals_(method->code().maxLocals), stack_(method->code().maxStack) {

@@ -51,6 +51,24 @@ Value* cloneArray(Emitter& emitter, Value* array, Class* klass) {
   return copy;
 }
 
+/// A lambda that captures values is made so, where its call site is not inlined.
+Value* allocateUnknown(const IntrinsicCall& call, Value* mirror) {
+  Emitter& emitter = call.emitter;
+  call.throwIfNull(mirror);
+  Value* klass = reflectedClass(emitter, mirror);
+  auto is = [&](Value* byte, auto value) {
+    return emitter.CreateICmpEQ(byte, emitter.getInt8(static_cast<uint8_t>(value)));
+  };
+  Value* state = loadPublished(emitter, klass, offsetof(Class, state), BasicType::Byte);
+  Value* kind = loadMetadata(emitter, klass, offsetof(Class, kind), BasicType::Byte);
+  Value* access = loadMetadata(emitter, klass, offsetof(Class, access), BasicType::Char);
+  Value* isReady = emitter.CreateAnd({is(state, ClassState::Initialized), is(kind, ClassKind::Instance),
+                                      emitter.CreateIsNull(emitter.CreateAnd(access, kAccAbstract | kAccInterface))});
+  return emitter.choose(
+      isReady, "ready", Odds::Likely, [&] { return emitter.callRuntime(Entrypoint::allocateInstance, klass); },
+      [&] { return call.callReal(); });
+}
+
 } // namespace
 
 IntrinsicResult constructObject(const IntrinsicCall& call) {
@@ -145,6 +163,27 @@ IntrinsicResult testClass(const IntrinsicCall& call, bool (Class::*now)() const,
   return emitter.widen(later(emitter, reflectedClass(emitter, call.arguments[0])));
 }
 
+IntrinsicResult superclass(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  if (Class* klass = constantClass(emitter, call.arguments[0]))
+    return emitter.unit.symbols.object(klass->super && !klass->isInterface() ? klass->super->mirror() : nullptr);
+  Value* klass = reflectedClass(emitter, call.arguments[0]);
+  Value* super = loadMetadata(emitter, klass, offsetof(Class, super));
+  Value* hasNone = emitter.CreateOr(isInterfaceClass(emitter, klass), emitter.CreateIsNull(super));
+  return emitter.choose(
+      hasNone, "noSuperclass", Odds::Unknown, [&] { return emitter.null(); },
+      [&] { return loadPublished(emitter, super, offsetof(Class, mirrorRoot), BasicType::Reference); });
+}
+
+IntrinsicResult flagsOfClass(const IntrinsicCall& call, uint16_t Class::* flags, size_t offset) {
+  Emitter& emitter = call.emitter;
+  // Later releases keep them in the mirror.
+  if (call.method->kind != MethodKind::Native) return std::nullopt;
+  if (Class* klass = constantClass(emitter, call.arguments[0])) return emitter.getInt32(klass->*flags);
+  return emitter.CreateZExt(loadMetadata(emitter, reflectedClass(emitter, call.arguments[0]), offset, BasicType::Char),
+                            emitter.getInt32Ty());
+}
+
 IntrinsicResult newArray(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   Value *mirror = call.arguments[0], *length = call.arguments[1];
@@ -177,7 +216,8 @@ IntrinsicResult arrayLength(const IntrinsicCall& call) {
 
 IntrinsicResult allocateInstance(const IntrinsicCall& call) {
   Class* klass = constantClass(call.emitter, call.arguments[1]);
-  if (!klass || klass->kind != ClassKind::Instance || klass->is(kAccAbstract | kAccInterface)) return std::nullopt;
+  if (!klass) return allocateUnknown(call, call.arguments[1]);
+  if (klass->kind != ClassKind::Instance || klass->is(kAccAbstract | kAccInterface)) return std::nullopt;
   requireInitialized(call.emitter, klass);
   return newInstance(call.emitter, klass);
 }
@@ -185,6 +225,11 @@ IntrinsicResult allocateInstance(const IntrinsicCall& call) {
 IntrinsicResult refersTo(const IntrinsicCall& call) {
   Emitter& emitter = call.emitter;
   return emitter.widen(emitter.isSame(loadField(emitter, call.arguments[0], referent.field()), call.arguments[1]));
+}
+
+IntrinsicResult clearReferent(const IntrinsicCall& call) {
+  storeField(call.emitter, call.arguments[0], referent.field(), call.emitter.null());
+  return nullptr;
 }
 
 IntrinsicResult keepAlive(const IntrinsicCall& call) {

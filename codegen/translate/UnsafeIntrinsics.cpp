@@ -67,6 +67,14 @@ IntrinsicResult fence(const IntrinsicCall& call, llvm::AtomicOrdering ordering) 
 }
 
 /// The library counts its spins, and parks too soon if they take no time.
+IntrinsicResult copyMemory(const IntrinsicCall& call) {
+  Emitter& emitter = call.emitter;
+  Value* copied = emitter.callRuntime(Entrypoint::tryCopyMemory, call.arguments.drop_front());
+  // The real method throws for the fault.
+  emitter.unless(emitter.CreateIsNotNull(copied), "faulted", [&] { call.callReal(); });
+  return nullptr;
+}
+
 IntrinsicResult relax(const IntrinsicCall& call) {
   target::emitSpinHint(call.emitter);
   return nullptr;

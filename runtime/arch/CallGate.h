@@ -15,7 +15,8 @@ void writeGate(char* writable, uintptr_t gate, const bool* flag, size_t entryOff
 
 /// If this operand belongs to a call through a word at a fixed address, gives that address; otherwise 0.
 uintptr_t wordCalledThrough(uintptr_t operand);
-/// Changes such a call, and keeps its return address.
+/// These two change such a call and change it back. It keeps its return address.
 void callGateDirectly(char* writable, uintptr_t operand, uintptr_t gate);
+void callThroughWord(char* writable, uintptr_t operand, uintptr_t word);
 
 } // namespace jaot::processor

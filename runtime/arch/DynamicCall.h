@@ -35,6 +35,9 @@ public:
 
   Returned call(void* function) const;
 
+  /// For a function with no arguments on the stack. It gets every register, and ignores the surplus.
+  static Returned callWithRegisters(void* function, const uint64_t* integers, const uint64_t* floatings);
+
 private:
   /// A Java method has at most 255 arguments. The smaller size is an estimate of what covers nearly all natives.
   static constexpr unsigned kUsualWords = 8, kStackWords = 256;

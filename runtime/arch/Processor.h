@@ -21,6 +21,8 @@ inline const void* stackPointer();
 uintptr_t programCounterOf(const void* signalContext);
 uintptr_t stackPointerOf(const void* signalContext);
 uintptr_t framePointerOf(const void* signalContext);
+/// Makes interrupted compiled code go on as if it had called a function, which must not return.
+void divertToCall(void* signalContext, uintptr_t function, uintptr_t returnAddress);
 
 /// Goes in the body of a spin loop.
 inline void relax();

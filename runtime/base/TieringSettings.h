@@ -1,7 +1,7 @@
 // The settings of the tiering policy (runtime/execution/TieringPolicy.h). -XX:Tiering sets the numbers, by these names.
 //
-// Times are in microseconds. A request's *benefit* is the time that its code would have saved so far. No number here
-// was measured by itself: each is an estimate, from the reasoning beside it, and the benchmark has run them together.
+// Times are in microseconds. A request's *benefit* is the time that its code would have saved so far. Unless it gives a
+// measurement, each number is an estimate from the reasoning beside it, and the benchmark has run them together.
 #pragma once
 
 #include <cstdint>

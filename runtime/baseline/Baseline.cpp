@@ -94,7 +94,7 @@ Checked<CompiledCode*> compile(const Request& request) {
   generator.assembler().copyTo(room->writable + gateBytes, code->start);
   if (request.aheadOfTime) {
     directCalls::addGate(code);
-    for (uint32_t offset : generator.assembler().callOperands()) directCalls::noteOperand(code->start + offset);
+    for (uint32_t offset : generator.assembler().callOperands()) directCalls::noteOperand(code, offset);
   }
   codeSpace::add(code);
   return code;

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 
 #include "runtime/base/Options.h"
+#include "runtime/code/Entrypoints.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot {
@@ -39,6 +40,10 @@ uintptr_t freshBase = 0;
 char* writableView = nullptr;
 Link* freshCode = nullptr;
 
+constexpr size_t kHugePageSize = 2 * kMiB;
+/// The first part of this process's code that is yet to become a huge page.
+uintptr_t nextHugePage = 0;
+
 /// The room that unloaded code left: each starts at an address, and ends at the code that its link leads to.
 [[clang::no_destroy]] std::map<Link*, uintptr_t> gaps;
 /// Where the code that was allocated last belongs.
@@ -53,16 +58,21 @@ MetaPtr<CompiledCode>& firstCodeAt(uintptr_t address) {
 bool mapFreshCode() {
   uintptr_t base = alignUp(space->top, kPageSize);
   size_t size = kCodeEnd - base;
+  // A huge page must be aligned both in the shared memory and at its address.
+  size_t skipped = base % kHugePageSize;
   // Anonymous memory, because perf looks only such code up in its map.
-  void* view = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* shared =
+      mmap(nullptr, skipped + size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (shared == MAP_FAILED) return false;
+  char* view = static_cast<char*>(shared) + skipped;
   auto* code = reinterpret_cast<void*>(base);
-  if (view == MAP_FAILED) return false;
   if (mremap(view, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, code) == MAP_FAILED ||
       mprotect(code, size, PROT_READ | PROT_EXEC) != 0) {
-    munmap(view, size);
+    munmap(shared, skipped + size);
     return false;
   }
-  writableView = static_cast<char*>(view);
+  writableView = view;
+  nextHugePage = alignUp(base, kHugePageSize);
   space->top = freshBase = base;
   freshCode = space->end;
   return true;
@@ -78,10 +88,28 @@ void unlink(Link* link) {
   *link = code->next;
   forEachGranule(code, [&](uintptr_t granule) {
     if (firstCodeAt(granule) == code)
-      firstCodeAt(granule) = code->next && code->next->start < granule + kGranule ? code->next.get() : nullptr;
+      firstCodeAt(granule) = code->next && code->next->firstAddress() < granule + kGranule ? code->next.get() : nullptr;
   });
   gaps.erase(&code->next);
-  gaps.try_emplace(link, code->start);
+  gaps.try_emplace(link, code->firstAddress());
+}
+
+/// A service runs megabytes of code for each request, which small pages cannot keep in the processor's TLB. Linux gives
+/// shared memory huge pages only when asked in this way, since 6.1; a refusal leaves the small ones.
+void preferHugePages() {
+  constexpr int kCollapse = 25; // MADV_COLLAPSE, which the C library's headers may lack
+  for (; space->top >= nextHugePage + kHugePageSize / 2; nextHugePage += kHugePageSize)
+    madvise(reinterpret_cast<void*>(nextHugePage), kHugePageSize, kCollapse);
+}
+
+std::optional<CodePosition> siteReturningTo(uintptr_t returnAddress) {
+  // A call that never returns may be the last instruction.
+  CompiledCode* code = codeSpace::find(returnAddress - 1);
+  if (!code) return std::nullopt;
+  uint32_t offset = returnAddress - code->start;
+  auto site = std::ranges::lower_bound(code->sites, offset, {}, &ReturnSite::returnOffset);
+  if (site == code->sites.end() || site->returnOffset != offset) return std::nullopt;
+  return CodePosition{code, &*site};
 }
 
 } // namespace
@@ -97,7 +125,7 @@ std::optional<codeSpace::Allocation> codeSpace::allocate(size_t size, size_t ali
   ASSERT(placementLock.isHeld());
   if (!writableView && !mapFreshCode()) return std::nullopt;
   auto gap = std::ranges::find_if(
-      gaps, [&](const auto& each) { return alignUp(each.second, alignment) + size <= (*each.first)->start; });
+      gaps, [&](const auto& each) { return alignUp(each.second, alignment) + size <= (*each.first)->firstAddress(); });
   allocatedAt = gap == gaps.end() ? space->end.get() : gap->first;
   uintptr_t& free = gap == gaps.end() ? space->top : gap->second;
   uintptr_t address = alignUp(free, alignment);
@@ -125,6 +153,7 @@ void codeSpace::add(CompiledCode* code) {
     if (!regionAt(granule)) regionAt(granule) = new (metadata::allocate(sizeof(Region))) Region;
     if (!firstCodeAt(granule) || firstCodeAt(granule)->start > code->start) firstCodeAt(granule) = code;
   });
+  if (!code->isAheadOfTime) preferHugePages();
 }
 
 void codeSpace::release(FunctionRef<bool(CompiledCode*)> shouldFree) {
@@ -166,13 +195,15 @@ std::string nameOfCode(const Method* method, int32_t osrBci) {
 }
 
 CodePosition findReturnSite(uintptr_t returnAddress) {
-  // A call that never returns may be the last instruction.
-  if (CompiledCode* code = codeSpace::find(returnAddress - 1)) {
-    uint32_t offset = returnAddress - code->start;
-    auto site = std::ranges::lower_bound(code->sites, offset, {}, &ReturnSite::returnOffset);
-    if (site != code->sites.end() && site->returnOffset == offset) return {code, &*site};
-  }
+  if (std::optional<CodePosition> position = siteReturningTo(returnAddress)) return *position;
   fatal(concat("no call in compiled code returns to ", returnAddress));
+}
+
+bool throwForNullCheck(const void* faultAddress, void* signalContext) {
+  uintptr_t returnAddress = processor::programCounterOf(signalContext) + ReturnSite::kDistanceFromNullCheck;
+  if (reinterpret_cast<uintptr_t>(faultAddress) >= kPageSize || !siteReturningTo(returnAddress)) return false;
+  processor::divertToCall(signalContext, addressOf(Entrypoint::throwNullPointer), returnAddress);
+  return true;
 }
 
 } // namespace jaot

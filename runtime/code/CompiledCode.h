@@ -21,8 +21,11 @@ struct InlineScope {
   static constexpr uint16_t kOutermost = 0xffff;
 };
 
-/// One call instruction. Offsets are from the start of the code.
+/// One call instruction, or an access that faults in place of a null check. Offsets are from the start of the code.
 struct ReturnSite {
+  /// A null check's `returnOffset` lies this far into its instruction, where no call can return to.
+  static constexpr uint32_t kDistanceFromNullCheck = 1;
+
   uint32_t returnOffset;
   /// Where an exception from the call lands, with the exception pending in the thread; 0 if it leaves the function.
   uint32_t landingOffset;
@@ -77,7 +80,7 @@ struct CompiledCode {
   CodeState state = CodeState::InUse;
   /// What the code tests; null if it never does.
   MetaPtr<bool> withdrawnFlag;
-  /// What the gate of saved code tests: see DirectCalls.h. Null if there is none.
+  /// What its gate tests: see DirectCalls.h. Null if there is none.
   MetaPtr<bool> isBypassed;
   /// The saved code that this one replaced, or null.
   MetaPtr<CompiledCode> savedCode;
@@ -115,6 +118,8 @@ struct CodePosition {
 
 /// The call that returns to this address. Takes no lock, and is never a safepoint.
 CodePosition findReturnSite(uintptr_t returnAddress);
+/// In the handler of SIGSEGV. If an implicit null check has failed, makes the thread go on by throwing.
+bool throwForNullCheck(const void* faultAddress, void* signalContext);
 
 namespace codeSpace {
 

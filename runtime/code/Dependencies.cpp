@@ -2,6 +2,7 @@
 
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
+#include "runtime/code/DirectCalls.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/memory/MetaMap.h"
 #include "runtime/threads/Thread.h"
@@ -26,6 +27,7 @@ void enterThrough(Method* method, CompiledCode* code) {
   method->setEntry(code ? code->start : interpreterEntry());
   if (former && former->isBypassed) __atomic_store_n(former->isBypassed.get(), true, __ATOMIC_RELEASE);
   if (code && code->isBypassed) __atomic_store_n(code->isBypassed.get(), false, __ATOMIC_RELEASE);
+  directCalls::noteNewEntry(method);
 }
 
 void takeOutOfUse(CompiledCode* code, CodeState state) {
@@ -152,6 +154,8 @@ void forget(DeathTest isDead, DeathTest isFreed) {
     if (isDead(code) && !isDead(code->method)) takeOutOfUse(code, CodeState::Retired);
     return isFreed(code);
   });
+  directCalls::forget(isDead, isFreed);
+  directCalls::bind();
   bytesRetired = 0;
 }
 

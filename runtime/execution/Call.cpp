@@ -1,28 +1,21 @@
 #include "runtime/java/Call.h"
 
 #include "runtime/execution/Interpreter.h"
+#include "runtime/execution/NativeMethod.h"
 #include "runtime/execution/Transitions.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/MemberName.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/model/Profile.h"
-#include "runtime/sync/Monitor.h"
 
 namespace jaot {
 namespace {
 
-Result<Slot> invokeNative(Thread& thread, Method* method, const Slot* arguments) {
-  Object* lock = !method->isSynchronized() ? nullptr
-                 : method->isStatic()      ? method->holder->mirror()
-                                           : arguments[0].as<Object*>();
-  NativeFrame frame{{thread.topFrame, FrameRecord::Kind::Native}, method, arguments, lock, nullptr};
-  thread.topFrame = &frame;
-  if (lock) monitor::enter(lock);
-  Result<Slot> result = callOnCleanStack(method, arguments, callNative, &frame.stackPointer);
-  frame.stackPointer = nullptr;
-  if (lock && !monitor::exit(lock).ok()) result = Thrown{};
-  Thread::current().topFrame = frame.caller;
-  return result;
+Result<Slot> invokeNative(Method* method, const Slot* arguments) {
+  Object* owner = method->isStatic() ? method->holder->mirror() : arguments[0].as<Object*>();
+  return runAsNativeMethod(method, arguments, owner, [&](NativeFrame& frame) {
+    return callOnCleanStack(method, arguments, callNative, &frame.stackPointer);
+  });
 }
 
 } // namespace
@@ -81,7 +74,7 @@ Result<Slot> invokeFromJava(Method* method, const Slot* arguments) {
   case MethodKind::Bytecode:
     return isInterpreted(method) ? interpret(method, arguments) : callCompiled(method, arguments);
   // Any code that it has is only its intrinsic, which comes here for the cases that it leaves out.
-  case MethodKind::Native: return invokeNative(thread, method, arguments);
+  case MethodKind::Native: return invokeNative(method, arguments);
   case MethodKind::Abstract:
   case MethodKind::ConflictingDefaults:
   case MethodKind::Inaccessible: return throwFailedSelection(method, arguments[0].as<Object*>()->klass);

@@ -13,6 +13,7 @@
 #include "runtime/linking/Initialization.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/model/Profile.h"
+#include "runtime/os/Clock.h"
 #include "runtime/routines/Routines.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/AccessFaults.h"
@@ -106,11 +107,26 @@ void copyBytes(void* to, const void* from, size_t bytes) { heap::copyValues(to, 
 void fillBytes(void* to, int32_t byte, size_t bytes) { heap::fillValues(to, byte, bytes); }
 using heap::copyReferences;
 
+/// As `toArray(new String[0])` needs. Each element is read once, since another thread may change it.
+bool tryCopyEach(const Ref* from, Array* to, int32_t targetIndex, int32_t count) {
+  const Class* component = to->klass->component;
+  for (int32_t index = 0; index < count; ++index) {
+    Object* element = from[index].get();
+    if (element && !element->klass->isSubtypeOf(component)) return false;
+    to->setObjectAt(targetIndex + index, element);
+  }
+  return true;
+}
+
 int32_t tryArrayCopy(Ref source, int32_t sourceIndex, Ref target, int32_t targetIndex, int32_t count) {
   auto *from = static_cast<Array*>(source.get()), *to = static_cast<Array*>(target.get());
-  if (!from || !to || !to->klass->isArray() || !from->klass->isSubtypeOf(to->klass)) return false;
+  if (!from || !to || !to->klass->isArray()) return false;
+  bool allFit = from->klass->isSubtypeOf(to->klass);
+  if (!allFit && (from->klass->kind != ClassKind::ObjectArray || to->klass->kind != ClassKind::ObjectArray))
+    return false;
   if ((sourceIndex | targetIndex | count) < 0 || count > from->length - sourceIndex || count > to->length - targetIndex)
     return false;
+  if (!allFit) return tryCopyEach(from->data<Ref>() + sourceIndex, to, targetIndex, count);
   size_t size = size_t{1} << to->klass->elementShift;
   if (to->klass->kind == ClassKind::ObjectArray)
     copyReferences(to->data<Ref>() + targetIndex, from->data<Ref>() + sourceIndex, count);
@@ -118,6 +134,19 @@ int32_t tryArrayCopy(Ref source, int32_t sourceIndex, Ref target, int32_t target
     heap::copyValues(to->data<char>() + targetIndex * size, from->data<char>() + sourceIndex * size, count * size);
   return true;
 }
+
+int32_t tryCopyMemory(Ref fromBase, int64_t fromOffset, Ref toBase, int64_t toOffset, int64_t bytes) {
+  auto locate = [](Ref base, int64_t offset) {
+    return reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(base.get()) + offset);
+  };
+  const ThreadRecord& thread = ThreadRecord::current();
+  // After an earlier fault the real method may copy too, and overlapping memory must not be copied twice.
+  if (thread.hasAccessFault) return false;
+  accessFaults::guard([&] { heap::copyValues(locate(toBase, toOffset), locate(fromBase, fromOffset), bytes); });
+  return !thread.hasAccessFault;
+}
+
+using javaClock::currentTimeMillis, javaClock::nanoTime;
 
 float remainderFloat(float left, float right) { return std::fmod(left, right); }
 

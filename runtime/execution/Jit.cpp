@@ -6,11 +6,13 @@
 #include "runtime/baseline/Baseline.h"
 #include "runtime/code/Compiler.h"
 #include "runtime/code/Dependencies.h"
+#include "runtime/code/DirectCalls.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/execution/Interpreter.h"
 #include "runtime/execution/Sampler.h"
 #include "runtime/execution/TieringPolicy.h"
 #include "runtime/execution/WithdrawalStress.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Unloading.h"
@@ -256,6 +258,9 @@ void forget(DeathTest isDead) {
   std::lock_guard guard(state().lock);
   policy().forget(isDead);
 }
+
+/// Not worth a pause of its own: until then the calls only take a detour.
+const heap::CollectorHook bindCalls{heap::CollectorEvent::Finished, directCalls::bind};
 
 void dropSavedCodeAndProfiles() {
   forEachClass([](Class* klass) {

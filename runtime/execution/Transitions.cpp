@@ -2,6 +2,7 @@
 #include "runtime/execution/Transitions.h"
 
 #include "runtime/java/Call.h"
+#include "runtime/linking/NativeBindings.h"
 #include "runtime/threads/AccessFaults.h"
 
 #include <alloca.h>
@@ -25,15 +26,23 @@ template <class Visit> void forEachArgument(MachineArguments& machine, const Met
   }
 }
 
-} // namespace
-
-ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
+[[gnu::noinline]] Result<Slot> invokeWithSlots(Method* method, MachineArguments* machine) {
   auto* slots = static_cast<Slot*>(alloca(sizeof(Slot) * (method->argumentSlots + 1)));
   forEachArgument(*machine, method, [&](uint64_t value, unsigned slot, BasicType type) {
     if (slotCount(type) == 2) slots[slot - 1] = {};
     slots[slot] = fromRegister(value, type);
   });
-  Result<Slot> result = invokeFromJava(method, slots);
+  return invokeFromJava(method, slots);
+}
+
+} // namespace
+
+ExitResult invokeFromCompiled(Method* method, MachineArguments* machine) {
+  auto [function, references] = nativeBindings::registerCallOf(method);
+  // The limit is also raised for a fault that is yet to be thrown.
+  bool isDirect = function && reinterpret_cast<uintptr_t>(machine) >= Thread::current().stackLimit;
+  Result<Slot> result = isDirect ? callWithRegisters(method, function, references, machine->integers, machine->floats)
+                                 : invokeWithSlots(method, machine);
   return {result->bits, !result.ok()};
 }
 

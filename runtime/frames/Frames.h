@@ -65,6 +65,7 @@ inline Slot* freeInterpreterStack(FrameRecord* top, Slot* base) {
 
 struct NativeFrame : FrameRecord {
   Method* method;
+  /// Null if the objects among them lie below `stackPointer` instead.
   const Slot* arguments;
   /// What a synchronized method has locked.
   Object* lock;

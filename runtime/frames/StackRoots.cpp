@@ -58,6 +58,7 @@ private:
     if (frame.stackPointer) endRuntimeFrames(frame.stackPointer);
     visitor_.visitMethod(frame.method);
     visitor_.visitCell(Ref(frame.lock).bits);
+    if (!frame.arguments) return;
     const Slot* argument = locate(frame.arguments);
     for (BasicType type : frame.method->argumentTypes) {
       if (type == BasicType::Reference) visitor_.visitCell(argument->bits);

@@ -40,6 +40,7 @@ Result<Class*> arrayClassOf(Class* component) {
   klass->elementShift = sizeShift(klass->elementType);
   klass->component = component;
   klass->access = (component->access & kAccPublic) | kAccFinal | kAccAbstract;
+  klass->modifiers = (component->modifiers & (kAccPublic | kAccPrivate | kAccProtected)) | kAccFinal | kAccAbstract;
   klass->name = arena.copy(concat('[', component->descriptor()));
   klass->module = component->module;
   klass->nestHost = klass;
@@ -61,7 +62,7 @@ Result<> createPrimitiveClasses() {
     klass->kind = ClassKind::Primitive;
     klass->state = ClassState::Initialized;
     klass->elementType = type;
-    klass->access = kAccPublic | kAccFinal | kAccAbstract;
+    klass->access = klass->modifiers = kAccPublic | kAccFinal | kAccAbstract;
     klass->name = bootLoader()->arena.copy(primitiveName(type));
     klass->module = known::object->module;
     klass->nestHost = klass;

@@ -18,7 +18,6 @@ struct InnerClass {
   uint16_t inner, outer, name, access;
 };
 
-/// A view, because programs call Class.getModifiers in their inner loops.
 auto innerClassesOf(Class* klass) {
   std::optional<Bytes> attribute = klass->findAttribute("InnerClasses");
   Bytes entries = attribute && attribute->size() >= 2 ? attribute->subspan(2) : Bytes();
@@ -66,10 +65,6 @@ Result<std::vector<Class*>> loadableClasses(Class* klass, std::string_view attri
 } // namespace
 
 uint16_t sourceModifiers(Class* klass) {
-  if (klass->isPrimitive()) return kAccPublic | kAccAbstract | kAccFinal;
-  if (klass->isArray())
-    return (sourceModifiers(klass->elementClass()) & (kAccPublic | kAccPrivate | kAccProtected)) | kAccAbstract |
-           kAccFinal;
   std::optional<InnerClass> entry = ownEntry(klass);
   uint16_t modifiers = (entry ? entry->access : klass->access) & kClassModifiers;
   // Old compilers left the flag off interfaces.

@@ -5,7 +5,7 @@
 
 namespace jaot {
 
-/// The modifiers of the source, which for a nested class are not its access flags.
+/// What `Class::modifiers` is to be, once the name, pool and attributes are set.
 uint16_t sourceModifiers(Class* klass);
 /// A nested class's name in the source; empty for a top-level or anonymous one.
 std::string_view innerNameOf(Class* klass);

@@ -5,6 +5,7 @@
 #include "runtime/base/Options.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/code/Entrypoints.h"
+#include "runtime/linking/ClassRelations.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Hierarchy.h"
 #include "runtime/linking/LibraryHooks.h"
@@ -222,6 +223,7 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   for (Method& method : methods) method.body->pool = klass->entries;
   klass->entries[file.thisClass].target = klass;
   klass->attributes = file.attributes;
+  klass->modifiers = sourceModifiers(klass);
   klass->fileSize = candidate.bytes.size();
   klass->fileHash = linkingPolicy.savesClassFiles ? contentHash(candidate.bytes) : 0;
   if (definition.protectionDomain) klass->protectionDomain.set(definition.protectionDomain);

@@ -2,7 +2,6 @@
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Known.h"
-#include "runtime/linking/ClassRelations.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Modules.h"
 
@@ -89,7 +88,7 @@ Result<> createMirror(Class* klass, Object* classData) {
   mirrorData.set(mirror, classData);
   if (klass->component) mirrorComponent.set(mirror, klass->component->mirror());
   if (jdk::traits().describesInFields) {
-    mirrorModifiers.set(mirror, sourceModifiers(klass));
+    mirrorModifiers.set(mirror, klass->modifiers);
     mirrorIsPrimitive.set(mirror, klass->isPrimitive());
   }
   klass->mirrorRoot.set(mirror);

@@ -1,5 +1,6 @@
 #include "runtime/linking/NativeBindings.h"
 
+#include "runtime/arch/Registers.h"
 #include "runtime/base/Mutex.h"
 
 #include <atomic>
@@ -12,6 +13,10 @@ constinit Saved<uint32_t> lastIndex{"last native index"};
 constinit Mutex indexLock{"native indices"};
 
 void* functions[kCount];
+/// Zero, or kTakesRegisters and RegisterCall::references.
+std::atomic<uint8_t> registerUses[kCount];
+constexpr uint8_t kTakesRegisters = 0x80;
+static_assert(kIntegerArgumentRegisters - 1 < 8, "the references' bits must stay below that one");
 
 } // namespace
 
@@ -31,6 +36,7 @@ void makeNative(Method& method) {
 
 void release(Method& method) {
   bind(&method, nullptr);
+  registerUses[method.nativeIndex] = 0;
   std::lock_guard guard(indexLock);
   spare.push_back(method.nativeIndex);
 }
@@ -49,6 +55,21 @@ void* functionOf(const Method* method) {
 void bind(const Method* method, void* function) {
   ASSERT(method->kind == MethodKind::Native);
   std::atomic_ref(functions[method->nativeIndex]).store(function, std::memory_order_release);
+}
+
+void allowRegisterCalls(const Method* method) {
+  unsigned integers = 0, floats = 0, references = 0;
+  for (BasicType type : method->argumentTypes) {
+    if (type == BasicType::Reference && integers < kIntegerArgumentRegisters) references |= 1U << integers;
+    ++(type == BasicType::Float || type == BasicType::Double ? floats : integers);
+  }
+  if (1 + method->isStatic() + integers <= kIntegerArgumentRegisters && floats <= kFloatingArgumentRegisters)
+    registerUses[method->nativeIndex] = kTakesRegisters | references;
+}
+
+RegisterCall registerCallOf(const Method* method) {
+  unsigned uses = registerUses[method->nativeIndex].load(std::memory_order_relaxed);
+  return {uses ? functionOf(method) : nullptr, uses & ~kTakesRegisters};
 }
 
 } // namespace jaot::nativeBindings

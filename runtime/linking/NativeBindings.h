@@ -22,4 +22,15 @@ void* functionOf(const Method* method);
 /// As RegisterNatives does. With null, the method is looked up by name at its next call.
 void bind(const Method* method, void* function);
 
+/// A call that passes a library's function the registers that compiled code has filled, after a JNIEnv and a class.
+struct RegisterCall {
+  /// Null if the method cannot be called so, or is not bound.
+  void* function;
+  /// A bit for each integer register that holds a reference.
+  unsigned references;
+};
+/// Tells that the method has no builtin.
+void allowRegisterCalls(const Method* method);
+RegisterCall registerCallOf(const Method* method);
+
 } // namespace jaot::nativeBindings

@@ -63,6 +63,8 @@ struct LibraryFlags {
   bool mayForwardCalls : 1 = false;
   /// java.lang.invoke.ConstantCallSite itself.
   bool isConstantCallSite : 1 = false;
+  /// It wraps an arm of a conditional handle, so that this is not inlined until it has run a few times.
+  bool isCountingWrapper : 1 = false;
   /// MethodHandle and VarHandle: see JVMS §2.9.3.
   bool hasPolymorphicMethods : 1 = false;
 };
@@ -109,6 +111,8 @@ struct Class {
   std::span<const ReferenceRun> references;
 
   uint16_t access = 0, majorVersion = 0, minorVersion = 0, thisIndex = 0;
+  /// Those of the source, which for a nested class are not its access flags.
+  uint16_t modifiers = 0;
   uint32_t depth = 0, vtableLength = 0;
   LibraryFlags library;
   /// Where a subclass's fields may start.

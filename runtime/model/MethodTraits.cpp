@@ -5,12 +5,12 @@
 
 namespace jaot {
 
-MethodTraits traitsOf(const Method* method) {
-  MethodTraits traits;
+bool hasLoops(const Method* method) {
+  bool found = false;
   forEachInstruction(method->code(), [&](const Instruction& instruction) {
-    instruction.forEachTarget([&](unsigned target) { traits.hasLoops |= target <= instruction.bci; });
+    instruction.forEachTarget([&](unsigned target) { found |= target <= instruction.bci; });
   });
-  return traits;
+  return found;
 }
 
 } // namespace jaot

@@ -1,4 +1,4 @@
-// What one scan of its bytecode says about whether and how to compile a method.
+// What its bytecode says about whether and how to compile a method.
 #pragma once
 
 namespace jaot {
@@ -12,10 +12,7 @@ constexpr unsigned kMostCompiledBytecodes = 20'000;
 /// HotSpot's -XX:FreqInlineSize, which libraries are written to suit.
 constexpr unsigned kFrequentSize = 320;
 
-struct MethodTraits {
-  bool hasLoops = false;
-};
-
-MethodTraits traitsOf(const Method* method);
+/// Whether any branch leads backward.
+bool hasLoops(const Method* method);
 
 } // namespace jaot

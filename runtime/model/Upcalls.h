@@ -35,6 +35,12 @@ Result<> registerFinalizer(Object* object);
 /// Calls a native method's builtin, or else a library's function. The caller has recorded its frame and taken its lock.
 Result<Slot> callNative(Method* method, const Slot* arguments);
 
+// library/jni/NativeCall.cpp
+
+/// The whole of a call from compiled code to a library's function that takes only registers: see NativeBindings.h.
+Result<Slot> callWithRegisters(Method* method, void* function, unsigned references, const uint64_t* integers,
+                               const uint64_t* floats);
+
 // linking/Initialization.cpp
 
 Result<> runInitialization(Class* klass);

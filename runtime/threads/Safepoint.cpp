@@ -140,13 +140,7 @@ void Thread::blocking(FunctionRef<void()> work) {
   });
 }
 
-void Thread::unblocked(FunctionRef<void()> work) {
-  auto& self = static_cast<ThreadRecord&>(*this);
-  if (self.running.load(std::memory_order_relaxed)) return work();
-  self.startRunning();
-  work();
-  self.stopRunning();
-}
+void Thread::unblocked(FunctionRef<void()> work) { static_cast<ThreadRecord*>(this)->whileRunning(work); }
 
 void threads::preferCheapTransitions() {
   isFencedByStopper = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;

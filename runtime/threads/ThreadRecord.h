@@ -53,6 +53,13 @@ struct alignas(64) ThreadRecord : Thread {
   /// The halves of `blocking`, for a thread with no references on its stack.
   void stopRunning();
   void startRunning();
+  /// `unblocked`, for callers that cannot afford an indirect call.
+  template <class Work> void whileRunning(const Work& work) {
+    bool wasBlocked = !running.load(std::memory_order_relaxed);
+    if (wasBlocked) startRunning();
+    work();
+    if (wasBlocked) stopRunning();
+  }
 };
 
 namespace threads {

@@ -3,6 +3,7 @@
 #include "runtime/vm/Signals.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/code/CompiledCode.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
@@ -116,7 +117,8 @@ bool passOn(int number, siginfo_t* info, void* context) {
 
 void handleFault(int number, siginfo_t* info, void* context) {
   int interruptedErrno = errno;
-  bool isHandled = (number == SIGSEGV && info->si_code == SEGV_ACCERR && host.mendFault(info->si_addr)) ||
+  bool isHandled = (number == SIGSEGV && info->si_code == SEGV_MAPERR && throwForNullCheck(info->si_addr, context)) ||
+                   (number == SIGSEGV && info->si_code == SEGV_ACCERR && host.mendFault(info->si_addr)) ||
                    (number == SIGBUS && info->si_code == BUS_ADRERR && accessFaults::survive(info->si_addr, context)) ||
                    passOn(number, info, context);
   if (!isHandled) reportCrash(number, *info, context);

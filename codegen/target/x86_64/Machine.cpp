@@ -19,8 +19,11 @@ llvm::MCRegister registerNamed(const llvm::MCRegisterInfo& registers, llvm::Stri
 } // namespace
 
 std::span<const char* const> llvmOptions() {
-  // Pushing arguments would move the stack pointer between calls, where landing pads expect it to stay.
-  static constexpr const char* kOptions[] = {"-no-x86-call-frame-opt"};
+  static constexpr const char* kOptions[] = {
+      // Pushing arguments would move the stack pointer between calls, where landing pads expect it to stay.
+      "-no-x86-call-frame-opt",
+      // The load of a conditional move would go behind a branch, although it may be a null check.
+      "-x86-cmov-converter-force-mem-operand=false"};
   return kOptions;
 }
 

@@ -22,6 +22,12 @@ static_assert(sizeof(Gate) == kGateBytes);
 /// call *word(%rip), and a direct call with a prefix that means nothing to it. Linkers make the same change.
 constexpr uint8_t kCallThroughWord[] = {0xff, 0x15}, kPaddedCall[] = {0x67, 0xe8};
 
+void writeCall(char* writable, uintptr_t operand, const uint8_t (&opcode)[2], uintptr_t target) {
+  auto distance = static_cast<int32_t>(target - (operand + sizeof(int32_t)));
+  std::memcpy(writable - sizeof opcode, opcode, sizeof opcode);
+  std::memcpy(writable, &distance, sizeof distance);
+}
+
 } // namespace
 
 void writeGate(char* writable, uintptr_t gate, const bool* flag, size_t entryOffset) {
@@ -39,9 +45,11 @@ uintptr_t wordCalledThrough(uintptr_t operand) {
 }
 
 void callGateDirectly(char* writable, uintptr_t operand, uintptr_t gate) {
-  auto distance = static_cast<int32_t>(gate + offsetof(Gate, compare) - (operand + sizeof(int32_t)));
-  std::memcpy(writable - sizeof kPaddedCall, kPaddedCall, sizeof kPaddedCall);
-  std::memcpy(writable, &distance, sizeof distance);
+  writeCall(writable, operand, kPaddedCall, gate + offsetof(Gate, compare));
+}
+
+void callThroughWord(char* writable, uintptr_t operand, uintptr_t word) {
+  writeCall(writable, operand, kCallThroughWord, word);
 }
 
 } // namespace jaot::processor

@@ -22,6 +22,16 @@ DynamicCall::callWithStack(void* function) const {
                                               vector(5), vector(6), vector(7), stack);
 }
 
+[[clang::no_sanitize("function")]] DynamicCall::Returned
+DynamicCall::callWithRegisters(void* function, const uint64_t* integers, const uint64_t* floatings) {
+  using Function = Returned (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, double, double, double,
+                                double, double, double, double, double);
+  auto vector = [&](unsigned index) { return std::bit_cast<double>(floatings[index]); };
+  return reinterpret_cast<Function>(function)(integers[0], integers[1], integers[2], integers[3], integers[4],
+                                              integers[5], vector(0), vector(1), vector(2), vector(3), vector(4),
+                                              vector(5), vector(6), vector(7));
+}
+
 DynamicCall::Returned DynamicCall::call(void* function) const {
   return stackCount_ <= kUsualWords ? callWithStack<kUsualWords>(function) : callWithStack<kStackWords>(function);
 }

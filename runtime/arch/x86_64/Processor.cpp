@@ -42,4 +42,15 @@ uintptr_t programCounterOf(const void* signalContext) { return registersIn(signa
 uintptr_t stackPointerOf(const void* signalContext) { return registersIn(signalContext)[REG_RSP]; }
 uintptr_t framePointerOf(const void* signalContext) { return registersIn(signalContext)[REG_RBP]; }
 
+void divertToCall(void* signalContext, uintptr_t function, uintptr_t returnAddress) {
+  constexpr uintptr_t kStackAlignment = 16;
+  // A function that makes no calls may not have aligned its stack. This word is within the 128 bytes that a signal's
+  // frame leaves free.
+  uintptr_t* top = reinterpret_cast<uintptr_t*>(stackPointerOf(signalContext) & -kStackAlignment) - 1;
+  *top = returnAddress;
+  greg_t* registers = static_cast<ucontext_t*>(signalContext)->uc_mcontext.gregs;
+  registers[REG_RSP] = reinterpret_cast<greg_t>(top);
+  registers[REG_RIP] = static_cast<greg_t>(function);
+}
+
 } // namespace jaot::processor

@@ -89,6 +89,7 @@ LibraryFlags flagsOf(const Class* klass) {
           .mayForwardCalls =
               isInInvoke || name.starts_with("java/lang/reflect/") || name.starts_with("jdk/internal/reflect/"),
           .isConstantCallSite = name == "java/lang/invoke/ConstantCallSite",
+          .isCountingWrapper = name == "java/lang/invoke/MethodHandleImpl$CountingWrapper",
           .hasPolymorphicMethods = name == "java/lang/invoke/MethodHandle" || name == "java/lang/invoke/VarHandle"};
 }
 

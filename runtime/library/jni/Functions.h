@@ -6,6 +6,7 @@
 #include "runtime/base/Options.h"
 #include "runtime/library/jni/Checks.h"
 #include "runtime/library/jni/References.h"
+#include "runtime/threads/ThreadRecord.h"
 
 namespace jaot::jni {
 
@@ -73,9 +74,9 @@ template <class R, class Work> R enterVm(JNIEnv* env, const Work& work) {
   const auto& state = *static_cast<JniState*>(env);
   if (vmOptions.checksJni) [[unlikely]]
     checkCall(state, kIsResult<Value>);
-  Thread& thread = *state.thread;
+  auto& thread = static_cast<ThreadRecord&>(*state.thread);
   [[maybe_unused]] std::conditional_t<std::is_void_v<R>, int, R> converted{};
-  thread.unblocked([&] {
+  thread.whileRunning([&] {
     if constexpr (kIsResult<Value>) {
       processor::StandardFloatingMode mode;
       // Careless native code goes on with an exception pending, which Java code must not see.

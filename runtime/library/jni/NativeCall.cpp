@@ -3,6 +3,7 @@
 #include "runtime/arch/DynamicCall.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/base/Utf8.h"
+#include "runtime/execution/NativeMethod.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
@@ -11,6 +12,7 @@
 #include "runtime/library/jni/References.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/NativeBindings.h"
+#include "runtime/threads/ThreadRecord.h"
 
 #include <alloca.h>
 #include <cstdio>
@@ -82,6 +84,35 @@ Slot resultOf(BasicType type, DynamicCall::Returned returned) {
 }
 
 } // namespace
+
+Result<Slot> callWithRegisters(Method* method, void* function, unsigned references, const uint64_t* integers,
+                               const uint64_t* floats) {
+  ASSERT_MAY_SAFEPOINT();
+  jni::NativeFrame locals;
+  // The Java arguments move up by one register or by two, so the last of them is spare in a static method.
+  uint64_t registers[1 + kIntegerArgumentRegisters] = {reinterpret_cast<uintptr_t>(locals.env())};
+  if (method->isStatic()) registers[1] = reinterpret_cast<uintptr_t>(method->holder->mirror());
+  uint64_t* arguments = &registers[1 + method->isStatic()];
+  for (unsigned index = 0; index < kIntegerArgumentRegisters - 1; ++index) {
+    uint64_t address = uint64_t{static_cast<uint32_t>(integers[index])} << kReferenceShift;
+    // An unused register could hold a stale reference.
+    uint64_t other = index < method->argumentTypes.size() ? integers[index] : 0;
+    arguments[index] = references >> index & 1 ? address : other;
+  }
+  return runAsNativeMethod(
+      method, nullptr, reinterpret_cast<Object*>(registers[1]), [&](NativeFrame& frame) -> Result<Slot> {
+        // Thread::blocking, with only the arguments to be scanned. A continuation cannot yield within native code.
+        ThreadRecord& thread = ThreadRecord::current();
+        frame.stackPointer = std::end(registers);
+        const void* outerTop = std::exchange(thread.stackTop, std::begin(registers));
+        thread.stopRunning();
+        DynamicCall::Returned returned = DynamicCall::callWithRegisters(function, registers, floats);
+        thread.startRunning();
+        thread.stackTop = outerTop;
+        if (thread.pendingException.bits) return Thrown{};
+        return resultOf(method->returnType, returned);
+      });
+}
 
 Result<Slot> jni::callInLibrary(Method* method, const Slot* arguments) {
   void* function = nativeBindings::functionOf(method);

@@ -7,15 +7,7 @@
 #include <algorithm>
 #include <forward_list>
 
-namespace jaot {
-
-void JniState::popFrame() {
-  locals.resize(frameStarts.back());
-  frameStarts.pop_back();
-  while (!freeLocals.empty() && freeLocals.top() >= locals.size()) freeLocals.pop();
-}
-
-namespace jni {
+namespace jaot::jni {
 namespace {
 
 enum Tag : uintptr_t { kArgument, kLocal, kGlobal, kWeak };
@@ -92,13 +84,11 @@ RootSet weakRoots{RootSet::Strength::Weak, [](RootSet::Visitor visit) { weaks.sc
 
 } // namespace
 
-JniState& stateOf(Thread& thread) {
-  if (!thread.jni) [[unlikely]] {
-    thread.jni = new JniState();
-    thread.jni->functions = &functionTable();
-    thread.jni->thread = &thread;
-    thread.jni->pushFrame();
-  }
+JniState& makeState(Thread& thread) {
+  thread.jni = new JniState();
+  thread.jni->functions = &functionTable();
+  thread.jni->thread = &thread;
+  thread.jni->pushFrame();
   return *thread.jni;
 }
 
@@ -166,22 +156,10 @@ void leaveCritical(Array* array) {
     arrays.erase(newest.base() - 1);
 }
 
-NativeFrame::NativeFrame()
-    : state_(stateOf(Thread::current())), outer_(std::exchange(state_.nativeFrame, this)),
-      outerFrameCount_(state_.frameStarts.size()) {
-  state_.pushFrame();
-}
-
-NativeFrame::~NativeFrame() {
-  while (state_.frameStarts.size() > outerFrameCount_) state_.popFrame();
-  state_.nativeFrame = outer_;
-}
-
 Result<> NativeFrame::run(FunctionRef<void()> work) {
   state_.thread->blocking(work);
   if (state_.thread->pendingException.bits) return Thrown{};
   return {};
 }
 
-} // namespace jni
-} // namespace jaot
+} // namespace jaot::jni

@@ -33,13 +33,18 @@ struct JniState : JNIEnv {
   bool isForeign = false;
 
   void pushFrame() { frameStarts.push_back(locals.size()); }
-  void popFrame();
+  void popFrame() {
+    locals.erase(locals.begin() + static_cast<ptrdiff_t>(frameStarts.back()), locals.end());
+    frameStarts.pop_back();
+    while (!freeLocals.empty() && freeLocals.top() >= locals.size()) freeLocals.pop();
+  }
 };
 
 namespace jni {
 
+JniState& makeState(Thread& thread);
 /// Makes the state on first use.
-JniState& stateOf(Thread& thread);
+inline JniState& stateOf(Thread& thread) { return thread.jni ? *thread.jni : makeState(thread); }
 
 Object* resolve(jobject reference);
 jobjectRefType kindOf(jobject reference);
@@ -62,8 +67,15 @@ inline jobject argumentReference(Object* object) { return reinterpret_cast<jobje
 /// One call of native code. The local references that it makes end with it.
 class NativeFrame {
 public:
-  NativeFrame();
-  ~NativeFrame();
+  NativeFrame()
+      : state_(stateOf(Thread::current())), outer_(std::exchange(state_.nativeFrame, this)),
+        outerFrameCount_(state_.frameStarts.size()) {
+    state_.pushFrame();
+  }
+  ~NativeFrame() {
+    while (state_.frameStarts.size() > outerFrameCount_) state_.popFrame();
+    state_.nativeFrame = outer_;
+  }
   NativeFrame(const NativeFrame&) = delete;
   NativeFrame& operator=(const NativeFrame&) = delete;
 

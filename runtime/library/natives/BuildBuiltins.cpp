@@ -9,7 +9,6 @@
 #include "runtime/library/jni/References.h"
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/library/natives/SystemProps.h"
-#include "runtime/os/Futex.h"
 
 namespace jaot {
 namespace {
@@ -59,21 +58,12 @@ Result<Array*> vmProperties() {
   return vmPropertiesOf({"/jdk", nullptr, ExecutionMode::Mixed, properties});
 }
 
-/// The clock moves only when it is read, which is enough for timed loops to end.
-int64_t currentTimeMillis() {
-  static int64_t milliseconds = 0;
-  return ++milliseconds;
-}
-
-int64_t nanoTime() { return currentTimeMillis() * kNanosPerMilli; }
-
 void refuseClock() { fatal("the clock may not be read while a snapshot is made"); }
 void refuseModuleImage() { fatal("the module image may not be mapped while a snapshot is made"); }
 
 /// ImmutableCollections salts its iteration order with this. Any value but zero will do; zero makes it read the clock.
 constexpr int64_t kSalt = 0x6a61'6f74;
 
-constexpr Builtin kSystem[] = {builtin<currentTimeMillis>("currentTimeMillis"), builtin<nanoTime>("nanoTime")};
 constexpr Builtin kVm[] = {builtin<refuseClock>("getNanoTimeAdjustment")};
 constexpr Builtin kPerf[] = {builtin<always<int64_t{0}>>("highResCounter")};
 constexpr Builtin kCds[] = {builtin<always<kSalt>>("getRandomSeedForDumping")};
@@ -83,7 +73,6 @@ constexpr Builtin kRaw[] = {builtin<vmProperties>("vmProperties"), builtin<platf
 
 void replaceBuiltins() {
   [[maybe_unused]] static const BuiltinClass registrations[] = {
-      {"java/lang/System", kSystem},
       {"jdk/internal/misc/VM", kVm},
       {"jdk/internal/perf/Perf", kPerf},
       {"jdk/internal/misc/CDS", kCds},

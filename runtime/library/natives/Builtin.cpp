@@ -45,6 +45,9 @@ Result<Slot> callNative(Method* method, const Slot* arguments) {
   BuiltinFunction builtin = cached.load(std::memory_order_relaxed);
   if (!builtin) [[unlikely]]
     cached.store(builtin = findBuiltin(method), std::memory_order_relaxed);
+  // An unloaded method's index may have passed to this one, so the first call of the index is not enough.
+  if (builtin == kNoBuiltin && !nativeBindings::registerCallOf(method).function)
+    nativeBindings::allowRegisterCalls(method);
   return builtin == kNoBuiltin ? jni::callInLibrary(method, arguments) : builtin(arguments);
 }
 

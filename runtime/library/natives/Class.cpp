@@ -80,7 +80,7 @@ bool isArray(Mirror* self) { return self->reflected->isArray(); }
 bool isPrimitive(Mirror* self) { return self->reflected->isPrimitive(); }
 bool isHidden(Mirror* self) { return self->reflected->isHidden; }
 bool isRecord(Mirror* self) { return self->reflected->isRecord(); }
-int32_t getModifiers(Mirror* self) { return sourceModifiers(self->reflected); }
+int32_t getModifiers(Mirror* self) { return self->reflected->modifiers; }
 Result<Object*> initClassName(Mirror* self) { return classNameOf(self->reflected); }
 
 Mirror* getSuperclass(Mirror* self) {

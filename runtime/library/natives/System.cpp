@@ -4,7 +4,7 @@
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/natives/Builtin.h"
-#include "runtime/os/Futex.h"
+#include "runtime/os/Clock.h"
 
 namespace jaot {
 namespace {
@@ -74,9 +74,7 @@ Result<> arraycopy(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, i
   return {};
 }
 
-int64_t currentTimeMillis() { return nanosOn(CLOCK_REALTIME) / kNanosPerMilli; }
-
-int64_t nanoTime() { return nanosOn(CLOCK_MONOTONIC); }
+using javaClock::currentTimeMillis, javaClock::nanoTime;
 
 int32_t identityHashCode(Object* object) { return object ? heap::identityHash(object) : 0; }
 
