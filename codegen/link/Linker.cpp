@@ -23,13 +23,16 @@ namespace orc = llvm::orc;
 /// two pages and two mappings for each.
 class PackingMemoryManager : public jitlink::JITLinkMemoryManager {
 public:
+  /// Of the next piece of code, with its gate.
+  size_t leastAlignment = 1;
+
   void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
                 OnAllocatedFunction done) override {
     llvm::SmallVector<jitlink::Block*> blocks(graph.blocks());
     std::ranges::sort(blocks, {}, [](jitlink::Block* block) {
       return std::pair(block->getSection().getName() != ".text", block->getSection().getOrdinal());
     });
-    size_t size = processor::kGateBytes, alignment = 1;
+    size_t size = processor::kGateBytes, alignment = leastAlignment;
     for (jitlink::Block* block : blocks) {
       size = alignUp(size, block->getAlignment()) + block->getSize();
       alignment = std::max(alignment, block->getAlignment());
@@ -62,8 +65,9 @@ private:
 
 struct Session {
   Mutex lock{"linker"};
+  PackingMemoryManager* memory = new PackingMemoryManager;
   orc::ExecutionSession execution{llvm::cantFail(
-      orc::SelfExecutorProcessControl::Create(nullptr, nullptr, std::make_unique<PackingMemoryManager>()))};
+      orc::SelfExecutorProcessControl::Create(nullptr, nullptr, std::unique_ptr<PackingMemoryManager>(memory)))};
   orc::LinkGraphLinkingLayer layer{execution};
   orc::JITDylib& library = execution.createBareJITDylib("java");
   std::string error;
@@ -196,6 +200,9 @@ Checked<CompiledCode*> link(const CompileRequest& request, llvm::StringRef objec
   std::vector<Assumption> assumptions = TRY(assumptionsOf(request, bindings));
 
   std::vector<size_t> methodOperands = methodOperandsOf(**graph);
+  // A call then waits for one line of the cache and not for two. Saved code is too plentiful to be padded.
+  constexpr size_t kCacheLine = 64;
+  session.memory->leastAlignment = request.aheadOfTime ? 1 : kCacheLine;
 
   orc::ResourceTrackerSP tracker = session.library.createResourceTracker();
   llvm::cantFail(session.layer.add(tracker, std::move(*graph)));

@@ -19,6 +19,7 @@ llvm::BasicBlock* splitAfter(llvm::CallBase* call) {
 }
 
 Checked<> lower(Unit& unit) {
+  markColdPaths(unit);
   expandHeldLocals(unit);
   expandFreezes(unit);
   insertPolls(unit);

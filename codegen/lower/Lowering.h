@@ -22,6 +22,7 @@ using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock*, 8>;
 BlockSet stripMineLoops(llvm::Function& function,
                         FunctionRef<void(llvm::BasicBlock& between, llvm::BasicBlock& header)> poll);
 
+void markColdPaths(Unit& unit);
 void makeNullChecksImplicit(Unit& unit);
 /// Given the alias scopes of an access that checks for null, the line of the check's location.
 std::optional<unsigned> lineOfNullCheck(const llvm::MDNode* aliasScopes);

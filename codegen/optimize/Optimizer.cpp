@@ -3,6 +3,7 @@
 #include "codegen/optimize/GuardLoops.h"
 #include "codegen/optimize/HoistLoads.h"
 #include "codegen/optimize/LocalLocks.h"
+#include "codegen/optimize/ShortLoops.h"
 #include "codegen/optimize/SinkAllocations.h"
 #include "codegen/optimize/UserPasses.h"
 
@@ -29,7 +30,7 @@ constexpr const char* kLoopPipeline =
     "loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,"
     "guard-java-loops,irce,simplifycfg,gvn,sink-java-allocations,dse,instcombine<no-verify-fixpoint>,"
     "loop-mssa(licm,simple-loop-unswitch<nontrivial>,indvars,loop-deletion),simplifycfg,loop-mssa(licm),"
-    "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>";
+    "spare-short-loops,loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>";
 
 bool hasLoops(const llvm::Function& function) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
@@ -155,6 +156,7 @@ Checked<std::unique_ptr<Optimizer>> Optimizer::create(llvm::TargetMachine& machi
   passes->registerOwnPass<GuardLoopsPass>();
   passes->registerOwnPass<HoistLoadsPass>();
   passes->registerOwnPass<LocalLocksPass>();
+  passes->registerOwnPass<ShortLoopsPass>();
   passes->registerOwnPass<SinkAllocationsPass>();
   if (user) passes->registerUserPasses();
   builder.registerModuleAnalyses(passes->moduleAnalyses);

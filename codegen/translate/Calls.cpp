@@ -157,10 +157,13 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
     if (!guess) guess = method->targets.get();
   // One test of the selected method serves all the classes that share it.
   bool sharesTarget = guess && !expected.areMost;
+  // Even a call that stays gains from a guard: it reads no table and no entry, and its target is never mispredicted.
+  bool guardsAnyCall = emitter_.isHot() && expectations_.areKnown();
   size_t refused = std::erase_if(expected.classes, [&](Class* klass) {
     if (sharesTarget || !klass->isSubtypeOf(required ? required : resolved->holder.get())) return true;
     if (!klass->isSubtypeOf(resolved->holder) || (info.klass && !klass->isSubtypeOf(info.klass))) return true;
     Method* target = selectMethod(klass, resolved);
+    if (guardsAnyCall && expected.areMost && target->kind == MethodKind::Bytecode) return false;
     return !hasIntrinsic(target) && !inliner_.admit(target, arguments, *this);
   });
   if (expected.classes.size() == 2 &&
@@ -172,7 +175,8 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
       return callSelected(resolved, required, arguments, nullptr);
     });
   }
-  if (guess && !inliner_.admit(guess, arguments, *this)) guess = nullptr;
+  bool isWorthGuarding = guardsAnyCall && guess && guess == expected.selected && guess->kind == MethodKind::Bytecode;
+  if (guess && !isWorthGuarding && !inliner_.admit(guess, arguments, *this)) guess = nullptr;
   // Without a guard, an inherited native such as hashCode would be called through the interpreter.
   if (!guess && narrowed->kind == MethodKind::Native && hasIntrinsic(narrowed)) guess = narrowed;
   return callSelected(resolved, required, arguments, guess);

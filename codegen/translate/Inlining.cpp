@@ -1,6 +1,7 @@
 #include "codegen/translate/Inlining.h"
 
 #include "codegen/translate/MethodTranslator.h"
+#include "runtime/code/CompiledCode.h"
 #include "runtime/java/Known.h"
 #include "runtime/model/MethodTraits.h"
 
@@ -15,6 +16,11 @@ constexpr unsigned kBudget = 500, kLoopBudget = 1500;
 /// For calls in loops that a profile shows to be frequent. Two of six object-oriented programs ran about a tenth faster
 /// with this than with half of it.
 constexpr unsigned kFrequentLoopBudget = 2000;
+/// Code that speculates leaves out what has never run, so it can afford more. With these four a Spring service answered
+/// about a sixth more requests, and seven other programs took the same time.
+constexpr unsigned kSpeculativeBudget = 1500, kSpeculativeSmallExtra = 2000, kMaxSpeculativeDepth = 15;
+/// In bytes of machine code. Another copy of such a callee would take the budget from many small ones.
+constexpr unsigned kLargeCode = 2500;
 /// Against one copy, two took a quarter off the time of small recursive methods, and three a further twentieth.
 constexpr unsigned kMostRecursiveCopies = 3;
 /// For light code, and for the calls in hot code that a profile shows to be infrequent.
@@ -58,6 +64,11 @@ Workload workloadOf(const Method* method) {
     run = {};
   });
   return total;
+}
+
+bool hasLargeCode(const Method* method) {
+  const CompiledCode* code = method->compiled;
+  return code && code->tier == Tier::Hot && !code->isAheadOfTime && code->size > kLargeCode;
 }
 
 bool isNewObject(const Value* value) {
@@ -105,7 +116,8 @@ std::string_view Inliner::objection(const Method* callee, ArrayRef<Value*> argum
   if (caller.isOnThrowPath()) return "it leads to a throw";
   if (callee->forceInline && !callee->holder->library.implementsHandles)
     return chargedBytes_ <= 2 * kLoopBudget ? "" : kBudgetSpent;
-  return ordinaryDepth <= kMaxOrdinaryDepth ? objectionToCost(callee, arguments, caller) : kTooDeep;
+  if (ordinaryDepth > (emitter_.unit.request.speculate ? kMaxSpeculativeDepth : kMaxOrdinaryDepth)) return kTooDeep;
+  return objectionToCost(callee, arguments, caller);
 }
 
 /// With a constant handle, the code between a call and its real target folds away, which pays in every tier.
@@ -162,10 +174,14 @@ std::string_view Inliner::objectionToFrequency(const Method* callee, unsigned si
                                                const MethodTranslator& caller) const {
   if (Expectations own(callee); size > kMediumSize && own.areKnown() && own.peakPerEntry() > kLongLoop)
     return "it has a long loop";
+  if (size > kSmallSize && hasLargeCode(callee)) return "its own code is large";
+  bool speculates = emitter_.unit.request.speculate;
   if (frequency < kFrequent)
-    return objectionToSize(size, frequency >= kOccasional ? kLightLeafSize : kLightSize, kBudget);
-  unsigned budget = caller.loopDepth() ? kFrequentLoopBudget : 2 * kBudget;
-  return objectionToSize(size, kFrequentSize, size <= kSmallSize ? budget + kBudget : budget);
+    return objectionToSize(size, frequency >= kOccasional ? kLightLeafSize : kLightSize,
+                           speculates ? kSpeculativeBudget : kBudget);
+  unsigned budget = caller.loopDepth() ? kFrequentLoopBudget : speculates ? kSpeculativeBudget : 2 * kBudget;
+  if (size <= kSmallSize) budget += speculates ? kSpeculativeSmallExtra : kBudget;
+  return objectionToSize(size, kFrequentSize, budget);
 }
 
 std::string_view Inliner::objectionToSize(unsigned size, unsigned largest, unsigned budget) const {

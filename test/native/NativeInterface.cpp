@@ -15,6 +15,13 @@ jstring registered(JNIEnv* env, jclass) { return env->NewStringUTF("registered")
 
 void collect(JNIEnv* env) { env->CallStaticVoidMethod(testClass, env->GetStaticMethodID(testClass, "collect", "()V")); }
 
+jobject showFew(JNIEnv* env, jobject first, jobject second, jlong whole, jdouble fraction, jobject lock) {
+  collect(env);
+  jmethodID show = env->GetStaticMethodID(
+      testClass, "showFew", "(Ljava/lang/Object;Ljava/lang/Object;JDLjava/lang/Object;)Ljava/lang/String;");
+  return env->CallStaticObjectMethod(testClass, show, first, second, whole, fraction, lock);
+}
+
 } // namespace
 
 extern "C" JNIEXPORT jint JNI_OnLoad(JavaVM* loadingVm, void*) {
@@ -34,6 +41,16 @@ NATIVE(jint, overloaded___3Ljava_lang_String_2)(JNIEnv* env, jclass, jarray text
 }
 NATIVE(jbyte, odd_1name_00024_000e9)(JNIEnv*, jclass) { return -3; }
 NATIVE(jfloat, half)(JNIEnv*, jobject, jfloat value) { return value / 2; }
+
+NATIVE(jobject, fullStatic)(JNIEnv* env, jclass self, jbyte b, jobject first, jfloat f, jlong j, jdouble d,
+                            jobject second) {
+  return showFew(env, first, second, j + b + env->IsSameObject(self, testClass), f + d, self);
+}
+NATIVE(jobject, fullInstance)(JNIEnv* env, jobject self, jobject first, jchar c, jdouble d, jobject second,
+                              jboolean z) {
+  return showFew(env, first, second, c + z, d, self);
+}
+NATIVE(jlong, overfull)(JNIEnv*, jclass, jint a, jint b, jint c, jint d, jlong e) { return e + a + b + c + d; }
 
 /// More arguments of each kind than there are registers, passed back through `...`.
 NATIVE(jstring, spill)

@@ -26,12 +26,29 @@ public class NativeInterface {
     static native Object sameMethod(Object method);
     static native Object sameField(Object field);
     static native void callFromOwnThread();
+    // These fill the integer registers exactly, and the last needs one more.
+    static native String fullStatic(byte b, Object first, float f, long j, double d, Object second);
+    synchronized native String fullInstance(Object first, char c, double d, Object second, boolean z);
+    static native long overfull(int a, int b, int c, int d, long e);
     static native void absent(int[] values, String name);
 
     static String show(boolean z, byte b, char c, short s, int i, long j, Object o, float f1, double d1, float f2,
             double d2, float f3, double d3, float f4, double d4, float f5, double d5, long j2, long j3, long j4,
             long j5, Object o2) {
         return List.of(z, b, (int) c, s, i, j, o, f1, d1, f2, d2, f3, d3, f4, d4, f5, d5, j2, j3, j4, j5, o2).toString();
+    }
+
+    static String showFew(Object first, Object second, long whole, double fraction, Object lock) {
+        return first + " " + second + " " + whole + " " + fraction + " " + Thread.holdsLock(lock);
+    }
+
+    /** Compiled code calls a native method in a shorter way once that is bound. */
+    static void callAgain(int round) {
+        System.out.println(fullStatic((byte) -round, new StringBuilder("a"), 0.5f, 1L << 40, round, null));
+        NativeInterface receiver = new NativeInterface();
+        System.out.println(receiver.fullInstance(null, '\uffff', 0.25, new StringBuilder("b"), round == 1));
+        System.out.println(Thread.holdsLock(receiver) + " " + overfull(1, 2, 3, -round, 1L << 40) + " "
+                + receiver.half(round) + " " + odd_name$\u00e9() + " " + makeAndFill().text);
     }
 
     static void collect() {
@@ -79,6 +96,7 @@ public class NativeInterface {
         System.out.println(sameMethod(NativeInterface.class.getDeclaredMethod("half", float.class)));
         System.out.println(sameField(NativeInterface.class.getDeclaredField("text")));
         callFromOwnThread();
+        for (int round = 0; round < 3; round++) callAgain(round);
         try {
             absent(null, null);
         } catch (UnsatisfiedLinkError e) {
