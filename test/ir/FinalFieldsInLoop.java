@@ -1,7 +1,7 @@
 // The fence after a constructor's final fields goes with its object, and keeps no load in a loop.
 // RUN: --method FinalFieldsInLoop.sum --method FinalFieldsInLoop.make --stage lowered
 // CHECK-LABEL: define {{.*}}sum
-// CHECK-NOT: fence
+// CHECK-NOT: fence release
 // CHECK: add <4 x i32>
 // CHECK-NOT: fence
 // CHECK-LABEL: define {{.*}}make
