@@ -102,9 +102,10 @@ private:
     streamer_.popSection();
   }
 
-  void emitSite(const llvm::MCExpr* offset, const llvm::MCExpr* padOffset, unsigned line, uint16_t map) {
-    streamer_.emitValue(offset, sizeof(ReturnSite::returnOffset));
-    streamer_.emitValue(padOffset, sizeof(ReturnSite::landingOffset));
+  /// `landing` is the word that holds both `landingOffset` and `isNullCheck`.
+  void emitSite(const llvm::MCExpr* offset, const llvm::MCExpr* landing, unsigned line, uint16_t map) {
+    streamer_.emitValue(offset, sizeof(uint32_t));
+    streamer_.emitValue(landing, sizeof(uint32_t));
     streamer_.emitInt16(line - 1);
     streamer_.emitInt16(map);
   }
@@ -116,6 +117,7 @@ private:
       return llvm::MCBinaryExpr::createSub(llvm::MCSymbolRefExpr::create(label, context),
                                            llvm::MCSymbolRefExpr::create(start, context), context);
     };
+    uint32_t landingOfNullCheck = std::bit_cast<std::array<uint32_t, 3>>(ReturnSite{.isNullCheck = true})[1];
     // An invoke is a call between two labels.
     llvm::DenseMap<llvm::MCSymbol*, llvm::MCSymbol*> padFromHere;
     for (const llvm::LandingPadInfo& pad : function.getLandingPads())
@@ -129,8 +131,8 @@ private:
           llvm::MCSymbol* before = context.createTempSymbol();
           instruction.setPreInstrSymbol(function, before);
           const llvm::MCExpr* distance = llvm::MCConstantExpr::create(ReturnSite::kDistanceFromNullCheck, context);
-          emitSite(llvm::MCBinaryExpr::createAdd(offsetOf(before), distance, context), offsetOf(start), *line,
-                   FrameLiveness::kEmptyMap);
+          emitSite(llvm::MCBinaryExpr::createAdd(offsetOf(before), distance, context),
+                   llvm::MCConstantExpr::create(landingOfNullCheck, context), *line, FrameLiveness::kEmptyMap);
         }
         if (!instruction.isCall() || callsLeaf(instruction)) continue;
         const llvm::DebugLoc& location = instruction.getDebugLoc();

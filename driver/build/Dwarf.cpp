@@ -116,6 +116,8 @@ std::vector<CallRange> callRangesOf(const CompiledCode& code) {
   uint64_t start = code.start + processor::prologueBytes({reinterpret_cast<const char*>(code.start), code.size});
   std::vector<CallRange> ranges;
   for (const ReturnSite& site : code.sites) {
+    // Its offset is inside an instruction, which a breakpoint there would damage.
+    if (site.isNullCheck) continue;
     CallRange range{start, code.start + site.returnOffset};
     for (uint32_t scope = site.scope; scope != InlineScope::kOutermost; scope = code.scopes[scope].caller)
       range.scopes.insert(range.scopes.begin(), &code.scopes[scope]);

@@ -59,8 +59,10 @@ CompiledCode* describe(const Request& request, const Generator& generator, uint3
     }
     auto map = static_cast<uint16_t>(std::ranges::find(depths, site.depth) - depths.begin());
     if (map == depths.size()) depths.push_back(site.depth);
-    sites.push_back(
-        {site.returnOffset, site.landing ? generator.assembler().offsetOf(*site.landing) : 0, scopeAt[site.bci], map});
+    sites.push_back({.returnOffset = site.returnOffset,
+                     .landingOffset = site.landing ? generator.assembler().offsetOf(*site.landing) : 0,
+                     .scope = scopeAt[site.bci],
+                     .liveMap = map});
   }
 
   Arena& arena = method->holder->owner->arena;

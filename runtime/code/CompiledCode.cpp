@@ -201,7 +201,8 @@ CodePosition findReturnSite(uintptr_t returnAddress) {
 
 bool throwForNullCheck(const void* faultAddress, void* signalContext) {
   uintptr_t returnAddress = processor::programCounterOf(signalContext) + ReturnSite::kDistanceFromNullCheck;
-  if (reinterpret_cast<uintptr_t>(faultAddress) >= kPageSize || !siteReturningTo(returnAddress)) return false;
+  std::optional<CodePosition> position = siteReturningTo(returnAddress);
+  if (reinterpret_cast<uintptr_t>(faultAddress) >= kPageSize || !position || !position->site->isNullCheck) return false;
   processor::divertToCall(signalContext, addressOf(Entrypoint::throwNullPointer), returnAddress);
   return true;
 }

@@ -28,7 +28,8 @@ struct ReturnSite {
 
   uint32_t returnOffset;
   /// Where an exception from the call lands, with the exception pending in the thread; 0 if it leaves the function.
-  uint32_t landingOffset;
+  uint32_t landingOffset : 31;
+  uint32_t isNullCheck : 1;
   /// Indices into the code's `scopes` and `liveMaps`.
   uint16_t scope, liveMap;
 };

@@ -67,6 +67,15 @@ def test_gdb_shows_java_frames_with_files_and_lines(space):
     assert re.search(rf"^#[1-9] .*Shipped.main.* at (\S*/)?Shipped.java:{outer}$", shown, re.MULTILINE), shown
 
 
+def test_every_line_starts_at_an_instruction(space):
+    code = space.run("objdump", "--disassemble=Probe.main", "--no-show-raw-insn", space.probe()).succeeded().stdout
+    starts = {int(address, 16) for address in re.findall(r"^ *([0-9a-f]+):\t", code, re.MULTILINE)}
+    table = space.run("readelf", "--debug-dump=decodedline", "--wide", space.probe()).succeeded().stdout
+    first, last = min(starts), max(starts)
+    rows = {row for address in re.findall(r" 0x([0-9a-f]+)", table) if first <= (row := int(address, 16)) <= last}
+    assert len(rows) > 10 and rows <= starts, sorted(map(hex, rows - starts))
+
+
 def test_compiled_methods_have_symbols(space):
     symbols = space.run("nm", space.probe()).succeeded().stdout
     assert " T Probe.main\n" in symbols and " T java.lang.String.hashCode\n" in symbols
