@@ -9,7 +9,7 @@
 #include "runtime/code/Dependencies.h"
 #include "runtime/code/DirectCalls.h"
 #include "runtime/heap/Heap.h"
-#include "runtime/linking/Loading.h"
+#include "runtime/linking/Placeholder.h"
 #include "runtime/threads/Thread.h"
 
 #include <llvm/Support/ThreadPool.h>
@@ -103,6 +103,7 @@ Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions&
   Processor processor = TRY(Processor::named(options.processor));
   options.progress("choosing methods", 0, 0);
   Plan plan = makePlan();
+  placeholder::finishLinking();
   if (!user) addIntrinsics(plan);
   std::vector<Job> jobs(plan.size());
   for (auto [job, request] : llvm::zip(jobs, plan)) {

@@ -13,7 +13,7 @@ class UserPasses;
 using Plan = std::vector<CompileRequest>;
 
 Plan planLibrary();
-Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildOptions& options);
+Plan planProgram(std::span<Class* const> classes, std::span<Class* const> mainClasses, const BuildOptions& options);
 
 /// Plans, compiles and installs. The result does not depend on the number of threads or on the cache.
 Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions& options, const UserPasses* user);

@@ -7,6 +7,7 @@
 #include "codegen/translate/JdkProfile.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/jdk/MainMethod.h"
+#include "runtime/linking/Adoption.h"
 #include "runtime/linking/Initialization.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Resolution.h"
@@ -148,7 +149,9 @@ Plan assignTiers(std::span<const Reached> methods, Budget budget) {
   for (auto [method, gain, ceiling] : candidates) {
     bool holdsLocals = !method->holder->loader->isBoot() && workOf(method) < kWorkOfHotMethod;
     Tier tier = optimized.lookup_or(method, Tier::Baseline);
-    if (tier == Tier::Baseline && (method->compiled || !spend(budget.baseline, method))) continue;
+    // Baseline code has no tests for a class that awaits adoption.
+    if (tier == Tier::Baseline && (method->compiled || awaitsAdoption(method->holder) || !spend(budget.baseline, method)))
+      continue;
     plan.push_back({.method = method, .tier = tier, .aheadOfTime = true, .holdsLocals = holdsLocals});
   }
   return plan;
@@ -188,7 +191,7 @@ Plan planLibrary() {
   return assignTiers(methods, kLibraryBudget);
 }
 
-Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildOptions& options) {
+Plan planProgram(std::span<Class* const> classes, std::span<Class* const> mainClasses, const BuildOptions& options) {
   auto [least, most] = options.standsAlone ? kLibraryAlone : kLibraryOverBase;
   size_t programBytes = 0;
   for (Class* klass : classes)
@@ -206,7 +209,7 @@ Plan planProgram(std::span<Class* const> classes, Class* mainClass, const BuildO
 
   Reachability reachability;
   llvm::DenseSet<Class*> known = hiddenClasses();
-  if (mainClass) {
+  for (Class* mainClass : mainClasses) {
     reachability.reach(jdk::mainMethodOf(mainClass), kCertain);
     reachability.initialize(mainClass, kCertain);
   }

@@ -43,9 +43,9 @@ public:
     return build([] { return planLibrary(); }, options, nullptr);
   }
 
-  Checked<BuildStatistics> compileProgram(std::span<Class* const> classes, Class* mainClass,
+  Checked<BuildStatistics> compileProgram(std::span<Class* const> classes, std::span<Class* const> mainClasses,
                                           const BuildOptions& options) override {
-    return build([&] { return planProgram(classes, mainClass, options); }, options, user_.get());
+    return build([&] { return planProgram(classes, mainClasses, options); }, options, user_.get());
   }
 
 private:

@@ -75,6 +75,7 @@ void MethodTranslator::invoke(Use use) {
     return exitToInterpreter();
   }
 
+  confirmMember(*target->method, target->method->holder);
   bool hasReceiver = use != Use::InvokeStatic;
   Merge::Values arguments = pop(parameterDescriptors(holder->pool.member(index).descriptor).size() + hasReceiver);
   if (hasReceiver)
@@ -93,6 +94,7 @@ void MethodTranslator::invokeDynamic() {
   const CallSite& site = method_->callSiteAt(instruction_.bci);
   bool isLinked = site.invoker;
   if (!isLinked && maySpeculate()) return exitToInterpreter();
+  if (isLinked) confirmCallSite();
   std::string_view descriptor = method_->holder->pool.member(instruction_.index).descriptor;
   Merge::Values arguments = pop(parameterDescriptors(descriptor).size());
   if (isLinked) return push(callSite(site, std::move(arguments)));

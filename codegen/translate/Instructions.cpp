@@ -141,7 +141,11 @@ void MethodTranslator::loadConstant() {
   Class* holder = method_->holder;
   unsigned index = instruction_.index;
   BasicType type = constantType(holder->pool, index);
-  if (std::optional<Slot> value = peekConstant(holder, index)) return push(emitter_.constant(*value, type));
+  if (std::optional<Slot> value = peekConstant(holder, index)) {
+    Value* constant = emitter_.constant(*value, type);
+    if (holder->pool.tag(index) == ConstantTag::Class) confirmClass(index);
+    return push(constant);
+  }
   if (maySpeculate()) return exitToInterpreter();
 
   auto resolve = [&] {
@@ -171,6 +175,7 @@ void MethodTranslator::storeElement(BasicType type) {
 void MethodTranslator::accessField(Use use) {
   Field* field = peekField(method_, instruction_.index, use);
   if (!field) return exitToInterpreter();
+  confirmMember(*field, field->holder);
   bool isStore = use == Use::PutField || use == Use::PutStatic;
   Value *value = isStore ? pop() : nullptr, *object = field->isStatic() ? nullptr : pop();
   if (object)
@@ -193,6 +198,8 @@ void MethodTranslator::testType(Opcode opcode) {
     emitter_.unless(emitter_.isNull(reference), "unresolved", [&] { exitToInterpreter(); });
     return push(opcode == checkcast ? emitter_.null() : emitter_.getInt32(0));
   }
+  if (Value* isConfirmed = isClassAsInBuild(instruction_.index); isConfirmed != emitter_.getTrue())
+    exitUnlessConfirmed(emitter_.CreateOr(isConfirmed, emitter_.isNull(reference)));
   std::optional<ProvenType> proven = proveTypeIfCheaper(reference, klass);
   auto test = [&] { return proven ? hasProvenType(reference, *proven) : isInstanceOf(emitter_, reference, klass); };
   if (opcode == instanceof) return push(emitter_.widen(isNonNullInstanceOf(emitter_, reference, klass, test)));
@@ -206,6 +213,7 @@ void MethodTranslator::allocate(Opcode opcode) {
   Class* klass = opcode == new_ && hasNeverRun() ? nullptr : peekClass(method_->holder, instruction_.index);
   if (klass && opcode == anewarray) klass = peekArrayClass(klass);
   if (!klass || (opcode == new_ && klass->is(kAccAbstract | kAccInterface))) return exitToInterpreter();
+  confirmClass(instruction_.index);
   if (opcode == anewarray) return push(newArray(emitter_, klass, pop()));
   if (opcode == multianewarray) return push(newMultiArray(emitter_, klass, pop(instruction_.value)));
   requireInitialized(emitter_, klass);

@@ -47,6 +47,8 @@ Value* Knowledge::declare(Value* value, std::string_view descriptor, const Class
     klass = primitiveArrayClass(basicTypeOf(descriptor.substr(1)));
   else
     klass = findLoadedClass(user->loader, descriptor);
+  // The loader that adopts the user may mean another class.
+  if (user->loader->isPlaceholder && klass && klass != user && !klass->elementClass()->isPrimitive()) return value;
   // The verifier lets any object pass for an interface.
   if (klass && !klass->elementClass()->isInterface()) references_[value].klass = klass;
   return value;

@@ -35,6 +35,7 @@ struct Fact {
     Locked,      // subject: a reference whose monitor this thread holds
     Tested,      // subject: a reference for which the code's assumptions are known to hold
     Initialized, // subject: a Class
+    Confirmed,   // subject: a Class; detail: an adopted class whose loader gives that for its name
   };
   Kind kind;
   void *subject, *detail = nullptr;

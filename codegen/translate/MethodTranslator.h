@@ -115,6 +115,15 @@ private:
   void testAtLoopHeader();
   void dropTestsOfSimpleLoops();
 
+  // AdoptionTests.cpp. They emit nothing in any other class. The indices are those of resolved entries in the pool.
+  Value* isResolvedTo(unsigned index, Value* expected);
+  Value* isAdoptedByOwnLoader(Class* klass);
+  Value* isClassAsInBuild(unsigned index);
+  void exitUnlessConfirmed(Value* isConfirmed, void* subject = nullptr);
+  void confirmClass(unsigned index);
+  void confirmMember(const MemberInfo& member, Class* declarer);
+  void confirmCallSite();
+
   // HeldLocals.cpp: see CompileRequest::holdsLocals.
   void holdInLocal(Value* value);
   void releaseLocal(unsigned slot);

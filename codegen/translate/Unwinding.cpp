@@ -8,6 +8,7 @@
 #include "codegen/translate/Objects.h"
 #include "codegen/translate/TypeTests.h"
 #include "runtime/java/Known.h"
+#include "runtime/linking/Adoption.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot::codegen {
@@ -141,7 +142,10 @@ void MethodTranslator::emitDispatch(Dispatch& dispatch) {
 
 Value* MethodTranslator::isCaught(Value* exception, unsigned catchType) {
   if (!catchType) return emitter_.getTrue();
-  if (Class* klass = peekClass(method_->holder, catchType)) return isInstanceOf(emitter_, exception, klass);
+  // There is no instruction here for a failed test to hand to the interpreter.
+  if (Class* klass = peekClass(method_->holder, catchType))
+    if (!awaitsAdoption(method_->holder) || isReservedForJdk(klass->name))
+      return isInstanceOf(emitter_, exception, klass);
   Value* bits = emitter_.callRuntime(Entrypoint::loadConstant,
                                      {emitter_.metadata(method_->holder.get()), emitter_.getInt32(catchType)});
   Value* klass = reflectedClass(emitter_, emitter_.fromBits(bits, BasicType::Reference));

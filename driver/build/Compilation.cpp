@@ -7,6 +7,7 @@
 #include "driver/setup/Preparation.h"
 #include "driver/setup/Progress.h"
 #include "runtime/library/jdk/MainMethod.h"
+#include "runtime/model/Loader.h"
 #include "runtime/vm/Snapshot.h"
 
 #include <algorithm>
@@ -30,11 +31,11 @@ std::set<std::string> providerNames(const Program& program) {
   // An estimate that bounds a build's time and memory, far above what real programs have.
   uint64_t bytesLeft = 4 * kMiB;
   std::set<std::string> names;
-  for (const ProgramPart& part : program.parts)
-    for (const std::string& file : part.entry.isJar() ? part.entry.entryNames() : part.contents.files) {
-      if (!file.starts_with("META-INF/services/") || part.entry.sizeOf(file) > bytesLeft) continue;
-      bytesLeft -= part.entry.sizeOf(file);
-      Checked<std::vector<uint8_t>> bytes = part.entry.read(file);
+  for (const ClassPathEntry* entry : program.allEntries())
+    for (const std::string& file : entry->entryNames()) {
+      if (file.find("META-INF/services/") == file.npos || entry->sizeOf(file) > bytesLeft) continue;
+      bytesLeft -= entry->sizeOf(file);
+      Checked<std::vector<uint8_t>> bytes = entry->read(file);
       if (!bytes.ok()) continue;
       for (std::string line : splitAt(textOf(*bytes), '\n')) {
         line.resize(std::min(line.find('#'), line.size()));
@@ -45,6 +46,13 @@ std::set<std::string> providerNames(const Program& program) {
   return names;
 }
 
+/// A launcher's manifest names the class that it will start, as Spring Boot's does in Start-Class.
+bool isStartedBy(const Program& program, const Class* klass) {
+  if (!program.isJar) return false;
+  const std::optional<Manifest>& manifest = program.parts[0].entry.manifest();
+  return manifest && manifest->hasValue(klass->externalName());
+}
+
 Checked<> compileInVm(const Program& program, BuildOptions options, const Profiles& profiles, Compilation& result) {
   std::vector<Class*> classes = TRY(prepareProgram(program, ProgramUse::Executable));
   applyProfiles(profiles);
@@ -53,9 +61,12 @@ Checked<> compileInVm(const Program& program, BuildOptions options, const Profil
   std::set<std::string> providers = providerNames(program);
   std::ranges::copy_if(classes, std::back_inserter(options.providers),
                        [&](const Class* klass) { return providers.contains(klass->externalName()); });
-  result.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClass, options));
+  std::vector<Class*> mainClasses;
+  std::ranges::copy_if(classes, std::back_inserter(mainClasses),
+                       [&](const Class* klass) { return klass == mainClass || isStartedBy(program, klass); });
+  result.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClasses, options));
   result.classCount = classes.size();
-  result.canStartPrepared = mainClass && jdk::isPlainMainClass(mainClass) && !needsLauncherHelper(program);
+  result.canStartPrepared = mainClass && !mainClass->loader->isPlaceholder && jdk::isPlainMainClass(mainClass) && !needsLauncherHelper(program);
   return {};
 }
 

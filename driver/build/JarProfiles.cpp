@@ -25,10 +25,10 @@ Checked<std::string> readEntry(const ClassPathEntry& jar, const std::string& nam
 Words profilesOfJars(const Program& program) {
   Words profiles;
   uint64_t bytesLeft = kMostBytes;
-  for (const ProgramPart& part : program.parts)
-    for (const std::string& name : part.entry.entryNames()) {
-      if (!name.starts_with("META-INF/jaot/") || !name.ends_with(".profile")) continue;
-      if (Checked<std::string> profile = readEntry(part.entry, name, bytesLeft); profile.ok())
+  for (const ClassPathEntry* entry : program.allEntries())
+    for (const std::string& name : entry->entryNames()) {
+      if (!entry->isJar() || !name.starts_with("META-INF/jaot/") || !name.ends_with(".profile")) continue;
+      if (Checked<std::string> profile = readEntry(*entry, name, bytesLeft); profile.ok())
         profiles.push_back(profile.take());
       else
         printNotice(concat("jaot: warning: ", profile.error().message, "; building without it"));

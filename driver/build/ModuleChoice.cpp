@@ -82,9 +82,9 @@ void addClassesNamedBy(const ClassFile& file, std::set<std::string>& classes) {
 /// A class that cannot be read never runs, and so needs nothing.
 Checked<std::set<std::string>> classesNamedBy(const Program& program) {
   std::set<std::string> classes;
-  for (const ProgramPart& part : program.parts)
-    for (const std::string& name : TRY(part.entry.classNames())) {
-      Checked<std::vector<uint8_t>> bytes = part.entry.read(name + ".class");
+  for (const ClassPathEntry* entry : program.allEntries())
+    for (const std::string& name : TRY(entry->classNames())) {
+      Checked<std::vector<uint8_t>> bytes = entry->read(name + ".class");
       if (!bytes.ok()) continue;
       Checked<ClassFile> file =
           parseClassFile(*bytes, {.newestVersion = jdk::newestClassVersion(), .previewEnabled = true});

@@ -52,7 +52,7 @@ Checked<Outputs> chooseOutputs(const CommandLine& line, const Program& program) 
   for (const std::string& output : {outputs.executable, outputs.report, outputs.sbom}) {
     if (output.empty()) continue;
     auto isOutput = [&](const std::string& path) { return isSamePlace(output, path); };
-    if (std::ranges::any_of(program.parts, [&](const ProgramPart& part) { return isOutput(part.entry.path()); }))
+    if (std::ranges::any_of(program.allEntries(), isOutput, &ClassPathEntry::path))
       return failure("the output ", output, " would replace an input");
     if (std::ranges::any_of(line.profiles, isOutput)) return failure("the output ", output, " would replace a profile");
     if (std::ranges::any_of(earlier, isOutput)) return failure(output, " is named for two outputs");

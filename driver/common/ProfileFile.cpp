@@ -9,6 +9,7 @@
 #include "runtime/library/jdk/Prelinking.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Initialization.h"
+#include "runtime/linking/Placeholder.h"
 #include "runtime/model/Profile.h"
 #include "runtime/threads/Thread.h"
 
@@ -101,7 +102,8 @@ public:
   }
 
   Class* classNamed(const std::string& name) const {
-    if (name.find('/') == name.npos) return loadClassSpeculatively(applicationLoader(), internalName(name));
+    Loader* loader = placeholder::loader() ? placeholder::loader() : applicationLoader();
+    if (name.find('/') == name.npos) return loadClassSpeculatively(loader, internalName(name));
     auto found = hidden_.find(name);
     return found == hidden_.end() ? nullptr : found->second;
   }

@@ -18,7 +18,7 @@ struct CommandLine {
   /// to "", which is the working directory too, but not named.
   std::optional<std::string> classPath;
   std::string jdkHome, output, sourceRelease, stage = "ir", passes, report, sbom;
-  Words methods, passPlugins, profiles, trainings;
+  Words methods, passPlugins, profiles, trainings, loaderPath;
   std::optional<uint64_t> maxSteps;
   std::string processor = BuildOptions().processor;
   bool withoutJit = false, help = false, printVersion = false, showVersion = false, useSnapshot = true;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <functional>
 
 namespace jaot {
 namespace {
@@ -19,6 +20,29 @@ template <Launch::Mode Mode> void choose(CommandLine& line, const std::string&) 
 void setModule(CommandLine& line, const std::string& value) {
   line.launch.mode = Launch::Mode::Module;
   line.launch.what = value;
+}
+
+/// With its wildcards expanded.
+Words entriesOf(const std::string& path) {
+  Words entries;
+  for (const std::string& entry : splitAt(path, ':')) {
+    size_t countBefore = entries.size();
+    std::error_code error;
+    if ((entry == "*" || entry.ends_with("/*")) && !std::filesystem::exists(entry, error)) {
+      std::string folder = entry.substr(0, entry.size() - 1);
+      for (const auto& file : std::filesystem::directory_iterator(folder + ".", error))
+        if (file.path().extension() == ".jar" || file.path().extension() == ".JAR")
+          entries.push_back(folder + file.path().filename().string());
+    }
+    // The order of a folder differs from one copy to the next.
+    std::ranges::sort(std::span(entries).subspan(countBefore));
+    if (entries.size() == countBefore) entries.push_back(entry);
+  }
+  return entries;
+}
+
+void addToLoaderPath(CommandLine& line, const std::string& path) {
+  std::ranges::copy_if(entriesOf(path), std::back_inserter(line.loaderPath), std::not_fn(&std::string::empty));
 }
 
 void setDryRun(CommandLine& line, const std::string&) { line.launch.isDryRun = true; }
@@ -44,6 +68,8 @@ constexpr CommandOption kOptions[] = {
     {"--profile", Build, "FILE", append<&CommandLine::profiles>, "optimise for the run that --save-profile recorded"},
     {"--train", Build, "'ARGUMENTS'", append<&CommandLine::trainings>,
      "run the program with these, and optimise for that run"},
+    {"--loader-path", Build, "PATH", addToLoaderPath,
+     "also compile these jars and folders, which the program's own loaders read"},
     {"--report", Build, "FILE", assign<&CommandLine::report>,
      "write a page that shows what took the space and the time"},
     {"--sbom", Build, "FILE", assign<&CommandLine::sbom>, "write a CycloneDX list of the jars and the JDK inside"},
@@ -103,22 +129,6 @@ std::vector<OptionInfo> describeOptions(Command command) {
   return described;
 }
 
-void setClassPath(CommandLine& line, const std::string& path) {
-  Words entries;
-  for (const std::string& entry : splitAt(path, ':')) {
-    size_t countBefore = entries.size();
-    std::error_code error;
-    if ((entry == "*" || entry.ends_with("/*")) && !std::filesystem::exists(entry, error)) {
-      std::string folder = entry.substr(0, entry.size() - 1);
-      for (const auto& file : std::filesystem::directory_iterator(folder + ".", error))
-        if (file.path().extension() == ".jar" || file.path().extension() == ".JAR")
-          entries.push_back(folder + file.path().filename().string());
-    }
-    // The order of a folder differs from one copy to the next.
-    std::ranges::sort(std::span(entries).subspan(countBefore));
-    if (entries.size() == countBefore) entries.push_back(entry);
-  }
-  line.classPath = joinWith(entries, ":");
-}
+void setClassPath(CommandLine& line, const std::string& path) { line.classPath = joinWith(entriesOf(path), ":"); }
 
 } // namespace jaot

@@ -2,18 +2,18 @@
 
 #include "driver/common/Messages.h"
 #include "driver/setup/Images.h"
+#include "driver/setup/LoaderClasses.h"
 #include "driver/setup/Progress.h"
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/linking/Creation.h"
 #include "runtime/linking/Prepared.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace jaot {
 namespace {
 
-/// For all of a program's classes, and for one that a build loads. Estimates that bound a build's memory, far above
-/// what real programs have.
-constexpr size_t kMaxClassBytes = 512 * kMiB, kMaxPreparedClassBytes = 16 * kMiB;
 /// Later releases allow a security manager only with a property, which makes an executable boot cold.
 constexpr unsigned kLastReleaseThatAllowsManager = 17;
 
@@ -47,12 +47,13 @@ std::set<std::string> contestedPackages(const Program& program, const std::vecto
 
 /// A security manager is asked about a package when a class first refers to it, so a build must not resolve such a
 /// reference.
-GuardedPackages packagesThatMayBeGuarded(const Program& program, const std::vector<Words>& classes) {
+Checked<GuardedPackages> packagesThatMayBeGuarded(const Program& program) {
   if (host.release > kLastReleaseThatAllowsManager) return GuardedPackages::None;
   bool installsManager = false, choosesPackages = false;
-  for (size_t index = 0; index < classes.size(); ++index)
-    for (const std::string& name : classes[index]) {
-      Checked<std::vector<uint8_t>> bytes = program.parts[index].entry.read(name + ".class");
+  for (const ClassPathEntry* entry : program.allEntries())
+    for (const std::string& name : TRY(entry->classNames())) {
+      if (entry->sizeOf(name + ".class") > kMaxPreparedClassBytes) continue;
+      Checked<std::vector<uint8_t>> bytes = entry->read(name + ".class");
       if (!bytes.ok()) continue;
       auto mentions = [&](std::string_view text) {
         return memmem(bytes->data(), bytes->size(), text.data(), text.size()) != nullptr;
@@ -96,6 +97,20 @@ PreparedSource sourceOf(const ProgramPart& part, Words classes) {
           .read = [&](std::string_view name) { return part.entry.read(concat(name, ".class")); }};
 }
 
+Checked<std::vector<Class*>> prepareForOwnLoaders(const Program& program) {
+  std::map<std::string, ClassFileRef> files = classesForOwnLoaders(
+      program, [](const std::string& name) { return loadClassSpeculatively(applicationLoader(), name) != nullptr; });
+  if (files.empty()) return std::vector<Class*>();
+  PreparedSource source{.read = [&](std::string_view name) {
+    const ClassFileRef& found = files.at(std::string(name));
+    return found.entry->read(found.file);
+  }};
+  std::ranges::copy(std::views::keys(files), std::back_inserter(source.classes));
+  Result<PreparedClasses> prepared = prepareForAdoption(source);
+  if (!prepared.ok()) return pendingExceptionError("load the classes of the program's own loaders");
+  return std::move(prepared->linked);
+}
+
 } // namespace
 
 Checked<> checkSizeOfClasses(const Program& program) {
@@ -113,7 +128,7 @@ Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse u
   std::vector<Words> classes = TRY(visibleClasses(program));
   GuardedPackages guarded = GuardedPackages::None;
   if (use == ProgramUse::Executable) {
-    guarded = packagesThatMayBeGuarded(program, classes);
+    guarded = TRY(packagesThatMayBeGuarded(program));
     leaveDoubtfulClasses(program, classes);
   }
   if (guarded == GuardedPackages::Any) {
@@ -128,10 +143,11 @@ Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse u
     sources.push_back(sourceOf(program.parts[index], std::move(classes[index])));
   Result<PreparedClasses> prepared = prepareClasses(sources, guarded);
   if (!prepared.ok()) return pendingExceptionError("load the program's classes");
-  if (use == ProgramUse::Executable)
-    for (const auto& [klass, message] : prepared->unverifiable)
-      printNotice(concat("jaot: warning: class ", klass->externalName(),
-                         " will fail verification: ", message.substr(0, message.find('\n'))));
+  if (use == ProgramUse::Inspection) return std::move(prepared->linked);
+  for (const auto& [klass, message] : prepared->unverifiable)
+    printNotice(concat("jaot: warning: class ", klass->externalName(),
+                       " will fail verification: ", message.substr(0, message.find('\n'))));
+  std::ranges::copy(TRY(prepareForOwnLoaders(program)), std::back_inserter(prepared->linked));
   return std::move(prepared->linked);
 }
 

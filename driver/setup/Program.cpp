@@ -2,6 +2,7 @@
 
 #include "driver/common/Messages.h"
 #include "driver/setup/ClassPathWalk.h"
+#include "driver/setup/LoaderClasses.h"
 #include "frontend/image/ModuleImage.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/library/jdk/MainMethod.h"
@@ -56,7 +57,16 @@ Checked<Program> openProgram(const CommandLine& line, ProgramUse use) {
     if (const std::optional<Manifest>& manifest = jar.manifest()) program.mainClass = manifest->mainClass();
   }
   program.mainClass = dottedName(program.mainClass);
+  if (use == ProgramUse::Executable) TRY(openLoaderSources(program, line.loaderPath));
   return program;
+}
+
+std::vector<const ClassPathEntry*> Program::allEntries() const {
+  std::vector<const ClassPathEntry*> entries;
+  entries.reserve(parts.size() + loaderSources.size());
+  for (const ProgramPart& part : parts) entries.push_back(&part.entry);
+  for (const ClassPathEntry& entry : loaderSources) entries.push_back(&entry);
+  return entries;
 }
 
 bool declaresMain(const ClassFile& file) { return std::ranges::any_of(file.methods, jdk::mayBeMain); }

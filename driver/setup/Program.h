@@ -7,6 +7,8 @@
 #include "frontend/jar/ClassPath.h"
 #include "runtime/linking/Prepared.h"
 
+#include <deque>
+
 namespace jaot {
 
 /// An inspection sees all of a folder, and every class. An executable gets only what is safe to put in.
@@ -35,6 +37,8 @@ struct RelativeFolder {
 struct Program {
   /// In the order that the class loader searches them, with those that Class-Path attributes name.
   std::vector<ProgramPart> parts;
+  /// The jars and folders that the program's own loaders may read: see LoaderClasses.h.
+  std::deque<ClassPathEntry> loaderSources;
   /// An executable's java.class.path.
   Words embeddedClassPath;
   /// The folders of which an executable gets only the class files, if they have any.
@@ -43,7 +47,14 @@ struct Program {
   /// With dots; empty if the command line and the manifest name none.
   std::string mainClass;
   bool isJar = false;
+
+  /// Those of `parts`, and then `loaderSources`.
+  std::vector<const ClassPathEntry*> allEntries() const;
 };
+
+/// For all of a program's classes, and for one that a build loads. Estimates that bound a build's memory, far above
+/// what real programs have.
+constexpr uint64_t kMaxClassBytes = 512 * kMiB, kMaxPreparedClassBytes = 16 * kMiB;
 
 Checked<Program> openProgram(const CommandLine& line, ProgramUse use);
 

@@ -85,6 +85,14 @@ Checked<ClassPathEntry> ClassPathEntry::openJar(const std::string& path, Bytes c
   return jar;
 }
 
+Checked<ClassPathEntry> ClassPathEntry::openNested(std::string_view name, unsigned release) const {
+  if (!isJar()) return open(concat(path_, '/', name), release);
+  auto contents = std::make_shared<std::vector<uint8_t>>(TRY(read(name)));
+  ClassPathEntry jar = TRY(openJar(concat(path_, "!/", name), *contents, release));
+  jar.mapping_ = std::move(contents);
+  return jar;
+}
+
 Checked<> ClassPathEntry::readManifest(const Zip::Entry& entry, unsigned release) {
   if (entry.size > kMaxManifestBytes)
     return Error{concat(path_, ": its manifest is larger than Java's limit of ", kMaxManifestBytes, " bytes")};
@@ -157,6 +165,7 @@ Checked<std::vector<std::string>> ClassPathEntry::classNames() const {
 }
 
 std::vector<std::string> ClassPathEntry::entryNames() const {
+  if (shownFiles_) return {shownFiles_->begin(), shownFiles_->end()};
   std::vector<std::string> names;
   names.reserve(entries_.size());
   for (const auto& [name, entry] : entries_) names.emplace_back(name);

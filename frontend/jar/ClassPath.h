@@ -20,6 +20,8 @@ public:
   static Checked<ClassPathEntry> open(const std::string& path, unsigned release);
   /// The same for a jar whose `contents` will outlast the result. The path is only for messages.
   static Checked<ClassPathEntry> openJar(const std::string& path, Bytes contents, unsigned release);
+  /// A jar that lies within this one, or in this folder.
+  Checked<ClassPathEntry> openNested(std::string_view name, unsigned release) const;
 
   const std::string& path() const { return path_; }
   bool isJar() const { return zip_ != nullptr; }
@@ -37,7 +39,7 @@ public:
 
   /// The sorted internal names ("a/b/C") of the classes, apart from module-info and whatever is under META-INF.
   Checked<std::vector<std::string>> classNames() const;
-  /// The sorted paths of all that a jar holds; none for a folder.
+  /// The sorted paths of all that a jar holds, or that a folder has been made to show.
   std::vector<std::string> entryNames() const;
   /// Names are paths such as "a/b/C.class".
   bool contains(std::string_view name) const;

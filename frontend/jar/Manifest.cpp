@@ -163,6 +163,10 @@ std::vector<std::string> Manifest::words(std::string_view name) const {
   return words;
 }
 
+bool Manifest::hasValue(std::string_view text) const {
+  return std::ranges::any_of(main_, [&](const auto& attribute) { return attribute.second == text; });
+}
+
 std::string Manifest::mainClass() const {
   std::string name = value("Main-Class").value_or("");
   name.erase(name.find_last_not_of(" \t") + 1);

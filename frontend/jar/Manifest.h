@@ -31,6 +31,8 @@ public:
 
   /// An attribute of the main section, such as Main-Class, whatever its letter case. The last one wins.
   std::optional<std::string> value(std::string_view name) const;
+  /// Whether any of those is this text.
+  bool hasValue(std::string_view text) const;
   /// An attribute of a package ("a/b"): from its own section, or else from the main one.
   std::optional<std::string> packageValue(std::string_view package, std::string_view name) const;
   /// The space-separated words of an attribute such as Add-Opens or Add-Exports.

@@ -57,8 +57,8 @@ public:
 
   /// The commonly used part of the class library, for the base image.
   virtual Checked<BuildStatistics> compileLibrary(const BuildOptions& options) = 0;
-  /// A program's prepared classes, and the library methods that they are likely to reach. `mainClass` may be null.
-  virtual Checked<BuildStatistics> compileProgram(std::span<Class* const> classes, Class* mainClass,
+  /// A program's prepared classes, and the library methods that they are likely to reach.
+  virtual Checked<BuildStatistics> compileProgram(std::span<Class* const> classes, std::span<Class* const> mainClasses,
                                                   const BuildOptions& options) = 0;
 
 protected:

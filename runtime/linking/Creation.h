@@ -14,6 +14,8 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage);
 inline constinit std::atomic<void (*)(std::string_view name, Bytes bytes)> onUnparsedClass = nullptr;
 /// Enters a derived class in its loader's table, and returns it. If the name is taken, it returns the earlier class.
 Class* registerClass(Class* klass);
+/// The same for one that a build has listed already.
+Class* registerAdopted(Class* klass);
 /// For a class whose name its loader has already given to another.
 Thrown throwDuplicate(Class* klass);
 /// Adds a class that is in no loader's table to those that `forEachClass` visits.
@@ -27,6 +29,8 @@ void describeMethod(Method& method, Arena& arena);
 void layOutInstanceFields(Class* klass);
 /// Lays out the static fields, and makes the mirror that holds them.
 Result<> createMirror(Class* klass, Object* classData = nullptr);
+/// Copies the class's loader and module to its mirror.
+void setLoaderInMirror(Class* klass);
 /// Loads java.lang.Class, and gives mirrors to the classes that had to come before it.
 Result<> bootstrapClasses();
 Result<> createPrimitiveClasses();
@@ -42,6 +46,8 @@ Result<> buildInterfaceTable(Class* klass);
 
 /// Initialises a linked class if that would run no code.
 void initializeIfTrivial(Class* klass);
+/// What initialising a class does to its superinterfaces.
+Result<> initializeInterfacesOf(Class* klass);
 
 // These are for a collection, which has stopped the world.
 std::span<Loader* const> collectableLoaders();

@@ -50,6 +50,11 @@ uint32_t place(const std::vector<Field*>& fields, uint32_t offset) {
   return offset;
 }
 
+void setLoader(Mirror* mirror, Class* klass) {
+  mirrorLoader.set(mirror, klass->loader->object.get());
+  mirrorModule.set(mirror, moduleObject(klass->module));
+}
+
 } // namespace
 
 void layOutInstanceFields(Class* klass) {
@@ -83,8 +88,7 @@ Result<> createMirror(Class* klass, Object* classData) {
   uint32_t end = place(primitives, place(references, known::classClass->instanceSize));
   Mirror* mirror = TRY(heap::allocateMirror(known::classClass, alignUp(end, kObjectAlignment), references.size()));
   mirror->reflected = klass;
-  mirrorLoader.set(mirror, klass->loader->object.get());
-  mirrorModule.set(mirror, moduleObject(klass->module));
+  setLoader(mirror, klass);
   mirrorData.set(mirror, classData);
   if (klass->component) mirrorComponent.set(mirror, klass->component->mirror());
   if (jdk::traits().describesInFields) {
@@ -94,6 +98,8 @@ Result<> createMirror(Class* klass, Object* classData) {
   klass->mirrorRoot.set(mirror);
   return {};
 }
+
+void setLoaderInMirror(Class* klass) { setLoader(klass->mirror(), klass); }
 
 Result<> bootstrapClasses() {
   std::vector<Class*> early;

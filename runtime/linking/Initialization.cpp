@@ -6,6 +6,7 @@
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/linking/Access.h"
+#include "runtime/linking/Adoption.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/LoaderConstraints.h"
 #include "runtime/linking/Resolution.h"
@@ -70,7 +71,7 @@ Result<> setConstantFields(Class* klass) {
 }
 
 Result<> runInitializers(Class* klass) {
-  for (Class* interface : initializedInterfaces(klass)) TRY(initializeClass(interface));
+  TRY(initializeInterfacesOf(klass));
   Method* initializer = initializerOf(klass);
   if (!initializer || invoke(initializer, nullptr).ok()) return {};
   return Thrown{};
@@ -188,7 +189,14 @@ Result<> runInitialization(Class* klass) {
   return outcome;
 }
 
+Result<> initializeInterfacesOf(Class* klass) {
+  for (Class* interface : klass->interfaces) TRY(linkClass(interface));
+  for (Class* interface : initializedInterfaces(klass)) TRY(initializeClass(interface));
+  return {};
+}
+
 void initializeIfTrivial(Class* klass) {
+  if (awaitsAdoption(klass)) return;
   std::vector<Class*> chain;
   for (; klass && klass->state == ClassState::Linked && !initializerOf(klass); klass = initializedSuperclass(klass))
     chain.push_back(klass);

@@ -12,6 +12,7 @@
 #include "runtime/java/MemberName.h"
 #include "runtime/java/Strings.h"
 #include "runtime/linking/Access.h"
+#include "runtime/linking/Adoption.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Failure.h"
 #include "runtime/linking/Lookup.h"
@@ -85,9 +86,8 @@ template <class... Rest> Result<Object*> callLinker(Method* linker, Class* from,
 }
 
 /// The library wraps what a bootstrap method throws, but a class loader or a security manager may throw before that.
-template <class... Rest> Result<Object*> runBootstrap(Method* linker, Class* from, unsigned index, Rest... rest) {
-  Result<Object*> linked = callLinker(linker, from, index, rest...);
-  if (linked.ok() || pendingExceptionIs("java/lang/Error")) return linked;
+template <class T> Result<T> asBootstrapResult(Result<T> result) {
+  if (result.ok() || pendingExceptionIs("java/lang/Error")) return result;
   Object* cause = takePendingException();
   return throwObject(TRY(construct(wrapInBootstrapError, cause)));
 }
@@ -97,7 +97,8 @@ Result<Object*> makeConstant(Class* from, unsigned index) {
   if (tag == ConstantTag::String) return internString(from->pool.text(index));
   if (resolvingSpeculatively) return Thrown{};
   if (tag == ConstantTag::MethodType) return typeObject(from, from->pool.text(index));
-  return tag == ConstantTag::MethodHandle ? makeHandle(from, index) : runBootstrap(linkDynamicConstant, from, index);
+  if (tag == ConstantTag::MethodHandle) return makeHandle(from, index);
+  return asBootstrapResult(callLinker(linkDynamicConstant, from, index));
 }
 
 Result<Object*> resolveObjectConstant(Class* from, unsigned index) {
@@ -120,6 +121,21 @@ void publish(Class* from, CallSite& site, Object* invoker, Array* appendix) {
   unloading::keepAlive(from->owner, method->holder->owner);
   site.appendix.set(appendix->objectAt(0));
   site.invoker = method;
+}
+
+Result<> link(Method* from, CallSite& site) {
+  if (site.prepared && TRY(asBootstrapResult(confirmLink(from->holder, *site.prepared)))) {
+    std::lock_guard guard(resultLock);
+    if (site.invoker || site.error.get()) return {};
+    site.invoker = site.prepared->invoker;
+    site.isAsPrepared = true;
+    return {};
+  }
+  Array* appendix = TRY(newArrayOf(known::object, 1));
+  unsigned index = readBig16(from->code().bytecode + site.bci + 1);
+  Object* invoker = TRY(asBootstrapResult(callLinker(linkDynamicCall, from->holder, index, appendix)));
+  publish(from->holder, site, invoker, appendix);
+  return {};
 }
 
 /// Intrinsics only move values, so every descriptor with the same kinds of value shares one.
@@ -169,21 +185,14 @@ Result<Slot> resolveConstant(Class* from, unsigned index) {
 
 Result<CallSite*> resolveCallSite(Method* from, unsigned bci) {
   CallSite& site = from->callSiteAt(bci);
-  if (!site.invoker && !site.error.get()) {
-    Array* appendix = TRY(newArrayOf(known::object, 1));
-    Result<Object*> invoker =
-        runBootstrap(linkDynamicCall, from->holder, readBig16(from->code().bytecode + bci + 1), appendix);
-    if (!invoker.ok()) {
-      if (!isLastingFailure()) return Thrown{};
-      std::lock_guard guard(resultLock);
-      if (!site.invoker && !site.error.get()) {
-        site.error.set(Thread::current().pendingException.get());
-        return Thrown{};
-      }
-      takePendingException();
-    } else {
-      publish(from->holder, site, *invoker, appendix);
+  if (!site.invoker && !site.error.get() && !link(from, site).ok()) {
+    if (!isLastingFailure()) return Thrown{};
+    std::lock_guard guard(resultLock);
+    if (!site.invoker && !site.error.get()) {
+      site.error.set(Thread::current().pendingException.get());
+      return Thrown{};
     }
+    takePendingException();
   }
   if (!site.invoker) return repeatFailure(site.error.get());
   return &site;

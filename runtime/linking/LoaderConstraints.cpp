@@ -133,7 +133,7 @@ Result<> checkLoadAgainstConstraints(Loader* loader, Class* klass) {
 }
 
 void forgetConstraints(DeathTest isDead) {
-  ASSERT(threads::isWorldStopped());
+  ASSERT(threads::isWorldStopped() || !linkingPolicy.asksLoaders);
   for (auto entry = groupsByName->begin(); entry != groupsByName->end();) {
     auto& [name, groups] = *entry;
     for (Group& group : groups) std::erase_if(group, [&](Loader* loader) { return isDead(loader); });

@@ -13,6 +13,7 @@
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Modules.h"
 #include "runtime/linking/PackageAccess.h"
+#include "runtime/linking/Placeholder.h"
 #include "runtime/linking/Speculative.h"
 #include "runtime/linking/Unloading.h"
 #include "runtime/memory/MetaMap.h"
@@ -57,6 +58,11 @@ Class* enter(Loader* loader, Class* klass) {
   std::lock_guard guard(tableLock);
   if (!loader->classes) loader->classes = loader->arena.make<ClassTable>();
   return loader->classes->try_emplace(klass->name, klass).first->second;
+}
+
+void announce(const Class* klass) {
+  if (vmOptions.verboseClass && !klass->isArray() && !klass->isPrimitive())
+    std::printf("[class,load] %s\n", klass->externalName().c_str());
 }
 
 const ModuleImage& moduleImage() {
@@ -241,8 +247,7 @@ Class* loadClassSpeculatively(Loader* loader, std::string_view name) {
 void listClass(Class* klass) {
   // An estimate: 1 KB, so adding a class to a restored VM dirties at most two saved pages of the list.
   constexpr size_t kChunkSize = 256;
-  if (vmOptions.verboseClass && !klass->isArray() && !klass->isPrimitive())
-    std::printf("[class,load] %s\n", klass->externalName().c_str());
+  announce(klass);
   std::lock_guard guard(tableLock);
   auto& chunks = loaders->allClasses;
   if (chunks.empty() || chunks.back().size() == kChunkSize) chunks.emplace_back().reserve(kChunkSize);
@@ -254,6 +259,11 @@ Class* registerClass(Class* klass) {
   if (winner != klass) return winner;
   listClass(klass);
   return klass;
+}
+
+Class* registerAdopted(Class* klass) {
+  announce(klass);
+  return enter(klass->loader, klass);
 }
 
 Thrown throwDuplicate(Class* klass) {
@@ -269,8 +279,10 @@ Result<Class*> defineClass(const Definition& definition) {
     prepared->awaitsDefinition = false;
     return prepared;
   }
+  if (Class* adopted = TRY(adopt(definition))) return adopted;
   Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));
   if (registerClass(klass) != klass) return throwDuplicate(klass);
+  if (awaitsAdoption(klass)) placeholder::noteHiddenClass(klass);
   return klass;
 }
 

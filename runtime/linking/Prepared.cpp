@@ -9,6 +9,7 @@
 #include "runtime/linking/Initialization.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/linking/Modules.h"
+#include "runtime/linking/Placeholder.h"
 #include "runtime/linking/Policy.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/Thread.h"
@@ -24,14 +25,23 @@ namespace {
 /// The limit is an estimate: far deeper than real hierarchies, and shallow enough for the stack.
 constexpr unsigned kMostLevels = 200;
 
-/// The program's classes, while `prepareClasses` runs.
+/// One loader's share of the program's classes, while they are prepared.
 class ProgramLoader {
 public:
-  explicit ProgramLoader(std::span<const PreparedSource> classPath) {
-    for (const PreparedSource& source : classPath)
+  ProgramLoader(Loader* loader, std::span<const PreparedSource> sources) : loader_(loader) {
+    for (const PreparedSource& source : sources)
       for (const std::string& name : source.classes) untried_.emplace(name, &source);
+    current = this;
+  }
+  ~ProgramLoader() { current = nullptr; }
+  ProgramLoader(const ProgramLoader&) = delete;
+  ProgramLoader& operator=(const ProgramLoader&) = delete;
+
+  static Result<Class*> loadFor(Loader* loader, std::string_view name) {
+    return current && current->loader_ == loader ? current->load(name) : nullptr;
   }
 
+private:
   /// Each class is tried once, so that one which many others need fails only once.
   Result<Class*> load(std::string_view name) {
     auto found = nesting_ < kMostLevels ? untried_.extract(name) : decltype(untried_)::node_type();
@@ -40,24 +50,24 @@ public:
     if (!bytes.ok()) return nullptr;
     ++nesting_;
     Result<Class*> derived =
-        deriveClass({.loader = applicationLoader(), .name = name, .bytes = *bytes}, /*isFromImage=*/false);
+        deriveClass({.loader = loader_, .name = name, .bytes = *bytes}, /*isFromImage=*/false);
     --nesting_;
     Class* klass = TRY(derived);
     unsigned below = levels_[klass->super.get()];
     for (Class* interface : klass->interfaces) below = std::max(below, levels_[interface]);
     if (below >= kMostLevels) return nullptr;
     levels_[klass] = below + 1;
-    klass->awaitsDefinition = true;
+    klass->awaitsDefinition = !loader_->isPlaceholder;
     return registerClass(klass);
   }
 
-private:
+  static inline ProgramLoader* current = nullptr;
+  Loader* loader_;
   std::unordered_map<std::string_view, const PreparedSource*> untried_;
   std::unordered_map<const Class*, unsigned> levels_;
   unsigned nesting_ = 0;
 };
 
-ProgramLoader* programLoader = nullptr;
 GuardedPackages guardedInSnapshot = GuardedPackages::None;
 
 constinit KnownMethod findClass{known::classLoader, "findClass", "(Ljava/lang/String;)Ljava/lang/Class;"},
@@ -94,6 +104,24 @@ Result<> excuseClass() {
   return {};
 }
 
+/// Null if it cannot be loaded, or if the loader gets it from elsewhere.
+Result<Class*> loadOwnClass(Loader* loader, std::string_view name) {
+  Result<Class*> loaded = loadClassOrNull(loader, name);
+  if (!loaded.ok()) TRY(excuseClass());
+  Class* klass = loaded.ok() ? *loaded : nullptr;
+  return klass && klass->loader == loader && !klass->module->isNamed() ? klass : nullptr;
+}
+
+Result<> link(Class* klass, PreparedClasses& prepared) {
+  if (linkClass(klass).ok()) {
+    prepared.linked.push_back(klass);
+    return {};
+  }
+  if (pendingExceptionIs("java/lang/VerifyError") || pendingExceptionIs("java/lang/ClassFormatError"))
+    prepared.unverifiable.emplace_back(klass, toModifiedUtf8(detailMessage(Thread::current().pendingException.get())));
+  return excuseClass();
+}
+
 /// Whether the application loader might consult a security manager before it loads this class.
 bool mayBeGuarded(std::string_view name) {
   bool isUsuallyGuarded = name.starts_with("sun/misc/") || name.starts_with("sun/reflect/");
@@ -105,6 +133,10 @@ bool mayBeGuarded(std::string_view name) {
 } // namespace
 
 Result<Class*> loadWithoutLoader(Loader* loader, std::string_view name) {
+  if (loader == placeholder::loader()) {
+    Class* klass = TRY(loadClassOrNull(applicationLoader(), name));
+    return klass ? klass : ProgramLoader::loadFor(loader, name);
+  }
   if (loader != applicationLoader() && loader != platformLoader()) return nullptr;
   if (loader == applicationLoader() && mayBeGuarded(name)) return nullptr;
   // These loaders send a package of the boot layer straight to the loader of its module.
@@ -112,41 +144,31 @@ Result<Class*> loadWithoutLoader(Loader* loader, std::string_view name) {
     if (moduleNameOfPackage(owner, packageOf(name)).empty()) continue;
     return owner->isBoot() || !linkingPolicy.asksLoaders ? loadFromImage(owner, name) : findLoadedClass(owner, name);
   }
-  return programLoader && loader == applicationLoader() ? programLoader->load(name) : nullptr;
+  return ProgramLoader::loadFor(loader, name);
 }
 
 Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded) {
+  guardedInSnapshot = guarded;
   PreparedClasses prepared;
   std::set<std::string_view> packages;
-  auto prepare = [&](const PreparedSource& source, std::string_view name) -> Result<> {
-    Result<Class*> loaded = loadClassOrNull(applicationLoader(), name);
-    if (!loaded.ok()) return excuseClass();
-    Class* klass = *loaded;
-    if (!klass || klass->module->isNamed()) return {};
-    if (std::string_view package = packageOf(klass->name); !package.empty() && packages.insert(package).second)
-      TRY(definePackage(package, classPath, source));
-    if (linkClass(klass).ok()) {
-      prepared.linked.push_back(klass);
-      return {};
+  ProgramLoader loader(applicationLoader(), classPath);
+  for (const PreparedSource& source : classPath)
+    for (const std::string& name : source.classes) {
+      Class* klass = TRY(loadOwnClass(applicationLoader(), name));
+      if (!klass) continue;
+      if (std::string_view package = packageOf(klass->name); !package.empty() && packages.insert(package).second)
+        TRY(definePackage(package, classPath, source));
+      TRY(link(klass, prepared));
     }
-    if (pendingExceptionIs("java/lang/VerifyError") || pendingExceptionIs("java/lang/ClassFormatError"))
-      prepared.unverifiable.emplace_back(klass,
-                                         toModifiedUtf8(detailMessage(Thread::current().pendingException.get())));
-    return excuseClass();
-  };
-  auto prepareAll = [&]() -> Result<> {
-    for (const PreparedSource& source : classPath)
-      for (const std::string& name : source.classes) TRY(prepare(source, name));
-    return {};
-  };
-
-  guardedInSnapshot = guarded;
-  ProgramLoader loader(classPath);
-  programLoader = &loader;
-  Result<> outcome = prepareAll();
-  programLoader = nullptr;
-  TRY(outcome);
   std::ranges::for_each(prepared.linked, initializeIfTrivial);
+  return prepared;
+}
+
+Result<PreparedClasses> prepareForAdoption(const PreparedSource& source) {
+  PreparedClasses prepared;
+  ProgramLoader loader(TRY(placeholder::create()), {&source, 1});
+  for (const std::string& name : source.classes)
+    if (Class* klass = TRY(loadOwnClass(placeholder::loader(), name))) TRY(link(klass, prepared));
   return prepared;
 }
 

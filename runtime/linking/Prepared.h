@@ -38,6 +38,9 @@ struct PreparedClasses {
 /// Loads and verifies the classes for the application loader. A class that is itself at fault is left out, so that the
 /// executable meets its error where `java` would; any other error is thrown.
 Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded);
+/// Afterwards, the same for classes that the program's own loaders may define: see Adoption.h. Only the source's classes
+/// count.
+Result<PreparedClasses> prepareForAdoption(const PreparedSource& source);
 
 /// A prepared class gets its protection domain and signers when they are first wanted, by having its loader
 /// really define it. Does nothing for any other class.

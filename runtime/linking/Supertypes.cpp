@@ -81,6 +81,15 @@ Result<Supertypes> loadSupertypes(const Definition& definition, const ClassFile&
   return supertypes;
 }
 
+Result<Supertypes> loadSupertypes(const Definition& definition, const Class* prepared) {
+  Deriving deriving(definition.loader, prepared->name);
+  Supertypes supertypes;
+  for (const Class* interface : prepared->interfaces)
+    supertypes.interfaces.emplace_back(TRY(loadSupertype(definition, interface->name)));
+  supertypes.super = TRY(loadSupertype(definition, prepared->super->name));
+  return supertypes;
+}
+
 Result<> checkSupertypes(Class* klass, const Supertypes& supertypes) {
   if (supertypes.super) TRY(checkSupertype(klass, supertypes.super, /*asInterface=*/false));
   for (Class* interface : supertypes.interfaces) TRY(checkSupertype(klass, interface, /*asInterface=*/true));

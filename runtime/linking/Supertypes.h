@@ -12,6 +12,8 @@ struct Supertypes {
 };
 
 Result<Supertypes> loadSupertypes(const Definition& definition, const ClassFile& file, std::string_view name);
+/// The same for the bytes that a build derived this class from.
+Result<Supertypes> loadSupertypes(const Definition& definition, const Class* prepared);
 /// `klass` needs only its name, flags, loader, module and display.
 Result<> checkSupertypes(Class* klass, const Supertypes& supertypes);
 

@@ -2,7 +2,7 @@
 
 #include "runtime/java/Exceptions.h"
 #include "runtime/linking/Access.h"
-#include "runtime/linking/Loading.h"
+#include "runtime/linking/Placeholder.h"
 
 #include <algorithm>
 
@@ -17,6 +17,7 @@ public:
   Handle load(std::string_view name) override {
     if (name == nameOf(current_)) return current_;
     Result<Class*> klass = loadClassFor(current_, name);
+    if (klass.ok() && awaitsAdoption(current_)) loaded.emplace_back(*klass);
     return klass.ok() ? *klass : nullptr;
   }
   std::string_view nameOf(Handle klass) override { return classOf(klass)->pool.text(classOf(klass)->thisIndex); }
@@ -33,6 +34,9 @@ public:
   }
   static const Class* classOf(Handle klass) { return static_cast<const Class*>(klass); }
 
+  /// Only for a class of the placeholder.
+  std::vector<MetaPtr<Class>> loaded;
+
 private:
   Class* current_;
 };
@@ -40,11 +44,13 @@ private:
 } // namespace
 
 Result<> verifyMethods(Class* klass, VerifyFailure* failure) {
+  if (klass->adopter && TRY(confirmVerification(klass))) return {};
   std::vector<MethodInfo> methods;
   methods.reserve(klass->methods.size());
   for (const Method& method : klass->methods) methods.push_back(method.info());
   LoadingOracle oracle(klass);
   Checked<> verdict = verifyClass({klass->pool, oracle.nameOf(klass), klass->majorVersion, methods, failure}, oracle);
+  if (verdict.ok() && awaitsAdoption(klass)) placeholder::noteVerified(klass, oracle.loaded);
   if (verdict.ok()) return {};
   return verdict.error().kind == Error::Kind::Other ? Thrown{} : throwClassFileError(verdict.error());
 }

@@ -123,6 +123,8 @@ struct Class {
   /// "java/lang/String", "[I" or "int". A hidden class's is "Name+0x…", which Class.getName shows with a slash.
   std::string_view name;
   MetaPtr<Loader> loader;
+  /// Null unless `loader` has adopted the class: see Adoption.h.
+  Published<Loader*> adopter;
   MetaPtr<Module> module;
   /// Null until `nestHostOf` has found it.
   Published<Class*> nestHost;

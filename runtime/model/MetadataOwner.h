@@ -14,6 +14,8 @@ struct MetadataOwner {
   Arena arena;
   /// The library's own loaders, and all that is in a snapshot, are not collectable.
   bool isCollectable = false;
+  /// See Placeholder.h.
+  bool isPlaceholder = false;
   bool isReached = false;
   /// A frame will return through its code. That keeps its memory, but nothing that it refers to.
   bool hasExitedFrame = false;

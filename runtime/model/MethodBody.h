@@ -9,6 +9,7 @@ namespace jaot {
 
 struct Method;
 struct PoolEntry;
+struct PreparedLink;
 
 /// A link from an invokedynamic instruction, or from a call of a signature-polymorphic method, to the static
 /// method that the class library chose for it. A non-null appendix is passed as a further, last argument.
@@ -17,6 +18,9 @@ struct CallSite {
   Published<Method*> invoker;
   Root appendix;
   Root error;
+  /// A build's link, which the class's loader has yet to confirm, and whether that is the link in use: see Adoption.h.
+  MetaPtr<const PreparedLink> prepared;
+  Published<bool> isAsPrepared;
   uint16_t bci = 0;
 };
 

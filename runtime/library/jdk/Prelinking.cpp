@@ -5,6 +5,7 @@
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/linking/Linkage.h"
+#include "runtime/linking/Placeholder.h"
 #include "runtime/linking/Policy.h"
 
 #include <algorithm>
@@ -46,11 +47,16 @@ bool hasLibraryBootstrap(Class* klass, unsigned siteIndex) {
          std::ranges::all_of(specifier, [&](uint16_t argument) { return isPureConstant(klass, argument); });
 }
 
+Result<> link(Method* method, unsigned bci) {
+  TRY(resolveCallSite(method, bci));
+  return {};
+}
+
 Result<> prelink(Method* method, const Instruction& instruction) {
   Class* holder = method->holder;
   if (instruction.opcode == Opcode::invokedynamic && hasLibraryBootstrap(holder, instruction.index))
-    TRY(resolveCallSite(method, instruction.bci));
-  if (instruction.opcode == Opcode::invokevirtual &&
+    TRY(awaitsAdoption(holder) ? placeholder::linkCallSite(method, instruction.bci) : link(method, instruction.bci));
+  if (instruction.opcode == Opcode::invokevirtual && !awaitsAdoption(holder) &&
       holder->pool.memberClass(instruction.index).starts_with("java/lang/invoke/"))
     TRY(resolveCall(holder, instruction.index, Use::InvokeVirtual));
   return {};

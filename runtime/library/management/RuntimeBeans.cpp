@@ -41,7 +41,9 @@ int64_t getUnloadedClassCount() { return unloading::unloadedCount(); }
 int64_t getTotalClassCount() {
   unloading::Pause pause;
   int64_t count = unloading::unloadedCount();
-  forEachClass([&](Class* klass) { count += !klass->isArray() && !klass->isPrimitive() && !klass->awaitsDefinition; });
+  forEachClass([&](Class* klass) {
+    count += !klass->isArray() && !klass->isPrimitive() && !klass->awaitsDefinition && !klass->loader->isPlaceholder;
+  });
   return count;
 }
 
