@@ -9,6 +9,11 @@ set(installation setup/Cache.cpp setup/Installation.cpp setup/Jdk.cpp)
 list(TRANSFORM installation PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 add_shared_objects(jaot-installation ${installation})
 
+# What java does with its arguments, which an executable does too when it stands in for bin/java.
+set(command_line setup/ArgumentFile.cpp setup/CommandLine.cpp setup/JavaCommand.cpp setup/OptionTable.cpp)
+list(TRANSFORM command_line PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+add_library(jaot-command-line OBJECT ${command_line})
+
 add_library(jaot-unpacking OBJECT packing/ClassStreams.cpp packing/Pack.cpp)
 target_link_libraries(jaot-unpacking PUBLIC ${ZSTD_ARCHIVE})
 
@@ -18,7 +23,7 @@ function(add_vm_program name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   set(exports ${CMAKE_SOURCE_DIR}/runtime/library/jni/Exports.map)
   add_executable(${name} ${sources})
-  target_link_libraries(${name} PRIVATE jaot-driver-common jaot-unpacking jaot-runtime jaot-frontend)
+  target_link_libraries(${name} PRIVATE jaot-command-line jaot-driver-common jaot-unpacking jaot-runtime jaot-frontend)
   target_link_options(${name} PRIVATE -no-pie -static-libstdc++ -static-libgcc
                       LINKER:-soname=libjvm.so,--export-dynamic,--exclude-libs=ALL,--version-script=${exports}
                       LINKER:--build-id=fast,--as-needed)
@@ -28,7 +33,7 @@ endfunction()
 
 add_vm_program(jaot commands)
 file(GLOB sources CONFIGURE_DEPENDS build/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp)
-list(REMOVE_ITEM sources ${installation})
+list(REMOVE_ITEM sources ${installation} ${command_line})
 target_sources(jaot PRIVATE ${sources})
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 target_link_libraries(jaot PRIVATE jaot-installation jaot-jar OpenSSL::Crypto ZLIB::ZLIB)

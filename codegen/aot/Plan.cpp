@@ -150,7 +150,8 @@ Plan assignTiers(std::span<const Reached> methods, Budget budget) {
     bool holdsLocals = !method->holder->loader->isBoot() && workOf(method) < kWorkOfHotMethod;
     Tier tier = optimized.lookup_or(method, Tier::Baseline);
     // Baseline code has no tests for a class that awaits adoption.
-    if (tier == Tier::Baseline && (method->compiled || awaitsAdoption(method->holder) || !spend(budget.baseline, method)))
+    if (tier == Tier::Baseline &&
+        (method->compiled || awaitsAdoption(method->holder) || !spend(budget.baseline, method)))
       continue;
     plan.push_back({.method = method, .tier = tier, .aheadOfTime = true, .holdsLocals = holdsLocals});
   }

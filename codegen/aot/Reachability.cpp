@@ -107,7 +107,7 @@ void Reachability::followConstant(Class* holder, unsigned index, float likelihoo
   } else if (holder->pool.tag(index) == ConstantTag::String && !holder->loader->isBoot()) {
     named = findLoadedClass(holder->loader, internalName(holder->pool.text(index)));
   }
-  if (named && !named->isArray() && !named->module->isNamed()) construct(named, likelihood * kNamedClass);
+  if (named && !named->isArray() && !isOfJdk(named->module)) construct(named, likelihood * kNamedClass);
 }
 
 /// A class literal of a service may be the argument of ServiceLoader.load, so its providers are reached.

@@ -66,28 +66,37 @@ Checked<> compileInVm(const Program& program, BuildOptions options, const Profil
                        [&](const Class* klass) { return klass == mainClass || isStartedBy(program, klass); });
   result.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClasses, options));
   result.classCount = classes.size();
-  result.canStartPrepared = mainClass && !mainClass->loader->isPlaceholder && jdk::isPlainMainClass(mainClass) && !needsLauncherHelper(program);
+  result.canStartPrepared = mainClass && !mainClass->loader->isPlaceholder && jdk::isPlainMainClass(mainClass) &&
+                            !needsLauncherHelper(program);
   return {};
+}
+
+Checked<SnapshotFile> imageToBuildOn(const Jdk& jdk, const BootSettings& boot) {
+  if (boot.properties.empty()) return obtainImage(jdk, preferredLayer());
+  progress::step("booting the program's modules");
+  SnapshotFile booted = TRY(makeSnapshot(std::nullopt, [] { return Checked<>(); }, boot));
+  return preferredLayer() == ImageLayer::Base ? withCompiledLibrary(booted) : booted;
 }
 
 } // namespace
 
-Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const std::string& processor,
-                                    const ModuleChoice& modules, bool withJit, const Profiles& profiles) {
+Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const CompileSettings& settings,
+                                    const Profiles& profiles) {
   void* shared = mmap(nullptr, sizeof(Compilation), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return systemFailure("cannot map", "shared memory");
   Compilation& result = *new (shared) Compilation;
   std::optional<SnapshotFile> base;
-  if (modules.keepsAll()) base = TRY(obtainImage(jdk, preferredLayer()));
+  if (!settings.standsAlone) base = TRY(imageToBuildOn(jdk, settings.boot));
 
   progress::step("loading and verifying classes");
-  BuildOptions options{.processor = processor, .standsAlone = !base, .hasJit = withJit, .progress = progress::step};
+  BuildOptions options{
+      .processor = settings.processor, .standsAlone = !base, .hasJit = settings.withJit, .progress = progress::step};
   auto compile = [&, previewEnabled = vmOptions.previewEnabled] {
     // The executable always runs with the options of its build.
     vmOptions.previewEnabled = previewEnabled;
     return compileInVm(program, options, profiles, result);
   };
-  SnapshotFile snapshot = TRY(makeSnapshot(base, compile, modules.listed()));
+  SnapshotFile snapshot = TRY(makeSnapshot(base, compile, settings.boot));
   if (!canRestore(snapshot))
     printNotice("jaot: warning: with these VM options the executable boots the class library at each start, and "
                 "cannot use its compiled code");

@@ -1,9 +1,9 @@
 // The part of a build that needs a VM.
 #pragma once
 
-#include "driver/build/ModuleChoice.h"
 #include "driver/common/ProfileFile.h"
-#include "driver/setup/Jdk.h"
+#include "driver/setup/Images.h"
+#include "driver/setup/Program.h"
 
 namespace jaot {
 
@@ -15,8 +15,15 @@ struct Compilation {
   bool canStartPrepared = false;
 };
 
+struct CompileSettings {
+  std::string processor;
+  BootSettings boot;
+  /// Whether the snapshot is to have only as much of the library's code as the program needs.
+  bool standsAlone, withJit;
+};
+
 /// Loads, compiles and saves the program in a child process. Afterwards its classes and code can be read in this one.
-Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const std::string& processor,
-                                    const ModuleChoice& modules, bool withJit, const Profiles& profiles);
+Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const CompileSettings& settings,
+                                    const Profiles& profiles);
 
 } // namespace jaot

@@ -130,11 +130,12 @@ std::vector<CallRange> callRangesOf(const CompiledCode& code) {
 
 class DwarfWriter {
 public:
-  std::vector<std::pair<std::string_view, std::string>> write() {
+  std::vector<std::pair<std::string_view, std::string>> write(uintptr_t start) {
     uint64_t end = kCodeBase + codeSpace::used().size();
     info_.add<uint16_t>(kVersion).add<uint32_t>(0).add<uint8_t>(sizeof end);
-    begin(kCompileUnit, strings_.add("Java"), kCodeBase, end).addNumber(kJava).add<uint32_t>(0);
-    for (const CompiledCode* code = codeSpace::first(); code; code = code->next) addMethod(*code);
+    begin(kCompileUnit, strings_.add("Java"), start, end).addNumber(kJava).add<uint32_t>(0);
+    for (const CompiledCode* code = codeSpace::first(); code; code = code->next)
+      if (code->firstAddress() >= start) addMethod(*code);
     endChildren();
     return {{".debug_abbrev", {std::begin(kAbbreviations), std::end(kAbbreviations)}},
             {".debug_info", info_.withLength()},
@@ -194,6 +195,8 @@ std::string debugNameOf(const Method* method) {
   return displayText(concat(method->holder->stableName(), '.', method->name));
 }
 
-std::vector<std::pair<std::string_view, std::string>> describeCodeInDwarf() { return DwarfWriter().write(); }
+std::vector<std::pair<std::string_view, std::string>> describeCodeInDwarf(uintptr_t start) {
+  return DwarfWriter().write(start);
+}
 
 } // namespace jaot

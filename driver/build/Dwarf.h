@@ -28,7 +28,7 @@ private:
 /// As a stack trace has it: "java.lang.String.charAt".
 std::string debugNameOf(const Method* method);
 
-/// The sections of DWARF 4 for all of the code space, with their names.
-std::vector<std::pair<std::string_view, std::string>> describeCodeInDwarf();
+/// The sections of DWARF 4 for the code space from `start` on, with their names.
+std::vector<std::pair<std::string_view, std::string>> describeCodeInDwarf(uintptr_t start);
 
 } // namespace jaot

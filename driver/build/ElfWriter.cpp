@@ -39,15 +39,16 @@ public:
   }
 
   /// Adds one for each compiled method after the launcher's own, since ELF wants local symbols before global ones.
-  void addSymbols() {
+  void addSymbols(uintptr_t codeStart) {
     size_t table = indexOf(".symtab"), names = sections_[table].sh_link;
     StringTable strings(std::move(contents_[names]));
     for (const CompiledCode* code = codeSpace::first(); code; code = code->next)
-      contents_[table] += bytesOfValue(Elf64_Sym{.st_name = strings.add(debugNameOf(code->method)),
-                                                 .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
-                                                 .st_shndx = static_cast<Elf64_Section>(indexOf(kCodeSection)),
-                                                 .st_value = code->firstAddress(),
-                                                 .st_size = code->start + code->size - code->firstAddress()});
+      if (code->firstAddress() >= codeStart)
+        contents_[table] += bytesOfValue(Elf64_Sym{.st_name = strings.add(debugNameOf(code->method)),
+                                                   .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
+                                                   .st_shndx = static_cast<Elf64_Section>(indexOf(kCodeSection)),
+                                                   .st_value = code->firstAddress(),
+                                                   .st_size = code->start + code->size - code->firstAddress()});
     contents_[names] = strings.take();
   }
 
@@ -61,12 +62,12 @@ public:
     contents_.push_back(compressed(contents));
   }
 
-  Executable finish(Bytes code, const FileImage& package) {
+  Executable finish(uintptr_t codeStart, Bytes code, const FileImage& package) {
     Executable result{.runtimeBytes = loaded_.size()};
     FileImage& image = result.image;
     // The headers at the start are filled in last.
     image.appendCopy(loaded_);
-    place(kCodeSection, kCodeBase, code.empty() ? image.appendCopy({'\0'}, kPageSize) : image.append(code, kPageSize));
+    place(kCodeSection, codeStart, code.empty() ? image.appendCopy({'\0'}, kPageSize) : image.append(code, kPageSize));
     place(kPackageSection, kPackageAddress, image.append(package, kPageSize));
     uint64_t debugStart = image.size();
     for (size_t i = 1; i < sections_.size(); ++i) {
@@ -116,15 +117,16 @@ private:
 
 } // namespace
 
-Checked<Executable> linkExecutable(Bytes launcher, Bytes code, const FileImage& package) {
+Checked<Executable> linkExecutable(Bytes launcher, Bytes code, size_t sharedCodeBytes, const FileImage& package) {
   for (std::string_view name : {kCodeSection, kPackageSection, std::string_view(".symtab")})
     if (!elfSectionNamed(launcher, name)) return failure("jaot's launcher is damaged or stripped: it has no ", name);
   ElfWriter writer(launcher);
+  uintptr_t codeStart = kCodeBase + sharedCodeBytes;
   if (!code.empty()) {
-    writer.addSymbols();
-    for (const auto& [name, contents] : describeCodeInDwarf()) writer.addDebugSection(name, contents);
+    writer.addSymbols(codeStart);
+    for (const auto& [name, contents] : describeCodeInDwarf(codeStart)) writer.addDebugSection(name, contents);
   }
-  return writer.finish(code, package);
+  return writer.finish(codeStart, code.subspan(sharedCodeBytes), package);
 }
 
 bool isBuiltExecutable(Bytes file) { return elfSectionNamed(file, kPackageSection); }

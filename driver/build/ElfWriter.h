@@ -10,8 +10,9 @@ struct Executable {
   uint64_t runtimeBytes = 0, debugBytes = 0;
 };
 
-/// Unless `code` is empty, its snapshot must be mapped. The result points into all three arguments.
-Checked<Executable> linkExecutable(Bytes launcher, Bytes code, const FileImage& package);
+/// Unless `code` is empty, its snapshot must be mapped. Its start may be left to a base. The result points into
+/// the arguments.
+Checked<Executable> linkExecutable(Bytes launcher, Bytes code, size_t sharedCodeBytes, const FileImage& package);
 
 bool isBuiltExecutable(Bytes file);
 

@@ -91,6 +91,7 @@ Checked<> addJdk(PackageWriter& package, const Jdk& jdk, const ModuleChoice& mod
     TRY(package.addTree(jdk.home + part, concat(kEmbeddedJdk, part),
                         [&](std::string_view file) { return isNeeded(file, modules); }));
   TRY(package.addFile(TRY(findZlib()), concat(kEmbeddedJdk, "/lib/libz.so.1")));
+  package.addEmptyProgram(kEmbeddedJava);
   if (withJit) TRY(package.addFile(compilerPath(), kEmbeddedCompiler));
 
   for (auto& [path, entry] : package.entries()) {

@@ -37,7 +37,12 @@ constexpr std::pair<std::string_view, std::string_view> kProviders[] = {
 
 /// Nearly every program might need these, and they are large. Where they are left out they are still listed, so that
 /// the library asks for what it lacks, and the user can be told.
-constexpr std::string_view kAlwaysListed[] = {"jdk.charsets", "jdk.localedata"};
+struct ReachedByName {
+  /// Of the classes that lead there.
+  std::string_view start, module, what;
+};
+constexpr ReachedByName kReachedByName[] = {{"java/nio/charset/Charset", "jdk.charsets", "rare charsets"},
+                                            {"java/util/Locale", "jdk.localedata", "locales other than English"}};
 
 /// The modules that a module-info.class of the JDK requires, apart from those that it needs only to compile.
 Words requirementsIn(Bytes descriptor) {
@@ -64,11 +69,26 @@ void addClassesOfDescriptor(std::string_view descriptor, std::set<std::string>& 
   }
 }
 
-void addClassesNamedBy(const ClassFile& file, std::set<std::string>& classes) {
+struct Mentions {
+  std::set<std::string> classes;
+  /// Strings, and the names of service files. Some name a class.
+  std::set<std::string> texts;
+  bool loadsByName = false;
+};
+
+bool isLoadingByName(const NameAndType& method) {
+  return (method.name == "forName" || method.name == "loadClass") && method.descriptor.ends_with(")Ljava/lang/Class;");
+}
+
+void addMentionsOf(const ClassFile& file, Mentions& mentions) {
+  std::set<std::string>& classes = mentions.classes;
   ConstantPool pool = file.pool();
   for (unsigned index = 1; index < pool.size(); ++index) {
     ConstantTag tag = pool.tag(index);
-    if (tag == ConstantTag::NameAndType)
+    mentions.loadsByName |= tag == ConstantTag::NameAndType && isLoadingByName(pool.nameAndType(index));
+    if (tag == ConstantTag::String)
+      mentions.texts.emplace(pool.text(index));
+    else if (tag == ConstantTag::NameAndType)
       addClassesOfDescriptor(pool.nameAndType(index).descriptor, classes);
     else if (tag == ConstantTag::MethodType || (tag == ConstantTag::Class && pool.text(index).starts_with('[')))
       addClassesOfDescriptor(pool.text(index), classes);
@@ -80,18 +100,43 @@ void addClassesNamedBy(const ClassFile& file, std::set<std::string>& classes) {
 }
 
 /// A class that cannot be read never runs, and so needs nothing.
-Checked<std::set<std::string>> classesNamedBy(const Program& program) {
-  std::set<std::string> classes;
-  for (const ClassPathEntry* entry : program.allEntries())
+Checked<Mentions> mentionsOf(const Program& program, const ModuleImage& image) {
+  constexpr std::string_view kServices = "META-INF/services/";
+  Mentions mentions;
+  for (const ClassPathEntry* entry : program.allEntries()) {
+    for (const std::string& file : entry->entryNames())
+      if (size_t at = file.find(kServices); at != file.npos) mentions.texts.insert(file.substr(at + kServices.size()));
     for (const std::string& name : TRY(entry->classNames())) {
       Checked<std::vector<uint8_t>> bytes = entry->read(name + ".class");
       if (!bytes.ok()) continue;
       Checked<ClassFile> file =
           parseClassFile(*bytes, {.newestVersion = jdk::newestClassVersion(), .previewEnabled = true});
-      if (file.ok()) addClassesNamedBy(*file, classes);
+      if (file.ok()) addMentionsOf(*file, mentions);
     }
-  classes.insert(internalName(program.mainClass));
-  return classes;
+  }
+  mentions.classes.insert(internalName(program.mainClass));
+  for (const std::string& text : mentions.texts) {
+    std::string name = internalName(text);
+    std::string_view module = image.moduleOfPackage(packageOf(name));
+    if (!module.empty() && image.find(module, name + ".class")) mentions.classes.insert(std::move(name));
+  }
+  return mentions;
+}
+
+/// A name that is computed in the run cannot be seen here.
+void warnOfComputedNames(const Mentions& mentions, const ModuleChoice& choice, const Words& all) {
+  Words risks;
+  for (auto [start, module, what] : kReachedByName) {
+    auto isUse = [&](const std::string& name) { return name.starts_with(start); };
+    if (!choice.keeps(module) && std::ranges::any_of(mentions.classes, isUse))
+      risks.push_back(concat(what, " (", module, ')'));
+  }
+  auto isMissing = [&](const std::string& name) { return !choice.keeps(name) && !name.starts_with("jdk.incubator."); };
+  if (mentions.loadsByName && std::ranges::any_of(all, isMissing))
+    risks.emplace_back("the JDK's classes whose names it computes");
+  if (!risks.empty())
+    printNotice(concat("jaot: warning: with --small the program may miss ", joinWith(risks, "; "),
+                       ". --add-modules keeps a module"));
 }
 
 Words modulesOf(const ModuleImage& image) {
@@ -103,7 +148,7 @@ Words modulesOf(const ModuleImage& image) {
   return names;
 }
 
-Checked<Words> takeAddedModules(const Words& all) {
+Checked<Words> takeAddedModules(const Words& all, const Words& ofProgram) {
   Words added;
   for (const auto& [property, value] : vmOptions.properties) {
     if (property == "jdk.module.limitmods") return failure("--small chooses the modules itself; drop --limit-modules");
@@ -114,7 +159,7 @@ Checked<Words> takeAddedModules(const Words& all) {
                              [](auto& each) { return !each.starts_with("jdk.incubator."); });
       else if (std::ranges::count(all, name))
         added.push_back(name);
-      else if (!name.empty())
+      else if (!name.empty() && name != "ALL-MODULE-PATH" && !std::ranges::count(ofProgram, name))
         return failure("--add-modules: the JDK has no module ", name, suggestionFor(name, all));
     }
   }
@@ -127,22 +172,28 @@ Checked<Words> takeAddedModules(const Words& all) {
 
 std::string ModuleChoice::listed() const {
   if (keepsAll()) return {};
-  Words names(kept.begin(), kept.end());
-  for (std::string_view name : kAlwaysListed)
+  Words names = ofProgram;
+  names.insert(names.end(), kept.begin(), kept.end());
+  for (auto [start, name, what] : kReachedByName)
     if (!keeps(name) && ModuleImage::open(host.moduleImage)->find(name, "module-info.class")) names.emplace_back(name);
   return joinWith(names, ",");
 }
 
 Checked<ModuleChoice> chooseModules(const Program& program) {
   ModuleImage image = TRY(ModuleImage::open(host.moduleImage));
-  Words wanted = TRY(takeAddedModules(modulesOf(image)));
-  wanted.emplace_back("java.base");
-  for (const std::string& name : TRY(classesNamedBy(program))) {
+  ModuleChoice choice;
+  Words all = modulesOf(image), wanted{"java.base"};
+  for (const jdk::PreparedModule& module : program.modules) {
+    choice.ofProgram.push_back(module.name);
+    std::ranges::copy(module.requirements, std::back_inserter(wanted));
+  }
+  std::ranges::copy(TRY(takeAddedModules(all, choice.ofProgram)), std::back_inserter(wanted));
+  Mentions mentions = TRY(mentionsOf(program, image));
+  for (const std::string& name : mentions.classes) {
     wanted.emplace_back(image.moduleOfPackage(packageOf(name)));
     for (auto [start, module] : kProviders)
       if (name.starts_with(start)) wanted.emplace_back(module);
   }
-  ModuleChoice choice;
   while (!wanted.empty()) {
     std::string name = std::move(wanted.back());
     wanted.pop_back();
@@ -150,6 +201,7 @@ Checked<ModuleChoice> chooseModules(const Program& program) {
         descriptor && choice.kept.insert(name).second)
       std::ranges::move(requirementsIn(*descriptor), std::back_inserter(wanted));
   }
+  warnOfComputedNames(mentions, choice, all);
   return choice;
 }
 

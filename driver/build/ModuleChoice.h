@@ -10,6 +10,7 @@ namespace jaot {
 struct ModuleChoice {
   /// Empty for all.
   std::set<std::string, std::less<>> kept;
+  Words ofProgram;
 
   bool keepsAll() const { return kept.empty(); }
   bool keeps(std::string_view module) const { return keepsAll() || kept.contains(module); }
@@ -18,7 +19,7 @@ struct ModuleChoice {
 };
 
 /// Those that the program's classes name or are likely to reach, those of --add-modules, and all that they require.
-/// That option has then done its work, and is taken out of `vmOptions`.
+/// That option has then done its work, and is taken out of `vmOptions`. It warns of what the program may still miss.
 Checked<ModuleChoice> chooseModules(const Program& program);
 
 } // namespace jaot

@@ -43,13 +43,14 @@ Checked<std::string> defaultOutput(const CommandLine& line, const Program& progr
 } // namespace
 
 bool Outputs::includes(const std::string& path) const {
-  return isSameFile(path, executable) || isSameFile(path, report) || isSameFile(path, sbom);
+  return isSameFile(path, executable) || isSameFile(path, report) || isSameFile(path, sbom) || isSameFile(path, base);
 }
 
 Checked<Outputs> chooseOutputs(const CommandLine& line, const Program& program) {
-  Outputs outputs{line.output.empty() ? TRY(defaultOutput(line, program)) : line.output, line.report, line.sbom};
+  Outputs outputs{line.output.empty() ? TRY(defaultOutput(line, program)) : line.output, line.report, line.sbom,
+                  line.base};
   Words earlier;
-  for (const std::string& output : {outputs.executable, outputs.report, outputs.sbom}) {
+  for (const std::string& output : {outputs.executable, outputs.report, outputs.sbom, outputs.base}) {
     if (output.empty()) continue;
     auto isOutput = [&](const std::string& path) { return isSamePlace(output, path); };
     if (std::ranges::any_of(program.allEntries(), isOutput, &ClassPathEntry::path))

@@ -6,8 +6,8 @@
 namespace jaot {
 
 struct Outputs {
-  /// The last two are empty unless they were asked for.
-  std::string executable, report, sbom;
+  /// All but the first are empty unless they were asked for.
+  std::string executable, report, sbom, base;
 
   bool includes(const std::string& path) const;
 };

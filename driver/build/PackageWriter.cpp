@@ -36,6 +36,15 @@ Checked<Extent> appendFile(FileImage& package, const PackageWriter::Entry& entry
   return package.append(TRY(mapFile(entry.source)), kPageSize);
 }
 
+Extent inBase(Extent extent) { return {extent.offset + Extent::kInBase, extent.size}; }
+
+Checked<BaseIdentity> writeBase(const std::string& path, FileImage& base) {
+  const BaseIdentity identity{alignUp(base.size(), alignof(BaseIdentity)) + sizeof identity, base.hash()};
+  base.appendArray(std::span(&identity, 1));
+  TRY(writeAtomically(path, DEFFILEMODE, [&](int descriptor) { return base.writeTo(descriptor); }));
+  return identity;
+}
+
 } // namespace
 
 uint64_t totalOf(std::span<const SizedPart> parts) {
@@ -49,6 +58,8 @@ void PackageWriter::addEntry(const std::string& embeddedPath, Entry entry) {
 }
 
 void PackageWriter::addFolder(const std::string& embeddedPath) { addEntry(embeddedPath, {"", kFolderMode}); }
+
+void PackageWriter::addEmptyProgram(const std::string& embeddedPath) { addEntry(embeddedPath, {"", kProgramMode}); }
 
 Checked<> PackageWriter::addFile(const std::string& source, const std::string& embeddedPath) {
   struct stat status;
@@ -94,27 +105,46 @@ Checked<> PackageWriter::addTree(const std::string& source, const std::string& e
 
 Checked<std::vector<SizedPart>> PackageWriter::write(const std::string& path, const Contents& contents) const {
   SnapshotParts saved = contents.snapshot.empty() ? SnapshotParts() : partsOf(contents.snapshot);
-  std::vector<SizedPart> sizes{{"Compiled code", "machine code", saved.code.size()},
-                               {"The saved VM", "classes and methods", saved.metadata.size()},
-                               {"The saved VM", "objects", saved.heap.size()}};
-  FileImage package;
-  PackageIndex index{.snapshot = package.append(contents.snapshot.first(saved.metadata.size() + saved.heap.size())),
-                     .mode = contents.mode,
-                     .release = static_cast<uint8_t>(host.release)};
+  bool hasBase = !basePath_.empty();
+  FileImage package, base;
+  PackageIndex index{.mode = contents.mode, .release = static_cast<uint8_t>(host.release)};
+  if (hasBase) index.baseSnapshot = inBase(base.append(baseSnapshot_));
+  std::vector<SizedPart> sizes;
+  size_t sharedCodeBytes = 0;
+  if (hasBase && !contents.snapshot.empty()) {
+    SnapshotLayer layer = layerOver(baseSnapshot_, contents.snapshot);
+    sharedCodeBytes = layer.sharedCodeBytes;
+    index.snapshot = package.appendCopy(std::move(layer.pages));
+    sizes = {{"The saved VM", "what differs from the base", index.snapshot.size}};
+  } else {
+    index.snapshot = package.append(contents.snapshot.first(saved.metadata.size() + saved.heap.size()));
+    sizes = {{"The saved VM", "classes and methods", saved.metadata.size()},
+             {"The saved VM", "objects", saved.heap.size()}};
+  }
+  sizes.insert(sizes.begin(), {"Compiled code", "machine code", saved.code.size() - sharedCodeBytes});
+
   std::vector<EmbeddedFile> files;
   for (const auto& [embeddedPath, entry] : entries_) {
-    Extent extent = TRY(appendFile(package, entry));
-    bool isPacked = !entry.pack.empty();
-    files.push_back(
-        {.contents = extent, .mode = entry.mode, .isPacked = isPacked, .size = isPacked ? entry.size : extent.size});
-    if (extent.size) sizes.push_back({groupOf(embeddedPath), fs::path(embeddedPath).filename(), extent.size});
+    bool isShared = hasBase && !isOfProgram(embeddedPath), isPacked = !entry.pack.empty();
+    Extent extent = TRY(appendFile(isShared ? base : package, entry));
+    files.push_back({.contents = isShared ? inBase(extent) : extent,
+                     .mode = entry.mode,
+                     .isPacked = isPacked,
+                     .size = isPacked ? entry.size : extent.size});
+    if (extent.size && !isShared)
+      sizes.push_back({groupOf(embeddedPath), fs::path(embeddedPath).filename(), extent.size});
   }
+  if (hasBase) index.base = TRY(writeBase(basePath_, base));
 
   package.append(Bytes(), kPageSize);
   auto file = files.begin();
   for (const auto& [embeddedPath, entry] : entries_) file++->path = package.append(bytesOf(embeddedPath));
   index.files = package.appendArray(std::span(files));
-  index.launched = package.append(bytesOf(contents.launched));
+  index.baseName = package.appendCopy(fs::path(basePath_).filename());
+  index.mainFolder = package.append(bytesOf(contents.mainFolder));
+  index.mainGroup = package.append(bytesOf(contents.mainGroup));
+  index.version = package.append(bytesOf(contents.version));
+  index.preparedClass = package.append(bytesOf(contents.preparedClass));
   index.command = package.append(bytesOf(contents.command));
   index.classPath = package.append(bytesOf(contents.classPath));
   std::vector<FolderOnTarget> folders;
@@ -126,7 +156,7 @@ Checked<std::vector<SizedPart>> PackageWriter::write(const std::string& path, co
   index.options = package.append(bytesOf(contents.options));
   package.appendArray(std::span(&index, 1));
 
-  Executable executable = TRY(linkExecutable(contents.launcher, saved.code, package));
+  Executable executable = TRY(linkExecutable(contents.launcher, saved.code, sharedCodeBytes, package));
   TRY(writeAtomically(path, ACCESSPERMS, [&](int descriptor) { return executable.image.writeTo(descriptor); }));
   sizes.push_back({"The runtime", "interpreter, collector and loader", executable.runtimeBytes});
   sizes.push_back({"Names and lines", "for gdb and perf; strip removes them", executable.debugBytes});

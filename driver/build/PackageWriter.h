@@ -34,6 +34,7 @@ public:
                     FunctionRef<bool(std::string_view)> wanted);
   Checked<> addFile(const std::string& source, const std::string& embeddedPath);
   void addFolder(const std::string& embeddedPath);
+  void addEmptyProgram(const std::string& embeddedPath);
   void addPack(const std::string& embeddedPath, Bytes pack);
   /// Holds bytes for as long as this lives.
   Bytes keep(std::string bytes);
@@ -47,10 +48,13 @@ public:
     /// A snapshot is also mapped at its addresses.
     Bytes launcher, snapshot;
     Launch::Mode mode;
-    std::string launched, command, classPath;
+    std::string command, preparedClass, classPath;
     std::span<const RelativeFolder> targetFolders;
-    std::string modules, options;
+    std::string mainFolder, mainGroup, version, modules, options;
   };
+
+  /// Has `write` put the JDK's files, and the snapshot that the program's is a layer over, in a file of their own.
+  void useBase(const std::string& path, Bytes snapshot) { basePath_ = path, baseSnapshot_ = snapshot; }
 
   /// Replaces the file at `path` only once the whole executable is written, and says what its bytes went to.
   Checked<std::vector<SizedPart>> write(const std::string& path, const Contents& contents) const;
@@ -60,6 +64,8 @@ private:
 
   std::map<std::string, Entry> entries_;
   std::deque<std::string> kept_;
+  std::string basePath_;
+  Bytes baseSnapshot_;
 };
 
 } // namespace jaot

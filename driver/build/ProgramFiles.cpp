@@ -47,6 +47,8 @@ Checked<> addClassPath(PackageWriter& package, const Program& program, const Out
     const std::string& path = part.entry.path();
     if (part.entry.isJar()) {
       TRY(package.addFile(path, part.embeddedPath));
+    } else if (!part.module.empty()) {
+      TRY(addFiles(package, path, part.embeddedPath, part.contents.files));
     } else if (part.isNamed) {
       TRY(addNamedFolder(package, path, part.embeddedPath, part.contents, outputs));
     } else {

@@ -133,7 +133,7 @@ std::string methodChart() {
   Tally tally;
   forEachClass([&](Class* klass) {
     std::string package = dottedName(packageOf(klass->name));
-    bool isOfProgram = !klass->loader->isBoot() && klass->module && !klass->module->isNamed();
+    bool isOfProgram = klass->module && !isOfJdk(klass->module);
     Words path = isOfProgram ? Words{"The program", package.empty() ? "(no package)" : package, klass->stableName()}
                              : Words{"The JDK's loaded classes", package};
     for (const Method& method : klass->methods)
@@ -159,7 +159,8 @@ Checked<std::string> reportPage(const BuildFacts& facts) {
       {"summary", summaryOf(facts)},
       {"sizes", sizeChart(facts.sizes)},
       {"times", timeChart(facts.steps)},
-      {"methods", facts.hasSnapshot ? methodChart() : "<p>None: a program on the module path relies on the JIT.</p>"}};
+      {"methods",
+       facts.hasSnapshot ? methodChart() : "<p>None: with these module options the program relies on the JIT.</p>"}};
   std::string form = TRY(readFile(reportPath())), page;
   size_t done = 0;
   for (size_t mark; (mark = form.find("{{", done)) != form.npos;) {

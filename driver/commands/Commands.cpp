@@ -47,6 +47,10 @@ constexpr CommandInfo kCommands[] = {
      "jaot explore Main.java -o page.html --run\n"
      "jaot explore java.util.HashMap --method 'put*' -o page.html",
      "The input is as for 'jaot ir'. The page works offline."},
+    {"home", Command::Home, homeCommand, "print a folder that serves as JAVA_HOME, and runs everything on jaot",
+     "[OPTIONS]", "jaot home", "Its bin/java is 'jaot run', and its other programs are 'jaot tool'."},
+    {"tool", Command::Tool, toolCommand, "run one of the JDK's tools, such as javac, jar or jshell",
+     "[OPTIONS] TOOL [ARGUMENTS]", "jaot tool javac -J-Xmx256m -d classes Main.java", "The exit code is the tool's."},
     {"prepare", Command::Prepare, prepareCommand, "compile and pack a JDK now, and not at its first use", "[OPTIONS]",
      "jaot prepare", "For CI and container images. Run it as the user who will run jaot."},
     {"cache", Command::Cache, cacheCommand, "show or clear what jaot keeps between runs", "[show|clear]",

@@ -12,6 +12,8 @@ Checked<int> irCommand(const CommandLine& line);
 Checked<int> layoutCommand(const CommandLine& line);
 Checked<int> traceCommand(const CommandLine& line);
 Checked<int> exploreCommand(const CommandLine& line);
+Checked<int> toolCommand(const CommandLine& line);
+Checked<int> homeCommand(const CommandLine& line);
 Checked<int> prepareCommand(const CommandLine& line);
 Checked<int> cacheCommand(const CommandLine& line);
 Checked<int> licensesCommand(const CommandLine& line);

@@ -49,9 +49,10 @@ Checked<int> dispatch(const Words& words) {
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return print(generalHelp());
   if (words[0] == "--version") return print(concat(productVersion(), '\n'));
   const CommandInfo& info = *TRY(commandNamed(words[0]));
-  CommandLine line = TRY(parseCommandLine(info.command, {words.begin() + 1, words.end()}));
+  CommandLine line =
+      TRY(parseCommandLine(info.command, {words.begin() + 1, words.end()}, info.command == Command::Run));
   if (line.help) return print(helpFor(info));
-  if (!takesProgram(info.command)) TRY(checkChoice(info, line.launch.arguments));
+  if (!takesProgram(info.command) && info.command != Command::Tool) TRY(checkChoice(info, line.launch.arguments));
   progress::tell(audienceOf(info.command, line));
   TRY(choosePasses(line.passes, line.passPlugins));
   return info.perform(line);

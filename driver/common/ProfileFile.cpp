@@ -15,10 +15,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include <filesystem>
+#include <unistd.h>
 #include <unordered_set>
 
 namespace jaot {
 namespace {
+
+constexpr std::string_view kExtension = ".profile";
 
 // An ordered object copies its members as it grows, recursively, so only what is written is ordered.
 using Json = nlohmann::json;
@@ -154,7 +158,22 @@ void applyProfile(const std::string& contents, FunctionRef<bool(Method*)> admit)
 Checked<> arrangeToSaveProfile() {
   if (vmOptions.profilePath.empty()) return {};
   host.beforeExit.push_back(saveProfile);
+  if (std::error_code error; std::filesystem::is_directory(vmOptions.profilePath, error))
+    vmOptions.profilePath += concat('/', getpid(), kExtension);
   return checkWritable(vmOptions.profilePath);
+}
+
+Checked<Words> profilesAt(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_directory(path, error)) return Words{path};
+  Words paths;
+  for (std::filesystem::directory_iterator file(path, error), end; !error && file != end; file.increment(error))
+    if (file->path().extension() == kExtension && !file->path().filename().native().starts_with('.'))
+      paths.push_back(file->path());
+  if (error) return failure("cannot read ", path, ": ", error.message());
+  if (paths.empty()) return failure("the folder ", path, " has no file that ends in ", kExtension);
+  std::ranges::sort(paths);
+  return paths;
 }
 
 Checked<> checkProfile(std::string_view contents, std::string_view name) {

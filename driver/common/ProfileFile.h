@@ -8,8 +8,10 @@ namespace jaot {
 /// If `vmOptions` ask for a profile, checks that it can be written, and has it written when the VM exits.
 Checked<> arrangeToSaveProfile();
 
-// These two need no VM.
+// These three need no VM.
 
+/// The file itself, or the profiles in a folder.
+Checked<Words> profilesAt(const std::string& path);
 /// Fails unless the text is a whole profile. The name is for the message.
 Checked<> checkProfile(std::string_view contents, std::string_view name);
 /// The contents of a file that passes that check.

@@ -77,8 +77,15 @@ bool defineProperty(Use use) {
   // As on HotSpot, only the VM's own options set these.
   if (isForModuleOption(name))
     printNotice(concat("jaot: warning: ignoring -D", name, ", which is reserved for the module options"));
-  else if (name != kDirectMemoryProperty && name != "jdk.boot.class.path.append")
+  else if (name != kDirectMemoryProperty && name != kBootPathProperty)
     setProperty(name, use.value.substr(std::min(name.size() + 1, use.value.size())));
+  return true;
+}
+
+bool appendToBootPath(Use use) {
+  auto old = std::ranges::find(vmOptions.properties, kBootPathProperty, &Properties::value_type::first);
+  if (old == vmOptions.properties.end()) return setProperty(kBootPathProperty, use.value);
+  old->second += concat(':', use.value);
   return true;
 }
 
@@ -240,7 +247,11 @@ constexpr VmOption kOptions[] = {
      " MODULE/PACKAGE=OTHER", "export a package"},
     {"--add-opens", Form::Separate, [](Use use) { return addProperty("jdk.module.addopens", use.value); },
      " MODULE/PACKAGE=OTHER", "open a package to reflection"},
-    {"--patch-module", Form::Separate, [](Use use) { return addProperty("jdk.module.patch", use.value); }},
+    {"--patch-module", Form::Separate, [](Use use) { return addProperty("jdk.module.patch", use.value); },
+     " MODULE=PATH", "add classes to a module, or replace its own"},
+    {"-Xbootclasspath/a:", Form::Joined, appendToBootPath, "PATH", "give the boot loader more jars and folders"},
+    {"--show-module-resolution", Form::Alone,
+     [](Use) { return setProperty("jdk.module.showModuleResolution", "true"); }},
     {"--enable-native-access", Form::Separate,
      [](Use use) { return addProperty("jdk.module.enable.native.access", use.value); }, " MODULES",
      "let modules call native code"},
@@ -322,6 +333,7 @@ constexpr std::string_view kUnsupportedOptions =
     "-XX:StartFlightRecording|-XX:+HeapDumpBeforeFullGC|-XX:+HeapDumpAfterFullGC|-XX:+ShowMessageBoxOnError|"
     "-XX:+PauseAtStartup|-XX:+PauseAtExit|-XX:SelfDestructTimer=|-XX:+ErrorFileToStdout|-XX:+DisplayVMOutputToStderr";
 
+constexpr std::string_view kBootPathOptions[] = {"-Xbootclasspath/a:", "--patch-module=java.", "--patch-module=jdk."};
 constexpr std::string_view kAgentOptions[] = {"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"};
 
 /// The value that `word` gives to an option of this name and form, if it is that option.
@@ -350,8 +362,9 @@ Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words, F
       std::string typed = takesNext ? concat(word, '=', words[1]) : word;
       if (std::string reason; !option.apply({*this, takesNext ? std::string_view(words[1]) : *value, reason}))
         return failure("invalid value in option ", typed, reason.empty() ? "" : ": ", reason);
-      if (typed.starts_with("--patch-module=java.") || typed.starts_with("--patch-module=jdk."))
-        return failure("the JDK's own modules cannot be patched: ", typed);
+      auto isStart = [&](std::string_view start) { return typed.starts_with(start); };
+      if (!acceptsBootPaths && std::ranges::any_of(kBootPathOptions, isStart))
+        return failure("only 'jaot run' can change the JDK's own classes: ", typed);
       vmOptions.arguments.push_back(std::move(typed));
       return size_t{1} + takesNext;
     }
@@ -417,7 +430,7 @@ void describeLaunch(const Launch& launch, std::string_view classPath) {
 void limitModules(std::string_view modules) {
   setProperty("jdk.module.limitmods", modules);
   // Otherwise those that export nothing, or are incubating, would not be resolved.
-  addProperty("jdk.module.addmods", "ALL-SYSTEM");
+  addProperty("jdk.module.addmods", "ALL-SYSTEM,ALL-MODULE-PATH");
 }
 
 std::vector<OptionInfo> describeVmOptions() {

@@ -6,6 +6,9 @@
 
 namespace jaot {
 
+/// How the library learns of -Xbootclasspath/a.
+constexpr std::string_view kBootPathProperty = "jdk.boot.class.path.append";
+
 /// Applies options, in order, to `vmOptions`.
 class VmOptionParser {
 public:
@@ -26,6 +29,8 @@ public:
   bool ignoresUnknownFlags = false;
   /// What a caller of JNI_CreateJavaVM may ask for: the same for all options that start with -X or _.
   bool ignoresUnknownExtensions = false;
+  /// Whether the boot loader can be given jars, which takes a reader of them that only `jaot run` has.
+  bool acceptsBootPaths = false;
 
 private:
   Checked<> applyAnnounced(const char* name);
@@ -37,7 +42,7 @@ Checked<Words> splitOptionVariable(const char* name, std::string_view value);
 /// Sets the properties by which `java` tells the library what it launched.
 void describeLaunch(const Launch& launch, std::string_view classPath);
 
-/// Has the class library boot with only these of the JDK's modules, which have commas between them.
+/// Has the class library boot with only these modules, which have commas between them.
 void limitModules(std::string_view modules);
 
 std::vector<OptionInfo> describeVmOptions();

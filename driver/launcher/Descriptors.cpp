@@ -56,8 +56,9 @@ ssize_t sendFrom(const EmbeddedFile& file, int target, size_t count, off_t posit
   // It bounds the buffer; the caller sends the rest with further calls.
   constexpr size_t kMostAtOnce = 1 << 20;
   count = limitCount(file, position, count);
-  if (off_t start = positionOf(file.contents) + position; !file.isPacked)
-    return REAL(sendfile)(target, executable(), &start, count);
+  FilePlace place = placeOf(file.contents);
+  if (off_t start = place.position + position; !file.isPacked)
+    return REAL(sendfile)(target, place.descriptor, &start, count);
   std::vector<char> buffer(std::min(count, kMostAtOnce));
   if (readAt(file, buffer.data(), buffer.size(), position) < 0) return -1;
   return write(target, buffer.data(), buffer.size());

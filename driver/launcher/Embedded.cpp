@@ -1,12 +1,15 @@
 #include "driver/launcher/Embedded.h"
 
+#include "driver/common/Files.h"
 #include "driver/common/Messages.h"
+#include "driver/launcher/Interposing.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
 #include <climits>
 #include <elf.h>
 #include <fcntl.h>
+#include <filesystem>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -21,6 +24,9 @@ constinit struct stat executableStatus = {};
 constinit Bytes package;
 constinit off_t packagePosition = 0;
 constinit std::span<const EmbeddedFile> table;
+constinit int baseDescriptor = -1;
+constinit Bytes base;
+[[clang::no_destroy]] std::string folderOfExecutable, shownFolder, showingFolder;
 
 /// An absolute path without ".", ".." or repeated slashes.
 class NormalPath {
@@ -47,26 +53,72 @@ private:
   size_t size_ = 0;
 };
 
+bool liesIn(std::string_view path, std::string_view folder) {
+  return path.size() > folder.size() && path.starts_with(folder) && path[folder.size()] == '/';
+}
+
+const EmbeddedFile* fileNamed(std::string_view name) {
+  auto file = std::ranges::lower_bound(table, name, {}, [](const EmbeddedFile& each) { return textAt(each.path); });
+  return file != table.end() && textAt(file->path) == name ? &*file : nullptr;
+}
+
+const EmbeddedFile* fileShownAt(std::string_view name, const char* path) {
+  if (shownFolder.empty() || !liesIn(name, showingFolder)) return nullptr;
+  NormalPath embedded;
+  embedded.append(shownFolder);
+  const EmbeddedFile* file = embedded.append(name.substr(showingFolder.size())) ? fileNamed(embedded.text()) : nullptr;
+  // A real folder stays itself, so that it can be written and watched.
+  return file && S_ISDIR(file->mode) && REAL(access)(path, F_OK) == 0 ? nullptr : file;
+}
+
+/// A process that starts without a standard stream must not find this file in its place.
+int openToKeep(const char* path) {
+  int low = open(path, O_RDONLY | O_CLOEXEC);
+  if (low < 0 || low > STDERR_FILENO) return low;
+  int high = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(low);
+  return high;
+}
+
+Checked<> findOwnFolder() {
+  if (getauxval(AT_SECURE)) return {};
+  std::error_code error;
+  folderOfExecutable = std::filesystem::read_symlink(kExecutablePath, error).parent_path();
+  if (error) return failure("cannot read ", kExecutablePath, ": ", error.message());
+  return {};
+}
+
+Checked<> openBase(const PackageIndex& index) {
+  if (ownFolder().empty())
+    return failure("a set-uid executable cannot trust its base, ", textAt(index.baseName), "; build it without --base");
+  std::string path = std::filesystem::path(ownFolder()) / textAt(index.baseName);
+  baseDescriptor = openToKeep(path.c_str());
+  if (baseDescriptor < 0) return systemFailure("cannot read this executable's base,", path);
+  base = TRY(mapFile(baseDescriptor, path));
+  if (base.size() != index.base.size ||
+      *reinterpret_cast<const BaseIdentity*>(base.last(sizeof index.base).data()) != index.base)
+    return failure(path, " is not the base that this executable was built with");
+  return {};
+}
+
 } // namespace
 
 Checked<const PackageIndex*> openPackage() {
-  descriptor = open(kExecutablePath, O_RDONLY | O_CLOEXEC);
-  // A process that starts without a standard stream must not find the executable in its place.
-  if (int low = descriptor; low >= 0 && low <= STDERR_FILENO) {
-    descriptor = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(low);
-  }
+  descriptor = openToKeep(kExecutablePath);
   if (descriptor < 0 || fstat(descriptor, &executableStatus) != 0) return systemFailure("cannot read", kExecutablePath);
   for (const Elf64_Phdr& segment : std::span(reinterpret_cast<Elf64_Phdr*>(getauxval(AT_PHDR)), getauxval(AT_PHNUM))) {
     if (segment.p_type != PT_LOAD) continue;
-    if (segment.p_vaddr == kCodeBase) host.mappedCodeBytes = segment.p_memsz;
+    if (segment.p_vaddr >= kCodeBase && segment.p_vaddr < kCodeEnd)
+      host.mappedCodeBytes = segment.p_vaddr + segment.p_memsz - kCodeBase;
     package = {reinterpret_cast<const uint8_t*>(segment.p_vaddr), segment.p_filesz};
     packagePosition = static_cast<off_t>(segment.p_offset);
   }
   const auto* index = reinterpret_cast<const PackageIndex*>(std::to_address(package.end())) - 1;
-  if (!host.mappedCodeBytes || executableStatus.st_size < positionOf({package.size()}) ||
+  if (!host.mappedCodeBytes || executableStatus.st_size < placeOf({package.size()}).position ||
       index->magic != PackageIndex::kMagic)
     return failure("this executable holds no program: it was cut short, or not made by 'jaot build'");
+  TRY(findOwnFolder());
+  if (index->baseName.size) TRY(openBase(*index));
   table = {reinterpret_cast<const EmbeddedFile*>(bytesAt(index->files).data()),
            index->files.size / sizeof(EmbeddedFile)};
   return index;
@@ -74,9 +126,32 @@ Checked<const PackageIndex*> openPackage() {
 
 int executable() { return descriptor; }
 
-off_t positionOf(Extent extent) { return packagePosition + static_cast<off_t>(extent.offset); }
+std::string_view ownFolder() { return folderOfExecutable; }
 
-Bytes bytesAt(Extent extent) { return package.subspan(extent.offset, extent.size); }
+FilePlace placeOf(Extent extent) {
+  if (extent.offset >= Extent::kInBase) return {baseDescriptor, static_cast<off_t>(extent.offset - Extent::kInBase)};
+  return {descriptor, packagePosition + static_cast<off_t>(extent.offset)};
+}
+
+Bytes bytesAt(Extent extent) {
+  return (extent.offset >= Extent::kInBase ? base : package).subspan(extent.offset % Extent::kInBase, extent.size);
+}
+
+void showInRealFolder(std::string embeddedFolder, std::string realFolder) {
+  shownFolder = std::move(embeddedFolder);
+  showingFolder = std::move(realFolder);
+}
+
+std::string pathOnTarget(std::string_view embeddedPath) {
+  if (shownFolder.empty() || !liesIn(embeddedPath, shownFolder)) return std::string(embeddedPath);
+  return concat(showingFolder, embeddedPath.substr(shownFolder.size()));
+}
+
+void normalize(const char* path, char* result) {
+  NormalPath normal;
+  normal.append(path);
+  result[normal.text().copy(result, PATH_MAX - 1)] = 0;
+}
 
 std::span<const EmbeddedFile> files() { return table; }
 
@@ -86,9 +161,9 @@ Lookup find(const char* path, const EmbeddedFile* folder) {
   if (path[0] != '/') normal.append(textAt(folder->path));
   if (!normal.append(path)) return {};
   std::string_view name = normal.text();
-  auto file = std::ranges::lower_bound(table, name, {}, [](const EmbeddedFile& each) { return textAt(each.path); });
-  if (file != table.end() && textAt(file->path) == name) return {true, &*file};
-  return {name.starts_with(kEmbeddedRoot) && name[kEmbeddedRoot.size()] == '/'};
+  const EmbeddedFile* file = fileNamed(name);
+  if (!file) file = fileShownAt(name, path);
+  return {file || liesIn(name, kEmbeddedRoot), file};
 }
 
 void describe(const EmbeddedFile& file, struct stat& status) {

@@ -16,8 +16,15 @@ Checked<const PackageIndex*> openPackage();
 /// The executable's descriptor, which stays open.
 int executable();
 
-/// Where some bytes of the package lie in the executable's file.
-off_t positionOf(Extent extent);
+/// Empty for a set-uid executable, whose folder is chosen by whoever makes a hard link to it.
+std::string_view ownFolder();
+
+/// Where some bytes lie in the executable's file, or in the base.
+struct FilePlace {
+  int descriptor;
+  off_t position;
+};
+FilePlace placeOf(Extent extent);
 Bytes bytesAt(Extent extent);
 inline std::string_view textAt(Extent extent) { return textOf(bytesAt(extent)); }
 
@@ -29,6 +36,15 @@ struct Lookup {
   bool isEmbedded = false;
   const EmbeddedFile* file = nullptr;
 };
+
+/// Writes an absolute path without ".", ".." or repeated slashes, in up to PATH_MAX bytes.
+void normalize(const char* path, char* result);
+
+/// Also shows the files of an embedded folder in a real one, where they hide any of the same name. Neither path ends in
+/// a slash. It must be called before any other thread starts.
+void showInRealFolder(std::string embeddedFolder, std::string realFolder);
+/// Where the program is told that an embedded file lies.
+std::string pathOnTarget(std::string_view embeddedPath);
 
 /// Looks up an absolute path, or one relative to `folder`.
 Lookup find(const char* path, const EmbeddedFile* folder = nullptr);

@@ -84,7 +84,8 @@ void* mmap(void* address, size_t size, int protection, int flags, int descriptor
   const EmbeddedFile* file = flags & MAP_ANONYMOUS ? nullptr : fileOf(descriptor);
   if (!file) return REAL(mmap)(address, size, protection, flags, descriptor, offset);
   if (file->isPacked) return mapPacked(*file, address, size, protection, flags, offset);
-  return REAL(mmap)(address, size, protection, flags, executable(), positionOf(file->contents) + offset);
+  FilePlace place = placeOf(file->contents);
+  return REAL(mmap)(address, size, protection, flags, place.descriptor, place.position + offset);
 }
 ALSO_NAMED(mmap64, mmap);
 

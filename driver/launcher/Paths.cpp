@@ -3,6 +3,7 @@
 #include "driver/launcher/Interposing.h"
 #include "driver/launcher/Libraries.h"
 
+#include <climits>
 #include <cstdarg>
 #include <cstdlib>
 #include <cstring>
@@ -153,10 +154,9 @@ char* realpath(const char* path, char* resolved) noexcept {
     errno = ENOENT;
     return nullptr;
   }
-  std::string_view name = textAt(file->path);
-  if (!resolved) return strndup(name.data(), name.size());
-  resolved[name.copy(resolved, name.size())] = 0;
-  return resolved;
+  char name[PATH_MAX];
+  normalize(path, resolved ? resolved : name);
+  return resolved ? resolved : strdup(name);
 }
 ALSO_NAMED(__realpath_chk, realpath);
 

@@ -1,5 +1,6 @@
 // Starting a child process, which has none of the launcher's wrappers.
 
+#include "driver/launcher/ChildJava.h"
 #include "driver/launcher/Interposing.h"
 #include "driver/launcher/Libraries.h"
 #include "runtime/heap/Heap.h"
@@ -22,7 +23,7 @@ constinit KnownClass processClass{kProcessName};
 constinit KnownMethod forkAndExecMethod{processClass, "forkAndExec"};
 
 /// Indices into the slots of that method's arguments.
-constexpr size_t kMechanism = 1, kHelperPath = 2, kStandardStreams = 9, kSlots = 11;
+constexpr size_t kMechanism = 1, kHelperPath = 2, kProgram = 3, kArguments = 4, kStandardStreams = 9, kSlots = 11;
 constexpr int32_t kPosixSpawn = 2, kVfork = 3;
 
 /// The path of a copy of the JDK's jspawnhelper. Empty if the system will not make a file in memory, or run one.
@@ -35,6 +36,16 @@ std::string copyHelper() {
   return {};
 }
 
+Result<Slot> byteArrayOf(std::string_view bytes) {
+  Array* array = TRY(heap::allocateArray(primitiveArrayClass(BasicType::Byte), bytes.size()));
+  std::ranges::copy(bytes, array->data<char>());
+  return Slot::of(array);
+}
+
+std::string textIn(Slot array) {
+  return {array.as<Array*>()->data<char>(), static_cast<size_t>(array.as<Array*>()->length)};
+}
+
 Result<Slot> forkAndExec(const Slot* given) {
   Slot arguments[kSlots];
   std::copy_n(given, kSlots, arguments);
@@ -43,11 +54,13 @@ Result<Slot> forkAndExec(const Slot* given) {
     Thread::current().blocking([&] { error = replaceWithCopy(descriptor) ? 0 : errno; });
     if (error) return throwNew("java/io/IOException", concat("error=", error, ", ", std::strerror(error)));
   }
+  std::string program = textIn(given[kProgram]);
+  if (find(program.c_str()).file == find(kEmbeddedJava).file) program = concat(kEmbeddedJava, '\0');
+  arguments[kProgram] = TRY(byteArrayOf(redirectJava(program)));
+  arguments[kArguments] = TRY(byteArrayOf(redirectJava(textIn(given[kArguments]))));
   if (given[kMechanism].as<int32_t>() == kPosixSpawn) {
     static const std::string helper = copyHelper();
-    Array* path = TRY(heap::allocateArray(primitiveArrayClass(BasicType::Byte), helper.size() + 1));
-    std::ranges::copy(helper, path->data<char>());
-    arguments[kHelperPath] = Slot::of(path);
+    arguments[kHelperPath] = TRY(byteArrayOf(helper + '\0'));
     if (helper.empty()) arguments[kMechanism] = Slot::of(kVfork);
   }
   return jni::callInLibrary(forkAndExecMethod, arguments);

@@ -1,11 +1,12 @@
-// The part of the class path that an executable does not carry.
+// What an executable takes from, and shows in, the folders of the machine that runs it.
 #pragma once
 
 #include "driver/common/Package.h"
 
 namespace jaot::embedded {
 
-/// Tells the VM where the folders that Class-Path attributes name are on this machine, and gives java.class.path.
-Checked<std::string> useTargetFolders(const PackageIndex& index);
+/// Shows the main jar beside the executable, and has the class loader search the target's folders. Gives
+/// java.class.path.
+std::string useTargetFolders(const PackageIndex& index);
 
 } // namespace jaot::embedded

@@ -40,11 +40,11 @@ public:
   uint8_t* view() const { return view_; }
 
   /// An image's index is used in place: mapped if it is stored, and else unpacked straight into the view.
-  void prepareIndex(off_t position) {
+  void prepareIndex(FilePlace place) {
     uses_[0] = Use::Once;
     if (pack_.chunks()[0].coding != Coding::Stored) return;
-    if (mmap(view_, pack_.chunks()[0].packedSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, executable(),
-             position) == MAP_FAILED)
+    if (mmap(view_, pack_.chunks()[0].packedSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, place.descriptor,
+             place.position) == MAP_FAILED)
       fatal(concat("cannot map the JDK's modules: ", std::strerror(errno)));
     uses_[0] = Use::InView;
   }
@@ -129,7 +129,7 @@ Bytes viewOfImage(const EmbeddedFile& image) {
   std::lock_guard guard(lock);
   PackedFile* state = stateOf(image);
   if (!state) fatal(concat("no address space for ", textAt(image.path)));
-  state->prepareIndex(positionOf(image.contents));
+  state->prepareIndex(placeOf(image.contents));
   return {state->view(), image.size};
 }
 
@@ -145,8 +145,9 @@ bool readContents(const EmbeddedFile& file, size_t position, std::span<uint8_t> 
   if (position > file.size || contents.size() > file.size - position) return errno = EIO, false;
   if (file.isPacked) return readPacked(file, position, contents);
   // Not from the package's mapping, whose pages would then count as the program's memory.
+  FilePlace place = placeOf(file.contents);
   for (ssize_t count = 0; !contents.empty(); contents = contents.subspan(count), position += count)
-    if (count = pread(executable(), contents.data(), contents.size(), positionOf(file.contents) + position); count <= 0)
+    if (count = pread(place.descriptor, contents.data(), contents.size(), place.position + position); count <= 0)
       return errno = count < 0 ? errno : EIO, false;
   return true;
 }

@@ -162,8 +162,10 @@ private:
       bool isFixed = std::ranges::any_of(group, [&](const std::string& path) { return fixed_.contains(path); });
       std::string root = concat(kEmbeddedProgram, groups.size() > 1 ? concat('/', &group - groups.data()) : "");
       fs::path ancestor = commonFolderOf(group);
-      for (const std::string& path : group)
+      for (const std::string& path : group) {
         partAt(path)->embeddedPath = isFixed ? path : normalize(root / fs::path(path).lexically_relative(ancestor));
+        partAt(path)->group = isFixed ? "" : root;
+      }
     }
   }
 

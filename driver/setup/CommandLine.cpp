@@ -17,16 +17,18 @@ using enum Command;
 
 class Parser {
 public:
-  Parser(Command command, Words words) : command_(command), words_(std::move(words)) {}
+  Parser(Command command, Words words, bool acceptsBootPaths) : command_(command), words_(std::move(words)) {
+    vmParser_.acceptsBootPaths = acceptsBootPaths;
+  }
 
   Checked<CommandLine> parse() {
     if (const char* path = std::getenv("CLASSPATH")) useClassPathVariable(path);
     if (command_ == Run) TRY(readEnvironment());
-    while (!(command_ == Run && hasProgram()) && TRY(hasWord())) TRY(parseWord());
+    while (!(passesRestOn() && hasProgram()) && TRY(hasWord())) TRY(parseWord());
     if (line_.maxSteps == 0) return failure("--max-steps takes a whole number above 0");
     if (command_ == Run) TRY(vmParser_.applyOverridingOptions());
     adoptClassPathProperty();
-    if (command_ == Run) line_.launch.arguments = std::move(words_);
+    if (passesRestOn()) line_.launch.arguments = std::move(words_);
     line_.useSnapshot = vmParser_.useSnapshot;
     if (line_.launch.mode == Launch::Mode::Jar) line_.classPath = line_.launch.what;
     if (!inspects() && !line_.classPath && hasProgram() && line_.launch.mode != Launch::Mode::Module)
@@ -36,6 +38,7 @@ public:
 
 private:
   bool hasProgram() const { return !line_.launch.what.empty(); }
+  bool passesRestOn() const { return command_ == Run || command_ == Tool; }
   bool inspects() const { return command_ != Run && command_ != Build; }
   bool takesArguments() const { return command_ == Trace || command_ == Explore; }
 
@@ -91,6 +94,10 @@ private:
       for (take(); !words_.empty();) line_.launch.arguments.push_back(take());
       return {};
     }
+    if (command_ == Run && splitAt(words_[0], ':')[0] == "-XshowSettings") {
+      line_.settingsOption = take();
+      return {};
+    }
     for (const CommandOption& option : commandOptions()) {
       if (!option.commands.has(command_)) continue;
       for (const std::string& name : splitAt(option.names, '|')) {
@@ -124,6 +131,10 @@ private:
   }
 
   Checked<> parseProgram(const std::string& word) {
+    if (command_ == Tool) {
+      line_.launch.what = word;
+      return {};
+    }
     if (!takesProgram(command_) || (hasProgram() && (takesArguments() || command_ == Layout))) {
       line_.launch.arguments.push_back(word);
       return {};
@@ -152,8 +163,8 @@ private:
 
 } // namespace
 
-Checked<CommandLine> parseCommandLine(Command command, Words words) {
-  return Parser(command, std::move(words)).parse();
+Checked<CommandLine> parseCommandLine(Command command, Words words, bool acceptsBootPaths) {
+  return Parser(command, std::move(words), acceptsBootPaths).parse();
 }
 
 } // namespace jaot

@@ -7,7 +7,21 @@
 
 namespace jaot {
 
-enum class Command : uint8_t { Run, Build, Ir, Layout, Trace, Explore, Prepare, Cache, Licenses, Completions, Manual };
+enum class Command : uint8_t {
+  Run,
+  Build,
+  Ir,
+  Layout,
+  Trace,
+  Explore,
+  Tool,
+  Home,
+  Prepare,
+  Cache,
+  Licenses,
+  Completions,
+  Manual
+};
 
 constexpr bool takesProgram(Command command) { return command <= Command::Explore; }
 
@@ -18,16 +32,19 @@ struct CommandLine {
   /// to "", which is the working directory too, but not named.
   std::optional<std::string> classPath;
   std::string jdkHome, output, sourceRelease, stage = "ir", passes, report, sbom;
+  /// The first is -XshowSettings as it was typed.
+  std::string settingsOption, moduleToDescribe, base;
   Words methods, passPlugins, profiles, trainings, loaderPath;
   std::optional<uint64_t> maxSteps;
   std::string processor = BuildOptions().processor;
   bool withoutJit = false, help = false, printVersion = false, showVersion = false, useSnapshot = true;
-  bool isSmall = false, isQuiet = false;
+  bool versionIsOutput = false, listsModules = false, isSmall = false, isQuiet = false;
   bool json = false, printChanged = false, remarks = false, verifyIr = false, recordsRun = false;
 };
 
 /// Also applies the VM's options to `vmOptions`. For `run`, whatever follows the program is its arguments; for the
 /// other commands, options may follow it. `trace` and `explore` take further words, and all after --, as its arguments.
-Checked<CommandLine> parseCommandLine(Command command, Words words);
+/// `tool` takes the tool's name as its program.
+Checked<CommandLine> parseCommandLine(Command command, Words words, bool acceptsBootPaths);
 
 } // namespace jaot

@@ -3,7 +3,6 @@
 #include "driver/common/Elf.h"
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
-#include "driver/common/VmOptionTable.h"
 #include "driver/setup/Cache.h"
 #include "driver/setup/ChildProcess.h"
 #include "driver/setup/Installation.h"
@@ -32,7 +31,7 @@ Checked<std::string> buildIdOf(const std::string& path) {
 
 /// Identifies this build of jaot and this JDK, either of which may be updated in place.
 Checked<std::string> keyOf(const Jdk& jdk, ImageLayer layer) {
-  std::string key = concat(TRY(buildIdOf("/proc/self/exe")), jdk.home, ':', jdk.version);
+  std::string key = concat(TRY(buildIdOf("/proc/self/exe")), jdk.origin, ':', jdk.version);
   for (const char* part : {"/lib/modules", "/lib/libjava.so"}) key += TRY(versionOfFile(jdk.home + part));
   return layer == ImageLayer::Base ? key + TRY(buildIdOf(compilerPath())) : key;
 }
@@ -46,17 +45,7 @@ ImageCache cacheOf(ImageLayer layer) {
 Checked<int> makeImage(const Jdk& jdk, ImageLayer layer) {
   if (layer == ImageLayer::Boot) return TRY(makeSnapshot(std::nullopt, [] { return Checked<>(); })).descriptor;
   announcePreparation(jdk);
-  BuildOptions options{.progress = [](std::string_view step, size_t done, size_t total) {
-    progress::step(concat("preparing the JDK: ", step), done, total);
-  }};
-  SnapshotFile boot = TRY(obtainImage(jdk, ImageLayer::Boot));
-  Checked<SnapshotFile> base = makeSnapshot(boot, [&]() -> Checked<> {
-    TRY(TRY(loadCompiler())->compileLibrary(options));
-    return {};
-  });
-  close(boot.descriptor);
-  progress::clearLine();
-  return TRY(base).descriptor;
+  return TRY(withCompiledLibrary(TRY(obtainImage(jdk, ImageLayer::Boot)))).descriptor;
 }
 
 /// Some steps of a build catch exceptions and carry on. A class whose initialiser threw would be saved as failed, and
@@ -72,10 +61,13 @@ Checked<> checkNoClassFailed() {
   return result;
 }
 
-int saveVm(std::optional<SnapshotFile> base, std::string_view modules, FunctionRef<Checked<>()> work, int descriptor) {
+int saveVm(std::optional<SnapshotFile> base, const BootSettings& boot, FunctionRef<Checked<>()> work, int descriptor) {
   // The options of whichever command happened to need the image must leave no mark on it.
   vmOptions = {};
-  if (!modules.empty()) limitModules(modules);
+  if (!base) {
+    vmOptions.properties = boot.properties;
+    jdk::preparedModules = boot.modules;
+  }
   host.loadCompiler = nullptr;
   return withBuildVm(base, [&] {
     Checked<> result = work();
@@ -120,12 +112,25 @@ std::optional<SnapshotFile> obtainImageToRun(const Jdk& jdk, ImageLayer layer) {
 }
 
 Checked<SnapshotFile> makeSnapshot(std::optional<SnapshotFile> base, FunctionRef<Checked<>()> work,
-                                   std::string_view modules) {
+                                   const BootSettings& boot) {
   int descriptor = TRY(makeFileInMemory());
-  int status = TRY(runInChild([&] { return saveVm(base, modules, work, descriptor); }));
+  int status = TRY(runInChild([&] { return saveVm(base, boot, work, descriptor); }));
   if (status == 0) return SnapshotFile{descriptor};
   close(descriptor);
   return failure("the VM could not be saved", WIFSIGNALED(status) ? concat(": ", strsignal(WTERMSIG(status))) : "");
+}
+
+Checked<SnapshotFile> withCompiledLibrary(SnapshotFile boot) {
+  BuildOptions options{.progress = [](std::string_view step, size_t done, size_t total) {
+    progress::step(concat("preparing the JDK: ", step), done, total);
+  }};
+  Checked<SnapshotFile> compiled = makeSnapshot(boot, [&]() -> Checked<> {
+    TRY(TRY(loadCompiler())->compileLibrary(options));
+    return {};
+  });
+  close(boot.descriptor);
+  progress::clearLine();
+  return compiled;
 }
 
 Error pendingExceptionError(std::string_view action) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/setup/Jdk.h"
+#include "runtime/library/jdk/PreparedModules.h"
 #include "runtime/vm/Vm.h"
 
 namespace jaot {
@@ -24,10 +25,18 @@ Checked<SnapshotFile> obtainImage(const Jdk& jdk, ImageLayer layer);
 /// The same, but settles for a lower layer, or none, rather than make an image that cannot be kept.
 std::optional<SnapshotFile> obtainImageToRun(const Jdk& jdk, ImageLayer layer);
 
-/// In a child process, starts a VM from `base`, does `work` in it and saves it, as a file in memory.
-/// Without a base, it may be limited to some `modules`, with commas between them.
+/// For a snapshot whose boot layer is not the usual one.
+struct BootSettings {
+  Properties properties;
+  /// Null without a module path.
+  const std::vector<jdk::PreparedModule>* modules = nullptr;
+};
+
+/// In a child process, starts a VM from `base` or else boots one, does `work` in it and saves it, as a file in memory.
 Checked<SnapshotFile> makeSnapshot(std::optional<SnapshotFile> base, FunctionRef<Checked<>()> work,
-                                   std::string_view modules = {});
+                                   const BootSettings& boot = {});
+/// Adds the code of the library's commonly used methods to a boot snapshot, and closes that.
+Checked<SnapshotFile> withCompiledLibrary(SnapshotFile boot);
 
 /// The error for a Java exception that is pending in a build's VM.
 Error pendingExceptionError(std::string_view action);

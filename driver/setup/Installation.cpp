@@ -10,9 +10,8 @@ namespace jaot {
 namespace {
 
 std::string partPath(std::string_view name) {
-  std::error_code error;
   if (!installationRoot.empty()) return concat(installationRoot, "/lib/", name);
-  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path() / "lib" / name;
+  return std::filesystem::path(programPath()).parent_path().parent_path() / "lib" / name;
 }
 
 bool loadsPlugins = false;
@@ -21,6 +20,12 @@ bool loadsPlugins = false;
 
 std::string_view productVersion() { return "jaot " JAOT_VERSION; }
 
+std::string programPath() {
+  std::error_code error;
+  return std::filesystem::read_symlink("/proc/self/exe", error);
+}
+
+std::string hostedVmFolder() { return partPath("server"); }
 std::string launcherPath() { return partPath("jaot-launcher"); }
 std::string compilerPath() { return partPath("libjaot-compiler.so"); }
 std::string explorerPath() { return partPath("jaot-explorer.html"); }

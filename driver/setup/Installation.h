@@ -11,6 +11,9 @@ std::string_view productVersion();
 /// The folder that holds bin and lib, where the running program is not bin/jaot.
 inline std::string installationRoot;
 
+std::string programPath();
+/// The folder of libjvm.so.
+std::string hostedVmFolder();
 std::string launcherPath();
 std::string compilerPath();
 /// The page of `jaot explore`, without its data.

@@ -4,12 +4,14 @@
 #include "driver/common/Messages.h"
 #include "driver/common/Text.h"
 #include "driver/setup/Cache.h"
+#include "driver/setup/Installation.h"
 #include "frontend/image/ModuleImage.h"
 #include "runtime/base/ReleaseTraits.h"
 
 #include <climits>
 #include <cstdlib>
 #include <dlfcn.h>
+#include <filesystem>
 #include <unistd.h>
 
 namespace jaot {
@@ -52,6 +54,8 @@ Checked<std::string> readVersion(const std::string& home) {
 
 } // namespace
 
+std::string versionText(const Jdk& jdk) { return concat("openjdk version \"", jdk.version, "\"\n", productVersion()); }
+
 Checked<Jdk> selectJdk(const std::string& chosenHome) {
   Jdk jdk{TRY(findHome(chosenHome))};
   jdk.version = TRY(readVersion(jdk.home));
@@ -64,6 +68,7 @@ Checked<Jdk> selectJdk(const std::string& chosenHome) {
   host.moduleImage = TRY(mapFile(modules));
   if (auto image = ModuleImage::open(host.moduleImage); !image.ok())
     return failure(modules, ": ", image.error().message);
+  jdk.origin = std::filesystem::path(TRY(resolveLinks(modules, jdk.home))).parent_path().parent_path();
   host.javaHome = jdk.home;
   host.advise = [](std::string_view text) { reportError(failure(text)); };
   host.codeCacheFolder = cacheFolder("code");

@@ -10,7 +10,12 @@ struct Jdk {
   std::string home;
   /// As in "17.0.21".
   std::string version;
+  /// Where its files really lie, which for the folder of `jaot home` is elsewhere.
+  std::string origin;
 };
+
+/// What `java -version` starts with.
+std::string versionText(const Jdk& jdk);
 
 /// Finds the JDK (`chosenHome` if not empty, else JAVA_HOME, else the `java` on PATH), checks that jaot supports
 /// it, and makes it the VM's `host`.

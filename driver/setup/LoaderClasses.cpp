@@ -60,7 +60,8 @@ std::map<std::string, ClassFileRef> classesForOwnLoaders(const Program& program,
     Checked<Words> names = entry.classNames();
     for (const std::string& name : names.ok() ? names.take() : Words()) {
       std::string file = name + ".class";
-      if ((isOnClassPath && isTaken(name)) || entry.sizeOf(file) > std::min(kMaxPreparedClassBytes, bytesLeft)) continue;
+      if ((isOnClassPath && isTaken(name)) || entry.sizeOf(file) > std::min(kMaxPreparedClassBytes, bytesLeft))
+        continue;
       bytesLeft -= entry.sizeOf(file);
       Checked<std::vector<uint8_t>> bytes = entry.read(file);
       if (!bytes.ok()) continue;
@@ -69,7 +70,8 @@ std::map<std::string, ClassFileRef> classesForOwnLoaders(const Program& program,
       if (parsed.ok()) classes.try_emplace(std::string(parsed->name()), &entry, std::move(file));
     }
   };
-  for (const ProgramPart& part : program.parts) add(part.entry, /*isOnClassPath=*/true);
+  for (const ProgramPart& part : program.parts)
+    if (part.module.empty()) add(part.entry, /*isOnClassPath=*/true);
   for (const ClassPathEntry& entry : program.loaderSources) add(entry, /*isOnClassPath=*/false);
   return classes;
 }

@@ -17,6 +17,10 @@ template <auto Field> void append(CommandLine& line, const std::string& value) {
 template <auto Field> void enable(CommandLine& line, const std::string&) { line.*Field = true; }
 template <Launch::Mode Mode> void choose(CommandLine& line, const std::string&) { line.launch.mode = Mode; }
 
+template <auto Field> void askForVersionAsOutput(CommandLine& line, const std::string&) {
+  line.*Field = line.versionIsOutput = true;
+}
+
 void setModule(CommandLine& line, const std::string& value) {
   line.launch.mode = Launch::Mode::Module;
   line.launch.what = value;
@@ -70,6 +74,8 @@ constexpr CommandOption kOptions[] = {
      "run the program with these, and optimise for that run"},
     {"--loader-path", Build, "PATH", addToLoaderPath,
      "also compile these jars and folders, which the program's own loaders read"},
+    {"--base", Build, "FILE", assign<&CommandLine::base>,
+     "put what all executables share in this file, which must then lie beside them"},
     {"--report", Build, "FILE", assign<&CommandLine::report>,
      "write a page that shows what took the space and the time"},
     {"--sbom", Build, "FILE", assign<&CommandLine::sbom>, "write a CycloneDX list of the jars and the JDK inside"},
@@ -104,13 +110,18 @@ constexpr CommandOption kOptions[] = {
     {"-m|--module", kWithProgram, "MODULE[/CLASS]", setModule, "the program is a module"},
     {"--source", Run, "RELEASE", assign<&CommandLine::sourceRelease>, "the program is a source file"},
     {"--jdk",
-     {Run, Build, Ir, Layout, Trace, Explore, Prepare},
+     {Run, Build, Ir, Layout, Trace, Explore, Tool, Home, Prepare},
      "DIR",
      assign<&CommandLine::jdkHome>,
      "the JDK; by default JAVA_HOME, else the java on PATH"},
     {"--dry-run", Run, "", setDryRun, "load the main class, but do not run it"},
-    {"-version|--version", Run, "", enable<&CommandLine::printVersion>, "print the JDK's version and stop"},
-    {"-showversion|--show-version", Run, "", enable<&CommandLine::showVersion>, "print it and go on"},
+    {"-version", Run, "", enable<&CommandLine::printVersion>, "print the JDK's version on standard error, and stop"},
+    {"--version", Run, "", askForVersionAsOutput<&CommandLine::printVersion>, "the same on standard output"},
+    {"-showversion", Run, "", enable<&CommandLine::showVersion>, "print it on standard error, and go on"},
+    {"--show-version", Run, "", askForVersionAsOutput<&CommandLine::showVersion>, "the same on standard output"},
+    {"-XshowSettings", Run, "", nullptr, "print the settings first; :properties, :vm or :locale chooses some"},
+    {"--list-modules", Run, "", enable<&CommandLine::listsModules>, "list the modules that can be found, and stop"},
+    {"-d|--describe-module", Run, "MODULE", assign<&CommandLine::moduleToDescribe>, "describe a module, and stop"},
     {"--clear", Cache, "", clearCache, "remove all that is kept"},
     {"--quiet|-q", {}, "", enable<&CommandLine::isQuiet>, "show no progress and no notices, but warnings and errors"},
     {"--help|-help|-h|-?", {}, "", enable<&CommandLine::help>, "print this help"},
@@ -129,6 +140,8 @@ std::vector<OptionInfo> describeOptions(Command command) {
   return described;
 }
 
-void setClassPath(CommandLine& line, const std::string& path) { line.classPath = joinWith(entriesOf(path), ":"); }
+std::string expandClassPath(const std::string& path) { return joinWith(entriesOf(path), ":"); }
+
+void setClassPath(CommandLine& line, const std::string& path) { line.classPath = expandClassPath(path); }
 
 } // namespace jaot

@@ -30,7 +30,8 @@ struct CommandOption {
 std::span<const CommandOption> commandOptions();
 std::vector<OptionInfo> describeOptions(Command command);
 
-/// Expands the wildcards.
+/// These two expand the wildcards.
+std::string expandClassPath(const std::string& path);
 void setClassPath(CommandLine& line, const std::string& path);
 
 } // namespace jaot

@@ -23,7 +23,8 @@ Checked<std::vector<Words>> visibleClasses(const Program& program) {
   std::set<std::string> seen;
   for (const ProgramPart& part : program.parts) {
     classes.push_back(TRY(part.entry.classNames()));
-    std::erase_if(classes.back(), [&](const std::string& name) { return !seen.insert(name).second; });
+    if (part.module.empty())
+      std::erase_if(classes.back(), [&](const std::string& name) { return !seen.insert(name).second; });
   }
   return classes;
 }
@@ -77,8 +78,9 @@ void leaveDoubtfulClasses(const Program& program, std::vector<Words>& classes) {
   std::set<std::string> contested = contestedPackages(program, classes);
   for (size_t index = 0; index < classes.size(); ++index) {
     const ClassPathEntry& entry = program.parts[index].entry;
+    bool mayBeRefused = entry.isSigned() && !program.parts[index].isVouchedFor;
     std::erase_if(classes[index], [&](const std::string& name) {
-      return entry.isSigned() || (entry.hasMalformedManifest() && !packageOf(name).empty()) ||
+      return mayBeRefused || (entry.hasMalformedManifest() && !packageOf(name).empty()) ||
              contested.contains(std::string(packageOf(name))) || entry.sizeOf(name + ".class") > kMaxPreparedClassBytes;
     });
   }
@@ -87,6 +89,7 @@ void leaveDoubtfulClasses(const Program& program, std::vector<Words>& classes) {
 PreparedSource sourceOf(const ProgramPart& part, Words classes) {
   const std::optional<Manifest>& manifest = part.entry.manifest();
   return {.path = part.embeddedPath,
+          .module = part.module,
           .referrer = part.referrer,
           .attribute =
               [&](std::string_view package, std::string_view name) {

@@ -2,7 +2,6 @@
 
 #include "driver/common/Messages.h"
 #include "driver/setup/ClassPathWalk.h"
-#include "driver/setup/LoaderClasses.h"
 #include "frontend/image/ModuleImage.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/library/jdk/MainMethod.h"
@@ -57,7 +56,6 @@ Checked<Program> openProgram(const CommandLine& line, ProgramUse use) {
     if (const std::optional<Manifest>& manifest = jar.manifest()) program.mainClass = manifest->mainClass();
   }
   program.mainClass = dottedName(program.mainClass);
-  if (use == ProgramUse::Executable) TRY(openLoaderSources(program, line.loaderPath));
   return program;
 }
 

@@ -5,6 +5,7 @@
 #include "driver/setup/FolderFiles.h"
 #include "frontend/classfile/Descriptor.h"
 #include "frontend/jar/ClassPath.h"
+#include "runtime/library/jdk/PreparedModules.h"
 #include "runtime/linking/Prepared.h"
 
 #include <deque>
@@ -19,7 +20,13 @@ struct ProgramPart {
   ClassPathEntry entry;
   /// Where an executable shows it.
   std::string embeddedPath;
+  /// The embedded folder of the parts that are tied to it; empty if it stays at its own path.
+  std::string group;
+  /// Empty on the class path.
+  std::string module;
   std::optional<Referrer> referrer;
+  /// For a signed jar: see Signatures.h.
+  bool isVouchedFor = false;
   /// For a folder: whether the user's class path has it, or a folder that holds it.
   bool isNamed = false;
   /// What an executable gets of a folder.
@@ -35,8 +42,10 @@ struct RelativeFolder {
 };
 
 struct Program {
-  /// In the order that the class loader searches them, with those that Class-Path attributes name.
+  /// In the order that the class loader searches them, with those that Class-Path attributes name. Modules follow.
   std::vector<ProgramPart> parts;
+  /// Those of the module path that are resolved.
+  std::vector<jdk::PreparedModule> modules;
   /// The jars and folders that the program's own loaders may read: see LoaderClasses.h.
   std::deque<ClassPathEntry> loaderSources;
   /// An executable's java.class.path.

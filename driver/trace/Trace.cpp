@@ -31,7 +31,7 @@ std::optional<SnapshotFile> imageFor(const Input& input) {
   pending = std::move(settings);
   vmOptions.mode = ExecutionMode::InterpretOnly;
   Launch launch = input.launch;
-  launch.onLoaded = [] { trace::startTracing(std::move(pending)); };
+  launch.onLoaded = [](Class*) { return trace::startTracing(std::move(pending)), Result<>(); };
   describeLaunch(launch, input.classPath);
   runProgram(image, launch);
 }

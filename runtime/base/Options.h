@@ -19,9 +19,11 @@ struct AssertionRule {
   bool enabled;
 };
 
+using Properties = std::vector<std::pair<std::string, std::string>>;
+
 struct VmOptions {
   /// In order; a later one wins. The launcher's own (java.class.path, sun.java.command, jdk.module.*) are among them.
-  std::vector<std::pair<std::string, std::string>> properties;
+  Properties properties;
   /// The options as they were typed, for the management interface.
   std::vector<std::string> arguments;
   std::vector<AssertionRule> assertions;
@@ -75,6 +77,12 @@ struct VmOptions {
   bool verifyHeap = false;
 };
 
+struct BootClassFile {
+  std::vector<uint8_t> bytes;
+  /// The jar or folder.
+  std::string source;
+};
+
 /// What the VM gets from the program that embeds it. `jaot` gives it a JDK on disk, and an executable its embedded one.
 struct Host {
   std::string javaHome;
@@ -86,9 +94,14 @@ struct Host {
   bool (*unpackModules)(Bytes part) = nullptr;
   /// Called when the boot loader is asked for a JDK class whose module was left out.
   void (*missedModule)(std::string_view name) = [](std::string_view) {};
+  /// Null unless the boot loader has more to search than the image: a module's patches or, for an empty name, the
+  /// appended class path.
+  std::optional<BootClassFile> (*findBootClass)(std::string_view module, std::string_view name) = nullptr;
+  /// Where this process shows a jar whose classes were prepared.
+  std::string (*pathOnTarget)(std::string_view embeddedPath) = [](std::string_view path) { return std::string(path); };
   /// Given the address of a memory fault, in a signal handler. True if the access can now succeed.
   bool (*mendFault)(const void* address) = [](const void*) { return false; };
-  /// How much of the snapshot's code the system mapped with the program, where debuggers can see it.
+  /// How much of the snapshot's code was mapped with the program, where debuggers can see it.
   size_t mappedCodeBytes = 0;
   /// dlopen, for any native library. Null with `dlerror` set on failure.
   void* (*openLibrary)(const char* path) = nullptr;

@@ -1,7 +1,7 @@
 // Classes that a build has prepared for the program's own loaders. See docs/loaders.md.
 //
-// The build derives them under a placeholder loader, which Placeholder.h describes. In a run, the first real loader that
-// defines the same bytes over the same supertypes adopts the class, with its saved code.
+// The build derives them under a placeholder loader, which Placeholder.h describes. In a run, the first real loader
+// that defines the same bytes over the same supertypes adopts the class, with its saved code.
 #pragma once
 
 #include "runtime/linking/Loading.h"

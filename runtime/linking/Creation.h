@@ -18,6 +18,8 @@ Class* registerClass(Class* klass);
 Class* registerAdopted(Class* klass);
 /// For a class whose name its loader has already given to another.
 Thrown throwDuplicate(Class* klass);
+/// Takes classes that no Java code has seen out of a loader's table.
+void forgetClasses(Loader* loader, FunctionRef<bool(const Class*)> isForgotten);
 /// Adds a class that is in no loader's table to those that `forEachClass` visits.
 void listClass(Class* klass);
 

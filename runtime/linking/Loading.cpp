@@ -1,6 +1,5 @@
 #include "runtime/linking/Loading.h"
 
-#include "frontend/image/ModuleImage.h"
 #include "frontend/support/Hash.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
@@ -63,15 +62,6 @@ Class* enter(Loader* loader, Class* klass) {
 void announce(const Class* klass) {
   if (vmOptions.verboseClass && !klass->isArray() && !klass->isPrimitive())
     std::printf("[class,load] %s\n", klass->externalName().c_str());
-}
-
-const ModuleImage& moduleImage() {
-  static const ModuleImage image = [] {
-    auto opened = ModuleImage::open(host.moduleImage, host.unpackModules);
-    if (!opened.ok()) fatal(concat(host.javaHome, "/lib/modules: ", opened.error().message));
-    return *opened;
-  }();
-  return image;
 }
 
 Result<Class*> askLoader(Loader* loader, std::string_view name) {
@@ -180,6 +170,11 @@ void forgetLoaders(DeathTest isDead) {
   std::erase_if(collectable, isDead);
 }
 
+void forgetClasses(Loader* loader, FunctionRef<bool(const Class*)> isForgotten) {
+  std::lock_guard guard(tableLock);
+  if (loader->classes) std::erase_if(*loader->classes, [&](const auto& entry) { return isForgotten(entry.second); });
+}
+
 Class* findLoadedClass(Loader* loader, std::string_view name) {
   NoSafepointScope noSafepoint;
   if (!name.starts_with('[')) return lookUp(loader, name);
@@ -192,23 +187,6 @@ Class* findLoadedClass(Loader* loader, std::string_view name) {
   else if (isClassDescriptor(name))
     component = lookUp(loader, name.substr(1, name.size() - 2));
   return component ? component->arrayClass.get() : nullptr;
-}
-
-Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
-  if (Class* known = lookUp(loader, name)) return known;
-  std::string_view package = packageOf(name);
-  std::string_view module =
-      loader->isBoot() ? moduleImage().moduleOfPackage(package) : moduleNameOfPackage(loader, package);
-  if (module.empty()) return nullptr;
-  if (loader->isBoot() && !isVisibleToBootLoader(package, module)) {
-    if (!resolvingSpeculatively) host.missedModule(module);
-    return nullptr;
-  }
-  std::optional<Bytes> bytes = moduleImage().find(module, concat(name, ".class"));
-  if (!bytes) return nullptr;
-  Class* klass = TRY(deriveClass({.loader = loader, .name = name, .bytes = *bytes}, /*isFromImage=*/true));
-  klass->awaitsDefinition = !loader->isBoot();
-  return registerClass(klass);
 }
 
 Result<Class*> loadClassOrNull(Loader* loader, std::string_view name) {

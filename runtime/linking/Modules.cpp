@@ -19,6 +19,8 @@ namespace jaot {
 struct Package {
   MetaPtr<Module> module;
   ModuleList exportedTo;
+  /// Only for one of the boot loader's appended class path.
+  MetaPtr<std::string_view> location;
   bool isExportedToAll = false, isExportedToUnnamed = false, hasClasses = false;
 };
 
@@ -160,6 +162,10 @@ bool exports(Module* owner, std::string_view name, Module* user) {
                      contains(package->exportedTo, user));
 }
 
+std::string_view locationOf(const Package& package) {
+  return package.location ? *package.location : package.hasClasses ? package.module->location : "";
+}
+
 /// As Module.toString gives it.
 std::string describeModule(Module* module) {
   if (module->isNamed()) return concat("module ", module->name);
@@ -264,7 +270,7 @@ std::vector<std::string> bootPackageNames() {
   std::lock_guard guard(graphLock);
   std::vector<std::string> names;
   for (const auto& [name, package] : tableOf(bootLoader()).packages)
-    if (package.hasClasses && !package.module->location.empty()) names.emplace_back(name);
+    if (!locationOf(package).empty()) names.emplace_back(name);
   std::ranges::sort(names);
   return names;
 }
@@ -272,7 +278,15 @@ std::vector<std::string> bootPackageNames() {
 std::string_view bootPackageLocation(std::string_view name) {
   std::lock_guard guard(graphLock);
   Package* package = findPackage(bootLoader(), name);
-  return package && package->hasClasses ? package->module->location : std::string_view{};
+  return package ? locationOf(*package) : std::string_view{};
+}
+
+void setBootPackageLocation(std::string_view name, std::string_view location) {
+  std::lock_guard guard(graphLock);
+  Package* package = findPackage(bootLoader(), name);
+  if (package->location) return;
+  package->location = bootLoader()->arena.make<std::string_view>();
+  *package->location = bootLoader()->arena.copy(location);
 }
 
 std::string moduleAccessFailure(Class* from, Class* to) {

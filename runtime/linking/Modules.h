@@ -41,6 +41,8 @@ Result<> addExport(Module* from, std::string_view package, ExportScope scope, Mo
 std::vector<std::string> bootPackageNames();
 /// Where the module of such a package came from ("jrt:/java.base"); empty for any other package.
 std::string_view bootPackageLocation(std::string_view package);
+/// For a package of the unnamed module that has a class. The first call counts.
+void setBootPackageLocation(std::string_view package, std::string_view location);
 
 /// Why `from` may not use the public class `to`, in HotSpot's words; empty if it may (JVMS §5.4.4).
 std::string moduleAccessFailure(Class* from, Class* to);

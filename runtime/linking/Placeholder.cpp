@@ -125,8 +125,8 @@ Loader* loader() { return instance; }
 
 Result<Loader*> create() {
   static constinit KnownClass plainLoader{"java/security/SecureClassLoader"};
-  instance = loaderOf(TRY(construct(KnownMethod{plainLoader, "<init>", "(Ljava/lang/ClassLoader;)V"},
-                                    applicationLoader()->object.get())));
+  instance = loaderOf(TRY(
+      construct(KnownMethod{plainLoader, "<init>", "(Ljava/lang/ClassLoader;)V"}, applicationLoader()->object.get())));
   instance->isPlaceholder = true;
   return instance;
 }

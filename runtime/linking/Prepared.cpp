@@ -1,6 +1,6 @@
 #include "runtime/linking/Prepared.h"
 
-#include "runtime/java/Call.h"
+#include "runtime/java/CallByName.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
@@ -11,6 +11,7 @@
 #include "runtime/linking/Modules.h"
 #include "runtime/linking/Placeholder.h"
 #include "runtime/linking/Policy.h"
+#include "runtime/linking/Seals.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/Thread.h"
 
@@ -25,12 +26,18 @@ namespace {
 /// The limit is an estimate: far deeper than real hierarchies, and shallow enough for the stack.
 constexpr unsigned kMostLevels = 200;
 
+/// The application loader looks for a class only in the module that has its package, if one has.
+bool isFoundIn(const PreparedSource& source, std::string_view name) {
+  return moduleNameOfPackage(applicationLoader(), packageOf(name)) == source.module;
+}
+
 /// One loader's share of the program's classes, while they are prepared.
 class ProgramLoader {
 public:
   ProgramLoader(Loader* loader, std::span<const PreparedSource> sources) : loader_(loader) {
     for (const PreparedSource& source : sources)
-      for (const std::string& name : source.classes) untried_.emplace(name, &source);
+      for (const std::string& name : source.classes)
+        if (isFoundIn(source, name)) untried_.emplace(name, &source);
     current = this;
   }
   ~ProgramLoader() { current = nullptr; }
@@ -49,8 +56,7 @@ private:
     Checked<std::vector<uint8_t>> bytes = found.mapped()->read(name);
     if (!bytes.ok()) return nullptr;
     ++nesting_;
-    Result<Class*> derived =
-        deriveClass({.loader = loader_, .name = name, .bytes = *bytes}, /*isFromImage=*/false);
+    Result<Class*> derived = deriveClass({.loader = loader_, .name = name, .bytes = *bytes}, /*isFromImage=*/false);
     --nesting_;
     Class* klass = TRY(derived);
     unsigned below = levels_[klass->super.get()];
@@ -72,28 +78,29 @@ GuardedPackages guardedInSnapshot = GuardedPackages::None;
 
 constinit KnownMethod findClass{known::classLoader, "findClass", "(Ljava/lang/String;)Ljava/lang/Class;"},
     loadingLock{known::classLoader, "getClassLoadingLock"},
+    defineInModule{known::classLoader, "definePackage", "(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/Package;"},
     definePackageMethod{known::classLoader, "definePackage",
                         "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;"
                         "Ljava/lang/String;Ljava/lang/String;Ljava/net/URL;)Ljava/lang/Package;"};
 
-/// Spelled as the loader will spell it, since a seal holds for that URL alone.
-Result<Object*> urlOfJar(std::span<const PreparedSource> classPath, const PreparedSource& jar) {
-  if (!jar.referrer) return newFileUrl(TRY(newString(jar.path)));
-  return newRelativeUrl(TRY(urlOfJar(classPath, classPath[jar.referrer->index])), jar.referrer->url);
-}
-
 /// The loader would do this when it defined the package's first class.
 Result<> definePackage(std::string_view package, std::span<const PreparedSource> classPath,
                        const PreparedSource& source) {
+  Object *loader = applicationLoader()->object.get(), *packageName = TRY(newString(dottedName(package)));
+  if (!source.module.empty())
+    return call(defineInModule, loader, packageName, moduleObject(moduleOfPackage(applicationLoader(), package)));
   auto text = [&](std::string_view name) -> Result<Object*> {
     std::optional<std::string> value = source.attribute(package, name);
     return value ? newString(*value) : nullptr;
   };
-  Object* sealBase = source.seals(package) ? TRY(urlOfJar(classPath, source)) : nullptr;
-  return call(definePackageMethod, applicationLoader()->object.get(), TRY(newString(dottedName(package))),
-              TRY(text("Specification-Title")), TRY(text("Specification-Version")), TRY(text("Specification-Vendor")),
-              TRY(text("Implementation-Title")), TRY(text("Implementation-Version")),
-              TRY(text("Implementation-Vendor")), sealBase);
+  // Any URL gives the package room for the one that a run will find.
+  Object* sealBase = source.seals(package) ? TRY(newFileUrl(TRY(newString("/")))) : nullptr;
+  Object* defined = TRY(call<Object*>(definePackageMethod, loader, packageName, TRY(text("Specification-Title")),
+                                      TRY(text("Specification-Version")), TRY(text("Specification-Vendor")),
+                                      TRY(text("Implementation-Title")), TRY(text("Implementation-Version")),
+                                      TRY(text("Implementation-Vendor")), sealBase));
+  if (sealBase) seals::add(defined, classPath, source);
+  return {};
 }
 
 /// Drops the pending exception if a faulty class explains it. Any other error is the VM's, and stops the build.
@@ -105,11 +112,12 @@ Result<> excuseClass() {
 }
 
 /// Null if it cannot be loaded, or if the loader gets it from elsewhere.
-Result<Class*> loadOwnClass(Loader* loader, std::string_view name) {
+Result<Class*> loadOwnClass(Loader* loader, const PreparedSource& source, std::string_view name) {
+  if (!isFoundIn(source, name)) return nullptr;
   Result<Class*> loaded = loadClassOrNull(loader, name);
   if (!loaded.ok()) TRY(excuseClass());
   Class* klass = loaded.ok() ? *loaded : nullptr;
-  return klass && klass->loader == loader && !klass->module->isNamed() ? klass : nullptr;
+  return klass && klass->loader == loader ? klass : nullptr;
 }
 
 Result<> link(Class* klass, PreparedClasses& prepared) {
@@ -142,7 +150,9 @@ Result<Class*> loadWithoutLoader(Loader* loader, std::string_view name) {
   // These loaders send a package of the boot layer straight to the loader of its module.
   for (Loader* owner : {bootLoader(), platformLoader(), applicationLoader()}) {
     if (moduleNameOfPackage(owner, packageOf(name)).empty()) continue;
-    return owner->isBoot() || !linkingPolicy.asksLoaders ? loadFromImage(owner, name) : findLoadedClass(owner, name);
+    if (!owner->isBoot() && linkingPolicy.asksLoaders) return findLoadedClass(owner, name);
+    Class* klass = TRY(loadFromImage(owner, name));
+    return klass ? klass : ProgramLoader::loadFor(owner, name);
   }
   return ProgramLoader::loadFor(loader, name);
 }
@@ -154,7 +164,7 @@ Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath
   ProgramLoader loader(applicationLoader(), classPath);
   for (const PreparedSource& source : classPath)
     for (const std::string& name : source.classes) {
-      Class* klass = TRY(loadOwnClass(applicationLoader(), name));
+      Class* klass = TRY(loadOwnClass(applicationLoader(), source, name));
       if (!klass) continue;
       if (std::string_view package = packageOf(klass->name); !package.empty() && packages.insert(package).second)
         TRY(definePackage(package, classPath, source));
@@ -168,8 +178,14 @@ Result<PreparedClasses> prepareForAdoption(const PreparedSource& source) {
   PreparedClasses prepared;
   ProgramLoader loader(TRY(placeholder::create()), {&source, 1});
   for (const std::string& name : source.classes)
-    if (Class* klass = TRY(loadOwnClass(placeholder::loader(), name))) TRY(link(klass, prepared));
+    if (Class* klass = TRY(loadOwnClass(placeholder::loader(), source, name))) TRY(link(klass, prepared));
   return prepared;
+}
+
+Result<> forgetPreparedClassPath() {
+  forgetClasses(applicationLoader(), [](const Class* klass) { return !klass->module->isNamed(); });
+  Object* packages = KnownField<Object*>{known::classLoader, "packages"}.get(applicationLoader()->object.get());
+  return callByName<void>(packages, "clear");
 }
 
 Result<> ensureDefined(Class* klass) {

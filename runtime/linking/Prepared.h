@@ -13,15 +13,17 @@ struct Referrer {
   std::string url;
 };
 
-/// One jar or folder of the class path.
+/// One jar or folder of the class path or the module path.
 struct PreparedSource {
   /// Where the executable's class loader will find it.
   std::string path;
+  /// Empty on the class path.
+  std::string module;
   std::optional<Referrer> referrer;
   /// What its manifest says of a package.
   std::function<std::optional<std::string>(std::string_view package, std::string_view name)> attribute;
   std::function<bool(std::string_view package)> seals;
-  /// Internal names, which no other source has.
+  /// Internal names, which no other source of its kind has.
   std::vector<std::string> classes;
   std::function<Checked<std::vector<uint8_t>>(std::string_view name)> read;
 };
@@ -38,9 +40,11 @@ struct PreparedClasses {
 /// Loads and verifies the classes for the application loader. A class that is itself at fault is left out, so that the
 /// executable meets its error where `java` would; any other error is thrown.
 Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded);
-/// Afterwards, the same for classes that the program's own loaders may define: see Adoption.h. Only the source's classes
-/// count.
+/// Afterwards, the same for classes that the program's own loaders may define: see Adoption.h. Only the source's
+/// classes count.
 Result<PreparedClasses> prepareForAdoption(const PreparedSource& source);
+/// For a run with another class path, before the application loader is used: drops what was prepared for the build's.
+Result<> forgetPreparedClassPath();
 
 /// A prepared class gets its protection domain and signers when they are first wanted, by having its loader
 /// really define it. Does nothing for any other class.

@@ -19,4 +19,6 @@ struct Module {
   bool isNamed() const { return !name.empty(); }
 };
 
+inline bool isOfJdk(const Module* module) { return module->loader->isBoot() || module->location.starts_with("jrt:"); }
+
 } // namespace jaot

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <map>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -29,6 +30,11 @@ struct Header {
   uint64_t magic;
   Run runs[kRuns];
   char capturedProperties[2 * kPageSize - sizeof magic - sizeof runs];
+};
+
+/// In a layer this follows the header. Then come the runs, and from the next page their contents.
+struct LayerHeader {
+  uint64_t sharedCodeBytes, runCount;
 };
 
 std::optional<Header> headerOf(SnapshotFile file) {
@@ -68,6 +74,54 @@ bool mapCode(Run run, int descriptor, off_t offset) {
          mprotect(start, run.size, PROT_READ | PROT_EXEC) == 0;
 }
 
+void checkMapped(bool isMapped) {
+  if (!isMapped) refuseToStart(concat("Could not map the saved VM: ", std::strerror(errno)));
+}
+
+void mapData(std::span<const Run> runs, int descriptor, off_t& offset) {
+  for (Run run : runs) {
+    if (run.size) checkMapped(mapRun(run, PROT_READ | PROT_WRITE, descriptor, offset));
+    offset += static_cast<off_t>(run.size);
+  }
+}
+
+void mapWhole(const Header& header, SnapshotFile file, size_t codeBytes) {
+  auto offset = static_cast<off_t>(file.offset + sizeof header);
+  mapData(std::span(header.runs).first(kCodeRun), file.descriptor, offset);
+  if (codeBytes) checkMapped(mapCode({kCodeBase, codeBytes}, file.descriptor, offset));
+}
+
+void mapLayers(SnapshotFile file) {
+  auto offset = static_cast<off_t>(file.offset + sizeof(Header));
+  auto read = [&](void* target, size_t size) {
+    checkMapped(pread(file.descriptor, target, size, offset) == static_cast<ssize_t>(size));
+    offset += static_cast<off_t>(size);
+  };
+  LayerHeader layer;
+  read(&layer, sizeof layer);
+  std::vector<Run> runs(layer.runCount);
+  read(runs.data(), runs.size() * sizeof(Run));
+  SnapshotFile base{file.baseDescriptor, file.baseOffset};
+  std::optional<Header> header = headerOf(base);
+  checkMapped(header.has_value());
+  mapWhole(*header, base, layer.sharedCodeBytes);
+  offset = static_cast<off_t>(alignUp(offset, kPageSize));
+  mapData(runs, file.descriptor, offset);
+}
+
+template <class T> void appendValues(std::string& bytes, std::span<T> values) {
+  bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+}
+
+/// Those of the metadata and the heap, by address.
+std::map<uintptr_t, const uint8_t*> dataPagesOf(Bytes snapshot) {
+  std::map<uintptr_t, const uint8_t*> pages;
+  const uint8_t* next = snapshot.data() + sizeof(Header);
+  for (Run run : std::span(reinterpret_cast<const Header*>(snapshot.data())->runs).first(kCodeRun))
+    for (size_t at = 0; at < run.size; at += kPageSize, next += kPageSize) pages[run.start + at] = next;
+  return pages;
+}
+
 } // namespace
 
 Checked<> writeSnapshot(FunctionRef<Checked<>(Bytes)> append) {
@@ -93,6 +147,32 @@ SnapshotParts partsOf(Bytes snapshot) {
   return {snapshot.first(metadata), snapshot.subspan(metadata, heap), snapshot.last(code)};
 }
 
+SnapshotLayer layerOver(Bytes base, Bytes snapshot) {
+  static constexpr uint8_t kZeros[kPageSize] = {};
+  std::map<uintptr_t, const uint8_t*> pages = dataPagesOf(snapshot);
+  for (auto [address, old] : dataPagesOf(base)) {
+    auto page = pages.try_emplace(address, kZeros).first;
+    if (std::memcmp(page->second, old, kPageSize) == 0) pages.erase(page);
+  }
+  std::vector<Run> runs;
+  for (auto [address, contents] : pages) {
+    if (runs.empty() || runs.back().start + runs.back().size != address) runs.push_back({address, 0});
+    runs.back().size += kPageSize;
+  }
+
+  Bytes code = partsOf(snapshot).code;
+  size_t alike = std::ranges::mismatch(code, partsOf(base).code).in1 - code.begin();
+  // The executable's own segment of code must not be empty.
+  SnapshotLayer layer{.sharedCodeBytes = std::min(alike, std::max<size_t>(code.size(), 1) - 1) / kPageSize * kPageSize};
+  const LayerHeader header{layer.sharedCodeBytes, runs.size()};
+  appendValues(layer.pages, snapshot.first(sizeof(Header)));
+  appendValues(layer.pages, std::span(&header, 1));
+  appendValues(layer.pages, std::span(runs));
+  layer.pages.resize(alignUp(layer.pages.size(), kPageSize));
+  for (auto [address, contents] : pages) appendValues(layer.pages, Bytes(contents, kPageSize));
+  return layer;
+}
+
 bool canRestore(SnapshotFile file) {
   std::optional<Header> header = headerOf(file);
   return header && servesOptions(header->capturedProperties);
@@ -101,14 +181,10 @@ bool canRestore(SnapshotFile file) {
 bool mapSnapshot(SnapshotFile file) {
   std::optional<Header> header = headerOf(file);
   if (!header) return false;
-  auto offset = static_cast<off_t>(file.offset + sizeof(Header));
-  for (size_t i = 0; i < kRuns; offset += static_cast<off_t>(header->runs[i++].size)) {
-    Run run = header->runs[i];
-    if (!run.size || (i == kCodeRun && host.mappedCodeBytes)) continue;
-    bool isMapped = i == kCodeRun ? mapCode(run, file.descriptor, offset)
-                                  : mapRun(run, PROT_READ | PROT_WRITE, file.descriptor, offset);
-    if (!isMapped) refuseToStart(concat("Could not map the saved VM: ", std::strerror(errno)));
-  }
+  if (file.baseDescriptor >= 0)
+    mapLayers(file);
+  else
+    mapWhole(*header, file, host.mappedCodeBytes ? 0 : header->runs[kCodeRun].size);
   // Later allocations fill the gaps between the runs, so those must be writable too.
   commitSpaceOrDie(kMetadataBase, metadata::used().size());
   return true;

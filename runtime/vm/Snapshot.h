@@ -14,6 +14,15 @@ struct SnapshotParts {
 };
 SnapshotParts partsOf(Bytes snapshot);
 
+/// What a snapshot has that another, its base, has not.
+struct SnapshotLayer {
+  /// Stands for the metadata and the heap.
+  std::string pages;
+  /// How much of the start of the code is the base's.
+  size_t sharedCodeBytes = 0;
+};
+SnapshotLayer layerOver(Bytes base, Bytes snapshot);
+
 /// Whether a snapshot can serve `vmOptions`.
 bool canRestore(SnapshotFile file);
 /// Maps a snapshot over the reserved spaces; false if the file holds none. Without a VM, its metadata can be read.

@@ -6,7 +6,11 @@
 
 namespace jaot {
 
-/// The recorded properties that have no fix-up, each between newlines. Fails if one differs from process to process.
+/// For a VM that boots in order to be saved: only a process with the same module options may restore it.
+void recordBootOptions();
+
+/// A hash of those options, and the recorded properties that have no fix-up, each before a newline. Fails if one
+/// differs from process to process.
 Checked<std::string> capturedProperties();
 
 /// Whether a snapshot that captured these can serve `vmOptions`.

@@ -14,12 +14,14 @@
 #include "runtime/library/jni/Invocation.h"
 #include "runtime/library/jni/PlatformString.h"
 #include "runtime/linking/Creation.h"
+#include "runtime/linking/Prepared.h"
 #include "runtime/sync/Fibers.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/ErrorActions.h"
 #include "runtime/vm/Signals.h"
 #include "runtime/vm/Snapshot.h"
+#include "runtime/vm/SnapshotGuard.h"
 
 #include <cstdio>
 #include <sys/resource.h>
@@ -64,6 +66,7 @@ Result<> startToRun(bool isRestored) {
 /// The options for errors and signals are meant for the executable, and a restored library keeps its neutral settings.
 Result<> startToBuild(bool isRestored) {
   if (isRestored) return {};
+  recordBootOptions();
   TRY(jdk::boot());
   return jdk::warmUp();
 }
@@ -98,14 +101,17 @@ void adviseOnVersion(std::string_view className, Bytes classFile) {
   if (std::string advice = jdk::versionAdvice(className, classFile); !advice.empty()) host.advise(advice);
 }
 
-Result<> callMain(const Launch& launch) {
+/// Gives the exit code.
+Result<int> callMain(const Launch& launch) {
+  if (launch.ignoresPreparedClasses) TRY(forgetPreparedClassPath());
+  if (std::optional<int> status = launch.onStarted ? TRY(launch.onStarted()) : std::nullopt) return *status;
   onUnparsedClass = adviseOnVersion;
   Result<Class*> loaded = loadMainClass(launch);
   onUnparsedClass = nullptr;
   Class* mainClass = TRY(loaded);
-  if (launch.isDryRun) return {};
-  if (launch.onLoaded) launch.onLoaded();
-  return jdk::callMain(mainClass, TRY(newPlatformStringArray(launch.arguments)));
+  if (launch.onLoaded) TRY(launch.onLoaded(mainClass));
+  if (!launch.isDryRun) TRY(jdk::callMain(mainClass, TRY(newPlatformStringArray(launch.arguments))));
+  return 0;
 }
 
 } // namespace
@@ -114,9 +120,9 @@ void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch) {
   if (snapshot && !canRestore(*snapshot)) snapshot.reset();
   threads::exitProcess(withStartedVm(snapshot, startToRun, [&]() -> int {
     jit::initialize();
-    int status = callMain(launch).ok() ? 0 : 1;
+    Result<int> status = callMain(launch);
     jni::shutDownVm();
-    threads::exitProcess(status);
+    threads::exitProcess(status.ok() ? *status : 1);
   }));
 }
 

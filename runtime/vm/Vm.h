@@ -2,13 +2,21 @@
 #pragma once
 
 #include "runtime/base/Options.h"
+#include "runtime/base/Result.h"
+
+#include <functional>
 
 namespace jaot {
+
+struct Class;
 
 /// A saved VM within an open file, at a page-aligned offset.
 struct SnapshotFile {
   int descriptor = -1;
   uint64_t offset = 0;
+  /// If that is only what differs from another, where the other lies: see `layerOver`.
+  int baseDescriptor = -1;
+  uint64_t baseOffset = 0;
 };
 
 struct Launch {
@@ -21,8 +29,12 @@ struct Launch {
   std::vector<std::string> arguments;
   /// Only loads and checks the main class.
   bool isDryRun = false;
+  /// For an executable that is run with another class path than its own.
+  bool ignoresPreparedClasses = false;
+  /// Called before the main class is loaded. If it gives an exit code, the VM ends there.
+  std::function<Result<std::optional<int>>()> onStarted;
   /// Called when the main class has been loaded, before it is initialised.
-  void (*onLoaded)() = nullptr;
+  std::function<Result<>(Class*)> onLoaded;
 };
 
 /// Runs a program and ends the process with its exit code. The VM boots cold if there is no snapshot, or if it

@@ -151,3 +151,36 @@ def test_small_keeps_the_modules_that_are_named_and_advises_about_others(space):
 def test_small_refuses_an_unknown_module(space):
     assert_refused(space.jaot("build", "--small", "--add-modules", "java.slq", "-cp", space.classes, "Shipped"),
                    "java.slq", "java.sql")
+
+
+def test_small_keeps_what_a_string_names(space):
+    space.compile("classes", {"Main.java": """class Main { public static void main(String[] a) throws Exception {
+        System.out.println(Class.forName("sun.misc.Signal") + " " + Class.forName("java.sql.Date")); } }"""})
+    said = space.jaot("build", "--small", "--quiet", "-cp", "classes", "Main").succeeded().stderr
+    assert "warning" in said and "whose names it computes" in said, said
+    ours = space.run("./Main")
+    assert (ours.stdout, ours.stderr) == ("class sun.misc.Signal class java.sql.Date\n", ""), str(ours)
+
+
+def test_base_holds_what_programs_share(space):
+    space.compile("classes", {"Hello.java": 'class Hello { public static void main(String[] a) { '
+                                            'System.out.println("hi"); } }'})
+    (space.folder / "other").mkdir()
+    space.jaot("build", "--base", "other/jaot.base", "-cp", "classes", "Hello", "-o", "hello").succeeded()
+    jar = space.jar("probe.jar", {"Main-Class": "Probe"}, {"data/greeting.txt": "hello\n"})
+    space.jaot("build", "--base", "jaot.base", jar).succeeded()
+    base = space.folder / "jaot.base"
+    assert digest(base) == digest(space.folder / "other/jaot.base")
+    assert (space.folder / "hello").stat().st_size < 5 * MB
+    assert space.run(space.folder / "hello", cwd="/").stdout == "hi\n"
+    expected = space.java("-jar", jar, "library").succeeded().stdout
+    for options in "", "-Xshare:off", "-Xint":
+        assert space.run("./probe", "library", env={"JAOT_OPTIONS": options}).stdout == expected, options
+
+    os.truncate(base, base.stat().st_size - 1)
+    assert_refused(space.run("./hello"), str(base), "is not the base")
+    space.jaot("build", "--base", base, "--no-jit", "-cp", "classes", "Hello").succeeded()
+    assert_refused(space.run("./hello"), str(base), "is not the base")
+    base.unlink()
+    assert_refused(space.run("./hello"), str(base), "No such file")
+    assert_refused(space.jaot("build", "--base", base, "--small", "-cp", "classes", "Hello"), "--small", "--base")

@@ -54,6 +54,12 @@ class Workspace:
         path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
         return path
 
+    def compile(self, name: str, sources: Mapping[str, str], *options: str) -> dict[str, bytes]:
+        """Gives the class files, which are also left in the folder of this name."""
+        paths = [self.write(f"{name}-sources/{file}", text) for file, text in sources.items()]
+        classes = javac(paths, self.folder / name, options)
+        return {str(each.relative_to(classes)): each.read_bytes() for each in sorted(classes.rglob("*.class"))}
+
     def jar(self, name: str, manifest: Mapping[str, str] = {}, files: Mapping[str, Union[str, bytes]] = {},
             with_classes: bool = True) -> Path:
         path = self.write(name, b"")

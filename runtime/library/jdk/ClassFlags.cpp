@@ -1,6 +1,7 @@
 // The library's classes and members that the VM treats specially. Their names are tested here, once, as each class is
 // derived; the interpreter, the compiler and the collector test flags.
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/library/jdk/PreparedModules.h"
 #include "runtime/library/jdk/Restore.h"
 #include "runtime/linking/LibraryHooks.h"
 #include "runtime/linking/NativeBindings.h"
@@ -65,6 +66,8 @@ bool isReplacedByBuiltin(std::string_view className, std::string_view methodName
   // The library would only read a field, which a prepared class does not have set until its loader defines it.
   if (className == "java/lang/Class") return methodName == "getProtectionDomain" && traits().describesInFields;
   if (className == "jdk/internal/loader/URLClassPath") return methodName == "push";
+  if (className == "jdk/internal/module/ModuleBootstrap") return preparedModules && methodName == "finderFor";
+  if (className == "jdk/internal/module/ModuleReferenceImpl") return preparedModules && methodName == "open";
   if (className == "jdk/internal/jimage/BasicImageReader") return methodName == "slice";
   // A stack walk must find this method's arguments, which compiled frames do not keep.
   return className == "java/security/AccessController" && methodName == "executePrivileged";

@@ -1,10 +1,12 @@
 #include "runtime/library/jdk/Restore.h"
 
 #include "runtime/base/ReleaseTraits.h"
-#include "runtime/java/Call.h"
+#include "runtime/java/CallByName.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
+#include "runtime/library/jni/PlatformString.h"
 #include "runtime/linking/Creation.h"
+#include "runtime/linking/Seals.h"
 #include "runtime/os/Processors.h"
 
 #include <algorithm>
@@ -53,11 +55,20 @@ constexpr std::string_view kFixedUp[] = {
     "jdk.module.addopens.",
     "jdk.module.addexports.",
     "jdk.module.addreads.",
+    "jdk.module.main.class",
 };
+constexpr std::string_view kNativeAccess = "jdk.module.enable.native.access.";
+/// The module options that a snapshot can be booted with. Booting takes those after the first two out of the
+/// properties.
+constexpr std::string_view kShapingBootLayer[] = {"jdk.module.path",
+                                                  "jdk.module.main",
+                                                  "jdk.module.addmods.",
+                                                  "jdk.module.limitmods",
+                                                  "jdk.module.illegal.native.access",
+                                                  kNativeAccess};
 /// Later releases read these too, and only in StaticProperty or for the standard streams.
 constexpr std::string_view kFixedUpCentrally[] = {"user.", "os.version", "sun.jnu.encoding", "stdout.encoding",
                                                   "stderr.encoding"};
-constexpr std::string_view kNativeAccess = "jdk.module.enable.native.access.";
 constexpr std::string_view kVarying[] = {"user.", "os.version", "java.vm.info", "sun.jnu.encoding", "sun.java.command"};
 
 bool isAmong(std::string_view property, std::span<const std::string_view> names) {
@@ -138,13 +149,27 @@ Result<> restoreFiles() {
   if (!traits().centralizesProperties)
     KnownField<Object*>{fileSystem, "javaHome"}.set(files, TRY(property("java.home")));
   KnownField<Object*>{fileSystem, "userDir"}.set(files, TRY(property("user.dir")));
-  Object* path = TRY(
-      construct(KnownMethod{classPath, "<init>", "(Ljava/lang/String;Z)V"}, TRY(property("java.class.path")), false));
+  Object* text = TRY(property("java.class.path"));
+  // Only without a main module is an empty class path the working directory.
+  if (stringLength(text) == 0 && TRY(property("jdk.module.main"))) text = nullptr;
+  Object* path = TRY(construct(KnownMethod{classPath, "<init>", "(Ljava/lang/String;Z)V"}, text, false));
+  TRY(seals::restore([](std::string_view jar) { return newPlatformString(host.pathOnTarget(jar)); }));
   return call(KnownMethod{builtinLoader, "setClassPath"}, applicationLoader()->object.get(), path);
 }
 
+Result<> restoreBootLayer() {
+  for (const auto& [name, value] : vmOptions.properties) {
+    if (!isAmong(name, std::span(kShapingBootLayer).subspan(2)) || hasFixUp(name)) continue;
+    TRY(callByName(systemProperties.getStatic(), "remove", TRY(newString(name))));
+  }
+  return {};
+}
+
 Result<> restoreModuleOptions() {
-  auto isModuleOption = [](const auto& property) { return property.first.starts_with("jdk.module."); };
+  auto isModuleOption = [](const auto& property) {
+    return property.first.starts_with("jdk.module.") && !property.first.starts_with("jdk.module.main") &&
+           hasFixUp(property.first);
+  };
   if (std::ranges::none_of(vmOptions.properties, isModuleOption)) return {};
   KnownClass bootstrap{"jdk/internal/module/ModuleBootstrap"};
   Object* layer = KnownField<Object*>{known::system, "bootLayer"}.getStatic();
@@ -167,6 +192,7 @@ Result<> restore() {
   TRY(restoreDefaults());
   TRY(restoreStreams());
   TRY(restoreFiles());
+  TRY(restoreBootLayer());
   return restoreModuleOptions();
 }
 
@@ -178,6 +204,8 @@ bool hasFixUp(std::string_view property) {
 bool variesByProcess(std::string_view property) { return isAmong(property, kVarying); }
 
 bool needsColdBoot(std::string_view property) { return property.starts_with("jdk.module.") && !hasFixUp(property); }
+
+bool shapesBootLayer(std::string_view property) { return isAmong(property, kShapingBootLayer) && !hasFixUp(property); }
 
 bool isRewritten(const Field& field) {
   std::string_view holder = field.holder->name;

@@ -13,6 +13,8 @@ bool hasFixUp(std::string_view property);
 bool variesByProcess(std::string_view property);
 /// Whether booting uses this property in a way that no record of reads would show.
 bool needsColdBoot(std::string_view property);
+/// Whether it is one of those that a snapshot can be booted with, to serve runs with the same value.
+bool shapesBootLayer(std::string_view property);
 /// Whether a restore rewrites this final field.
 bool isRewritten(const Field& field);
 /// The system property that this call reads, or null.

@@ -1,0 +1,59 @@
+// Finding the JDK's own classes: in its module image, and where --patch-module and -Xbootclasspath/a add to that.
+#include "frontend/image/ModuleImage.h"
+#include "runtime/base/Options.h"
+#include "runtime/base/ReleaseTraits.h"
+#include "runtime/linking/Creation.h"
+#include "runtime/linking/Modules.h"
+#include "runtime/linking/Speculative.h"
+
+namespace jaot {
+namespace {
+
+const ModuleImage& moduleImage() {
+  static const ModuleImage image = [] {
+    auto opened = ModuleImage::open(host.moduleImage, host.unpackModules);
+    if (!opened.ok()) fatal(concat(host.javaHome, "/lib/modules: ", opened.error().message));
+    return *opened;
+  }();
+  return image;
+}
+
+Result<Class*> loadFromBootPaths(std::string_view name) {
+  std::string_view package = packageOf(name), module = moduleNameOfPackage(bootLoader(), package);
+  // Until the module system is up, only the image says what is in java.base.
+  if (module.empty() && moduleImage().moduleOfPackage(package) == "java.base") module = "java.base";
+  std::optional<BootClassFile> file = host.findBootClass(module, name);
+  if (!file) return nullptr;
+  // Deriving takes the format of a boot class on trust.
+  Checked<ClassFile> checked = parseClassFile(
+      file->bytes, {.expectedName = name, .newestVersion = jdk::newestClassVersion(), .previewEnabled = true});
+  if (!checked.ok()) return resolvingSpeculatively ? Thrown{} : throwClassFileError(checked.error());
+  Result<Class*> klass =
+      deriveClass({.loader = bootLoader(), .name = name, .bytes = file->bytes}, /*isFromImage=*/false);
+  if (Class* winner = findLoadedClass(bootLoader(), name)) return takePendingException(), winner;
+  if (klass.ok() && module.empty()) setBootPackageLocation(package, file->source);
+  return registerClass(TRY(klass));
+}
+
+} // namespace
+
+Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
+  if (Class* known = findLoadedClass(loader, name)) return known;
+  if (loader->isBoot() && host.findBootClass)
+    if (Class* klass = TRY(loadFromBootPaths(name))) return klass;
+  std::string_view package = packageOf(name);
+  std::string_view module =
+      loader->isBoot() ? moduleImage().moduleOfPackage(package) : moduleNameOfPackage(loader, package);
+  if (module.empty()) return nullptr;
+  if (loader->isBoot() && !isVisibleToBootLoader(package, module)) {
+    if (!resolvingSpeculatively) host.missedModule(module);
+    return nullptr;
+  }
+  std::optional<Bytes> bytes = moduleImage().find(module, concat(name, ".class"));
+  if (!bytes) return nullptr;
+  Class* klass = TRY(deriveClass({.loader = loader, .name = name, .bytes = *bytes}, /*isFromImage=*/true));
+  klass->awaitsDefinition = !loader->isBoot();
+  return registerClass(klass);
+}
+
+} // namespace jaot
