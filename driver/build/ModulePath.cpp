@@ -6,6 +6,7 @@
 #include "driver/common/VmOptionTable.h"
 #include "driver/setup/ChildProcess.h"
 #include "runtime/library/jdk/Restore.h"
+#include "runtime/vm/ResolvedModules.h"
 
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -98,7 +99,7 @@ bool usesModulePath(const CommandLine& line) { return modulePath() || line.launc
 Checked<> resolveModules(const CommandLine& line, Program& program) {
   int answer = TRY(makeFileInMemory());
   auto describe = [&](Class* mainClass) -> Result<> {
-    nlohmann::json facts{{"main", mainClass->externalName()}, {"modules", TRY(jdk::describeModulePath())}};
+    nlohmann::json facts{{"main", mainClass->externalName()}, {"modules", TRY(describeModulePath())}};
     if (!writeAll(answer, nlohmann::json::to_cbor(facts))) fatal("there is no memory to describe the modules");
     return {};
   };

@@ -26,7 +26,12 @@ constinit off_t packagePosition = 0;
 constinit std::span<const EmbeddedFile> table;
 constinit int baseDescriptor = -1;
 constinit Bytes base;
-[[clang::no_destroy]] std::string folderOfExecutable, shownFolder, showingFolder;
+[[clang::no_destroy]] std::string folderOfExecutable;
+
+struct ShownFolder {
+  std::string embedded, real;
+};
+[[clang::no_destroy]] constinit std::vector<ShownFolder> shownFolders;
 
 /// An absolute path without ".", ".." or repeated slashes.
 class NormalPath {
@@ -63,12 +68,16 @@ const EmbeddedFile* fileNamed(std::string_view name) {
 }
 
 const EmbeddedFile* fileShownAt(std::string_view name, const char* path) {
-  if (shownFolder.empty() || !liesIn(name, showingFolder)) return nullptr;
-  NormalPath embedded;
-  embedded.append(shownFolder);
-  const EmbeddedFile* file = embedded.append(name.substr(showingFolder.size())) ? fileNamed(embedded.text()) : nullptr;
-  // A real folder stays itself, so that it can be written and watched.
-  return file && S_ISDIR(file->mode) && REAL(access)(path, F_OK) == 0 ? nullptr : file;
+  for (const ShownFolder& folder : shownFolders) {
+    NormalPath embedded;
+    if (!liesIn(name, folder.real) || !embedded.append(folder.embedded) ||
+        !embedded.append(name.substr(folder.real.size())))
+      continue;
+    // A real folder stays itself, so that it can be written and watched.
+    if (const EmbeddedFile* file = fileNamed(embedded.text()))
+      return S_ISDIR(file->mode) && REAL(access)(path, F_OK) == 0 ? nullptr : file;
+  }
+  return nullptr;
 }
 
 /// A process that starts without a standard stream must not find this file in its place.
@@ -138,13 +147,13 @@ Bytes bytesAt(Extent extent) {
 }
 
 void showInRealFolder(std::string embeddedFolder, std::string realFolder) {
-  shownFolder = std::move(embeddedFolder);
-  showingFolder = std::move(realFolder);
+  shownFolders.push_back({std::move(embeddedFolder), std::move(realFolder)});
 }
 
 std::string pathOnTarget(std::string_view embeddedPath) {
-  if (shownFolder.empty() || !liesIn(embeddedPath, shownFolder)) return std::string(embeddedPath);
-  return concat(showingFolder, embeddedPath.substr(shownFolder.size()));
+  for (const auto& [embedded, real] : shownFolders)
+    if (liesIn(embeddedPath, embedded)) return concat(real, embeddedPath.substr(embedded.size()));
+  return std::string(embeddedPath);
 }
 
 void normalize(const char* path, char* result) {

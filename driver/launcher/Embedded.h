@@ -41,7 +41,7 @@ struct Lookup {
 void normalize(const char* path, char* result);
 
 /// Also shows the files of an embedded folder in a real one, where they hide any of the same name. Neither path ends in
-/// a slash. It must be called before any other thread starts.
+/// a slash. An earlier call wins, and all must come before any other thread starts.
 void showInRealFolder(std::string embeddedFolder, std::string realFolder);
 /// Where the program is told that an embedded file lies.
 std::string pathOnTarget(std::string_view embeddedPath);

@@ -34,12 +34,11 @@ void showMainJar(const PackageIndex& index) {
   if (!index.mainGroup.size || !suitsClassPath(real)) return;
   if (real == "/") real.clear();
   // Class-Path may lead out of the jar's folder, and there must be room for that above the executable's.
-  for (size_t levels = std::ranges::count(textAt(index.mainFolder).substr(index.mainGroup.size), '/'); levels > 0;
-       --levels) {
-    if (real.empty()) return;
-    real.resize(real.rfind('/'));
-  }
-  showInRealFolder(std::string(textAt(index.mainGroup)), real);
+  std::string embedded(textAt(index.mainFolder));
+  auto levels = std::ranges::count(embedded.substr(index.mainGroup.size), '/');
+  if (levels > std::ranges::count(real, '/')) return;
+  showInRealFolder(embedded, real);
+  while (levels-- > 0) showInRealFolder(embedded.erase(embedded.rfind('/')), real.erase(real.rfind('/')));
   host.pathOnTarget = pathOnTarget;
 }
 

@@ -15,6 +15,7 @@
 #include "runtime/library/jni/PlatformString.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Prepared.h"
+#include "runtime/linking/Seals.h"
 #include "runtime/sync/Fibers.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Thread.h"
@@ -60,7 +61,9 @@ using Start = Result<> (*)(bool isRestored);
 Result<> startToRun(bool isRestored) {
   errorActions::enable();
   signals::startDispatching();
-  return isRestored ? jdk::restore() : jdk::boot();
+  if (!isRestored) return jdk::boot();
+  TRY(jdk::restore());
+  return seals::restore([](std::string_view jar) { return newPlatformString(host.pathOnTarget(jar)); });
 }
 
 /// The options for errors and signals are meant for the executable, and a restored library keeps its neutral settings.

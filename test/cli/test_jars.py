@@ -95,6 +95,8 @@ def test_signed(space):
               *store).succeeded()
     space.run(jdk_tool("jarsigner"), *store, jar, "me").succeeded()
     assert assert_all_agree(space, jar, "signers") == "true\n"
+    said = space.jaot("build", "--no-jit", jar).succeeded().stderr
+    assert f": {len(list(space.classes.glob('*.class'))) + 1} classes" in said, said
     with zipfile.ZipFile(jar) as signed:
         entries = {name: signed.read(name) for name in signed.namelist()}
     forged = space.write("forged.jar", zipped(*{**entries, "a/Thing.class": thing(space, "forged")}.items()))

@@ -1,4 +1,4 @@
-"""test/cli: each function named test_* gets a Workspace, a folder of its own with the programs of test/cli/java."""
+"""test/cli and test/integration: each function named test_* gets a Workspace, a folder of its own."""
 import importlib
 import re
 import zipfile
@@ -10,9 +10,11 @@ from .tools import TESTS, Build, Once, Outcome, Test, Word, javac, jdk_tool, run
 
 
 class Fixtures:
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, suite: str) -> None:
         self.build = build
-        self.classes = Once(lambda: javac(sorted((TESTS / "cli/java").glob("*.java")), build.folder("cli/classes")))
+        self.suite = suite
+        sources = sorted((TESTS / "cli/java").glob("*.java"))
+        self.classes = Once(lambda: javac(sources, build.folder(f"{suite}/classes")))
         self.probe = Once(self.build_probe)
         self.prepared_cache = Once(self.prepare_cache)
 
@@ -32,7 +34,7 @@ class Fixtures:
 class Workspace:
     def __init__(self, fixtures: Fixtures, name: str) -> None:
         self.build = fixtures.build
-        self.folder = fixtures.build.folder(f"cli/{name}")
+        self.folder = fixtures.build.folder(f"{fixtures.suite}/{name}")
         self.classes = fixtures.classes()
         # Gives the executable made from Probe, whose jar no longer exists.
         self.probe = fixtures.probe
@@ -92,10 +94,10 @@ def check(fixtures: Fixtures, name: str, function: Callable[[Workspace], None]) 
     function(Workspace(fixtures, name))
 
 
-def tests(build: Build) -> Iterator[Test]:
-    fixtures = Fixtures(build)
-    for source in sorted((TESTS / "cli").glob("test_*.py")):
-        for name, function in vars(importlib.import_module(f"cli.{source.stem}")).items():
+def tests(build: Build, suite: str = "cli") -> Iterator[Test]:
+    fixtures = Fixtures(build, suite)
+    for source in sorted((TESTS / suite).glob("test_*.py")):
+        for name, function in vars(importlib.import_module(f"{suite}.{source.stem}")).items():
             if name.startswith("test_"):
                 title = f"{source.stem.removeprefix('test_')}/{name.removeprefix('test_')}"
-                yield Test(f"cli/{title}", partial(check, fixtures, title, function))
+                yield Test(f"{suite}/{title}", partial(check, fixtures, title, function))

@@ -7,13 +7,16 @@ import textwrap
 import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import Callable, Iterable
 
 from . import cli, generated, ir, lessons, programs, units
 from .tools import TESTS, Build, Test
 
-SUITES = {"unit": units.tests, "programs": programs.tests, "ir": ir.tests, "cli": cli.tests,
-          "lessons": lessons.tests, "random": generated.tests}
+SUITES: dict[str, Callable[[Build], Iterable[Test]]] = {
+    "unit": units.tests, "programs": programs.tests, "ir": ir.tests, "cli": cli.tests,
+    "lessons": lessons.tests, "random": generated.tests, "integration": partial(cli.tests, suite="integration")}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -31,6 +34,9 @@ def choose(build: Build, names: list[str], modes: list[str], quick: bool) -> lis
     suites = ["programs"] if modes else ["unit", "programs"] if quick else list(SUITES)
     if names and all(name.partition("/")[0] in SUITES for name in names):
         suites = [suite for suite in suites if any(name.startswith(suite) for name in names)]
+    else:
+        # It needs more tools than the rest.
+        suites = [suite for suite in suites if suite != "integration"]
     return [test for suite in suites for test in SUITES[suite](build)
             if (not names or any(name in test.name for name in names))
             and (test.is_quick or not quick or test.name.startswith("unit/"))

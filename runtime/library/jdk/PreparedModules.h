@@ -2,7 +2,9 @@
 // resolved them, and this one finds them in a list. Their readers are made in the run.
 #pragma once
 
-#include "runtime/model/Class.h"
+#include <cstdint>
+#include <string>
+#include <vector>
 
 namespace jaot::jdk {
 
@@ -20,8 +22,5 @@ struct PreparedModule {
 
 /// Set before the VM boots; null unless that is for a snapshot with a module path.
 inline constinit const std::vector<PreparedModule>* preparedModules = nullptr;
-
-/// Those that a running VM has found on its module path, without their descriptors. A location is the real path.
-Result<std::vector<PreparedModule>> describeModulePath();
 
 } // namespace jaot::jdk

@@ -4,9 +4,7 @@
 #include "runtime/java/CallByName.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
-#include "runtime/library/jni/PlatformString.h"
 #include "runtime/linking/Creation.h"
-#include "runtime/linking/Seals.h"
 #include "runtime/os/Processors.h"
 
 #include <algorithm>
@@ -153,7 +151,6 @@ Result<> restoreFiles() {
   // Only without a main module is an empty class path the working directory.
   if (stringLength(text) == 0 && TRY(property("jdk.module.main"))) text = nullptr;
   Object* path = TRY(construct(KnownMethod{classPath, "<init>", "(Ljava/lang/String;Z)V"}, text, false));
-  TRY(seals::restore([](std::string_view jar) { return newPlatformString(host.pathOnTarget(jar)); }));
   return call(KnownMethod{builtinLoader, "setClassPath"}, applicationLoader()->object.get(), path);
 }
 

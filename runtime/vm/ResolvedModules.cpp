@@ -1,4 +1,4 @@
-#include "runtime/library/jdk/PreparedModules.h"
+#include "runtime/vm/ResolvedModules.h"
 
 #include "runtime/java/CallByName.h"
 #include "runtime/java/Strings.h"
@@ -6,8 +6,10 @@
 
 #include <algorithm>
 
-namespace jaot::jdk {
+namespace jaot {
 namespace {
+
+using jdk::PreparedModule;
 
 Result<> forEachIn(Object* collection, FunctionRef<Result<>(Object*)> visit) {
   Array* members = TRY(callByName<Array*>(collection, "toArray"));
@@ -62,4 +64,4 @@ Result<std::vector<PreparedModule>> describeModulePath() {
   return modules;
 }
 
-} // namespace jaot::jdk
+} // namespace jaot
