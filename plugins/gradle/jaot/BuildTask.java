@@ -23,7 +23,7 @@ public abstract class BuildTask extends DefaultTask {
     @Inject protected abstract ProjectLayout getLayout();
 
     /** Gradle watches the declared inputs. This adds jaot, the JDK and the files that options name. */
-    boolean isUpToDate() {
+    boolean matchesStamp() {
         try {
             return describe().isUpToDate();
         } catch (IOException e) {

@@ -42,7 +42,7 @@ public final class JaotPlugin implements Plugin<Project> {
                             .getRuntimeClasspathConfigurationName()));
             task.getProfiles().from(settings.getTrainOnTests()
                     .map(trains -> trains ? project.files(profiles).builtBy(test) : List.of()));
-            task.getOutputs().upToDateWhen(self -> ((BuildTask) self).isUpToDate());
+            task.getOutputs().upToDateWhen(self -> ((BuildTask) self).matchesStamp());
         });
         project.getTasks().named("assemble", task -> task.dependsOn(build));
     }

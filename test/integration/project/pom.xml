@@ -37,6 +37,12 @@
               <mainClass>words.Capitals</mainClass>
               <options><option>--no-jit</option><option>@jaot.options</option></options>
             </configuration>
+            <!-- Maven 3.8 gives every plugin version 1.1 of this, which Debian lacks. -->
+            <dependencies>
+              <dependency>
+                <groupId>org.codehaus.plexus</groupId><artifactId>plexus-utils</artifactId><version>2.x</version>
+              </dependency>
+            </dependencies>
             <executions><execution><goals><goal>train</goal><goal>build</goal></goals></execution></executions>
           </plugin>
         </plugins>
