@@ -114,7 +114,7 @@ Checked<> resolveModules(const CommandLine& line, Program& program) {
   if (status != 0) return failure("cannot build ", line.launch.what, ", because it would not start");
   nlohmann::json facts = nlohmann::json::from_cbor(TRY(mapFile(answer, "the description of the modules")));
   close(answer);
-  program.mainClass = facts["main"];
+  if (line.launch.mode == Launch::Mode::Module) program.mainClass = facts["main"];
   if (hasOptionThatNeedsColdBoot()) return {};
   for (const nlohmann::json& module : facts["modules"]) TRY(addModule(program, module));
   return {};

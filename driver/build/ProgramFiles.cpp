@@ -22,12 +22,17 @@ Checked<> addFiles(PackageWriter& package, const std::string& folder, const std:
   return {};
 }
 
+/// Otherwise each build into a folder of the program would embed the previous executable.
+Words withoutOutputs(const std::string& folder, Words files, const Outputs& outputs) {
+  std::erase_if(files, [&](const std::string& file) { return outputs.includes(concat(folder, '/', file)); });
+  return files;
+}
+
 } // namespace
 
 Checked<> addNamedFolder(PackageWriter& package, const std::string& folder, const std::string& embeddedPath,
                          FolderFiles contents, const Outputs& outputs) {
-  // Otherwise each build into a folder of the class path would embed the previous executable.
-  std::erase_if(contents.files, [&](const std::string& file) { return outputs.includes(concat(folder, '/', file)); });
+  contents.files = withoutOutputs(folder, std::move(contents.files), outputs);
   package.addFolder(embeddedPath);
   for (const std::string& inner : contents.folders) package.addFolder(concat(embeddedPath, '/', inner));
   TRY(addFiles(package, folder, embeddedPath, contents.files));
@@ -48,7 +53,7 @@ Checked<> addClassPath(PackageWriter& package, const Program& program, const Out
     if (part.entry.isJar()) {
       TRY(package.addFile(path, part.embeddedPath));
     } else if (!part.module.empty()) {
-      TRY(addFiles(package, path, part.embeddedPath, part.contents.files));
+      TRY(addFiles(package, path, part.embeddedPath, withoutOutputs(path, part.contents.files, outputs)));
     } else if (part.isNamed) {
       TRY(addNamedFolder(package, path, part.embeddedPath, part.contents, outputs));
     } else {
