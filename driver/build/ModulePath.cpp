@@ -50,7 +50,7 @@ std::vector<PathElement> elementsOfModulePath() {
 }
 
 /// A module is an element of the path, or lies in one.
-Checked<std::string> embeddedPathOf(fs::path module) {
+Checked<std::string> embeddedPathOf(const fs::path& module) {
   std::error_code error;
   for (const PathElement& element : elementsOfModulePath()) {
     if (fs::equivalent(module, element.source, error)) return element.embeddedPath;

@@ -103,7 +103,7 @@ void mapLayers(SnapshotFile file) {
   read(runs.data(), runs.size() * sizeof(Run));
   SnapshotFile base{file.baseDescriptor, file.baseOffset};
   std::optional<Header> header = headerOf(base);
-  checkMapped(header.has_value());
+  if (!header) refuseToStart("The base holds no saved VM");
   mapWhole(*header, base, layer.sharedCodeBytes);
   offset = static_cast<off_t>(alignUp(offset, kPageSize));
   mapData(runs, file.descriptor, offset);
