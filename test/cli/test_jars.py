@@ -95,7 +95,7 @@ def test_signed(space):
               *store).succeeded()
     space.run(jdk_tool("jarsigner"), *store, jar, "me").succeeded()
     assert assert_all_agree(space, jar, "signers") == "true\n"
-    said = space.jaot("build", "--no-jit", jar).succeeded().stderr
+    said = space.jaot("build", "--no-jit", jar, "-o", "counted").succeeded().stderr
     assert f": {len(list(space.classes.glob('*.class'))) + 1} classes" in said, said
     with zipfile.ZipFile(jar) as signed:
         entries = {name: signed.read(name) for name in signed.namelist()}
