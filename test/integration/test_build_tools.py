@@ -63,7 +63,8 @@ def test_maven_plugin(space):
 
 def test_gradle_plugin(space):
     project = Project(space)
-    check_plugin(project, lambda: project.gradle("assemble"), "build/jaot/capitals", "build/jaot-profiles")
+    check_plugin(project, lambda: project.gradle("--configuration-cache", "assemble"),
+                 "build/jaot/capitals", "build/jaot-profiles")
 
 
 def test_maven_runs_on_jaot(space):

@@ -2,7 +2,6 @@ package jaot;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.gradle.api.Action;
 import org.gradle.api.Plugin;
@@ -68,19 +67,18 @@ public final class JaotPlugin implements Plugin<Project> {
 
     /** Has the tests run on jaot, and record their profiles. */
     private static void train(Test task, JaotSettings settings, Directory profiles) {
-        Path project = task.getProject().getProjectDir().toPath();
-        try {
-            Jaot jaot = Jaot.find(settings.getCommand().get(), project);
-            task.setExecutable(jaot.java(settings.getJdk().getAsFile().get().toPath(), project).toString());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e.getMessage(), e);
-        }
+        task.setExecutable(task.getProject().getProviders().of(JavaOfHome.class, source -> {
+            source.getParameters().getCommand().set(settings.getCommand().get());
+            source.getParameters().getJdk().set(settings.getJdk().getAsFile().get());
+            source.getParameters().getProject().set(task.getProject().getProjectDir());
+        }).get());
         task.jvmArgs(new Training(profiles.getAsFile().toPath()).option());
         task.getOutputs().dir(profiles);
         task.doFirst(new StartTraining(profiles));
     }
 
-    private record StartTraining(Directory profiles) implements Action<Task> {
+    /** Public, so that the configuration cache can make it again. */
+    public record StartTraining(Directory profiles) implements Action<Task> {
         @Override
         public void execute(Task task) {
             try {
