@@ -21,13 +21,14 @@ namespace {
 
 /// Parts of a JDK's lib folder that only HotSpot, its launchers, its agents or a person would use.
 constexpr std::string_view kUnusedFiles[] = {
-    "server",          "client",       "src.zip",          "classlist",         "jfr",          "jexec",
-    "libjli.so",       "libjsig.so",   "libjsvml.so",      "libjdwp.so",        "libsaproc.so", "libsimdsort.so",
-    "libdt_socket.so", "libverify.so", "libinstrument.so", "libsplashscreen.so"};
+    "server",       "client",         "src.zip",         "classlist",    "jfr",
+    "jexec",        "libjli.so",      "libjsig.so",      "libjsvml.so",  "libjdwp.so",
+    "libsaproc.so", "libsimdsort.so", "libdt_socket.so", "libverify.so", "libinstrument.so"};
 
 /// For each module, the prefixes of the names of its files. All other files belong to java.base.
 constexpr std::pair<std::string_view, std::string_view> kFilesOfModules[] = {
-    {"java.desktop", "libawt libjawt libatk libfontmanager libfreetype libjavajpeg liblcms libmlib libjsound psfont"},
+    {"java.desktop", "libawt libjawt libatk libfontmanager libfreetype libjavajpeg liblcms libmlib libjsound "
+                     "libsplash psfont"},
     {"jdk.compiler", "ct.sym"},
     {"java.management", "libmanagement"},
     {"java.prefs", "libprefs"},

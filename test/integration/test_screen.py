@@ -10,6 +10,7 @@ import javax.swing.*;
 
 public class Shown {
     public static void main(String[] arguments) throws Exception {
+        System.out.println(SplashScreen.getSplashScreen());
         CountDownLatch clicked = new CountDownLatch(1);
         JFrame frame = new JFrame("A window");
         SwingUtilities.invokeAndWait(() -> {
@@ -37,7 +38,7 @@ def test_window_is_painted_and_takes_a_click(space):
     space.compile("classes", {"Shown.java": WINDOW})
     program = ["-cp", "classes", "Shown"]
     expected = space.run("xvfb-run", "-a", jdk_tool("java"), *program).succeeded()
-    assert expected.stdout == "true java.awt.Color[r=255,g=200,b=0]\n", str(expected)
+    assert expected.stdout == "null\ntrue java.awt.Color[r=255,g=200,b=0]\n", str(expected)
     assert_same(space.run("xvfb-run", "-a", space.build.jaot, "run", *program), expected)
     space.jaot("build", *program).succeeded()
     assert_same(space.run("xvfb-run", "-a", "./Shown"), expected)
