@@ -1,5 +1,7 @@
 #include "codegen/translate/Knowledge.h"
 
+#include "runtime/linking/Adoption.h"
+
 namespace jaot::codegen {
 namespace {
 
@@ -48,7 +50,7 @@ Value* Knowledge::declare(Value* value, std::string_view descriptor, const Class
   else
     klass = findLoadedClass(user->loader, descriptor);
   // The loader that adopts the user may mean another class.
-  if (user->loader->isPlaceholder && klass && klass != user && !klass->elementClass()->isPrimitive()) return value;
+  if (awaitsAdoption(user) && klass && klass != user && !klass->elementClass()->isPrimitive()) return value;
   // The verifier lets any object pass for an interface.
   if (klass && !klass->elementClass()->isInterface()) references_[value].klass = klass;
   return value;

@@ -7,7 +7,7 @@
 #include "driver/setup/Preparation.h"
 #include "driver/setup/Progress.h"
 #include "runtime/library/jdk/MainMethod.h"
-#include "runtime/model/Loader.h"
+#include "runtime/linking/Adoption.h"
 #include "runtime/vm/Snapshot.h"
 
 #include <algorithm>
@@ -66,8 +66,8 @@ Checked<> compileInVm(const Program& program, BuildOptions options, const Profil
                        [&](const Class* klass) { return klass == mainClass || isStartedBy(program, klass); });
   result.statistics = TRY(TRY(loadCompiler())->compileProgram(classes, mainClasses, options));
   result.classCount = classes.size();
-  result.canStartPrepared = mainClass && !mainClass->loader->isPlaceholder && jdk::isPlainMainClass(mainClass) &&
-                            !needsLauncherHelper(program);
+  result.canStartPrepared =
+      mainClass && !awaitsAdoption(mainClass) && jdk::isPlainMainClass(mainClass) && !needsLauncherHelper(program);
   return {};
 }
 

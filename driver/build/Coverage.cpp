@@ -51,13 +51,13 @@ void adviseOnCoverage(const Program& program, size_t preparedCount) {
     Checked<Words> names = entry->classNames();
     if (!names.ok()) continue;
     classes.insert(names->begin(), names->end());
-    hasLoader = classes.size() <= kMostClassesOfLauncher && (hasLoader || makesLoader(*entry, *names));
+    hasLoader = program.isJar && classes.size() <= kMostClassesOfLauncher && (hasLoader || makesLoader(*entry, *names));
   }
   if (preparedCount > 0 && preparedCount < classes.size() / 2)
     progress::notice(
         concat("only ", preparedCount, " of ", classes.size(), " classes could be compiled. If the ",
                "others extend classes of jars that the build was not given, name those with --loader-path"));
-  if (!program.isJar || !hasLoader) return;
+  if (!hasLoader) return;
   if (Words folders = foldersWithOtherJars(program); !folders.empty())
     progress::notice(concat("the program has a class loader of its own. If that reads the jars in ",
                             joinWith(folders, ", "), ", they are left to the JIT; name them with --loader-path"));

@@ -35,12 +35,12 @@ constexpr std::pair<std::string_view, std::string_view> kProviders[] = {
     {"java/util/spi/ToolProvider", "jdk.jdeps"},
 };
 
-/// Nearly every program might need these, and they are large. Where they are left out they are still listed, so that
-/// the library asks for what it lacks, and the user can be told.
 struct ReachedByName {
   /// Of the classes that lead there.
   std::string_view start, module, what;
 };
+/// Nearly every program might need these, and they are large. Where they are left out they are still listed, so that
+/// the library asks for what it lacks, and the user can be told.
 constexpr ReachedByName kReachedByName[] = {{"java/nio/charset/Charset", "jdk.charsets", "rare charsets"},
                                             {"java/util/Locale", "jdk.localedata", "locales other than English"}};
 

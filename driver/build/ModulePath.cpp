@@ -50,9 +50,9 @@ std::vector<PathElement> elementsOfModulePath() {
 }
 
 /// A module is an element of the path, or lies in one.
-Checked<std::string> embeddedPathOf(const fs::path& module) {
+Checked<std::string> embeddedPathOf(const fs::path& module, std::span<const PathElement> elements) {
   std::error_code error;
-  for (const PathElement& element : elementsOfModulePath()) {
+  for (const PathElement& element : elements) {
     if (fs::equivalent(module, element.source, error)) return element.embeddedPath;
     if (fs::equivalent(module.parent_path(), element.source, error))
       return concat(element.embeddedPath, '/', module.filename().native());
@@ -62,18 +62,12 @@ Checked<std::string> embeddedPathOf(const fs::path& module) {
 
 /// As Path.toUri spells it.
 std::string uriOf(std::string_view path, bool isFolder) {
-  constexpr std::string_view kPlain = "/-_.!~*'():@&=+$,;", kDigits = "0123456789ABCDEF";
-  std::string uri = "file://";
-  for (unsigned char byte : path) {
-    bool isPlain = byte < 0x80 && (std::isalnum(byte) || kPlain.find(static_cast<char>(byte)) != kPlain.npos);
-    uri += isPlain ? concat(static_cast<char>(byte)) : concat('%', kDigits[byte / 16], kDigits[byte % 16]);
-  }
-  return isFolder ? uri + '/' : uri;
+  return concat("file://", percentEncoded(path, "/-_.!~*'():@&=+$,;"), isFolder ? "/" : "");
 }
 
-Checked<> addModule(Program& program, jdk::PreparedModule module) {
+Checked<> addModule(Program& program, jdk::PreparedModule module, std::span<const PathElement> elements) {
   ProgramPart part{.entry = TRY(ClassPathEntry::open(module.location, host.release)),
-                   .embeddedPath = TRY(embeddedPathOf(module.location)),
+                   .embeddedPath = TRY(embeddedPathOf(module.location, elements)),
                    .module = module.name};
   if (!part.entry.isJar()) {
     part.contents = TRY(filesOfNamedFolder(module.location));
@@ -107,7 +101,6 @@ Checked<> resolveModules(const CommandLine& line, Program& program) {
     // The JDK reports a failure to resolve modules on standard output.
     dup2(STDERR_FILENO, STDOUT_FILENO);
     describeLaunch(line.launch, line.classPath.value_or(""));
-    vmOptions.profilePath.clear();
     runProgram(std::nullopt,
                {.mode = line.launch.mode, .what = line.launch.what, .isDryRun = true, .onLoaded = describe});
   }));
@@ -116,7 +109,8 @@ Checked<> resolveModules(const CommandLine& line, Program& program) {
   close(answer);
   if (line.launch.mode == Launch::Mode::Module) program.mainClass = facts["main"];
   if (hasOptionThatNeedsColdBoot()) return {};
-  for (const nlohmann::json& module : facts["modules"]) TRY(addModule(program, module));
+  std::vector<PathElement> elements = elementsOfModulePath();
+  for (const nlohmann::json& module : facts["modules"]) TRY(addModule(program, module, elements));
   return {};
 }
 

@@ -18,23 +18,13 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string hexOf(uint8_t byte, const char* digits) { return {digits[byte >> 4], digits[byte & 15]}; }
-
 Json hashesOf(Bytes contents) {
   uint8_t digest[SHA256_DIGEST_LENGTH];
   SHA256(contents.data(), contents.size(), digest);
+  constexpr std::string_view kDigits = "0123456789abcdef";
   std::string hex;
-  for (uint8_t byte : digest) hex += hexOf(byte, "0123456789abcdef");
+  for (uint8_t byte : digest) hex += {kDigits[byte / 16], kDigits[byte % 16]};
   return Json::array({{{"alg", "SHA-256"}, {"content", hex}}});
-}
-
-std::string percentEncoded(std::string_view text) {
-  std::string encoded;
-  for (uint8_t byte : bytesOf(text))
-    encoded += std::isalnum(byte) || std::string_view(".-_~").find(static_cast<char>(byte)) != std::string_view::npos
-                   ? std::string(1, static_cast<char>(byte))
-                   : '%' + hexOf(byte, "0123456789ABCDEF");
-  return encoded;
 }
 
 /// From the lines of a properties file, as Maven and the JDK write them; empty if there is none.

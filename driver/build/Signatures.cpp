@@ -34,6 +34,7 @@ Result<bool> areSignedAlike(const std::string& path, const Words& classes) {
 } // namespace
 
 Checked<> checkSignatures(const Jdk& jdk, Program& program) {
+  std::optional<SnapshotFile> image;
   for (ProgramPart& part : program.parts) {
     if (!part.entry.isSigned()) continue;
     progress::step("checking signatures");
@@ -43,7 +44,7 @@ Checked<> checkSignatures(const Jdk& jdk, Program& program) {
       takePendingException();
       return std::optional(areAlike.ok() && *areAlike ? 0 : 1);
     };
-    std::optional<SnapshotFile> image = obtainImageToRun(jdk, preferredLayer());
+    if (!image) image = obtainImageToRun(jdk, preferredLayer());
     int status = TRY(runInChild([&]() -> int {
       vmOptions = {};
       runProgram(image, {.onStarted = verify});

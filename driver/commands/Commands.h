@@ -3,10 +3,13 @@
 
 #include "driver/common/OptionInfo.h"
 #include "driver/setup/CommandLine.h"
+#include "driver/setup/Jdk.h"
 
 namespace jaot {
 
 Checked<int> runCommand(const CommandLine& line);
+/// The same, once the JDK has been selected.
+Checked<int> runOn(const Jdk& jdk, const CommandLine& line);
 Checked<int> buildCommand(const CommandLine& line);
 Checked<int> irCommand(const CommandLine& line);
 Checked<int> layoutCommand(const CommandLine& line);

@@ -6,7 +6,6 @@ namespace jaot {
 namespace {
 
 /// Quotes text for bash, zsh and fish alike.
-std::string shellWord(std::string_view text) { return concat('\'', joinWith(splitAt(text, '\''), "'\\''"), '\''); }
 
 bool takesFolder(const OptionInfo& option) { return option.value == " DIR"; }
 

@@ -4,12 +4,13 @@
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
+#include "driver/common/Text.h"
+#include "driver/setup/Cache.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Installation.h"
 #include "driver/setup/Jdk.h"
 #include "frontend/support/Hash.h"
 
-#include <cstdlib>
 #include <filesystem>
 #include <sys/stat.h>
 
@@ -20,13 +21,8 @@ namespace fs = std::filesystem;
 
 /// Not the cache: settings of shells and IDEs name the folder, and must survive its clearing.
 Checked<fs::path> dataFolder() {
-  if (const char* folder = std::getenv("XDG_DATA_HOME"); folder && folder[0] == '/') return fs::path(folder) / "jaot";
-  if (const char* home = std::getenv("HOME"); home && home[0] == '/') return fs::path(home) / ".local/share/jaot";
+  if (std::string folder = folderOfUser("XDG_DATA_HOME", ".local/share"); !folder.empty()) return fs::path(folder);
   return failure("there is no place for the folder, since neither XDG_DATA_HOME nor HOME is an absolute path");
-}
-
-std::string quotedForShell(std::string_view text) {
-  return concat('\'', joinWith(splitAt(text, '\''), R"('\'')"), '\'');
 }
 
 Checked<> makeFolder(const fs::path& folder) {
@@ -77,7 +73,7 @@ Checked<int> homeCommand(const CommandLine& line) {
   TRY(addLink(hostedVmFolder(), home / "lib/server"));
   TRY(makeFolder(home / "bin"));
   auto command = [&](std::string_view name) {
-    return concat(quotedForShell(jaot), ' ', name, " --jdk ", quotedForShell(home.native()));
+    return concat(shellWord(jaot), ' ', name, " --jdk ", shellWord(home.native()));
   };
   TRY(writeScript(home / "bin/java", command("run")));
   for (const JdkTool& tool : kJdkTools)

@@ -7,8 +7,9 @@
 
 namespace jaot {
 
-Checked<int> runCommand(const CommandLine& line) {
-  Jdk jdk = TRY(selectJdk(line.jdkHome));
+Checked<int> runCommand(const CommandLine& line) { return runOn(TRY(selectJdk(line.jdkHome)), line); }
+
+Checked<int> runOn(const Jdk& jdk, const CommandLine& line) {
   if (line.launch.mode == Launch::Mode::Jar && !line.launch.what.empty() && !line.printVersion)
     TRY(TRY(ClassPathEntry::open(line.launch.what, host.release)).checkLaunchable());
   useBootPaths();

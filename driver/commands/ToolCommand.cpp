@@ -53,7 +53,7 @@ void runSnippetsInProcess(CommandLine& line, const std::string& classPath) {
 Checked<int> toolCommand(const CommandLine& given) {
   const JdkTool& tool = *TRY(toolNamed(given.launch.what));
   // An empty class path would be the working directory, where a tool must not look for its own services.
-  CommandLine line{.launch = {.what = std::string(tool.mainClass)}, .classPath = "/dev/null", .jdkHome = given.jdkHome};
+  CommandLine line{.launch = {.what = std::string(tool.mainClass)}, .classPath = "/dev/null"};
   Words options = TRY(splitOptionVariable("the tool's options", tool.vmOptions));
   for (const std::string& word : given.launch.arguments) {
     // jshell's -R is for the JVM that runs the snippets.
@@ -64,7 +64,8 @@ Checked<int> toolCommand(const CommandLine& given) {
 
   VmOptionParser parser{.acceptsBootPaths = true};
   TRY(parser.applyToolOptions());
-  vmOptions.properties.emplace_back("application.home", TRY(selectJdk(line.jdkHome)).home);
+  Jdk jdk = TRY(selectJdk(given.jdkHome));
+  vmOptions.properties.emplace_back("application.home", jdk.home);
   if (tool.takesClassPath) {
     const char* variable = std::getenv("CLASSPATH");
     if (variable) vmOptions.properties.emplace_back("env.class.path", expandClassPath(variable));
@@ -74,7 +75,7 @@ Checked<int> toolCommand(const CommandLine& given) {
   TRY(parser.applyAll(options));
   TRY(parser.applyOverridingOptions());
   line.useSnapshot = parser.useSnapshot;
-  return runCommand(line);
+  return runOn(jdk, line);
 }
 
 } // namespace jaot

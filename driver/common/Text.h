@@ -2,6 +2,7 @@
 
 #include "frontend/support/Support.h"
 
+#include <cctype>
 #include <charconv>
 #include <vector>
 
@@ -22,6 +23,23 @@ inline std::string joinWith(std::span<const std::string> parts, std::string_view
   std::string text;
   for (const std::string& part : parts) text += &part == parts.data() ? part : concat(separator, part);
   return text;
+}
+
+/// Quoted, so that a shell takes it as one word of plain text.
+inline std::string shellWord(std::string_view text) {
+  return concat('\'', joinWith(splitAt(text, '\''), "'\\''"), '\'');
+}
+
+/// Escapes each byte that is neither an ASCII letter or digit nor among the `plain` ones.
+inline std::string percentEncoded(std::string_view text, std::string_view plain = ".-_~") {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string encoded;
+  for (char letter : text) {
+    auto byte = static_cast<uint8_t>(letter);
+    bool isPlain = (byte < 0x80 && std::isalnum(byte)) || plain.find(letter) != plain.npos;
+    encoded += isPlain ? concat(letter) : concat('%', kDigits[byte / 16], kDigits[byte % 16]);
+  }
+  return encoded;
 }
 
 /// False unless all of the text is a number that fits.

@@ -3,7 +3,7 @@
 #include "driver/launcher/ChildJava.h"
 #include "driver/launcher/Interposing.h"
 #include "driver/launcher/Libraries.h"
-#include "runtime/heap/Heap.h"
+#include "runtime/java/Arrays.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/library/jni/NativeCall.h"
@@ -36,11 +36,7 @@ std::string copyHelper() {
   return {};
 }
 
-Result<Slot> byteArrayOf(std::string_view bytes) {
-  Array* array = TRY(heap::allocateArray(primitiveArrayClass(BasicType::Byte), bytes.size()));
-  std::ranges::copy(bytes, array->data<char>());
-  return Slot::of(array);
-}
+Result<Slot> byteArrayOf(std::string_view text) { return Slot::of(TRY(newByteArray(bytesOf(text)))); }
 
 std::string textIn(Slot array) {
   return {array.as<Array*>()->data<char>(), static_cast<size_t>(array.as<Array*>()->length)};

@@ -75,11 +75,13 @@ bool makePrivateFolder(const std::string& path) {
 
 } // namespace
 
-std::string cacheRoot() {
-  if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder && folder[0] == '/') return concat(folder, "/jaot");
-  if (const char* home = std::getenv("HOME"); home && home[0] == '/') return concat(home, "/.cache/jaot");
+std::string folderOfUser(const char* variable, std::string_view inHome) {
+  if (const char* folder = std::getenv(variable); folder && folder[0] == '/') return concat(folder, "/jaot");
+  if (const char* home = std::getenv("HOME"); home && home[0] == '/') return concat(home, '/', inHome, "/jaot");
   return {};
 }
+
+std::string cacheRoot() { return folderOfUser("XDG_CACHE_HOME", ".cache"); }
 
 std::string cacheFolder(std::string_view name) {
   std::string root = cacheRoot(), folder = concat(root, '/', name);

@@ -5,7 +5,8 @@
 
 namespace jaot {
 
-/// Empty if the environment names no place for it.
+/// jaot's folder in one of XDG's. These two are empty if the environment names no place for it.
+std::string folderOfUser(const char* variable, std::string_view inHome);
 std::string cacheRoot();
 /// A folder of the cache, made if need be; empty if it cannot be trusted or made.
 std::string cacheFolder(std::string_view name);

@@ -27,11 +27,12 @@ std::optional<SnapshotFile> imageFor(const Input& input) {
 }
 
 [[noreturn]] void runTraced(const Input& input, std::optional<SnapshotFile> image, trace::TraceSettings settings) {
-  static trace::TraceSettings pending;
-  pending = std::move(settings);
   vmOptions.mode = ExecutionMode::InterpretOnly;
   Launch launch = input.launch;
-  launch.onLoaded = [](Class*) { return trace::startTracing(std::move(pending)), Result<>(); };
+  launch.onLoaded = [&](Class*) -> Result<> {
+    trace::startTracing(std::move(settings));
+    return {};
+  };
   describeLaunch(launch, input.classPath);
   runProgram(image, launch);
 }

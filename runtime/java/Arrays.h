@@ -5,10 +5,18 @@
 #include "runtime/java/Known.h"
 #include "runtime/model/Upcalls.h"
 
+#include <algorithm>
+
 namespace jaot {
 
 inline Result<Array*> newArrayOf(Class* component, size_t length) {
   return heap::allocateArray(TRY(arrayClassOf(component)), static_cast<int32_t>(length));
+}
+
+inline Result<Array*> newByteArray(Bytes contents) {
+  Array* array = TRY(newArrayOf(primitiveClass(BasicType::Byte), contents.size()));
+  std::ranges::copy(contents, array->data<uint8_t>());
+  return array;
 }
 
 /// An array of the Result<Object*> that `convert` gives for each item.

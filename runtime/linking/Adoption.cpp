@@ -90,6 +90,7 @@ Result<bool> confirmVerification(Class* klass) {
 Result<bool> confirmLink(Class* from, const PreparedLink& link) {
   if (!TRY(loadsAll(from, link.linkedWith))) return false;
   if (Class* generated = link.generated) {
+    for (Class* interface : generated->interfaces) TRY(linkClass(interface));
     TRY(initializeInterfacesOf(generated));
     // Threads that race here all store the same.
     handOver(generated, from->loader, from->module, from->protectionDomain.get());

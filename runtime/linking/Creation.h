@@ -48,7 +48,7 @@ Result<> buildInterfaceTable(Class* klass);
 
 /// Initialises a linked class if that would run no code.
 void initializeIfTrivial(Class* klass);
-/// What initialising a class does to its superinterfaces.
+/// What initialising a class does to its superinterfaces, which are linked.
 Result<> initializeInterfacesOf(Class* klass);
 
 // These are for a collection, which has stopped the world.

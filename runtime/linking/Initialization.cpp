@@ -190,7 +190,6 @@ Result<> runInitialization(Class* klass) {
 }
 
 Result<> initializeInterfacesOf(Class* klass) {
-  for (Class* interface : klass->interfaces) TRY(linkClass(interface));
   for (Class* interface : initializedInterfaces(klass)) TRY(initializeClass(interface));
   return {};
 }

@@ -69,7 +69,8 @@ def test_unsupported_jdk(space):
 def test_bad_options(space):
     for option in "--frobnicate", "-XX:+Frobnicate", "-Xmx12q", "-Xss", "-javaagent:spy.jar":
         assert_both_refuse(space, [option, "-cp", space.classes, "Probe"], option)
-    assert_refused(space.jaot("build", "--patch-module=java.base=patch", "-cp", space.classes, "Probe"), "java.base=")
+    patch = "--patch-module=java.base=patch"
+    assert_refused(space.jaot("build", patch, "-cp", space.classes, "Probe"), patch)
     assert_refused(space.jaot("run", "-cp"), "-cp needs a value")
     assert_refused(space.jaot("run", "@absent"), "absent")
     assert_refused(space.jaot("launch"), "unknown command launch")

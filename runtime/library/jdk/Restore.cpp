@@ -56,14 +56,11 @@ constexpr std::string_view kFixedUp[] = {
     "jdk.module.main.class",
 };
 constexpr std::string_view kNativeAccess = "jdk.module.enable.native.access.";
-/// The module options that a snapshot can be booted with. Booting takes those after the first two out of the
-/// properties.
-constexpr std::string_view kShapingBootLayer[] = {"jdk.module.path",
-                                                  "jdk.module.main",
-                                                  "jdk.module.addmods.",
-                                                  "jdk.module.limitmods",
-                                                  "jdk.module.illegal.native.access",
-                                                  kNativeAccess};
+/// The module options that a snapshot can be booted with: those that stay among the properties, and those that booting
+/// takes out.
+constexpr std::string_view kKeptByBoot[] = {"jdk.module.path", "jdk.module.main"};
+constexpr std::string_view kTakenByBoot[] = {"jdk.module.addmods.", "jdk.module.limitmods",
+                                             "jdk.module.illegal.native.access", kNativeAccess};
 /// Later releases read these too, and only in StaticProperty or for the standard streams.
 constexpr std::string_view kFixedUpCentrally[] = {"user.", "os.version", "sun.jnu.encoding", "stdout.encoding",
                                                   "stderr.encoding"};
@@ -156,7 +153,7 @@ Result<> restoreFiles() {
 
 Result<> restoreBootLayer() {
   for (const auto& [name, value] : vmOptions.properties) {
-    if (!isAmong(name, std::span(kShapingBootLayer).subspan(2)) || hasFixUp(name)) continue;
+    if (!isAmong(name, kTakenByBoot) || hasFixUp(name)) continue;
     TRY(callByName(systemProperties.getStatic(), "remove", TRY(newString(name))));
   }
   return {};
@@ -202,7 +199,9 @@ bool variesByProcess(std::string_view property) { return isAmong(property, kVary
 
 bool needsColdBoot(std::string_view property) { return property.starts_with("jdk.module.") && !hasFixUp(property); }
 
-bool shapesBootLayer(std::string_view property) { return isAmong(property, kShapingBootLayer) && !hasFixUp(property); }
+bool shapesBootLayer(std::string_view property) {
+  return (isAmong(property, kKeptByBoot) || isAmong(property, kTakenByBoot)) && !hasFixUp(property);
+}
 
 bool isRewritten(const Field& field) {
   std::string_view holder = field.holder->name;

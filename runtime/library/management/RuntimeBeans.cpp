@@ -4,6 +4,7 @@
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/natives/Builtin.h"
+#include "runtime/linking/Adoption.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Unloading.h"
 #include "runtime/os/Futex.h"
@@ -42,7 +43,7 @@ int64_t getTotalClassCount() {
   unloading::Pause pause;
   int64_t count = unloading::unloadedCount();
   forEachClass([&](Class* klass) {
-    count += !klass->isArray() && !klass->isPrimitive() && !klass->awaitsDefinition && !klass->loader->isPlaceholder;
+    count += !klass->isArray() && !klass->isPrimitive() && !klass->awaitsDefinition && !awaitsAdoption(klass);
   });
   return count;
 }

@@ -7,8 +7,6 @@
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/linking/Loading.h"
 
-#include <algorithm>
-
 namespace jaot {
 namespace {
 
@@ -37,8 +35,7 @@ Result<Object*> automaticDescriptorOf(const PreparedModule& module) {
 
 Result<Object*> descriptorOf(const PreparedModule& module) {
   if (module.descriptor.empty()) return automaticDescriptorOf(module);
-  Array* bytes = TRY(newArrayOf(primitiveClass(BasicType::Byte), module.descriptor.size()));
-  std::ranges::copy(module.descriptor, bytes->data<uint8_t>());
+  Array* bytes = TRY(newByteArray(module.descriptor));
   Object* descriptor = TRY(callStaticByName(kDescriptor, "read(Ljava/nio/ByteBuffer;)",
                                             TRY(callStaticByName("java/nio/ByteBuffer", "wrap", bytes))));
   // The file need not list them.

@@ -167,10 +167,7 @@ Result<Object*> constructReflected(Object* reflectedConstructor, Array* argument
 
 Result<Array*> attributeBytes(Class* holder, Attributes attributes, std::string_view name) {
   std::optional<Bytes> contents = attributes.find(holder->pool, name);
-  if (!contents) return nullptr;
-  Array* array = TRY(newArrayOf(primitiveClass(BasicType::Byte), contents->size()));
-  std::memcpy(array->data<uint8_t>(), contents->data(), contents->size());
-  return array;
+  return contents ? newByteArray(*contents) : nullptr;
 }
 
 Result<Object*> genericSignature(Class* holder, Attributes attributes) {
