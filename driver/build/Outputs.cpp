@@ -46,7 +46,7 @@ bool Outputs::includes(const std::string& path) const {
   return isSameFile(path, executable) || isSameFile(path, report) || isSameFile(path, sbom) || isSameFile(path, base);
 }
 
-Checked<Outputs> chooseOutputs(const CommandLine& line, const Program& program) {
+Checked<Outputs> chooseOutputs(const CommandLine& line, const Program& program, const Words& profiles) {
   Outputs outputs{line.output.empty() ? TRY(defaultOutput(line, program)) : line.output, line.report, line.sbom,
                   line.base};
   Words earlier;
@@ -55,7 +55,7 @@ Checked<Outputs> chooseOutputs(const CommandLine& line, const Program& program) 
     auto isOutput = [&](const std::string& path) { return isSamePlace(output, path); };
     if (std::ranges::any_of(program.allEntries(), isOutput, &ClassPathEntry::path))
       return failure("the output ", output, " would replace an input");
-    if (std::ranges::any_of(line.profiles, isOutput)) return failure("the output ", output, " would replace a profile");
+    if (std::ranges::any_of(profiles, isOutput)) return failure("the output ", output, " would replace a profile");
     if (std::ranges::any_of(earlier, isOutput)) return failure(output, " is named for two outputs");
     TRY(checkWritable(output));
     earlier.push_back(output);

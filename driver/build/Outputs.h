@@ -13,6 +13,6 @@ struct Outputs {
 };
 
 /// Fails if one cannot be written, or would replace an input or another.
-Checked<Outputs> chooseOutputs(const CommandLine& line, const Program& program);
+Checked<Outputs> chooseOutputs(const CommandLine& line, const Program& program, const Words& profiles);
 
 } // namespace jaot

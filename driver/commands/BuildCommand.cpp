@@ -75,12 +75,14 @@ std::string summaryOf(const std::optional<Compilation>& compiled) {
 
 Checked<int> buildCommand(const CommandLine& line) {
   TRY(checkCommandLine(line));
-  Profiles profiles;
+  Words profileFiles;
   for (const std::string& given : line.profiles)
-    for (const std::string& profile : TRY(profilesAt(given))) profiles.ofUser.push_back(TRY(readProfile(profile)));
+    std::ranges::move(TRY(profilesAt(given)), std::back_inserter(profileFiles));
+  Profiles profiles;
+  for (const std::string& file : profileFiles) profiles.ofUser.push_back(TRY(readProfile(file)));
   Jdk jdk = TRY(selectJdk(line.jdkHome));
   Program program = TRY(openWholeProgram(line));
-  Outputs outputs = TRY(chooseOutputs(line, program));
+  Outputs outputs = TRY(chooseOutputs(line, program, profileFiles));
   Bytes launcher = TRY(mapFile(launcherPath()));
   // It needs the options as the user gave them.
   for (const std::string& arguments : line.trainings) profiles.ofUser.push_back(TRY(train(line, arguments)));

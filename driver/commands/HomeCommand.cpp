@@ -69,6 +69,7 @@ Checked<int> homeCommand(const CommandLine& line) {
   if (error) return failure("cannot read ", homes.native(), ": ", error.message());
 
   TRY(linkAllBut(origin, home, {"bin", "lib"}));
+  TRY(addLink(origin, home / kOriginLink));
   TRY(linkAllBut(origin / "lib", home / "lib", {"server", "client"}));
   TRY(addLink(hostedVmFolder(), home / "lib/server"));
   TRY(makeFolder(home / "bin"));

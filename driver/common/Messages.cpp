@@ -6,14 +6,18 @@
 
 namespace jaot {
 
-void printNotice(std::string_view line) {
+std::string printable(std::string_view text) {
   std::string shown;
-  for (char letter : line) {
+  for (char letter : text) {
     bool isControl = (letter >= 0 && letter < ' ' && letter != '\n') || letter == '\x7f';
     shown += isControl ? concat('^', static_cast<char>(letter ^ 0x40)) : concat(letter);
   }
+  return shown;
+}
+
+void printNotice(std::string_view line) {
   beforeNotice();
-  std::fprintf(stderr, "%s\n", shown.c_str());
+  std::fprintf(stderr, "%s\n", printable(line).c_str());
 }
 
 int reportError(const Error& error) {

@@ -8,7 +8,9 @@ namespace jaot {
 /// The exit code for bad input of every kind, as with `java`.
 constexpr int kFailureExit = 1;
 
-/// Writes a line on standard error. Control characters in it are escaped.
+/// With its control characters escaped, but for newlines.
+std::string printable(std::string_view text);
+/// Writes a line on standard error, in that form.
 void printNotice(std::string_view line);
 /// Called before each of those lines.
 inline constinit void (*beforeNotice)() = [] {};

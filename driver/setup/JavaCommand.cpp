@@ -28,7 +28,7 @@ Checked<> launchThroughCompiler(Launch& launch, const std::string& release) {
 
 void printVersion(const CommandLine& line, std::string_view text) {
   if (line.printVersion || line.showVersion)
-    writeAll(line.versionIsOutput ? STDOUT_FILENO : STDERR_FILENO, bytesOf(concat(text, '\n')));
+    writeAll(line.versionIsOutput ? STDOUT_FILENO : STDERR_FILENO, bytesOf(printable(text) + '\n'));
 }
 
 /// Gives the exit code, if the program is not to run.

@@ -68,7 +68,9 @@ Checked<Jdk> selectJdk(const std::string& chosenHome) {
   host.moduleImage = TRY(mapFile(modules));
   if (auto image = ModuleImage::open(host.moduleImage); !image.ok())
     return failure(modules, ": ", image.error().message);
-  jdk.origin = std::filesystem::path(TRY(resolveLinks(modules, jdk.home))).parent_path().parent_path();
+  std::error_code error;
+  jdk.origin = std::filesystem::read_symlink(std::filesystem::path(jdk.home) / kOriginLink, error);
+  if (error) jdk.origin = jdk.home;
   host.javaHome = jdk.home;
   host.advise = [](std::string_view text) { reportError(failure(text)); };
   host.codeCacheFolder = cacheFolder("code");

@@ -5,6 +5,9 @@
 
 namespace jaot {
 
+/// In the folder of `jaot home`, a link to the JDK that it stands for.
+constexpr std::string_view kOriginLink = "jaot-origin";
+
 struct Jdk {
   /// An absolute path without symbolic links.
   std::string home;

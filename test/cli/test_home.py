@@ -1,4 +1,5 @@
 """jaot stands in for a JDK."""
+import shutil
 from pathlib import Path
 
 from harness.cli import assert_refused, assert_same
@@ -30,6 +31,17 @@ def test_tools_and_forked_vms_are_jaot(space):
         space.run(home / "bin/jar", "cf", "app.jar", "Forking.class").succeeded()
         for tool, *arguments in ["jar", "tf", "app.jar"], ["javap", "-cp", "./*", "Forking"]:
             assert_same(space.run(home / "bin" / tool, *arguments), space.run(jdk.tool(tool), *arguments))
+
+
+def test_jdk_whose_lib_is_a_link_keeps_its_own_settings(space):
+    real = Path(shutil.which(Jdk().tool("java"))).resolve().parent.parent
+    jdk = shutil.copytree(real / "conf", space.folder / "odd\x1bjdk/conf").parent
+    for name in "bin", "lib", "release":
+        (jdk / name).symlink_to(real / name)
+    assert (home_of(space, Jdk(jdk)) / "conf").resolve() == jdk / "conf"
+    for option in "-version", "--version":
+        said = space.jaot("run", "--jdk", jdk, option).succeeded()
+        assert "odd^[jdk" in said.stdout + said.stderr, str(said)
 
 
 def test_jshell(space):

@@ -98,3 +98,15 @@ def test_profile_can_come_from_a_pipe(space):
     space.jaot("build", "--no-jit", "--profile", "/dev/stdin", "-cp", space.classes, "Trained", "-o", "piped",
                stdin=profile.read_text()).succeeded()
     assert (space.folder / "piped").read_bytes() == built_bytes(space, "--profile", profile)
+
+
+def test_folder_of_profiles(space):
+    program = ["-cp", space.classes, "Shipped"]
+    folder = space.write("runs/notes.txt", "").parent
+    assert_refused(space.jaot("build", "--profile", folder, *program), "runs", ".profile")
+    for _ in range(2):
+        space.jaot("run", f"--save-profile={folder}", *program, "deep", "3").succeeded()
+    first, _ = folder.glob("*.profile")
+    assert_refused(space.jaot("build", "--profile", folder, *program, "-o", first), "would replace a profile")
+    space.jaot("build", "--no-jit", "--profile", folder, *program).succeeded()
+    assert space.run("./Shipped", "deep", "3").stdout == "at the bottom\n"
