@@ -92,7 +92,9 @@ Checked<> addJdk(PackageWriter& package, const Jdk& jdk, const ModuleChoice& mod
     TRY(package.addTree(jdk.home + part, concat(kEmbeddedJdk, part),
                         [&](std::string_view file) { return isNeeded(file, modules); }));
   TRY(package.addFile(TRY(findZlib()), concat(kEmbeddedJdk, "/lib/libz.so.1")));
-  package.addEmptyProgram(kEmbeddedJava);
+  package.addEmptyFile(kEmbeddedJava, /*isProgram=*/true);
+  // The JMX agent must find this file. The JDK's own has only comments, unless it has an administrator's secrets.
+  package.addEmptyFile(concat(kEmbeddedJdk, "/conf/management/management.properties"), /*isProgram=*/false);
   if (withJit) TRY(package.addFile(compilerPath(), kEmbeddedCompiler));
 
   for (auto& [path, entry] : package.entries()) {

@@ -4,6 +4,7 @@
 #include "driver/common/Spelling.h"
 #include "frontend/image/ModuleImage.h"
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/vm/ManagementAgent.h"
 
 #include <algorithm>
 
@@ -26,6 +27,9 @@ constexpr std::pair<std::string_view, std::string_view> kProviders[] = {
     {"java/util/random/", "jdk.random"},
     {"java/lang/System$Logger", "java.logging"},
     {"java/lang/management/", "jdk.management"},
+    {"javax/management/", "jdk.management"},
+    {"javax/management/remote/", "jdk.naming.rmi"},
+    {"javax/management/remote/", "jdk.net"},
     {"javax/naming/", "jdk.naming.dns"},
     {"javax/naming/", "jdk.naming.rmi"},
     {"javax/tools/ToolProvider", "jdk.compiler"},
@@ -189,6 +193,10 @@ Checked<ModuleChoice> chooseModules(const Program& program) {
   }
   std::ranges::copy(TRY(takeAddedModules(all, choice.ofProgram)), std::back_inserter(wanted));
   Mentions mentions = TRY(mentionsOf(program, image));
+  if (managementAgent::isAskedFor()) {
+    wanted.emplace_back(managementAgent::kModule);
+    mentions.classes.insert("javax/management/remote/JMXConnectorServer");
+  }
   for (const std::string& name : mentions.classes) {
     wanted.emplace_back(image.moduleOfPackage(packageOf(name)));
     for (auto [start, module] : kProviders)

@@ -59,7 +59,9 @@ void PackageWriter::addEntry(const std::string& embeddedPath, Entry entry) {
 
 void PackageWriter::addFolder(const std::string& embeddedPath) { addEntry(embeddedPath, {"", kFolderMode}); }
 
-void PackageWriter::addEmptyProgram(const std::string& embeddedPath) { addEntry(embeddedPath, {"", kProgramMode}); }
+void PackageWriter::addEmptyFile(const std::string& embeddedPath, bool isProgram) {
+  addEntry(embeddedPath, {"", isProgram ? kProgramMode : kDataMode});
+}
 
 Checked<> PackageWriter::addFile(const std::string& source, const std::string& embeddedPath) {
   struct stat status;

@@ -34,7 +34,7 @@ public:
                     FunctionRef<bool(std::string_view)> wanted);
   Checked<> addFile(const std::string& source, const std::string& embeddedPath);
   void addFolder(const std::string& embeddedPath);
-  void addEmptyProgram(const std::string& embeddedPath);
+  void addEmptyFile(const std::string& embeddedPath, bool isProgram);
   void addPack(const std::string& embeddedPath, Bytes pack);
   /// Holds bytes for as long as this lives.
   Bytes keep(std::string bytes);

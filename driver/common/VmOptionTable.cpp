@@ -5,6 +5,7 @@
 #include "driver/common/Spelling.h"
 #include "driver/common/TieringOption.h"
 #include "runtime/memory/Layout.h"
+#include "runtime/vm/ManagementAgent.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -421,6 +422,9 @@ Checked<Words> splitOptionVariable(const char* name, std::string_view value) {
 
 void describeLaunch(const Launch& launch, std::string_view classPath) {
   if (launch.mode == Launch::Mode::Module) setProperty("jdk.module.main", splitAt(launch.what, '/')[0]);
+  // Without a main module it is resolved anyway, and the option would cost the snapshot.
+  if (launch.mode == Launch::Mode::Module && managementAgent::isAskedFor())
+    addProperty("jdk.module.addmods", managementAgent::kModule);
   setProperty("java.class.path", classPath);
   setProperty("sun.java.command",
               launch.arguments.empty() ? launch.what : concat(launch.what, ' ', joinWith(launch.arguments, " ")));

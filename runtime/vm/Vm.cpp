@@ -20,6 +20,7 @@
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/ErrorActions.h"
+#include "runtime/vm/ManagementAgent.h"
 #include "runtime/vm/Signals.h"
 #include "runtime/vm/Snapshot.h"
 #include "runtime/vm/SnapshotGuard.h"
@@ -107,6 +108,7 @@ void adviseOnVersion(std::string_view className, Bytes classFile) {
 /// Gives the exit code.
 Result<int> callMain(const Launch& launch) {
   if (launch.ignoresPreparedClasses) TRY(forgetPreparedClassPath());
+  if (managementAgent::isAskedFor() && !launch.isDryRun) TRY(managementAgent::start());
   if (std::optional<int> status = launch.onStarted ? TRY(launch.onStarted()) : std::nullopt) return *status;
   onUnparsedClass = adviseOnVersion;
   Result<Class*> loaded = loadMainClass(launch);
@@ -136,6 +138,10 @@ bool startHostedVm() {
   threads::attachForeign(/*asMain=*/true);
   bool hasStarted = startOrReport(startToRun, /*isRestored=*/false);
   if (hasStarted) jit::initialize();
+  if (hasStarted && managementAgent::isAskedFor() && !managementAgent::start().ok()) {
+    printThrowable(takePendingException());
+    hasStarted = false;
+  }
   threads::leaveForeign();
   return hasStarted;
 }
