@@ -102,7 +102,7 @@ void Reachability::followLambdas(Method* method, float likelihood) {
 void Reachability::followConstant(Class* holder, unsigned index, float likelihood) {
   Class* named = nullptr;
   if (holder->pool.tag(index) == ConstantTag::Class) {
-    named = peekClass(holder, index);
+    named = peekClass(holder->constants, index);
     followService(named, likelihood);
   } else if (holder->pool.tag(index) == ConstantTag::String && !holder->loader->isBoot()) {
     named = findLoadedClass(holder->loader, internalName(holder->pool.text(index)));
@@ -128,7 +128,7 @@ void Reachability::followCall(Method* caller, const Instruction& instruction, fl
     visited_[caller].push_back({invoker, /*isVirtual=*/false, runs});
     return;
   }
-  std::optional<CallTarget> target = peekCall(caller->holder, instruction.index, useOf(instruction.opcode));
+  std::optional<CallTarget> target = peekCall(caller->constants(), instruction.index, useOf(instruction.opcode));
   if (!target || !target->method) return;
   bool isVirtual = target->dispatch != CallTarget::Dispatch::Direct;
   if (isVirtual) callVirtual(target->method, likelihood);
@@ -146,7 +146,7 @@ void Reachability::scan(Method* method, float methodLikelihood) {
   forEachInstructionWithRuns(method, [&](const Instruction& instruction, Runs runs) {
     float likelihood = methodLikelihood * factor * (runs.isRare ? kRareCode : 1);
     if (instruction.opcode == Opcode::new_) {
-      if (Class* klass = peekClass(method->holder, instruction.index)) instantiate(klass, likelihood);
+      if (Class* klass = peekClass(method->constants(), instruction.index)) instantiate(klass, likelihood);
     } else if (instruction.opcode == Opcode::getstatic || instruction.opcode == Opcode::putstatic) {
       if (Field* field = peekField(method, instruction.index, useOf(instruction.opcode)))
         initialize(field->holder, likelihood);

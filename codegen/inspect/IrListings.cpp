@@ -16,7 +16,7 @@ using OriginsByFunction = llvm::StringMap<std::vector<Origin>>;
 
 BytecodePlace placeOf(const InlineScope& scope) {
   const Method* method = scope.method;
-  return {method, scope.bci, method->code().lineAt(method->holder->pool, scope.bci)};
+  return {method, scope.bci, method->code().lineAt(method->pool(), scope.bci)};
 }
 
 std::vector<Origin> originsIn(const llvm::Function& function, const Bindings& bindings) {

@@ -74,8 +74,12 @@ llvm::Constant* Symbols::callSite(const Method* method, unsigned bci) {
   return metadata(&method->callSiteAt(bci), concat("site ", symbolName(method), '@', bci));
 }
 
-llvm::Constant* Symbols::poolEntry(const Class* klass, unsigned index) {
-  return metadata(&klass->entries[index], concat("pool ", klass->stableName(), '#', index));
+llvm::Constant* Symbols::body(const Method* method) { return metadata(method->body, "body " + symbolName(method)); }
+
+llvm::Constant* Symbols::pool(const RuntimePool* pool) { return metadata(pool, "pool " + pool->holder->stableName()); }
+
+llvm::Constant* Symbols::poolEntry(RuntimePool* pool, unsigned index) {
+  return metadata(&pool->entries()[index], concat("pool ", pool->holder->stableName(), '#', index));
 }
 
 llvm::Constant* Symbols::object(Object* object) {

@@ -60,7 +60,9 @@ public:
   llvm::Constant* of(const Class* klass);
   llvm::Constant* of(const Method* method);
   llvm::Constant* callSite(const Method* method, unsigned bci);
-  llvm::Constant* poolEntry(const Class* klass, unsigned index);
+  llvm::Constant* body(const Method* method);
+  llvm::Constant* pool(const RuntimePool* pool);
+  llvm::Constant* poolEntry(RuntimePool* pool, unsigned index);
   /// Any other metadata.
   llvm::Constant* metadata(const void* address, const llvm::Twine& name);
 

@@ -17,7 +17,7 @@ bool isConstrained(std::string_view descriptor) {
 } // namespace
 
 Value* MethodTranslator::isResolvedTo(unsigned index, Value* expected) {
-  Value* entry = emitter_.unit.symbols.poolEntry(method_->holder, index);
+  Value* entry = emitter_.unit.symbols.poolEntry(method_->constants(), index);
   return emitter_.CreateICmpEQ(loadPublished(emitter_, entry, offsetof(PoolEntry, target)), expected);
 }
 
@@ -35,7 +35,7 @@ Value* MethodTranslator::isAdoptedByOwnLoader(Class* klass) {
 Value* MethodTranslator::isClassAsInBuild(unsigned index) {
   Class* holder = method_->holder;
   if (!awaitsAdoption(holder)) return emitter_.getTrue();
-  Class *klass = peekClass(holder, index), *element = klass->elementClass();
+  Class *klass = peekClass(method_->constants(), index), *element = klass->elementClass();
   if (isAdoptable(element)) return isAdoptedByOwnLoader(element);
   if (element->isPrimitive() || isReservedForJdk(element->name) ||
       emitter_.known.facts.has({Fact::Kind::Confirmed, element, holder}))
@@ -51,18 +51,18 @@ void MethodTranslator::exitUnlessConfirmed(Value* isConfirmed, void* subject) {
 
 void MethodTranslator::confirmClass(unsigned index) {
   if (awaitsAdoption(method_->holder))
-    exitUnlessConfirmed(isClassAsInBuild(index), peekClass(method_->holder, index)->elementClass());
+    exitUnlessConfirmed(isClassAsInBuild(index), peekClass(method_->constants(), index)->elementClass());
 }
 
 void MethodTranslator::confirmMember(const MemberInfo& member, Class* declarer) {
   Class* holder = method_->holder;
   if (!awaitsAdoption(holder)) return;
   unsigned index = instruction_.index;
-  confirmClass(holder->pool.first(index));
+  confirmClass(method_->pool().first(index));
   if (member.is(kAccPrivate) && declarer != holder && !holder->isHidden)
     exitUnlessConfirmed(isAdoptedByOwnLoader(holder->nestHost), holder->nestHost.get());
   if (isAdoptable(declarer) || !isConstrained(member.descriptor)) return;
-  void* resolved = holder->entries[index].target;
+  void* resolved = method_->constants()->entries()[index].target;
   Value* symbol = emitter_.unit.symbols.metadata(resolved, concat("member ", declarer->stableName(), '.', member.name));
   exitUnlessConfirmed(isResolvedTo(index, emitter_.CreatePtrToInt(symbol, emitter_.getInt32Ty())));
 }

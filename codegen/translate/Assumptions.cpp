@@ -4,8 +4,52 @@
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/TypeTests.h"
 #include "runtime/java/Locations.h"
+#include "runtime/code/Debugging.h"
+
+#include <llvm/IR/PatternMatch.h>
 
 namespace jaot::codegen {
+namespace {
+
+bool callsJava(const BasicBlock* block) {
+  return llvm::any_of(*block, [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    return call && call->isIndirectCall();
+  });
+}
+
+/// It takes the loop for the bytecode from its header to its last back edge, as compilers lay loops out.
+bool loopHasInvoke(const FrameAnalysis& analysis, const Code& code, const BytecodeBlock& header) {
+  unsigned start = header.start, end = header.end;
+  for (unsigned from : header.predecessors) {
+    const BytecodeBlock& block = analysis.blocks()[from];
+    if (from < header.index) continue;
+    start = std::min(start, block.start);
+    end = std::max(end, block.end);
+  }
+  bool found = false;
+  forEachInstruction(code, start, end, [&](const Instruction& each) { found |= each.is(OpcodeInfo::kInvokes); });
+  return found;
+}
+
+/// Whether the loop ends by a signed comparison of an int that it steps, and so within seconds of its own work.
+bool countsToBound(const llvm::Loop& loop) {
+  using namespace llvm::PatternMatch;
+  llvm::SmallVector<BasicBlock*> exiting;
+  loop.getExitingBlocks(exiting);
+  auto isStepped = [&](Value* value) {
+    if (Value* before = nullptr; match(value, m_Add(m_Value(before), m_Constant()))) value = before;
+    auto* phi = llvm::dyn_cast<llvm::PHINode>(value);
+    return phi && phi->getParent() == loop.getHeader() && phi->getType()->isIntegerTy(32);
+  };
+  return llvm::any_of(exiting, [&](BasicBlock* block) {
+    auto* branch = llvm::dyn_cast<llvm::BranchInst>(block->getTerminator());
+    auto* test = branch && branch->isConditional() ? llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition()) : nullptr;
+    return test && test->isSigned() && llvm::any_of(test->operand_values(), isStepped);
+  });
+}
+
+} // namespace
 
 bool MethodTranslator::mayAssumeAbout(const Class* klass, Value* object) const {
   const CompileRequest& request = emitter_.unit.request;
@@ -108,30 +152,38 @@ void MethodTranslator::testAtLoopHeader() {
   // The interpreter moves to better code only with an empty operand stack, and outside subroutines.
   bool couldMove = !caller_ && depth_ == 0 && analysis_.blockAt(block_->start) == block_ &&
                    (request.aheadOfTime ? request.mayAssume : request.tier != Tier::Hot);
-  if (!couldMove && !emitter_.unit.isStressed()) return;
+  bool couldGoStale = !caller_ && loopHasInvoke(analysis_, method_->code(), *block_);
+  if (!couldMove && !couldGoStale && !emitter_.unit.isStressed()) return;
   BasicBlock* header = emitter_.GetInsertBlock();
   exitIfWithdrawn();
-  if (request.aheadOfTime && (request.tier == Tier::Hot || method_->holder->loader->isBoot()))
-    optionalLoopTests_.push_back(llvm::cast<llvm::BranchInst>(header->getTerminator()));
+  bool isOptional = couldMove ? request.aheadOfTime && (request.tier == Tier::Hot || method_->holder->loader->isBoot())
+                              : !emitter_.unit.isStressed();
+  if (isOptional)
+    optionalLoopTests_.push_back({llvm::cast<llvm::BranchInst>(header->getTerminator()), couldMove, couldGoStale});
+}
+
+void MethodTranslator::testAfterCall(BasicBlock* before) {
+  if (emitter_.unit.isStressed()) return exitIfWithdrawn();
+  if (!debugging::expectsRedefinition || isOfJdk(method_->holder->module)) return;
+  // Where all of the callee was inlined, the thread has not waited for anything.
+  auto added = llvm::make_range(before->getIterator(), emitter_.unit.function->end());
+  if (llvm::any_of(added, [](const BasicBlock& block) { return callsJava(&block); })) exitIfWithdrawn();
 }
 
 /// A loop with no call or loop in it gains little from better code if it is hot already, and in the library it seldom
-/// runs for long. An exit would keep it from being vectorised.
+/// runs for long. An exit would keep it from being vectorised. But an outermost loop that may never end must notice when
+/// a method that it has inlined is redefined.
 void MethodTranslator::dropTestsOfSimpleLoops() {
   if (optionalLoopTests_.empty()) return;
   llvm::DominatorTree dominators(*emitter_.unit.function);
   llvm::LoopInfo loops(dominators);
-  auto callsJava = [](const BasicBlock* block) {
-    return llvm::any_of(*block, [](const llvm::Instruction& instruction) {
-      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      return call && call->isIndirectCall();
-    });
-  };
-  llvm::erase_if(optionalLoopTests_, [&](llvm::BranchInst* test) {
-    llvm::Loop* loop = loops.getLoopFor(test->getParent());
-    return loop && (!loop->isInnermost() || llvm::any_of(loop->blocks(), callsJava));
+  llvm::erase_if(optionalLoopTests_, [&](LoopTest test) {
+    llvm::Loop* loop = loops.getLoopFor(test.branch->getParent());
+    if (!loop) return false;
+    return (test.couldMove && (!loop->isInnermost() || llvm::any_of(loop->blocks(), callsJava))) ||
+           (test.couldGoStale && loop->isOutermost() && !countsToBound(*loop));
   });
-  for (llvm::BranchInst* test : optionalLoopTests_) emitter_.dropExit(test);
+  for (LoopTest test : optionalLoopTests_) emitter_.dropExit(test.branch);
 }
 
 } // namespace jaot::codegen

@@ -63,21 +63,21 @@ Value* callEntry(Emitter& emitter, Method* target, ArrayRef<Value*> arguments) {
 }
 
 void MethodTranslator::invoke(Use use) {
-  Class* holder = method_->holder;
+  RuntimePool* constants = method_->constants();
   unsigned index = instruction_.index;
   if (hasNeverRun()) return exitToInterpreter();
-  std::optional<CallTarget> target = peekCall(holder, index, use);
+  std::optional<CallTarget> target = peekCall(constants, index, use);
   if (!target) {
-    bool canLinkLater = use == Use::InvokeVirtual && namesPolymorphicMethod(holder->pool, index) && !maySpeculate();
+    bool canLinkLater = use == Use::InvokeVirtual && namesPolymorphicMethod(constants->pool, index) && !maySpeculate();
     if (canLinkLater) return invokePolymorphic();
-    RemarkScope remark(emitter_, RemarkKind::Call, holder->pool.member(index).name, {},
+    RemarkScope remark(emitter_, RemarkKind::Call, constants->pool.member(index).name, {},
                        "unresolved, so the interpreter takes over");
     return exitToInterpreter();
   }
 
   confirmMember(*target->method, target->method->holder);
   bool hasReceiver = use != Use::InvokeStatic;
-  Merge::Values arguments = pop(parameterDescriptors(holder->pool.member(index).descriptor).size() + hasReceiver);
+  Merge::Values arguments = pop(parameterDescriptors(constants->pool.member(index).descriptor).size() + hasReceiver);
   if (hasReceiver)
     emitter_.requireNonNull(arguments[0]);
   else
@@ -95,26 +95,26 @@ void MethodTranslator::invokeDynamic() {
   bool isLinked = site.invoker;
   if (!isLinked && maySpeculate()) return exitToInterpreter();
   if (isLinked) confirmCallSite();
-  std::string_view descriptor = method_->holder->pool.member(instruction_.index).descriptor;
+  std::string_view descriptor = method_->pool().member(instruction_.index).descriptor;
   Merge::Values arguments = pop(parameterDescriptors(descriptor).size());
   if (isLinked) return push(callSite(site, std::move(arguments)));
 
   Value* symbol = emitter_.unit.symbols.callSite(method_, instruction_.bci);
   emitter_.require(emitter_.CreateIsNotNull(loadPublished(emitter_, symbol, offsetof(CallSite, invoker))), "link",
-                   Entrypoint::linkCallSite, {emitter_.metadata(method_), emitter_.getInt32(instruction_.bci)});
+                   Entrypoint::linkCallSite, {emitter_.unit.symbols.body(method_), emitter_.getInt32(instruction_.bci)});
   push(callSite(symbol, std::move(arguments), descriptor));
 }
 
 void MethodTranslator::invokePolymorphic() {
-  Class* holder = method_->holder;
+  RuntimePool* constants = method_->constants();
   unsigned index = instruction_.index;
-  std::string_view descriptor = holder->pool.member(index).descriptor;
+  std::string_view descriptor = constants->pool.member(index).descriptor;
   Merge::Values arguments = pop(parameterDescriptors(descriptor).size() + 1);
-  Value* linked = loadPublished(emitter_, emitter_.unit.symbols.poolEntry(holder, index), offsetof(PoolEntry, target));
+  Value* linked = loadPublished(emitter_, emitter_.unit.symbols.poolEntry(constants, index), offsetof(PoolEntry, target));
   Value* site = emitter_.choose(
       emitter_.CreateIsNotNull(linked), "linked", Odds::Likely, [&] { return emitter_.pointerTo(linked); },
       [&] {
-        return emitter_.callRuntime(Entrypoint::linkPolymorphic, {emitter_.metadata(holder), emitter_.getInt32(index)});
+        return emitter_.callRuntime(Entrypoint::linkPolymorphic, {emitter_.unit.symbols.pool(constants), emitter_.getInt32(index)});
       });
   emitter_.requireNonNull(arguments[0]);
   push(callSite(site, std::move(arguments), descriptor));

@@ -4,6 +4,7 @@
 #include "runtime/code/CompiledCode.h"
 #include "runtime/java/Known.h"
 #include "runtime/model/MethodTraits.h"
+#include "runtime/code/Debugging.h"
 
 namespace jaot::codegen {
 namespace {
@@ -84,7 +85,7 @@ const FrameAnalysis* Inliner::admit(Method* callee, ArrayRef<Value*> arguments, 
   auto [entry, isNew] = analyses_.try_emplace(callee);
   std::optional<FrameAnalysis>& analysis = entry->second;
   if (isNew)
-    if (Checked<FrameAnalysis> result = FrameAnalysis::run(callee->holder->pool, callee->info()); result.ok())
+    if (Checked<FrameAnalysis> result = FrameAnalysis::run(callee->pool(), callee->info()); result.ok())
       analysis = result.take();
   if (!analysis) refusal_ = "its frames cannot be analysed";
   return analysis ? &*analysis : nullptr;
@@ -98,6 +99,7 @@ void Inliner::charge(const Method* callee) {
 std::string_view Inliner::objection(const Method* callee, ArrayRef<Value*> arguments,
                                     const MethodTranslator& caller) const {
   if (callee->kind != MethodKind::Bytecode) return "it has no bytecode";
+  if (!debugging::allowsOptimizing(callee)) return "a debugger must see its frames";
   if (callee->dontInline) return "it is marked not to be inlined";
   if (callee->holder->state == ClassState::Loaded) return "its class is not verified yet";
   unsigned depth = 0, ordinaryDepth = 0, copies = 0;

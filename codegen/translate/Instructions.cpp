@@ -138,22 +138,22 @@ void MethodTranslator::compareNumbers(Opcode opcode) {
 }
 
 void MethodTranslator::loadConstant() {
-  Class* holder = method_->holder;
+  RuntimePool* constants = method_->constants();
   unsigned index = instruction_.index;
-  BasicType type = constantType(holder->pool, index);
-  if (std::optional<Slot> value = peekConstant(holder, index)) {
+  BasicType type = constantType(constants->pool, index);
+  if (std::optional<Slot> value = peekConstant(constants, index)) {
     Value* constant = emitter_.constant(*value, type);
-    if (holder->pool.tag(index) == ConstantTag::Class) confirmClass(index);
+    if (constants->pool.tag(index) == ConstantTag::Class) confirmClass(index);
     return push(constant);
   }
   if (maySpeculate()) return exitToInterpreter();
 
   auto resolve = [&] {
-    Value* bits = emitter_.callRuntime(Entrypoint::loadConstant, {emitter_.metadata(holder), emitter_.getInt32(index)});
+    Value* bits = emitter_.callRuntime(Entrypoint::loadConstant, {emitter_.unit.symbols.pool(constants), emitter_.getInt32(index)});
     return emitter_.fromBits(bits, type);
   };
-  if (type != BasicType::Reference || holder->pool.tag(index) == ConstantTag::Class) return push(resolve());
-  Value* entry = emitter_.unit.symbols.poolEntry(holder, index);
+  if (type != BasicType::Reference || constants->pool.tag(index) == ConstantTag::Class) return push(resolve());
+  Value* entry = emitter_.unit.symbols.poolEntry(constants, index);
   Value* cached = loadPublished(emitter_, entry, offsetof(PoolEntry, object), type);
   push(emitter_.choose(emitter_.CreateIsNotNull(cached), "resolved", Odds::Likely, [&] { return cached; }, resolve));
 }
@@ -192,7 +192,7 @@ void MethodTranslator::accessField(Use use) {
 
 void MethodTranslator::testType(Opcode opcode) {
   Value* reference = pop();
-  Class* klass = peekClass(method_->holder, instruction_.index);
+  Class* klass = peekClass(method_->constants(), instruction_.index);
   if (!klass) {
     // Null passes without resolving the class, so code that meets only null must not keep leaving.
     emitter_.unless(emitter_.isNull(reference), "unresolved", [&] { exitToInterpreter(); });
@@ -210,7 +210,7 @@ void MethodTranslator::testType(Opcode opcode) {
 }
 
 void MethodTranslator::allocate(Opcode opcode) {
-  Class* klass = opcode == new_ && hasNeverRun() ? nullptr : peekClass(method_->holder, instruction_.index);
+  Class* klass = opcode == new_ && hasNeverRun() ? nullptr : peekClass(method_->constants(), instruction_.index);
   if (klass && opcode == anewarray) klass = peekArrayClass(klass);
   if (!klass || (opcode == new_ && klass->is(kAccAbstract | kAccInterface))) return exitToInterpreter();
   confirmClass(instruction_.index);
@@ -228,7 +228,7 @@ bool MethodTranslator::hasNeverRun() const {
   while (!call.is(OpcodeInfo::kInvokes) && call.next() < block_->end) call = decode(method_->code(), call.next());
   if (!call.is(OpcodeInfo::kInvokes) || profile->callAt(call.bci).count) return false;
   // The interpreter marks an entry from a method's first run on, before there is a profile.
-  return !method_->holder->entries[instruction_.index].readyUses || expectations_.hasNeverCalledAt(call.bci);
+  return !method_->constants()->entries()[instruction_.index].readyUses || expectations_.hasNeverCalledAt(call.bci);
 }
 
 } // namespace jaot::codegen

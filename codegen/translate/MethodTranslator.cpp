@@ -147,13 +147,15 @@ void MethodTranslator::translateBlock(const BytecodeBlock& block) {
   enterBlock(block);
   block_ = &block;
   handlersApply_ = true;
+  BasicBlock* before = nullptr;
   for (unsigned bci = block.start; bci < block.end && emitter_.isReachable(); bci = instruction_.next()) {
     bool followsCall = bci != block.start && instruction_.is(OpcodeInfo::kInvokes);
     instruction_ = decode(method_->code(), bci);
     emitter_.markPosition();
     depthBefore_ = depth_;
     if (bci == block.start && order_.isLoopHeader(block)) testAtLoopHeader();
-    if (followsCall && emitter_.unit.isStressed()) exitIfWithdrawn();
+    if (followsCall) testAfterCall(before);
+    before = emitter_.GetInsertBlock();
     translateInstruction();
   }
   if (emitter_.isReachable()) jumpTo(successor(block.end));
@@ -247,7 +249,7 @@ void MethodTranslator::nameLocal(Value* value, unsigned slot, unsigned bci) {
   if (!emitter_.unit.request.isInspected || !value || llvm::isa<llvm::Constant>(value)) return;
   // The compiled method's own locals win over the names of fields and of inlined methods' locals.
   if (caller_ ? value->hasName() : !namedLocals_.insert(value).second) return;
-  std::string_view name = method_->code().localName(method_->holder->pool, slot, bci);
+  std::string_view name = method_->code().localName(method_->pool(), slot, bci);
   if (name.empty() && slot == 0 && !method_->isStatic()) name = "this";
   if (name.empty() && value->hasName()) return;
   // The dot keeps LLVM's numbering of later versions apart from the slot's number.

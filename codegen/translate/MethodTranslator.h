@@ -113,6 +113,8 @@ private:
   Value* hasProvenType(Value* object, ProvenType type);
   Value* assumeCallSiteTarget(Value* site, const Field* field);
   void testAtLoopHeader();
+  /// The call's translation began in this block.
+  void testAfterCall(BasicBlock* before);
   void dropTestsOfSimpleLoops();
 
   // AdoptionTests.cpp. They emit nothing in any other class. The indices are those of resolved entries in the pool.
@@ -174,7 +176,12 @@ private:
   Value* lockedObject_ = nullptr;
   Facts entryFacts_;
   llvm::SmallSetVector<unsigned, 8> heldLocals_;
-  llvm::SmallVector<llvm::BranchInst*> optionalLoopTests_;
+  struct LoopTest {
+    llvm::BranchInst* branch;
+    /// Why it may be wanted: to move to better code, or because the loop may have inlined something.
+    bool couldMove, couldGoStale;
+  };
+  llvm::SmallVector<LoopTest> optionalLoopTests_;
   /// During an exit: the method that gets what the interpreter throws, or null if that leaves the function.
   std::optional<MethodTranslator*> catcherOfExit_;
   /// Null in a static method.

@@ -55,7 +55,7 @@ Checked<> translate(Unit& unit) {
   Method* method = unit.request.method;
   if (method->kind == MethodKind::Native && hasIntrinsic(method)) return translateNative(unit);
   if (method->kind != MethodKind::Bytecode) return Error{"it has no bytecode"};
-  FrameAnalysis analysis = TRY(FrameAnalysis::run(method->holder->pool, method->info()));
+  FrameAnalysis analysis = TRY(FrameAnalysis::run(method->pool(), method->info()));
 
   bool isReplacement = unit.request.osrBci >= 0;
   const BytecodeBlock* entry = isReplacement ? analysis.blockAt(unit.request.osrBci) : analysis.blocks().data();

@@ -85,7 +85,7 @@ bool MethodTranslator::ignoresException(const BytecodeBlock& handler) const {
 
 bool MethodTranslator::skipThrow(Entrypoint thrower) {
   for (const HandlerEdge& handler : hasHandlers() ? ArrayRef(block_->handlers) : ArrayRef<HandlerEdge>()) {
-    Class* caught = handler.catchType ? peekClass(method_->holder, handler.catchType) : known::throwable.get();
+    Class* caught = handler.catchType ? peekClass(method_->constants(), handler.catchType) : known::throwable.get();
     Class* thrown = exceptionOf(thrower);
     if (!caught || !thrown) return false;
     if (!thrown->isSubtypeOf(caught)) continue;
@@ -143,7 +143,7 @@ void MethodTranslator::emitDispatch(Dispatch& dispatch) {
 Value* MethodTranslator::isCaught(Value* exception, unsigned catchType) {
   if (!catchType) return emitter_.getTrue();
   // There is no instruction here for a failed test to hand to the interpreter.
-  if (Class* klass = peekClass(method_->holder, catchType))
+  if (Class* klass = peekClass(method_->constants(), catchType))
     if (!awaitsAdoption(method_->holder) || isReservedForJdk(klass->name))
       return isInstanceOf(emitter_, exception, klass);
   Value* bits = emitter_.callRuntime(Entrypoint::loadConstant,

@@ -1,7 +1,7 @@
 #include "driver/build/FileImage.h"
 
 #include "driver/common/Files.h"
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "frontend/support/Hash.h"
 
 #include <algorithm>

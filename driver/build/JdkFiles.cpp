@@ -19,17 +19,19 @@
 namespace jaot {
 namespace {
 
-/// Parts of a JDK's lib folder that only HotSpot, its launchers, its agents or a person would use.
-constexpr std::string_view kUnusedFiles[] = {
-    "server",       "client",         "src.zip",         "classlist",    "jfr",
-    "jexec",        "libjli.so",      "libjsig.so",      "libjsvml.so",  "libjdwp.so",
-    "libsaproc.so", "libsimdsort.so", "libdt_socket.so", "libverify.so", "libinstrument.so"};
+/// Parts of a JDK's lib folder that only HotSpot, its launchers or a person would use.
+constexpr std::string_view kUnusedFiles[] = {"server",     "client",     "src.zip",      "classlist",
+                                             "jexec",      "libjsig.so",   "libjsvml.so",
+                                             "libsaproc.so", "libsimdsort.so", "libverify.so"};
 
 /// For each module, the prefixes of the names of its files. All other files belong to java.base.
 constexpr std::pair<std::string_view, std::string_view> kFilesOfModules[] = {
     {"java.desktop", "libawt libjawt libatk libfontmanager libfreetype libjavajpeg liblcms libmlib libjsound "
                      "libsplash psfont"},
     {"jdk.compiler", "ct.sym"},
+    {"java.instrument", "libinstrument libjli"},
+    {"jdk.jdwp.agent", "libjdwp libdt_socket"},
+    {"jdk.jfr", "jfr"},
     {"java.management", "libmanagement"},
     {"java.prefs", "libprefs"},
     {"java.rmi", "librmi"},

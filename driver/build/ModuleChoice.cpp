@@ -4,7 +4,9 @@
 #include "driver/common/Spelling.h"
 #include "frontend/image/ModuleImage.h"
 #include "runtime/base/ReleaseTraits.h"
-#include "runtime/vm/ManagementAgent.h"
+#include "runtime/tools/commands/ManagementAgent.h"
+#include "runtime/tools/agents/Agents.h"
+#include "runtime/tools/recorder/Recorder.h"
 
 #include <algorithm>
 
@@ -66,11 +68,7 @@ Words requirementsIn(Bytes descriptor) {
 }
 
 void addClassesOfDescriptor(std::string_view descriptor, std::set<std::string>& classes) {
-  for (size_t start = 0; (start = descriptor.find('L', start)) != descriptor.npos;) {
-    size_t end = descriptor.find(';', start);
-    classes.emplace(descriptor.substr(start + 1, end - start - 1));
-    start = end;
-  }
+  forEachClassIn(descriptor, [&](std::string_view name) { classes.emplace(name); });
 }
 
 struct Mentions {
@@ -197,6 +195,8 @@ Checked<ModuleChoice> chooseModules(const Program& program) {
     wanted.emplace_back(managementAgent::kModule);
     mentions.classes.insert("javax/management/remote/JMXConnectorServer");
   }
+  for (const AgentOption& agent : vmOptions.agents) wanted.emplace_back(agents::moduleOf(agent));
+  if (!vmOptions.recordings.empty()) wanted.emplace_back(recorder::kModule);
   for (const std::string& name : mentions.classes) {
     wanted.emplace_back(image.moduleOfPackage(packageOf(name)));
     for (auto [start, module] : kProviders)

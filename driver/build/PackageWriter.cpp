@@ -4,7 +4,7 @@
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "driver/packing/Pack.h"
 #include "runtime/memory/Layout.h"
 #include "runtime/vm/Snapshot.h"

@@ -4,7 +4,7 @@
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "driver/setup/Cache.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Installation.h"

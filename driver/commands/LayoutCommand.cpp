@@ -1,6 +1,6 @@
 // `jaot layout`: the offsets and tables that the runtime has made for a class.
 #include "driver/commands/Commands.h"
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "driver/inspect/Json.h"
 #include "driver/inspect/Selection.h"
 #include "driver/setup/Display.h"

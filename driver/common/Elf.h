@@ -1,7 +1,7 @@
 // Reading ELF files.
 #pragma once
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 
 #include <elf.h>
 

@@ -47,17 +47,6 @@ Checked<int> makeFileInMemory() {
   return descriptor;
 }
 
-bool writeAll(int descriptor, Bytes bytes) {
-  // Linux caches a file in pieces as large as the writes, and maps a whole piece when a program reads one byte of it.
-  constexpr size_t kMostAtOnce = size_t{64} * 1024;
-  while (!bytes.empty()) {
-    ssize_t count = write(descriptor, bytes.data(), std::min(bytes.size(), kMostAtOnce));
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) bytes = bytes.subspan(count);
-  }
-  return true;
-}
-
 void unmapFile(Bytes mapped) { munmap(const_cast<uint8_t*>(mapped.data()), mapped.size()); }
 
 } // namespace jaot

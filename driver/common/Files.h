@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/support/Support.h"
+#include "runtime/base/Writing.h"
 
 namespace jaot {
 
@@ -14,7 +15,5 @@ void unmapFile(Bytes mapped);
 Checked<std::string> readFile(const std::string& path);
 /// The descriptor of a new file that has no name.
 Checked<int> makeFileInMemory();
-/// Writes at the file's position; false with errno set on failure.
-bool writeAll(int descriptor, Bytes bytes);
 
 } // namespace jaot

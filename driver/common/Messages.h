@@ -2,15 +2,14 @@
 #pragma once
 
 #include "frontend/support/Support.h"
+#include "frontend/support/Text.h"
 
 namespace jaot {
 
 /// The exit code for bad input of every kind, as with `java`.
 constexpr int kFailureExit = 1;
 
-/// With its control characters escaped, but for newlines.
-std::string printable(std::string_view text);
-/// Writes a line on standard error, in that form.
+/// Writes a line on standard error, as `printable` gives it.
 void printNotice(std::string_view line);
 /// Called before each of those lines.
 inline constinit void (*beforeNotice)() = [] {};

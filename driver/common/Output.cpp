@@ -2,7 +2,7 @@
 
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 
 #include <csignal>
 #include <cstdio>

@@ -3,7 +3,7 @@
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "runtime/code/CompiledCode.h"
 #include "runtime/threads/Thread.h"
 

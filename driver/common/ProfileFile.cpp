@@ -38,7 +38,7 @@ std::string nameOf(const Class* klass) {
   for (const Method& method : klass->methods)
     forEachInstruction(method.code(), [&](const Instruction& instruction) {
       if (!instruction.is(OpcodeInfo::kInvokes) || method.isStatic()) return;
-      NameAndType callee = klass->pool.member(instruction.index);
+      NameAndType callee = method.pool().member(instruction.index);
       calls.add(concat(method.name, method.descriptor, callee.name, callee.descriptor));
     });
   return concat(klass->stableName(), '/', calls.value);

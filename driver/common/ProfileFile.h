@@ -1,7 +1,7 @@
 // Profiles as files: see docs/profiles.md.
 #pragma once
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 
 namespace jaot {
 

@@ -5,7 +5,7 @@
 #include "driver/common/Spelling.h"
 #include "driver/common/TieringOption.h"
 #include "runtime/memory/Layout.h"
-#include "runtime/vm/ManagementAgent.h"
+#include "runtime/base/Log.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -41,13 +41,6 @@ struct VmOption {
   /// The option is listed in the help if it has a description.
   std::string_view valueName, description;
 };
-
-bool parseSize(std::string_view text, size_t& bytes) {
-  size_t unit = text.empty() ? text.npos : std::string_view("kKmMgGtT").find(text.back());
-  size_t scale = unit == text.npos ? 1 : kKiB << (unit / 2 * 10);
-  size_t count = 0;
-  return parseNumber(text.substr(0, text.size() - (scale > 1)), count) && !__builtin_mul_overflow(count, scale, &bytes);
-}
 
 constexpr std::string_view kDirectMemoryProperty = "sun.nio.MaxDirectMemorySize";
 
@@ -167,8 +160,45 @@ template <auto Field> bool addCommands(Use use) {
   return true;
 }
 
-bool stopLogging(Use) {
-  vmOptions.verboseGc = vmOptions.verboseClass = false;
+bool addLogRule(Use use) {
+  Checked<Words> unmatched = logging::check(use.value);
+  if (!unmatched.ok()) return use.reason = unmatched.error().message, false;
+  if (!unmatched->empty()) printNotice("jaot: warning: -Xlog: jaot logs nothing under " + joinWith(*unmatched, ", "));
+  if (use.value == "disable") vmOptions.gcLog = {};
+  vmOptions.logRules.emplace_back(use.value);
+  return true;
+}
+
+template <auto Field> bool setGcLogSwitch(Use use) {
+  vmOptions.gcLog.*Field = use.isOn();
+  return true;
+}
+
+bool setGcLogPath(Use use) {
+  vmOptions.gcLog.path = use.value;
+  return vmOptions.gcLog.isOn = !use.value.empty();
+}
+
+template <bool IsPath, char Separator> bool addAgent(Use use) {
+  size_t end = use.value.find(Separator);
+  AgentOption& agent = vmOptions.agents.emplace_back(std::string(use.value.substr(0, end)), IsPath);
+  if (end != use.value.npos) agent.options = use.value.substr(end + 1);
+  return !agent.library.empty();
+}
+
+bool addJavaAgent(Use use) {
+  vmOptions.agents.push_back({"instrument", /*isPath=*/false, std::string(use.value)});
+  return !use.value.empty();
+}
+
+/// The settings follow a colon or an equals sign.
+bool addRecording(Use use) {
+  vmOptions.recordings.emplace_back(use.value.substr(!use.value.empty()));
+  return use.value.empty() || use.value[0] == ':' || use.value[0] == '=';
+}
+
+template <auto Field> bool assignOpposite(Use use) {
+  vmOptions.*Field = !use.isOn();
   return true;
 }
 
@@ -261,9 +291,25 @@ constexpr VmOption kOptions[] = {
     {"--sun-misc-unsafe-memory-access=", Form::Joined,
      [](Use use) { return setProperty("sun.misc.unsafe.memory.access", use.value); }},
     {"--save-profile", Form::Separate, setProfilePath, "=FILE", "interpret, and record a profile for jaot build"},
-    {"-verbose:class|-verbose", Form::Alone, assign<&VmOptions::verboseClass, true>, "", "print each class loaded"},
-    {"-verbose:gc|-Xlog:gc", Form::Alone, assign<&VmOptions::verboseGc, true>, "", "print each collection"},
-    {"-Xlog:disable", Form::Alone, stopLogging},
+    {"-verbose:class|-verbose", Form::Alone,
+     [](Use use) { return addLogRule({use.parser, "class+load,class+unload", use.reason}); }, "",
+     "print each class loaded"},
+    {"-verbose:gc", Form::Alone, [](Use) { return vmOptions.gcLog.isOn = true; }, "", "print each collection"},
+    {"-Xlog", Form::Scoped, addLogRule, "[:WHAT[:OUTPUT]]", "log collections and more, as in -Xlog:gc*:file=gc.log"},
+    {"-Xloggc:", Form::Joined, setGcLogPath},
+    {"PrintGC", Form::Switch, setGcLogSwitch<&GcLogOptions::isOn>},
+    {"PrintGCDetails", Form::Switch, setGcLogSwitch<&GcLogOptions::hasDetails>},
+    {"-javaagent:", Form::Joined, addJavaAgent, "JAR[=OPTIONS]", "start a Java agent"},
+    {"-agentlib:", Form::Joined, addAgent<false, '='>, "NAME[=OPTIONS]", "start a native agent, such as jdwp"},
+    {"-agentpath:", Form::Joined, addAgent<true, '='>, "FILE[=OPTIONS]", "the same, by its library's path"},
+    {"-Xrun", Form::Joined, addAgent<false, ':'>},
+    {"EnableDynamicAgentLoading", Form::Switch, assignSwitch<&VmOptions::allowsLateAgents>},
+    {"DisableAttachMechanism", Form::Switch, assignOpposite<&VmOptions::allowsAttaching>, "",
+     "do not answer jcmd, jstack and their like"},
+    {"UsePerfData", Form::Switch, assignSwitch<&VmOptions::publishesCounters>},
+    {"PerfDisableSharedMem", Form::Switch, assignOpposite<&VmOptions::sharesCounters>},
+    {"-XX:StartFlightRecording", Form::Joined, addRecording, "[:SETTINGS]", "start a flight recording"},
+    {"-XX:FlightRecorderOptions:|-XX:FlightRecorderOptions=", Form::Joined, assignText<&VmOptions::recorderSettings>},
     {"-Xdiag", Form::Alone, [](Use) { return setProperty("sun.java.launcher.diag", "true"); }},
     {"PrintCompilation", Form::Switch, assignSwitch<&VmOptions::printCompilation>, "", "print each method compiled"},
     {"DumpPerfMapAtExit", Form::Switch, setPerfMap, "", "name the compiled code for perf"},
@@ -272,7 +318,11 @@ constexpr VmOption kOptions[] = {
     {"ExitOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::exitsOnOutOfMemory>, "",
      "exit with 3 when the heap is full"},
     {"CrashOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::crashesOnOutOfMemory>},
-    {"HeapDumpOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::wantsHeapDump>},
+    {"HeapDumpOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::wantsHeapDump>, "",
+     "dump the heap when it is first full"},
+    {"-XX:HeapDumpPath=", Form::Joined, assignText<&VmOptions::heapDumpPath>, "PATH", "the file or folder for that"},
+    {"-XX:HeapDumpGzipLevel=", Form::Joined,
+     [](Use use) { return parseNumber(use.value, vmOptions.heapDumpGzipLevel) && vmOptions.heapDumpGzipLevel <= 9; }},
     {"-XX:OnOutOfMemoryError=", Form::Joined, addCommands<&VmOptions::outOfMemoryCommands>, "COMMAND",
      "run a command when the heap is first full"},
     {"-XX:OnError=", Form::Joined, addCommands<&VmOptions::crashCommands>, "COMMAND", "run a command after a crash"},
@@ -301,7 +351,7 @@ constexpr VmOption kOptions[] = {
     {"VerifyHeap", Form::Switch, assignSwitch<&VmOptions::verifyHeap>, "", "check the heap around each collection"},
 
     // These tune parts of HotSpot that jaot does not have, and do not change what a program computes.
-    {"-server|-client|-Xbatch", Form::Alone, ignore},
+    {"-server|-client|-Xbatch|-Xdebug|-Xnoagent|-XX:+FlightRecorder", Form::Alone, ignore},
     {"-Xmn|-XX:NewSize=|-XX:MaxNewSize=|-XX:MetaspaceSize=|"
      "-XX:CompressedClassSpaceSize=|-XX:ReservedCodeCacheSize=|-XX:InitialCodeCacheSize=|"
      "-XX:G1HeapRegionSize=",
@@ -310,14 +360,14 @@ constexpr VmOption kOptions[] = {
      "-XX:ConcGCThreads=|-XX:MaxGCPauseMillis=|-XX:GCTimeRatio=|-XX:NewRatio=|-XX:SurvivorRatio=|"
      "-XX:MaxTenuringThreshold=|-XX:MinHeapFreeRatio=|-XX:MaxHeapFreeRatio=|"
      "-XX:MaxInlineLevel=|-XX:MaxInlineSize=|-XX:FreqInlineSize=|"
-     "-XX:InitiatingHeapOccupancyPercent=|-XX:HeapDumpPath=|-XX:SharedArchiveFile=",
+     "-XX:InitiatingHeapOccupancyPercent=|-XX:SharedArchiveFile=",
      Form::Joined, ignore},
     {"OmitStackTraceInFastThrow|TieredCompilation|BackgroundCompilation|UseSerialGC|UseParallelGC|UseG1GC|UseZGC|"
      "UseShenandoahGC|UseCompressedOops|UseCompressedClassPointers|UseStringDeduplication|UseNUMA|UseLargePages|"
-     "UseGCOverheadLimit|UseTransparentHugePages|UsePerfData|UseBiasedLocking|UseTLAB|"
-     "AlwaysPreTouch|CompactStrings|UseCompactObjectHeaders|ZGenerational|EnableDynamicAgentLoading|"
-     "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|PerfDisableSharedMem|"
-     "DisableAttachMechanism|UnlockExperimentalVMOptions|"
+     "UseGCOverheadLimit|UseTransparentHugePages|UseBiasedLocking|UseTLAB|"
+     "AlwaysPreTouch|CompactStrings|UseCompactObjectHeaders|ZGenerational|"
+     "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|"
+     "DebugNonSafepoints|UnlockExperimentalVMOptions|"
      "UnlockDiagnosticVMOptions",
      Form::Switch, ignore},
 };
@@ -325,17 +375,16 @@ constexpr VmOption kOptions[] = {
 /// The starts of options that HotSpot knows, which change what a program does or the files that it leaves. They are
 /// refused even where unknown ones are passed over.
 constexpr std::string_view kUnsupportedOptions =
-    "-Xbootclasspath|-Xlog:|-Xloggc|-XX:Flags=|-XX:VMOptionsFile=|-XX:MaxJavaStackTraceDepth=|-XX:-"
+    "-Xbootclasspath|-XX:Flags=|-XX:VMOptionsFile=|-XX:MaxJavaStackTraceDepth=|-XX:-"
     "StackTraceInThrowable|"
     "-XX:+ShowHiddenFrames|-XX:+ShowCarrierFrames|-XX:hashCode=|-XX:AbortVMOnException=|-XX:+UseEpsilonGC|"
     "-XX:-RegisterFinalizersAtInit|-XX:+AlwaysRestoreFPU|-XX:+RestoreMXCSROnJNICalls|-XX:-UseSignalChaining|"
     "-XX:+AllowUserSignalHandlers|-XX:+AllowParallelDefineClass|-XX:+AlwaysLockClassLoader|-XX:-VMContinuations|"
     "-XX:DiagnoseSyncOnValueBasedClasses=|-XX:ErgoHeapSizeLimit=|-XX:+AggressiveHeap|-XX:+ManagementServer|"
-    "-XX:StartFlightRecording|-XX:+HeapDumpBeforeFullGC|-XX:+HeapDumpAfterFullGC|-XX:+ShowMessageBoxOnError|"
+    "-XX:-FlightRecorder|-XX:+HeapDumpBeforeFullGC|-XX:+HeapDumpAfterFullGC|-XX:+ShowMessageBoxOnError|"
     "-XX:+PauseAtStartup|-XX:+PauseAtExit|-XX:SelfDestructTimer=|-XX:+ErrorFileToStdout|-XX:+DisplayVMOutputToStderr";
 
 constexpr std::string_view kBootPathOptions[] = {"-Xbootclasspath/a:", "--patch-module=java.", "--patch-module=jdk."};
-constexpr std::string_view kAgentOptions[] = {"-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"};
 
 /// The value that `word` gives to an option of this name and form, if it is that option.
 std::optional<std::string_view> matchName(std::string_view word, std::string_view name, Form form) {
@@ -370,8 +419,6 @@ Checked<size_t> VmOptionParser::applyFirst(std::span<const std::string> words, F
       return size_t{1} + takesNext;
     }
   }
-  for (std::string_view agent : kAgentOptions)
-    if (word.starts_with(agent)) return failure("agents are not supported: ", word);
   for (const std::string& start : splitAt(kUnsupportedOptions, '|'))
     if (word.starts_with(start)) return failure("option ", word, " is not supported");
   if (ignoresUnknownFlags && word.starts_with("-XX:")) return size_t{1};
@@ -400,31 +447,13 @@ Checked<> VmOptionParser::applyAnnounced(const char* name) {
 }
 
 Checked<Words> splitOptionVariable(const char* name, std::string_view value) {
-  Words words;
-  bool inWord = false;
-  char quote = 0;
-  for (char letter : value) {
-    if (!quote && std::string_view(" \t\r\n\f").find(letter) != value.npos) {
-      inWord = false;
-      continue;
-    }
-    if (!std::exchange(inWord, true)) words.emplace_back();
-    if (letter == quote)
-      quote = 0;
-    else if (!quote && (letter == '"' || letter == '\''))
-      quote = letter;
-    else
-      words.back() += letter;
-  }
-  if (quote) return failure("unmatched quote in ", name);
-  return words;
+  std::optional<Words> words = splitOutsideQuotes(value);
+  if (!words) return failure("unmatched quote in ", name);
+  return *words;
 }
 
 void describeLaunch(const Launch& launch, std::string_view classPath) {
   if (launch.mode == Launch::Mode::Module) setProperty("jdk.module.main", splitAt(launch.what, '/')[0]);
-  // Without a main module it is resolved anyway, and the option would cost the snapshot.
-  if (launch.mode == Launch::Mode::Module && managementAgent::isAskedFor())
-    addProperty("jdk.module.addmods", managementAgent::kModule);
   setProperty("java.class.path", classPath);
   setProperty("sun.java.command",
               launch.arguments.empty() ? launch.what : concat(launch.what, ' ', joinWith(launch.arguments, " ")));

@@ -19,7 +19,7 @@ Json constantsJson(Class* klass, std::vector<uint16_t> wanted) {
     Json& constant = constants[index];
     constant = {{"index", index}, {"tag", constantTagName(tag)}, {"text", constantText(klass->pool, index)}};
     if (tag != ConstantTag::Dynamic && tag != ConstantTag::InvokeDynamic) continue;
-    std::vector<uint16_t> specifier = bootstrapSpecifier(klass, index);
+    std::vector<uint16_t> specifier = bootstrapSpecifier(klass->constants, index);
     constant["bootstrap"] = specifier;
     wanted.insert(wanted.end(), specifier.begin(), specifier.end());
   }
@@ -57,7 +57,7 @@ Checked<Json> bytecodeJson(const Method& method) {
     handlers.push_back({{"start", entry.start},
                         {"end", entry.end},
                         {"handler", entry.handler},
-                        {"catchType", catchTypeJson(method.holder->pool, entry.catchType)}});
+                        {"catchType", catchTypeJson(method.pool(), entry.catchType)}});
     if (entry.catchType) constants.push_back(entry.catchType);
   }
   Json json = methodJson(method);

@@ -65,7 +65,7 @@ Checked<Json> cfgJson(const Method& method) {
     for (unsigned bci = block.start; bci < block.end; bci = decode(method.code(), bci).next())
       instructions.push_back(instructionJson(method, decode(method.code(), bci)));
     for (HandlerEdge edge : block.handlers)
-      handlers.push_back({{"block", edge.block}, {"catchType", catchTypeJson(method.holder->pool, edge.catchType)}});
+      handlers.push_back({{"block", edge.block}, {"catchType", catchTypeJson(method.pool(), edge.catchType)}});
     blocks.push_back({{"id", block.index},
                       {"start", block.start},
                       {"last", block.last},

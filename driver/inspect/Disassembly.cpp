@@ -93,7 +93,7 @@ std::string operandText(const Instruction& instruction) {
 }
 
 std::string operandMeaning(const Method& method, const Instruction& instruction) {
-  const ConstantPool& pool = method.holder->pool;
+  const ConstantPool& pool = method.pool();
   if (usesConstant(instruction))
     return concat(constantTagName(pool.tag(instruction.index)), ' ', constantText(pool, instruction.index));
   if (!instruction.is(OpcodeInfo::kLoadsLocal | OpcodeInfo::kStoresLocal)) return {};

@@ -192,7 +192,7 @@ Error takeExceptionAsError(std::string_view action) {
 Error takeVerifyError(const Method& method, const VerifyFailure& details) {
   takePendingException();
   Instruction instruction = decode(method.code(), details.bci);
-  int line = method.code().lineAt(method.holder->pool, details.bci);
+  int line = method.code().lineAt(method.pool(), details.bci);
   return failure(displayText(method.qualifiedName()), " does not verify: ", displayText(details.message),
                  "\n  at offset ", details.bci, line < 0 ? "" : concat(", line ", line), ": ",
                  instruction.length ? instructionText(method, instruction) : "not an instruction",

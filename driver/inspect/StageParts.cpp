@@ -14,7 +14,7 @@ Json catchTypeJson(const ConstantPool& pool, uint16_t catchType) {
 }
 
 Json instructionJson(const Method& method, const Instruction& instruction) {
-  int line = method.code().lineAt(method.holder->pool, instruction.bci);
+  int line = method.code().lineAt(method.pool(), instruction.bci);
   Json targets = Json::array();
   instruction.forEachTarget([&](unsigned target) { targets.push_back(target); });
   return {{"offset", instruction.bci},
@@ -27,7 +27,7 @@ Json instructionJson(const Method& method, const Instruction& instruction) {
 
 Checked<FrameAnalysis> analyse(const Method& method) {
   TRY(linkInspectedClass(method.holder));
-  Checked<FrameAnalysis> analysis = FrameAnalysis::run(method.holder->pool, method.info());
+  Checked<FrameAnalysis> analysis = FrameAnalysis::run(method.pool(), method.info());
   if (analysis.ok()) return analysis;
   return failure("cannot analyse ", displayText(method.qualifiedName()), ": ", analysis.error().message);
 }

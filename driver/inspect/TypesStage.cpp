@@ -1,7 +1,7 @@
 // The blocks and the live slots are those of the compiler's analysis. That knows only kinds, so the classes of
 // references come from the verifier's inference.
 #include "driver/common/Messages.h"
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "driver/inspect/StageParts.h"
 #include "driver/setup/Display.h"
 #include "runtime/linking/Verification.h"
@@ -12,7 +12,7 @@ namespace {
 class TypeListing {
 public:
   TypeListing(const Method& method, const FrameAnalysis& analysis, const std::map<unsigned, InstructionTypes>& types)
-      : method_(method), pool_(method.holder->pool), analysis_(analysis), types_(types) {}
+      : method_(method), pool_(method.pool()), analysis_(analysis), types_(types) {}
 
   Json build() const {
     std::vector<const BytecodeBlock*> blocks;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "driver/common/Package.h"
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 // a stream, and gives their value.
 #include "driver/packing/ClassStreams.h"
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "frontend/bytecode/Instruction.h"
 #include "frontend/support/ByteReader.h"
 

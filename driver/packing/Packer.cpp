@@ -1,6 +1,6 @@
 #include "driver/packing/Packer.h"
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "driver/packing/ClassStreams.h"
 #include "frontend/image/ModuleImage.h"
 #include "runtime/arch/MachineCode.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 
 namespace jaot {
 

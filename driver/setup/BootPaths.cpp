@@ -1,6 +1,6 @@
 #include "driver/setup/BootPaths.h"
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "driver/common/VmOptionTable.h"
 #include "frontend/jar/ClassPath.h"
 

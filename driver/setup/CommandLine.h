@@ -1,7 +1,7 @@
 // The arguments of jaot's commands, which all name a program as `java` does.
 #pragma once
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "runtime/code/Compiler.h"
 #include "runtime/vm/Vm.h"
 

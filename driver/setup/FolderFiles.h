@@ -1,7 +1,7 @@
 // Which files of a folder go into an executable. A folder often holds more than the program, secrets too.
 #pragma once
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 
 namespace jaot {
 

@@ -1,7 +1,7 @@
 // The class files that the program's own loaders may define.
 #pragma once
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "frontend/jar/ClassPath.h"
 
 namespace jaot {

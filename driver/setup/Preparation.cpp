@@ -7,6 +7,7 @@
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Prepared.h"
+#include "runtime/code/Debugging.h"
 
 #include <algorithm>
 #include <ranges>
@@ -114,6 +115,15 @@ Checked<std::vector<Class*>> prepareForOwnLoaders(const Program& program) {
   return std::move(prepared->linked);
 }
 
+/// As libraries of mocks do, to redefine classes that the code around their calls may have inlined.
+bool mayAttachToItself(const Class* klass) {
+  for (unsigned index = 1; index < klass->pool.size(); ++index)
+    if (klass->pool.tag(index) == ConstantTag::Utf8 && klass->pool.utf8(index).starts_with("com") &&
+        internalName(klass->pool.utf8(index)) == "com/sun/tools/attach/VirtualMachine")
+      return true;
+  return klass->findMethod("agentmain");
+}
+
 } // namespace
 
 Checked<> checkSizeOfClasses(const Program& program) {
@@ -151,6 +161,7 @@ Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse u
     printNotice(concat("jaot: warning: class ", klass->externalName(),
                        " will fail verification: ", message.substr(0, message.find('\n'))));
   std::ranges::copy(TRY(prepareForOwnLoaders(program)), std::back_inserter(prepared->linked));
+  debugging::expectsRedefinition = !vmOptions.agents.empty() || std::ranges::any_of(prepared->linked, mayAttachToItself);
   return std::move(prepared->linked);
 }
 

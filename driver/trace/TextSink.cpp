@@ -1,7 +1,7 @@
 #include "driver/trace/TextSink.h"
 
 #include "driver/common/Messages.h"
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "driver/setup/Display.h"
 #include "runtime/threads/Thread.h"
 

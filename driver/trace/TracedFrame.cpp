@@ -51,15 +51,15 @@ bool isPolymorphic(const ConstantPool& pool, const PoolEntry* entries, unsigned 
 
 std::string resolutionText(const Class* holder, unsigned index) {
   const ConstantPool& pool = holder->pool;
-  const PoolEntry& entry = holder->entries[index];
-  if (entry.failed) return concat("fails with ", classText(failureOf(holder, index)->klass));
+  const PoolEntry& entry = holder->constants->entries()[index];
+  if (entry.failed) return concat("fails with ", classText(failureOf(holder->constants, index)->klass));
   switch (pool.tag(index)) {
   case ConstantTag::Class:
     return concat("class ", classText(entry.as<Class>()), ", defined by ", loaderText(entry.as<Class>()));
   case ConstantTag::Fieldref: return fieldText(entry.as<Field>());
   case ConstantTag::Methodref:
   case ConstantTag::InterfaceMethodref:
-    if (isPolymorphic(pool, holder->entries, index)) return "a signature-polymorphic call";
+    if (isPolymorphic(pool, holder->constants->entries(), index)) return "a signature-polymorphic call";
     return "method " + methodText(entry.as<Method>());
   default: return objectText(entry.object.get());
   }
@@ -74,7 +74,7 @@ TracedFrame::TracedFrame(InterpretedFrame& frame) : frame_(&frame) {
 
 void TracedFrame::completeInstruction() {
   if (instruction_.is(OpcodeInfo::kShuffles)) return shuffle(instruction_.info(), stack_);
-  StackEffect effect = stackEffect(frame_->method->holder->pool, instruction_).value_or(StackEffect{});
+  StackEffect effect = stackEffect(frame_->method->pool(), instruction_).value_or(StackEffect{});
   auto popped = stack_.end() - effect.poppedSlots;
   if (instruction_.is(OpcodeInfo::kStoresLocal) && effect.poppedSlots) {
     unsigned slot = instruction_.index;
@@ -94,7 +94,7 @@ void TracedFrame::catchException() {
 Step TracedFrame::step() {
   completeInstruction();
   const Method& method = *frame_->method;
-  const ConstantPool& pool = method.holder->pool;
+  const ConstantPool& pool = method.pool();
   unsigned bci = frame_->bci();
   instruction_ = decode(method.code(), bci);
 
@@ -112,7 +112,7 @@ Step TracedFrame::step() {
 bool TracedFrame::isCallSiteLinked() const { return frame_->body->callSiteAt(instruction_.bci).invoker; }
 
 void TracedFrame::expectResolution(unsigned index) {
-  const ConstantPool& pool = frame_->method->holder->pool;
+  const ConstantPool& pool = frame_->method->pool();
   ConstantTag tag = pool.tag(index);
   bool isNumber = tag >= ConstantTag::Integer && tag <= ConstantTag::Double;
   if (isNumber || isResolved(frame_->pool[index]) || std::ranges::count(unresolved_, index)) return;
@@ -129,8 +129,8 @@ std::vector<std::string> TracedFrame::takeResolutions() {
   });
   if (awaitsCallSite_ && isCallSiteLinked()) {
     awaitsCallSite_ = false;
-    const ConstantPool& pool = frame_->method->holder->pool;
-    unsigned member = pool.handleMember(bootstrapSpecifier(frame_->method->holder, instruction_.index)[0]);
+    const ConstantPool& pool = frame_->method->pool();
+    unsigned member = pool.handleMember(bootstrapSpecifier(frame_->method->constants(), instruction_.index)[0]);
     texts.push_back(concat('#', instruction_.index, " -> call site, linked by ",
                            classText(frame_->pool[pool.first(member)].as<Class>()), '.',
                            displayText(pool.member(member).name)));
@@ -139,7 +139,7 @@ std::vector<std::string> TracedFrame::takeResolutions() {
 }
 
 std::string TracedFrame::dispatchText(const Method* callee, const Slot* arguments) const {
-  const ConstantPool& pool = frame_->method->holder->pool;
+  const ConstantPool& pool = frame_->method->pool();
   if (instruction_.opcode == Opcode::invokedynamic) return "call site -> its target method handle";
   if (isPolymorphic(pool, frame_->pool, instruction_.index)) return "signature-polymorphic -> " + methodText(callee);
 

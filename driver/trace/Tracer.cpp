@@ -111,7 +111,7 @@ public:
     state.hasJumped = match == HandlerMatch::Catches;
     if (!state.isTraced(&frame)) return;
     std::unique_lock guard = takeTurn();
-    show("handler", handlerText(frame.method->holder->pool, handler, match));
+    show("handler", handlerText(frame.method->pool(), handler, match));
     if (match == HandlerMatch::Catches) state.frames.back().catchException();
   }
 

@@ -111,6 +111,13 @@ struct Instruction {
 
   const OpcodeInfo& info() const { return infoOf(opcode); }
   bool is(unsigned flags) const { return info().is(flags); }
+  /// Whether `index` is one of the constant pool.
+  bool namesConstant() const {
+    using enum OperandFormat;
+    OperandFormat format = info().format;
+    return format == PoolByte || format == Pool || format == InvokeInterface || format == InvokeDynamic ||
+           format == MultiArray;
+  }
   unsigned next() const { return bci + length; }
   /// The opcode that stands for all encodings of this operation: iload for iload_0 (and so on for every load and
   /// store), sipush for iconst_n and bipush, ldc for ldc_w and ldc2_w, goto_ for goto_w, and jsr for jsr_w.

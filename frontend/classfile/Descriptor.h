@@ -46,6 +46,14 @@ template <class Visit> std::string_view forEachParameter(std::string_view method
   return methodDescriptor.substr(at + 1);
 }
 
+/// Visits the name of each class in a descriptor of a field or a method.
+template <class Visit> void forEachClassIn(std::string_view descriptor, const Visit& visit) {
+  for (size_t start = 0, end = 0; (start = descriptor.find('L', end)) != descriptor.npos;) {
+    end = descriptor.find(';', start);
+    visit(descriptor.substr(start + 1, end - start - 1));
+  }
+}
+
 /// The descriptors of a method's parameters.
 std::vector<std::string_view> parameterDescriptors(std::string_view methodDescriptor);
 std::string_view returnDescriptor(std::string_view methodDescriptor);

@@ -19,6 +19,21 @@ struct AssertionRule {
   bool enabled;
 };
 
+/// One -agentlib or -agentpath. -javaagent stands for the library "instrument".
+struct AgentOption {
+  /// A path, or the NAME of a libNAME.so.
+  std::string library;
+  bool isPath = false;
+  std::optional<std::string> options;
+};
+
+/// The options from before -Xlog, which together stand for one of its rules.
+struct GcLogOptions {
+  bool isOn = false, hasDetails = false;
+  /// Empty for standard output.
+  std::string path;
+};
+
 using Properties = std::vector<std::pair<std::string, std::string>>;
 
 struct VmOptions {
@@ -57,7 +72,17 @@ struct VmOptions {
   bool stressesWithdrawal = false;
   TieringSettings tiering;
   bool verify = true, previewEnabled = false, helpfulNullPointerMessages = true;
-  bool verboseClass = false, verboseGc = false, printCompilation = false;
+  bool printCompilation = false;
+  /// What follows "-Xlog:" in each such option.
+  std::vector<std::string> logRules;
+  GcLogOptions gcLog;
+  std::vector<AgentOption> agents;
+  /// The settings of each -XX:StartFlightRecording, and of -XX:FlightRecorderOptions.
+  std::vector<std::string> recordings;
+  std::string recorderSettings;
+  bool allowsAttaching = true, publishesCounters = true, sharesCounters = true;
+  /// Unset unless -XX:EnableDynamicAgentLoading is given.
+  std::optional<bool> allowsLateAgents;
   bool ignoresExplicitGc = false, unloadsClasses = true;
   /// How long an unused soft reference is kept, for each free megabyte of the heap.
   uint32_t softMillisecondsPerMiB = 1000;
@@ -65,6 +90,9 @@ struct VmOptions {
   bool reducesSignalUsage = false;
   bool raisesFileLimit = true, checksJni = false;
   bool exitsOnOutOfMemory = false, crashesOnOutOfMemory = false, wantsHeapDump = false, dumpsCore = true;
+  /// A file or a folder; empty for the working directory.
+  std::string heapDumpPath;
+  unsigned heapDumpGzipLevel = 0;
   /// For the shell, with semicolons between them. In these and in the path, %p stands for the process id.
   std::string outOfMemoryCommands, crashCommands;
   /// Where a copy of a crash's report goes; empty for nowhere.

@@ -20,6 +20,8 @@ struct Traits {
   std::string_view fileSystemField, initialErrorField;
   /// What comes before "out.encoding" in the name of that property.
   std::string_view streamPropertyPrefix;
+  /// The static field in which a class of the flight recorder's events keeps its settings.
+  std::string_view eventField = "eventConfiguration", eventFieldType = "Ljdk/jfr/internal/event/EventConfiguration;";
   /// Whether StaticProperty, and no longer the FileSystem, keeps java.home and the other properties of a process.
   bool centralizesProperties = false;
   FlexibleMain flexibleMain = FlexibleMain::Never;
@@ -41,6 +43,10 @@ struct Traits {
   bool namesTypeOfMissingField = false;
   /// Whether -XX:+ExitOnOutOfMemoryError ends the process without C's `exit`.
   bool skipsExitHandlersOnOutOfMemory = false;
+  /// Whether loading an agent into a running VM prints a warning.
+  bool warnsOfLateAgents = false;
+  /// Whether each type in the flight recorder's metadata.bin says if it is internal, and whether it has a level.
+  bool recorderTypesHide = false, recorderTypesHaveLevels = false;
 };
 
 constexpr std::string_view kOldSourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.Main";
@@ -53,6 +59,8 @@ constexpr Traits kReleases[] = {
      .fileSystemField = "fs",
      .initialErrorField = "initialErrStream",
      .streamPropertyPrefix = "sun.std",
+     .eventField = "eventHandler",
+     .eventFieldType = "Ljdk/jfr/internal/handlers/EventHandler;",
      .bootstrapsTakeIndex = true},
     {.release = 21,
      .jniVersion = 0x15'0000,
@@ -68,7 +76,9 @@ constexpr Traits kReleases[] = {
      .firstThreadId = 2,
      .monitorsPin = true,
      .namesTypeOfMissingField = true,
-     .skipsExitHandlersOnOutOfMemory = true},
+     .skipsExitHandlersOnOutOfMemory = true,
+     .warnsOfLateAgents = true,
+     .recorderTypesHide = true},
     {.release = 25,
      .jniVersion = 0x18'0000,
      .sourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
@@ -86,7 +96,10 @@ constexpr Traits kReleases[] = {
      .walksClassFrames = true,
      .checksNativeAccess = true,
      .namesTypeOfMissingField = true,
-     .skipsExitHandlersOnOutOfMemory = true},
+     .skipsExitHandlersOnOutOfMemory = true,
+     .warnsOfLateAgents = true,
+     .recorderTypesHide = true,
+     .recorderTypesHaveLevels = true},
 };
 
 /// Null if the release is not supported.

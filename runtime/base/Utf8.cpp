@@ -29,4 +29,29 @@ std::u16string decodeUtf8(std::string_view text) {
   return units;
 }
 
+std::string standardUtf8(std::string_view text) {
+  constexpr uint8_t kZeroLead = 0xc0, kSurrogateLead = 0xed, kFirstSurrogate = 0xa0;
+  constexpr size_t kSurrogateBytes = 3;
+  std::string standard;
+  for (size_t at = 0; at < text.size(); ++at) {
+    auto lead = static_cast<uint8_t>(text[at]);
+    if (lead == kZeroLead) {
+      standard += '\0';
+      ++at;
+    } else if (lead != kSurrogateLead || at + 1 == text.size() || static_cast<uint8_t>(text[at + 1]) < kFirstSurrogate) {
+      standard += text[at];
+    } else if (std::u16string pair = decodeUtf8(text.substr(at, 2 * kSurrogateBytes));
+               pair.size() == 2 && pair[0] >> 10 == 0xd800 >> 10 && pair[1] >> 10 == 0xdc00 >> 10) {
+      uint32_t code = 0x10000 + ((pair[0] & 0x3ff) << 10 | (pair[1] & 0x3ff));
+      standard += static_cast<char>(0xf0 | code >> 18);
+      for (int shift : {12, 6, 0}) standard += static_cast<char>(0x80 | (code >> shift & 0x3f));
+      at += 2 * kSurrogateBytes - 1;
+    } else {
+      standard += '?';
+      at += kSurrogateBytes - 1;
+    }
+  }
+  return standard;
+}
+
 } // namespace jaot

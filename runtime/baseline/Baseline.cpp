@@ -70,6 +70,7 @@ CompiledCode* describe(const Request& request, const Generator& generator, uint3
   code->size = size;
   code->method = method;
   code->tier = Tier::Baseline;
+  code->withdrawnFlag = generator.withdrawnFlag();
   code->isAheadOfTime = request.aheadOfTime;
   code->sites = copyCold<ReturnSite>(arena, sites);
   code->scopes = copyCold<InlineScope>(arena, scopes);
@@ -103,22 +104,26 @@ Checked<CompiledCode*> compile(const Request& request) {
 }
 
 void resolveOperands(Method* method) {
-  Class* holder = method->holder;
+  RuntimePool* constants = method->constants();
   forEachInstruction(method->code(), [&](const Instruction& instruction) {
     switch (Opcode opcode = instruction.generalOpcode()) {
-    case Opcode::ldc: peekConstant(holder, instruction.index); break;
+    case Opcode::ldc: peekConstant(constants, instruction.index); break;
     case Opcode::getstatic... Opcode::putfield: peekField(method, instruction.index, useOf(opcode)); break;
-    case Opcode::invokevirtual... Opcode::invokeinterface: peekCall(holder, instruction.index, useOf(opcode)); break;
+    case Opcode::invokevirtual... Opcode::invokeinterface: peekCall(constants, instruction.index, useOf(opcode)); break;
     case Opcode::new_:
     case Opcode::anewarray:
     case Opcode::checkcast:
     case Opcode::instanceof:
-      if (Class* klass = peekClass(holder, instruction.index); klass && opcode == Opcode::anewarray)
+      if (Class* klass = peekClass(constants, instruction.index); klass && opcode == Opcode::anewarray)
         speculatively([&] { return arrayClassOf(klass); });
       break;
     default: break;
     }
   });
+}
+
+Slot* localsOf(const Method* method, const void* framePointer) {
+  return static_cast<Slot*>(const_cast<void*>(framePointer)) - Frame::slotsToLocals(method);
 }
 
 Checked<Listing> list(const Request& request) {

@@ -28,6 +28,9 @@ Checked<CompiledCode*> compile(const Request& request);
 /// Resolves what can be had without running Java code, for a method that is to be compiled before it has run.
 void resolveOperands(Method* method);
 
+/// The locals of a frame of baseline code, laid out as the interpreter has them.
+Slot* localsOf(const Method* method, const void* framePointer);
+
 /// The assembly of the code that `compile` would make.
 Checked<Listing> list(const Request& request);
 

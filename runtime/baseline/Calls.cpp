@@ -5,11 +5,11 @@ namespace jaot::baseline {
 
 unsigned Generator::argumentSlots() const {
   bool hasReceiver = instruction_.opcode != Opcode::invokestatic && instruction_.opcode != Opcode::invokedynamic;
-  return hasReceiver + parameterSlots(holder_->pool.member(instruction_.index).descriptor);
+  return hasReceiver + parameterSlots(method_->pool().member(instruction_.index).descriptor);
 }
 
 void Generator::invoke(Use use) {
-  std::optional<CallTarget> target = linkedCall(holder_, instruction_.index, use);
+  std::optional<CallTarget> target = linkedCall(method_->constants(), instruction_.index, use);
   if (!target) return invokeUnlinked();
   Method* method = target->method;
   Operand callee = Operand::metadata(method);
@@ -24,7 +24,7 @@ void Generator::invoke(Use use) {
   countOutcome(0);
   if (target->site) return invokeSite(*target->site);
   if (method->kind >= MethodKind::InvokeBasic) return invokeThroughHandle(method);
-  if (method->isConstructor && !method->holder->super) return constructObject();
+  if (method->isConstructor && !method->holder->super && method->intrinsic) return constructObject();
   callMethod(callee);
 }
 
@@ -117,7 +117,7 @@ void Generator::callMethod(const Operand& method, std::optional<Operand> appendi
   if (instruction_.opcode != Opcode::invokestatic && instruction_.opcode != Opcode::invokedynamic)
     arguments_.emplace_back(Operand{});
   std::string_view result =
-      forEachParameter(holder_->pool.member(instruction_.index).descriptor, [&](std::string_view descriptor) {
+      forEachParameter(method_->pool().member(instruction_.index).descriptor, [&](std::string_view descriptor) {
         BasicType type = basicTypeOf(descriptor);
         arguments_.emplace_back(Operand{.isWide = isWide(type)}, isFloating(type));
       });

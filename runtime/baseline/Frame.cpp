@@ -12,7 +12,7 @@ uint64_t bitOfLocal(unsigned index) { return index < 64 ? uint64_t{1} << index :
 
 // The further operand slot is for a call site's appendix, or an exception on its way out.
 Frame::Frame(Assembler& assembler, const Method* method)
-    : assembler_(assembler), localBase_(-kSlotBytes * (method->isSynchronized() + method->code().maxLocals)),
+    : assembler_(assembler), localBase_(-kSlotBytes * slotsToLocals(method)),
       operandBase_(localBase_ - kSlotBytes * (method->code().maxStack + 1)),
       operandSlots_(method->code().maxStack + 1) {
   operands_.reserve(operandSlots_);

@@ -15,6 +15,8 @@ class Frame {
 public:
   Frame(Assembler& assembler, const Method* method);
 
+  /// From the frame pointer down to local 0.
+  static int32_t slotsToLocals(const Method* method) { return method->isSynchronized() + method->code().maxLocals; }
   /// Of the slots, and of the whole frame.
   uint32_t slotBytes() const { return -operandBase_; }
   uint32_t bytes() const;

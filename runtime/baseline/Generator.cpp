@@ -2,6 +2,8 @@
 
 #include "runtime/base/TieringSettings.h"
 #include "runtime/threads/Thread.h"
+#include "runtime/code/Debugging.h"
+#include "runtime/model/MetadataOwner.h"
 
 #include <algorithm>
 
@@ -16,6 +18,12 @@ bool haveSameHandlers(const BytecodeBlock& first, const BytecodeBlock& second) {
   });
 }
 
+/// Whether the instruction can reach a safepoint and then complete normally.
+bool mayStopThread(Opcode opcode) {
+  return opcode == Opcode::ldc || (opcode >= Opcode::getstatic && opcode <= Opcode::anewarray) ||
+         (opcode >= Opcode::checkcast && opcode <= Opcode::multianewarray);
+}
+
 } // namespace
 
 Generator::Generator(const Request& request, const ControlFlow& flow, Listing* listing)
@@ -26,6 +34,7 @@ Generator::Generator(const Request& request, const ControlFlow& flow, Listing* l
     keepsReceiver_ &= instruction.index != 0 || !instruction.is(OpcodeInfo::kStoresLocal);
     makesCalls_ |= instruction.is(OpcodeInfo::kInvokes);
   });
+  if (debugging::staysDebuggable(method_)) withdrawnFlag_ = holder_->owner->arena.make<bool>();
   starts_.reserve(flow.blocks().size());
   for (const BytecodeBlock& block : flow.blocks()) starts_.push_back({out_.newLabel(), block.isHandler()});
 }
@@ -94,10 +103,17 @@ void Generator::emitBlock(const BytecodeBlock& block) {
   frame_.nonNullLocals = hasOnlyEarlierEdges ? starts_[block.index].nonNullLocals : keepsReceiver_;
   if (block.isLoopHeader) emitLoopHeader();
   landing_ = landingFor(block);
+  bool mayHaveStopped = block.index == 0 || block.isLoopHeader || block.isHandler();
   for (unsigned bci = block.start; bci < block.end; bci = instruction_.next()) {
     instruction_ = decode(method_->code(), bci);
+    if (withdrawnFlag_ && mayHaveStopped) emitDebuggerTest();
     frame_.startInstruction();
     emitInstruction();
+    mayHaveStopped = mayStopThread(instruction_.generalOpcode());
+    if (withdrawnFlag_ && mayHaveStopped && instruction_.next() == block.end) {
+      instruction_ = {.bci = block.end};
+      emitDebuggerTest();
+    }
     if (!instruction_.info().endsBlock() && instruction_.next() == block.end) jumpTo(block.successors[0]);
     if (listing_) listAs(concat(bci, ": ", decode(method_->code(), bci).info().mnemonic));
   }
@@ -123,6 +139,27 @@ void Generator::emitLoopHeader() {
   out_.subtractAndBranchIfNegative(Address::ofMetadata(&method_->data().budget), 1, overflow);
   out_.bind(counted);
   listAs("a loop's poll and counter");
+}
+
+/// Before an instruction: leaves for the interpreter if the code has been withdrawn, or a debugger is stepping.
+void Generator::emitDebuggerTest() {
+  frame_.flush();
+  frame_.startInstruction();
+  Label leave = slowPath([this] {
+    // The interpreter runs the handlers, and releases the lock.
+    landing_.reset();
+    callRuntime(Entrypoint::leaveBaselineCode, {pointerTo(frame_.local(0)), pointerTo(frame_.operandSlot(0)),
+                                                Operand::constant(static_cast<int32_t>(frame_.depth()))});
+    BasicType type = method_->returnType;
+    frame_.reset(0);
+    pushSlotResult(type);
+    out_.leaveFrame(type == BasicType::Void ? Operand{} : frame_.pop(type), type);
+  });
+  Register flag = frame_.reserve();
+  for (const bool* address : {withdrawnFlag_, debugging::interpretsAllFlag}) {
+    out_.load(flag, Address::ofMetadata(address), BasicType::Boolean);
+    out_.branch(Condition::NotEqual, Operand::in(flag), Operand::constant(0), leave);
+  }
 }
 
 /// The interpreter counts where a branch goes backward, which need not be the loop's header.
@@ -171,7 +208,8 @@ void Generator::emitDispatch(const BytecodeBlock& block) {
   out_.storeSlot(frame_.operandSlot(0), Operand::at(kPendingException));
   out_.store(kPendingException, Operand::constant(0), BasicType::Reference);
   frame_.reset(1);
-  if (!block.handlers[0].catchType) return out_.jump(edgeTo(block.handlers[0].block));
+  // A debugger learns of the catch from the runtime.
+  if (!block.handlers[0].catchType && !withdrawnFlag_) return out_.jump(edgeTo(block.handlers[0].block));
   landing_.reset();
   callRuntime(Entrypoint::findHandler, {pointerTo(frame_.operandSlot(0))});
   Register found = frame_.reserve();
@@ -268,7 +306,7 @@ void Generator::countOutcome(unsigned outcome) {
 void Generator::listAs(std::string_view heading) {
   if (!listing_) return;
   auto bci = static_cast<int32_t>(instruction_.bci);
-  Origin origin{{method_, bci, method_->code().lineAt(holder_->pool, bci)}};
+  Origin origin{{method_, bci, method_->code().lineAt(method_->pool(), bci)}};
   std::string text = out_.takeListing();
   if (text.empty()) return;
   listing_->push_back({concat("# ", heading), origin});

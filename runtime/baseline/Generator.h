@@ -31,6 +31,8 @@ public:
 
   const Assembler& assembler() const { return out_; }
   const Frame& frame() const { return frame_; }
+  /// Null unless the code is debuggable.
+  bool* withdrawnFlag() const { return withdrawnFlag_; }
   std::span<const Site> sites() const { return sites_; }
   std::span<const LoopEntry> loopEntries() const { return loopEntries_; }
 
@@ -48,6 +50,7 @@ private:
   void emitPrologue();
   void emitBlock(const BytecodeBlock& block);
   void emitLoopHeader();
+  void emitDebuggerTest();
   void emitLoopEntry(const BytecodeBlock& block);
   void emitReturn(Operand result);
   void emitUnlock();
@@ -133,6 +136,7 @@ private:
   /// Whether local 0 is always the receiver.
   bool keepsReceiver_;
   bool makesCalls_ = false;
+  bool* withdrawnFlag_ = nullptr;
 
   struct BlockStart {
     Label label;

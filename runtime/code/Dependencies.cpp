@@ -130,9 +130,14 @@ void Change::withdraw(CompiledCode* code) {
 }
 
 void Change::withdrawCodeOf(const Method* method) {
+  withdrawCodeOf([&](const Method* each) { return each == method; });
+}
+
+void Change::withdrawCodeOf(FunctionRef<bool(const Method*)> isChosen, FunctionRef<void(CompiledCode*)> visit) {
   codeSpace::forEach([&](CompiledCode* code) {
-    if (code->method == method || std::ranges::count(code->inlinedMethods(), method, &MetaPtr<Method>::get))
-      withdraw(code);
+    if (!isChosen(code->method) && std::ranges::none_of(code->inlinedMethods(), isChosen, &MetaPtr<Method>::get)) return;
+    withdraw(code);
+    visit(code);
   });
 }
 

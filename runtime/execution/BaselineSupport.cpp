@@ -5,6 +5,11 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/linking/Loading.h"
+#include "runtime/code/FrameState.h"
+#include "runtime/threads/ToolEvents.h"
+
+#include <algorithm>
+#include <alloca.h>
 
 namespace jaot::baselineSupport {
 namespace {
@@ -40,13 +45,14 @@ Result<Slot> accessField(Method* method, unsigned index, Use use, const Slot* op
 Result<Method*> linkCall(JavaFrame caller, const Instruction& instruction, Slot* arguments) {
   const CallSite* site = nullptr;
   if (instruction.opcode == Opcode::invokedynamic) {
-    site = TRY(resolveCallSite(caller.method, caller.bci));
+    site = TRY(resolveCallSite(caller.method->body, caller.bci));
   } else {
     Use use = useOf(instruction.opcode);
-    CallTarget target = TRY(resolveCall(caller.method->holder, instruction.index, use));
+    CallTarget target = TRY(resolveCall(caller.method->constants(), instruction.index, use));
     if (use == Use::InvokeStatic) TRY(initializeClass(target.method->holder));
+    // The caller may have become obsolete meanwhile.
     Method* callee =
-        use == Use::InvokeStatic ? target.method : TRY(selectCallee(target, arguments[0].as<Object*>(), caller));
+        use == Use::InvokeStatic ? target.method : TRY(selectCallee(target, arguments[0].as<Object*>(), findCaller()));
     if (!target.site) return callee;
     site = target.site;
   }
@@ -74,14 +80,14 @@ Result<Slot> useClass(Class* klass, const Instruction& instruction, const Slot* 
 }
 
 Result<Slot> execute(JavaFrame caller, const Instruction& instruction, Slot* operands) {
-  Class* holder = caller.method->holder;
+  RuntimePool* constants = caller.method->constants();
   switch (Opcode opcode = instruction.generalOpcode()) {
-  case Opcode::ldc: return resolveConstant(holder, instruction.index);
+  case Opcode::ldc: return resolveConstant(constants, instruction.index);
   case Opcode::getstatic... Opcode::putfield:
     return accessField(caller.method, instruction.index, useOf(opcode), operands);
   case Opcode::invokevirtual... Opcode::invokedynamic:
     return Slot{reinterpret_cast<uintptr_t>(TRY(linkCall(caller, instruction, operands)))};
-  default: return useClass(TRY(resolveClass(holder, instruction.index)), instruction, operands);
+  default: return useClass(TRY(resolveClass(constants, instruction.index)), instruction, operands);
   }
 }
 
@@ -117,9 +123,26 @@ Result<int32_t> findHandler(Slot* exception) {
   Thread::current().pendingException = exception->as<Object*>();
   int32_t found = -1;
   for (unsigned index = 0; index < code.handlerCount && found < 0; ++index)
-    if (matchHandler(caller, code.handler(index)) == HandlerMatch::Catches) found = code.handler(index).handler;
+    if (matchHandler(findCaller(), code.handler(index)) == HandlerMatch::Catches) found = code.handler(index).handler;
+  if (found >= 0) notifyTools(ToolEvent::Caught, {.number = found});
   *exception = Slot::of(takePendingException());
   return found;
+}
+
+Result<Slot> leaveForInterpreter(const Slot* locals, const Slot* operands, uint32_t depth) {
+  Caller caller = findCaller();
+  unsigned localCount = caller.method->code().maxLocals;
+  // The lock's slot follows the locals. It is null where a frame that this one replaced holds the lock.
+  Ref lock = caller.method->isSynchronized() ? locals[localCount].as<Object*>() : nullptr;
+  // Not a vector: the frames may outlive this thread, or be dropped with a continuation.
+  auto* state = static_cast<Slot*>(alloca((localCount + depth + 2) * sizeof(Slot)));
+  FrameHeader header{.holdsLock = lock.bits != 0, .stackDepth = depth};
+  --header.presentLocals;
+  state[0] = std::bit_cast<Slot>(header);
+  *std::copy_n(operands, depth, std::copy_n(locals, localCount, state + 1)) = {lock.bits};
+  caller.exit->replacedFrames = 1;
+  JavaFrame position = caller;
+  return resume({&position, 1}, state);
 }
 
 } // namespace jaot::baselineSupport

@@ -19,4 +19,7 @@ Result<Slot> executeUnlinked(Slot* operands);
 /// The offset of the handler for an exception, or -1. A catch type that fails to resolve replaces the exception.
 Result<int32_t> findHandler(Slot* exception);
 
+/// Has the interpreter finish the frame, and release its lock. Only debuggable code does this.
+Result<Slot> leaveForInterpreter(const Slot* locals, const Slot* operands, uint32_t depth);
+
 } // namespace jaot::baselineSupport

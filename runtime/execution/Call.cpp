@@ -45,7 +45,7 @@ HandlerMatch matchHandler(JavaFrame frame, ExceptionHandler handler) {
   if (frame.bci < handler.start || frame.bci >= handler.end) return HandlerMatch::OutOfRange;
   if (!handler.catchType) return HandlerMatch::Catches;
   Object* exception = takePendingException();
-  Result<Class*> caught = resolveClass(frame.method->holder, handler.catchType);
+  Result<Class*> caught = resolveClass(frame.method->constants(), handler.catchType);
   // A catch type that fails to resolve throws in its turn, and the search goes on for that error.
   if (!caught.ok()) return HandlerMatch::UnresolvableType;
   Thread::current().pendingException = exception;
@@ -72,7 +72,7 @@ Result<Slot> invokeFromJava(Method* method, const Slot* arguments) {
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < thread.realStackLimit) return throwStackOverflow();
   switch (method->kind) {
   case MethodKind::Bytecode:
-    return isInterpreted(method) ? interpret(method, arguments) : callCompiled(method, arguments);
+    return entersInterpreter(method) ? interpret(method, arguments) : callCompiled(method, arguments);
   // Any code that it has is only its intrinsic, which comes here for the cases that it leaves out.
   case MethodKind::Native: return invokeNative(method, arguments);
   case MethodKind::Abstract:

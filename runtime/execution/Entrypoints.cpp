@@ -17,6 +17,7 @@
 #include "runtime/routines/Routines.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/AccessFaults.h"
+#include "runtime/threads/ToolEvents.h"
 
 #include <cmath>
 #include <sys/mman.h>
@@ -48,11 +49,11 @@ Thrown throwNotImplemented(Ref receiver, Class* interface) {
 }
 
 using jaot::initializeClass;
-Result<> linkCallSite(Method* from, unsigned bci) {
+Result<> linkCallSite(const MethodBody* from, unsigned bci) {
   TRY(resolveCallSite(from, bci));
   return {};
 }
-Result<CallSite*> linkPolymorphic(Class* from, unsigned index) {
+Result<CallSite*> linkPolymorphic(RuntimePool* from, unsigned index) {
   return TRY(resolveCall(from, index, Use::InvokeVirtual)).site;
 }
 constexpr auto loadConstant = resolveConstant;
@@ -87,6 +88,7 @@ Result<> checkStackAndBudget() {
 }
 using baselineSupport::overflowAtLoop, baselineSupport::executeUnlinked, baselineSupport::findHandler,
     jaot::intrinsicTarget;
+constexpr auto leaveBaselineCode = baselineSupport::leaveForInterpreter;
 void profileReceiver(CallProfile* call, Class* klass, Method* selected) { call->add(klass, selected); }
 
 using heap::allocateInstance, heap::allocateArray;
@@ -176,10 +178,13 @@ template <class T> ExitResult exitResult(Result<T*> result) {
 
 template <auto Function, class R, class... Parameters> ExitResult adapted(Parameters... arguments) {
   ASSERT_MAY_SAFEPOINT();
-  if constexpr (std::is_void_v<R>)
+  if constexpr (std::is_void_v<R>) {
     return Function(arguments...), ExitResult{};
-  else
-    return exitResult(Function(arguments...));
+  } else {
+    ExitResult result = exitResult(Function(arguments...));
+    if (result.threw) notifyTools(ToolEvent::Thrown);
+    return result;
+  }
 }
 
 template <auto Function, class R, class... Parameters> R checkedLeaf(Parameters... arguments) {

@@ -4,11 +4,15 @@
 #include "runtime/frames/Frames.h"
 #include "runtime/frames/Stack.h"
 #include "runtime/linking/Resolution.h"
+#include "runtime/code/Debugging.h"
 
 namespace jaot {
 
 /// Whether calls of the method go to the interpreter just now.
 inline bool isInterpreted(const Method* method) { return method->loadEntry() == interpreterEntry(); }
+
+/// Whether a call that the interpreter or the runtime makes is to be interpreted.
+inline bool entersInterpreter(const Method* method) { return isInterpreted(method) || debugging::interpretsAll(); }
 
 /// Runs a method's bytecode.
 Result<Slot> interpret(Method* method, const Slot* arguments);

@@ -8,6 +8,7 @@
 #include "runtime/java/Call.h"
 #include "runtime/linking/Lookup.h"
 #include "runtime/sync/Monitor.h"
+#include "runtime/threads/ToolEvents.h"
 
 #include <algorithm>
 #include <bit>
@@ -89,12 +90,12 @@ Result<Slot> callCompiledCallee(InterpretedFrame* frame, Method* callee, Slot* a
   Method* callee = calleeIn(top);
   Slot* arguments = sp + 1 - callee->argumentSlots;
   while (callee->kind >= MethodKind::InvokeBasic) callee = CHECK(intrinsicTarget(callee, arguments));
-  if (callee->kind == MethodKind::Bytecode && isInterpreted(callee)) {
+  if (callee->kind == MethodKind::Bytecode && entersInterpreter(callee)) {
     if (!fits(Thread::current(), arguments, callee)) CHECK(Result<>(throwStackOverflow()));
     if (countCall(callee)) jit::noteCallOverflow(callee, arguments);
     sp = arguments + callee->argumentSlots - 1;
     top = asOperand(callee);
-    if (isInterpreted(callee)) GO(enterCallee);
+    if (entersInterpreter(callee)) GO(enterCallee);
   }
   notifyObserver(&Observer::callOut, *frame, callee);
   Slot result =
@@ -134,7 +135,7 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
 [[gnu::noinline]] Result<Method*> resolveAndSelect(InterpretedFrame* frame, Use use) {
   unsigned index = operand16(frame->pc);
   PoolEntry& entry = frame->pool[index];
-  CallTarget target = TRY(resolveCall(frame->method->holder, index, use));
+  CallTarget target = TRY(resolveCall(frame->method->constants(), index, use));
   Method* method = target.method;
   if (target.site) {
     markReady(entry, use, kSlowCall | kLinkedPolymorphicCall);
@@ -166,7 +167,7 @@ bool isFastCall(const PoolEntry& entry, Use use) {
 }
 
 [[gnu::noinline]] HANDLER(linkAndInvokeDynamic) {
-  const CallSite* site = CHECK(resolveCallSite(frame->method, frame->bci()));
+  const CallSite* site = CHECK(resolveCallSite(frame->body, frame->bci()));
   CALL(prepareSiteCall(*site, frame, sp));
 }
 
@@ -190,6 +191,7 @@ void freezeFinalFields() { std::atomic_thread_fence(std::memory_order_release); 
 
 /// Completes the frame abruptly. An illegal monitor state replaces the pending exception.
 [[gnu::noinline]] HANDLER(abandonFrame) {
+  if (!frame->replacedFrames) notifyTools(ToolEvent::FrameAbandoned);
   if (frame->method->isConstructor) freezeFinalFields();
   if (Object* lock = frame->lock.get()) {
     Object* exception = takePendingException();
@@ -218,12 +220,15 @@ void freezeFinalFields() { std::atomic_thread_fence(std::memory_order_release); 
 /// The offset of the handler for the pending exception, or -1 (JVMS §2.10).
 [[gnu::noinline]] int findHandler(InterpretedFrame* frame) {
   const Code& code = frame->body->code;
+  notifyTools(ToolEvent::Thrown);
   notifyObserver(&Observer::search, *frame);
   for (unsigned i = 0; i < code.handlerCount; ++i) {
     ExceptionHandler handler = code.handler(i);
     HandlerMatch match = matchHandler({frame->method, frame->bci()}, handler);
     notifyObserver(&Observer::tryHandler, *frame, handler, match);
-    if (match == HandlerMatch::Catches) return handler.handler;
+    if (match != HandlerMatch::Catches) continue;
+    notifyTools(ToolEvent::Caught, {.number = handler.handler});
+    return handler.handler;
   }
   return -1;
 }
@@ -292,7 +297,7 @@ HANDLER(invokeInterface) {
   if (!isFastCall(entry, Use::InvokeInterface)) [[unlikely]]
     GO(invokeSlowPath<Use::InvokeInterface>);
   Object* receiver = receiverOf(entry.as<Method>(), sp);
-  auto* referenced = pool[frame->method->holder->pool.first(operand16(pc))].as<Class>();
+  auto* referenced = pool[RuntimePool::withEntries(pool)->pool.first(operand16(pc))].as<Class>();
   if (!receiver || receiver->klass->interfaceEntry(referenced).interface != referenced) [[unlikely]]
     GO(invokeSlowPath<Use::InvokeInterface>);
   CALL(selectAndProfile(frame, receiver->klass, entry.as<Method>()));
@@ -348,7 +353,7 @@ HANDLER(backEdgeSlowPath) {
   SAVE();
   Thread& thread = Thread::current();
   if (thread.pollRequested) thread.poll();
-  bool mayOsr = frame->data->counter >= jit::backEdgeLimit && sp == frame->stackBottom();
+  bool mayOsr = frame->data->counter >= jit::backEdgeLimit && sp == frame->stackBottom() && !frame->isAwaited;
   LoopFunction finish = mayOsr ? jit::noteLoopOverflow(frame->method, static_cast<int32_t>(frame->bci())) : nullptr;
   if (!finish) NEXT(0);
   frame->replacedFrames = 1;
@@ -365,7 +370,7 @@ Result<Slot> interpret(Method* method, const Slot* arguments) {
   ASSERT(method->kind == MethodKind::Bytecode);
   if (countCall(method)) {
     jit::noteCallOverflow(method, arguments);
-    if (!isInterpreted(method)) return invokeFromJava(method, arguments);
+    if (!entersInterpreter(method)) return invokeFromJava(method, arguments);
   }
   Thread& thread = Thread::current();
   Slot* locals = freeInterpreterStack(thread.topFrame, thread.interpreterStackBase);

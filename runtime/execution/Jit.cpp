@@ -20,6 +20,8 @@
 #include "runtime/os/Processors.h"
 #include "runtime/os/StarvationGauge.h"
 #include "runtime/threads/Thread.h"
+#include "runtime/code/Debugging.h"
+#include "runtime/linking/Withholding.h"
 
 #include <cstdio>
 #include <unistd.h>
@@ -35,7 +37,7 @@ struct State {
   Condition hasWork, hasFinished;
   TieringPolicy policy;
   Compiler* compiler = nullptr;
-  unsigned compilerThreads = 0;
+  unsigned compilerThreads = 0, busyThreads = 0, pauses = 0;
   /// It is set before any code is made.
   baseline::Profiling profiling = baseline::Profiling::None;
 };
@@ -90,9 +92,12 @@ void dropCode(Method* method) {
 
 /// Null if the method must stay bytecode. The compile is too short to be worth releasing the lock for.
 CompiledCode* baselineCodeOf(Method* method, bool isMadeAnew) {
+  if (method->isInspected) return nullptr;
   if (!isMadeAnew && factsOf(method).hasBaseline) return method->baseline;
   if (state().profiling != baseline::Profiling::None) startProfile(method);
+  int64_t start = nanosOn(CLOCK_MONOTONIC);
   Checked<CompiledCode*> code = baseline::compile({method, state().profiling});
+  compilingNanos += nanosOn(CLOCK_MONOTONIC) - start;
   // Every run would say that Object's constructor is not compiled.
   if (code.ok() || !method->intrinsic) announceCompilation({.method = method}, code);
   if (code.ok()) return method->baseline = *code;
@@ -104,11 +109,11 @@ CompiledCode* baselineCodeOf(Method* method, bool isMadeAnew) {
 
 void forEachFrequentCallee(Method* method, FunctionRef<void(Method*)> visit) {
   const Profile* profile = method->profile();
-  if (!profile) return;
+  if (!profile || method->isObsolete) return;
   profile->forEachSite(method, [&](const Instruction& site, std::span<uint32_t> counts) {
     if (!site.is(OpcodeInfo::kInvokes) || site.opcode == Opcode::invokedynamic) return;
     if (counts[0] < policy().settings().callsToProfileCallee) return;
-    std::optional<CallTarget> target = linkedCall(method->holder, site.index, useOf(site.opcode));
+    std::optional<CallTarget> target = linkedCall(method->constants(), site.index, useOf(site.opcode));
     if (!target) return;
     if (target->dispatch == CallTarget::Dispatch::Direct) return visit(target->method);
     for (CallProfile::Receiver receiver : profile->callAt(site.bci).receivers)
@@ -156,18 +161,21 @@ void finish(const CompileRequest& request, Checked<CompiledCode*>& code) {
   } else if (policy().onFailed(request, code.error().kind).isFatal) {
     fatal(concat("cannot compile ", request.method->qualifiedName(), ": ", code.error().message));
   }
+  --state().busyThreads;
   state().hasFinished.notifyAll();
 }
+
+bool mayTakeRequest() { return policy().hasRequests() && !state().pauses; }
 
 CompileRequest awaitRequest() {
   while (true) {
     Thread::current().blocking([] {
       std::lock_guard guard(state().lock);
-      state().hasWork.wait(state().lock, [] { return policy().hasRequests(); });
+      state().hasWork.wait(state().lock, mayTakeRequest);
     });
     std::lock_guard guard(state().lock);
     // Unloading may have dropped the requests while this thread was blocked.
-    if (policy().hasRequests()) return policy().takeRequest();
+    if (mayTakeRequest()) return ++state().busyThreads, policy().takeRequest();
   }
 }
 
@@ -190,8 +198,10 @@ void serveRequests() {
     CompileRequest request = awaitRequest();
     OwnerHold hold(request.method->holder->owner);
     addThreadIfWanted(gauge.isStarved());
-    Checked<CompiledCode*> code = nullptr;
-    gauge.measure([&] { code = state().compiler->compile(request); });
+    Checked<CompiledCode*> code = Error{"a tool needs its frames", Error::Kind::Declined};
+    int64_t start = nanosOn(CLOCK_MONOTONIC);
+    if (debugging::allowsOptimizing(request.method)) gauge.measure([&] { code = state().compiler->compile(request); });
+    compilingNanos += nanosOn(CLOCK_MONOTONIC) - start;
     announceCompilation(request, code);
     finish(request, code);
     // An estimate: little beside the code space's size, and more than most programs ever retire.
@@ -247,16 +257,12 @@ void noteSample(CompiledCode* code) {
 }
 
 void noteWithdrawal(Withdrawal withdrawal) {
+  if (!debugging::allowsOptimizing(withdrawal.code->method)) return;
   decide(withdrawal.code->method, [&] {
     TieringPolicy::CodeFacts facts = factsOf(withdrawal.code);
     facts.isCurrent = withdrawal.wasCurrent;
     return policy().onWithdrawn(facts);
   });
-}
-
-void forget(DeathTest isDead) {
-  std::lock_guard guard(state().lock);
-  policy().forget(isDead);
 }
 
 /// Not worth a pause of its own: until then the calls only take a detour.
@@ -321,6 +327,26 @@ void initialize() {
   if (settings.usesLlvm && settings.usesSampler) sampler::start(settings.samplingDelay, noteSample);
 }
 
+Pause::Pause() {
+  Thread::current().blocking([] {
+    std::lock_guard guard(state().lock);
+    ++state().pauses;
+    state().hasFinished.wait(state().lock, [] { return state().busyThreads == 0; });
+  });
+}
+
+Pause::~Pause() {
+  std::lock_guard guard(state().lock);
+  --state().pauses;
+  state().hasWork.notifyAll();
+}
+
+void forget(DeathTest isForgotten) {
+  std::lock_guard guard(state().lock);
+  policy().forget(isForgotten);
+  state().hasFinished.notifyAll();
+}
+
 void watchCalls(void (*watcher)(Method*, const Slot*)) {
   callWatcher = watcher;
   callLimit = 0;
@@ -335,6 +361,7 @@ void noteCallOverflow(Method* method, const Slot* arguments) {
     if (method->data().counter < backEdgeLimit) return;
   }
   method->data().counter = 0;
+  if (debugging::interpretsAll() || method->isInspected || withholding::reviveCodeOf(method)) return;
   // Otherwise little of the code would be linked.
   if (vmOptions.forcesBaselineCode) baseline::resolveOperands(method);
   if (decide(method, [&] { return policy().onCallOverflow(factsOf(method)); }).waits) awaitCode(method, kWholeMethod);
@@ -343,6 +370,7 @@ void noteCallOverflow(Method* method, const Slot* arguments) {
 LoopFunction noteLoopOverflow(Method* method, int32_t bci) {
   ASSERT_MAY_SAFEPOINT();
   method->data().counter = 0;
+  if (debugging::interpretsAll() || method->isInspected) return nullptr;
   Decision decision = decide(method, [&] { return policy().onLoopOverflow(factsOf(method), bci); });
   if (decision.waits) {
     awaitCode(method, bci);
@@ -354,7 +382,7 @@ LoopFunction noteLoopOverflow(Method* method, int32_t bci) {
 
 LoopFunction noteBudgetSpent(CompiledCode* code, int32_t bci) {
   // Every busy thread comes here often, and should not queue up behind one that has lost its processor.
-  if (!state().lock.tryLock()) {
+  if ((!debugging::allowsOptimizing(code->method) && !code->hasLinkedLate) || !state().lock.tryLock()) {
     code->method->data().budget = static_cast<int32_t>(state().policy.settings().profilingBudget);
     return nullptr;
   }

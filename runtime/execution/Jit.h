@@ -3,6 +3,9 @@
 #pragma once
 
 #include "runtime/code/CompiledCode.h"
+#include "runtime/model/MetadataOwner.h"
+
+#include <atomic>
 
 namespace jaot::jit {
 
@@ -30,6 +33,19 @@ LoopFunction noteBudgetSpent(CompiledCode* code, int32_t bci);
 
 /// Called when `code` leaves for the interpreter at a position in `method`, which may be inlined in it.
 void noteExit(CompiledCode* code, Method* method, unsigned bci);
+
+/// While one exists LLVM compiles nothing, so a method's body can be changed. It waits for the compiles under way.
+struct Pause {
+  Pause();
+  ~Pause();
+  Pause(const Pause&) = delete;
+  Pause& operator=(const Pause&) = delete;
+};
+/// Lets methods start afresh, as if they had never run or failed to compile. Never a safepoint.
+void forget(DeathTest isForgotten);
+
+/// The time spent in both compilers.
+inline constinit std::atomic<int64_t> compilingNanos = 0;
 
 /// Whether this process has profiled the method for long enough that what has not happened in it is unlikely.
 bool hasMatureProfile(const Method* method);

@@ -3,6 +3,7 @@
 
 #include "runtime/frames/Frames.h"
 #include "runtime/sync/Monitor.h"
+#include "runtime/threads/ToolEvents.h"
 
 namespace jaot {
 
@@ -16,6 +17,7 @@ Result<Slot> runAsNativeMethod(Method* method, const Slot* arguments, Object* re
   if (lock) monitor::enter(lock);
   Result<Slot> result = body(frame);
   frame.stackPointer = nullptr;
+  if (!result.ok()) notifyTools(ToolEvent::Thrown);
   if (lock && !monitor::exit(lock).ok()) result = Thrown{};
   Thread::current().topFrame = frame.caller;
   return result;

@@ -8,13 +8,11 @@
 namespace jaot::interpreter {
 namespace {
 
-Class* holderOf(const InterpretedFrame* frame) { return frame->method->holder; }
-
 Result<Class*> classOperand(InterpretedFrame* frame) {
   unsigned index = operand16(frame->pc);
   PoolEntry& entry = frame->pool[index];
   if (entry.isReady(Use::Constant)) return entry.as<Class>();
-  Class* klass = TRY(resolveClass(holderOf(frame), index));
+  Class* klass = TRY(resolveClass(RuntimePool::withEntries(frame->pool), index));
   markReady(entry, Use::Constant);
   return klass;
 }
@@ -164,7 +162,7 @@ HANDLER(loadConstant) {
   Opcode opcode{*pc};
   unsigned index = opcode == Opcode::ldc ? pc[1] : operand16(pc);
   SAVE();
-  Slot value = CHECK(resolveConstant(holderOf(frame), index));
+  Slot value = CHECK(resolveConstant(RuntimePool::withEntries(frame->pool), index));
   markReady(pool[index], Use::Constant);
   replace(sp, top, 0, opcode == Opcode::ldc2_w ? 2 : 1, value);
   NEXT(opcode == Opcode::ldc ? 2 : 3);

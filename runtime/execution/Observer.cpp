@@ -10,6 +10,7 @@ namespace {
 HANDLER(observeStep) {
   SAVE();
   if (Observer* observer = currentObserver) observer->step(*frame);
+  if (Thread::current().pendingException.bits) GO(dispatchException);
   GO(kOwnHandlers[*pc]);
 }
 

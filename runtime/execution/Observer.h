@@ -9,10 +9,10 @@
 
 namespace jaot::interpreter {
 
-/// Each function is called on the frame's own thread, and must not run Java code. Only `step` may be a safepoint.
+/// Each function is called on the frame's own thread. Only `step` may be a safepoint, or run Java code.
 class Observer {
 public:
-  /// Before each instruction, with the frame saved.
+  /// Before each instruction, with the frame saved. An exception that it leaves pending is thrown there.
   virtual void step(InterpretedFrame& frame) = 0;
   /// An invoke instruction has selected a method that gets no interpreted frame, such as a native one.
   virtual void callOut(InterpretedFrame& caller, Method* callee) = 0;

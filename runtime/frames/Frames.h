@@ -28,6 +28,8 @@ struct FrameRecord {
   uint8_t replacedFrames = 0;
   /// An exit that has `processor::pollRegistersOf`.
   bool isPoll = false;
+  /// Of an interpreted frame: whether a debugger has seen it before, and whether one waits for its end.
+  bool isAnnounced = false, isAwaited = false;
 };
 
 /// A frame of JVMS §2.6, on the thread's interpreter stack. Its locals lie below it, starting where the caller

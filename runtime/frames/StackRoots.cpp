@@ -48,6 +48,7 @@ private:
 
   void scanInterpreted(const InterpretedFrame& frame) {
     visitor_.visitMethod(frame.method);
+    visitor_.visitInterpreted(const_cast<InterpretedFrame&>(frame), const_cast<Slot*>(locate(frame.locals)));
     visitor_.visitCell(frame.lock.bits);
     for (Slot local : std::span(locate(frame.locals), frame.body->code.maxLocals)) visitor_.visitCell(local.bits);
     const auto* bottom = reinterpret_cast<const Slot*>(&frame + 1);
@@ -68,6 +69,7 @@ private:
 
   void scanCompiled(const ExitFrame& exit) {
     CalleeSavedRegisters registers = exit.registers;
+    unsigned skipped = exit.replacedFrames;
     for (const FrameLink* link = &exit.link; isCompiledCode(link->returnAddress);) {
       auto [code, site] = findReturnSite(link->returnAddress);
       if (link == &exit.link && exit.replacedFrames && exit.replacedFrames == code->inlineDepthAt(*site))
@@ -75,6 +77,7 @@ private:
       else
         visitor_.visitCode(code);
       link = locate(link->callerLink);
+      visitor_.visitCompiled({code, site}, std::exchange(skipped, 0), link);
       Bytes map = code->liveMaps[site->liveMap];
       auto [calleeSaved, pollSaved] = *reinterpret_cast<const LiveMaps::Registers*>(map.data());
       for (unsigned live = calleeSaved; live; live &= live - 1) scanLive(registers[std::countr_zero(live)]);

@@ -11,11 +11,12 @@
 #pragma once
 
 #include "runtime/threads/Thread.h"
+#include "runtime/frames/Frames.h"
 
 namespace jaot {
 
+struct CodePosition;
 struct CompiledCode;
-struct Method;
 
 /// The stack of a stopped thread, or one that no thread is running on.
 struct StoppedStack {
@@ -37,6 +38,10 @@ public:
   /// One of these is told of each frame.
   virtual void visitMethod(const Method* /*method*/) {}
   virtual void visitCode(const CompiledCode* /*code*/) {}
+  /// These two follow them, and come before the frame's values. `skipped` is how many of the site's innermost frames go
+  /// on in another tier.
+  virtual void visitInterpreted(InterpretedFrame& /*frame*/, Slot* /*locals*/) {}
+  virtual void visitCompiled(const CodePosition& /*position*/, unsigned /*skipped*/, const FrameLink* /*frame*/) {}
   /// For a frame that has handed all its methods to the interpreter, and will only return.
   virtual void visitExitedCode(const CompiledCode* /*code*/) {}
 

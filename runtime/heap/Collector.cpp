@@ -8,6 +8,9 @@
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
+#include "runtime/base/Log.h"
+#include "frontend/support/Text.h"
+#include "runtime/os/Futex.h"
 
 #include <cstdio>
 #include <set>
@@ -126,25 +129,48 @@ void trim() {
   large::trim(spare);
 }
 
-void report(std::string_view cause, size_t bytesBefore) {
-  std::printf("[gc] GC(%ld) Pause %s (%.*s) %zuM->%zuM(%zuM) %.3fms\n", youngTotals.count + fullTotals.count,
-              last.isFull ? "Full" : "Young", static_cast<int>(cause.size()), cause.data(), bytesBefore / kMiB,
-              usedBytes() / kMiB, committedBytes() / kMiB, static_cast<double>(last.end - last.start) / 1e6);
-  if (last.workers > 1)
-    std::printf("[gc] GC(%ld) Using %u workers\n", youngTotals.count + fullTotals.count, last.workers);
-  std::fflush(stdout);
+std::string titleOf(const CollectionRecord& record) {
+  return concat("GC(", record.id, ") Pause ", record.isFull ? "Full (" : "Young (", record.cause, ')');
 }
 
-void conclude(CollectionSummary& summary, std::string_view cause, size_t bytesBefore) {
+CollectionRecord begin(bool isFull, std::string_view cause) {
+  CollectionRecord record{.id = youngTotals.count + fullTotals.count,
+                          .isFull = isFull,
+                          .cause = cause,
+                          .usedBefore = usedBytes(),
+                          .committedBefore = committedBytes()};
+  peakBytes = std::max(peakBytes, record.usedBefore);
+  if (logging::isOn(LogTopic::GcStart)) logging::write(LogTopic::GcStart, titleOf(record));
+  return record;
+}
+
+void report(const CollectionRecord& record) {
+  std::string id = concat("GC(", record.id, ") ");
+  if (logging::isOn(LogTopic::GcHeap))
+    logging::write(LogTopic::GcHeap, concat(id, "Young: ", last.youngBytes / kKiB, "K, Old: ", last.oldBytes / kKiB,
+                                            "K(", last.oldFootprint / kKiB, "K)"));
+  if (!logging::isOn(LogTopic::Gc)) return;
+  if (last.workers > 1) logging::write(LogTopic::Gc, concat(id, "Using ", last.workers, " workers"));
+  logging::write(LogTopic::Gc,
+                 concat(titleOf(record), ' ', record.usedBefore / kMiB, "M->", record.usedAfter / kMiB, "M(",
+                        record.committedAfter / kMiB, "M) ", formatted("%.3fms", millisecondsOf(last.end - last.start))));
+}
+
+void conclude(CollectionSummary& summary, CollectionRecord record) {
   summary.end = sizing::nanoseconds();
   last = summary;
   allocatedBytes = 0;
   sizing::adapt(summary);
   trim();
-  if (vmOptions.verboseGc) report(cause, bytesBefore);
+  record.end = nanosOn(CLOCK_MONOTONIC);
+  record.start = record.end - (summary.end - summary.start);
+  record.workers = std::max(summary.workers, 1U);
+  record.usedAfter = usedBytes();
+  record.committedAfter = committedBytes();
+  report(record);
   CollectionTotals& totals = summary.isFull ? fullTotals : youngTotals;
-  ++totals.count;
-  totals.nanoseconds += summary.end - summary.start;
+  totals = {totals.count + 1, totals.nanoseconds + summary.end - summary.start, record};
+  CollectorHook::runAll(CollectorEvent::Counted);
   if (vmOptions.verifyHeap) verifyHeap("after a collection");
 }
 
@@ -166,8 +192,7 @@ void runCollection(Collection kind, std::string_view cause) {
   if (vmOptions.verifyHeap) verifyHeap("before a collection");
   const bool isFull = kind != Collection::Young;
   CollectionSummary summary{.isFull = isFull, .start = sizing::nanoseconds()};
-  size_t bytesBefore = usedBytes();
-  peakBytes = std::max(peakBytes, bytesBefore);
+  CollectionRecord record = begin(isFull, cause);
 
   std::unique_ptr<OwnerTracer> owners = isFull && makeOwnerTracer ? makeOwnerTracer() : nullptr;
   // Stacks are read first, while the bitmap still says where objects start.
@@ -191,7 +216,7 @@ void runCollection(Collection kind, std::string_view cause) {
   large::sweep(isFull);
   sweep(summary);
   if (owners) owners->unloadUnreached();
-  conclude(summary, cause, bytesBefore);
+  conclude(summary, record);
   CollectorHook::runAll(CollectorEvent::Finished);
 }
 
@@ -199,10 +224,10 @@ void runCompaction(Compaction kind) {
   ASSERT(threads::isWorldStopped() && last.isFull);
   CollectionSummary summary{
       .isFull = true, .keptSoftReferents = last.keptSoftReferents, .start = sizing::nanoseconds()};
-  size_t bytesBefore = usedBytes();
+  CollectionRecord record = begin(/*isFull=*/true, "Compaction");
   compact(kind);
   sweep(summary);
-  conclude(summary, "Compaction", bytesBefore);
+  conclude(summary, record);
 }
 
 void releaseEverything() {
@@ -223,6 +248,7 @@ const CollectionSummary& lastCollection() { return last; }
 CollectionTotals youngCollections() { return youngTotals; }
 CollectionTotals fullCollections() { return fullTotals; }
 
+const CollectionRecord& latestCollection() { return (last.isFull ? fullTotals : youngTotals).last; }
 size_t usedBytesAfterLastCollection() { return last.youngBytes + last.oldBytes; }
 size_t usedBytes() { return std::min(usedBytesAfterLastCollection() + allocatedBytes, maxBytes()); }
 size_t committedBytes() { return std::max({limits::initialBytes(), sizing::targetBytes(), usedBytes()}); }

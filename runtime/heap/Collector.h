@@ -21,7 +21,7 @@ enum class Collection : uint8_t {
   ClearingSoft,
 };
 
-/// `cause` is for -verbose:gc.
+/// `cause` is a string literal, for the log and for tools.
 void runCollection(Collection kind, std::string_view cause);
 /// Follows a full collection, in the same pause.
 void runCompaction(Compaction kind);

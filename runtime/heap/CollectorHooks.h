@@ -33,6 +33,8 @@ void forEachStack(bool isFull, StackSet::Visitor visit);
 enum class CollectorEvent : uint8_t {
   /// A collection or a freeze is about to start, and has read no root yet.
   Starting,
+  /// A collection or a compaction has become the `latestCollection`.
+  Counted,
   /// A collection has ended, and every root is up to date.
   Finished,
   /// A pause has left java.lang.ref.References on the pending list. The world is running again, and the hook may run

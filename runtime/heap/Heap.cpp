@@ -13,6 +13,8 @@
 #include "runtime/memory/Sections.h"
 #include "runtime/model/Upcalls.h"
 #include "runtime/threads/Thread.h"
+#include "runtime/threads/ToolEvents.h"
+#include "runtime/threads/ThreadRecord.h"
 
 #include <alloca.h>
 #include <atomic>
@@ -83,6 +85,13 @@ void countAllocation(size_t bytes) {
   dropColdPages();
 }
 
+int64_t& takenBytesOf(Thread& thread) { return static_cast<ThreadRecord&>(thread).activity.takenBytes; }
+
+void dropBuffer(Thread& thread) {
+  takenBytesOf(thread) = threads::allocatedBytesOf(thread);
+  thread.allocationTop = thread.allocationEnd = 0;
+}
+
 Object* tryAllocateLarge(size_t size, Limit limit) {
   std::unique_lock guard(allocationLock);
   if (!mayGrow(large::footprint(size), limit)) return nullptr;
@@ -125,6 +134,8 @@ Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
 
   if (needsZeroing) std::memset(static_cast<void*>(objectAt(start)), 0, length);
   if (!keepsBuffer) {
+    dropBuffer(thread);
+    takenBytesOf(thread) += static_cast<int64_t>(length - size);
     countedTop = thread.allocationTop = start + size;
     thread.allocationEnd = start + length;
   }
@@ -137,7 +148,7 @@ Object* tryAllocate(Thread& thread, size_t size, Limit limit) {
 
 void retireAllBuffers() {
   // The rest of a buffer is zero, which is how a parse of its block knows to skip it.
-  threads::forEach([](Thread& thread) { thread.allocationTop = thread.allocationEnd = 0; });
+  threads::forEach(dropBuffer);
   edenBlock = 0;
   allocatesInHoles = false;
   holeAllocator.close();
@@ -251,6 +262,9 @@ template <class T, class WriteHeader> Result<T*> allocate(size_t size, const Wri
   } else {
     object =
         static_cast<T*>(TRY(allocateSlowly(thread, size, [&](Object* raw) { writeHeader(static_cast<T*>(raw)); })));
+    takenBytesOf(thread) += static_cast<int64_t>(size);
+    if (isWanted(ToolEvent::Allocated)) [[unlikely]]
+      runToolHooks(ToolEvent::Allocated, {.object = object});
     // The allocator's frames leave copies of the address, which later frames would inherit as roots.
     if (size >= kLeastSizeToWipe) wipeDeadStack();
   }
@@ -314,10 +328,10 @@ Result<Object*> clone(Object* object) {
   explicit_bzero(alloca(size), size);
 }
 
-void collect() {
-  pause([] {
-    collectInPause(Collection::Full, "System.gc()");
-    if (isFragmented()) collectInPause(Collection::Full, "System.gc()");
+void collect(std::string_view cause) {
+  pause([=] {
+    collectInPause(Collection::Full, cause);
+    if (isFragmented()) collectInPause(Collection::Full, cause);
     blocks::trim(sizing::nurseryBytes());
     large::trim(0);
   });

@@ -33,8 +33,8 @@ void pinForCode(Object* object, MetadataOwner* owner);
 
 inline bool isInImage(const Object* object) { return reinterpret_cast<uintptr_t>(object) < kHeapBase; }
 
-/// A full collection, as System.gc asks for.
-void collect();
+/// A full collection, as System.gc asks for. The cause is a string literal.
+void collect(std::string_view cause = "System.gc()");
 /// A full collection, to unload classes.
 void collectForMetadata(bool clearsSoftReferences);
 

@@ -134,6 +134,10 @@ void roots::forEachNamedByCode(FunctionRef<void(Object*)> visit) {
     if (!isYoung(object)) visit(object);
 }
 
+void roots::forEachConstantOfCode(FunctionRef<void(Object*)> visit) {
+  for (auto [object, owner] : namedByCode) visit(object);
+}
+
 void roots::updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owners) {
   if (isFull) {
     recentRoots.slots.insert(recentRoots.slots.end(), oldRoots.slots.begin(), oldRoots.slots.end());
@@ -147,6 +151,13 @@ void roots::updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owner
       update(*root, visit);
   });
   scanSets(RootSet::Strength::Strong, visit);
+}
+
+void roots::forEachUnconditional(FunctionRef<void(Object*)> visit) {
+  for (const SlotList* list : {&recentRoots, &oldRoots})
+    for (Ref* slot : list->slots)
+      if (!isInImage(slot->get()) && !Arena::ownerOf(slot)) visit(slot->get());
+  scanSets(RootSet::Strength::Strong, [&](Object* object) { return visit(object), object; });
 }
 
 void roots::forgetDead(const OwnerTracer& owners) {

@@ -12,10 +12,14 @@ bool codeNamesObjects();
 /// Visits the old objects that code names. They must stay in place, but do not have to live.
 void forEachNamedByCode(FunctionRef<void(Object*)> visit);
 
+/// The same with the young ones.
+void forEachConstantOfCode(FunctionRef<void(Object*)> visit);
 /// Updates every exact strong root, in an order that does not depend on where objects are. Unless `isFull`, some
 /// that point to old objects are left out.
 /// With `owners`, the Roots of unloadable owners are deferred to it.
 void updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owners = nullptr);
+/// Visits the exact strong roots that no unloadable owner has, and changes nothing.
+void forEachUnconditional(FunctionRef<void(Object*)> visit);
 /// Forgets the Roots of the owners that a full collection has not reached.
 void forgetDead(const OwnerTracer& owners);
 void updateWeak(RootSet::Visitor visit);

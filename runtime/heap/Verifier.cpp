@@ -2,6 +2,7 @@
 #include "runtime/heap/Collector.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Roots.h"
+#include "runtime/heap/Walk.h"
 
 #include <charconv>
 
@@ -18,11 +19,8 @@ public:
   explicit Verifier(std::string_view when) : when_(when) {}
 
   void run() {
-    auto check = [&](Object* object) { checkSlots(object); };
     findObjects();
-    forEachImageObject(check);
-    blocks::forEach([&](uintptr_t block, Space) { forEachObjectInBlock(block, check); });
-    large::forEach(check);
+    forEachObject([&](Object* object) { checkSlots(object); });
     auto checkRoot = [&](Object* object) {
       if (!isObject(object)) fail(concat("a root points to ", hex(object), ", which is no object"));
       return object;
@@ -34,10 +32,6 @@ public:
 
 private:
   [[noreturn]] void fail(const std::string& fault) const { fatal(concat("the heap is corrupt ", when_, ": ", fault)); }
-
-  template <class Visit> void forEachImageObject(const Visit& visit) const {
-    for (uintptr_t at = kImageHeapBase; at < imageTop_; at += sizeOf(objectAt(at))) visit(objectAt(at));
-  }
 
   /// Checks every header, and learns where objects start.
   void findObjects() {

@@ -85,19 +85,6 @@ Thrown throwResourceError(Class* klass, std::string_view message, const Root& sp
   return throwObject(*error);
 }
 
-std::string describeFrame(JavaFrame frame) {
-  Class* holder = frame.method->holder;
-  int line = lineNumberOf(frame);
-  std::string place{sourceFileOf(holder)};
-  if (frame.method->kind != MethodKind::Bytecode)
-    place = "Native Method";
-  else if (place.empty())
-    place = "Unknown Source";
-  else if (line >= 0)
-    place += concat(':', line);
-  return concat(holder->externalName(), '.', frame.method->name, '(', place, ')');
-}
-
 } // namespace
 
 Thrown throwObject(Object* throwable) {

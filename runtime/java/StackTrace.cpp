@@ -1,5 +1,6 @@
 // Most traces are never looked at, so a Throwable's `backtrace` is only an int[] of Method addresses and offsets.
-// Where those methods could be unloaded, it is an Object[] of that int[] and then their loaders.
+// Where those methods could be unloaded, it is an Object[] of that int[] and then their loaders. Once any
+// class has been redefined, the int[] ends with the `redefinitionCount`.
 #include "runtime/java/StackTrace.h"
 
 #include "runtime/heap/Heap.h"
@@ -7,6 +8,7 @@
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Strings.h"
 #include "runtime/model/Module.h"
+#include "runtime/model/ClassHistory.h"
 
 #include <algorithm>
 
@@ -35,15 +37,25 @@ constinit KnownField<Object*> classObjectField{elementClass, "declaringClassObje
     methodNameField{elementClass, "methodName"}, fileNameField{elementClass, "fileName"};
 constinit KnownField<int32_t> lineNumberField{elementClass, "lineNumber"};
 
+Array* intsOf(Array* backtrace) {
+  return backtrace->klass->kind == ClassKind::ObjectArray ? backtrace->objectAt<Array>(0) : backtrace;
+}
+
 std::span<const PackedFrame> packedFrames(Array* backtrace) {
   if (!backtrace) return {};
-  if (backtrace->klass->kind == ClassKind::ObjectArray) backtrace = backtrace->objectAt<Array>(0);
-  return {backtrace->data<PackedFrame>(), backtrace->length / kIntsPerFrame};
+  return {intsOf(backtrace)->data<PackedFrame>(), intsOf(backtrace)->length / kIntsPerFrame};
+}
+
+JavaFrame unpack(PackedFrame frame, Array* backtrace) {
+  std::span<int32_t> ints = intsOf(backtrace)->elements<int32_t>();
+  return {versionAt(frame.method, ints.size() % kIntsPerFrame ? ints.back() : 0), frame.bci};
 }
 
 Result<Array*> newBacktrace(std::span<const PackedFrame> frames) {
-  Array* packed = TRY(
-      heap::allocateArray(primitiveArrayClass(BasicType::Int), static_cast<int32_t>(frames.size() * kIntsPerFrame)));
+  int32_t redefinitions = redefinitionCount.load(std::memory_order_relaxed);
+  auto length = static_cast<int32_t>(frames.size() * kIntsPerFrame + (redefinitions != 0));
+  Array* packed = TRY(heap::allocateArray(primitiveArrayClass(BasicType::Int), length));
+  if (redefinitions) packed->elements<int32_t>().back() = redefinitions;
   std::memcpy(packed->data<std::byte>(), frames.data(), frames.size_bytes());
   std::vector<Loader*> loaders;
   for (const PackedFrame& frame : frames)
@@ -98,14 +110,14 @@ Array* backtraceOf(Object* throwable) { return backtraceField.get(throwable); }
 
 std::vector<JavaFrame> framesOfBacktrace(Array* backtrace) {
   std::vector<JavaFrame> frames;
-  for (const PackedFrame& frame : packedFrames(backtrace)) frames.push_back({frame.method, frame.bci});
+  for (const PackedFrame& frame : packedFrames(backtrace)) frames.push_back(unpack(frame, backtrace));
   return frames;
 }
 
 std::optional<JavaFrame> originOf(Object* throwable) {
   std::span<const PackedFrame> frames = packedFrames(backtraceOf(throwable));
   if (frames.empty() || !frames[0].isOrigin) return std::nullopt;
-  return JavaFrame{frames[0].method, frames[0].bci};
+  return unpack(frames[0], backtraceOf(throwable));
 }
 
 std::string_view sourceFileOf(Class* klass) {
@@ -115,7 +127,20 @@ std::string_view sourceFileOf(Class* klass) {
 
 int lineNumberOf(JavaFrame frame) {
   if (!frame.method->code().bytecode) return -2;
-  return frame.method->code().lineAt(frame.method->holder->pool, frame.bci);
+  auto [code, pool] = debugInfoOf(frame.method);
+  return code.lineAt(pool, frame.bci);
+}
+
+std::string describeFrame(JavaFrame frame, std::string_view prefix) {
+  Class* holder = frame.method->holder;
+  std::string place{sourceFileOf(holder)};
+  if (int line = lineNumberOf(frame); !frame.method->code().bytecode)
+    place = "Native Method";
+  else if (place.empty())
+    place = "Unknown Source";
+  else if (line >= 0)
+    place += concat(':', line);
+  return concat(holder->externalName(), '.', frame.method->name, '(', prefix, place, ')');
 }
 
 Result<> fillStackTraceElement(Object* element, JavaFrame frame) {

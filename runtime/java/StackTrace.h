@@ -20,6 +20,8 @@ std::string_view sourceFileOf(Class* klass);
 /// -1 if unknown and -2 in a native method, as StackTraceElement has it.
 int lineNumberOf(JavaFrame frame);
 
+/// "java.lang.Thread.run(Thread.java:840)". The prefix goes before the file.
+std::string describeFrame(JavaFrame frame, std::string_view prefix = {});
 Result<> fillStackTraceElement(Object* element, JavaFrame frame);
 /// A StackTraceElement[] describing `frames`, in the same order. As in a thread dump, hidden frames stay.
 Result<Array*> stackTraceElements(std::span<const JavaFrame> frames);

@@ -39,7 +39,7 @@ Result<Class*> nestHostOf(Class* klass) {
   if (Class* known = klass->nestHost) return known;
   Class* nestHost = klass;
   if (auto attribute = klass->findAttribute("NestHost"); attribute && klass->majorVersion >= kFirstVersionWithNests) {
-    Result<Class*> named = resolveClass(klass, readBig16(attribute->data()));
+    Result<Class*> named = resolveClass(klass->constants, readBig16(attribute->data()));
     if (named.ok()) {
       auto members =
           (*named)->majorVersion >= kFirstVersionWithNests ? (*named)->findAttribute("NestMembers") : std::nullopt;

@@ -28,20 +28,22 @@ auto innerClassesOf(Class* klass) {
 }
 
 /// Compares names, so as not to load the classes of other entries.
-bool refersTo(Class* from, uint16_t index, Class* klass) {
-  return index && ((from == klass && index == from->thisIndex) || from->pool.text(index) == klass->name);
+bool refersTo(RuntimePool* from, uint16_t index, Class* klass) {
+  return index && (from->pool.text(index) == klass->name ||
+                   (klass->isHidden && from->entries()[index].as<Class>() == klass));
 }
 
 std::optional<InnerClass> ownEntry(Class* klass) {
   for (InnerClass entry : innerClassesOf(klass))
-    if (refersTo(klass, entry.inner, klass)) return entry;
+    if (refersTo(klass->constants, entry.inner, klass)) return entry;
   return std::nullopt;
 }
 
 Result<> checkIsMember(Class* outer, Class* inner) {
+  RuntimePool* constants = outer->constants;
   for (InnerClass entry : innerClassesOf(outer))
-    if (refersTo(outer, entry.outer, outer) && refersTo(outer, entry.inner, inner) &&
-        TRY(resolveClass(outer, entry.inner)) == inner)
+    if (refersTo(constants, entry.outer, outer) && refersTo(constants, entry.inner, inner) &&
+        TRY(resolveClass(constants, entry.inner)) == inner)
       return {};
   return throwNew("java/lang/IncompatibleClassChangeError",
                   concat(outer->externalName(), " and ", inner->externalName(), " disagree on InnerClasses attribute"));
@@ -50,7 +52,7 @@ Result<> checkIsMember(Class* outer, Class* inner) {
 Result<std::vector<Class*>> loadableClasses(Class* klass, std::string_view attribute) {
   std::vector<Class*> classes;
   for (uint16_t index : indexList(klass->findAttribute(attribute))) {
-    Result<Class*> listed = resolveClass(klass, index);
+    Result<Class*> listed = resolveClass(klass->constants, index);
     if (listed.ok()) {
       if (!(*listed)->isArray()) classes.push_back(*listed);
     } else if (pendingExceptionIs("java/lang/VirtualMachineError")) {
@@ -79,15 +81,17 @@ std::string_view innerNameOf(Class* klass) {
 Result<Class*> declaringClassOf(Class* klass) {
   std::optional<InnerClass> entry = ownEntry(klass);
   if (!entry || !entry->outer) return nullptr;
-  Class* outer = TRY(resolveClass(klass, entry->outer));
+  Class* outer = TRY(resolveClass(klass->constants, entry->outer));
   TRY(checkIsMember(outer, klass));
   return outer;
 }
 
 Result<std::vector<Class*>> memberClassesOf(Class* klass) {
   std::vector<Class*> members;
+  // A loader may redefine the class meanwhile.
+  RuntimePool* constants = klass->constants;
   for (InnerClass entry : innerClassesOf(klass))
-    if (entry.inner && refersTo(klass, entry.outer, klass)) members.push_back(TRY(resolveClass(klass, entry.inner)));
+    if (entry.inner && refersTo(constants, entry.outer, klass)) members.push_back(TRY(resolveClass(constants, entry.inner)));
   return members;
 }
 
@@ -106,6 +110,17 @@ Result<std::vector<Class*>> permittedSubclassesOf(Class* klass) {
 
 bool isSealed(Class* klass) {
   return klass->majorVersion >= kFirstVersionWithSealing && klass->findAttribute("PermittedSubclasses");
+}
+
+std::vector<MemberInfo> parseRecordComponents(const ConstantPool& pool, Bytes attribute) {
+  std::vector<MemberInfo> components(readBig16(attribute.data()));
+  const uint8_t* at = attribute.data() + 2;
+  for (MemberInfo& component : components) {
+    component = {pool.utf8(readBig16(at)), pool.utf8(readBig16(at + 2)), {at + 4}};
+    unsigned attributeCount = readBig16(at + 4);
+    for (at += 6; attributeCount; --attributeCount) at += 6 + readBig32(at + 2);
+  }
+  return components;
 }
 
 std::vector<uint16_t> indexList(std::optional<Bytes> attribute) {

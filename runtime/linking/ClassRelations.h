@@ -21,5 +21,7 @@ bool isSealed(Class* klass);
 
 /// The entries of an attribute that is a count followed by constant-pool indices; empty if there is none.
 std::vector<uint16_t> indexList(std::optional<Bytes> attribute);
+/// Of a Record attribute (JVMS §4.7.30).
+std::vector<MemberInfo> parseRecordComponents(const ConstantPool& pool, Bytes attribute);
 
 } // namespace jaot

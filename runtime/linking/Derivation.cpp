@@ -33,17 +33,6 @@ constinit Saved<Counters> counters{"class counters"};
 
 uint32_t next(uint32_t& counter) { return __atomic_add_fetch(&counter, 1, __ATOMIC_RELAXED); }
 
-std::span<CallSite> makeCallSites(const Code& code, Arena& arena) {
-  // Few methods hold the opcode's byte at all, and only those need decoding.
-  if (!code.bytecode || !std::memchr(code.bytecode, static_cast<int>(Opcode::invokedynamic), code.length)) return {};
-  std::vector<uint16_t> offsets;
-  for (unsigned bci = 0, length = 0; bci < code.length && (length = decode(code, bci).length); bci += length)
-    if (Opcode{code.bytecode[bci]} == Opcode::invokedynamic) offsets.push_back(bci);
-  std::span<CallSite> sites = arena.makeArray<CallSite>(offsets.size());
-  for (size_t i = 0; i < sites.size(); ++i) sites[i].bci = offsets[i];
-  return sites;
-}
-
 std::span<const BasicType> saveTypes(std::span<const BasicType> types) {
   static_assert(sizeof(BasicType) == 1);
   const uint8_t* copy = copyToSection({reinterpret_cast<const uint8_t*>(types.data()), types.size()}, /*isName=*/true);
@@ -94,6 +83,7 @@ void setFlags(Class* klass, bool isPrivileged) {
   }
   if (isPrivileged) libraryHooks->applyAnnotations(klass);
   if (klass->loader->isBoot()) libraryHooks->markBootClass(klass);
+  klass->library.isEvent |= klass->super && klass->super->library.isEvent;
   Method* finalizer = klass->findMethod("finalize", "()V");
   if (finalizer && !finalizer->isStatic() && !klass->isInterface()) klass->hasFinalizer = finalizer->code().length != 1;
 }
@@ -164,23 +154,6 @@ size_t metadataBytesOf(const Candidate& candidate) {
   return bytes;
 }
 
-/// Points a parsed class file at a copy of its bytes.
-void moveClassFile(ClassFile& file, const uint8_t* copy) {
-  auto moved = [&](const void* pointer) {
-    return pointer ? copy + (static_cast<const uint8_t*>(pointer) - file.bytes) : nullptr;
-  };
-  auto moveMember = [&](MemberInfo& member) {
-    member.attributes.table = moved(member.attributes.table);
-    for (std::string_view* text : {&member.name, &member.descriptor})
-      *text = {reinterpret_cast<const char*>(moved(std::to_address(text->begin()))), text->size()};
-  };
-  std::ranges::for_each(file.fields, moveMember);
-  std::ranges::for_each(file.methods, moveMember);
-  for (MethodInfo& method : file.methods) method.code.bytecode = moved(method.code.bytecode);
-  file.attributes.table = moved(file.attributes.table);
-  file.bytes = copy;
-}
-
 Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* owner) {
   const Definition& definition = candidate.definition;
   Loader* loader = definition.loader;
@@ -190,7 +163,7 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   // A class of the module image needs no copy in a run, since the image stays mapped.
   if (linkingPolicy.savesClassFiles)
     saveClassFile(file, candidate.bytes);
-  else if (!candidate.isFromImage)
+  else if (!candidate.isFromImage || candidate.bytes.data() != definition.bytes.data())
     moveClassFile(file, arena.copy(candidate.bytes).data());
   std::string_view name = definition.isHidden ? arena.copy(candidate.name) : file.name();
 
@@ -206,9 +179,6 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
     klass->display[klass->depth] = klass;
   klass->name = name;
   klass->access = file.access;
-  klass->majorVersion = file.majorVersion;
-  klass->minorVersion = file.minorVersion;
-  klass->thisIndex = file.thisClass;
   klass->isHidden = definition.isHidden;
   klass->awaitsDefinition =
       definition.isHidden && !linkingPolicy.asksLoaders && definition.nestHost && definition.nestHost->awaitsDefinition;
@@ -218,14 +188,10 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   klass->methods = methods;
   for (Method& method : methods) method.holder = klass;
   klass->fields = makeFields(file, klass);
-  klass->pool = {file.bytes, copyCold<uint32_t>(arena, file.poolOffsets)};
-  klass->entries = arenaFor(arena, MetadataSection::Pools).makeArray<PoolEntry>(klass->pool.size()).data();
-  for (Method& method : methods) method.body->pool = klass->entries;
-  klass->entries[file.thisClass].target = klass;
-  klass->attributes = file.attributes;
+  useClassFile(klass, file, candidate.bytes.size());
+  for (Method& method : methods) method.body->pool = klass->constants->entries();
   klass->modifiers = sourceModifiers(klass);
-  klass->fileSize = candidate.bytes.size();
-  klass->fileHash = linkingPolicy.savesClassFiles ? contentHash(candidate.bytes) : 0;
+  klass->fileHash = linkingPolicy.savesClassFiles ? contentHash(definition.bytes) : 0;
   if (definition.protectionDomain) klass->protectionDomain.set(definition.protectionDomain);
   if (definition.nestHost) unloading::keepAlive(owner, definition.nestHost->owner);
 
@@ -264,6 +230,47 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
 
 } // namespace
 
+std::span<CallSite> makeCallSites(const Code& code, Arena& arena) {
+  // Few methods hold the opcode's byte at all, and only those need decoding.
+  if (!code.bytecode || !std::memchr(code.bytecode, static_cast<int>(Opcode::invokedynamic), code.length)) return {};
+  std::vector<uint16_t> offsets;
+  for (unsigned bci = 0, length = 0; bci < code.length && (length = decode(code, bci).length); bci += length)
+    if (Opcode{code.bytecode[bci]} == Opcode::invokedynamic) offsets.push_back(bci);
+  std::span<CallSite> sites = arena.makeArray<CallSite>(offsets.size());
+  for (size_t i = 0; i < sites.size(); ++i) sites[i].bci = offsets[i];
+  return sites;
+}
+
+void moveClassFile(ClassFile& file, const uint8_t* copy) {
+  auto moved = [&](const void* pointer) {
+    return pointer ? copy + (static_cast<const uint8_t*>(pointer) - file.bytes) : nullptr;
+  };
+  auto moveMember = [&](MemberInfo& member) {
+    member.attributes.table = moved(member.attributes.table);
+    for (std::string_view* text : {&member.name, &member.descriptor})
+      *text = {reinterpret_cast<const char*>(moved(std::to_address(text->begin()))), text->size()};
+  };
+  std::ranges::for_each(file.fields, moveMember);
+  std::ranges::for_each(file.methods, moveMember);
+  for (MethodInfo& method : file.methods) method.code.bytecode = moved(method.code.bytecode);
+  file.attributes.table = moved(file.attributes.table);
+  file.bytes = copy;
+}
+
+void useClassFile(Class* klass, const ClassFile& file, size_t size) {
+  Arena& arena = klass->owner->arena;
+  klass->pool = {file.bytes, copyCold<uint32_t>(arena, file.poolOffsets)};
+  klass->attributes = file.attributes;
+  klass->majorVersion = file.majorVersion;
+  klass->minorVersion = file.minorVersion;
+  klass->thisIndex = file.thisClass;
+  klass->fileSize = size;
+  size_t bytes = sizeof(RuntimePool) + klass->pool.size() * sizeof(PoolEntry);
+  klass->constants = new (arenaFor(arena, MetadataSection::Pools).allocate(bytes))
+      RuntimePool{.pool = klass->pool, .attributes = file.attributes, .holder = klass};
+  klass->constants->entries()[file.thisClass].target = klass;
+}
+
 void describeMethod(Method& method, Arena& arena) {
   std::vector<BasicType> types;
   if (!method.isStatic()) types.push_back(BasicType::Reference);
@@ -300,10 +307,11 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
   if (!isFromImage) copy.assign(definition.bytes.begin(), definition.bytes.end());
   Bytes bytes = isFromImage ? definition.bytes : copy;
   bool isTrusted = isFromImage || definition.loader->isBoot() || definition.loader == platformLoader();
-  Checked<ClassFile> parsed = parseClassFile(bytes, {.expectedName = definition.name,
-                                                     .newestVersion = jdk::newestClassVersion(),
-                                                     .previewEnabled = vmOptions.previewEnabled,
-                                                     .trusted = isTrusted});
+  ParseOptions options{.expectedName = definition.name,
+                       .newestVersion = jdk::newestClassVersion(),
+                       .previewEnabled = vmOptions.previewEnabled,
+                       .trusted = isTrusted};
+  Checked<ClassFile> parsed = parseClassFile(bytes, options);
   if (!parsed.ok())
     if (auto explain = onUnparsedClass.load()) explain(definition.name, bytes);
   if (!parsed.ok()) return resolvingSpeculatively ? Thrown{} : throwClassFileError(parsed.error());
@@ -318,6 +326,13 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
     return failLinkage("SecurityException", concat("Prohibited package name: ", dottedName(packageOf(name))));
 
   Supertypes supertypes = TRY(loadSupertypes(definition, *parsed, name));
+  std::vector<uint8_t> completed;
+  if (supertypes.super && supertypes.super->library.isEvent) completed = libraryHooks->completeEventClass(*parsed, bytes);
+  // A class that has no room for more members is left as it is, and records nothing.
+  if (Checked<ClassFile> file = completed.empty() ? Error{} : parseClassFile(completed, options); file.ok()) {
+    bytes = completed;
+    *parsed = file.take();
+  }
   return admit({definition, isFromImage, isTrusted, bytes, *parsed, name, std::move(supertypes)});
 }
 

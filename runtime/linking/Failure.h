@@ -14,7 +14,7 @@ bool isLastingFailure();
 void recordSuccess(PoolEntry& entry, FunctionRef<void()> store);
 /// Records the pending exception in a pool entry, if it must be remembered, and leaves it pending. If the entry already
 /// has an outcome, it clears the exception and succeeds.
-Result<> recordFailure(Class* from, unsigned index);
+Result<> recordFailure(RuntimePool* from, unsigned index);
 
 /// Throws a new error with the class, message and cause of the recorded one.
 Thrown repeatFailure(Object* error);

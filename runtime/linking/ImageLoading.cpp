@@ -5,6 +5,8 @@
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Modules.h"
 #include "runtime/linking/Speculative.h"
+#include "runtime/linking/Transformation.h"
+#include "runtime/heap/Heap.h"
 
 namespace jaot {
 namespace {
@@ -18,18 +20,23 @@ const ModuleImage& moduleImage() {
   return image;
 }
 
+/// Deriving takes the format of the library's classes on trust.
+Result<Class*> deriveChecked(const Definition& definition) {
+  Checked<ClassFile> checked = parseClassFile(
+      definition.bytes,
+      {.expectedName = definition.name, .newestVersion = jdk::newestClassVersion(), .previewEnabled = true});
+  if (!checked.ok()) return resolvingSpeculatively ? Thrown{} : throwClassFileError(checked.error());
+  return deriveClass(definition, /*isFromImage=*/false);
+}
+
 Result<Class*> loadFromBootPaths(std::string_view name) {
   std::string_view package = packageOf(name), module = moduleNameOfPackage(bootLoader(), package);
   // Until the module system is up, only the image says what is in java.base.
   if (module.empty() && moduleImage().moduleOfPackage(package) == "java.base") module = "java.base";
   std::optional<BootClassFile> file = host.findBootClass(module, name);
   if (!file) return nullptr;
-  // Deriving takes the format of a boot class on trust.
-  Checked<ClassFile> checked = parseClassFile(
-      file->bytes, {.expectedName = name, .newestVersion = jdk::newestClassVersion(), .previewEnabled = true});
-  if (!checked.ok()) return resolvingSpeculatively ? Thrown{} : throwClassFileError(checked.error());
-  Result<Class*> klass =
-      deriveClass({.loader = bootLoader(), .name = name, .bytes = file->bytes}, /*isFromImage=*/false);
+  Result<Class*> klass = defineTransformed({.loader = bootLoader(), .name = name, .bytes = file->bytes},
+                                           [](const Definition& definition, bool) { return deriveChecked(definition); });
   if (Class* winner = findLoadedClass(bootLoader(), name)) return takePendingException(), winner;
   if (klass.ok() && module.empty()) setBootPackageLocation(package, file->source);
   return registerClass(TRY(klass));
@@ -39,6 +46,8 @@ Result<Class*> loadFromBootPaths(std::string_view name) {
 
 Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
   if (Class* known = findLoadedClass(loader, name)) return known;
+  // Only what the VM itself cannot do without is loaded behind the back of a tool.
+  if (resolvingSpeculatively && isLoadingWatched && !heap::allocationMustSucceed) return nullptr;
   if (loader->isBoot() && host.findBootClass)
     if (Class* klass = TRY(loadFromBootPaths(name))) return klass;
   std::string_view package = packageOf(name);
@@ -51,7 +60,13 @@ Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
   }
   std::optional<Bytes> bytes = moduleImage().find(module, concat(name, ".class"));
   if (!bytes) return nullptr;
-  Class* klass = TRY(deriveClass({.loader = loader, .name = name, .bytes = *bytes}, /*isFromImage=*/true));
+  Definition original{.loader = loader, .name = name, .bytes = *bytes};
+  Result<Class*> derived = defineTransformed(original, [&](const Definition& definition, bool isChanged) {
+    return isChanged ? deriveChecked(definition) : deriveClass(original, /*isFromImage=*/true);
+  });
+  // A transformer may itself have needed the class.
+  if (Class* winner = derived.ok() ? nullptr : findLoadedClass(loader, name)) return takePendingException(), winner;
+  Class* klass = TRY(derived);
   klass->awaitsDefinition = !loader->isBoot();
   return registerClass(klass);
 }

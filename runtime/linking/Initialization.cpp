@@ -13,6 +13,7 @@
 #include "runtime/linking/Speculative.h"
 #include "runtime/linking/Verification.h"
 #include "runtime/sync/JavaThread.h"
+#include "runtime/threads/ToolEvents.h"
 
 #include <algorithm>
 #include <ranges>
@@ -66,12 +67,13 @@ std::vector<Class*> initializedInterfaces(Class* klass) {
 Result<> setConstantFields(Class* klass) {
   for (Field& field : klass->fields)
     if (field.constantIndex)
-      storeValue(klass->mirror(), field.offset, field.type, TRY(resolveConstant(klass, field.constantIndex)));
+      storeValue(klass->mirror(), field.offset, field.type, TRY(resolveConstant(klass->constants, field.constantIndex)));
   return {};
 }
 
 Result<> runInitializers(Class* klass) {
   TRY(initializeInterfacesOf(klass));
+  if (klass->library.isEvent) notifyTools(ToolEvent::EventClassInitializing, {.klass = klass});
   Method* initializer = initializerOf(klass);
   if (!initializer || invoke(initializer, nullptr).ok()) return {};
   return Thrown{};
@@ -126,9 +128,12 @@ Result<> linkAlone(Class* klass) {
   if (klass->state != ClassState::Loaded) return {};
   if (vmOptions.verify && !klass->loader->isBoot() && !isReflectionAccessor(klass)) TRY(verifyMethods(klass));
   TRY(constrainOverrides(klass));
-  std::lock_guard guard(stateLock);
-  if (klass->state != ClassState::Loaded) return {};
-  klass->state = ClassState::Linked;
+  {
+    std::lock_guard guard(stateLock);
+    if (klass->state != ClassState::Loaded) return {};
+    klass->state = ClassState::Linked;
+  }
+  if (!resolvingSpeculatively) notifyTools(ToolEvent::ClassLinked, {.klass = klass});
   return {};
 }
 
@@ -197,7 +202,8 @@ Result<> initializeInterfacesOf(Class* klass) {
 void initializeIfTrivial(Class* klass) {
   if (awaitsAdoption(klass)) return;
   std::vector<Class*> chain;
-  for (; klass && klass->state == ClassState::Linked && !initializerOf(klass); klass = initializedSuperclass(klass))
+  for (; klass && klass->state == ClassState::Linked && !initializerOf(klass) && !klass->library.isEvent;
+       klass = initializedSuperclass(klass))
     chain.push_back(klass);
   if (klass && !klass->isInitialized()) return;
   for (Class* type : std::views::reverse(chain)) {

@@ -12,6 +12,8 @@ struct LibraryHooks {
   void (*markBootClass)(Class* klass);
   /// Sets the flags that the JDK's own annotations stand for, in a class that may use them.
   void (*applyAnnotations)(Class* klass);
+  /// A class file of an event, with the members that the flight recorder expects; empty if it needs no more.
+  std::vector<uint8_t> (*completeEventClass)(const ClassFile& file, Bytes bytes);
 };
 
 /// Set before `main`.

@@ -53,36 +53,36 @@ Result<Object*> typeObject(Class* from, std::string_view descriptor) {
   return call<Object*>(findMethodType, TRY(accessibleType(from, returnDescriptor(descriptor))), types);
 }
 
-Result<Object*> makeHandle(Class* from, unsigned index) {
+Result<Object*> makeHandle(RuntimePool* from, unsigned index) {
   unsigned memberIndex = from->pool.handleMember(index);
   NameAndType member = from->pool.member(memberIndex);
   Class* referenced = TRY(resolveClass(from, from->pool.first(memberIndex)));
   ConstantTag tag = from->pool.tag(memberIndex);
   if (tag != ConstantTag::Fieldref && referenced->isInterface() != (tag == ConstantTag::InterfaceMethodref))
     return failLinkage("IncompatibleClassChangeError",
-                       concat("Inconsistent constant pool data in classfile for class ", from->externalName()));
-  Object* type = TRY(typeObject(from, member.descriptor));
-  return call<Object*>(linkHandleConstant, from->mirror(), static_cast<int32_t>(from->pool.handleKind(index)),
+                       concat("Inconsistent constant pool data in classfile for class ", from->holder->externalName()));
+  Object* type = TRY(typeObject(from->holder, member.descriptor));
+  return call<Object*>(linkHandleConstant, from->holder->mirror(), static_cast<int32_t>(from->pool.handleKind(index)),
                        referenced->mirror(), TRY(internString(member.name)), type);
 }
 
 /// Calls linkCallSite or linkDynamicConstant, which share their first parameters.
-template <class... Rest> Result<Object*> callLinker(Method* linker, Class* from, unsigned index, Rest... rest) {
+template <class... Rest> Result<Object*> callLinker(Method* linker, RuntimePool* from, unsigned index, Rest... rest) {
   // A constant that is its own bootstrap argument recurses without entering Java code.
   TRY(requireStack());
   std::vector<uint16_t> specifier = bootstrapSpecifier(from, index);
   Object* bootstrap = TRY(resolveConstant(from, specifier[0])).as<Object*>();
   NameAndType member = from->pool.member(index);
-  Object* type = TRY(typeObject(from, member.descriptor));
+  Object* type = TRY(typeObject(from->holder, member.descriptor));
   Array* arguments = specifier.size() > 1 ? TRY(newArrayOf(known::object, specifier.size() - 1)) : nullptr;
   for (size_t i = 1; i < specifier.size(); ++i)
     arguments->setObjectAt(i - 1,
                            TRY(box(constantType(from->pool, specifier[i]), TRY(resolveConstant(from, specifier[i])))));
   Object* name = TRY(internString(member.name));
   if (jdk::traits().bootstrapsTakeIndex)
-    return call<Object*>(linker, from->mirror(), static_cast<int32_t>(index), bootstrap, name, type, arguments,
+    return call<Object*>(linker, from->holder->mirror(), static_cast<int32_t>(index), bootstrap, name, type, arguments,
                          rest...);
-  return call<Object*>(linker, from->mirror(), bootstrap, name, type, arguments, rest...);
+  return call<Object*>(linker, from->holder->mirror(), bootstrap, name, type, arguments, rest...);
 }
 
 /// The library wraps what a bootstrap method throws, but a class loader or a security manager may throw before that.
@@ -92,17 +92,17 @@ template <class T> Result<T> asBootstrapResult(Result<T> result) {
   return throwObject(TRY(construct(wrapInBootstrapError, cause)));
 }
 
-Result<Object*> makeConstant(Class* from, unsigned index) {
+Result<Object*> makeConstant(RuntimePool* from, unsigned index) {
   ConstantTag tag = from->pool.tag(index);
   if (tag == ConstantTag::String) return internString(from->pool.text(index));
   if (resolvingSpeculatively) return Thrown{};
-  if (tag == ConstantTag::MethodType) return typeObject(from, from->pool.text(index));
+  if (tag == ConstantTag::MethodType) return typeObject(from->holder, from->pool.text(index));
   if (tag == ConstantTag::MethodHandle) return makeHandle(from, index);
   return asBootstrapResult(callLinker(linkDynamicConstant, from, index));
 }
 
-Result<Object*> resolveObjectConstant(Class* from, unsigned index) {
-  PoolEntry& entry = from->entries[index];
+Result<Object*> resolveObjectConstant(RuntimePool* from, unsigned index) {
+  PoolEntry& entry = from->entries()[index];
   if (!entry.hasObject && !entry.failed) {
     Result<Object*> constant = makeConstant(from, index);
     if (constant.ok())
@@ -123,7 +123,8 @@ void publish(Class* from, CallSite& site, Object* invoker, Array* appendix) {
   site.invoker = method;
 }
 
-Result<> link(Method* from, CallSite& site) {
+Result<> link(const MethodBody* body, CallSite& site) {
+  RuntimePool* from = body->constants();
   if (site.prepared && TRY(asBootstrapResult(confirmLink(from->holder, *site.prepared)))) {
     std::lock_guard guard(resultLock);
     if (site.invoker || site.error.get()) return {};
@@ -132,8 +133,8 @@ Result<> link(Method* from, CallSite& site) {
     return {};
   }
   Array* appendix = TRY(newArrayOf(known::object, 1));
-  unsigned index = readBig16(from->code().bytecode + site.bci + 1);
-  Object* invoker = TRY(asBootstrapResult(callLinker(linkDynamicCall, from->holder, index, appendix)));
+  unsigned index = readBig16(body->code.bytecode + site.bci + 1);
+  Object* invoker = TRY(asBootstrapResult(callLinker(linkDynamicCall, from, index, appendix)));
   publish(from->holder, site, invoker, appendix);
   return {};
 }
@@ -151,9 +152,9 @@ std::string erased(std::string_view descriptor) {
 
 } // namespace
 
-std::vector<uint16_t> bootstrapSpecifier(Class* klass, unsigned dynamicIndex) {
-  const uint8_t* at = klass->findAttribute("BootstrapMethods").value_or(Bytes{}).data() + 2;
-  for (unsigned skipped = klass->pool.first(dynamicIndex); skipped; --skipped) at += 4 + 2 * size_t{readBig16(at + 2)};
+std::vector<uint16_t> bootstrapSpecifier(const RuntimePool* from, unsigned dynamicIndex) {
+  const uint8_t* at = from->attributes.find(from->pool, "BootstrapMethods").value_or(Bytes{}).data() + 2;
+  for (unsigned skipped = from->pool.first(dynamicIndex); skipped; --skipped) at += 4 + 2 * size_t{readBig16(at + 2)};
   std::vector<uint16_t> specifier{readBig16(at)};
   for (size_t i = 0; i < readBig16(at + 2); ++i) specifier.push_back(readBig16(at + 4 + 2 * i));
   return specifier;
@@ -170,7 +171,7 @@ BasicType constantType(const ConstantPool& pool, unsigned index) {
   }
 }
 
-Result<Slot> resolveConstant(Class* from, unsigned index) {
+Result<Slot> resolveConstant(RuntimePool* from, unsigned index) {
   switch (from->pool.tag(index)) {
   case ConstantTag::Integer:
   case ConstantTag::Float: return Slot{from->pool.bits32(index)};
@@ -183,7 +184,7 @@ Result<Slot> resolveConstant(Class* from, unsigned index) {
   }
 }
 
-Result<CallSite*> resolveCallSite(Method* from, unsigned bci) {
+Result<CallSite*> resolveCallSite(const MethodBody* from, unsigned bci) {
   CallSite& site = from->callSiteAt(bci);
   if (!site.invoker && !site.error.get() && !link(from, site).ok()) {
     if (!isLastingFailure()) return Thrown{};
@@ -231,25 +232,25 @@ Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor
   return (*intrinsics)[savedKey] = method;
 }
 
-Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* referenced, Use use) {
-  PoolEntry& entry = from->entries[index];
+Result<CallTarget> resolvePolymorphicCall(RuntimePool* from, unsigned index, Class* referenced, Use use) {
+  PoolEntry& entry = from->entries()[index];
   NameAndType member = from->pool.member(index);
-  Method* declaration = TRY(linkMethod(from, referenced, member, use));
+  Method* declaration = TRY(linkMethod(from->holder, referenced, member, use));
   if (Method* intrinsic = TRY(intrinsicMethod(declaration, member.descriptor))) {
     entry.target = intrinsic;
     return CallTarget{.method = intrinsic};
   }
   if (!entry.target) {
     if (resolvingSpeculatively) return Thrown{};
-    Object* type = TRY(typeObject(from, member.descriptor));
+    Object* type = TRY(typeObject(from->holder, member.descriptor));
     Array* appendix = TRY(newArrayOf(known::object, 1));
     Object* invoker =
-        TRY(call<Object*>(linkPolymorphic, from->mirror(), static_cast<int32_t>(ReferenceKind::InvokeVirtual),
+        TRY(call<Object*>(linkPolymorphic, from->holder->mirror(), static_cast<int32_t>(ReferenceKind::InvokeVirtual),
                           referenced->mirror(), TRY(internString(member.name)), type, appendix));
     TRY(metaspace::requireRoom(metaspace::User::Vm));
     recordSuccess(entry, [&] {
-      auto* site = from->owner->arena.make<CallSite>();
-      publish(from, *site, invoker, appendix);
+      auto* site = from->holder->owner->arena.make<CallSite>();
+      publish(from->holder, *site, invoker, appendix);
       entry.target = site;
     });
   }

@@ -6,7 +6,7 @@
 namespace jaot {
 
 /// `resolveCall` for a signature-polymorphic method.
-Result<CallTarget> resolvePolymorphicCall(Class* from, unsigned index, Class* referenced, Use use);
+Result<CallTarget> resolvePolymorphicCall(RuntimePool* from, unsigned index, Class* referenced, Use use);
 
 /// Nothing for a signature-polymorphic method that the class library links.
 std::optional<MethodKind> intrinsicKindOf(const Method* declaration);
@@ -14,6 +14,6 @@ std::optional<MethodKind> intrinsicKindOf(const Method* declaration);
 Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor);
 
 /// The bootstrap method's handle, and then its arguments, as constant-pool indices.
-std::vector<uint16_t> bootstrapSpecifier(Class* klass, unsigned dynamicIndex);
+std::vector<uint16_t> bootstrapSpecifier(const RuntimePool* from, unsigned dynamicIndex);
 
 } // namespace jaot

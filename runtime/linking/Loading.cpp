@@ -18,6 +18,10 @@
 #include "runtime/memory/MetaMap.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/Thread.h"
+#include "runtime/base/Log.h"
+#include "runtime/linking/Transformation.h"
+#include "runtime/linking/Withholding.h"
+#include "runtime/threads/ToolEvents.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -31,6 +35,7 @@ namespace {
 struct Loaders {
   Loader boot;
   uint32_t lastId = 0;
+  int64_t loadedCount = 0;
   /// In chunks, so that adding a class to a restored VM copies nothing.
   MetaVector<MetaVector<MetaPtr<Class>>> allClasses;
 };
@@ -59,9 +64,19 @@ Class* enter(Loader* loader, Class* klass) {
   return loader->classes->try_emplace(klass->name, klass).first->second;
 }
 
-void announce(const Class* klass) {
-  if (vmOptions.verboseClass && !klass->isArray() && !klass->isPrimitive())
-    std::printf("[class,load] %s\n", klass->externalName().c_str());
+/// The class has just become known to its loader.
+Class* announce(Class* klass) {
+  if (!awaitsAdoption(klass)) ++std::atomic_ref(loaders->loadedCount);
+  if (logging::isOn(LogTopic::ClassLoad)) {
+    std::string_view source = klass->module->location;
+    logging::write(LogTopic::ClassLoad, concat(klass->externalName(), source.empty() ? "" : " source: ", source));
+  }
+  if (!isLoadingWatched || resolvingSpeculatively) return klass;
+  OwnerHold hold(klass->owner);
+  bool isLinked = klass->state != ClassState::Loaded;
+  notifyTools(ToolEvent::ClassLoaded, {.klass = klass});
+  if (isLinked) notifyTools(ToolEvent::ClassLinked, {.klass = klass});
+  return klass;
 }
 
 Result<Class*> askLoader(Loader* loader, std::string_view name) {
@@ -172,7 +187,9 @@ void forgetLoaders(DeathTest isDead) {
 
 void forgetClasses(Loader* loader, FunctionRef<bool(const Class*)> isForgotten) {
   std::lock_guard guard(tableLock);
-  if (loader->classes) std::erase_if(*loader->classes, [&](const auto& entry) { return isForgotten(entry.second); });
+  if (!loader->classes) return;
+  size_t count = std::erase_if(*loader->classes, [&](const auto& entry) { return isForgotten(entry.second); });
+  if (!loader->isPlaceholder) std::atomic_ref(loaders->loadedCount) -= static_cast<int64_t>(count);
 }
 
 Class* findLoadedClass(Loader* loader, std::string_view name) {
@@ -225,7 +242,6 @@ Class* loadClassSpeculatively(Loader* loader, std::string_view name) {
 void listClass(Class* klass) {
   // An estimate: 1 KB, so adding a class to a restored VM dirties at most two saved pages of the list.
   constexpr size_t kChunkSize = 256;
-  announce(klass);
   std::lock_guard guard(tableLock);
   auto& chunks = loaders->allClasses;
   if (chunks.empty() || chunks.back().size() == kChunkSize) chunks.emplace_back().reserve(kChunkSize);
@@ -236,12 +252,12 @@ Class* registerClass(Class* klass) {
   Class* winner = klass->isHidden ? klass : enter(klass->loader, klass);
   if (winner != klass) return winner;
   listClass(klass);
-  return klass;
+  return announce(klass);
 }
 
 Class* registerAdopted(Class* klass) {
-  announce(klass);
-  return enter(klass->loader, klass);
+  Class* winner = enter(klass->loader, klass);
+  return winner == klass ? announce(klass) : winner;
 }
 
 Thrown throwDuplicate(Class* klass) {
@@ -257,11 +273,21 @@ Result<Class*> defineClass(const Definition& definition) {
     prepared->awaitsDefinition = false;
     return prepared;
   }
-  if (Class* adopted = TRY(adopt(definition))) return adopted;
-  Class* klass = TRY(deriveClass(definition, /*isFromImage=*/false));
-  if (registerClass(klass) != klass) return throwDuplicate(klass);
-  if (awaitsAdoption(klass)) placeholder::noteHiddenClass(klass);
-  return klass;
+  return defineTransformed(definition, [](const Definition& transformed, bool /*isChanged*/) -> Result<Class*> {
+    if (Class* readmitted = TRY(withholding::readmit(transformed))) return readmitted;
+    if (Class* adopted = TRY(adopt(transformed))) return adopted;
+    Class* klass = TRY(deriveClass(transformed, /*isFromImage=*/false));
+    if (registerClass(klass) != klass) return throwDuplicate(klass);
+    if (awaitsAdoption(klass)) placeholder::noteHiddenClass(klass);
+    return klass;
+  });
+}
+
+int64_t loadedClassCount() { return std::atomic_ref(loaders->loadedCount); }
+
+bool isVisibleToTools(Class* klass) {
+  Class* element = klass->elementClass();
+  return !klass->isPrimitive() && !awaitsAdoption(element) && !withholding::isWithheld(element);
 }
 
 void forEachClass(FunctionRef<void(Class*)> visit) {

@@ -46,6 +46,12 @@ struct Definition {
 /// local or make an OwnerHold.
 Result<Class*> defineClass(const Definition& definition);
 
+/// Of all that have ever been loaded, in a build too. Array classes do not count.
+int64_t loadedClassCount();
+
+/// False for a primitive type, and for what a build has prepared and no code can reach yet.
+bool isVisibleToTools(Class* klass);
+
 /// Visits every class, hidden and array classes too, in the order of their creation.
 void forEachClass(FunctionRef<void(Class*)> visit);
 

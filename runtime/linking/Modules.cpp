@@ -289,6 +289,14 @@ void setBootPackageLocation(std::string_view name, std::string_view location) {
   *package->location = bootLoader()->arena.copy(location);
 }
 
+bool isExportedAtAll(Module* module, std::string_view package) {
+  if (!module->isNamed() || module->isOpen) return true;
+  std::lock_guard guard(graphLock);
+  auto found = module->loader->packages->packages.find(package);
+  return found != module->loader->packages->packages.end() &&
+         (found->second.isExportedToAll || found->second.isExportedToUnnamed || !found->second.exportedTo.empty());
+}
+
 std::string moduleAccessFailure(Class* from, Class* to) {
   to = to->elementClass();
   Module *user = from->module, *owner = to->module;

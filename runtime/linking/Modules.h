@@ -37,6 +37,9 @@ enum class ExportScope : uint8_t { OneModule, AllUnnamed, All };
 /// `to` counts only for OneModule.
 Result<> addExport(Module* from, std::string_view package, ExportScope scope, Module* to = nullptr);
 
+/// Whether any other module may use the package.
+bool isExportedAtAll(Module* module, std::string_view package);
+
 /// The packages in which the boot loader has defined a class, sorted.
 std::vector<std::string> bootPackageNames();
 /// Where the module of such a package came from ("jrt:/java.base"); empty for any other package.

@@ -4,6 +4,8 @@
 
 #include "runtime/model/Class.h"
 
+#include <atomic>
+
 namespace jaot::nativeBindings {
 
 /// The size of a table by Method::nativeIndex. An estimate, far above the JDK's few thousand; unused pages cost
@@ -21,6 +23,13 @@ bool areScarce();
 void* functionOf(const Method* method);
 /// As RegisterNatives does. With null, the method is looked up by name at its next call.
 void bind(const Method* method, void* function);
+
+/// Agents wrap a native method by renaming it. If not null, this gives the name that it had.
+inline constinit std::atomic<std::string_view (*)(const Method*)> nameBeforeWrapping = nullptr;
+inline std::string_view boundNameOf(const Method* method) {
+  auto original = nameBeforeWrapping.load();
+  return original ? original(method) : method->name;
+}
 
 /// A call that passes a library's function the registers that compiled code has filled, after a JNIEnv and a class.
 struct RegisterCall {

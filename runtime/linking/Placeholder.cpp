@@ -43,14 +43,14 @@ Result<> addTypes(Classes& classes, Class* from, std::string_view descriptor) {
 Result<> addClassesOf(Classes& classes, Class* from, unsigned index) {
   const ConstantPool& pool = from->pool;
   switch (pool.tag(index)) {
-  case ConstantTag::Class: addOnce(classes, TRY(resolveClass(from, index))); return {};
+  case ConstantTag::Class: addOnce(classes, TRY(resolveClass(from->constants, index))); return {};
   case ConstantTag::MethodType: return addTypes(classes, from, pool.text(index));
   case ConstantTag::MethodHandle:
     TRY(addClassesOf(classes, from, pool.first(pool.handleMember(index))));
     return addTypes(classes, from, pool.member(pool.handleMember(index)).descriptor);
   case ConstantTag::Dynamic:
   case ConstantTag::InvokeDynamic: {
-    std::vector<uint16_t> specifier = bootstrapSpecifier(from, index);
+    std::vector<uint16_t> specifier = bootstrapSpecifier(from->constants, index);
     TRY(addClassesOf(classes, from, specifier[0]));
     TRY(addTypes(classes, from, pool.member(index).descriptor));
     for (uint16_t argument : std::span(specifier).subspan(1)) TRY(addClassesOf(classes, from, argument));
@@ -70,7 +70,7 @@ void forEachOwnClass(FunctionRef<void(Class*)> visit) {
 Classes usedUntestedBy(const Class* klass) {
   Classes classes;
   for (unsigned index = 1; index < klass->pool.size(); ++index) {
-    auto* used = klass->pool.tag(index) == ConstantTag::Class ? klass->entries[index].as<Class>() : nullptr;
+    auto* used = klass->pool.tag(index) == ConstantTag::Class ? klass->constants->entries()[index].as<Class>() : nullptr;
     if (used && isReservedForJdk(used->elementClass()->name)) addOnce(classes, used);
   }
   return classes;
@@ -86,8 +86,8 @@ void unlink(Class* klass) {
   if (!klass->isHidden) klass->nestHost = nullptr;
   for (unsigned index = 1; index < klass->pool.size(); ++index) {
     if (index == klass->thisIndex || !holdsMetadata(klass->pool.tag(index))) continue;
-    klass->entries[index].target = nullptr;
-    klass->entries[index].readyUses = 0;
+    klass->constants->entries()[index].target = nullptr;
+    klass->constants->entries()[index].readyUses = 0;
   }
   for (Method& method : klass->methods)
     for (CallSite& site : method.body->callSites) site.invoker = nullptr;
@@ -144,7 +144,7 @@ Result<> linkCallSite(Method* from, unsigned bci) {
   Classes loaded;
   TRY(addClassesOf(loaded, holder, readBig16(from->code().bytecode + bci + 1)));
   newestHidden = nullptr;
-  CallSite* site = TRY(resolveCallSite(from, bci));
+  CallSite* site = TRY(resolveCallSite(from->body, bci));
   if (newestHidden) {
     addOnce(loaded, newestHidden->nestHost);
     for (Class* interface : newestHidden->interfaces) addOnce(loaded, interface);
@@ -162,7 +162,7 @@ void finishLinking() {
     if (klass->isHidden) return;
     if (klass->state != ClassState::Loaded) klass->state = ClassState::Linked;
     for (unsigned index = 1; index < klass->pool.size(); ++index) {
-      PoolEntry& entry = klass->entries[index];
+      PoolEntry& entry = klass->constants->entries()[index];
       if (!entry.hasObject || klass->pool.tag(index) == ConstantTag::String) continue;
       entry.hasObject = false;
       entry.object.set(nullptr);

@@ -89,22 +89,22 @@ void recordSuccess(PoolEntry& entry, FunctionRef<void()> store) {
   if (!hasOutcome(entry)) store();
 }
 
-Result<> recordFailure(Class* from, unsigned index) {
+Result<> recordFailure(RuntimePool* from, unsigned index) {
   if (!isLastingFailure()) return Thrown{};
   Object* error = takePendingException();
   TRY(metaspace::requireRoom(metaspace::User::Vm));
   std::lock_guard guard(outcomeLock);
-  if (hasOutcome(from->entries[index])) return {};
-  auto* failure = from->owner->arena.make<ResolutionFailure>();
+  if (hasOutcome(from->entries()[index])) return {};
+  auto* failure = from->holder->owner->arena.make<ResolutionFailure>();
   failure->index = index;
   failure->error.set(error);
   failure->earlier = std::exchange(from->failures, failure);
-  from->entries[index].failed = true;
+  from->entries()[index].failed = true;
   return throwObject(error);
 }
 
-Object* failureOf(const Class* from, unsigned index) {
-  ASSERT(from->entries[index].failed);
+Object* failureOf(RuntimePool* from, unsigned index) {
+  ASSERT(from->entries()[index].failed);
   std::lock_guard guard(outcomeLock);
   ResolutionFailure* failure = from->failures;
   while (failure->index != index) failure = failure->earlier;
@@ -118,11 +118,11 @@ Thrown repeatFailure(Object* error) {
   return throwNew(error->klass->name, message ? toModifiedUtf8(message) : "", cause == error ? nullptr : cause);
 }
 
-Result<Class*> resolveClass(Class* from, unsigned index) {
-  PoolEntry& entry = from->entries[index];
+Result<Class*> resolveClass(RuntimePool* from, unsigned index) {
+  PoolEntry& entry = from->entries()[index];
   if (entry.target) return entry.as<Class>();
   if (!entry.failed) {
-    Result<Class*> klass = loadAccessibleClass(from, from->pool.text(index));
+    Result<Class*> klass = loadAccessibleClass(from->holder, from->pool.text(index));
     if (klass.ok())
       recordSuccess(entry, [&] { entry.target = *klass; });
     else
@@ -133,34 +133,34 @@ Result<Class*> resolveClass(Class* from, unsigned index) {
 }
 
 Result<Field*> resolveField(Method* from, unsigned index, Use use) {
-  Class* holder = from->holder;
-  PoolEntry& entry = holder->entries[index];
+  RuntimePool* constants = from->constants();
+  PoolEntry& entry = constants->entries()[index];
   bool isStatic = use == Use::GetStatic || use == Use::PutStatic;
   auto* field = entry.as<Field>();
   if (!field || field->isStatic() != isStatic) {
-    field = TRY(
-        linkField(holder, TRY(resolveClass(holder, holder->pool.first(index))), holder->pool.member(index), isStatic));
+    Class* referenced = TRY(resolveClass(constants, constants->pool.first(index)));
+    field = TRY(linkField(from->holder, referenced, constants->pool.member(index), isStatic));
     entry.target = field;
   }
   if (field->is(kAccFinal) && use != Use::GetField && use != Use::GetStatic) TRY(checkFinalStore(from, field));
   return field;
 }
 
-Result<CallTarget> resolveCall(Class* from, unsigned index, Use use) {
-  PoolEntry& entry = from->entries[index];
+Result<CallTarget> resolveCall(RuntimePool* from, unsigned index, Use use) {
+  PoolEntry& entry = from->entries()[index];
   Class* referenced = TRY(resolveClass(from, from->pool.first(index)));
   NameAndType member = from->pool.member(index);
   if (findPolymorphicMethod(referenced, member.name)) return resolvePolymorphicCall(from, index, referenced, use);
   TRY(checkReferenceKind(from->pool, index, referenced, use));
   auto* resolved = entry.as<Method>();
   if (!resolved || resolved->isStatic() != (use == Use::InvokeStatic)) {
-    resolved = TRY(linkMethod(from, referenced, member, use));
+    resolved = TRY(linkMethod(from->holder, referenced, member, use));
     entry.target = resolved;
   }
-  return targetOf(from, referenced, resolved, use);
+  return targetOf(from->holder, referenced, resolved, use);
 }
 
-Class* peekClass(Class* from, unsigned index) {
+Class* peekClass(RuntimePool* from, unsigned index) {
   Class* klass = speculatively([&] { return resolveClass(from, index); }).value_or(nullptr);
   if (klass) initializeIfEager(klass);
   return klass;
@@ -172,7 +172,7 @@ Field* peekField(Method* from, unsigned index, Use use) {
   return field;
 }
 
-std::optional<CallTarget> peekCall(Class* from, unsigned index, Use use) {
+std::optional<CallTarget> peekCall(RuntimePool* from, unsigned index, Use use) {
   std::optional<CallTarget> target = speculatively([&] { return resolveCall(from, index, use); });
   if (!target) return std::nullopt;
   initializeIfEager(target->method->holder);
@@ -182,15 +182,15 @@ std::optional<CallTarget> peekCall(Class* from, unsigned index, Use use) {
 }
 
 Field* linkedField(Method* from, unsigned index, Use use) {
-  auto* field = from->holder->entries[index].as<Field>();
+  auto* field = from->constants()->entries()[index].as<Field>();
   if (!field || field->isStatic() != (use == Use::GetStatic || use == Use::PutStatic)) return nullptr;
   return speculatively([&] { return resolveField(from, index, use); }).value_or(nullptr);
 }
 
-std::optional<CallTarget> linkedCall(Class* from, unsigned index, Use use) {
-  const PoolEntry& entry = from->entries[index];
+std::optional<CallTarget> linkedCall(RuntimePool* from, unsigned index, Use use) {
+  const PoolEntry& entry = from->entries()[index];
   if (!entry.target) return std::nullopt;
-  auto* referenced = from->entries[from->pool.first(index)].as<Class>();
+  auto* referenced = from->entries()[from->pool.first(index)].as<Class>();
   Method* polymorphic = findPolymorphicMethod(referenced, from->pool.member(index).name);
   if (polymorphic && !intrinsicKindOf(polymorphic)) {
     if (use != Use::InvokeVirtual) return std::nullopt;
@@ -201,7 +201,7 @@ std::optional<CallTarget> linkedCall(Class* from, unsigned index, Use use) {
   return speculatively([&] { return resolveCall(from, index, use); });
 }
 
-std::optional<Slot> peekConstant(Class* from, unsigned index) {
+std::optional<Slot> peekConstant(RuntimePool* from, unsigned index) {
   return speculatively([&] { return resolveConstant(from, index); });
 }
 

@@ -13,7 +13,7 @@ Use useOf(Opcode opcode);
 BasicType constantType(const ConstantPool& pool, unsigned index);
 
 /// The error that a failed entry throws again.
-Object* failureOf(const Class* from, unsigned index);
+Object* failureOf(RuntimePool* from, unsigned index);
 
 /// What an invoke instruction calls.
 struct CallTarget {
@@ -30,24 +30,24 @@ struct CallTarget {
 
 // Each of these throws the LinkageError of a failed resolution, the same one every time. None initialises the
 // class that it finds.
-Result<Class*> resolveClass(Class* from, unsigned index);
+Result<Class*> resolveClass(RuntimePool* from, unsigned index);
 Result<Field*> resolveField(Method* from, unsigned index, Use use);
-Result<CallTarget> resolveCall(Class* from, unsigned index, Use use);
+Result<CallTarget> resolveCall(RuntimePool* from, unsigned index, Use use);
 /// Any loadable constant, as ldc pushes it.
-Result<Slot> resolveConstant(Class* from, unsigned index);
+Result<Slot> resolveConstant(RuntimePool* from, unsigned index);
 /// Links an invokedynamic instruction.
-Result<CallSite*> resolveCallSite(Method* from, unsigned bci);
+Result<CallSite*> resolveCallSite(const MethodBody* from, unsigned bci);
 
 // For compilers: the same answers where they can be had without running Java code, else nothing. No failure is
 // recorded. They may load boot classes, and so collect garbage.
-Class* peekClass(Class* from, unsigned index);
+Class* peekClass(RuntimePool* from, unsigned index);
 Field* peekField(Method* from, unsigned index, Use use);
-std::optional<CallTarget> peekCall(Class* from, unsigned index, Use use);
-std::optional<Slot> peekConstant(Class* from, unsigned index);
+std::optional<CallTarget> peekCall(RuntimePool* from, unsigned index, Use use);
+std::optional<Slot> peekConstant(RuntimePool* from, unsigned index);
 
 // The same, but only if the entry has been resolved already. Never a safepoint.
 Field* linkedField(Method* from, unsigned index, Use use);
-std::optional<CallTarget> linkedCall(Class* from, unsigned index, Use use);
+std::optional<CallTarget> linkedCall(RuntimePool* from, unsigned index, Use use);
 
 // Lookup by name through the supertypes, without access checks. Null if there is no such member.
 Field* lookupField(Class* klass, std::string_view name, std::string_view descriptor);

@@ -13,6 +13,7 @@
 #include "runtime/linking/NativeBindings.h"
 #include "runtime/linking/PackageAccess.h"
 #include "runtime/model/Profile.h"
+#include "runtime/base/Log.h"
 
 #include <algorithm>
 #include <atomic>
@@ -75,6 +76,8 @@ void forgetDeadTargets(Class* klass) {
 
 void unload(Class* klass) {
   unloadedClasses += !klass->isArray();
+  if (!klass->isArray() && logging::isOn(LogTopic::ClassUnload))
+    logging::write(LogTopic::ClassUnload, "unloading class " + klass->externalName());
   for (Method& method : klass->methods)
     if (method.nativeIndex) nativeBindings::release(method);
 }

@@ -41,6 +41,12 @@ private:
   Class* current_;
 };
 
+/// A failure to load a class has left its own exception pending.
+Result<> resultOf(Checked<>& verdict) {
+  if (verdict.ok()) return {};
+  return verdict.error().kind == Error::Kind::Other ? Thrown{} : throwClassFileError(verdict.error());
+}
+
 } // namespace
 
 Result<> verifyMethods(Class* klass, VerifyFailure* failure) {
@@ -51,8 +57,13 @@ Result<> verifyMethods(Class* klass, VerifyFailure* failure) {
   LoadingOracle oracle(klass);
   Checked<> verdict = verifyClass({klass->pool, oracle.nameOf(klass), klass->majorVersion, methods, failure}, oracle);
   if (verdict.ok() && awaitsAdoption(klass)) placeholder::noteVerified(klass, oracle.loaded);
-  if (verdict.ok()) return {};
-  return verdict.error().kind == Error::Kind::Other ? Thrown{} : throwClassFileError(verdict.error());
+  return resultOf(verdict);
+}
+
+Result<> verifyReplacements(Class* klass, const ClassFile& file, std::span<const MethodInfo> methods) {
+  LoadingOracle oracle(klass);
+  Checked<> verdict = verifyClass({file.pool(), file.name(), file.majorVersion, methods}, oracle);
+  return resultOf(verdict);
 }
 
 Checked<std::map<unsigned, InstructionTypes>> frameTypesOf(const Method& method) {

@@ -3,6 +3,8 @@
 #include "frontend/bytecode/Instruction.h"
 #include "runtime/model/Loader.h"
 
+#include <algorithm>
+
 namespace jaot {
 namespace {
 
@@ -22,7 +24,7 @@ void markRewrittenFields(Class* klass) {
                              ? !method.isClassInitializer
                              : instruction.opcode == Opcode::putfield && !method.isConstructor;
       if (!isLateStore) return;
-      NameAndType member = klass->pool.member(instruction.index);
+      NameAndType member = method.pool().member(instruction.index);
       Field* field = klass->findField(member.name, member.descriptor);
       if (field && field->is(kAccFinal)) field->isRewritten = true;
     });
@@ -59,6 +61,10 @@ bool Class::isSubtypeOfDeep(const Class* other) const {
   const Class* ancestor = this;
   while (ancestor->depth > other->depth) ancestor = ancestor->super;
   return ancestor == other;
+}
+
+std::span<Field> Class::declaredFields() const {
+  return {fields.begin(), std::ranges::find_if(fields, [](const Field& field) { return field.isInjected; })};
 }
 
 Field* Class::findField(std::string_view name, std::string_view descriptor) const {

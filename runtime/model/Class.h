@@ -7,11 +7,10 @@
 
 namespace jaot {
 
+struct ClassHistory;
 struct Loader;
 struct MetadataOwner;
 struct Module;
-struct PoolEntry;
-struct ResolutionFailure;
 
 struct Field : MemberInfo {
   MetaPtr<Class> holder;
@@ -67,6 +66,8 @@ struct LibraryFlags {
   bool isCountingWrapper : 1 = false;
   /// MethodHandle and VarHandle: see JVMS §2.9.3.
   bool hasPolymorphicMethods : 1 = false;
+  /// It is, or extends, the flight recorder's class of events. Subclasses in any loader have this flag.
+  bool isEvent : 1 = false;
 };
 
 /// The depths at which a subclass test takes one load. It is HotSpot's choice too, and was not measured here.
@@ -134,10 +135,11 @@ struct Class {
   /// In class-file order.
   std::span<Field> fields;
   std::span<Method> methods;
+  /// These three are of the present class file, which a redefinition replaces.
   ConstantPool pool;
-  /// The run-time constant pool, parallel to `pool`.
-  MetaPtr<PoolEntry> entries;
-  MetaPtr<ResolutionFailure> failures;
+  MetaPtr<RuntimePool> constants;
+  /// Null unless a tool has changed the class.
+  Published<ClassHistory*> history;
   Attributes attributes;
   /// The `contentHash` and size of the class file. The hash is 0 unless a build loaded the class.
   uint64_t fileHash = 0;
@@ -172,6 +174,8 @@ struct Class {
   }
   bool isSubtypeOfDeep(const Class* other) const;
 
+  /// Without the injected ones, which come last.
+  std::span<Field> declaredFields() const;
   /// Declared members only. An empty descriptor matches any.
   Field* findField(std::string_view name, std::string_view descriptor = {}) const;
   Method* findMethod(std::string_view name, std::string_view descriptor = {}) const;

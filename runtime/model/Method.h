@@ -55,12 +55,18 @@ struct Method : MemberInfo {
   bool interpretsLambdaForm : 1 = false;
   // From the JDK's annotations. Every method of a hidden class is hidden from stack traces.
   bool isHidden : 1 = false, isCallerSensitive : 1 = false, forceInline : 1 = false, dontInline : 1 = false;
+  /// A copy that only finishes the frames of a body that has been redefined. It is not among its holder's methods.
+  bool isObsolete : 1 = false;
+  /// A debugger must see each of its instructions, so it is neither compiled nor inlined.
+  bool isInspected : 1 = false;
 
   Method() = default;
   Method(const Method&) = delete;
   Method& operator=(const Method&) = delete;
 
   const Code& code() const { return body->code; }
+  RuntimePool* constants() const { return body->constants(); }
+  const ConstantPool& pool() const { return constants()->pool; }
   /// As the frontend takes a method.
   MethodInfo info() const { return {*this, code()}; }
   MethodData& data() const { return *body->data; }

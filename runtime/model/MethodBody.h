@@ -4,11 +4,11 @@
 #include "runtime/model/MethodData.h"
 #include "runtime/model/Published.h"
 #include "runtime/model/Root.h"
+#include "runtime/model/RuntimePool.h"
 
 namespace jaot {
 
 struct Method;
-struct PoolEntry;
 struct PreparedLink;
 
 /// A link from an invokedynamic instruction, or from a call of a signature-polymorphic method, to the static
@@ -25,15 +25,16 @@ struct CallSite {
 };
 
 /// A method's bytecode, with all that is indexed by its offsets and operands. It never changes once its class is
-/// loaded. An interpreted frame points to the body that it runs, and so could finish it if the method got another.
+/// loaded. A redefinition gives the method another, and the frames that run this one get an obsolete copy of the Method.
 struct MethodBody {
   Code code;
-  /// The run-time constant pool that the operands refer to.
+  /// The entries of the run-time constant pool that the operands refer to.
   MetaPtr<PoolEntry> pool;
   MetaPtr<MethodData> data;
   /// One for each invokedynamic instruction, by rising offset.
   std::span<CallSite> callSites;
 
+  RuntimePool* constants() const { return RuntimePool::withEntries(pool); }
   CallSite& callSiteAt(unsigned bci) const;
 };
 

@@ -15,6 +15,8 @@ struct Module {
   std::string_view name, version, location;
   ModuleList reads;
   bool isOpen = false, readsAllUnnamed = false;
+  /// See `letModuleReadAgents`.
+  bool readsAgents = false;
 
   bool isNamed() const { return !name.empty(); }
 };

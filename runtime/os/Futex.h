@@ -11,6 +11,8 @@ namespace jaot {
 constexpr int64_t kNanosPerMilli = 1'000'000, kNanosPerSecond = 1'000'000'000;
 
 int64_t nanosOn(clockid_t clock);
+constexpr double millisecondsOf(int64_t nanos) { return static_cast<double>(nanos) / kNanosPerMilli; }
+constexpr double secondsOf(int64_t nanos) { return static_cast<double>(nanos) / kNanosPerSecond; }
 
 /// A moment on one of the system's clocks. The default one, and one that would overflow, never comes.
 struct Deadline {

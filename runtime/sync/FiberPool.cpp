@@ -221,6 +221,8 @@ const heap::CollectorHook ageAfterCollection{heap::CollectorEvent::Finished, age
 
 Fiber& withNumber(uint32_t number) { return pool().slabs[number / kFibersPerSlab][number % kFibersPerSlab]; }
 
+Fiber& withLockId(uint32_t lockId) { return withNumber((lockId >> status::kOwnerShift) - ThreadRecord::kMostThreads); }
+
 Fiber* acquire() {
   std::unique_lock guard(pool().lock);
   if (pool().spare.empty() && !addSlab()) return nullptr;

@@ -12,6 +12,8 @@ inline constinit KnownField<Array*> packedFrames{chunkClass, "vmFrames"};
 /// A running fiber whose `other` describes its own empty stacks, or null if the process can have no more.
 Fiber* acquire();
 Fiber& withNumber(uint32_t number);
+/// For one that is not a thread's.
+Fiber& withLockId(uint32_t lockId);
 
 /// False if the system has no room for its stack.
 bool noteResumed(Fiber& fiber);

@@ -10,6 +10,7 @@
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/threads/ThreadHooks.h"
+#include "runtime/threads/ToolEvents.h"
 
 namespace jaot::fibers {
 namespace {
@@ -40,11 +41,18 @@ void exchangeStacks(Thread& thread, Fiber& fiber) {
   processor::exchangeStack(&other.pointer);
 }
 
+void notifyIfVirtual(ToolEvent event) {
+  if (isWanted(event) && Thread::current().fiber->pinned.virtualThread) notifyTools(event);
+}
+
 /// An exception stays pending in the thread, for `enter`'s caller.
 void runToEnd() {
   Fiber& fiber = *Fiber::of(Thread::current());
+  notifyIfVirtual(ToolEvent::VirtualThreadStarted);
+  notifyIfVirtual(ToolEvent::VirtualThreadMounted);
   const Slot arguments[] = {Slot::of(fiber.pinned.continuation), Slot::of(false)};
   static_cast<void>(invokeFromJava(enterMethod, arguments));
+  notifyIfVirtual(ToolEvent::VirtualThreadEnding);
   if (Thread::current().lockId != fiber.other.lockId)
     ThreadHook::runAll(ThreadEvent::LockOwnerEnding, Thread::current());
   fiber.pinned.continuation = nullptr;
@@ -81,6 +89,7 @@ Result<> enter(Object* continuation, bool isVirtualThread) {
     noteParked(*fiber);
   else
     noteEnded(*fiber);
+  if (isVirtualThread) notifyTools(ToolEvent::VirtualThreadUnmounted);
   if (Thread::current().pendingException.bits) return Thrown{};
   trimResident();
   return {};
@@ -109,6 +118,27 @@ void yield() {
   ASSERT(pinningOf(thread) == Pinning::None);
   chunkTop.set(thread.fiber->pinned.chunk, 1);
   exchangeStacks(thread, *Fiber::of(thread));
+  notifyIfVirtual(ToolEvent::VirtualThreadMounted);
+}
+
+void forEachStackOf(Thread& thread, bool isOfCarrier, FunctionRef<void(const StoppedStack&, uint32_t)> visit) {
+  const FiberStack* mounted = thread.fiber;
+  while (mounted && !mounted->pinned.virtualThread) mounted = mounted->other.fiber;
+  bool isSkipping = isOfCarrier && mounted;
+  if (!isSkipping) visit({thread.stackTop, thread.stackBase, thread.topFrame}, thread.lockId);
+  for (const FiberStack* fiber = thread.fiber; fiber; fiber = fiber->other.fiber) {
+    if (fiber == mounted && !std::exchange(isSkipping, false)) return;
+    const SuspendedStack& outer = fiber->other;
+    if (!isSkipping) visit({outer.pointer, outer.base, outer.topFrame}, outer.lockId);
+  }
+}
+
+void withParkedStack(Object* continuation, FunctionRef<void(const StoppedStack&, uint32_t)> visit) {
+  withFrames(continuation, [&](FrameRecord* top) {
+    if (!top) return;
+    const SuspendedStack& own = withNumber(fiberNumber.get(chunkField.get(continuation))).other;
+    visit({own.pointer, own.base, top}, own.lockId);
+  });
 }
 
 void withFrames(Object* continuation, FunctionRef<void(FrameRecord*)> read) {

@@ -8,6 +8,7 @@
 #include "runtime/base/Mutex.h"
 #include "runtime/sync/Waiter.h"
 #include "runtime/threads/FiberStack.h"
+#include "runtime/frames/StackRoots.h"
 
 namespace jaot {
 
@@ -55,6 +56,13 @@ void guardStacks();
 
 /// Gives the newest frame of a continuation that has yielded, or null. `read` must not reach a safepoint.
 void withFrames(Object* continuation, FunctionRef<void(FrameRecord*)> read);
+
+// These two give stacks with the `lockId` of each, newest first. The world is stopped.
+
+/// Those of the virtual thread that a thread carries or, if `isOfCarrier`, of the platform thread itself.
+void forEachStackOf(Thread& thread, bool isOfCarrier, FunctionRef<void(const StoppedStack&, uint32_t)> visit);
+/// That of a continuation, if it has yielded.
+void withParkedStack(Object* continuation, FunctionRef<void(const StoppedStack&, uint32_t)> visit);
 
 } // namespace fibers
 } // namespace jaot

@@ -16,6 +16,7 @@
 #include "runtime/threads/Exit.h"
 #include "runtime/threads/ThreadHooks.h"
 #include "runtime/threads/ThreadRecord.h"
+#include "runtime/threads/ToolEvents.h"
 
 #include <cstdio>
 #include <sched.h>
@@ -27,7 +28,7 @@ constexpr int64_t kDeferred = -1;
 constexpr int32_t kNormalPriority = 5;
 
 constinit KnownClass threadGroup{"java/lang/ThreadGroup"};
-constinit KnownField<int64_t> eetopField{known::thread, "eetop"};
+constinit KnownField<int64_t> eetopField{known::thread, "eetop"}, idField{known::thread, "tid"};
 constinit KnownField<bool> interruptedField{known::thread, "interrupted"};
 constinit KnownField<Object*> nameField{known::thread, "name"}, parentField{threadGroup, "parent"};
 constinit jdk::PlatformField<int64_t> stackSizeField{"stackSize"};
@@ -106,26 +107,35 @@ void ignoreException(Result<> result) {
   if (!result.ok()) takePendingException();
 }
 
-void runJavaThread() {
+/// An empty body stands for the thread's `run`.
+void runJavaThread(const std::function<void()>& body) {
   Object* javaThread = Thread::current().javaThread.get();
   setSystemName(nameOf(javaThread));
-  (void)callVirtual(runMethod, javaThread);
+  notifyTools(ToolEvent::ThreadStarted);
+  body ? body() : static_cast<void>(callVirtual(runMethod, javaThread));
   // The frames that end the thread, and those of the next to get this stack, would inherit its references.
   heap::wipeDeadStack();
   endCurrent();
 }
 
 /// On failure the thread's state is left to the caller.
-bool startNow(Object* javaThread) {
+bool startNow(Object* javaThread, std::function<void()> body = {}) {
   int64_t requested = stackSizeField.get(javaThread);
   ThreadRecord* thread = prepare(requested > 0 ? requested : vmOptions.stackBytes);
   if (!thread) return false;
   bind(*thread, javaThread);
   countUnlessDaemon(*thread);
-  if (launch(*thread, runJavaThread)) return true;
+  if (launch(*thread, [body = std::move(body)] { runJavaThread(body); })) return true;
   --liveThreads;
   if (!isDaemon(javaThread)) uncountUserThread();
   return false;
+}
+
+Thrown failToStart(Object* javaThread) {
+  eetopField.atomicIn(javaThread) = 0;
+  storeStatus(javaThread, ThreadStatus::New);
+  return throwNew("java/lang/OutOfMemoryError",
+                  "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
 DeferredThread* takeDeferred() {
@@ -168,13 +178,7 @@ void reportUncaught(Object* javaThread) {
 } // namespace
 
 Result<> start(Object* javaThread) {
-  if (!defersStarts) {
-    if (startNow(javaThread)) return {};
-    eetopField.atomicIn(javaThread) = 0;
-    storeStatus(javaThread, ThreadStatus::New);
-    return throwNew("java/lang/OutOfMemoryError",
-                    "unable to create native thread: possibly out of memory or process/resource limits reached");
-  }
+  if (!defersStarts) return startNow(javaThread) ? Result<>{} : failToStart(javaThread);
   DeferredThread** end = &saved->deferred;
   while (*end) end = &(*end)->next;
   *end = new (metadata::allocate(sizeof(DeferredThread))) DeferredThread;
@@ -219,6 +223,7 @@ Result<> bindForeign(const char* name, Object* group, bool daemon) {
   setStatus(self, ThreadStatus::Runnable);
   daemonField.set(javaThread, daemon);
   countUnlessDaemon(self);
+  notifyTools(ToolEvent::ThreadStarted);
   return {};
 }
 
@@ -242,6 +247,7 @@ void endCurrent() {
   }
   if (self.pendingException.get()) reportUncaught(javaThread);
   ignoreException(call(exitMethod, javaThread));
+  notifyTools(ToolEvent::ThreadEnding);
   ThreadHook::runAll(ThreadEvent::LockOwnerEnding, self);
 
   monitor::enter(javaThread);
@@ -291,6 +297,26 @@ std::string nameOf(Object* javaThread) {
 
 bool isDaemon(Object* javaThread) { return daemonField.get(javaThread); }
 
+int64_t idOf(Object* javaThread) { return idField.get(javaThread); }
+int32_t priorityOf(Object* javaThread) { return priorityField.get(javaThread); }
+Object* groupOf(Object* javaThread) { return groupField.get(javaThread); }
+
+ThreadRecord* recordOf(Object* javaThread) {
+  int64_t number = eetopField.atomicIn(javaThread);
+  return number > 0 ? &ThreadRecord::withNumber(number) : nullptr;
+}
+
+Result<> startService(const char* name, std::function<void()> body) {
+  Object* javaThread = TRY(construct(namedConstructor, systemGroup(), TRY(newString(name))));
+  if (!jdk::traits().hasVirtualThreads) TRY(call(addToGroup, systemGroup(), javaThread));
+  return startService(javaThread, std::move(body));
+}
+
+Result<> startService(Object* javaThread, std::function<void()> body) {
+  daemonField.set(javaThread, true);
+  return startNow(javaThread, std::move(body)) ? Result<>{} : failToStart(javaThread);
+}
+
 Object* systemGroup() { return parentField.get(mainGroup()); }
 
 void interrupt(Object* javaThread) { unpark(javaThread); }
@@ -313,9 +339,11 @@ Result<> sleep(int64_t nanos) {
   if (nanos == 0) {
     self.blocking([] { sched_yield(); });
   } else {
+    int64_t start = startTimeFor(ToolEvent::Slept);
     setStatus(self, ThreadStatus::Sleeping);
     self.await(Deadline::afterNanos(nanos), [&] { return isInterrupted(self); });
     setStatus(self, ThreadStatus::Runnable);
+    notifyTools(ToolEvent::Slept, {.number = nanos, .start = start});
   }
   return checkInterrupt("sleep interrupted");
 }
@@ -325,9 +353,11 @@ void park(bool isAbsolute, int64_t time) {
   auto mayGoOn = [&] { return self.permit.exchange(false) || isInterrupted(self); };
   if (mayGoOn() || time < 0 || (isAbsolute && time == 0)) return;
   Deadline deadline = isAbsolute ? Deadline::atEpochMillis(time) : time ? Deadline::afterNanos(time) : Deadline{};
+  int64_t start = startTimeFor(ToolEvent::Parked);
   setStatus(self, time ? ThreadStatus::TimedParked : ThreadStatus::Parked);
   self.await(deadline, mayGoOn);
   setStatus(self, ThreadStatus::Runnable);
+  notifyTools(ToolEvent::Parked, {.number = isAbsolute ? 0 : time, .start = start});
 }
 
 void unpark(Object* javaThread) {
@@ -347,6 +377,7 @@ Activity& activityOf(Thread& thread) {
 
 int64_t startedCount() { return startedThreads; }
 
+int32_t liveCount() { return liveThreads; }
 int32_t peakCount() { return peakThreads; }
 
 void resetPeakCount() { peakThreads = liveThreads.load(); }

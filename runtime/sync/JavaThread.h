@@ -4,7 +4,11 @@
 #include "runtime/os/Futex.h"
 #include "runtime/threads/Thread.h"
 
+#include <functional>
+
 namespace jaot {
+
+struct ThreadRecord;
 
 /// The values of Thread.threadStatus, which are JVMTI's state bits.
 enum class ThreadStatus : int32_t {
@@ -32,6 +36,9 @@ void detachForeign();
 
 /// Thread.start0. While a snapshot is made it only records the thread, for `startDeferred`.
 Result<> start(Object* javaThread);
+/// Starts a daemon that runs `body` in place of its `run`. The first form makes the thread, in the system's group.
+Result<> startService(const char* name, std::function<void()> body);
+Result<> startService(Object* javaThread, std::function<void()> body);
 /// Starts the threads whose start was only recorded because a snapshot was being made. False if the process can
 /// have no more threads just now; the rest then stay recorded.
 bool startDeferred();
@@ -47,6 +54,12 @@ void setStatus(Thread& thread, ThreadStatus status);
 ThreadStatus statusOf(Object* javaThread);
 std::string nameOf(Object* javaThread);
 bool isDaemon(Object* javaThread);
+int64_t idOf(Object* javaThread);
+// These two give zero for a virtual thread.
+int32_t priorityOf(Object* javaThread);
+Object* groupOf(Object* javaThread);
+/// Null unless it is a platform thread that has started, and not ended.
+ThreadRecord* recordOf(Object* javaThread);
 /// The parent of all thread groups.
 Object* systemGroup();
 

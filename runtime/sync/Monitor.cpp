@@ -17,6 +17,7 @@
 #include "runtime/sync/JavaThread.h"
 #include "runtime/sync/VirtualThreads.h"
 #include "runtime/threads/ThreadRecord.h"
+#include "runtime/threads/ToolEvents.h"
 
 #include <cstdlib>
 
@@ -96,14 +97,18 @@ struct alignas(64) Monitor {
   }
 
   /// The thread may be on another carrier afterwards, if it `mayUnmount`.
-  void acquire(bool mayUnmount) {
+  void acquire(bool mayUnmount, bool hasWaited = false) {
     bool acquired = tryAcquire();
     for (unsigned round = 0; !acquired && round < kSpinRounds; ++round) {
       backOff(round);
       acquired = tryAcquire();
     }
+    // The stack keeps it in place.
+    Object* locked = object;
+    int64_t start = acquired ? 0 : startTimeFor(ToolEvent::MonitorEntered);
     if (!acquired) {
       ++users;
+      if (!hasWaited) notifyTools(ToolEvent::MonitorContended, {.object = locked});
       if (Fiber* fiber = mayUnmount ? virtualThreads::unmountable() : nullptr)
         acquireUnmounted(*fiber);
       else
@@ -114,6 +119,7 @@ struct alignas(64) Monitor {
     self.activity.awaitedMonitor = nullptr;
     ASSERT(owner == 0 && recursion == 0);
     owner.store(self.lockId, std::memory_order_relaxed);
+    if (!acquired && !hasWaited) notifyTools(ToolEvent::MonitorEntered, {.object = locked, .start = start});
   }
 
   void wakeEntrant() {
@@ -300,7 +306,9 @@ Result<> wait(Object* object, int64_t milliseconds) {
   ASSERT_MAY_SAFEPOINT();
   if (milliseconds < 0) return throwIllegalArgument("timeout value is negative");
   if (!isHeld(object)) return throwNotOwner();
+  notifyTools(ToolEvent::MonitorWaiting, {.object = object, .number = milliseconds});
   TRY(threads::checkInterrupt());
+  int64_t start = startTimeFor(ToolEvent::MonitorWaited);
   // The thread that is to notify this one, or that this one joins, may not have started yet.
   threads::startDeferred();
 
@@ -321,16 +329,19 @@ Result<> wait(Object* object, int64_t milliseconds) {
     awaitOnCarrier(monitor, waiter, milliseconds);
   }
 
-  monitor.acquire(/*mayUnmount=*/true);
+  monitor.acquire(/*mayUnmount=*/true, /*hasWaited=*/true);
   if (fiber) virtualThreads::forgetNotification(waiter.virtualThread);
   threads::setStatus(Thread::current(), ThreadStatus::Runnable);
   monitor.recursion = recursion;
   --monitor.users;
   if (waiter.state == Waiter::State::Notified) monitor.notified.remove(waiter);
+  bool wasNotified = waiter.state != Waiter::State::Waiting;
+  if (!wasNotified) monitor.waiting.remove(waiter);
+  bool hasTimedOut = !wasNotified && !threads::isInterrupted(Thread::current());
+  notifyTools(ToolEvent::MonitorWaited,
+              {.object = object, .number = milliseconds, .start = start, .hasTimedOut = hasTimedOut});
   // A thread that took a notification returns normally even if interrupted, or the notification would be lost.
-  if (waiter.state != Waiter::State::Waiting) return {};
-  monitor.waiting.remove(waiter);
-  return threads::checkInterrupt();
+  return wasNotified ? Result<>{} : threads::checkInterrupt();
 }
 
 Result<> notify(Object* object, bool all) {
@@ -354,6 +365,14 @@ Result<> notify(Object* object, bool all) {
 }
 
 } // namespace jaot::monitor
+
+jaot::threads::Ownership jaot::threads::ownershipOf(Object* object) {
+  ASSERT(isWorldStopped());
+  uint32_t lockId = monitor::ownerOf(object), bits = object->status;
+  if (!lockId) return {};
+  return {lockId, 1 + (bits & status::kInflated ? monitor::monitorAt(bits).recursion
+                                                : (bits & monitor::kRecursionMask) >> status::kRecursionShift)};
+}
 
 jaot::Thread* jaot::threads::monitorOwner(Object* object) {
   ASSERT(isWorldStopped());

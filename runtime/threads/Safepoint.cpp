@@ -11,6 +11,7 @@
 #include "runtime/base/Mutex.h"
 #include "runtime/threads/ThreadHooks.h"
 #include "runtime/threads/ThreadRecord.h"
+#include "runtime/base/Log.h"
 
 #include <linux/membarrier.h>
 #include <sys/syscall.h>
@@ -35,10 +36,27 @@ void setRunning(ThreadRecord& thread, uint32_t isRunning) {
   std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
-/// The bits of `pollRequested`. The end of a stop clears both.
-constexpr uint32_t kAskedToStop = 1, kRunsHooks = 2;
+/// The bits of `pollRequested`. The end of a stop clears the first two.
+constexpr uint32_t kAskedToStop = 1, kRunsHooks = 2, kSuspended = 4;
 
 bool isAskedToStop(Thread& thread) { return __atomic_load_n(&thread.pollRequested, __ATOMIC_SEQ_CST) & kAskedToStop; }
+
+uint32_t suspensionOf(const ThreadRecord& thread) { return thread.suspended ? kSuspended : 0; }
+
+/// While it is set, the thread may have taken `worldLock`, and so must not be suspended.
+constinit thread_local bool wantsWorld [[gnu::tls_model("initial-exec")]] = false;
+int64_t stopRequestTime = 0, stopTime = 0;
+
+void noteEndOfStop() {
+  int64_t now = nanosOn(CLOCK_MONOTONIC);
+  ++threads::safepointTotals.count;
+  threads::safepointTotals.nanos += now - stopRequestTime;
+  threads::safepointTotals.reachingNanos += stopTime - stopRequestTime;
+  if (logging::isOn(LogTopic::Safepoint))
+    logging::write(LogTopic::Safepoint, concat("Safepoint \"Pause\", Reaching safepoint: ", stopTime - stopRequestTime,
+                                               " ns, At safepoint: ", now - stopTime, " ns, Total: ",
+                                               now - stopRequestTime, " ns"));
+}
 
 void askToStop(ThreadRecord& thread) {
   __atomic_store_n(&thread.pollRequested, kAskedToStop, __ATOMIC_SEQ_CST);
@@ -47,8 +65,9 @@ void askToStop(ThreadRecord& thread) {
 }
 
 void letGoOn(ThreadRecord& thread) {
-  if (!thread.hasAccessFault) __atomic_store_n(&thread.stackLimit, thread.realStackLimit, __ATOMIC_RELAXED);
-  __atomic_store_n(&thread.pollRequested, 0, __ATOMIC_SEQ_CST);
+  if (!thread.hasAccessFault && !thread.suspended)
+    __atomic_store_n(&thread.stackLimit, thread.realStackLimit, __ATOMIC_RELAXED);
+  __atomic_store_n(&thread.pollRequested, suspensionOf(thread), __ATOMIC_SEQ_CST);
 }
 
 void forEachOther(void (*visit)(ThreadRecord&)) {
@@ -98,9 +117,11 @@ void ThreadRecord::startRunning() {
   ASSERT(this == attached);
   ASSERT_MAY_SAFEPOINT();
   setRunning(*this, 1);
-  while (isAskedToStop(*this)) [[unlikely]] {
+  while (uint32_t requests = __atomic_load_n(&pollRequested, __ATOMIC_SEQ_CST) & (kAskedToStop | kSuspended))
+      [[unlikely]] {
+    if (requests == kSuspended && wantsWorld) return;
     stopRunning();
-    futex::wait(worldStopped, 1);
+    futex::wait(requests & kAskedToStop ? worldStopped : suspended, 1);
     setRunning(*this, 1);
   }
 }
@@ -122,7 +143,7 @@ void Thread::poll() {
     NoSafepointScope noSafepoint;
     ThreadHook::runAll(ThreadEvent::Polled, *this);
   }
-  if (!isAskedToStop(*this)) return;
+  if (!(__atomic_load_n(&pollRequested, __ATOMIC_SEQ_CST) & (kAskedToStop | kSuspended))) return;
   uint32_t& edges = static_cast<ThreadRecord&>(*this).activity.pollEdges;
   ++edges;
   blocking([] {});
@@ -169,14 +190,27 @@ void threads::stopOthers() {
   ASSERT(isRunning());
   ASSERT_MAY_SAFEPOINT();
   if (holdsWorld) return;
+  wantsWorld = true;
   Thread::current().blocking([] { worldLock.lock(); });
   holdsWorld = true;
+  stopRequestTime = nanosOn(CLOCK_MONOTONIC);
   worldStopped = 1;
   forEachOther(askToStop);
   bool isAlone = firstThread == lastThread;
   if (isFencedByStopper && !isAlone && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
     fatal("the system no longer allows membarrier");
   forEachOther(awaitStop);
+  stopTime = nanosOn(CLOCK_MONOTONIC);
+}
+
+void threads::setSuspended(ThreadRecord& thread, bool isSuspended) {
+  ASSERT(isWorldStopped());
+  thread.suspended = isSuspended;
+  if (!isSuspended) futex::wake(thread.suspended);
+  // The end of the stop sees to any other thread.
+  if (&thread != Thread::attached) return;
+  letGoOn(thread);
+  if (isSuspended) __atomic_store_n(&thread.stackLimit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
 }
 
 void threads::stopTheWorld(FunctionRef<void()> work) {
@@ -184,13 +218,15 @@ void threads::stopTheWorld(FunctionRef<void()> work) {
   if (holdsWorld) return withStackPublished(self, work);
   stopOthers();
   withStackPublished(self, work);
+  noteEndOfStop();
   forEachOther(letGoOn);
   bool isAlone = firstThread == lastThread;
   worldStopped = 0;
 
-  holdsWorld = false;
+  holdsWorld = wantsWorld = false;
   worldLock.unlock();
   if (!isAlone) futex::wake(worldStopped);
+  if (self.suspended) self.blocking([] {});
 }
 
 void threads::forEach(FunctionRef<void(Thread&)> visit) {

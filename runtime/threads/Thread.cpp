@@ -57,6 +57,7 @@ void returnRecord(ThreadRecord& thread) {
   thread.permit = thread.hasAccessFault = false;
   thread.detour.release();
   thread.activity = {};
+  thread.suspended = 0;
   if (&thread == &mainRecord) return;
   std::lock_guard guard(recordsLock);
   thread.next = std::exchange(spareRecords, &thread);
@@ -101,6 +102,7 @@ void attach(ThreadRecord& thread, const void* stackBase, size_t usableBytes) {
   changeSignalStack(thread, {.ss_sp = thread.sideStacks.data(), .ss_size = kSignalStackBytes});
   thread.startRunning();
   thread.activity.systemId = gettid();
+  thread.activity.startTime = nanosOn(CLOCK_MONOTONIC);
   thread.stackTop = thread.stackBase = stackBase;
   thread.realStackLimit = reinterpret_cast<uintptr_t>(stackBase) - usableBytes;
   // A poll that was requested since the thread began to run has raised the limit, and must not be lost.
@@ -113,6 +115,8 @@ void attach(ThreadRecord& thread, const void* stackBase, size_t usableBytes) {
 void detach(ThreadRecord& thread) {
   ASSERT(threads::isRunning() && !thread.fiber);
   ThreadHook::runAll(ThreadEvent::Detaching, thread);
+  threads::bytesOfEndedThreads += threads::allocatedBytesOf(thread);
+  thread.allocationTop = thread.allocationEnd = thread.activity.takenBytes = 0;
   thread.stackTop = thread.stackBase;
   thread.stopRunning();
   Thread::attached = nullptr;
@@ -121,7 +125,7 @@ void detach(ThreadRecord& thread) {
 }
 
 /// `body` must have a frame of its own, below the base that this one gives the stack.
-[[gnu::noinline]] void runAttached(ThreadRecord& thread, void (*body)()) {
+[[gnu::noinline]] void runAttached(ThreadRecord& thread, const std::function<void()>& body) {
   // A thread inherits the floating-point mode, and a preloaded library may have set it.
   processor::StandardFloatingMode mode;
   attach(thread, __builtin_frame_address(0), kNativeStackFactor * thread.stackBytes);
@@ -140,7 +144,7 @@ template <class Work> bool startSystemThread(size_t stackBytes, size_t reserveBy
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   pthread_attr_setguardsize(&attributes, kGuardBytes);
   pthread_attr_setstacksize(&attributes, kThreadBlockBytes + kNativeStackFactor * stackBytes + reserveBytes);
-  auto* argument = new Work(work);
+  auto* argument = new Work(std::move(work));
   pthread_t handle;
   bool started = pthread_create(&handle, &attributes, run, argument) == 0;
   pthread_attr_destroy(&attributes);
@@ -195,8 +199,8 @@ ThreadRecord* threads::prepare(size_t stackBytes) {
   return thread;
 }
 
-bool threads::launch(ThreadRecord& thread, void (*body)()) {
-  if (startSystemThread(thread.stackBytes, ThreadRecord::kReserveBytes, [&thread, body] { runAttached(thread, body); }))
+bool threads::launch(ThreadRecord& thread, std::function<void()> body) {
+  if (startSystemThread(thread.stackBytes, ThreadRecord::kReserveBytes, [&thread, body = std::move(body)] { runAttached(thread, body); }))
     return true;
   discard(thread);
   return false;
@@ -259,6 +263,19 @@ Thread& threads::attachForeign(bool asMain) {
          std::min(size - std::min(ThreadRecord::kReserveBytes, size / 2), kMaxStackBytes));
   ThreadHook::runAll(ThreadEvent::Adopted, *thread);
   return *thread;
+}
+
+int64_t threads::allocatedBytesOf(Thread& thread) {
+  auto unused = static_cast<int64_t>(thread.allocationEnd - thread.allocationTop);
+  return static_cast<ThreadRecord&>(thread).activity.takenBytes - unused;
+}
+
+int64_t threads::processorNanosOf(pid_t systemId, bool isUserOnly) {
+  // This builds the clock's id as pthread_getcpuclockid does, since that function offers only the total time.
+  constexpr clockid_t kPerThread = 4, kUser = 1, kTotal = 2;
+  timespec time{};
+  if (!systemId || clock_gettime(~systemId * 8 | kPerThread | (isUserOnly ? kUser : kTotal), &time) != 0) return -1;
+  return time.tv_sec * kNanosPerSecond + time.tv_nsec;
 }
 
 void threads::leaveForeign() { ThreadRecord::current().stopRunning(); }

@@ -5,6 +5,8 @@
 #include "runtime/os/Futex.h"
 #include "runtime/threads/Statistics.h"
 
+#include <functional>
+
 namespace jaot {
 
 /// Records are reused but never freed, so waking a thread that has just ended is at worst a spurious wake-up.
@@ -19,6 +21,8 @@ struct alignas(64) ThreadRecord : Thread {
 
   /// 0 while the thread is stopped or inside `blocking`.
   futex::Word running = 0;
+  /// 1 while a debugger keeps the thread from running: see `setSuspended`.
+  futex::Word suspended = 0;
   /// The list of attached threads or, through `next`, of spare records.
   ThreadRecord *previous = nullptr, *next = nullptr;
 
@@ -68,6 +72,10 @@ namespace threads {
 /// slow once the process has a second thread.
 void preferCheapTransitions();
 
+/// Needs the world stopped. A suspended thread stops at its next poll, or as it leaves `blocking`. Its frames do not
+/// change meanwhile.
+void setSuspended(ThreadRecord& thread, bool isSuspended);
+
 /// The first half of `stopTheWorld`: returns once no other thread is running.
 void stopOthers();
 
@@ -79,7 +87,7 @@ void delist(ThreadRecord& thread);
 /// An enlisted record for a thread that is yet to start, or null if the process can have no more.
 ThreadRecord* prepare(size_t stackBytes);
 /// Starts a prepared thread, which runs `body` attached. On failure the record is given up.
-bool launch(ThreadRecord& thread, void (*body)());
+bool launch(ThreadRecord& thread, std::function<void()> body);
 
 } // namespace threads
 } // namespace jaot

@@ -3,6 +3,9 @@
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/threads/Thread.h"
+#include "runtime/base/Writing.h"
+#include "runtime/tools/state/Flags.h"
+#include "runtime/tools/state/HeapDump.h"
 
 #include <atomic>
 #include <cerrno>
@@ -12,6 +15,7 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <filesystem>
 
 namespace jaot::errorActions {
 namespace {
@@ -25,22 +29,11 @@ struct Commands {
 } afterOutOfMemory, afterCrash;
 std::string reportPath;
 
-/// Replaces %p, and %% with one percent sign.
-std::string withProcessNumber(std::string_view text) {
-  std::string result;
-  for (size_t at = 0; at < text.size(); ++at) {
-    bool isEscape = text.substr(at).starts_with("%p") || text.substr(at).starts_with("%%");
-    at += isEscape;
-    result += isEscape && text[at] == 'p' ? concat(getpid()) : concat(text[at]);
-  }
-  return result;
-}
-
 Commands commandsOf(std::string_view option, std::string_view text) {
   Commands commands{concat("# -XX:", option, "=\"", text, "\"\n")};
   for (size_t start = 0; (start = text.find_first_not_of("; ")) != text.npos;) {
     std::string_view line = text.substr(start, text.find(';', start) - start);
-    commands.lines.push_back(withProcessNumber(line));
+    commands.lines.push_back(expandPlaceholders(line));
     text.remove_prefix(start + line.size());
   }
   return commands;
@@ -65,11 +58,21 @@ void run(const Commands& commands) {
   }
 }
 
+std::string heapDumpFile() {
+  std::string path = expandPlaceholders(heapDumpPath());
+  std::error_code error;
+  if (!path.empty() && !std::filesystem::is_directory(path, error)) return path;
+  return std::filesystem::path(path) / concat("java_pid", getpid(), vmOptions.heapDumpGzipLevel ? ".hprof.gz" : ".hprof");
+}
+
 void onOutOfMemory(std::string_view message) {
   static std::atomic<bool> hasHappened = false;
   if (hasHappened.exchange(true)) return;
-  if (vmOptions.wantsHeapDump)
-    std::fputs("jaot: -XX:+HeapDumpOnOutOfMemoryError is not supported, so no heap dump is written\n", stderr);
+  if (vmOptions.wantsHeapDump) {
+    say({"java.lang.OutOfMemoryError: ", message, "\n"});
+    dumpHeapAndReport({heapDumpFile(), /*isLiveOnly=*/false, /*overwrites=*/false, vmOptions.heapDumpGzipLevel},
+                      [](const std::string& line) { say({line}); });
+  }
   if (!afterOutOfMemory.lines.empty()) {
     threads::stopTheWorld([&] {
       say({"#\n# java.lang.OutOfMemoryError: ", message, "\n"});
@@ -92,7 +95,7 @@ void enable() {
   if (!vmOptions.outOfMemoryCommands.empty())
     afterOutOfMemory = commandsOf("OnOutOfMemoryError", vmOptions.outOfMemoryCommands);
   if (!vmOptions.crashCommands.empty()) afterCrash = commandsOf("OnError", vmOptions.crashCommands);
-  reportPath = withProcessNumber(vmOptions.crashReportPath);
+  reportPath = expandPlaceholders(vmOptions.crashReportPath);
   beforeOutOfMemoryError = onOutOfMemory;
 }
 

@@ -23,21 +23,6 @@ constexpr unsigned kMaxCrashFrames = 64;
 constexpr unsigned kCrashReportSeconds = 5;
 constexpr int kSignalExitBase = 128;
 
-const char* describe(ThreadStatus status) {
-  switch (status) {
-  case ThreadStatus::New: break;
-  case ThreadStatus::Terminated: return "TERMINATED";
-  case ThreadStatus::Runnable: return "RUNNABLE";
-  case ThreadStatus::Sleeping: return "TIMED_WAITING (sleeping)";
-  case ThreadStatus::Waiting: return "WAITING (on object monitor)";
-  case ThreadStatus::TimedWaiting: return "TIMED_WAITING (on object monitor)";
-  case ThreadStatus::Parked: return "WAITING (parking)";
-  case ThreadStatus::TimedParked: return "TIMED_WAITING (parking)";
-  case ThreadStatus::Blocked: return "BLOCKED (on object monitor)";
-  }
-  return "NEW";
-}
-
 /// The signal of the first crash, and the thread that reports it.
 std::atomic<int> crashSignal = 0;
 std::atomic<pid_t> reporter = 0;
@@ -97,20 +82,6 @@ void reportCrash(int number, const siginfo_t& info, const void* context) {
   alarm(0);
   if (sigsetjmp(sectionEnd, 1) == 0) errorActions::onCrash();
   endCrashedProcess();
-}
-
-void printThreadDump() {
-  threads::stopTheWorld([] {
-    printRaw(STDOUT_FILENO, "Full thread dump jaot:\n");
-    threads::forEach([](Thread& thread) {
-      Object* javaThread = thread.javaThread.get();
-      if (!javaThread) return;
-      printRaw(STDOUT_FILENO, "\n\"%.500s\"%s\n   java.lang.Thread.State: %s\n", threads::nameOf(javaThread).c_str(),
-               threads::isDaemon(javaThread) ? " daemon" : "", describe(threads::statusOf(javaThread)));
-      printFrames(STDOUT_FILENO, thread);
-    });
-    printRaw(STDOUT_FILENO, "\n");
-  });
 }
 
 } // namespace jaot

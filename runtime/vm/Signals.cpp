@@ -11,6 +11,10 @@
 #include "runtime/threads/AccessFaults.h"
 #include "runtime/threads/ThreadHooks.h"
 #include "runtime/vm/Reports.h"
+#include "runtime/tools/commands/Attach.h"
+#include "runtime/tools/commands/Counters.h"
+#include "runtime/tools/state/ThreadDump.h"
+#include "runtime/base/Writing.h"
 
 #include <cerrno>
 #include <csignal>
@@ -45,17 +49,36 @@ void noteArrival(int number) {
   futex::wake(arrivals);
 }
 
+Result<> bindDispatcher() {
+  return Thread::current().javaThread.get() ? Result<>{} : threads::bindForeign(kDispatcherName, threads::systemGroup(), true);
+}
+
+Result<> startListener() {
+  TRY(bindDispatcher());
+  return attach::listen();
+}
+
 Result<> dispatch(int32_t number) {
-  if (number == SIGQUIT) {
-    threads::startDeferred();
-    printThreadDump();
+  if (number != SIGQUIT) {
+    TRY(bindDispatcher());
+    return call(dispatchMethod, number);
+  }
+  if (!attach::isAskedFor()) {
+    std::string dump = dumpThreads(/*withSynchronizers=*/false);
+    Thread::current().blocking([&] { writeAll(STDOUT_FILENO, dump); });
     return {};
   }
-  if (!Thread::current().javaThread.get()) TRY(threads::bindForeign(kDispatcherName, threads::systemGroup(), true));
-  return call(dispatchMethod, number);
+  // A full heap is just when somebody wants to look.
+  heap::allocationMustSucceed = true;
+  Result<> started = startListener();
+  heap::allocationMustSucceed = false;
+  return started;
 }
 
 void* runDispatcher(void* /*unused*/) {
+  for (Deadline end = Deadline::afterMillis(counters::kDelayMilliseconds); arrivals == 0 && futex::wait(arrivals, 0, end);) {
+  }
+  if (!vmOptions.reducesSignalUsage) counters::startPublishing();
   while (arrivals == 0) futex::wait(arrivals, 0);
   threads::setSystemName(kDispatcherName);
   Thread& self = threads::attachForeign();
@@ -159,6 +182,13 @@ void startDispatching() {
   replace(SIGQUIT, noteArrival);
   for (int number = 1; number < NSIG; ++number)
     if (recorded->of[number] != kDefault) setHandler(number, recorded->of[number]);
+}
+
+void standInForDispatcher() {
+  if (!vmOptions.reducesSignalUsage) return;
+  counters::startPublishing();
+  // Without a writable /tmp there is just no attaching.
+  if (vmOptions.allowsAttaching && !attach::listen().ok()) takePendingException();
 }
 
 void unblockFaults() {

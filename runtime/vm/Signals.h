@@ -10,6 +10,8 @@ void catchFaults();
 /// Installs the handler for thread dumps, and those that `recordHandler` saved.
 void startDispatching();
 
+/// Under -Xrs no signal comes from tools, so they are served from the start. The class library is up.
+void standInForDispatcher();
 /// For a thread whose mask is not the VM's choice. The system kills a process that faults with the signal blocked.
 void unblockFaults();
 

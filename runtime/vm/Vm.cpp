@@ -20,10 +20,18 @@
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/vm/ErrorActions.h"
-#include "runtime/vm/ManagementAgent.h"
+#include "runtime/tools/commands/ManagementAgent.h"
 #include "runtime/vm/Signals.h"
 #include "runtime/vm/Snapshot.h"
 #include "runtime/vm/SnapshotGuard.h"
+#include "runtime/base/Log.h"
+#include "runtime/base/Refusal.h"
+#include "runtime/linking/Withholding.h"
+#include "runtime/tools/agents/Agents.h"
+#include "runtime/tools/recorder/Recorder.h"
+#include "runtime/tools/state/Library.h"
+#include "runtime/os/Processors.h"
+#include "frontend/support/Text.h"
 
 #include <cstdio>
 #include <sys/resource.h>
@@ -59,7 +67,30 @@ void raiseFileLimit() {
 /// Starts the class library, on the main thread.
 using Start = Result<> (*)(bool isRestored);
 
+void startLogging() {
+  std::vector<std::string> rules = vmOptions.logRules;
+  if (const GcLogOptions& old = vmOptions.gcLog; old.isOn || old.hasDetails)
+    rules.insert(std::find(rules.rbegin(), rules.rend(), "disable").base(),
+                 concat(old.hasDetails ? "gc*" : "gc", old.path.empty() ? "" : concat(":file=\"", old.path, '"')));
+  if (!vmOptions.recordings.empty()) rules.insert(rules.begin(), "jfr+startup");
+  for (const std::string& rule : rules)
+    if (auto applied = logging::apply(rule); !applied.ok()) refuseToStart(printable(applied.error().message));
+  if (logging::isOn(LogTopic::Gc)) logging::write(LogTopic::Gc, "Using jaot");
+  if (!logging::isOn(LogTopic::GcInit)) return;
+  for (const std::string& line : {"Version: " + describeVm(), concat("CPUs: ", processorCount(), " available"),
+                                  concat("Heap Max Capacity: ", heap::maxBytes() / kMiB, 'M')})
+    logging::write(LogTopic::GcInit, line);
+}
+
+/// In HotSpot's order.
+Result<> startTools() {
+  TRY(agents::startAll());
+  if (managementAgent::isAskedFor()) TRY(managementAgent::start());
+  return recorder::startAll();
+}
+
 Result<> startToRun(bool isRestored) {
+  startLogging();
   errorActions::enable();
   signals::startDispatching();
   if (!isRestored) return jdk::boot();
@@ -108,11 +139,13 @@ void adviseOnVersion(std::string_view className, Bytes classFile) {
 /// Gives the exit code.
 Result<int> callMain(const Launch& launch) {
   if (launch.ignoresPreparedClasses) TRY(forgetPreparedClassPath());
-  if (managementAgent::isAskedFor() && !launch.isDryRun) TRY(managementAgent::start());
+  if (!launch.isDryRun) TRY(startTools());
+  signals::standInForDispatcher();
   if (std::optional<int> status = launch.onStarted ? TRY(launch.onStarted()) : std::nullopt) return *status;
   onUnparsedClass = adviseOnVersion;
   Result<Class*> loaded = loadMainClass(launch);
   onUnparsedClass = nullptr;
+  withholding::noteProgramStart();
   Class* mainClass = TRY(loaded);
   if (launch.onLoaded) TRY(launch.onLoaded(mainClass));
   if (!launch.isDryRun) TRY(jdk::callMain(mainClass, TRY(newPlatformStringArray(launch.arguments))));
@@ -138,10 +171,11 @@ bool startHostedVm() {
   threads::attachForeign(/*asMain=*/true);
   bool hasStarted = startOrReport(startToRun, /*isRestored=*/false);
   if (hasStarted) jit::initialize();
-  if (hasStarted && managementAgent::isAskedFor() && !managementAgent::start().ok()) {
+  if (hasStarted && !startTools().ok()) {
     printThrowable(takePendingException());
     hasStarted = false;
   }
+  if (hasStarted) signals::standInForDispatcher();
   threads::leaveForeign();
   return hasStarted;
 }

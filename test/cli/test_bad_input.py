@@ -67,7 +67,7 @@ def test_unsupported_jdk(space):
 
 
 def test_bad_options(space):
-    for option in "--frobnicate", "-XX:+Frobnicate", "-Xmx12q", "-Xss", "-javaagent:spy.jar":
+    for option in "--frobnicate", "-XX:+Frobnicate", "-Xmx12q", "-Xss", "-XX:+PauseAtExit":
         assert_both_refuse(space, [option, "-cp", space.classes, "Probe"], option)
     patch = "--patch-module=java.base=patch"
     assert_refused(space.jaot("build", patch, "-cp", space.classes, "Probe"), patch)

@@ -175,8 +175,6 @@ def test_options_for_a_full_heap(space):
     assert "\ntwo\ncaught\n" in assert_like_java(space, "full", options=["-Xmx16m", command])
     outcome = on_jaot(space, "full", options=["-Xmx16m", "-XX:+CrashOnOutOfMemoryError"], under=["prlimit", "--core=0"])
     assert outcome.status == -signal.SIGABRT and "Aborting due to" in outcome.stdout, str(outcome)
-    outcome = on_jaot(space, "full", options=["-Xmx16m", "-XX:+HeapDumpOnOutOfMemoryError"]).succeeded()
-    assert outcome.stderr.count("HeapDumpOnOutOfMemoryError") == 1, str(outcome)
 
 
 def test_options_for_the_collector(space):

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Callable, Iterator, Mapping, Union
 
-from .tools import TESTS, Build, Once, Outcome, Test, Word, javac, jdk_tool, run
+from .tools import TESTS, Build, Once, Outcome, Running, Test, Word, javac, jdk_tool, run
 
 
 class Fixtures:
@@ -43,6 +43,9 @@ class Workspace:
 
     def run(self, *words: Word, **settings: Any) -> Outcome:
         return run(*words, cwd=settings.pop("cwd", self.folder), **settings)
+
+    def start(self, *words: Word, **settings: Any) -> Running:
+        return Running(*words, cwd=self.folder, **settings)
 
     def jaot(self, *words: Word, **settings: Any) -> Outcome:
         return self.run(self.build.jaot, *words, **settings)

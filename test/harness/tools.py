@@ -1,5 +1,6 @@
 """Running jaot and the JDK's tools for a test."""
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -60,6 +61,51 @@ def run(*words: Word, env: Mapping[str, str] = {}, cwd: Optional[Path] = None, s
             os.killpg(process.pid, signal.SIGKILL)
             raise AssertionError(f"$ {shown}\ndid not end within {TIMEOUT_SECONDS} seconds") from None
     return Outcome(shown, process.returncode, *(text.decode(errors="backslashreplace") for text in (stdout, stderr)))
+
+
+class Running:
+    """A process that a test talks to, for a with statement. It is killed if it outlives that."""
+
+    def __init__(self, *words: Word, env: Mapping[str, str] = {}, cwd: Optional[Path] = None) -> None:
+        self.command = shlex.join(str(word) for word in words)
+        self.process = subprocess.Popen([str(word) for word in words], env=environment_with(env), cwd=cwd, text=True,
+                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self.pid = str(self.process.pid)
+        self.output = ""
+        self._timer = threading.Timer(TIMEOUT_SECONDS, self.process.kill)
+        self._timer.start()
+
+    def __enter__(self) -> "Running":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._timer.cancel()
+        self.process.kill()
+        self.process.communicate()
+
+    def until(self, pattern: str) -> str:
+        """Reads up to the end of the pattern's next match, and gives what it read."""
+        assert self.process.stdout
+        text = ""
+        while not re.search(pattern + r"\Z", text[-500:]):
+            letter = self.process.stdout.read(1)
+            assert letter, f"$ {self.command}\nended before {pattern!r}:\n{(self.output + text)[-4000:]}"
+            text += letter
+        self.output += text
+        return text
+
+    def tell(self, line: str) -> None:
+        assert self.process.stdin
+        self.process.stdin.write(line + "\n")
+        self.process.stdin.flush()
+
+    def finish(self) -> Outcome:
+        """Closes its input, and waits for its end. The outcome has all its output."""
+        assert self.process.stdin and self.process.stdout
+        self.process.stdin.close()
+        self.process.stdin = None
+        self.output += self.process.stdout.read()
+        return Outcome(self.command, self.process.wait(), self.output, "")
 
 
 class Once(Generic[T]):

@@ -10,6 +10,7 @@
 #include "runtime/linking/Creation.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Exit.h"
+#include "runtime/threads/ToolEvents.h"
 
 namespace jaot::jdk {
 namespace {
@@ -67,7 +68,9 @@ Result<> boot() {
                      "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"}));
   // This phase prints its own errors.
   if (TRY(call<int32_t>(phase2, /*printToStderr=*/false, /*printStackTrace=*/false)) != 0) threads::exitProcess(1);
-  return call(phase3);
+  TRY(call(phase3));
+  forEachClass([](Class*) { ++*bootClassCount; });
+  return {};
 }
 
 Result<> warmUp() {
@@ -82,12 +85,19 @@ Result<> warmUp() {
   return {};
 }
 
+void prepareToEnd() {
+  static std::atomic<bool> hasEnded = false;
+  // Always, since another thread may be just starting something that needs it.
+  if (!hasEnded.exchange(true)) runToolHooks(ToolEvent::VmEnding, {});
+  for (auto hook : host.beforeExit) hook();
+}
+
 void shutDown() {
   static constinit KnownClass shutdown{"java/lang/Shutdown"};
   static constinit KnownMethod runShutdownHooks{shutdown, "shutdown"};
   threads::finishMain();
   if (!call(runShutdownHooks).ok()) takePendingException();
-  for (auto hook : host.beforeExit) hook();
+  prepareToEnd();
   threads::endVm();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/base/Result.h"
+#include "runtime/memory/Metadata.h"
 
 namespace jaot::jdk {
 
@@ -12,5 +13,11 @@ Result<> warmUp();
 
 /// Ends the current thread, waits for all others that are not daemons, runs the shutdown hooks and calls `endVm`.
 void shutDown();
+
+/// The last that runs Java code, whichever way the program ends.
+void prepareToEnd();
+
+/// How many of the first classes were loaded by `boot`. A snapshot has the others ahead of their time.
+inline constinit Saved<uint32_t> bootClassCount{"classes of the boot"};
 
 } // namespace jaot::jdk

@@ -5,6 +5,7 @@
 #include "runtime/library/jdk/Restore.h"
 #include "runtime/linking/LibraryHooks.h"
 #include "runtime/linking/NativeBindings.h"
+#include "runtime/library/jdk/EventClasses.h"
 
 #include <algorithm>
 
@@ -93,7 +94,8 @@ LibraryFlags flagsOf(const Class* klass) {
               isInInvoke || name.starts_with("java/lang/reflect/") || name.starts_with("jdk/internal/reflect/"),
           .isConstantCallSite = name == "java/lang/invoke/ConstantCallSite",
           .isCountingWrapper = name == "java/lang/invoke/MethodHandleImpl$CountingWrapper",
-          .hasPolymorphicMethods = name == "java/lang/invoke/MethodHandle" || name == "java/lang/invoke/VarHandle"};
+          .hasPolymorphicMethods = name == "java/lang/invoke/MethodHandle" || name == "java/lang/invoke/VarHandle",
+          .isEvent = name == "jdk/internal/event/Event"};
 }
 
 void markForCollector(Class* klass) {
@@ -146,7 +148,7 @@ void applyAnnotations(Class* klass) {
                       [&](std::string_view type) { field.isStable |= type == "Ljdk/internal/vm/annotation/Stable;"; });
 }
 
-constexpr LibraryHooks kHooks{injectedFields, markBootClass, applyAnnotations};
+constexpr LibraryHooks kHooks{injectedFields, markBootClass, applyAnnotations, completeEventClass};
 [[gnu::constructor]] void registerHooks() { libraryHooks = &kHooks; }
 
 } // namespace

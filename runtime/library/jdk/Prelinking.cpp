@@ -34,7 +34,7 @@ bool isPureConstant(Class* klass, unsigned index, unsigned depth = 0) {
   // Enough for the label of an enum switch: an EnumDesc that holds a ClassDesc.
   constexpr unsigned kDeepest = 2;
   if (klass->pool.tag(index) != ConstantTag::Dynamic) return true;
-  std::vector<uint16_t> specifier = bootstrapSpecifier(klass, index);
+  std::vector<uint16_t> specifier = bootstrapSpecifier(klass->constants, index);
   return depth < kDeepest && specifier.size() > 1 &&
          holderOfHandle(klass->pool, specifier[0]) == "java/lang/invoke/ConstantBootstraps" &&
          isPureFactory(holderOfHandle(klass->pool, specifier[1])) &&
@@ -42,13 +42,13 @@ bool isPureConstant(Class* klass, unsigned index, unsigned depth = 0) {
 }
 
 bool hasLibraryBootstrap(Class* klass, unsigned siteIndex) {
-  std::vector<uint16_t> specifier = bootstrapSpecifier(klass, siteIndex);
+  std::vector<uint16_t> specifier = bootstrapSpecifier(klass->constants, siteIndex);
   return isPureBootstrap(holderOfHandle(klass->pool, specifier[0])) &&
          std::ranges::all_of(specifier, [&](uint16_t argument) { return isPureConstant(klass, argument); });
 }
 
 Result<> link(Method* method, unsigned bci) {
-  TRY(resolveCallSite(method, bci));
+  TRY(resolveCallSite(method->body, bci));
   return {};
 }
 
@@ -58,7 +58,7 @@ Result<> prelink(Method* method, const Instruction& instruction) {
     TRY(awaitsAdoption(holder) ? placeholder::linkCallSite(method, instruction.bci) : link(method, instruction.bci));
   if (instruction.opcode == Opcode::invokevirtual && !awaitsAdoption(holder) &&
       holder->pool.memberClass(instruction.index).starts_with("java/lang/invoke/"))
-    TRY(resolveCall(holder, instruction.index, Use::InvokeVirtual));
+    TRY(resolveCall(holder->constants, instruction.index, Use::InvokeVirtual));
   return {};
 }
 

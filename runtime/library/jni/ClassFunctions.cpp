@@ -90,6 +90,11 @@ template <auto MemberOf> auto fromReflected(Object* reflected) -> Result<decltyp
 
 Result<> registerNative(Class* klass, const JNINativeMethod& native) {
   Method* method = lookupMethod(klass, native.name, native.signature);
+  if (method && !method->is(kAccNative))
+    for (Method& wrapped : method->holder->methods)
+      if (wrapped.is(kAccNative) && wrapped.descriptor == method->descriptor &&
+          nativeBindings::boundNameOf(&wrapped) == method->name)
+        method = &wrapped;
   if (method && method->is(kAccNative)) {
     nativeBindings::bind(method, native.fnPtr);
     return {};

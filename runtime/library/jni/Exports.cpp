@@ -30,6 +30,8 @@ jlong JVM_CurrentTimeMillis(JNIEnv* /*env*/, jclass /*caller*/) { return nanosOn
 jlong JVM_NanoTime(JNIEnv* /*env*/, jclass /*caller*/) { return nanosOn(CLOCK_MONOTONIC); }
 jint JVM_ActiveProcessorCount() { return static_cast<jint>(processorCount()); }
 jboolean JVM_IsUseContainerSupport() { return vmOptions.followsControlGroup; }
+jboolean JVM_PrintWarningAtDynamicAgentLoad() { return !vmOptions.allowsLateAgents.has_value(); }
+
 jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
 void* JVM_FindLibraryEntry(void* library, const char* symbol) { return dlsym(library, symbol); }
 

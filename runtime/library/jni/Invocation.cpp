@@ -15,6 +15,7 @@ jint getEnv(JavaVM* /*vm*/, void** env, jint version) {
   *env = nullptr;
   Thread* thread = Thread::attached;
   if (!thread || !vmExists) return JNI_EDETACHED;
+  if (getToolInterface && version >> 28 == 3) return getToolInterface(env, version);
   if (!isSupportedVersion(version)) return JNI_EVERSION;
   // Native code runs within a NativeFrame or after attaching, and both make the state.
   *env = static_cast<JNIEnv*>(thread->jni);

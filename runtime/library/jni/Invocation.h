@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <jni.h>
 
 namespace jaot::jni {
 
@@ -9,5 +10,8 @@ inline constinit std::atomic<bool> vmExists = true;
 
 /// Shuts the class library down, as `jdk::shutDown` does. Native code then finds no VM.
 void shutDownVm();
+
+/// Serves GetEnv for the versions of JVMTI, which start with the hexadecimal digit 3. It is set before `main`.
+inline constinit jint (*getToolInterface)(void** env, jint version) = nullptr;
 
 } // namespace jaot::jni

@@ -52,6 +52,11 @@ Result<> enterMonitor(Object* object) {
   return {};
 }
 
+void forEachMonitorOf(uint32_t lockId, FunctionRef<void(Object*)> visit) {
+  for (Entry entry : entries)
+    if (entry.owner == lockId) visit(entry.object);
+}
+
 Result<> exitMonitor(Object* object) {
   if (!object) return throwNullPointer();
   TRY(monitor::exit(object));

@@ -9,4 +9,7 @@ namespace jaot::jni {
 Result<> enterMonitor(Object* object);
 Result<> exitMonitor(Object* object);
 
+/// Visits the monitors that native code has entered for an owner. The world is stopped.
+void forEachMonitorOf(uint32_t lockId, FunctionRef<void(Object*)> visit);
+
 } // namespace jaot::jni

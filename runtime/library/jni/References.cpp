@@ -47,6 +47,11 @@ public:
     *cellOf(reference) = nullptr;
     free_.push_back(cellOf(reference));
   }
+  size_t count() {
+    std::lock_guard lock(mutex_);
+    return std::ranges::count_if(cells_, [](const Object* cell) { return cell != nullptr; });
+  }
+
   void scan(RootSet::Visitor visit) {
     for (Object*& cell : cells_)
       if (cell) cell = visit(cell);
@@ -123,6 +128,8 @@ jobject newLocal(Object* object) {
   }
   return reinterpret_cast<jobject>(index << kTagBits | kLocal);
 }
+
+std::pair<size_t, size_t> countGlobalAndWeak() { return {globals.count(), weaks.count()}; }
 
 jobject newGlobal(Object* object) { return globals.add(object, kGlobal); }
 jobject newWeak(Object* object) { return weaks.add(object, kWeak); }

@@ -57,6 +57,9 @@ void deleteLocal(jobject reference);
 /// For a weak reference too.
 void deleteGlobal(jobject reference);
 
+/// For a thread dump.
+std::pair<size_t, size_t> countGlobalAndWeak();
+
 /// Gives an array's elements, which then stay in place until `leaveCritical`.
 void* enterCritical(Array* array);
 void leaveCritical(Array* array);

@@ -1,4 +1,7 @@
 // The natives behind the beans for memory. The heap is one pool with two collectors, and metadata is another.
+#include "runtime/library/management/MemoryBeans.h"
+
+#include "runtime/base/Log.h"
 #include "runtime/base/Options.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/heap/Statistics.h"
@@ -26,7 +29,8 @@ constinit KnownField<bool> isHeapPool{poolClass, "isHeap"};
 constinit KnownField<Object*> managerName{managerClass, "name"};
 
 constexpr int64_t kUndefined = -1;
-constexpr std::string_view kYoungCollector = "jaot Young", kFullCollector = "jaot Full";
+using heap::kYoungCollector, heap::kFullCollector;
+using namespace memoryBeans;
 
 Result<Array*> arrayOf(Class* component, std::initializer_list<Object*> elements) {
   return mapToArray(component, elements, [](Object* element) -> Result<Object*> { return element; });
@@ -36,7 +40,7 @@ Result<Array*> arrayOf(Class* component, std::initializer_list<Object*> elements
 
 Result<Array*> makePools() {
   auto pool = [](std::string_view name, bool isHeap) -> Result<Object*> {
-    return construct(newPool, TRY(newString(name)), isHeap, kUndefined, kUndefined);
+    return construct(newPool, TRY(newString(name)), isHeap, int64_t{0}, isHeap ? 0 : kUndefined);
   };
   return arrayOf(poolBean, {TRY(pool("jaot Heap", true)), TRY(pool("Metaspace", false))});
 }
@@ -70,9 +74,7 @@ Result<Object*> usage(size_t used, size_t committed, size_t limit) {
                    static_cast<int64_t>(committed), static_cast<int64_t>(limit));
 }
 
-Result<Object*> heapUsage(size_t used) { return usage(used, heap::committedBytes(), heap::maxBytes()); }
-
-Result<Object*> metadataUsage(size_t used) { return usage(used, alignUp(used, kPageSize), metaspace::maxBytes()); }
+Result<Object*> heapUsage(size_t used) { return memoryBeans::heapUsage(used, heap::committedBytes()); }
 
 Result<Object*> areaUsage(Object* /*bean*/, bool isHeap) {
   return isHeap ? heapUsage(heap::usedBytes()) : metadataUsage(metaspace::usedBytes());
@@ -85,26 +87,17 @@ Result<Object*> peakUsage(Object* pool) {
 }
 
 Result<Object*> collectionUsage(Object* pool) {
-  return isHeapPool.get(pool) ? heapUsage(heap::usedBytesAfterLastCollection()) : nullptr;
+  return isHeapPool.get(pool) ? heapUsage(heap::fullCollections().last.usedAfter) : nullptr;
 }
 
 void resetPeakUsage(Object* pool) {
   isHeapPool.get(pool) ? heap::resetPeakUsedBytes() : metaspace::resetPeakUsedBytes();
 }
 
-void setVerboseGc(Object* /*bean*/, bool verbose) { vmOptions.verboseGc = verbose; }
-
-heap::CollectionTotals totalsOf(Object* collector) {
-  return toModifiedUtf8(managerName.get(collector)) == kYoungCollector ? heap::youngCollections()
-                                                                       : heap::fullCollections();
-}
+void setVerboseGc(Object* /*bean*/, bool verbose) { logging::setOnStandardOutput(LogTopic::Gc, verbose); }
 
 int64_t collectionCount(Object* collector) { return totalsOf(collector).count; }
 int64_t collectionTime(Object* collector) { return totalsOf(collector).nanoseconds / kNanosPerMilli; }
-
-// No record of a single collection is kept, and getLastGcInfo is allowed to return null.
-int32_t countGcAttributes() { return 0; }
-Object* lastGcInfo() { return nullptr; }
 
 constexpr Builtin kMemory[] = {builtin<makePools>("getMemoryPools0"), builtin<makeManagers>("getMemoryManagers0"),
                                builtin<areaUsage>("getMemoryUsage0"), builtin<setVerboseGc>("setVerboseGC")};
@@ -114,18 +107,22 @@ constexpr Builtin kPool[] = {builtin<poolUsage>("getUsage0"), builtin<peakUsage>
                              builtin<resetPeakUsage>("resetPeakUsage0"), builtin<managersOf>("getMemoryManagers0")};
 constexpr Builtin kCollector[] = {builtin<collectionCount>("getCollectionCount"),
                                   builtin<collectionTime>("getCollectionTime")};
-constexpr Builtin kExtendedCollector[] = {builtin<doNothing>("setNotificationEnabled")};
-constexpr Builtin kGcInfo[] = {builtin<countGcAttributes>("getNumGcExtAttributes"),
-                               builtin<doNothing>("fillGcAttributeInfo"), builtin<lastGcInfo>("getLastGcInfo0")};
 
 const BuiltinClass registrations[] = {
     {"sun/management/MemoryImpl", kMemory},
     {"sun/management/MemoryManagerImpl", kManager},
     {"sun/management/MemoryPoolImpl", kPool},
     {"sun/management/GarbageCollectorImpl", kCollector},
-    {"com/sun/management/internal/GarbageCollectorExtImpl", kExtendedCollector},
-    {"com/sun/management/internal/GcInfoBuilder", kGcInfo},
 };
 
 } // namespace
+
+bool memoryBeans::isHeap(Object* pool) { return isHeapPool.get(pool); }
+
+bool memoryBeans::isFullCollector(Object* collector) { return toModifiedUtf8(managerName.get(collector)) == kFullCollector; }
+
+Result<Object*> memoryBeans::heapUsage(size_t used, size_t committed) { return usage(used, committed, heap::maxBytes()); }
+
+Result<Object*> memoryBeans::metadataUsage(size_t used) { return usage(used, alignUp(used, kPageSize), metaspace::maxBytes()); }
+
 } // namespace jaot

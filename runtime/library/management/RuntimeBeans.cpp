@@ -1,13 +1,14 @@
-// The natives behind the beans for the runtime, class loading and the VM's flags.
-#include "runtime/base/Options.h"
-#include "runtime/java/Exceptions.h"
+// The natives behind the beans for the runtime, class loading and compilation.
+#include "runtime/base/Log.h"
+#include "runtime/base/StartTime.h"
+#include "runtime/execution/Jit.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/natives/Builtin.h"
-#include "runtime/linking/Adoption.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Unloading.h"
 #include "runtime/os/Futex.h"
+#include "runtime/threads/Statistics.h"
 
 #include <unistd.h>
 
@@ -15,71 +16,48 @@ namespace jaot {
 namespace {
 
 constinit KnownClass vmManagement{"sun/management/VMManagementImpl"};
-constinit KnownField<bool> currentThreadCpuTimeSupport{vmManagement, "currentThreadCpuTimeSupport"},
-    otherThreadCpuTimeSupport{vmManagement, "otherThreadCpuTimeSupport"},
-    threadContentionMonitoringSupport{vmManagement, "threadContentionMonitoringSupport"},
-    synchronizerUsageSupport{vmManagement, "synchronizerUsageSupport"};
-
-const int64_t startMillis = nanosOn(CLOCK_REALTIME) / kNanosPerMilli, startTicks = nanosOn(CLOCK_MONOTONIC);
 
 Result<Object*> getVersion() { return newString("4.0"); }
 
-/// The other optional features stay off, and the library throws UnsupportedOperationException for them.
+/// The VM has every optional feature.
 void initOptionalSupportFields() {
-  currentThreadCpuTimeSupport.setStatic(true);
-  otherThreadCpuTimeSupport.setStatic(true);
-  threadContentionMonitoringSupport.setStatic(true);
-  synchronizerUsageSupport.setStatic(true);
+  for (const Field& field : vmManagement->fields)
+    if (field.isStatic() && field.type == BasicType::Boolean && field.name.ends_with("Support"))
+      vmManagement->mirror()->set(field.offset, true);
 }
 
-bool off() { return false; }
 int32_t getProcessId() { return getpid(); }
-int64_t getStartupTime() { return startMillis; }
-int64_t getUptime() { return (nanosOn(CLOCK_MONOTONIC) - startTicks) / kNanosPerMilli; }
+int64_t getStartupTime() { return startTime::sinceEpoch() / kNanosPerMilli; }
+int64_t getUptime() { return startTime::uptimeNanos() / kNanosPerMilli; }
 
-int64_t getUnloadedClassCount() { return unloading::unloadedCount(); }
+int64_t getCompileTime() { return jit::compilingNanos / kNanosPerMilli; }
+int64_t getSafepointCount() { return threads::safepointTotals.count; }
+int64_t getSafepointTime() { return threads::safepointTotals.nanos / kNanosPerMilli; }
+int64_t getSafepointSyncTime() { return threads::safepointTotals.reachingNanos / kNanosPerMilli; }
 
-int64_t getTotalClassCount() {
-  unloading::Pause pause;
-  int64_t count = unloading::unloadedCount();
-  forEachClass([&](Class* klass) {
-    count += !klass->isArray() && !klass->isPrimitive() && !klass->awaitsDefinition && !awaitsAdoption(klass);
-  });
-  return count;
-}
-
-bool getVerboseClass() { return vmOptions.verboseClass; }
-void setVerboseClass(bool verbose) { vmOptions.verboseClass = verbose; }
-bool getVerboseGc() { return vmOptions.verboseGc; }
-
-// jaot has none of HotSpot's flags, so HotSpotDiagnosticMXBean finds that no option exists.
-int32_t countFlags() { return 0; }
-Result<Array*> getAllFlagNames() { return newStringArray({}); }
-
-Result<> dumpHeap() { return throwNew("java/lang/UnsupportedOperationException", "jaot cannot dump its heap"); }
+template <LogTopic Topic> bool isVerbose() { return logging::isOnStandardOutput(Topic); }
+void setVerboseClass(bool isOn) { logging::setOnStandardOutput(LogTopic::ClassLoad, isOn); }
 
 constexpr Builtin kVmManagement[] = {
     builtin<getVersion>("getVersion0"),
     builtin<initOptionalSupportFields>("initOptionalSupportFields"),
-    builtin<off>("isThreadAllocatedMemoryEnabled"),
+    builtin<getCompileTime>("getTotalCompileTime"),
+    builtin<getSafepointCount>("getSafepointCount"),
+    builtin<getSafepointTime>("getTotalSafepointTime"),
+    builtin<getSafepointSyncTime>("getSafepointSyncTime"),
     builtin<getProcessId>("getProcessId"),
     builtin<getStartupTime>("getStartupTime"),
     builtin<getUptime>("getUptime0"),
-    builtin<getTotalClassCount>("getTotalClassCount"),
-    builtin<getUnloadedClassCount>("getUnloadedClassCount"),
-    builtin<getVerboseClass>("getVerboseClass"),
-    builtin<getVerboseGc>("getVerboseGC"),
+    builtin<loadedClassCount>("getTotalClassCount"),
+    builtin<unloading::unloadedCount>("getUnloadedClassCount"),
+    builtin<isVerbose<LogTopic::ClassLoad>>("getVerboseClass"),
+    builtin<isVerbose<LogTopic::Gc>>("getVerboseGC"),
 };
 constexpr Builtin kClassLoading[] = {builtin<setVerboseClass>("setVerboseClass")};
-constexpr Builtin kFlag[] = {builtin<doNothing>("initialize"), builtin<countFlags>("getInternalFlagCount"),
-                             builtin<countFlags>("getFlags"), builtin<getAllFlagNames>("getAllFlagNames")};
-constexpr Builtin kDiagnostic[] = {builtin<dumpHeap>("dumpHeap0")};
 
 const BuiltinClass registrations[] = {
     {"sun/management/VMManagementImpl", kVmManagement},
     {"sun/management/ClassLoadingImpl", kClassLoading},
-    {"com/sun/management/internal/Flag", kFlag},
-    {"com/sun/management/internal/HotSpotDiagnostic", kDiagnostic},
 };
 
 } // namespace

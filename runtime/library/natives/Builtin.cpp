@@ -21,11 +21,12 @@ BuiltinFunction boundBuiltins[nativeBindings::kCount];
 
 [[gnu::noinline]] BuiltinFunction findBuiltin(const Method* method) {
   if (!method->holder->loader->isBoot()) return kNoBuiltin;
+  std::string_view name = nativeBindings::boundNameOf(method);
   // Several files may each register some of one class's natives.
   for (const BuiltinClass* table = builtinClasses; table; table = table->next) {
     if (table->name != method->holder->name) continue;
     for (const Builtin& builtin : table->builtins)
-      if (builtin.name == method->name && method->descriptor.starts_with(builtin.descriptor)) return builtin.function;
+      if (builtin.name == name && method->descriptor.starts_with(builtin.descriptor)) return builtin.function;
   }
   return kNoBuiltin;
 }

@@ -130,7 +130,7 @@ Result<Array*> getEnclosingMethod(Mirror* self) {
   std::optional<Bytes> attribute = klass->findAttribute("EnclosingMethod");
   if (!attribute || klass->majorVersion < 49) return nullptr;
   Array* parts = TRY(newArrayOf(known::object, 3));
-  parts->setObjectAt(0, TRY(resolveClass(klass, readBig16(attribute->data())))->mirror());
+  parts->setObjectAt(0, TRY(resolveClass(klass->constants, readBig16(attribute->data())))->mirror());
   if (uint16_t index = readBig16(attribute->data() + 2)) {
     NameAndType method = klass->pool.nameAndType(index);
     parts->setObjectAt(1, TRY(internString(method.name)));
@@ -191,18 +191,6 @@ template <bool Constructors> Result<Array*> getDeclaredExecutables(Mirror* self,
     if (method.isConstructor == Constructors && !method.isClassInitializer && (!publicOnly || method.is(kAccPublic)))
       methods.push_back(&method);
   return mapToArray(Constructors ? constructorClass : methodClass, methods, reflectMethod);
-}
-
-/// JVMS §4.7.30.
-std::vector<MemberInfo> parseRecordComponents(const ConstantPool& pool, Bytes attribute) {
-  std::vector<MemberInfo> components(readBig16(attribute.data()));
-  const uint8_t* at = attribute.data() + 2;
-  for (MemberInfo& component : components) {
-    component = {pool.utf8(readBig16(at)), pool.utf8(readBig16(at + 2)), {at + 4}};
-    unsigned attributeCount = readBig16(at + 4);
-    for (at += 6; attributeCount; --attributeCount) at += 6 + readBig32(at + 2);
-  }
-  return components;
 }
 
 Result<Object*> reflectRecordComponent(Class* record, const MemberInfo& component) {

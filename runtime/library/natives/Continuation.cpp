@@ -41,7 +41,7 @@ const BuiltinClass registration{"jdk/internal/vm/Continuation", kBuiltins};
 constexpr Builtin kSupportBuiltins[] = {builtin<always<true>>("isSupported0")};
 const BuiltinClass supportRegistration{"jdk/internal/vm/ContinuationSupport", kSupportBuiltins};
 
-// There are no JVMTI agents to notify, and no flight recorder.
+// Tools learn of virtual threads from their fibers.
 constexpr Builtin kThreadBuiltins[] = {
     builtin<doNothing>("registerNatives"),
     builtin<doNothing>("notifyJvmtiStart"),

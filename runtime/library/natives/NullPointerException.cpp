@@ -10,7 +10,7 @@ namespace {
 Result<Object*> getExtendedMessage(Object* self) {
   std::optional<JavaFrame> origin = originOf(self);
   if (!vmOptions.helpfulNullPointerMessages || !origin || origin->method->kind != MethodKind::Bytecode) return nullptr;
-  std::string message = describeNullPointer(origin->method->holder->pool, origin->method->info(), origin->bci);
+  std::string message = describeNullPointer(origin->method->pool(), origin->method->info(), origin->bci);
   return message.empty() ? nullptr : newString(message);
 }
 

@@ -30,8 +30,6 @@ Result<Object*> createByteArray(Object* /*perf*/, Object* name, int32_t /*variab
   return jni::newDirectBuffer(memory, static_cast<int64_t>(size));
 }
 
-Result<Object*> attach() { return throwIllegalArgument("jaot cannot attach to performance counters"); }
-
 int64_t highResCounter() { return nanosOn(CLOCK_MONOTONIC); }
 
 int64_t highResFrequency() { return kNanosPerSecond; }
@@ -40,9 +38,6 @@ constexpr Builtin kBuiltins[] = {
     builtin<doNothing>("registerNatives"),
     builtin<createLong>("createLong"),
     builtin<createByteArray>("createByteArray"),
-    builtin<attach>("attach"),
-    builtin<attach>("attach0"),
-    builtin<doNothing>("detach"),
     builtin<highResCounter>("highResCounter"),
     builtin<highResFrequency>("highResFrequency"),
 };

@@ -1,12 +1,13 @@
 #include "runtime/base/Options.h"
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/threads/Thread.h"
+#include "runtime/library/jdk/Boot.h"
 
 namespace jaot {
 namespace {
 
 void halt(int32_t status) {
-  for (auto hook : host.beforeExit) hook();
+  jdk::prepareToEnd();
   threads::exitProcess(status);
 }
 

@@ -25,7 +25,7 @@ using Property = std::pair<std::string_view, std::string_view>;
 constexpr Property kVmIdentity[] = {
     {"java.vm.specification.name", "Java Virtual Machine Specification"},
     {"java.vm.specification.vendor", "Oracle Corporation"},
-    {"java.vm.name", "jaot 64-Bit VM"},
+    {"java.vm.name", kVmName},
     {"java.vm.vendor", "jaot"},
     {"java.vm.compressedOopsMode", "Zero based"},
     {"jdk.debug", "release"},
@@ -46,14 +46,6 @@ Result<std::string> libraryPath(const char* own) {
   return own ? concat(own, ':', systemLibraryFolders()) : std::string(systemLibraryFolders());
 }
 
-std::string_view modeDescription(ExecutionMode mode) {
-  switch (mode) {
-  case ExecutionMode::InterpretOnly: return "interpreted mode";
-  case ExecutionMode::CompileFirst: return "compiled mode";
-  default: return "mixed mode";
-  }
-}
-
 Result<Array*> vmProperties() {
   return vmPropertiesOf({host.javaHome, std::getenv("LD_LIBRARY_PATH"), vmOptions.mode, vmOptions.properties});
 }
@@ -66,6 +58,14 @@ constexpr Builtin kBuiltins[] = {builtin<vmProperties>("vmProperties"),
 const BuiltinClass registration{kRawPropertiesClass, kBuiltins};
 
 } // namespace
+
+std::string_view modeDescription(ExecutionMode mode) {
+  switch (mode) {
+  case ExecutionMode::InterpretOnly: return "interpreted mode";
+  case ExecutionMode::CompileFirst: return "compiled mode";
+  default: return "mixed mode";
+  }
+}
 
 Result<Array*> vmPropertiesOf(const ProcessSettings& process) {
   std::vector<std::string> texts;
@@ -84,7 +84,8 @@ Result<Array*> vmPropertiesOf(const ProcessSettings& process) {
   }
   add("sun.boot.library.path", bootLibraryPath);
   for (auto [key, value] : kVmIdentity) add(key, value);
-  for (std::string_view key : {"java.vm.specification.version", "java.vm.version"}) add(key, concat(host.release));
+  add("java.vm.specification.version", concat(host.release));
+  add("java.vm.version", vmVersion());
   add("java.vm.info", modeDescription(process.mode));
   return newPlatformStringArray(texts);
 }

@@ -8,6 +8,11 @@ namespace jaot {
 
 constexpr std::string_view kRawPropertiesClass = "jdk/internal/util/SystemProps$Raw";
 
+constexpr std::string_view kVmName = "jaot 64-Bit VM";
+inline std::string vmVersion() { return concat(host.release); }
+/// "mixed mode" and so on.
+std::string_view modeDescription(ExecutionMode mode);
+
 /// What those properties say about one process.
 struct ProcessSettings {
   std::string_view javaHome;

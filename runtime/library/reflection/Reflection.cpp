@@ -118,8 +118,10 @@ Result<Object*> reflectMethod(Method* method) {
     methodAnnotationDefault.set(object, TRY(attributeBytes(holder, attributes, "AnnotationDefault")));
   }
   std::vector<Class*> exceptions;
-  for (uint16_t index : indexList(attributes.find(holder->pool, "Exceptions")))
-    exceptions.push_back(TRY(loadClassFor(holder, holder->pool.text(index))));
+  // A copy, since a loader may redefine the class meanwhile.
+  ConstantPool pool = holder->pool;
+  for (uint16_t index : indexList(method->attributes.find(pool, "Exceptions")))
+    exceptions.push_back(TRY(loadClassFor(holder, pool.text(index))));
   layout.exceptionTypes.set(object, TRY(newClassArray(exceptions)));
   layout.parameterAnnotations.set(object,
                                   TRY(attributeBytes(holder, attributes, "RuntimeVisibleParameterAnnotations")));

@@ -1,6 +1,6 @@
 #include "driver/packing/Pack.h"
 
-#include "driver/common/Text.h"
+#include "frontend/support/Text.h"
 #include "driver/packing/ClassStreams.h"
 #include "driver/packing/Packer.h"
 #include "test/unit/frontend/Library.h"

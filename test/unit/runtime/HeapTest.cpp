@@ -134,7 +134,7 @@ TEST_CASE_FIXTURE(AttachedThread, "a strong root follows its object, and a weak 
     strong->set(kNextOffset, weak = newNode());
     hash = identityHash(strong);
   });
-  elsewhere(collect);
+  elsewhere([] { collect(); });
   elsewhere([] {
     CHECK(strong != before);
     CHECK(identityHash(strong) == hash);
@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(AttachedThread, "a strong root follows its object, and a weak 
     CHECK(strong->get<Object*>(kNextOffset) == weak);
   });
   strong = nullptr;
-  elsewhere(collect);
+  elsewhere([] { collect(); });
   CHECK(weak == nullptr);
 }
 
@@ -157,11 +157,11 @@ TEST_CASE_FIXTURE(AttachedThread, "a pinning root and a registered stack keep an
   SUBCASE("compressed reference beside a stale half") {
     elsewhere([] { extraStack[0] = uint64_t{0x7fff} << 32 | Ref(before = weak = newNode()).bits; });
   }
-  elsewhere(collect);
+  elsewhere([] { collect(); });
   elsewhere([] { CHECK(weak == before); });
   pinning = nullptr;
   extraStack[0] = 0;
-  elsewhere(collect);
+  elsewhere([] { collect(); });
   CHECK(weak == nullptr);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/base/Result.h"
+#include "runtime/model/Class.h"
 
 namespace jaot::managementAgent {
 
@@ -11,5 +12,6 @@ constexpr std::string_view kModule = "jdk.management.agent";
 bool isAskedFor();
 /// The JDK's agent reads the properties, and throws if they are wrong.
 Result<> start();
+Result<Class*> agentClass();
 
 } // namespace jaot::managementAgent

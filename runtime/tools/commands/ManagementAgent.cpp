@@ -1,9 +1,10 @@
-#include "runtime/vm/ManagementAgent.h"
+#include "runtime/tools/commands/ManagementAgent.h"
 
 #include "runtime/base/Options.h"
 #include "runtime/java/CallByName.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/linking/Loading.h"
+#include "runtime/tools/state/Library.h"
 
 #include <algorithm>
 
@@ -14,12 +15,10 @@ bool isAskedFor() {
                              [](const auto& property) { return property.first.starts_with("com.sun.management"); });
 }
 
-Result<> start() {
-  constexpr std::string_view kAgent = "jdk/internal/agent/Agent";
-  if (!TRY(loadClassOrNull(bootLoader(), kAgent)))
-    return throwNew("java/lang/UnsupportedOperationException",
-                    concat("the com.sun.management properties need --add-modules ", kModule));
-  return callStaticByName<void>(kAgent, "startAgent()");
+Result<> start() { return call(methodNamed(TRY(agentClass()), "startAgent()", 0)); }
+
+Result<Class*> agentClass() {
+  return classOfModule(kModule, "jdk/internal/agent/Agent", "the JMX server");
 }
 
 } // namespace jaot::managementAgent

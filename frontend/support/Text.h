@@ -5,6 +5,7 @@
 #include <cctype>
 #include <charconv>
 #include <vector>
+#include <optional>
 
 namespace jaot {
 
@@ -19,11 +20,22 @@ inline Words splitAt(std::string_view text, char separator) {
   return parts;
 }
 
+/// Splits at white space, and drops the quotes that protect some. Nothing if one of those is not closed.
+std::optional<Words> splitOutsideQuotes(std::string_view text);
+
 inline std::string joinWith(std::span<const std::string> parts, std::string_view separator) {
   std::string text;
   for (const std::string& part : parts) text += &part == parts.data() ? part : concat(separator, part);
   return text;
 }
+
+/// As sprintf.
+[[gnu::format(printf, 1, 2)]] std::string formatted(const char* format, ...);
+
+/// With its control characters escaped, but for newlines.
+std::string printable(std::string_view text);
+/// The same with newlines escaped too.
+inline std::string printableLine(std::string_view text) { return joinWith(splitAt(printable(text), '\n'), "^J"); }
 
 /// Quoted, so that a shell takes it as one word of plain text.
 inline std::string shellWord(std::string_view text) {
@@ -47,6 +59,9 @@ template <class Number> bool parseNumber(std::string_view text, Number& number) 
   auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   return error == std::errc{} && end == text.end();
 }
+
+/// The same for a count of bytes, which may end in k, m, g or t.
+bool parseSize(std::string_view text, size_t& bytes);
 
 inline std::string_view textOf(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 inline Bytes bytesOf(std::string_view text) { return {reinterpret_cast<const uint8_t*>(text.data()), text.size()}; }
