@@ -3,8 +3,8 @@
 #include "codegen/translate/Memory.h"
 #include "codegen/translate/MethodTranslator.h"
 #include "codegen/translate/TypeTests.h"
-#include "runtime/java/Locations.h"
 #include "runtime/code/Debugging.h"
+#include "runtime/java/Locations.h"
 
 #include <llvm/IR/PatternMatch.h>
 
@@ -171,8 +171,8 @@ void MethodTranslator::testAfterCall(BasicBlock* before) {
 }
 
 /// A loop with no call or loop in it gains little from better code if it is hot already, and in the library it seldom
-/// runs for long. An exit would keep it from being vectorised. But an outermost loop that may never end must notice when
-/// a method that it has inlined is redefined.
+/// runs for long. An exit would keep it from being vectorised. But an outermost loop that may never end must notice
+/// when a method that it has inlined is redefined.
 void MethodTranslator::dropTestsOfSimpleLoops() {
   if (optionalLoopTests_.empty()) return;
   llvm::DominatorTree dominators(*emitter_.unit.function);

@@ -8,6 +8,7 @@
 #include "codegen/translate/TypeTests.h"
 #include "runtime/java/MemberName.h"
 #include "runtime/linking/Lookup.h"
+#include "runtime/model/Module.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -82,6 +83,8 @@ void MethodTranslator::invoke(Use use) {
     emitter_.requireNonNull(arguments[0]);
   else
     requireInitialized(emitter_, target->method->holder);
+  // The recorder redefines an event class as it is initialized, which may have been in this very frame.
+  if (target->method->holder->library.isEvent && !isOfJdk(method_->holder->module)) exitIfWithdrawn();
   if (target->site) return push(callSite(*target->site, std::move(arguments)));
   if (target->dispatch == CallTarget::Dispatch::Direct) {
     if (target->requiredInterface) requireInterface(emitter_, arguments[0], target->requiredInterface);
@@ -101,7 +104,8 @@ void MethodTranslator::invokeDynamic() {
 
   Value* symbol = emitter_.unit.symbols.callSite(method_, instruction_.bci);
   emitter_.require(emitter_.CreateIsNotNull(loadPublished(emitter_, symbol, offsetof(CallSite, invoker))), "link",
-                   Entrypoint::linkCallSite, {emitter_.unit.symbols.body(method_), emitter_.getInt32(instruction_.bci)});
+                   Entrypoint::linkCallSite,
+                   {emitter_.unit.symbols.body(method_), emitter_.getInt32(instruction_.bci)});
   push(callSite(symbol, std::move(arguments), descriptor));
 }
 
@@ -110,11 +114,13 @@ void MethodTranslator::invokePolymorphic() {
   unsigned index = instruction_.index;
   std::string_view descriptor = constants->pool.member(index).descriptor;
   Merge::Values arguments = pop(parameterDescriptors(descriptor).size() + 1);
-  Value* linked = loadPublished(emitter_, emitter_.unit.symbols.poolEntry(constants, index), offsetof(PoolEntry, target));
+  Value* linked =
+      loadPublished(emitter_, emitter_.unit.symbols.poolEntry(constants, index), offsetof(PoolEntry, target));
   Value* site = emitter_.choose(
       emitter_.CreateIsNotNull(linked), "linked", Odds::Likely, [&] { return emitter_.pointerTo(linked); },
       [&] {
-        return emitter_.callRuntime(Entrypoint::linkPolymorphic, {emitter_.unit.symbols.pool(constants), emitter_.getInt32(index)});
+        return emitter_.callRuntime(Entrypoint::linkPolymorphic,
+                                    {emitter_.unit.symbols.pool(constants), emitter_.getInt32(index)});
       });
   emitter_.requireNonNull(arguments[0]);
   push(callSite(site, std::move(arguments), descriptor));

@@ -23,7 +23,8 @@ Class* initialClassOf(const Field* field) {
     Instruction previous;
     forEachInstruction(method.code(), [&](const Instruction& instruction) {
       bool isStore = instruction.opcode == Opcode::putfield || instruction.opcode == Opcode::putstatic;
-      if (isStore && previous.opcode == Opcode::invokespecial && method.pool().member(previous.index).name == "<init>" &&
+      if (isStore && previous.opcode == Opcode::invokespecial &&
+          method.pool().member(previous.index).name == "<init>" &&
           method.pool().member(instruction.index).name == field->name)
         classes.insert(peekClass(method.constants(), method.pool().first(previous.index)));
       previous = instruction;

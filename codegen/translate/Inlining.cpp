@@ -2,9 +2,9 @@
 
 #include "codegen/translate/MethodTranslator.h"
 #include "runtime/code/CompiledCode.h"
+#include "runtime/code/Debugging.h"
 #include "runtime/java/Known.h"
 #include "runtime/model/MethodTraits.h"
-#include "runtime/code/Debugging.h"
 
 namespace jaot::codegen {
 namespace {

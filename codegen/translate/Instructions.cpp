@@ -149,7 +149,8 @@ void MethodTranslator::loadConstant() {
   if (maySpeculate()) return exitToInterpreter();
 
   auto resolve = [&] {
-    Value* bits = emitter_.callRuntime(Entrypoint::loadConstant, {emitter_.unit.symbols.pool(constants), emitter_.getInt32(index)});
+    Value* bits = emitter_.callRuntime(Entrypoint::loadConstant,
+                                       {emitter_.unit.symbols.pool(constants), emitter_.getInt32(index)});
     return emitter_.fromBits(bits, type);
   };
   if (type != BasicType::Reference || constants->pool.tag(index) == ConstantTag::Class) return push(resolve());

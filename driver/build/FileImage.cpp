@@ -1,8 +1,8 @@
 #include "driver/build/FileImage.h"
 
 #include "driver/common/Files.h"
-#include "frontend/support/Text.h"
 #include "frontend/support/Hash.h"
+#include "frontend/support/Text.h"
 
 #include <algorithm>
 #include <unistd.h>

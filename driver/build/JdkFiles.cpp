@@ -20,9 +20,9 @@ namespace jaot {
 namespace {
 
 /// Parts of a JDK's lib folder that only HotSpot, its launchers or a person would use.
-constexpr std::string_view kUnusedFiles[] = {"server",     "client",     "src.zip",      "classlist",
-                                             "jexec",      "libjsig.so",   "libjsvml.so",
-                                             "libsaproc.so", "libsimdsort.so", "libverify.so"};
+constexpr std::string_view kUnusedFiles[] = {"server",         "client",      "src.zip",     "classlist",
+                                             "jexec",          "libjsig.so",  "libjsvml.so", "libsaproc.so",
+                                             "libsimdsort.so", "libverify.so"};
 
 /// For each module, the prefixes of the names of its files. All other files belong to java.base.
 constexpr std::pair<std::string_view, std::string_view> kFilesOfModules[] = {

@@ -4,8 +4,8 @@
 #include "driver/common/Spelling.h"
 #include "frontend/image/ModuleImage.h"
 #include "runtime/base/ReleaseTraits.h"
-#include "runtime/tools/commands/ManagementAgent.h"
 #include "runtime/tools/agents/Agents.h"
+#include "runtime/tools/commands/ManagementAgent.h"
 #include "runtime/tools/recorder/Recorder.h"
 
 #include <algorithm>

@@ -4,8 +4,8 @@
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
-#include "frontend/support/Text.h"
 #include "driver/packing/Pack.h"
+#include "frontend/support/Text.h"
 #include "runtime/memory/Layout.h"
 #include "runtime/vm/Snapshot.h"
 

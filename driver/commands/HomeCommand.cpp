@@ -4,12 +4,12 @@
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/Output.h"
-#include "frontend/support/Text.h"
 #include "driver/setup/Cache.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Installation.h"
 #include "driver/setup/Jdk.h"
 #include "frontend/support/Hash.h"
+#include "frontend/support/Text.h"
 
 #include <filesystem>
 #include <sys/stat.h>

@@ -1,9 +1,9 @@
 // `jaot layout`: the offsets and tables that the runtime has made for a class.
 #include "driver/commands/Commands.h"
-#include "frontend/support/Text.h"
 #include "driver/inspect/Json.h"
 #include "driver/inspect/Selection.h"
 #include "driver/setup/Display.h"
+#include "frontend/support/Text.h"
 #include "runtime/linking/Lookup.h"
 
 namespace jaot {

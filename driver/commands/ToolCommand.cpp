@@ -37,7 +37,7 @@ std::optional<std::string> expandClassPaths(Words& arguments) {
   return last;
 }
 
-/// By default jshell runs snippets in a second JVM, under a debugger. In its own, they need its class path.
+/// By default jshell runs snippets in a second JVM, unoptimised under a debugger. In its own, they need its class path.
 void runSnippetsInProcess(CommandLine& line, const std::string& classPath) {
   Words& arguments = line.launch.arguments;
   auto choosesEngine = [](const std::string& word) {

@@ -4,8 +4,8 @@
 #include "driver/common/PerfMap.h"
 #include "driver/common/Spelling.h"
 #include "driver/common/TieringOption.h"
-#include "runtime/memory/Layout.h"
 #include "runtime/base/Log.h"
+#include "runtime/memory/Layout.h"
 
 #include <algorithm>
 #include <cstdlib>

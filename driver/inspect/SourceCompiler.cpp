@@ -2,9 +2,9 @@
 
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
-#include "frontend/support/Text.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/ScratchFolder.h"
+#include "frontend/support/Text.h"
 #include "runtime/base/Options.h"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 // The blocks and the live slots are those of the compiler's analysis. That knows only kinds, so the classes of
 // references come from the verifier's inference.
 #include "driver/common/Messages.h"
-#include "frontend/support/Text.h"
 #include "driver/inspect/StageParts.h"
 #include "driver/setup/Display.h"
+#include "frontend/support/Text.h"
 #include "runtime/linking/Verification.h"
 
 namespace jaot {

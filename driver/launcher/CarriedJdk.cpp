@@ -16,7 +16,6 @@ namespace jaot::embedded {
 namespace {
 
 constinit const EmbeddedFile* moduleImage = nullptr;
-constinit std::string_view carriedModules;
 
 void adviseAbout(std::string_view module) {
   static constinit Mutex lock{"advice about modules"};
@@ -36,7 +35,7 @@ bool unpackModules(Bytes part) {
 }
 
 void noteMissedModule(std::string_view module) {
-  if (!std::ranges::count(splitAt(carriedModules, ','), module)) adviseAbout(module);
+  if (!std::ranges::count(splitAt(host.carriedModules, ','), module)) adviseAbout(module);
 }
 
 Compiler* loadCompiler() {
@@ -53,13 +52,13 @@ Compiler* loadCompiler() {
 
 void useCarriedJdk(const PackageIndex& index) {
   moduleImage = find(kEmbeddedModuleImage).file;
-  carriedModules = textAt(index.modules);
+  host.carriedModules = textAt(index.modules);
   host.javaHome = kEmbeddedJdk;
   host.release = index.release;
   host.moduleImage = viewOfImage(*moduleImage);
   host.unpackModules = unpackModules;
   host.openLibrary = [](const char* path) { return dlopen(path, RTLD_LAZY); };
-  if (!carriedModules.empty()) host.missedModule = noteMissedModule;
+  if (!host.carriedModules.empty()) host.missedModule = noteMissedModule;
   if (find(kEmbeddedCompiler).file) host.loadCompiler = loadCompiler;
 }
 

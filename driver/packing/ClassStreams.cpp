@@ -2,9 +2,9 @@
 // a stream, and gives their value.
 #include "driver/packing/ClassStreams.h"
 
-#include "frontend/support/Text.h"
 #include "frontend/bytecode/Instruction.h"
 #include "frontend/support/ByteReader.h"
+#include "frontend/support/Text.h"
 
 #include <algorithm>
 #include <cstring>

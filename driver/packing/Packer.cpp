@@ -1,8 +1,8 @@
 #include "driver/packing/Packer.h"
 
-#include "frontend/support/Text.h"
 #include "driver/packing/ClassStreams.h"
 #include "frontend/image/ModuleImage.h"
+#include "frontend/support/Text.h"
 #include "runtime/arch/MachineCode.h"
 #include "runtime/memory/Layout.h"
 

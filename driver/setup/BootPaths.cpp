@@ -1,8 +1,8 @@
 #include "driver/setup/BootPaths.h"
 
-#include "frontend/support/Text.h"
 #include "driver/common/VmOptionTable.h"
 #include "frontend/jar/ClassPath.h"
+#include "frontend/support/Text.h"
 
 namespace jaot {
 namespace {

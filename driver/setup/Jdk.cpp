@@ -2,10 +2,10 @@
 
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
-#include "frontend/support/Text.h"
 #include "driver/setup/Cache.h"
 #include "driver/setup/Installation.h"
 #include "frontend/image/ModuleImage.h"
+#include "frontend/support/Text.h"
 #include "runtime/base/ReleaseTraits.h"
 
 #include <climits>

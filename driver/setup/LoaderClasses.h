@@ -1,8 +1,8 @@
 // The class files that the program's own loaders may define.
 #pragma once
 
-#include "frontend/support/Text.h"
 #include "frontend/jar/ClassPath.h"
+#include "frontend/support/Text.h"
 
 namespace jaot {
 

@@ -5,9 +5,9 @@
 #include "driver/setup/LoaderClasses.h"
 #include "driver/setup/Progress.h"
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/code/Debugging.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Prepared.h"
-#include "runtime/code/Debugging.h"
 
 #include <algorithm>
 #include <ranges>
@@ -161,7 +161,8 @@ Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse u
     printNotice(concat("jaot: warning: class ", klass->externalName(),
                        " will fail verification: ", message.substr(0, message.find('\n'))));
   std::ranges::copy(TRY(prepareForOwnLoaders(program)), std::back_inserter(prepared->linked));
-  debugging::expectsRedefinition = !vmOptions.agents.empty() || std::ranges::any_of(prepared->linked, mayAttachToItself);
+  debugging::expectsRedefinition =
+      !vmOptions.agents.empty() || std::ranges::any_of(prepared->linked, mayAttachToItself);
   return std::move(prepared->linked);
 }
 

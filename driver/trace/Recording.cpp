@@ -2,8 +2,8 @@
 
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
-#include "frontend/support/Text.h"
 #include "driver/inspect/Json.h"
+#include "frontend/support/Text.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -1,8 +1,8 @@
 #include "driver/trace/TextSink.h"
 
 #include "driver/common/Messages.h"
-#include "frontend/support/Text.h"
 #include "driver/setup/Display.h"
+#include "frontend/support/Text.h"
 #include "runtime/threads/Thread.h"
 
 #include <algorithm>

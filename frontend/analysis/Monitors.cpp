@@ -26,7 +26,8 @@ std::map<unsigned, MonitorEntry> entriesIn(const Code& code) {
 
 std::vector<MonitorEntry> monitorsHeldAt(const Code& code, unsigned bci) {
   if (!std::memchr(code.bytecode, static_cast<int>(Opcode::monitorenter), code.length)) return {};
-  // For each instruction that has been reached, the innermost monitorenter in force. Its own is then the next outer one.
+  // For each instruction that has been reached, the innermost monitorenter in force. Its own is then the next outer
+  // one.
   constexpr int kUnreached = -2, kNone = -1;
   std::vector<int> innermost(code.length, kUnreached);
   std::vector<unsigned> work;

@@ -44,8 +44,10 @@ public:
   template <class Callable>
     requires std::is_invocable_r_v<R, const Callable&, Parameters...>
   FunctionRef(const Callable& callable)
-      : callable_(reinterpret_cast<const void*>(&callable)), invoke_([](const void* target, Parameters... arguments) -> R {
-          return (*reinterpret_cast<const Callable*>(const_cast<void*>(target)))(std::forward<Parameters>(arguments)...);
+      : callable_(reinterpret_cast<const void*>(&callable)),
+        invoke_([](const void* target, Parameters... arguments) -> R {
+          return (*reinterpret_cast<const Callable*>(const_cast<void*>(target)))(
+              std::forward<Parameters>(arguments)...);
         }) {}
   R operator()(Parameters... arguments) const { return invoke_(callable_, std::forward<Parameters>(arguments)...); }
 

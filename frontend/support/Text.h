@@ -4,8 +4,8 @@
 
 #include <cctype>
 #include <charconv>
-#include <vector>
 #include <optional>
+#include <vector>
 
 namespace jaot {
 

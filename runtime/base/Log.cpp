@@ -15,8 +15,9 @@ namespace jaot::logging {
 namespace {
 
 /// By LogTopic.
-constexpr std::string_view kTopics[] = {"gc",           "gc,start",            "gc,heap",   "gc,init",    "class,load",
-                                        "class,unload", "redefine,class,load", "safepoint", "jfr,startup"};
+constexpr std::string_view kTopics[] = {
+    "gc",        "gc,start",   "gc,heap", "gc,init", "class,load", "class,unload", "redefine,class,load",
+    "safepoint", "jfr,startup"};
 /// Uptime, level and tags.
 constexpr Decorators kUsualDecorators{0b1100'0000'0100};
 
@@ -117,7 +118,8 @@ void writeTo(Output& output, LogTopic topic, std::string_view text) {
   output.writtenBytes += line.size();
   bool isFull = output.fileCount && output.fileBytes && output.writtenBytes >= output.fileBytes;
   if ((writeAll(output.file, line) && (!isFull || output.reopen())) || std::exchange(output.hasFailed, true)) return;
-  writeAll(STDERR_FILENO, concat("jaot: warning: cannot write the log ", output.name, ": ", std::strerror(errno), '\n'));
+  writeAll(STDERR_FILENO,
+           concat("jaot: warning: cannot write the log ", output.name, ": ", std::strerror(errno), '\n'));
 }
 
 std::string selectionOf(size_t topic) { return joinWith(splitAt(kTopics[topic], ','), "+"); }
@@ -142,7 +144,9 @@ Checked<> configure(const Rule& rule) {
 }
 
 /// Lines are few, and are always written at once.
-bool isAboutBuffering(std::string_view rule) { return rule == "async" || rule == "async:drop" || rule == "async:stall"; }
+bool isAboutBuffering(std::string_view rule) {
+  return rule == "async" || rule == "async:drop" || rule == "async:stall";
+}
 
 } // namespace
 

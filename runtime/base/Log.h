@@ -8,11 +8,22 @@
 namespace jaot {
 
 /// The sets of tags under which jaot has something to say. All of it is at the level "info".
-enum class LogTopic : uint8_t { Gc, GcStart, GcHeap, GcInit, ClassLoad, ClassUnload, Redefinition, Safepoint, Recorder };
+enum class LogTopic : uint8_t {
+  Gc,
+  GcStart,
+  GcHeap,
+  GcInit,
+  ClassLoad,
+  ClassUnload,
+  Redefinition,
+  Safepoint,
+  Recorder
+};
 
 namespace logging {
 
-/// What follows "-Xlog:". It fails if that is malformed, and otherwise gives the selections that jaot logs nothing under.
+/// What follows "-Xlog:". It fails if that is malformed, and otherwise gives the selections that jaot logs nothing
+/// under.
 Checked<std::vector<std::string>> check(std::string_view rule);
 /// The same, and puts it into effect, which may open a file.
 Checked<std::vector<std::string>> apply(std::string_view rule);

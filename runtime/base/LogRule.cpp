@@ -63,7 +63,8 @@ Checked<Decorators> parseDecorators(const std::string& text) {
   Decorators chosen;
   if (text == "none") return chosen;
   for (const std::string& name : splitAt(lowerCase(text), ',')) {
-    const auto* found = std::ranges::find_if(kDecorators, [&](auto each) { return name == each.first || name == each.second; });
+    const auto* found =
+        std::ranges::find_if(kDecorators, [&](auto each) { return name == each.first || name == each.second; });
     if (found == std::end(kDecorators)) return Error{concat("Invalid decorator '", name, '\'')};
     chosen.set(found - std::begin(kDecorators));
   }

@@ -10,9 +10,9 @@ namespace jaot::logging {
 
 /// In the order in which a line shows them. Each has a long name and a short one.
 constexpr std::pair<std::string_view, std::string_view> kDecorators[] = {
-    {"time", "t"},          {"utctime", "utc"},   {"uptime", "u"},       {"timemillis", "tm"},
-    {"uptimemillis", "um"}, {"timenanos", "tn"},  {"uptimenanos", "un"}, {"hostname", "hn"},
-    {"pid", "p"},           {"tid", "ti"},        {"level", "l"},        {"tags", "tg"}};
+    {"time", "t"},          {"utctime", "utc"},  {"uptime", "u"},       {"timemillis", "tm"},
+    {"uptimemillis", "um"}, {"timenanos", "tn"}, {"uptimenanos", "un"}, {"hostname", "hn"},
+    {"pid", "p"},           {"tid", "ti"},       {"level", "l"},        {"tags", "tg"}};
 using Decorators = std::bitset<std::size(kDecorators)>;
 
 struct Selection {

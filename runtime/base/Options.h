@@ -120,6 +120,8 @@ struct Host {
   Bytes moduleImage;
   /// Null unless the image is compressed: see ModuleImage::Unpacker.
   bool (*unpackModules)(Bytes part) = nullptr;
+  /// With commas between them. Empty unless some were left out.
+  std::string_view carriedModules;
   /// Called when the boot loader is asked for a JDK class whose module was left out.
   void (*missedModule)(std::string_view name) = [](std::string_view) {};
   /// Null unless the boot loader has more to search than the image: a module's patches or, for an empty name, the

@@ -5,7 +5,9 @@
 namespace jaot::startTime {
 namespace {
 
-template <class Clock> int64_t now() noexcept { return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count(); }
+template <class Clock> int64_t now() noexcept {
+  return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
+}
 
 const int64_t startTicks = now<std::chrono::steady_clock>(), startSinceEpoch = now<std::chrono::system_clock>();
 

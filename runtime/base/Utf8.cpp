@@ -38,7 +38,8 @@ std::string standardUtf8(std::string_view text) {
     if (lead == kZeroLead) {
       standard += '\0';
       ++at;
-    } else if (lead != kSurrogateLead || at + 1 == text.size() || static_cast<uint8_t>(text[at + 1]) < kFirstSurrogate) {
+    } else if (lead != kSurrogateLead || at + 1 == text.size() ||
+               static_cast<uint8_t>(text[at + 1]) < kFirstSurrogate) {
       standard += text[at];
     } else if (std::u16string pair = decodeUtf8(text.substr(at, 2 * kSurrogateBytes));
                pair.size() == 2 && pair[0] >> 10 == 0xd800 >> 10 && pair[1] >> 10 == 0xdc00 >> 10) {

@@ -1,9 +1,9 @@
 #include "runtime/base/Writing.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <ctime>
 #include <unistd.h>
-#include <algorithm>
 
 namespace jaot {
 

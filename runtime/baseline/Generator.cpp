@@ -1,9 +1,9 @@
 #include "runtime/baseline/Generator.h"
 
 #include "runtime/base/TieringSettings.h"
-#include "runtime/threads/Thread.h"
 #include "runtime/code/Debugging.h"
 #include "runtime/model/MetadataOwner.h"
+#include "runtime/threads/Thread.h"
 
 #include <algorithm>
 

@@ -51,7 +51,8 @@ public:
   /// Withdraws the method's own code, and all that has inlined it.
   void withdrawCodeOf(const Method* method);
   /// The same for several. `visit` is shown each piece of that code, even if it was withdrawn before.
-  void withdrawCodeOf(FunctionRef<bool(const Method*)> isChosen, FunctionRef<void(CompiledCode*)> visit = [](CompiledCode*) {});
+  void withdrawCodeOf(
+      FunctionRef<bool(const Method*)> isChosen, FunctionRef<void(CompiledCode*)> visit = [](CompiledCode*) {});
 
 private:
   void withdraw(CompiledCode* code);

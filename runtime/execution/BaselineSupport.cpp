@@ -1,11 +1,11 @@
 #include "runtime/execution/BaselineSupport.h"
 
+#include "runtime/code/FrameState.h"
 #include "runtime/execution/Interpreter.h"
 #include "runtime/execution/Jit.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/linking/Loading.h"
-#include "runtime/code/FrameState.h"
 #include "runtime/threads/ToolEvents.h"
 
 #include <algorithm>

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "runtime/code/Debugging.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/frames/Frames.h"
 #include "runtime/frames/Stack.h"
 #include "runtime/linking/Resolution.h"
-#include "runtime/code/Debugging.h"
 
 namespace jaot {
 

@@ -5,6 +5,7 @@
 #include "runtime/base/Options.h"
 #include "runtime/baseline/Baseline.h"
 #include "runtime/code/Compiler.h"
+#include "runtime/code/Debugging.h"
 #include "runtime/code/Dependencies.h"
 #include "runtime/code/DirectCalls.h"
 #include "runtime/code/Entrypoints.h"
@@ -16,12 +17,11 @@
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/linking/Unloading.h"
+#include "runtime/linking/Withholding.h"
 #include "runtime/model/Profile.h"
 #include "runtime/os/Processors.h"
 #include "runtime/os/StarvationGauge.h"
 #include "runtime/threads/Thread.h"
-#include "runtime/code/Debugging.h"
-#include "runtime/linking/Withholding.h"
 
 #include <cstdio>
 #include <unistd.h>

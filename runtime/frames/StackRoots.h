@@ -10,8 +10,8 @@
 //     callee runs.
 #pragma once
 
-#include "runtime/threads/Thread.h"
 #include "runtime/frames/Frames.h"
+#include "runtime/threads/Thread.h"
 
 namespace jaot {
 

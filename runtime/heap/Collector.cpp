@@ -1,5 +1,7 @@
 #include "runtime/heap/Collector.h"
 
+#include "frontend/support/Text.h"
+#include "runtime/base/Log.h"
 #include "runtime/base/Options.h"
 #include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/DelayLine.h"
@@ -8,8 +10,6 @@
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
-#include "runtime/base/Log.h"
-#include "frontend/support/Text.h"
 #include "runtime/os/Futex.h"
 
 #include <cstdio>
@@ -151,9 +151,9 @@ void report(const CollectionRecord& record) {
                                             "K(", last.oldFootprint / kKiB, "K)"));
   if (!logging::isOn(LogTopic::Gc)) return;
   if (last.workers > 1) logging::write(LogTopic::Gc, concat(id, "Using ", last.workers, " workers"));
-  logging::write(LogTopic::Gc,
-                 concat(titleOf(record), ' ', record.usedBefore / kMiB, "M->", record.usedAfter / kMiB, "M(",
-                        record.committedAfter / kMiB, "M) ", formatted("%.3fms", millisecondsOf(last.end - last.start))));
+  logging::write(LogTopic::Gc, concat(titleOf(record), ' ', record.usedBefore / kMiB, "M->", record.usedAfter / kMiB,
+                                      "M(", record.committedAfter / kMiB, "M) ",
+                                      formatted("%.3fms", millisecondsOf(last.end - last.start))));
 }
 
 void conclude(CollectionSummary& summary, CollectionRecord record) {

@@ -13,8 +13,8 @@
 #include "runtime/memory/Sections.h"
 #include "runtime/model/Upcalls.h"
 #include "runtime/threads/Thread.h"
-#include "runtime/threads/ToolEvents.h"
 #include "runtime/threads/ThreadRecord.h"
+#include "runtime/threads/ToolEvents.h"
 
 #include <alloca.h>
 #include <atomic>

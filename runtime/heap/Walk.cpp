@@ -40,8 +40,8 @@ Object* objectStartingAt(uintptr_t address) {
   }
   Space space = spaceAt(address);
   if (space == Space::Eden) blocks::findStarts(blockStart(address));
-  bool starts = space == Space::Large ? large::find(address) == objectAt(address)
-                                      : space != Space::None && isStart(address);
+  bool starts =
+      space == Space::Large ? large::find(address) == objectAt(address) : space != Space::None && isStart(address);
   return starts ? objectAt(address) : nullptr;
 }
 

@@ -32,8 +32,7 @@ void printFrames(int file, Thread& thread, unsigned limit) {
     std::ranges::replace_copy(name, holder, '/', '.');
     char place[64] = "Native Method";
     if (method->kind == MethodKind::Bytecode)
-      std::snprintf(place, sizeof place, "line %d, bci %u", lineNumberOf(frame),
-                    frame.bci);
+      std::snprintf(place, sizeof place, "line %d, bci %u", lineNumberOf(frame), frame.bci);
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the format takes the length
     printRaw(file, "\tat %.*s.%.*s(%s)\n", lengthOf(name), holder, lengthOf(method->name), method->name.data(), place);
     return --limit > 0;

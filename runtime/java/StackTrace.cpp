@@ -7,8 +7,8 @@
 #include "runtime/java/Arrays.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Strings.h"
-#include "runtime/model/Module.h"
 #include "runtime/model/ClassHistory.h"
+#include "runtime/model/Module.h"
 
 #include <algorithm>
 

@@ -29,8 +29,8 @@ auto innerClassesOf(Class* klass) {
 
 /// Compares names, so as not to load the classes of other entries.
 bool refersTo(RuntimePool* from, uint16_t index, Class* klass) {
-  return index && (from->pool.text(index) == klass->name ||
-                   (klass->isHidden && from->entries()[index].as<Class>() == klass));
+  return index &&
+         (from->pool.text(index) == klass->name || (klass->isHidden && from->entries()[index].as<Class>() == klass));
 }
 
 std::optional<InnerClass> ownEntry(Class* klass) {
@@ -91,7 +91,8 @@ Result<std::vector<Class*>> memberClassesOf(Class* klass) {
   // A loader may redefine the class meanwhile.
   RuntimePool* constants = klass->constants;
   for (InnerClass entry : innerClassesOf(klass))
-    if (entry.inner && refersTo(constants, entry.outer, klass)) members.push_back(TRY(resolveClass(constants, entry.inner)));
+    if (entry.inner && refersTo(constants, entry.outer, klass))
+      members.push_back(TRY(resolveClass(constants, entry.inner)));
   return members;
 }
 

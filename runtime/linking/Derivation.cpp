@@ -327,7 +327,8 @@ Result<Class*> deriveClass(const Definition& definition, bool isFromImage) {
 
   Supertypes supertypes = TRY(loadSupertypes(definition, *parsed, name));
   std::vector<uint8_t> completed;
-  if (supertypes.super && supertypes.super->library.isEvent) completed = libraryHooks->completeEventClass(*parsed, bytes);
+  if (supertypes.super && supertypes.super->library.isEvent)
+    completed = libraryHooks->completeEventClass(*parsed, bytes);
   // A class that has no room for more members is left as it is, and records nothing.
   if (Checked<ClassFile> file = completed.empty() ? Error{} : parseClassFile(completed, options); file.ok()) {
     bytes = completed;

@@ -2,11 +2,11 @@
 #include "frontend/image/ModuleImage.h"
 #include "runtime/base/Options.h"
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/heap/Heap.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Modules.h"
 #include "runtime/linking/Speculative.h"
 #include "runtime/linking/Transformation.h"
-#include "runtime/heap/Heap.h"
 
 namespace jaot {
 namespace {
@@ -35,8 +35,9 @@ Result<Class*> loadFromBootPaths(std::string_view name) {
   if (module.empty() && moduleImage().moduleOfPackage(package) == "java.base") module = "java.base";
   std::optional<BootClassFile> file = host.findBootClass(module, name);
   if (!file) return nullptr;
-  Result<Class*> klass = defineTransformed({.loader = bootLoader(), .name = name, .bytes = file->bytes},
-                                           [](const Definition& definition, bool) { return deriveChecked(definition); });
+  Result<Class*> klass =
+      defineTransformed({.loader = bootLoader(), .name = name, .bytes = file->bytes},
+                        [](const Definition& definition, bool) { return deriveChecked(definition); });
   if (Class* winner = findLoadedClass(bootLoader(), name)) return takePendingException(), winner;
   if (klass.ok() && module.empty()) setBootPackageLocation(package, file->source);
   return registerClass(TRY(klass));

@@ -67,7 +67,8 @@ std::vector<Class*> initializedInterfaces(Class* klass) {
 Result<> setConstantFields(Class* klass) {
   for (Field& field : klass->fields)
     if (field.constantIndex)
-      storeValue(klass->mirror(), field.offset, field.type, TRY(resolveConstant(klass->constants, field.constantIndex)));
+      storeValue(klass->mirror(), field.offset, field.type,
+                 TRY(resolveConstant(klass->constants, field.constantIndex)));
   return {};
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/linking/Loading.h"
 
 #include "frontend/support/Hash.h"
+#include "runtime/base/Log.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/java/Call.h"
@@ -14,13 +15,12 @@
 #include "runtime/linking/PackageAccess.h"
 #include "runtime/linking/Placeholder.h"
 #include "runtime/linking/Speculative.h"
+#include "runtime/linking/Transformation.h"
 #include "runtime/linking/Unloading.h"
+#include "runtime/linking/Withholding.h"
 #include "runtime/memory/MetaMap.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/Thread.h"
-#include "runtime/base/Log.h"
-#include "runtime/linking/Transformation.h"
-#include "runtime/linking/Withholding.h"
 #include "runtime/threads/ToolEvents.h"
 
 #include <algorithm>

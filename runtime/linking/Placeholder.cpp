@@ -70,7 +70,8 @@ void forEachOwnClass(FunctionRef<void(Class*)> visit) {
 Classes usedUntestedBy(const Class* klass) {
   Classes classes;
   for (unsigned index = 1; index < klass->pool.size(); ++index) {
-    auto* used = klass->pool.tag(index) == ConstantTag::Class ? klass->constants->entries()[index].as<Class>() : nullptr;
+    auto* used =
+        klass->pool.tag(index) == ConstantTag::Class ? klass->constants->entries()[index].as<Class>() : nullptr;
     if (used && isReservedForJdk(used->elementClass()->name)) addOnce(classes, used);
   }
   return classes;

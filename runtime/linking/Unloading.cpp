@@ -1,5 +1,6 @@
 #include "runtime/linking/Unloading.h"
 
+#include "runtime/base/Log.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/code/Dependencies.h"
@@ -13,7 +14,6 @@
 #include "runtime/linking/NativeBindings.h"
 #include "runtime/linking/PackageAccess.h"
 #include "runtime/model/Profile.h"
-#include "runtime/base/Log.h"
 
 #include <algorithm>
 #include <atomic>

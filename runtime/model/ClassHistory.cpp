@@ -8,8 +8,8 @@ namespace {
 /// Null unless the method is a current one of a class that has been redefined.
 const ClassHistory* historyFor(const Method* method) {
   const ClassHistory* history = method->holder->history;
-  bool isDeclared = history && method >= method->holder->methods.data() &&
-                    method < std::to_address(method->holder->methods.end());
+  bool isDeclared =
+      history && method >= method->holder->methods.data() && method < std::to_address(method->holder->methods.end());
   return isDeclared && history->latest ? history : nullptr;
 }
 

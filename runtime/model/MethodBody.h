@@ -25,7 +25,8 @@ struct CallSite {
 };
 
 /// A method's bytecode, with all that is indexed by its offsets and operands. It never changes once its class is
-/// loaded. A redefinition gives the method another, and the frames that run this one get an obsolete copy of the Method.
+/// loaded. A redefinition gives the method another, and the frames that run this one get an obsolete copy of the
+/// Method.
 struct MethodBody {
   Code code;
   /// The entries of the run-time constant pool that the operands refer to.

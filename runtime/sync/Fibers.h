@@ -6,9 +6,9 @@
 #pragma once
 
 #include "runtime/base/Mutex.h"
+#include "runtime/frames/StackRoots.h"
 #include "runtime/sync/Waiter.h"
 #include "runtime/threads/FiberStack.h"
-#include "runtime/frames/StackRoots.h"
 
 namespace jaot {
 

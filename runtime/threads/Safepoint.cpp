@@ -8,10 +8,10 @@
 // Apart from that, each store of `running` releases and each load acquires, so the stopping thread sees all that the
 // others wrote to the heap and the cards. Clearing `pollRequested` likewise passes its own writes on to them.
 #include "runtime/arch/Processor.h"
+#include "runtime/base/Log.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/threads/ThreadHooks.h"
 #include "runtime/threads/ThreadRecord.h"
-#include "runtime/base/Log.h"
 
 #include <linux/membarrier.h>
 #include <sys/syscall.h>
@@ -53,9 +53,9 @@ void noteEndOfStop() {
   threads::safepointTotals.nanos += now - stopRequestTime;
   threads::safepointTotals.reachingNanos += stopTime - stopRequestTime;
   if (logging::isOn(LogTopic::Safepoint))
-    logging::write(LogTopic::Safepoint, concat("Safepoint \"Pause\", Reaching safepoint: ", stopTime - stopRequestTime,
-                                               " ns, At safepoint: ", now - stopTime, " ns, Total: ",
-                                               now - stopRequestTime, " ns"));
+    logging::write(LogTopic::Safepoint,
+                   concat("Safepoint \"Pause\", Reaching safepoint: ", stopTime - stopRequestTime,
+                          " ns, At safepoint: ", now - stopTime, " ns, Total: ", now - stopRequestTime, " ns"));
 }
 
 void askToStop(ThreadRecord& thread) {

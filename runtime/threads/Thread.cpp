@@ -200,7 +200,8 @@ ThreadRecord* threads::prepare(size_t stackBytes) {
 }
 
 bool threads::launch(ThreadRecord& thread, std::function<void()> body) {
-  if (startSystemThread(thread.stackBytes, ThreadRecord::kReserveBytes, [&thread, body = std::move(body)] { runAttached(thread, body); }))
+  if (startSystemThread(thread.stackBytes, ThreadRecord::kReserveBytes,
+                        [&thread, body = std::move(body)] { runAttached(thread, body); }))
     return true;
   discard(thread);
   return false;

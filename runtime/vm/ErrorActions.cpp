@@ -1,9 +1,9 @@
 #include "runtime/vm/ErrorActions.h"
 
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/base/Writing.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/threads/Thread.h"
-#include "runtime/base/Writing.h"
 #include "runtime/tools/state/Flags.h"
 #include "runtime/tools/state/HeapDump.h"
 
@@ -12,10 +12,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <filesystem>
 
 namespace jaot::errorActions {
 namespace {
@@ -62,7 +62,8 @@ std::string heapDumpFile() {
   std::string path = expandPlaceholders(heapDumpPath());
   std::error_code error;
   if (!path.empty() && !std::filesystem::is_directory(path, error)) return path;
-  return std::filesystem::path(path) / concat("java_pid", getpid(), vmOptions.heapDumpGzipLevel ? ".hprof.gz" : ".hprof");
+  return std::filesystem::path(path) /
+         concat("java_pid", getpid(), vmOptions.heapDumpGzipLevel ? ".hprof.gz" : ".hprof");
 }
 
 void onOutOfMemory(std::string_view message) {

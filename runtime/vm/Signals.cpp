@@ -3,6 +3,7 @@
 #include "runtime/vm/Signals.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/base/Writing.h"
 #include "runtime/code/CompiledCode.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
@@ -10,11 +11,10 @@
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/AccessFaults.h"
 #include "runtime/threads/ThreadHooks.h"
-#include "runtime/vm/Reports.h"
 #include "runtime/tools/commands/Attach.h"
 #include "runtime/tools/commands/Counters.h"
 #include "runtime/tools/state/ThreadDump.h"
-#include "runtime/base/Writing.h"
+#include "runtime/vm/Reports.h"
 
 #include <cerrno>
 #include <csignal>
@@ -50,7 +50,8 @@ void noteArrival(int number) {
 }
 
 Result<> bindDispatcher() {
-  return Thread::current().javaThread.get() ? Result<>{} : threads::bindForeign(kDispatcherName, threads::systemGroup(), true);
+  return Thread::current().javaThread.get() ? Result<>{}
+                                            : threads::bindForeign(kDispatcherName, threads::systemGroup(), true);
 }
 
 Result<> startListener() {
@@ -76,7 +77,8 @@ Result<> dispatch(int32_t number) {
 }
 
 void* runDispatcher(void* /*unused*/) {
-  for (Deadline end = Deadline::afterMillis(counters::kDelayMilliseconds); arrivals == 0 && futex::wait(arrivals, 0, end);) {
+  for (Deadline end = Deadline::afterMillis(counters::kDelayMilliseconds);
+       arrivals == 0 && futex::wait(arrivals, 0, end);) {
   }
   if (!vmOptions.reducesSignalUsage) counters::startPublishing();
   while (arrivals == 0) futex::wait(arrivals, 0);

@@ -48,7 +48,8 @@ def test_redefining_in_each_tier(space):
 def test_unchanged_classes_keep_their_saved_code(space):
     prepare(space)
     build(space, "--no-jit")
-    log = space.run("./app", "load", env={"JAOT_OPTIONS": "-javaagent:agent.jar=load -XX:+PrintCompilation"}).succeeded().stdout
+    options = "-javaagent:agent.jar=load -XX:+PrintCompilation"
+    log = space.run("./app", "load", env={"JAOT_OPTIONS": options}).succeeded().stdout
     assert "compiled Caller.once" in log and "compiled Untouched.square" not in log, log
 
 
@@ -73,7 +74,8 @@ def test_agents_that_fail(space):
                           ("-agentlib:absent", "Could not find agent library absent")):
         words = ["-XX:-CreateCoredumpOnCrash", option, "-jar", "app.jar", "load"]
         outcome = space.jaot("run", *words)
-        assert outcome.status == space.java(*words).status != 0 and named in outcome.stdout + outcome.stderr, str(outcome)
+        assert outcome.status == space.java(*words).status != 0, str(outcome)
+        assert named in outcome.stdout + outcome.stderr, str(outcome)
     refused = space.jaot("run", SELF, "-XX:-EnableDynamicAgentLoading", "-jar", "app.jar", "attach")
     assert refused.status == 1 and "EnableDynamicAgentLoading" in refused.stderr, str(refused)
 

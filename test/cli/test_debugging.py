@@ -11,7 +11,7 @@ PROGRAM = ["-cp", "classes", "Debugged"]
 
 
 def port_of(process):
-    return re.search(r"\d+", process.until(r"address: \d+\n"))[0]
+    return re.search(r"address: (\d+)", process.until(r"address: \d+\n"))[1]
 
 
 def session(space, jdk, *command, env={}):

@@ -30,7 +30,8 @@ def watch_run(space, *options, prefix=()):
 def own_threads(dump):
     """Their states, the program's frames and all lines about locks, without what varies from run to run."""
     kept = {}
-    for name, body in re.findall(r'^"(nested|left|right|waiter)" #\d+ .*daemon prio=5 .*\n((?:[ \t].*\n|\n)+)', dump, re.M):
+    thread = r'^"(nested|left|right|waiter)" #\d+ .*daemon prio=5 .*\n((?:[ \t].*\n|\n)+)'
+    for name, body in re.findall(thread, dump, re.M):
         # HotSpot's interpreter has gone past the line of a monitor that it waits for.
         body = re.sub(r"<0x\w+>|:\d+(?=\)\n\t- waiting to lock)", "", body)
         lines = [line.strip() for line in body.splitlines()]
@@ -53,12 +54,14 @@ def test_tools_against_an_executable(space):
             dump = tool("jstack", "-l", app.pid)
             assert own_threads(dump) == expected, f"{own_threads(dump)}\nbut:\n{expected}"
             assert_has(dump, "^Full thread dump ", r"Thread.run\(java.base@[\d.]+/Thread.java:\d+\)",
-                       '^"left":\n  waiting for ownable synchronizer .*\n  which is held by "right"', "^Found 1 deadlock")
+                       '^"left":\n  waiting for ownable synchronizer .*\n  which is held by "right"',
+                       "^Found 1 deadlock")
             assert_has(tool("jmap", "-histo:live", app.pid), r"^ +\d+: +1234 +\d+  Watched\$Order$")
             assert tool("jinfo", "-flag", "MaxHeapSize", app.pid) == f"-XX:MaxHeapSize={64 << 20}\n"
             assert_has(tool("jps", "-lv"), f"^{app.pid} Watched .*-Xmx64m")
             commands = {"help": "^GC.heap_dump$", "Thread.print": '^"nested"', "GC.class_histogram": "^Total ",
-                        "GC.heap_info": r"used \d+K", "GC.run": "", "VM.version": r"^JDK \d\d", "VM.flags": "-XX:MaxHeapSize=",
+                        "GC.heap_info": r"used \d+K", "GC.run": "", "VM.version": r"^JDK \d\d",
+                        "VM.flags": "-XX:MaxHeapSize=",
                         "VM.uptime": r"^\d+\.\d+ s$", "VM.command_line": "^java_command: Watched$",
                         "VM.system_properties": "^colour=teal$", "ManagementAgent.start_local": "",
                         "ManagementAgent.status": "^Agent: enabled", "help VM.log": "decorators",
@@ -71,7 +74,8 @@ def test_tools_against_an_executable(space):
             counters = dict(zip(names, values))
             assert int(counters["FGC"]) >= 1 and float(counters["OU"]) > 0, counters
             assert app.finish().succeeded().stdout == "ready\n"
-            assert not Path(f"/tmp/.java_pid{app.pid}").exists() and not list(Path("/tmp").glob(f"hsperfdata_*/{app.pid}"))
+            assert not Path(f"/tmp/.java_pid{app.pid}").exists()
+            assert not list(Path("/tmp").glob(f"hsperfdata_*/{app.pid}"))
 
 
 def test_locks_in_each_tier(space):
@@ -132,7 +136,8 @@ def test_heap_dumps(space):
         app.finish().succeeded()
     assert (space.folder / "kept.hprof").read_text() == "precious"
     (space.folder / "dumps").mkdir()
-    full = space.jaot("run", "-Xmx32m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=dumps", "-cp", "classes", "Watched", "fill")
+    full = space.jaot("run", "-Xmx32m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=dumps",
+                      "-cp", "classes", "Watched", "fill")
     assert full.status == 1 and "OutOfMemoryError" in full.stderr, str(full)
     assert_has(full.stdout, r"^Dumping heap to dumps/java_pid\d+.hprof \.\.\.\nHeap dump file created")
     for path, read in (space.folder / "packed.hprof.gz", gzip.decompress), (*(space.folder / "dumps").iterdir(), bytes):
@@ -146,14 +151,16 @@ def test_dump_that_does_not_fit(space):
     build_program(space, "Watched", "--no-jit")
     with watch(space, "./app") as app:
         space.run("prlimit", "--fsize=100000", "--pid", app.pid).succeeded()
-        assert_has(use(space, Jdk(), "jcmd", app.pid, "GC.heap_dump", "big.hprof").stdout, "Unable to create big.hprof: File too large")
+        assert_has(use(space, Jdk(), "jcmd", app.pid, "GC.heap_dump", "big.hprof").stdout,
+                   "Unable to create big.hprof: File too large")
         assert not (space.folder / "big.hprof").exists()
         app.finish().succeeded()
 
 
 def test_log(space):
     def run(*options):
-        return space.jaot("run", *options, "-Xmx32m", "-XX:GCStressInterval=1000", "-cp", space.classes, "HeapShapes", "small")
+        return space.jaot("run", *options, "-Xmx32m", "-XX:GCStressInterval=1000",
+                          "-cp", space.classes, "HeapShapes", "small")
 
     pause = r"GC\(\d+\) Pause (Young|Full) \(.*\) \d+M->\d+M\(\d+M\) \d+\.\d{3}ms$"
     space.write("gc.log", "from an earlier run\n")
@@ -169,7 +176,8 @@ def test_log(space):
     assert "Pause" not in outcome.stdout
     run("-Xloggc:old.log", "-XX:+PrintGCDetails").succeeded()
     assert_has((space.folder / "old.log").read_text(), pause, "gc,heap")
-    for option, named in ("-Xlog:cg", "'cg'"), ("-Xlog:gc=loud", "'loud'"), ("-Xlog:gc::when", "'when'"), ("-Xlog:gc:a::n=1", "'n=1'"):
+    for option, named in (("-Xlog:cg", "'cg'"), ("-Xlog:gc=loud", "'loud'"), ("-Xlog:gc::when", "'when'"),
+                          ("-Xlog:gc:a::n=1", "'n=1'")):
         assert_refused(run(option), named)
     missing = run("-Xlog:gc:file=no/such/gc.log")
     assert missing.status == 1 and "no/such/gc.log" in missing.stdout, str(missing)

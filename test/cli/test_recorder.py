@@ -20,7 +20,8 @@ def check_recording(space, jdk, sales):
 
     assert len(events["shop.Sale"]) == sales
     for sale in events["shop.Sale"]:
-        assert (sale["item"], methods(sale)) == ("a rather long name of an it\u00e9m \U0001f600", ["sell", "main"]), sale
+        assert sale["item"] == "a rather long name of an it\u00e9m \U0001f600", sale
+        assert methods(sale) == ["sell", "main"], sale
     assert any("churn" in methods(sample) for sample in events["jdk.ExecutionSample"])
     assert any(each["cause"] == "System.gc()" for each in events["jdk.GarbageCollection"])
     assert any(each["objectClass"]["name"] == "[J" and each["weight"] > 0 and methods(each)[0] == "churn"
@@ -33,7 +34,8 @@ def test_from_the_start(space):
     compile_program(space, "Recorded")
     for jdk in every_jdk():
         build_program(space, "Recorded", "--no-jit", jdk=jdk)
-        outcome = space.run("./app", "now", env={"JAOT_OPTIONS": "-XX:StartFlightRecording:filename=run.jfr,settings=profile"})
+        outcome = space.run("./app", "now",
+                            env={"JAOT_OPTIONS": "-XX:StartFlightRecording:filename=run.jfr,settings=profile"})
         assert not outcome.succeeded().stderr, str(outcome)
         assert_has(outcome.stdout, r"\[jfr,startup\] Started recording 1")
         check_recording(space, jdk, sales=11)

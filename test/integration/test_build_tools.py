@@ -74,6 +74,14 @@ def test_maven_runs_on_jaot(space):
     assert project.tested_on_jaot()
 
 
+def test_gradle_runs_on_jaot(space):
+    project = Project(space)
+    project.use_jaot_home()
+    script = space.write("init.gradle", "println 'daemon: ' + System.getProperty('java.vm.name')")
+    assert "daemon: jaot" in project.gradle("--init-script", script, "test").succeeded().stdout
+    assert project.tested_on_jaot()
+
+
 def test_kotlinc_runs_on_jaot(space):
     project = Project(space)
     project.use_jaot_home()

@@ -1,11 +1,11 @@
 // The library's classes and members that the VM treats specially. Their names are tested here, once, as each class is
 // derived; the interpreter, the compiler and the collector test flags.
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/library/jdk/EventClasses.h"
 #include "runtime/library/jdk/PreparedModules.h"
 #include "runtime/library/jdk/Restore.h"
 #include "runtime/linking/LibraryHooks.h"
 #include "runtime/linking/NativeBindings.h"
-#include "runtime/library/jdk/EventClasses.h"
 
 #include <algorithm>
 

@@ -83,7 +83,8 @@ std::vector<uint8_t> completeEventClass(const ClassFile& file, Bytes bytes) {
   for (std::string_view name : {"startTime", "duration"}) added.addField(kAccTransient, name, "J");
   for (std::string_view name : {"begin", "end", "commit"}) added.addMethod(name, "()V");
   for (std::string_view name : {"isEnabled", "shouldCommit"}) added.addMethod(name, "()Z");
-  if (added.pool.bytes.empty() || std::max({added.poolCount, added.fieldCount, added.methodCount}) > UINT16_MAX) return {};
+  if (added.pool.bytes.empty() || std::max({added.poolCount, added.fieldCount, added.methodCount}) > UINT16_MAX)
+    return {};
 
   unsigned last = file.poolOffsets.size() - 1;
   const uint8_t* body = std::to_address(file.pool().entry(file.poolOffsets[last] ? last : last - 1).end());

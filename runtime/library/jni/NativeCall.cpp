@@ -56,7 +56,8 @@ Result<void*> findSymbol(const Method* method, const std::string& name) {
 Result<void*> findFunction(Method* method) {
   TRY(jni::loadLibjava());
   jni::admitNative(method);
-  std::string shortName = concat("Java_", mangle(method->holder->name), '_', mangle(nativeBindings::boundNameOf(method)));
+  std::string shortName =
+      concat("Java_", mangle(method->holder->name), '_', mangle(nativeBindings::boundNameOf(method)));
   void* function = TRY(findSymbol(method, shortName));
   if (!function) {
     std::string_view parameters = method->descriptor.substr(1, method->descriptor.find(')') - 1);

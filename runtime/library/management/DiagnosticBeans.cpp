@@ -75,9 +75,10 @@ Result<Array*> getCommandNames() {
 Result<Object*> describeParameter(const commands::Parameter& parameter, int32_t position) {
   using enum commands::Parameter::Kind;
   Object* none = nullptr;
-  return construct(parameterInfo->findMethod("<init>"), TRY(newString(parameter.name)), TRY(newString(parameter.description)),
-                   TRY(newString(parameter.kind == Switch ? "BOOLEAN" : "STRING")), none, parameter.kind == RequiredPositional,
-                   !parameter.isPositional(), /*isMultiple=*/false, parameter.isPositional() ? position : -1);
+  return construct(
+      parameterInfo->findMethod("<init>"), TRY(newString(parameter.name)), TRY(newString(parameter.description)),
+      TRY(newString(parameter.kind == Switch ? "BOOLEAN" : "STRING")), none, parameter.kind == RequiredPositional,
+      !parameter.isPositional(), /*isMultiple=*/false, parameter.isPositional() ? position : -1);
 }
 
 Result<Object*> describeCommand(Object* name) {
@@ -85,11 +86,13 @@ Result<Object*> describeCommand(Object* name) {
   if (!command) return throwIllegalArgument("Unknown diagnostic command");
   std::vector<commands::Parameter> parameters(command->parameters.begin(), command->parameters.end());
   // The bean passes arguments only to a command that has parameters.
-  if (!command->recorderClass.empty()) parameters.push_back({"settings", commands::Parameter::Kind::Positional, "see its help"});
+  if (!command->recorderClass.empty())
+    parameters.push_back({"settings", commands::Parameter::Kind::Positional, "see its help"});
   int32_t position = 0;
-  Object* list = TRY(callStaticByName("java/util/Arrays", "asList", TRY(mapToArray(parameterInfo, parameters, [&](const auto& each) {
-    return describeParameter(each, each.isPositional() ? position++ : position);
-  }))));
+  Object* list = TRY(
+      callStaticByName("java/util/Arrays", "asList", TRY(mapToArray(parameterInfo, parameters, [&](const auto& each) {
+                         return describeParameter(each, each.isPositional() ? position++ : position);
+                       }))));
   Object *description = TRY(newString(command->description)), *impact = TRY(newString(command->impact));
   Method* constructor = commandInfo->findMethod("<init>");
   // Releases with a security manager also take the permission that it needs.
@@ -109,14 +112,18 @@ Result<Object*> execute(Object* /*bean*/, Object* line) {
   return newString(TRY(commands::execute(TRY(toPlatformBytes(line)), /*isRemote=*/true)));
 }
 
-constexpr Builtin kFlag[] = {builtin<doNothing>("initialize"),          builtin<countFlags>("getInternalFlagCount"),
-                             builtin<getFlags>("getFlags"),             builtin<getFlagNames>("getAllFlagNames"),
-                             builtin<setFlag<bool>>("setBooleanValue"), builtin<setFlag<int64_t>>("setLongValue"),
+constexpr Builtin kFlag[] = {builtin<doNothing>("initialize"),
+                             builtin<countFlags>("getInternalFlagCount"),
+                             builtin<getFlags>("getFlags"),
+                             builtin<getFlagNames>("getAllFlagNames"),
+                             builtin<setFlag<bool>>("setBooleanValue"),
+                             builtin<setFlag<int64_t>>("setLongValue"),
                              builtin<setTextFlag>("setStringValue")};
 constexpr Builtin kDiagnostic[] = {builtin<dumpHeapTo>("dumpHeap0")};
 // The list of commands never changes, so there is nothing to notify of.
-constexpr Builtin kCommands[] = {builtin<doNothing>("setNotificationEnabled"), builtin<getCommandNames>("getDiagnosticCommands"),
-                                 builtin<describeCommands>("getDiagnosticCommandInfo"), builtin<execute>("executeDiagnosticCommand")};
+constexpr Builtin kCommands[] = {
+    builtin<doNothing>("setNotificationEnabled"), builtin<getCommandNames>("getDiagnosticCommands"),
+    builtin<describeCommands>("getDiagnosticCommandInfo"), builtin<execute>("executeDiagnosticCommand")};
 const BuiltinClass registrations[] = {{"com/sun/management/internal/Flag", kFlag},
                                       {"com/sun/management/internal/HotSpotDiagnostic", kDiagnostic},
                                       {"com/sun/management/internal/DiagnosticCommandImpl", kCommands}};

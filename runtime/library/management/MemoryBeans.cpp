@@ -119,10 +119,16 @@ const BuiltinClass registrations[] = {
 
 bool memoryBeans::isHeap(Object* pool) { return isHeapPool.get(pool); }
 
-bool memoryBeans::isFullCollector(Object* collector) { return toModifiedUtf8(managerName.get(collector)) == kFullCollector; }
+bool memoryBeans::isFullCollector(Object* collector) {
+  return toModifiedUtf8(managerName.get(collector)) == kFullCollector;
+}
 
-Result<Object*> memoryBeans::heapUsage(size_t used, size_t committed) { return usage(used, committed, heap::maxBytes()); }
+Result<Object*> memoryBeans::heapUsage(size_t used, size_t committed) {
+  return usage(used, committed, heap::maxBytes());
+}
 
-Result<Object*> memoryBeans::metadataUsage(size_t used) { return usage(used, alignUp(used, kPageSize), metaspace::maxBytes()); }
+Result<Object*> memoryBeans::metadataUsage(size_t used) {
+  return usage(used, alignUp(used, kPageSize), metaspace::maxBytes());
+}
 
 } // namespace jaot

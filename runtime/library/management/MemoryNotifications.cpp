@@ -2,6 +2,7 @@
 #include "runtime/base/StartTime.h"
 #include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Heap.h"
+#include "runtime/java/Arrays.h"
 #include "runtime/java/Boxing.h"
 #include "runtime/java/CallByName.h"
 #include "runtime/java/Strings.h"
@@ -10,7 +11,6 @@
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/linking/Metaspace.h"
 #include "runtime/tools/state/ServiceThread.h"
-#include "runtime/java/Arrays.h"
 
 namespace jaot {
 namespace {
@@ -78,9 +78,9 @@ Result<Object*> describe(const heap::CollectionTotals& totals, Object* builder) 
   };
   Array* attributes = TRY(newArrayOf(known::object, 1));
   attributes->setObjectAt(0, TRY(box(BasicType::Int, Slot::of(last.workers))));
-  return constructByName("com/sun/management/GcInfo", "(Lcom/sun/", builder, totals.count, millisecondsAt(last.start), millisecondsAt(last.end),
-                         TRY(pools(last.usedBefore, last.committedBefore)), TRY(pools(last.usedAfter, last.committedAfter)),
-                         attributes);
+  return constructByName("com/sun/management/GcInfo", "(Lcom/sun/", builder, totals.count, millisecondsAt(last.start),
+                         millisecondsAt(last.end), TRY(pools(last.usedBefore, last.committedBefore)),
+                         TRY(pools(last.usedAfter, last.committedAfter)), attributes);
 }
 
 Result<Object*> getLastGcInfo(Object* builder, Object* collector) {
@@ -88,7 +88,8 @@ Result<Object*> getLastGcInfo(Object* builder, Object* collector) {
   return totals.count ? describe(totals, builder) : nullptr;
 }
 
-Result<> describeAttributes(Object* /*builder*/, Object* /*collector*/, int32_t /*count*/, Array* names, Array* types, Array* descriptions) {
+Result<> describeAttributes(Object* /*builder*/, Object* /*collector*/, int32_t /*count*/, Array* names, Array* types,
+                            Array* descriptions) {
   names->setObjectAt(0, TRY(newString("GcThreadCount")));
   types->data<char16_t>()[0] = 'I';
   descriptions->setObjectAt(0, TRY(newString("Number of GC threads")));
@@ -102,7 +103,8 @@ Result<> announce(const heap::CollectionTotals& totals) {
   Object* info = TRY(describe(totals, TRY(callByName(collector, "getGcInfoBuilder"))));
   return callByName<void>(collector, "createGCNotification", nanosOn(CLOCK_REALTIME) / kNanosPerMilli,
                           TRY(newString(isFull ? heap::kFullCollector : heap::kYoungCollector)),
-                          TRY(newString(isFull ? "end of major GC" : "end of minor GC")), TRY(newString(totals.last.cause)), info);
+                          TRY(newString(isFull ? "end of major GC" : "end of minor GC")),
+                          TRY(newString(totals.last.cause)), info);
 }
 
 Result<> setNotifying(Object* /*bean*/, Object* collector, bool isOn) {
@@ -117,8 +119,10 @@ Result<> setNotifying(Object* /*bean*/, Object* collector, bool isOn) {
 void noteCollection() {
   const heap::CollectionRecord& last = heap::latestCollection();
   if (watchedCollectors[last.isFull])
-    notifier.post([totals = last.isFull ? heap::fullCollections() : heap::youngCollections()] { return announce(totals); });
-  if (heapThreshold.bytes) notifier.post([=] { return heapThreshold.check(last.usedBefore, true, /*isRepeated=*/false); });
+    notifier.post(
+        [totals = last.isFull ? heap::fullCollections() : heap::youngCollections()] { return announce(totals); });
+  if (heapThreshold.bytes)
+    notifier.post([=] { return heapThreshold.check(last.usedBefore, true, /*isRepeated=*/false); });
   // What a young collection leaves includes all the old garbage.
   if (collectionThreshold.bytes && last.isFull)
     notifier.post([=] { return collectionThreshold.check(last.usedAfter, true, /*isRepeated=*/true); });
@@ -126,10 +130,12 @@ void noteCollection() {
 
 const heap::CollectorHook onCollection{heap::CollectorEvent::Counted, noteCollection};
 
-constexpr Builtin kPool[] = {builtin<setUsageThreshold>("setUsageThreshold0"), builtin<setCollectionThreshold>("setCollectionThreshold0"),
-                             builtin<setUsageSensor>("setPoolUsageSensor"), builtin<setCollectionSensor>("setPoolCollectionSensor")};
+constexpr Builtin kPool[] = {
+    builtin<setUsageThreshold>("setUsageThreshold0"), builtin<setCollectionThreshold>("setCollectionThreshold0"),
+    builtin<setUsageSensor>("setPoolUsageSensor"), builtin<setCollectionSensor>("setPoolCollectionSensor")};
 constexpr Builtin kCollector[] = {builtin<setNotifying>("setNotificationEnabled")};
-constexpr Builtin kGcInfo[] = {builtin<always<1>>("getNumGcExtAttributes"), builtin<describeAttributes>("fillGcAttributeInfo"),
+constexpr Builtin kGcInfo[] = {builtin<always<1>>("getNumGcExtAttributes"),
+                               builtin<describeAttributes>("fillGcAttributeInfo"),
                                builtin<getLastGcInfo>("getLastGcInfo0")};
 const BuiltinClass registrations[] = {{"sun/management/MemoryPoolImpl", kPool},
                                       {"com/sun/management/internal/GarbageCollectorExtImpl", kCollector},

@@ -36,15 +36,17 @@ Result<Object*> describe(const ThreadReport& report) {
   auto millisOf = [](threads::Stopwatch watch) {
     return threads::timesContention ? watch.nanosAt(nanosOn(CLOCK_MONOTONIC)) / kNanosPerMilli : kUnknown;
   };
-  Array* monitors = TRY(mapToArray(known::object, report.monitors, [](auto each) -> Result<Object*> { return jni::resolve(each.first); }));
+  Array* monitors = TRY(mapToArray(known::object, report.monitors,
+                                   [](auto each) -> Result<Object*> { return jni::resolve(each.first); }));
   Array* depths = TRY(newArrayOf(primitiveClass(BasicType::Int), report.monitors.size()));
   std::ranges::transform(report.monitors, depths->data<int32_t>(), [](auto each) { return each.second; });
-  Array* synchronizers = TRY(mapToArray(known::object, report.synchronizers, [](jobject each) -> Result<Object*> { return jni::resolve(each); }));
+  Array* synchronizers = TRY(mapToArray(known::object, report.synchronizers,
+                                        [](jobject each) -> Result<Object*> { return jni::resolve(each); }));
   Array* trace = TRY(stackTraceElements(report.frames));
   const threads::Activity& activity = report.activity;
-  return construct(newThreadInfo, jni::resolve(report.thread), report.status, jni::resolve(report.lock), jni::resolve(report.owner),
-                   activity.blockedCount, millisOf(activity.blocked), activity.waitedCount, millisOf(activity.waited), trace,
-                   monitors, depths, synchronizers);
+  return construct(newThreadInfo, jni::resolve(report.thread), report.status, jni::resolve(report.lock),
+                   jni::resolve(report.owner), activity.blockedCount, millisOf(activity.blocked), activity.waitedCount,
+                   millisOf(activity.waited), trace, monitors, depths, synchronizers);
 }
 
 /// Without `ids` it takes every thread, and with a negative depth every frame.
@@ -55,7 +57,9 @@ Result<Array*> dumpThreads(Array* ids, bool withMonitors, bool withSynchronizers
     return reporter.report(javaThread, maxDepth < 0 ? SIZE_MAX : maxDepth, withMonitors, withSynchronizers);
   };
   heap::inspect([&] {
-    if (ids) return forEachWithId(ids, [&](size_t index, Object* javaThread, ThreadRecord&) { reports[index] = reportOn(javaThread); });
+    if (ids)
+      return forEachWithId(
+          ids, [&](size_t index, Object* javaThread, ThreadRecord&) { reports[index] = reportOn(javaThread); });
     forEachJavaThread([&](Object* javaThread, ThreadRecord&) { reports.push_back(reportOn(javaThread)); });
   });
   return mapToArray(threadInfo, reports, describe);
@@ -81,14 +85,17 @@ template <bool WithSynchronizers> Result<Array*> findDeadlocked() {
 }
 
 using Measure = int64_t (*)(ThreadRecord&);
-template <bool IsUserOnly> int64_t cpuTimeOf(ThreadRecord& thread) { return threads::processorNanosOf(thread.activity.systemId, IsUserOnly); }
+template <bool IsUserOnly> int64_t cpuTimeOf(ThreadRecord& thread) {
+  return threads::processorNanosOf(thread.activity.systemId, IsUserOnly);
+}
 int64_t allocationOf(ThreadRecord& thread) { return threads::allocatedBytesOf(thread); }
 
 /// The library has filled the results with -1.
 template <Measure Of> void measureEach(Array* ids, Array* results) {
   threads::startDeferred();
   threads::stopTheWorld([&] {
-    forEachWithId(ids, [&](size_t index, Object*, ThreadRecord& thread) { results->data<int64_t>()[index] = Of(thread); });
+    forEachWithId(ids,
+                  [&](size_t index, Object*, ThreadRecord& thread) { results->data<int64_t>()[index] = Of(thread); });
   });
 }
 

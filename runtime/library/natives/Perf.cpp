@@ -35,10 +35,8 @@ int64_t highResCounter() { return nanosOn(CLOCK_MONOTONIC); }
 int64_t highResFrequency() { return kNanosPerSecond; }
 
 constexpr Builtin kBuiltins[] = {
-    builtin<doNothing>("registerNatives"),
-    builtin<createLong>("createLong"),
-    builtin<createByteArray>("createByteArray"),
-    builtin<highResCounter>("highResCounter"),
+    builtin<doNothing>("registerNatives"),         builtin<createLong>("createLong"),
+    builtin<createByteArray>("createByteArray"),   builtin<highResCounter>("highResCounter"),
     builtin<highResFrequency>("highResFrequency"),
 };
 const BuiltinClass registration{"jdk/internal/perf/Perf", kBuiltins};

@@ -1,7 +1,7 @@
 #include "runtime/base/Options.h"
+#include "runtime/library/jdk/Boot.h"
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/threads/Thread.h"
-#include "runtime/library/jdk/Boot.h"
 
 namespace jaot {
 namespace {

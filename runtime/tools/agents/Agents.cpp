@@ -1,5 +1,6 @@
 #include "runtime/tools/agents/Agents.h"
 
+#include "frontend/support/Text.h"
 #include "runtime/arch/FloatingMode.h"
 #include "runtime/base/Refusal.h"
 #include "runtime/base/ReleaseTraits.h"
@@ -9,7 +10,6 @@
 #include "runtime/tools/agents/Events.h"
 #include "runtime/tools/agents/Transformers.h"
 #include "runtime/tools/state/Library.h"
-#include "frontend/support/Text.h"
 
 #include <algorithm>
 #include <cstring>
@@ -26,7 +26,8 @@ constinit Mutex lock{"agents"};
 /// The JDK's own folder comes before those that the system searches.
 Result<void*> openLibraryOf(const AgentOption& agent) {
   std::string file = agent.isPath ? agent.library : concat("lib", agent.library, ".so"), failure;
-  if (std::string_view module = moduleOf(agent); !module.empty()) TRY(requireModule(module, "the agent " + agent.library));
+  if (std::string_view module = moduleOf(agent); !module.empty())
+    TRY(requireModule(module, "the agent " + agent.library));
   TRY(jni::loadLibjava());
   fibers::guardStacks();
   void* library = nullptr;
@@ -38,7 +39,8 @@ Result<void*> openLibraryOf(const AgentOption& agent) {
   }));
   if (library) return library;
   return throwIllegalArgument(concat("Could not find agent library ", agent.library,
-                                     agent.isPath ? " in absolute path" : " on the library path", ", with error: ", failure));
+                                     agent.isPath ? " in absolute path" : " on the library path",
+                                     ", with error: ", failure));
 }
 
 /// Gives whether it is new.
@@ -56,7 +58,8 @@ Result<int> enter(const AgentOption& agent, const char* function) {
   bool isNew = remember(library), isJava = moduleOf(agent) == "java.instrument";
   // libinstrument prints its own.
   if (phase == JVMTI_PHASE_LIVE && isNew && !isJava && jdk::traits().warnsOfLateAgents && !vmOptions.allowsLateAgents)
-    std::fprintf(stderr, "WARNING: A JVM TI agent has been loaded dynamically (%s)\n", printableLine(agent.library).c_str());
+    std::fprintf(stderr, "WARNING: A JVM TI agent has been loaded dynamically (%s)\n",
+                 printableLine(agent.library).c_str());
   // An agent may keep its options.
   char* options = agent.options ? strdup(agent.options->c_str()) : nullptr;
   jint status = JNI_OK;
@@ -104,7 +107,8 @@ Result<> startAll() {
 
 Result<int> attach(const AgentOption& agent) {
   if (!vmOptions.allowsLateAgents.value_or(true))
-    return throwIllegalArgument("Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.");
+    return throwIllegalArgument(
+        "Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.");
   return enter(agent, "Agent_OnAttach");
 }
 

@@ -40,11 +40,13 @@ std::optional<std::vector<uint8_t>> read(const Place& place, std::string file) {
 }
 
 std::optional<BootClassFile> find(std::string_view module, std::string_view name) {
-  if (std::optional<BootClassFile> file = findEarlier ? findEarlier(module, name) : std::nullopt; file || !module.empty())
+  if (std::optional<BootClassFile> file = findEarlier ? findEarlier(module, name) : std::nullopt;
+      file || !module.empty())
     return file;
   std::lock_guard guard(lock);
   for (const Place& place : places)
-    if (std::optional<std::vector<uint8_t>> bytes = read(place, concat(name, ".class"))) return {{std::move(*bytes), place.path}};
+    if (std::optional<std::vector<uint8_t>> bytes = read(place, concat(name, ".class")))
+      return {{std::move(*bytes), place.path}};
   return std::nullopt;
 }
 

@@ -29,7 +29,8 @@ Loader* loaderFor(Nullable loader) { return loader.object ? existingLoaderOf(loa
 
 Status getInitiated(Self /*self*/, Nullable classLoader, jint& count, jclass*& list) {
   Loader* loader = loaderFor(classLoader);
-  return giveClasses(count, list, [&](Class* klass) { return loader && findLoadedClass(loader, klass->name) == klass; });
+  return giveClasses(count, list,
+                     [&](Class* klass) { return loader && findLoadedClass(loader, klass->name) == klass; });
 }
 
 Status getSignature(Self /*self*/, Class* klass, char** signature, char** generic) {
@@ -77,7 +78,8 @@ Status getInterfaces(Self /*self*/, Class* klass, jint& count, jclass*& list) {
 }
 
 Status getVersion(Self /*self*/, Class* klass, jint& minor, jint& major) {
-  return minor = klass->minorVersion, major = klass->majorVersion, hasFile(klass) ? kOk : JVMTI_ERROR_ABSENT_INFORMATION;
+  return minor = klass->minorVersion, major = klass->majorVersion,
+         hasFile(klass) ? kOk : JVMTI_ERROR_ABSENT_INFORMATION;
 }
 
 Status getPool(Self /*self*/, Class* klass, jint& count, jint& size, uint8_t*& bytes) {
@@ -110,7 +112,8 @@ Status redefineAll(Self /*self*/, jint count, const jvmtiClassDefinition& first)
 
 Status getModules(Self /*self*/, jint& count, jobject*& list) {
   auto bootModules = []() -> Result<Array*> {
-    return callByName<Array*>(TRY(callByName(TRY(callStaticByName("java/lang/ModuleLayer", "boot")), "modules")), "toArray");
+    return callByName<Array*>(TRY(callByName(TRY(callStaticByName("java/lang/ModuleLayer", "boot")), "modules")),
+                              "toArray");
   };
   Result<Array*> boot = bootModules();
   if (!boot.ok()) return statusOf(Thrown{});
@@ -123,7 +126,8 @@ Status getModules(Self /*self*/, jint& count, jobject*& list) {
 }
 
 Status getNamedModule(Self /*self*/, Nullable classLoader, const char& package, jobject& module) {
-  if (classLoader.object && !classLoader.object->klass->isSubtypeOf(known::classLoader)) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
+  if (classLoader.object && !classLoader.object->klass->isSubtypeOf(known::classLoader))
+    return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   Loader* loader = loaderFor(classLoader);
   bool isNamed = loader && !moduleNameOfPackage(loader, &package).empty();
   return module = jni::newLocal(isNamed ? moduleObject(moduleOfPackage(loader, &package)) : nullptr), kOk;
@@ -145,14 +149,18 @@ template <bool Opens> Status sharePackage(Self /*self*/, Nullable module, const 
 } // namespace
 
 void addClassFunctions(Table& table) {
-  table.GetLoadedClasses = exported<[](Self, jint& count, jclass*& list) { return giveClasses(count, list, [](Class*) { return true; }); }>;
+  table.GetLoadedClasses =
+      exported<[](Self, jint& count, jclass*& list) { return giveClasses(count, list, [](Class*) { return true; }); }>;
   table.GetClassLoaderClasses = exported<getInitiated>;
   table.GetClassSignature = exported<getSignature>;
   table.GetClassStatus = exported<getStatus>;
-  table.GetSourceFileName = exported<[](Self, Class* klass, char*& name) { return giveText(sourceFileOf(klass), name); }, can::kGetSourceFile>;
+  table.GetSourceFileName =
+      exported<[](Self, Class* klass, char*& name) { return giveText(sourceFileOf(klass), name); },
+               can::kGetSourceFile>;
   table.GetSourceDebugExtension = exported<[](Self, Class* klass, char*& text) {
     return giveText(textOf(klass->findAttribute("SourceDebugExtension").value_or(Bytes())), text);
-  }, can::kGetDebugExtension>;
+  },
+                                           can::kGetDebugExtension>;
   table.GetClassModifiers = exported<getModifiers>;
   table.GetClassMethods = exported<getMethods>;
   table.GetClassFields = exported<getFields>;
@@ -162,7 +170,9 @@ void addClassFunctions(Table& table) {
   table.IsInterface = exported<[](Self, Class* klass, jboolean& is) { return is = klass->isInterface(), kOk; }>;
   table.IsArrayClass = exported<[](Self, Class* klass, jboolean& is) { return is = klass->isArray(), kOk; }>;
   table.IsModifiableClass = exported<[](Self, Class* klass, jboolean& is) { return is = isModifiable(klass), kOk; }>;
-  table.GetClassLoader = exported<[](Self, Class* klass, jobject& loader) { return loader = jni::newLocal(klass->loader->object.get()), kOk; }>;
+  table.GetClassLoader = exported<[](Self, Class* klass, jobject& loader) {
+    return loader = jni::newLocal(klass->loader->object.get()), kOk;
+  }>;
   table.RetransformClasses = exported<retransform, can::kRetransform>;
   table.RedefineClasses = exported<redefineAll, can::kRedefine>;
 
@@ -173,7 +183,9 @@ void addClassFunctions(Table& table) {
   }>;
   table.AddModuleExports = exported<sharePackage<false>>;
   table.AddModuleOpens = exported<sharePackage<true>>;
-  table.AddModuleUses = exported<[](Self, Nullable module, Class* service) { return changeModule("addUses", module, service->mirror()); }>;
+  table.AddModuleUses = exported<[](Self, Nullable module, Class* service) {
+    return changeModule("addUses", module, service->mirror());
+  }>;
   table.AddModuleProvides = exported<[](Self, Nullable module, Class* service, Class* provider) {
     return changeModule("addProvides", module, service->mirror(), provider->mirror());
   }>;

@@ -11,7 +11,8 @@ namespace jaot::jvmti {
 namespace {
 
 /// The classes or record components that an attribute names, in no particular order. Nothing if it is absent.
-std::optional<std::vector<std::string>> namesIn(const ConstantPool& pool, Attributes attributes, std::string_view name) {
+std::optional<std::vector<std::string>> namesIn(const ConstantPool& pool, Attributes attributes,
+                                                std::string_view name) {
   std::optional<Bytes> contents = attributes.find(pool, name);
   if (!contents) return std::nullopt;
   std::vector<std::string> names;
@@ -43,9 +44,11 @@ public:
     case Fieldref:
     case Methodref:
     case InterfaceMethodref:
-    case NameAndType: return areEqual(left.first(one), right.first(other)) && areEqual(left.second(one), right.second(other));
+    case NameAndType:
+      return areEqual(left.first(one), right.first(other)) && areEqual(left.second(one), right.second(other));
     case MethodHandle:
-      return left.handleKind(one) == right.handleKind(other) && areEqual(left.handleMember(one), right.handleMember(other));
+      return left.handleKind(one) == right.handleKind(other) &&
+             areEqual(left.handleMember(one), right.handleMember(other));
     case Dynamic:
     case InvokeDynamic:
       return dynamicsLeft_-- > 0 && areEqual(left.second(one), right.second(other)) &&
@@ -64,9 +67,12 @@ private:
 } // namespace
 
 const MethodInfo* counterpartOf(const Method& method, const ClassFile& file) {
-  auto isSame = [&](const MethodInfo& each) { return each.name == method.name && each.descriptor == method.descriptor; };
+  auto isSame = [&](const MethodInfo& each) {
+    return each.name == method.name && each.descriptor == method.descriptor;
+  };
   // Most tools keep the order.
-  if (size_t index = &method - method.holder->methods.data(); index < file.methods.size() && isSame(file.methods[index]))
+  if (size_t index = &method - method.holder->methods.data();
+      index < file.methods.size() && isSame(file.methods[index]))
     return &file.methods[index];
   auto found = std::ranges::find_if(file.methods, isSame);
   return found == file.methods.end() ? nullptr : &*found;
@@ -74,7 +80,9 @@ const MethodInfo* counterpartOf(const Method& method, const ClassFile& file) {
 
 jvmtiError compareStructure(const Class* klass, const ClassFile& file) {
   ConstantPool pool = file.pool();
-  auto isNamed = [&](const Class* type, uint16_t index) { return type ? index && type->name == pool.text(index) : !index; };
+  auto isNamed = [&](const Class* type, uint16_t index) {
+    return type ? index && type->name == pool.text(index) : !index;
+  };
   if (file.name() != klass->name) return JVMTI_ERROR_NAMES_DONT_MATCH;
   if (!isNamed(klass->super, file.superClass) || !std::ranges::equal(klass->interfaces, file.interfaces, isNamed))
     return JVMTI_ERROR_UNSUPPORTED_REDEFINITION_HIERARCHY_CHANGED;
@@ -98,7 +106,8 @@ jvmtiError compareStructure(const Class* klass, const ClassFile& file) {
 
 bool haveEquivalentCode(const Method& method, const MethodInfo& other, const ClassFile& file) {
   const Code &old = method.code(), &code = other.code;
-  if (old.length != code.length || old.maxLocals != code.maxLocals || old.handlerCount != code.handlerCount) return false;
+  if (old.length != code.length || old.maxLocals != code.maxLocals || old.handlerCount != code.handlerCount)
+    return false;
   if (!old.bytecode) return true;
   RuntimePool constants{file.pool(), file.attributes};
   auto areEqual = [&](unsigned one, unsigned counterpart) {
@@ -106,7 +115,8 @@ bool haveEquivalentCode(const Method& method, const MethodInfo& other, const Cla
   };
   for (unsigned index = 0; index < old.handlerCount; ++index) {
     ExceptionHandler one = old.handler(index), two = code.handler(index);
-    if (one.start != two.start || one.end != two.end || one.handler != two.handler || !areEqual(one.catchType, two.catchType))
+    if (one.start != two.start || one.end != two.end || one.handler != two.handler ||
+        !areEqual(one.catchType, two.catchType))
       return false;
   }
   bool isSame = true;

@@ -7,9 +7,9 @@
 #include "runtime/execution/Jit.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Transformation.h"
+#include "runtime/linking/Unloading.h"
 #include "runtime/threads/ToolEvents.h"
 #include "runtime/tools/agents/FrameEvents.h"
-#include "runtime/linking/Unloading.h"
 
 #include <unordered_set>
 
@@ -44,7 +44,8 @@ std::unordered_set<const Method*> outdatedMarksIn(std::span<Class* const> classe
   std::lock_guard guard(environmentLock);
   for (Class* klass : classes)
     for (Method& method : klass->methods)
-      if (method.kind == MethodKind::Bytecode && needsInspection(method) != method.isInspected) outdated.insert(&method);
+      if (method.kind == MethodKind::Bytecode && needsInspection(method) != method.isInspected)
+        outdated.insert(&method);
   debugger::updateObserver();
   return outdated;
 }
@@ -102,7 +103,8 @@ void debugger::start() {
 
 void debugger::updateObserver() {
   if (!debugging::interpretsAllFlag) return;
-  constexpr uint64_t kAtEveryCall = bitOf(JVMTI_EVENT_SINGLE_STEP) | bitOf(JVMTI_EVENT_METHOD_ENTRY) | bitOf(JVMTI_EVENT_METHOD_EXIT);
+  constexpr uint64_t kAtEveryCall =
+      bitOf(JVMTI_EVENT_SINGLE_STEP) | bitOf(JVMTI_EVENT_METHOD_ENTRY) | bitOf(JVMTI_EVENT_METHOD_EXIT);
   bool interpretsAll = enabledEvents & kAtEveryCall || hasThreadsToStop(), observes = interpretsAll;
   forEachEnvironment([&](const Environment& each) {
     observes |= !each.breakpoints.empty() || !each.accessWatches.empty() || !each.modificationWatches.empty() ||
@@ -137,8 +139,10 @@ void addDebuggerFunctions(Table& table) {
   table.ClearBreakpoint = exported<changeBreakpoint<false>, can::kBreak>;
   table.SetFieldAccessWatch = exported<changeWatch<true, &Environment::accessWatches>, can::kWatchAccess>;
   table.ClearFieldAccessWatch = exported<changeWatch<false, &Environment::accessWatches>, can::kWatchAccess>;
-  table.SetFieldModificationWatch = exported<changeWatch<true, &Environment::modificationWatches>, can::kWatchModification>;
-  table.ClearFieldModificationWatch = exported<changeWatch<false, &Environment::modificationWatches>, can::kWatchModification>;
+  table.SetFieldModificationWatch =
+      exported<changeWatch<true, &Environment::modificationWatches>, can::kWatchModification>;
+  table.ClearFieldModificationWatch =
+      exported<changeWatch<false, &Environment::modificationWatches>, can::kWatchModification>;
 }
 
 } // namespace jaot::jvmti

@@ -14,13 +14,12 @@ namespace {
 constexpr uint64_t kOfDebuggers = can::kWatchModification | can::kWatchAccess | can::kAccessLocals | can::kStep |
                                   can::kSeeExceptions | can::kSeeFramePops | can::kBreak | can::kSeeEntries |
                                   can::kSeeExits;
-constexpr uint64_t kAlways = can::kTag | can::kGetBytecodes | can::kGetSynthetic | can::kGetOwnedMonitors |
-                             can::kGetContendedMonitor | can::kGetMonitorUsage | can::kRedefine | can::kSignal |
-                             can::kGetSourceFile | can::kGetLines | can::kGetDebugExtension | can::kKeepMethodOrder |
-                             can::kSuspend | can::kRedefineAny | can::kTimeOwnThread | can::kTimeThreads |
-                             can::kHookAllClasses | can::kSeeMonitors | can::kSeeCollections | can::kSeeFrees |
-                             can::kGetMonitorDepths | can::kGetConstantPool | can::kPrefixNatives | can::kRetransform |
-                             can::kRetransformAny;
+constexpr uint64_t kAlways =
+    can::kTag | can::kGetBytecodes | can::kGetSynthetic | can::kGetOwnedMonitors | can::kGetContendedMonitor |
+    can::kGetMonitorUsage | can::kRedefine | can::kSignal | can::kGetSourceFile | can::kGetLines |
+    can::kGetDebugExtension | can::kKeepMethodOrder | can::kSuspend | can::kRedefineAny | can::kTimeOwnThread |
+    can::kTimeThreads | can::kHookAllClasses | can::kSeeMonitors | can::kSeeCollections | can::kSeeFrees |
+    can::kGetMonitorDepths | can::kGetConstantPool | can::kPrefixNatives | can::kRetransform | can::kRetransformAny;
 
 using CapabilityWords = std::array<uint64_t, 2>;
 jvmtiCapabilities toCapabilities(uint64_t bits) { return std::bit_cast<jvmtiCapabilities>(CapabilityWords{bits, 0}); }

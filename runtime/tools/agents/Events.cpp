@@ -44,19 +44,26 @@ void forgetCurrentThread() {
 
 const ToolHook hooks[] = {
     {ToolEvent::ThreadStarted, [](Details) { post(JVMTI_EVENT_THREAD_START, &Callbacks::ThreadStart); }},
-    {ToolEvent::ThreadEnding, [](Details) { post(JVMTI_EVENT_THREAD_END, &Callbacks::ThreadEnd), forgetCurrentThread(); }},
+    {ToolEvent::ThreadEnding,
+     [](Details) { post(JVMTI_EVENT_THREAD_END, &Callbacks::ThreadEnd), forgetCurrentThread(); }},
     {ToolEvent::VirtualThreadStarted, [](Details) { post(kVirtualThreadStart, &Callbacks::VirtualThreadStart); }},
-    {ToolEvent::VirtualThreadEnding, [](Details) { post(kVirtualThreadEnd, &Callbacks::VirtualThreadEnd), forgetCurrentThread(); }},
+    {ToolEvent::VirtualThreadEnding,
+     [](Details) { post(kVirtualThreadEnd, &Callbacks::VirtualThreadEnd), forgetCurrentThread(); }},
     {ToolEvent::ClassLoaded, [](Details about) { post(JVMTI_EVENT_CLASS_LOAD, &Callbacks::ClassLoad, about.klass); }},
-    {ToolEvent::ClassLinked, [](Details about) { post(JVMTI_EVENT_CLASS_PREPARE, &Callbacks::ClassPrepare, about.klass); }},
+    {ToolEvent::ClassLinked,
+     [](Details about) { post(JVMTI_EVENT_CLASS_PREPARE, &Callbacks::ClassPrepare, about.klass); }},
     {ToolEvent::MonitorContended,
      [](Details about) { post(JVMTI_EVENT_MONITOR_CONTENDED_ENTER, &Callbacks::MonitorContendedEnter, about.object); }},
     {ToolEvent::MonitorEntered,
-     [](Details about) { post(JVMTI_EVENT_MONITOR_CONTENDED_ENTERED, &Callbacks::MonitorContendedEntered, about.object); }},
+     [](Details about) {
+       post(JVMTI_EVENT_MONITOR_CONTENDED_ENTERED, &Callbacks::MonitorContendedEntered, about.object);
+     }},
     {ToolEvent::MonitorWaiting,
      [](Details about) { post(JVMTI_EVENT_MONITOR_WAIT, &Callbacks::MonitorWait, about.object, about.number); }},
     {ToolEvent::MonitorWaited,
-     [](Details about) { post(JVMTI_EVENT_MONITOR_WAITED, &Callbacks::MonitorWaited, about.object, about.hasTimedOut); }},
+     [](Details about) {
+       post(JVMTI_EVENT_MONITOR_WAITED, &Callbacks::MonitorWaited, about.object, about.hasTimedOut);
+     }},
 };
 
 /// The world is stopped, so the callback may use only the functions that run anywhere.
@@ -68,8 +75,10 @@ template <jvmtiEvent Event, auto Callback> void postInPause() {
 }
 
 const heap::CollectorHook collectorHooks[] = {
-    {heap::CollectorEvent::Starting, postInPause<JVMTI_EVENT_GARBAGE_COLLECTION_START, &Callbacks::GarbageCollectionStart>},
-    {heap::CollectorEvent::Finished, postInPause<JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, &Callbacks::GarbageCollectionFinish>},
+    {heap::CollectorEvent::Starting,
+     postInPause<JVMTI_EVENT_GARBAGE_COLLECTION_START, &Callbacks::GarbageCollectionStart>},
+    {heap::CollectorEvent::Finished,
+     postInPause<JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, &Callbacks::GarbageCollectionFinish>},
 };
 
 } // namespace
@@ -101,7 +110,8 @@ void postFreed(Environment& environment, std::vector<jlong> tags) {
   freeReporter.post([&environment, tags = std::move(tags)] {
     return runAgentCode([&](JNIEnv*) {
       for (jlong tag : tags)
-        if (auto function = environment.callbacks.ObjectFree; function && phase == JVMTI_PHASE_LIVE && !environment.isDisposed)
+        if (auto function = environment.callbacks.ObjectFree;
+            function && phase == JVMTI_PHASE_LIVE && !environment.isDisposed)
           function(&environment, tag);
     });
   });
@@ -123,7 +133,8 @@ void updateEvents() {
     if (all & bitOf(event)) wantToolEvent(source);
   wantToolEvent(ToolEvent::ThreadEnding);
   wantToolEvent(ToolEvent::VirtualThreadEnding);
-  if (all & (bitOf(JVMTI_EVENT_CLASS_LOAD) | bitOf(JVMTI_EVENT_CLASS_PREPARE) | bitOf(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK)))
+  if (all &
+      (bitOf(JVMTI_EVENT_CLASS_LOAD) | bitOf(JVMTI_EVENT_CLASS_PREPARE) | bitOf(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK)))
     isLoadingWatched = true;
   if (all & bitOf(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK)) transformClassFile = transformAtLoad;
   if (all & bitOf(JVMTI_EVENT_OBJECT_FREE) && !freeReporter.start().ok()) takePendingException();

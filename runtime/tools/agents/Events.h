@@ -31,9 +31,8 @@ void callBack(Environment& environment, Callback callback, Arguments... argument
   auto function = environment.callbacks.*callback;
   if (!function) return;
   std::tuple converted{argumentFor(arguments)...};
-  static_cast<void>(runAgentCode([&](JNIEnv* env) {
-    std::apply([&](auto... values) { function(&environment, env, values...); }, converted);
-  }));
+  static_cast<void>(runAgentCode(
+      [&](JNIEnv* env) { std::apply([&](auto... values) { function(&environment, env, values...); }, converted); }));
 }
 
 template <class Callback, class... Arguments>

@@ -69,7 +69,8 @@ void reportExit(InterpretedFrame& frame, bool isAbrupt) {
   if (isEnabled(JVMTI_EVENT_METHOD_EXIT))
     forEachListener(JVMTI_EVENT_METHOD_EXIT, [&](Environment& each) {
       bool hasResult = !isAbrupt && method->returnType != BasicType::Void;
-      callBack(each, &Callbacks::MethodExit, thread, method, isAbrupt, hasResult ? valueOf(*frame.sp, method->returnType) : jvalue{.j = 0});
+      callBack(each, &Callbacks::MethodExit, thread, method, isAbrupt,
+               hasResult ? valueOf(*frame.sp, method->returnType) : jvalue{.j = 0});
     });
   if (!frame.isAwaited) return;
   std::set<Environment*> awaiting;
@@ -101,7 +102,8 @@ void reportFieldUse(InterpretedFrame& frame, const Instruction& instruction) {
   forEachListener(reads ? JVMTI_EVENT_FIELD_ACCESS : JVMTI_EVENT_FIELD_MODIFICATION, [&](Environment& each) {
     if (!has(reads ? each.accessWatches : each.modificationWatches, field)) return;
     auto report = [&](auto callback, auto... rest) {
-      callBack(each, callback, thread, frame.method.get(), instruction.bci, field->holder.get(), object, field, rest...);
+      callBack(each, callback, thread, frame.method.get(), instruction.bci, field->holder.get(), object, field,
+               rest...);
     };
     reads ? report(&Callbacks::FieldAccess)
           : report(&Callbacks::FieldModification, static_cast<char>(field->type), valueOf(*frame.sp, field->type));
@@ -183,14 +185,17 @@ void reportCatch(const ToolEventDetails& about) {
   forEachEnvironment([depth = currentDepth()](Environment& each) { takeFramePops(each, depth + 1); });
   Method* method = nullptr;
   walkStack(Thread::current(), [&](JavaFrame frame) { return !(method = frame.method); });
-  post(JVMTI_EVENT_EXCEPTION_CATCH, &Callbacks::ExceptionCatch, method, about.number, Thread::current().pendingException.get());
+  post(JVMTI_EVENT_EXCEPTION_CATCH, &Callbacks::ExceptionCatch, method, about.number,
+       Thread::current().pendingException.get());
 }
 
 const ToolHook hooks[] = {
     {ToolEvent::Thrown, reportThrow},
     {ToolEvent::Caught, reportCatch},
     {ToolEvent::FrameAbandoned,
-     [](const ToolEventDetails&) { reportExit(*static_cast<InterpretedFrame*>(Thread::current().topFrame), /*isAbrupt=*/true); }},
+     [](const ToolEventDetails&) {
+       reportExit(*static_cast<InterpretedFrame*>(Thread::current().topFrame), /*isAbrupt=*/true);
+     }},
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 // JVMTI's functions for stacks and local variables.
 #include "runtime/code/Dependencies.h"
+#include "runtime/frames/Frames.h"
 #include "runtime/heap/Walk.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/sync/JavaThread.h"
@@ -7,7 +8,6 @@
 #include "runtime/tools/agents/LocalVariables.h"
 #include "runtime/tools/agents/Suspension.h"
 #include "runtime/tools/state/Stacks.h"
-#include "runtime/frames/Frames.h"
 
 namespace jaot::jvmti {
 namespace {
@@ -56,7 +56,8 @@ jvmtiStackInfo* tracesOf(std::span<Object* const> javaThreads, jint most) {
   size_t total = 0;
   for (Object* thread : javaThreads)
     total += std::min<size_t>(stacks.emplace_back(inspectStack(thread, StackDetail::Frames)).frames.size(), most);
-  auto* list = reinterpret_cast<jvmtiStackInfo*>(allocateArray<char>(stacks.size() * sizeof(jvmtiStackInfo) + total * sizeof(jvmtiFrameInfo)));
+  auto* list = reinterpret_cast<jvmtiStackInfo*>(
+      allocateArray<char>(stacks.size() * sizeof(jvmtiStackInfo) + total * sizeof(jvmtiFrameInfo)));
   auto* buffer = reinterpret_cast<jvmtiFrameInfo*>(list + stacks.size());
   for (size_t index = 0; Object* thread : javaThreads) {
     jint state = stateOf(thread) | (isAlive(thread) && isSuspended(thread) ? JVMTI_THREAD_STATE_SUSPENDED : 0);
@@ -103,7 +104,9 @@ Status getLocation(Environment& /*self*/, JavaThread thread, jint depth, jmethod
 }
 
 /// Whether it is interpreted, or will be as soon as it runs again if its code is withdrawn.
-bool canBeInterpreted(const InspectedFrame& frame) { return frame.locals && (!frame.code || frame.code->withdrawnFlag); }
+bool canBeInterpreted(const InspectedFrame& frame) {
+  return frame.locals && (!frame.code || frame.code->withdrawnFlag);
+}
 
 void moveToInterpreter(const InspectedFrame& frame) {
   if (frame.code) dependencies::withdraw(frame.code, "a debugger needs one of its frames");
@@ -112,10 +115,12 @@ void moveToInterpreter(const InspectedFrame& frame) {
 Status notifyPop(Environment& self, JavaThread thread, jint depth) {
   return withFrame(thread, depth, [&](Frames frames) {
     const InspectedFrame& frame = frames[0];
-    if (thread != Thread::current().currentThread.get() && !isSuspended(thread)) return JVMTI_ERROR_THREAD_NOT_SUSPENDED;
+    if (thread != Thread::current().currentThread.get() && !isSuspended(thread))
+      return JVMTI_ERROR_THREAD_NOT_SUSPENDED;
     if (!canBeInterpreted(frame)) return JVMTI_ERROR_OPAQUE_FRAME;
     moveToInterpreter(frame);
-    if (!frame.code) reinterpret_cast<InterpretedFrame*>(frame.locals + frame.method->code().maxLocals)->isAwaited = true;
+    if (!frame.code)
+      reinterpret_cast<InterpretedFrame*>(frame.locals + frame.method->code().maxLocals)->isAwaited = true;
     std::lock_guard guard(environmentLock);
     self.threads[threads::idOf(thread)].framePops[frames.size()] = frame.method;
     debugger::updateObserver();
@@ -146,13 +151,15 @@ Status withLocal(Object* thread, jint depth, jint slot, BasicType type,
         descriptor = variable.descriptor;
     if (!descriptor.empty()) {
       BasicType declared = basicTypeOf(descriptor);
-      if ((sizeShift(declared) < sizeShift(BasicType::Int) ? BasicType::Int : declared) != type) return JVMTI_ERROR_TYPE_MISMATCH;
+      if ((sizeShift(declared) < sizeShift(BasicType::Int) ? BasicType::Int : declared) != type)
+        return JVMTI_ERROR_TYPE_MISMATCH;
     }
     return use(frame, frame.locals[slot + slotCount(type) - 1], descriptor);
   });
 }
 
-template <class T, BasicType Type> Status getLocal(Environment& /*self*/, JavaThread thread, jint depth, jint slot, T& value) {
+template <class T, BasicType Type> Status getLocal(Environment& /*self*/, JavaThread thread, jint depth, jint slot,
+                                                   T& value) {
   return withLocal(thread, depth, slot, Type, [&](const InspectedFrame&, Slot& local, std::string_view) {
     if constexpr (Type == BasicType::Reference) {
       auto* object = local.as<Object*>();
@@ -166,7 +173,8 @@ template <class T, BasicType Type> Status getLocal(Environment& /*self*/, JavaTh
 }
 
 Status getReceiver(Environment& self, JavaThread thread, jint depth, jobject& value) {
-  Status status = withFrame(thread, depth, [](Frames frames) { return frames[0].method->isStatic() ? JVMTI_ERROR_INVALID_SLOT : kOk; });
+  Status status = withFrame(
+      thread, depth, [](Frames frames) { return frames[0].method->isStatic() ? JVMTI_ERROR_INVALID_SLOT : kOk; });
   return status == kOk ? getLocal<jobject, BasicType::Reference>(self, thread, depth, 0, value) : status;
 }
 
@@ -180,21 +188,23 @@ bool fits(const Object* object, std::string_view descriptor, const Method* metho
   return declared && object->klass->isSubtypeOf(declared);
 }
 
-template <class T, BasicType Type> Status setLocal(Environment& /*self*/, JavaThread thread, jint depth, jint slot, T value) {
-  return withLocal(thread, depth, slot, Type, [&](const InspectedFrame& frame, Slot& local, std::string_view descriptor) {
-    if (!canBeInterpreted(frame)) return JVMTI_ERROR_OPAQUE_FRAME;
-    if constexpr (Type == BasicType::Reference) {
-      // A young collection does not look at the stack of a virtual thread that has long been parked.
-      if (!runnerOf(thread)) return JVMTI_ERROR_OPAQUE_FRAME;
-      if (!fits(value.object, descriptor, frame.method)) return JVMTI_ERROR_TYPE_MISMATCH;
-      local = Slot::of(value.object);
-      // Its code may know that the former value was not null.
-      moveToInterpreter(frame);
-    } else {
-      local = Slot::of(value);
-    }
-    return kOk;
-  });
+template <class T, BasicType Type> Status setLocal(Environment& /*self*/, JavaThread thread, jint depth, jint slot,
+                                                   T value) {
+  return withLocal(thread, depth, slot, Type,
+                   [&](const InspectedFrame& frame, Slot& local, std::string_view descriptor) {
+                     if (!canBeInterpreted(frame)) return JVMTI_ERROR_OPAQUE_FRAME;
+                     if constexpr (Type == BasicType::Reference) {
+                       // A young collection does not look at the stack of a virtual thread that has long been parked.
+                       if (!runnerOf(thread)) return JVMTI_ERROR_OPAQUE_FRAME;
+                       if (!fits(value.object, descriptor, frame.method)) return JVMTI_ERROR_TYPE_MISMATCH;
+                       local = Slot::of(value.object);
+                       // Its code may know that the former value was not null.
+                       moveToInterpreter(frame);
+                     } else {
+                       local = Slot::of(value);
+                     }
+                     return kOk;
+                   });
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 // The table of JVMTI's functions. As with JNI's, they are written against the VM's own types, and `exported` makes from
-// each the function that an agent calls. That checks the environment, the capability and the arguments, which it converts
-// as the function's parameters say:
+// each the function that an agent calls. That checks the environment, the capability and the arguments, which it
+// converts as the function's parameters say:
 //
 //   Object*, Class*, Method*, Field*   must be valid
 //   Nullable                           any reference

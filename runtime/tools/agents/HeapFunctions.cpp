@@ -30,8 +30,9 @@ void updateTags(Environment& environment, RootSet::Visitor visit) {
   if (!freed.empty()) postFreed(environment, std::move(freed));
 }
 
-const RootSet tagged{RootSet::Strength::Weak,
-                     [](RootSet::Visitor visit) { forEachEnvironment([&](Environment& each) { updateTags(each, visit); }); }};
+const RootSet tagged{RootSet::Strength::Weak, [](RootSet::Visitor visit) {
+                       forEachEnvironment([&](Environment& each) { updateTags(each, visit); });
+                     }};
 
 // These two need the lock, or the world stopped.
 
@@ -40,7 +41,9 @@ jlong tagOf(Self self, Object* object) {
   return found == self.tags.end() ? 0 : found->second;
 }
 
-void storeTag(Self self, Object* object, jlong tag) { tag ? void(self.tags[object] = tag) : void(self.tags.erase(object)); }
+void storeTag(Self self, Object* object, jlong tag) {
+  tag ? void(self.tags[object] = tag) : void(self.tags.erase(object));
+}
 
 Status getTag(Self self, Object* object, jlong& tag) {
   std::lock_guard guard(environmentLock);
@@ -59,7 +62,8 @@ Status getTagged(Self self, jint wantedCount, const jlong& first, jint& count, j
   std::vector<std::pair<Object*, jlong>> found;
   {
     std::lock_guard guard(environmentLock);
-    std::ranges::copy_if(self.tags, std::back_inserter(found), [&](auto entry) { return wanted.contains(entry.second); });
+    std::ranges::copy_if(self.tags, std::back_inserter(found),
+                         [&](auto entry) { return wanted.contains(entry.second); });
   }
   count = static_cast<jint>(found.size());
   if (objects) giveList(found, count, *objects, [](auto entry) { return jni::newLocal(entry.first); });
@@ -94,7 +98,8 @@ struct Walk {
 Status startWalk(Self self, jint filter, jclass klass, const jvmtiHeapCallbacks& callbacks, const void* data,
                  FunctionRef<void(Walk&)> run) {
   if (klass && detail::check<Class*>(klass) != kOk) return JVMTI_ERROR_INVALID_CLASS;
-  if (callbacks.primitive_field_callback || callbacks.array_primitive_value_callback || callbacks.string_primitive_value_callback)
+  if (callbacks.primitive_field_callback || callbacks.array_primitive_value_callback ||
+      callbacks.string_primitive_value_callback)
     return JVMTI_ERROR_NOT_AVAILABLE;
   prepareToInspectThreads();
   Walk walk{self, filter, jni::fromJni(klass), callbacks, const_cast<void*>(data)};
@@ -105,7 +110,8 @@ Status startWalk(Self self, jint filter, jclass klass, const jvmtiHeapCallbacks&
 Status iterate(Self self, jint filter, jclass klass, const jvmtiHeapCallbacks& callbacks, const void* data) {
   return startWalk(self, filter, klass, callbacks, data, [](Walk& walk) {
     if (auto* callback = walk.callbacks.heap_iteration_callback)
-      heap::forEachObject([&](Object* object) { walk.offer(object, [&](auto... facts) { return callback(facts..., walk.data); }); });
+      heap::forEachObject(
+          [&](Object* object) { walk.offer(object, [&](auto... facts) { return callback(facts..., walk.data); }); });
   });
 }
 
@@ -131,8 +137,12 @@ private:
     if (!to) return;
     jint control = walk_.offer(to, [&](jlong classTag, jlong size, jlong* tag, jint length) {
       jlong fromTag = tagOf(walk_.self, from), fromClassTag = from ? tagOf(walk_.self, from->klass->mirror()) : 0;
-      jint answer = walk_.callbacks.heap_reference_callback(kind, info ? &*info : nullptr, classTag, fromClassTag, size, tag,
-                                                            !from ? nullptr : from == to ? tag : &fromTag, length, walk_.data);
+      jint answer =
+          walk_.callbacks.heap_reference_callback(kind, info ? &*info : nullptr, classTag, fromClassTag, size, tag,
+                                                  !from        ? nullptr
+                                                  : from == to ? tag
+                                                               : &fromTag,
+                                                  length, walk_.data);
       if (from && from != to) storeTag(walk_.self, from, fromTag);
       return answer;
     });
@@ -141,7 +151,8 @@ private:
 
   void reportRoots() {
     forEachClass([&](Class* klass) {
-      if (!klass->owner->isCollectable && isVisibleToTools(klass)) report(JVMTI_HEAP_REFERENCE_SYSTEM_CLASS, nullptr, klass->mirror());
+      if (!klass->owner->isCollectable && isVisibleToTools(klass))
+        report(JVMTI_HEAP_REFERENCE_SYSTEM_CLASS, nullptr, klass->mirror());
     });
     heap::forEachGlobalRoot([&](Object* object) { report(JVMTI_HEAP_REFERENCE_OTHER, nullptr, object); });
     forEachJavaThread([&](Object* thread, ThreadRecord& runner) {
@@ -155,8 +166,10 @@ private:
   void reportStack(Object* thread) {
     InspectedStack stack = inspectStack(thread, StackDetail::FramesAndObjects);
     for (jint depth = 0; const InspectedFrame& frame : stack.frames) {
-      jvmtiHeapReferenceInfo info{.stack_local = {tagOf(walk_.self, thread), threads::idOf(thread), depth++, idOf(frame.method), frame.bci, -1}};
-      for (Object* object : std::exchange(stack.objects[frame.group], {})) report(JVMTI_HEAP_REFERENCE_STACK_LOCAL, nullptr, object, info);
+      jvmtiHeapReferenceInfo info{.stack_local = {tagOf(walk_.self, thread), threads::idOf(thread), depth++,
+                                                  idOf(frame.method), frame.bci, -1}};
+      for (Object* object : std::exchange(stack.objects[frame.group], {}))
+        report(JVMTI_HEAP_REFERENCE_STACK_LOCAL, nullptr, object, info);
     }
   }
 
@@ -172,13 +185,15 @@ private:
       end -= each->declaredFields().size();
       for (const Field& field : each->declaredFields())
         if (field.isStatic() == areStatic && field.type == BasicType::Reference)
-          report(areStatic ? JVMTI_HEAP_REFERENCE_STATIC_FIELD : JVMTI_HEAP_REFERENCE_FIELD, object, object->get<Object*>(field.offset),
+          report(areStatic ? JVMTI_HEAP_REFERENCE_STATIC_FIELD : JVMTI_HEAP_REFERENCE_FIELD, object,
+                 object->get<Object*>(field.offset),
                  {{.field = {static_cast<jint>(end + (&field - each->fields.data()))}}});
     }
   }
 
   void reportFrom(Object* object) {
-    if (Class* klass = object->klass->kind == ClassKind::Mirror ? static_cast<Mirror*>(object)->reflected.get() : nullptr) {
+    if (Class* klass =
+            object->klass->kind == ClassKind::Mirror ? static_cast<Mirror*>(object)->reflected.get() : nullptr) {
       if (klass->isArray() || klass->isPrimitive()) return;
       if (klass->super && klass->super->super) report(JVMTI_HEAP_REFERENCE_SUPERCLASS, object, klass->super->mirror());
       report(JVMTI_HEAP_REFERENCE_CLASS_LOADER, object, klass->loader->object.get());
@@ -200,7 +215,8 @@ private:
   std::vector<Object*> pending_;
 };
 
-Status follow(Self self, jint filter, jclass klass, Nullable start, const jvmtiHeapCallbacks& callbacks, const void* data) {
+Status follow(Self self, jint filter, jclass klass, Nullable start, const jvmtiHeapCallbacks& callbacks,
+              const void* data) {
   return startWalk(self, filter, klass, callbacks, data, [&](Walk& walk) {
     if (callbacks.heap_reference_callback) ReferenceWalk(walk).run(start.object);
   });
@@ -215,8 +231,11 @@ void addHeapFunctions(Table& table) {
   table.IterateThroughHeap = exported<iterate, can::kTag>;
   table.FollowReferences = exported<follow, can::kTag>;
   table.ForceGarbageCollection = exported<[](Self) { return heap::collect("JvmtiEnv ForceGarbageCollection"), kOk; }>;
-  table.GetObjectSize = exported<[](Self, Object* object, jlong& size) { return size = static_cast<jlong>(heap::baseSize(object)), kOk; }>;
-  table.GetObjectHashCode = exported<[](Self, Object* object, jint& hash) { return hash = heap::identityHash(object), kOk; }>;
+  table.GetObjectSize = exported<[](Self, Object* object, jlong& size) {
+    return size = static_cast<jlong>(heap::baseSize(object)), kOk;
+  }>;
+  table.GetObjectHashCode =
+      exported<[](Self, Object* object, jint& hash) { return hash = heap::identityHash(object), kOk; }>;
 }
 
 } // namespace jaot::jvmti

@@ -45,10 +45,14 @@ Status getLocalVariables(Environment& /*self*/, Method* method, jint& count, jvm
   if (!code.attributes().find(pool, "LocalVariableTable")) return JVMTI_ERROR_ABSENT_INFORMATION;
   std::vector<LocalVariable> generics = localVariablesOf(method, "LocalVariableTypeTable");
   return giveList(localVariablesOf(method), count, list, [&](const LocalVariable& variable) {
-    auto generic = std::ranges::find_if(generics, [&](auto& each) { return each.slot == variable.slot && each.start == variable.start; });
-    return jvmtiLocalVariableEntry{variable.start, static_cast<jint>(variable.length), copyText(variable.name),
+    auto generic = std::ranges::find_if(
+        generics, [&](auto& each) { return each.slot == variable.slot && each.start == variable.start; });
+    return jvmtiLocalVariableEntry{variable.start,
+                                   static_cast<jint>(variable.length),
+                                   copyText(variable.name),
                                    copyText(variable.descriptor),
-                                   generic == generics.end() ? nullptr : copyText(generic->descriptor), variable.slot};
+                                   generic == generics.end() ? nullptr : copyText(generic->descriptor),
+                                   variable.slot};
   });
 }
 
@@ -62,12 +66,14 @@ Status getBytecodes(Environment& /*self*/, Method* method, jint& count, uint8_t*
   return method->is(kAccNative) ? JVMTI_ERROR_NATIVE_METHOD : giveList(Bytes(code.bytecode, code.length), count, bytes);
 }
 
-/// Each agent's prefixes were applied after those of the agents before it. A prefix counts only if the wrapper is there.
+/// Each agent's prefixes were applied after those of the agents before it. A prefix counts only if the wrapper is
+/// there.
 std::string_view nameBeforeWrapping(const Method* method) {
   std::vector<std::string> prefixes;
   {
     std::lock_guard guard(environmentLock);
-    forEachEnvironment([&](Environment& each) { std::ranges::copy(each.nativePrefixes, std::back_inserter(prefixes)); });
+    forEachEnvironment(
+        [&](Environment& each) { std::ranges::copy(each.nativePrefixes, std::back_inserter(prefixes)); });
   }
   std::string_view name = method->name;
   for (const std::string& prefix : std::views::reverse(prefixes))
@@ -85,7 +91,9 @@ Status setPrefixes(Environment& self, jint count, char** prefixes) {
   return kOk;
 }
 
-Status setPrefix(Environment& self, const char* prefix) { return setPrefixes(self, prefix != nullptr, const_cast<char**>(&prefix)); }
+Status setPrefix(Environment& self, const char* prefix) {
+  return setPrefixes(self, prefix != nullptr, const_cast<char**>(&prefix));
+}
 
 } // namespace
 
@@ -95,7 +103,8 @@ std::vector<LocalVariable> localVariablesOf(const Method* method, std::string_vi
   info.code.attributes().forEach(info.pool, attribute, [&](Bytes contents) {
     ByteReader reader(contents);
     for (unsigned left = reader.u2(); left; --left)
-      variables.push_back({reader.u2(), reader.u2(), info.pool.utf8(reader.u2()), info.pool.utf8(reader.u2()), reader.u2()});
+      variables.push_back(
+          {reader.u2(), reader.u2(), info.pool.utf8(reader.u2()), info.pool.utf8(reader.u2()), reader.u2()});
   });
   return variables;
 }
@@ -105,14 +114,19 @@ void addMemberFunctions(Table& table) {
   table.GetFieldName = exported<[](Self, Class*, Field* field, char** name, char** descriptor, char** generic) {
     return getName(field, name, descriptor, generic);
   }>;
-  table.GetFieldDeclaringClass = exported<[](Self, Class*, Field* field, jclass& holder) { return holder = referenceTo(field->holder), kOk; }>;
-  table.GetFieldModifiers = exported<[](Self, Class*, Field* field, jint& access) { return access = field->access, kOk; }>;
-  table.IsFieldSynthetic = exported<[](Self, Class*, Field* field, jboolean& is) { return is = isSynthetic(field), kOk; }, can::kGetSynthetic>;
+  table.GetFieldDeclaringClass =
+      exported<[](Self, Class*, Field* field, jclass& holder) { return holder = referenceTo(field->holder), kOk; }>;
+  table.GetFieldModifiers =
+      exported<[](Self, Class*, Field* field, jint& access) { return access = field->access, kOk; }>;
+  table.IsFieldSynthetic =
+      exported<[](Self, Class*, Field* field, jboolean& is) { return is = isSynthetic(field), kOk; },
+               can::kGetSynthetic>;
 
   table.GetMethodName = exported<[](Self, Method* method, char** name, char** descriptor, char** generic) {
     return getName(declared(method), name, descriptor, generic);
   }>;
-  table.GetMethodDeclaringClass = exported<[](Self, Method* method, jclass& holder) { return holder = referenceTo(method->holder), kOk; }>;
+  table.GetMethodDeclaringClass =
+      exported<[](Self, Method* method, jclass& holder) { return holder = referenceTo(method->holder), kOk; }>;
   table.GetMethodModifiers = exported<[](Self, Method* method, jint& access) { return access = method->access, kOk; }>;
   table.GetMaxLocals = exported<[](Self, Method* method, jint& count) {
     return count = method->code().maxLocals, method->is(kAccNative) ? JVMTI_ERROR_NATIVE_METHOD : kOk;
@@ -125,7 +139,9 @@ void addMemberFunctions(Table& table) {
   table.GetLocalVariableTable = exported<getLocalVariables, can::kAccessLocals>;
   table.GetBytecodes = exported<getBytecodes, can::kGetBytecodes>;
   table.IsMethodNative = exported<[](Self, Method* method, jboolean& is) { return is = method->is(kAccNative), kOk; }>;
-  table.IsMethodSynthetic = exported<[](Self, Method* method, jboolean& is) { return is = isSynthetic(declared(method)), kOk; }, can::kGetSynthetic>;
+  table.IsMethodSynthetic =
+      exported<[](Self, Method* method, jboolean& is) { return is = isSynthetic(declared(method)), kOk; },
+               can::kGetSynthetic>;
   table.IsMethodObsolete = exported<[](Self, Method* method, jboolean& is) { return is = method->isObsolete, kOk; }>;
   table.SetNativeMethodPrefix = exported<setPrefix, can::kPrefixNatives>;
   table.SetNativeMethodPrefixes = exported<setPrefixes, can::kPrefixNatives>;

@@ -67,7 +67,8 @@ Status await(RawMonitor& monitor, std::unique_lock<std::mutex>& guard, jlong mil
   monitor.waiters.push_back(&isNotified);
   monitor.release();
   if (milliseconds > 0)
-    monitor.hasNews.wait_for(guard, std::chrono::milliseconds(std::min<jlong>(milliseconds, INT32_MAX)), [&] { return isNotified; });
+    monitor.hasNews.wait_for(guard, std::chrono::milliseconds(std::min<jlong>(milliseconds, INT32_MAX)),
+                             [&] { return isNotified; });
   else
     monitor.hasNews.wait(guard, [&] { return isNotified; });
   std::erase(monitor.waiters, &isNotified);

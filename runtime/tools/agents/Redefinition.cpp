@@ -139,7 +139,9 @@ void retireOldBodies(const Obsoletes& obsoletes) {
   bool changesAllConstructors = obsoletes.contains(known::object->findMethod("<init>"));
   dependencies::Change("a class is redefined")
       .withdrawCodeOf(
-          [&](const Method* method) { return obsoletes.contains(method) || (changesAllConstructors && method->isConstructor); },
+          [&](const Method* method) {
+            return obsoletes.contains(method) || (changesAllConstructors && method->isConstructor);
+          },
           [&](CompiledCode* code) { redirectScopes(code, obsoletes); });
 }
 
@@ -169,7 +171,8 @@ jvmtiError redefine(std::span<Replacement> replacements) {
   size_t bytes = 0;
   for (Replacement& replacement : replacements) {
     Class* klass = replacement.klass;
-    if (replacement.file.bytes == classFileOf(klass) && std::ranges::count(classes, klass, &Parsed::klass) == 0) continue;
+    if (replacement.file.bytes == classFileOf(klass) && std::ranges::count(classes, klass, &Parsed::klass) == 0)
+      continue;
     Parsed& checked = classes.emplace_back(klass);
     if (Status status = parse(replacement, checked.file); status != kOk) return status;
     if (Status status = verify(klass, checked.file); status != kOk) return status;

@@ -22,12 +22,15 @@ constexpr std::pair<std::string_view, std::string_view> kAttributes[] = {
 
 bool renumbersAnnotations(const Class* klass, const ClassFile& file) {
   auto isAnnotated = [&](const MemberInfo& member) {
-    return std::ranges::any_of(kAttributes, [&](auto each) { return member.attributes.find(klass->pool, each.second).has_value(); });
+    return std::ranges::any_of(kAttributes,
+                               [&](auto each) { return member.attributes.find(klass->pool, each.second).has_value(); });
   };
-  if (std::ranges::none_of(klass->methods, isAnnotated) && std::ranges::none_of(klass->fields, isAnnotated)) return false;
+  if (std::ranges::none_of(klass->methods, isAnnotated) && std::ranges::none_of(klass->fields, isAnnotated))
+    return false;
   for (unsigned index = 1; index < klass->pool.size(); ++index)
     if (klass->pool.tag(index) != file.pool().tag(index) ||
-        (klass->pool.tag(index) != ConstantTag::Invalid && !std::ranges::equal(klass->pool.entry(index), file.pool().entry(index))))
+        (klass->pool.tag(index) != ConstantTag::Invalid &&
+         !std::ranges::equal(klass->pool.entry(index), file.pool().entry(index))))
       return true;
   return false;
 }
@@ -50,7 +53,8 @@ Result<> refreshAnnotations(std::span<Class* const> classes) {
     for (auto [name, attribute] : kAttributes)
       if (const Field* bytes = member->klass->findField(name))
         member->set(bytes->offset,
-                    TRY(attributeBytes(holder, isField ? fieldOf(member)->attributes : methodOf(member)->attributes, attribute)));
+                    TRY(attributeBytes(holder, isField ? fieldOf(member)->attributes : methodOf(member)->attributes,
+                                       attribute)));
   }
   return {};
 }

@@ -1,5 +1,5 @@
-// A Method, Constructor or Field keeps its annotations as bytes, and looks their constants up in the class's pool when it
-// is first asked for them. Frameworks keep such objects for good, and so past a redefinition.
+// A Method, Constructor or Field keeps its annotations as bytes, and looks their constants up in the class's pool when
+// it is first asked for them. Frameworks keep such objects for good, and so past a redefinition.
 #pragma once
 
 #include "runtime/base/Result.h"

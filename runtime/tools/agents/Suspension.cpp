@@ -21,7 +21,8 @@ void applyTo(ThreadRecord& runner) {
 }
 
 void stopIfSuspended(const ToolEventDetails& /*details*/) {
-  if (isSuspended(Thread::current().currentThread.get())) threads::stopTheWorld([] { applyTo(ThreadRecord::current()); });
+  if (isSuspended(Thread::current().currentThread.get()))
+    threads::stopTheWorld([] { applyTo(ThreadRecord::current()); });
 }
 
 // A carrier that has been suspended goes on for as long as it carries a virtual thread that is not.
@@ -40,14 +41,14 @@ jint stateOfVirtual(Object* thread) {
       return constant && thread->klass->mirror()->get<int32_t>(constant->offset) == state;
     });
   };
-  ThreadStatus status = is({"NEW"})                              ? ThreadStatus::New
-                        : is({"TERMINATED"})                     ? ThreadStatus::Terminated
-                        : is({"PARKED", "PINNED"})               ? ThreadStatus::Parked
-                        : is({"TIMED_PARKED", "TIMED_PINNED"})   ? ThreadStatus::TimedParked
+  ThreadStatus status = is({"NEW"})                                ? ThreadStatus::New
+                        : is({"TERMINATED"})                       ? ThreadStatus::Terminated
+                        : is({"PARKED", "PINNED"})                 ? ThreadStatus::Parked
+                        : is({"TIMED_PARKED", "TIMED_PINNED"})     ? ThreadStatus::TimedParked
                         : is({"BLOCKED", "BLOCKING", "UNBLOCKED"}) ? ThreadStatus::Blocked
-                        : is({"WAIT"})                           ? ThreadStatus::Waiting
-                        : is({"TIMED_WAIT"})                     ? ThreadStatus::TimedWaiting
-                                                                 : ThreadStatus::Runnable;
+                        : is({"WAIT"})                             ? ThreadStatus::Waiting
+                        : is({"TIMED_WAIT"})                       ? ThreadStatus::TimedWaiting
+                                                                   : ThreadStatus::Runnable;
   ThreadRecord* carrier = status == ThreadStatus::Runnable ? runnerOf(thread) : nullptr;
   return static_cast<jint>(carrier ? threads::statusOf(carrier->javaThread.get()) : status);
 }
@@ -73,7 +74,8 @@ bool isSuspended(Object* javaThread) {
 
 Status setSuspended(Object* javaThread, bool suspends) {
   if (!isAlive(javaThread)) return JVMTI_ERROR_THREAD_NOT_ALIVE;
-  if (isSuspended(javaThread) == suspends) return suspends ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
+  if (isSuspended(javaThread) == suspends)
+    return suspends ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
   watchMounts();
   std::set<int64_t>& ids = isVirtual(javaThread) ? suspensions.unusual : suspensions.platform;
   if (int64_t id = threads::idOf(javaThread); !ids.erase(id)) ids.insert(id);

@@ -26,7 +26,8 @@ Object* properties() { return KnownField<Object*>{known::system, "props"}.getSta
 Status getProperty(Self /*self*/, const char& name, char*& value) {
   value = nullptr;
   Status status = statusOf([&]() -> Result<> {
-    if (Object* found = TRY(callByName(properties(), "getProperty", TRY(newString(&name))))) value = copyText(toModifiedUtf8(found));
+    if (Object* found = TRY(callByName(properties(), "getProperty", TRY(newString(&name)))))
+      value = copyText(toModifiedUtf8(found));
     return {};
   }());
   return status == kOk && !value ? JVMTI_ERROR_NOT_AVAILABLE : status;
@@ -78,7 +79,9 @@ template <jvmtiTimerKind Kind> Status getTimerInfo(Self /*self*/, jvmtiTimerInfo
 
 template <clockid_t Clock> Status getTime(Self /*self*/, jlong& nanos) { return nanos = nanosOn(Clock), kOk; }
 
-template <class Info> Status getNoExtensions(Self /*self*/, jint& count, Info*& list) { return count = 0, list = nullptr, kOk; }
+template <class Info> Status getNoExtensions(Self /*self*/, jint& count, Info*& list) {
+  return count = 0, list = nullptr, kOk;
+}
 
 } // namespace
 
@@ -108,8 +111,10 @@ void addSystemFunctions(Table& table) {
   table.GetErrorName = exportedAnywhere<[](Self, Status status, char*& name) {
     return nameOfError(status).empty() ? JVMTI_ERROR_ILLEGAL_ARGUMENT : (name = copyText(nameOfError(status)), kOk);
   }>;
-  table.GetJLocationFormat = exportedAnywhere<[](Self, jvmtiJlocationFormat& format) { return format = JVMTI_JLOCATION_JVMBCI, kOk; }>;
-  table.GetAvailableProcessors = exportedAnywhere<[](Self, jint& count) { return count = static_cast<jint>(processorCount()), kOk; }>;
+  table.GetJLocationFormat =
+      exportedAnywhere<[](Self, jvmtiJlocationFormat& format) { return format = JVMTI_JLOCATION_JVMBCI, kOk; }>;
+  table.GetAvailableProcessors =
+      exportedAnywhere<[](Self, jint& count) { return count = static_cast<jint>(processorCount()), kOk; }>;
   table.GetTimerInfo = exportedAnywhere<getTimerInfo<JVMTI_TIMER_ELAPSED>>;
   table.GetTime = exportedAnywhere<getTime<CLOCK_MONOTONIC>>;
   table.GetCurrentThreadCpuTimerInfo = exportedAnywhere<getTimerInfo<JVMTI_TIMER_TOTAL_CPU>, can::kTimeOwnThread>;

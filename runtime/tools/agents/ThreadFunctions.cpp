@@ -37,7 +37,8 @@ Status getState(Environment& /*self*/, JavaThread thread, jint& state) {
   return whileStopped([&] {
     state = stateOf(thread);
     if (state & JVMTI_THREAD_STATE_ALIVE)
-      state |= (isSuspended(thread) ? JVMTI_THREAD_STATE_SUSPENDED : 0) | (isInterrupted(thread) ? JVMTI_THREAD_STATE_INTERRUPTED : 0);
+      state |= (isSuspended(thread) ? JVMTI_THREAD_STATE_SUSPENDED : 0) |
+               (isInterrupted(thread) ? JVMTI_THREAD_STATE_INTERRUPTED : 0);
     return kOk;
   });
 }
@@ -58,7 +59,8 @@ template <bool Suspends> Status suspendOne(Environment& /*self*/, JavaThread thr
   return whileStopped([&] { return setSuspended(thread, Suspends); });
 }
 
-template <bool Suspends> Status suspendEach(Environment& /*self*/, jint count, const jthread& first, Status& firstResult) {
+template <bool Suspends> Status suspendEach(Environment& /*self*/, jint count, const jthread& first,
+                                            Status& firstResult) {
   if (count < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   return whileStopped([&] {
     std::ranges::transform(std::span(&first, count), &firstResult, [](jthread thread) {
@@ -75,7 +77,8 @@ template <bool Suspends> Status suspendVirtual(Environment& /*self*/, jint count
   return whileStopped([&] {
     std::vector<Object*> excepted(count);
     std::ranges::transform(std::span(list, count), excepted.begin(), jni::resolve);
-    if (!std::ranges::all_of(excepted, [](Object* each) { return each && isVirtual(each); })) return JVMTI_ERROR_INVALID_THREAD;
+    if (!std::ranges::all_of(excepted, [](Object* each) { return each && isVirtual(each); }))
+      return JVMTI_ERROR_INVALID_THREAD;
     return setAllVirtualSuspended(Suspends, excepted), kOk;
   });
 }
@@ -99,7 +102,9 @@ Status stop(Environment& self, JavaThread thread, Object* exception) {
   if (!exception->klass->isSubtypeOf(known::throwable)) return JVMTI_ERROR_INVALID_OBJECT;
   Status status = whileStopped(thread, [&] { return stopThread(thread, exception), kOk; });
   jint state = 0;
-  return status == kOk && getState(self, thread, state) == kOk && state & JVMTI_THREAD_STATE_WAITING ? interrupt(self, thread) : status;
+  return status == kOk && getState(self, thread, state) == kOk && state & JVMTI_THREAD_STATE_WAITING
+             ? interrupt(self, thread)
+             : status;
 }
 
 Status getInfo(Environment& /*self*/, JavaThread thread, jvmtiThreadInfo& info) {
@@ -110,7 +115,8 @@ Status getInfo(Environment& /*self*/, JavaThread thread, jvmtiThreadInfo& info) 
     if (!shared.ok()) return statusOf(Thrown{});
     group = *shared;
   }
-  info = {copyText(threads::nameOf(thread)), isVirtual(thread) ? JVMTI_THREAD_NORM_PRIORITY : threads::priorityOf(thread),
+  info = {copyText(threads::nameOf(thread)),
+          isVirtual(thread) ? JVMTI_THREAD_NORM_PRIORITY : threads::priorityOf(thread),
           isVirtual(thread) || threads::isDaemon(thread), jni::newLocal(group),
           jni::newLocal(fieldOf(thread, known::thread, "contextClassLoader"))};
   return kOk;
@@ -120,7 +126,8 @@ Status getInfo(Environment& /*self*/, JavaThread thread, jvmtiThreadInfo& info) 
 std::vector<HeldMonitor> ownedBy(Object* thread) {
   std::vector<HeldMonitor> owned;
   for (HeldMonitor monitor : MonitorFinder().monitorsOf(thread, inspectStack(thread, StackDetail::FramesAndObjects)))
-    if (!monitor.isReleased && !std::ranges::count(owned, monitor.object, &HeldMonitor::object)) owned.push_back(monitor);
+    if (!monitor.isReleased && !std::ranges::count(owned, monitor.object, &HeldMonitor::object))
+      owned.push_back(monitor);
   return owned;
 }
 
@@ -132,8 +139,9 @@ Status getOwned(Environment& /*self*/, JavaThread thread, jint& count, jobject*&
 
 Status getOwnedWithDepths(Environment& /*self*/, JavaThread thread, jint& count, jvmtiMonitorStackDepthInfo*& list) {
   return whileStopped(thread, [&] {
-    return giveList(ownedBy(thread), count, list,
-                    [](HeldMonitor each) { return jvmtiMonitorStackDepthInfo{jni::newLocal(each.object), each.depth}; });
+    return giveList(ownedBy(thread), count, list, [](HeldMonitor each) {
+      return jvmtiMonitorStackDepthInfo{jni::newLocal(each.object), each.depth};
+    });
   });
 }
 
@@ -147,7 +155,8 @@ Status getContended(Environment& /*self*/, JavaThread thread, jobject& monitor) 
 Status getMonitorUsage(Environment& /*self*/, Object* object, jvmtiMonitorUsage& usage) {
   auto areWaiting = [&](bool isBlocked) {
     return [=](Object* thread, ThreadRecord& record) {
-      return record.activity.awaitedMonitor == object && (threads::statusOf(thread) == ThreadStatus::Blocked) == isBlocked;
+      return record.activity.awaitedMonitor == object &&
+             (threads::statusOf(thread) == ThreadStatus::Blocked) == isBlocked;
     };
   };
   return whileStopped([&] {
@@ -158,7 +167,8 @@ Status getMonitorUsage(Environment& /*self*/, Object* object, jvmtiMonitorUsage&
   });
 }
 
-Status runAgentThread(Environment& self, JavaThread thread, jvmtiStartFunction body, const void* argument, jint priority) {
+Status runAgentThread(Environment& self, JavaThread thread, jvmtiStartFunction body, const void* argument,
+                      jint priority) {
   if (!body) return JVMTI_ERROR_NULL_POINTER;
   if (priority < JVMTI_THREAD_MIN_PRIORITY || priority > JVMTI_THREAD_MAX_PRIORITY) return JVMTI_ERROR_INVALID_PRIORITY;
   if (threads::statusOf(thread) != ThreadStatus::New || !threads::groupOf(thread)) return JVMTI_ERROR_INVALID_THREAD;
@@ -209,7 +219,8 @@ Status getChildren(Environment& /*self*/, Nullable group, jint& threadCount, jth
                    jthreadGroup*& groupList) {
   if (!isGroup(group)) return JVMTI_ERROR_INVALID_THREAD_GROUP;
   return whileStopped([&] {
-    giveThreads(threadCount, threadList, [&](Object* thread, ThreadRecord&) { return threads::groupOf(thread) == group.object; });
+    giveThreads(threadCount, threadList,
+                [&](Object* thread, ThreadRecord&) { return threads::groupOf(thread) == group.object; });
     std::vector<Object*> children;
     for (std::string_view name : {"groups", "weaks"}) {
       auto* array = fieldOf<Array*>(group.object, groupClass, name);
@@ -227,8 +238,9 @@ Status getChildren(Environment& /*self*/, Nullable group, jint& threadCount, jth
 
 void addThreadFunctions(Table& table) {
   table.GetThreadState = exported<getState>;
-  table.GetCurrentThread =
-      exported<[](Environment&, jthread& thread) { return thread = jni::newLocal(Thread::current().currentThread.get()), kOk; }>;
+  table.GetCurrentThread = exported<[](Environment&, jthread& thread) {
+    return thread = jni::newLocal(Thread::current().currentThread.get()), kOk;
+  }>;
   table.GetAllThreads = exported<getAll>;
   table.SuspendThread = exported<suspendOne<true>, can::kSuspend>;
   table.ResumeThread = exported<suspendOne<false>, can::kSuspend>;

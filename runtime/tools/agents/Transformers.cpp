@@ -38,7 +38,8 @@ TransformedFile transform(const Definition& definition, Class* redefined, Occasi
   std::vector<uint8_t> base = file.bytes;
   runHooks(/*canRetransform=*/true, definition, redefined, file.bytes);
   if (auto last = lastTransformer.load(); last && redefined)
-    if (std::vector<uint8_t> bytes = last(redefined, file.bytes.empty() ? definition.bytes : file.bytes); !bytes.empty())
+    if (std::vector<uint8_t> bytes = last(redefined, file.bytes.empty() ? definition.bytes : file.bytes);
+        !bytes.empty())
       file.bytes = std::move(bytes);
   if (file.bytes == base) return file;
   file.untransformed = base.empty() ? std::vector(definition.bytes.begin(), definition.bytes.end()) : std::move(base);
@@ -67,8 +68,8 @@ jvmtiError transformAndRedefine(std::span<const NewFile> files) {
     if (const ClassHistory* history = klass->history; history && given.empty())
       bytes.assign(history->untransformed.begin(), history->untransformed.end());
     if (bytes.empty()) bytes = classFileOf(klass);
-    TransformedFile file =
-        transform(definitionOf(klass, bytes), klass, given.empty() ? Occasion::Retransformation : Occasion::Redefinition);
+    TransformedFile file = transform(definitionOf(klass, bytes), klass,
+                                     given.empty() ? Occasion::Retransformation : Occasion::Redefinition);
     if (file.bytes.empty()) file.bytes = std::move(bytes);
     replacements.push_back({klass, std::move(file)});
   }
@@ -94,8 +95,9 @@ void showToTransformers(std::span<Class* const> classes) {
     Replacement replacement{klass, transform(definitionOf(klass, bytes), nullptr, Occasion::Load)};
     if (replacement.file.bytes.empty()) continue;
     if (Status status = redefine({&replacement, 1}); status != kOk)
-      std::fprintf(stderr, "jaot: warning: an agent's change of %s is dropped (%s), as the class was loaded in advance; "
-                           "-Xshare:off avoids that\n",
+      std::fprintf(stderr,
+                   "jaot: warning: an agent's change of %s is dropped (%s), as the class was loaded in advance; "
+                   "-Xshare:off avoids that\n",
                    klass->externalName().c_str(), std::string(nameOfError(status)).c_str());
   }
 }

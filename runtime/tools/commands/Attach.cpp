@@ -12,13 +12,13 @@
 #include "runtime/tools/state/Library.h"
 #include "runtime/tools/state/ThreadDump.h"
 
+#include <algorithm>
 #include <cstring>
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
-#include <algorithm>
-#include <fcntl.h>
 
 namespace jaot::attach {
 namespace {
@@ -44,7 +44,9 @@ struct Reply {
 };
 
 Reply refusal(std::string_view reason) { return {concat(printableLine(reason), '\n'), kFailed}; }
-Reply replyWith(Result<std::string> output) { return output.ok() ? Reply{output.take()} : refusal(takeExceptionText()); }
+Reply replyWith(Result<std::string> output) {
+  return output.ok() ? Reply{output.take()} : refusal(takeExceptionText());
+}
 
 Reply runCommands(const std::string& lines) {
   Reply reply;
@@ -95,7 +97,8 @@ Reply perform(const Words& request) {
   if (operation == "load") return loadAgent(first, second, third);
   if (operation == "properties" || operation == "agentProperties")
     return replyWith(commands::serializedProperties(operation != "properties"));
-  if (operation != "printflag" && operation != "setflag") return refusal(concat("Operation ", operation, " not recognized!"));
+  if (operation != "printflag" && operation != "setflag")
+    return refusal(concat("Operation ", operation, " not recognized!"));
   const Flag* flag = findFlag(first);
   if (!flag) return {concat("no such flag '", printableLine(first), "'\n"), operation == "setflag" ? kFailed : 0};
   if (operation == "printflag") return {printableLine(flag->asOption()) + '\n'};
@@ -181,7 +184,8 @@ bool isAskedFor() {
 Result<> listen() {
   if (listener >= 0 && access(socketPath().c_str(), F_OK) == 0) return {};
   int server = openSocket();
-  if (server < 0) return throwNew("java/io/IOException", concat("cannot listen on ", socketPath(), ": ", std::strerror(errno)));
+  if (server < 0)
+    return throwNew("java/io/IOException", concat("cannot listen on ", socketPath(), ": ", std::strerror(errno)));
   // Something has cleaned /tmp of the earlier socket. This ends its thread.
   if (int earlier = listener.exchange(server); earlier >= 0) shutdown(earlier, SHUT_RDWR);
   if (threads::startService("Attach Listener", [=] { serve(server); }).ok()) return {};

@@ -12,6 +12,7 @@
 #include "runtime/library/jni/PlatformString.h"
 #include "runtime/library/natives/SystemProps.h"
 #include "runtime/linking/Metaspace.h"
+#include "runtime/os/Futex.h"
 #include "runtime/tools/agents/Agents.h"
 #include "runtime/tools/commands/ManagementAgent.h"
 #include "runtime/tools/recorder/Recorder.h"
@@ -20,7 +21,6 @@
 #include "runtime/tools/state/HeapDump.h"
 #include "runtime/tools/state/Library.h"
 #include "runtime/tools/state/ThreadDump.h"
-#include "runtime/os/Futex.h"
 
 #include <algorithm>
 
@@ -61,9 +61,9 @@ Output dumpThreadsToFile(const Arguments& arguments) {
   bool isJson = format == "json", overwrites = arguments.isOn("-overwrite");
   if (!isJson && !format.empty() && format != "plain") return throwIllegalArgument("The format must be plain or json");
   if (jdk::traits().hasVirtualThreads)
-    return textOfBytes(TRY(callStaticByName<Array*>("jdk/internal/vm/ThreadDumper",
-                                                    isJson ? "dumpThreadsToJson(Ljava/lang/S" : "dumpThreads(Ljava/lang/S",
-                                                    TRY(newPlatformString(path)), overwrites)));
+    return textOfBytes(TRY(callStaticByName<Array*>(
+        "jdk/internal/vm/ThreadDumper", isJson ? "dumpThreadsToJson(Ljava/lang/S" : "dumpThreads(Ljava/lang/S",
+        TRY(newPlatformString(path)), overwrites)));
   if (isJson) return throwIllegalArgument("The format json needs JDK 21 or later");
   auto write = [&]() -> Checked<size_t> {
     DumpFile file;
@@ -77,7 +77,8 @@ Output dumpThreadsToFile(const Arguments& arguments) {
 }
 
 Output dumpHeapToFile(const Arguments& arguments) {
-  HeapDumpRequest request{expandPlaceholders(arguments["filename"]), !arguments.isOn("-all"), arguments.isOn("-overwrite")};
+  HeapDumpRequest request{expandPlaceholders(arguments["filename"]), !arguments.isOn("-all"),
+                          arguments.isOn("-overwrite")};
   if (arguments.has("-gz") && (!parseNumber(arguments["-gz"], request.gzipLevel) || request.gzipLevel - 1 >= 9))
     return concat("Compression level out of range (1-9): ", printableLine(arguments["-gz"]), '\n');
   std::string text;
@@ -127,8 +128,11 @@ Output printUptime(const Arguments& arguments) {
 }
 
 Output printCommandLine(const Arguments& /*arguments*/) {
-  auto line = [](std::string_view title, std::string_view value) { return concat(title, ": ", printableLine(value), '\n'); };
-  return concat("VM Arguments:\n", vmOptions.arguments.empty() ? "" : line("jvm_args", joinWith(vmOptions.arguments, " ")),
+  auto line = [](std::string_view title, std::string_view value) {
+    return concat(title, ": ", printableLine(value), '\n');
+  };
+  return concat("VM Arguments:\n",
+                vmOptions.arguments.empty() ? "" : line("jvm_args", joinWith(vmOptions.arguments, " ")),
                 line("java_command", launchProperty("sun.java.command")),
                 line("java_class_path (initial)", launchProperty("java.class.path")),
                 line("Launcher Type", launchProperty("sun.java.launcher")));
@@ -143,8 +147,8 @@ Output configureLog(const Arguments& arguments) {
     return throwIllegalArgument("VM.log needs what, output, decorators, disable, list or rotate");
   Checked<Words> unmatched = logging::apply(
       arguments.isOn("disable") ? "disable"
-                                : concat(arguments["what"], ":\"", arguments["output"], "\":", arguments["decorators"], ':',
-                                         arguments["output_options"]));
+                                : concat(arguments["what"], ":\"", arguments["output"], "\":", arguments["decorators"],
+                                         ':', arguments["output_options"]));
   if (!unmatched.ok()) return printableLine(unmatched.error().message) + '\n';
   return unmatched->empty() ? "" : concat("jaot logs nothing under ", joinWith(*unmatched, ", "), '\n');
 }
@@ -180,8 +184,13 @@ constexpr Parameter kAll{"-all", Switch, "include unreachable objects, and so do
 constexpr Parameter kHelp[] = {{"-all", Switch, "describe every command"}, {"command", Positional, "its name"}},
                     kThreadPrint[] = {{"-l", Switch, "list the locks of java.util.concurrent"},
                                       {"-e", Switch, "accepted for scripts; there are no further details"}},
-                    kThreadFile[] = {kOverwrite, {"-format", Option, "plain or json"}, {"filepath", RequiredPositional, "the file"}},
-                    kHeapDump[] = {kAll, kOverwrite, kParallel, {"-gz", Option, "compress at this level, from 1 to 9"},
+                    kThreadFile[] = {kOverwrite,
+                                     {"-format", Option, "plain or json"},
+                                     {"filepath", RequiredPositional, "the file"}},
+                    kHeapDump[] = {kAll,
+                                   kOverwrite,
+                                   kParallel,
+                                   {"-gz", Option, "compress at this level, from 1 to 9"},
                                    {"filename", RequiredPositional, "the file"}},
                     kHistogram[] = {kAll, kParallel}, kFlags[] = {{"-all", Switch, "list every flag"}},
                     kSetFlag[] = {{"name", RequiredPositional, "the flag"}, {"value", Positional, "its new value"}},
@@ -214,11 +223,17 @@ constexpr Command kCommands[] = {
     recorderCommand("JFR.start", "DCmdStart", "Start a flight recording."),
     recorderCommand("JFR.stop", "DCmdStop", "Stop a flight recording."),
     {"JVMTI.agent_load", loadAgent, "Start an agent.", kLow, kAgent, /*isRemote=*/false},
-    {"ManagementAgent.start", startAgent, "Start the JMX server, with settings such as jmxremote.port=N.", kLow, {}, false},
+    {"ManagementAgent.start",
+     startAgent,
+     "Start the JMX server, with settings such as jmxremote.port=N.",
+     kLow,
+     {},
+     false},
     {"ManagementAgent.start_local", startLocalAgent, "Start the JMX server for this machine.", kLow, {}, false},
     {"ManagementAgent.status", printAgentStatus, "Show whether the JMX server runs.", kLow, {}, false},
     {"ManagementAgent.stop", stopAgent, "Stop the remote JMX server.", kLow, {}, false},
-    {"Thread.dump_to_file", dumpThreadsToFile, "Write all threads, virtual ones too, to a file.", kByThreads, kThreadFile, false},
+    {"Thread.dump_to_file", dumpThreadsToFile, "Write all threads, virtual ones too, to a file.", kByThreads,
+     kThreadFile, false},
     {"Thread.print", printThreads, "Show every thread's frames and locks.", kByThreads, kThreadPrint},
     {"VM.command_line", printCommandLine, "Show how the VM was started.", kLow},
     {"VM.flags", printFlags, "Show the VM's flags.", kLow, kFlags},
@@ -244,7 +259,8 @@ Result<std::string> execute(std::string_view line, bool isRemote) {
   std::string_view name = line.substr(0, line.find(' ')), rest = line.substr(name.size());
   const Command* command = find(name);
   if (!command || (isRemote && !command->isRemote)) return throwIllegalArgument("Unknown diagnostic command");
-  if (!command->recorderClass.empty()) return recorder::runCommand(command->recorderClass, isRemote ? "mbean" : "attach", rest, ' ');
+  if (!command->recorderClass.empty())
+    return recorder::runCommand(command->recorderClass, isRemote ? "mbean" : "attach", rest, ' ');
   // The JDK's agent has many settings, and checks them itself.
   Arguments arguments = command->run == startAgent ? Arguments() : TRY(Arguments::parse(rest, command->parameters));
   arguments.text = rest;

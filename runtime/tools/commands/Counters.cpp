@@ -1,5 +1,5 @@
-// The file is written with pwrite by a thread of its own. A shared mapping would stall whoever wrote to it while the disk
-// is busy, and fault when it is full.
+// The file is written with pwrite by a thread of its own. A shared mapping would stall whoever wrote to it while the
+// disk is busy, and fault when it is full.
 #include "runtime/tools/commands/Counters.h"
 
 #include "runtime/base/Mutex.h"
@@ -52,7 +52,8 @@ int openFolder(const std::string& path) {
   int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   struct stat status{};
   if (folder < 0) return -1;
-  if (fstat(folder, &status) == 0 && status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH))) return folder;
+  if (fstat(folder, &status) == 0 && status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH)))
+    return folder;
   close(folder);
   return -1;
 }
@@ -71,7 +72,9 @@ void removeStaleFiles(const std::string& path, int folder) {
   }
 }
 
-bool update(int file, Bytes contents) { return std::cmp_equal(pwrite(file, contents.data(), contents.size(), 0), contents.size()); }
+bool update(int file, Bytes contents) {
+  return std::cmp_equal(pwrite(file, contents.data(), contents.size(), 0), contents.size());
+}
 
 int createFile(Bytes contents) {
   std::string path = folderPath(), name = concat(getpid());
@@ -116,7 +119,8 @@ Checked<Bytes> mapFileOf(int32_t process) {
     int file = open((each->path() / concat(process)).c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0) continue;
     struct stat status{};
-    void* memory = fstat(file, &status) == 0 ? mmap(nullptr, status.st_size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
+    void* memory =
+        fstat(file, &status) == 0 ? mmap(nullptr, status.st_size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
     close(file);
     if (memory != MAP_FAILED) return Bytes(static_cast<const uint8_t*>(memory), status.st_size);
   }

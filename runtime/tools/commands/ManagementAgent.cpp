@@ -17,8 +17,6 @@ bool isAskedFor() {
 
 Result<> start() { return call(methodNamed(TRY(agentClass()), "startAgent()", 0)); }
 
-Result<Class*> agentClass() {
-  return classOfModule(kModule, "jdk/internal/agent/Agent", "the JMX server");
-}
+Result<Class*> agentClass() { return classOfModule(kModule, "jdk/internal/agent/Agent", "the JMX server"); }
 
 } // namespace jaot::managementAgent

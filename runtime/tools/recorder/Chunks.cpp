@@ -120,7 +120,8 @@ private:
 
   /// The file is emptied, since a part of a chunk would spoil any recording that it went into.
   void fail() {
-    writeAll(STDERR_FILENO, concat("jaot: warning: the flight recorder cannot write ", printableLine(path_), ": ", std::strerror(errno), '\n'));
+    writeAll(STDERR_FILENO, concat("jaot: warning: the flight recorder cannot write ", printableLine(path_), ": ",
+                                   std::strerror(errno), '\n'));
     if (file_ < 0) return;
     [[maybe_unused]] int ignored = ftruncate(file_, 0);
     close(std::exchange(file_, -1));
@@ -177,7 +178,8 @@ void append(Bytes events) {
   if (waiting.blocks.empty() || waiting.blocks.back().size() >= kBlockBytes) waiting.blocks.emplace_back();
   waiting.blocks.back().insert(waiting.blocks.back().end(), events.begin(), events.end());
   waiting.bytes += events.size();
-  for (size_t most = waiting.hasFile ? kMostWaitingBytes : mostMemoryBytes.load(); waiting.bytes > most && waiting.blocks.size() > 1;) {
+  for (size_t most = waiting.hasFile ? kMostWaitingBytes : mostMemoryBytes.load();
+       waiting.bytes > most && waiting.blocks.size() > 1;) {
     waiting.bytes -= waiting.blocks.front().size();
     if (waiting.hasFile) waiting.lostBytes += waiting.blocks.front().size();
     waiting.blocks.pop_front();

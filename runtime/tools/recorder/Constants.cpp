@@ -4,12 +4,12 @@
 #include "runtime/java/Known.h"
 #include "runtime/java/StackTrace.h"
 #include "runtime/java/Strings.h"
+#include "runtime/linking/Modules.h"
 #include "runtime/linking/Unloading.h"
 #include "runtime/model/ClassHistory.h"
 #include "runtime/model/Module.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/tools/state/Stacks.h"
-#include "runtime/linking/Modules.h"
 
 #include <map>
 #include <unordered_map>
@@ -44,7 +44,8 @@ struct State {
 State& state() {
   ASSERT(dataLock.isHeld());
   static State& instance = *new State;
-  if (std::pair now{unloading::unloadedCount(), redefinitionCount.load()}; std::exchange(instance.unloadedAndRedefined, now) != now) {
+  if (std::pair now{unloading::unloadedCount(), redefinitionCount.load()};
+      std::exchange(instance.unloadedAndRedefined, now) != now) {
     instance.byMetadata.clear();
     instance.byFrames.clear();
   }
@@ -56,7 +57,8 @@ int64_t keyOf(std::string_view typeName, const Record& values) {
   return type ? constants::keyOf(*type, values) : 0;
 }
 
-template <class Cache> int64_t cached(Cache& cache, const typename Cache::key_type& identity, FunctionRef<int64_t()> make) {
+template <class Cache> int64_t cached(Cache& cache, const typename Cache::key_type& identity,
+                                      FunctionRef<int64_t()> make) {
   if (auto found = cache.find(identity); found != cache.end()) return found->second;
   int64_t key = make();
   return key ? cache[identity] = key : 0;
@@ -64,7 +66,9 @@ template <class Cache> int64_t cached(Cache& cache, const typename Cache::key_ty
 
 Value textOrNull(std::string_view text) { return text.empty() ? Value(0) : Value(text); }
 
-Object* fieldOf(Object* object, Class* holder, std::string_view name) { return object->get<Object*>(holder->findField(name)->offset); }
+Object* fieldOf(Object* object, Class* holder, std::string_view name) {
+  return object->get<Object*>(holder->findField(name)->offset);
+}
 
 Value nameOf(Object* object, Class* holder) {
   Object* name = fieldOf(object, holder, "name");
@@ -89,7 +93,8 @@ int64_t keyOfPackage(Class* klass) {
                                       {"location", textOrNull(module->location)},
                                       {"classLoader", keyOfLoader(module->loader)}});
   });
-  return keyOf("jdk.types.Package", {{"name", name}, {"module", moduleKey}, {"exported", isExportedAtAll(module, name)}});
+  return keyOf("jdk.types.Package",
+               {{"name", name}, {"module", moduleKey}, {"exported", isExportedAtAll(module, name)}});
 }
 
 int64_t keyOfMethod(Method* method) {
@@ -105,7 +110,8 @@ int64_t keyOfMethod(Method* method) {
 int64_t keyOfGroup(Object* group) {
   if (!group) return 0;
   Class* holder = threads::systemGroup()->klass;
-  return keyOf("jdk.types.ThreadGroup", {{"parent", keyOfGroup(fieldOf(group, holder, "parent"))}, {"name", nameOf(group, holder)}});
+  return keyOf("jdk.types.ThreadGroup",
+               {{"parent", keyOfGroup(fieldOf(group, holder, "parent"))}, {"name", nameOf(group, holder)}});
 }
 
 } // namespace
@@ -160,7 +166,9 @@ int64_t keyOfStack(Thread& thread, unsigned skipped) {
       records.push_back({{"method", keyOfMethod(method)},
                          {"lineNumber", std::max(lineNumberOf({method, bci}), -1)},
                          {"bytecodeIndex", bci},
-                         {"type", method->is(kAccNative) ? "Native" : method->compiled ? "JIT compiled" : "Interpreted"}});
+                         {"type", method->is(kAccNative) ? "Native"
+                                  : method->compiled     ? "JIT compiled"
+                                                         : "Interpreted"}});
     return keyOf("jdk.types.StackTrace", {{"truncated", frames.size() > most}, {"frames", std::move(records)}});
   });
 }
@@ -173,7 +181,8 @@ void addText(int64_t key, std::string_view text) {
 Encoder takeUnwritten() {
   Encoder out;
   out.integer(std::ssize(state().unwritten));
-  for (const auto& [type, pool] : std::exchange(state().unwritten, {})) out.integer(type).integer(pool.first).add(pool.second.bytes);
+  for (const auto& [type, pool] : std::exchange(state().unwritten, {}))
+    out.integer(type).integer(pool.first).add(pool.second.bytes);
   return out;
 }
 

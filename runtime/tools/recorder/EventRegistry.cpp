@@ -56,13 +56,15 @@ void registerOrReport(Class* klass) {
   if (!registerOnce(klass).ok()) printThrowable(takePendingException());
 }
 
-const ToolHook onInitializing{ToolEvent::EventClassInitializing, [](const ToolEventDetails& about) { registerOrReport(about.klass); }};
+const ToolHook onInitializing{ToolEvent::EventClassInitializing,
+                              [](const ToolEventDetails& about) { registerOrReport(about.klass); }};
 
 Result<Array*> initializedMirrors() {
   unloading::Pause pause;
   std::vector<Class*> classes;
   forEachClass([&](Class* klass) {
-    if (klass->library.isEvent && configurationField(klass) && (klass->isInitialized() || klass->state == ClassState::Initializing))
+    if (klass->library.isEvent && configurationField(klass) &&
+        (klass->isInitialized() || klass->state == ClassState::Initializing))
       classes.push_back(klass);
   });
   return newClassArray(classes);
@@ -72,8 +74,9 @@ Result<Array*> askLibrary(Class* klass, Bytes file) {
   constexpr std::string_view kUpcalls = "jdk/jfr/internal/JVMUpcalls", kMethod = "onRetransform";
   int64_t id = typeIdOfClass(klass->mirror());
   Array* bytes = TRY(newByteArray(file));
-  return jdk::traits().hasVirtualThreads ? callStaticByName<Array*>(kUpcalls, kMethod, id, false, false, klass->mirror(), bytes)
-                                         : callStaticByName<Array*>(kUpcalls, kMethod, id, false, klass->mirror(), bytes);
+  return jdk::traits().hasVirtualThreads
+             ? callStaticByName<Array*>(kUpcalls, kMethod, id, false, false, klass->mirror(), bytes)
+             : callStaticByName<Array*>(kUpcalls, kMethod, id, false, klass->mirror(), bytes);
 }
 
 std::vector<uint8_t> transform(Class* klass, Bytes file) {
@@ -89,7 +92,8 @@ std::vector<uint8_t> transform(Class* klass, Bytes file) {
 Result<> registerAll() {
   wantToolEvent(ToolEvent::EventClassInitializing);
   Array* mirrors = TRY(initializedMirrors());
-  for (int32_t index = 0; index < mirrors->length; ++index) registerOrReport(mirrors->objectAt<Mirror>(index)->reflected);
+  for (int32_t index = 0; index < mirrors->length; ++index)
+    registerOrReport(mirrors->objectAt<Mirror>(index)->reflected);
   return {};
 }
 
@@ -124,7 +128,8 @@ Result<> instrument(Array* mirrors) {
   }
   jvmtiError status = jvmti::transformAndRedefine(files);
   if (status == JVMTI_ERROR_NONE) return {};
-  return throwNew("java/lang/RuntimeException", concat("the classes of events cannot be instrumented: ", jvmti::nameOfError(status)));
+  return throwNew("java/lang/RuntimeException",
+                  concat("the classes of events cannot be instrumented: ", jvmti::nameOfError(status)));
 }
 
 bool isInstrumented(Mirror* mirror) {

@@ -1,10 +1,14 @@
 // The natives of jdk.jfr.internal.JVM. Ticks are the nanoseconds of CLOCK_MONOTONIC.
 #include "frontend/support/Text.h"
 #include "runtime/frames/Frames.h"
+#include "runtime/java/CallByName.h"
 #include "runtime/java/Exceptions.h"
+#include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/jni/PlatformString.h"
 #include "runtime/library/natives/Builtin.h"
+#include "runtime/linking/Initialization.h"
+#include "runtime/linking/Unloading.h"
 #include "runtime/os/Futex.h"
 #include "runtime/tools/recorder/Chunks.h"
 #include "runtime/tools/recorder/Constants.h"
@@ -13,8 +17,6 @@
 #include "runtime/tools/recorder/Writers.h"
 #include "runtime/tools/state/Library.h"
 #include "runtime/tools/state/Stacks.h"
-#include "runtime/java/CallByName.h"
-#include "runtime/linking/Unloading.h"
 
 #include <sys/sysinfo.h>
 #include <unistd.h>
@@ -41,10 +43,19 @@ Result<bool> create(bool simulatesFailure) {
   return !simulatesFailure;
 }
 
+/// Has the library announce its texts again, for the next chunk.
+Result<> expireStringPool() {
+  static constinit KnownClass pool{"jdk/jfr/internal/StringPool"};
+  if (!pool->findField("generation")) return callStaticByName<void>(pool->name, "reset");
+  static constinit KnownField<int16_t> generation{pool, "generation"};
+  TRY(initializeClass(pool));
+  generation.setStatic(static_cast<int16_t>(generation.getStatic() % INT16_MAX + 1));
+  return {};
+}
+
 Result<> setOutput(Object* path) {
   std::string bytes = path ? TRY(toPlatformBytes(path)) : "";
-  // Its texts must be announced again for the next chunk.
-  TRY(callStaticByName<void>("jdk/jfr/internal/StringPool", "reset"));
+  TRY(expireStringPool());
   chunks::setOutput(bytes);
   return {};
 }
@@ -86,7 +97,8 @@ template <auto Field> int64_t hostMemory() {
 
 Result<Array*> setMethodTraceFilters(Array* classes) {
   if (classes->length == 0) return nullptr;
-  return throwNew("java/lang/UnsupportedOperationException", "jaot does not support jdk.MethodTrace or jdk.MethodTiming");
+  return throwNew("java/lang/UnsupportedOperationException",
+                  "jaot does not support jdk.MethodTrace or jdk.MethodTiming");
 }
 
 constexpr Builtin kBuiltins[] = {
@@ -136,7 +148,8 @@ constexpr Builtin kBuiltins[] = {
 
     native<writers::current>("getEventWriter"),
     native<writers::create>("newEventWriter"),
-    native<[](Object* writer, int32_t used, int32_t wanted) { return writers::makeRoom(writer, used, wanted), false; }>("flush", "(L"),
+    native<[](Object* writer, int32_t used, int32_t wanted) { return writers::makeRoom(writer, used, wanted), false; }>(
+        "flush", "(L"),
     native<[](int64_t end) { return writers::commit(end), end; }>("commit"),
     native<[](Object* thread) { writers::setExcluded(thread, true); }>("exclude"),
     native<[](Object* thread) { writers::setExcluded(thread, false); }>("include"),

@@ -25,18 +25,24 @@ std::string joinLines(Array* lines) {
 
 Result<> configure(const std::string& setting) {
   constexpr std::string_view kOptions = "jdk/jfr/internal/Options";
-  std::string name = setting.substr(0, setting.find('=')), value = setting.substr(std::min(name.size() + 1, setting.size()));
+  std::string name = setting.substr(0, setting.find('=')),
+              value = setting.substr(std::min(name.size() + 1, setting.size()));
   size_t number = 0;
   bool isNumber = parseSize(value, number);
   if (name == "stackdepth" && isNumber && number <= UINT16_MAX)
-    return callStaticByName<void>(kOptions, "setStackDepth", TRY(box(BasicType::Int, Slot::of(static_cast<int32_t>(number)))));
-  for (auto [option, setter] : {std::pair{"maxchunksize", "setMaxChunkSize"}, {"memorysize", "setMemorySize"},
-                                {"threadbuffersize", "setThreadBufferSize"}, {"globalbuffersize", "setGlobalBufferSize"},
+    return callStaticByName<void>(kOptions, "setStackDepth",
+                                  TRY(box(BasicType::Int, Slot::of(static_cast<int32_t>(number)))));
+  for (auto [option, setter] : {std::pair{"maxchunksize", "setMaxChunkSize"},
+                                {"memorysize", "setMemorySize"},
+                                {"threadbuffersize", "setThreadBufferSize"},
+                                {"globalbuffersize", "setGlobalBufferSize"},
                                 {"numglobalbuffers", "setGlobalBufferCount"}})
     if (name == option && isNumber) return callStaticByName<void>(kOptions, setter, static_cast<int64_t>(number));
-  if (name != "repository") return throwIllegalArgument(concat("-XX:FlightRecorderOptions: ", setting, " is not supported"));
+  if (name != "repository")
+    return throwIllegalArgument(concat("-XX:FlightRecorderOptions: ", setting, " is not supported"));
   Object* repository = TRY(callStaticByName("jdk/jfr/internal/Repository", "getRepository"));
-  Object* path = TRY(callByName(TRY(constructByName("java/io/File", "(Ljava/lang/String;)", TRY(newPlatformString(value)))), "toPath"));
+  Object* path = TRY(callByName(
+      TRY(constructByName("java/io/File", "(Ljava/lang/String;)", TRY(newPlatformString(value)))), "toPath"));
   if (methodNamed(repository->klass, "setBasePath", 1)->descriptor.find("SafePath") != std::string_view::npos)
     path = TRY(constructByName("jdk/jfr/internal/SecuritySupport$SafePath", "(Ljava/nio/file/Path;)", path));
   return callByName<void>(repository, "setBasePath", path);
@@ -57,7 +63,8 @@ Result<> startAll() {
   return {};
 }
 
-Result<std::string> runCommand(std::string_view klass, std::string_view source, std::string_view arguments, char separator) {
+Result<std::string> runCommand(std::string_view klass, std::string_view source, std::string_view arguments,
+                               char separator) {
   return joinLines(TRY(callByName<Array*>(TRY(newCommand(klass)), "execute", TRY(newPlatformString(source)),
                                           TRY(newPlatformString(arguments)), static_cast<int32_t>(separator))));
 }

@@ -12,7 +12,8 @@ constexpr std::string_view kModule = "jdk.jfr";
 Result<> startAll();
 
 // These two are for the classes of jdk.jfr.internal.dcmd, by their simple names.
-Result<std::string> runCommand(std::string_view klass, std::string_view source, std::string_view arguments, char separator);
+Result<std::string> runCommand(std::string_view klass, std::string_view source, std::string_view arguments,
+                               char separator);
 Result<std::string> helpOf(std::string_view klass);
 
 } // namespace jaot::recorder

@@ -50,7 +50,8 @@ public:
   explicit DescriptionReader(Bytes bytes) : reader_(bytes), texts_(integer()) {
     for (std::string& text : texts_)
       // Only the names matter here, which are ASCII.
-      for (size_t length = reader_.u1() == kNull ? 0 : integer(); length; --length) text += static_cast<char>(integer());
+      for (size_t length = reader_.u1() == kNull ? 0 : integer(); length; --length)
+        text += static_cast<char>(integer());
   }
 
   void readElement(Type* holder) {

@@ -2,10 +2,13 @@
 
 #include "frontend/support/Text.h"
 #include "runtime/base/StartTime.h"
+#include "runtime/frames/Frames.h"
 #include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Heap.h"
+#include "runtime/heap/Shape.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/java/Known.h"
+#include "runtime/library/jni/References.h"
 #include "runtime/library/natives/SystemProps.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Unloading.h"
@@ -19,9 +22,6 @@
 #include "runtime/tools/state/ServiceThread.h"
 #include "runtime/tools/state/Stacks.h"
 #include "runtime/tools/state/ThreadDump.h"
-#include "runtime/heap/Shape.h"
-#include "runtime/library/jni/References.h"
-#include "runtime/frames/Frames.h"
 
 #include <fstream>
 #include <unistd.h>
@@ -39,9 +39,11 @@ struct VmEvent : EventSettings {
 constinit VmEvent executionSample{"jdk.ExecutionSample"}, nativeSample{"jdk.NativeMethodSample"},
     allocationSample{"jdk.ObjectAllocationSample"}, collection{"jdk.GarbageCollection"}, pause{"jdk.GCPhasePause"},
     heapSummary{"jdk.GCHeapSummary"}, monitorEnter{"jdk.JavaMonitorEnter"}, monitorWait{"jdk.JavaMonitorWait"},
-    threadPark{"jdk.ThreadPark"}, threadSleep{"jdk.ThreadSleep"}, threadStart{"jdk.ThreadStart"}, threadEnd{"jdk.ThreadEnd"};
-constexpr VmEvent* kEvents[] = {&executionSample, &nativeSample, &allocationSample, &collection,  &pause,       &heapSummary,
-                                &monitorEnter,    &monitorWait,  &threadPark,       &threadSleep, &threadStart, &threadEnd};
+    threadPark{"jdk.ThreadPark"}, threadSleep{"jdk.ThreadSleep"}, threadStart{"jdk.ThreadStart"},
+    threadEnd{"jdk.ThreadEnd"};
+constexpr VmEvent* kEvents[] = {&executionSample, &nativeSample, &allocationSample, &collection,
+                                &pause,           &heapSummary,  &monitorEnter,     &monitorWait,
+                                &threadPark,      &threadSleep,  &threadStart,      &threadEnd};
 
 constinit KnownField<Object*> parkBlocker{known::thread, "parkBlocker"};
 std::atomic<bool> isOn = false;
@@ -53,7 +55,8 @@ int64_t now() { return nanosOn(CLOCK_MONOTONIC); }
 
 /// The caller holds `dataLock`.
 void write(std::string_view name, const Record& values) {
-  if (const Type* type = findType(name)) chunks::append(Encoder().event(Encoder().integer(type->id).record(*type, values)).bytes);
+  if (const Type* type = findType(name))
+    chunks::append(Encoder().event(Encoder().integer(type->id).record(*type, values)).bytes);
 }
 
 /// Adds the time, the current thread and its stack to what `describe` gives, which is called under `dataLock`.
@@ -100,7 +103,8 @@ void recordSleep(Details about) {
 
 template <VmEvent& Event> void recordThread(Details /*about*/) {
   int64_t time = now();
-  record(Event, time, time, [] { return Record{{"thread", constants::keyOfThread(Thread::current().currentThread.get())}}; });
+  record(Event, time, time,
+         [] { return Record{{"thread", constants::keyOfThread(Thread::current().currentThread.get())}}; });
 }
 
 /// A sample stands for all that its thread has allocated since the last one.
@@ -114,18 +118,23 @@ void sampleAllocation(Details about) {
     sampledBytes = bytes - static_cast<int64_t>(heap::baseSize(about.object));
   if (time < due || !nextTime.compare_exchange_strong(due, time + allocationSample.interval)) return;
   record(allocationSample, time, time, [&] {
-    return Record{{"objectClass", constants::keyOfClass(about.object->klass)}, {"weight", bytes - std::exchange(sampledBytes, bytes)}};
+    return Record{{"objectClass", constants::keyOfClass(about.object->klass)},
+                  {"weight", bytes - std::exchange(sampledBytes, bytes)}};
   });
 }
 
 constexpr std::pair<ToolEvent, void (*)(Details)> kSources[] = {
-    {ToolEvent::MonitorEntered, recordMonitor<monitorEnter>}, {ToolEvent::MonitorWaited, recordMonitor<monitorWait>},
-    {ToolEvent::Parked, recordPark},                          {ToolEvent::Slept, recordSleep},
-    {ToolEvent::ThreadStarted, recordThread<threadStart>},    {ToolEvent::ThreadEnding, recordThread<threadEnd>},
+    {ToolEvent::MonitorEntered, recordMonitor<monitorEnter>},
+    {ToolEvent::MonitorWaited, recordMonitor<monitorWait>},
+    {ToolEvent::Parked, recordPark},
+    {ToolEvent::Slept, recordSleep},
+    {ToolEvent::ThreadStarted, recordThread<threadStart>},
+    {ToolEvent::ThreadEnding, recordThread<threadEnd>},
     {ToolEvent::Allocated, sampleAllocation}};
 
 template <size_t... Index> auto hooksFor(std::index_sequence<Index...> /*indices*/) {
-  return std::array{ToolHook(kSources[Index].first, [](Details about) { isOn ? kSources[Index].second(about) : void(); })...};
+  return std::array{
+      ToolHook(kSources[Index].first, [](Details about) { isOn ? kSources[Index].second(about) : void(); })...};
 }
 const auto hooks = hooksFor(std::make_index_sequence<std::size(kSources)>());
 
@@ -133,8 +142,10 @@ void recordCollection() {
   const heap::CollectionRecord& last = heap::latestCollection();
   int64_t length = last.end - last.start;
   record(collection, last.start, last.end, [&] {
-    return Record{{"gcId", last.id},       {"name", last.isFull ? heap::kFullCollector : heap::kYoungCollector},
-                  {"cause", last.cause},   {"sumOfPauses", length},
+    return Record{{"gcId", last.id},
+                  {"name", last.isFull ? heap::kFullCollector : heap::kYoungCollector},
+                  {"cause", last.cause},
+                  {"sumOfPauses", length},
                   {"longestPause", length}};
   });
   record(pause, last.start, last.end, [&] { return Record{{"gcId", last.id}, {"name", "GC Pause"}}; });
@@ -142,8 +153,10 @@ void recordCollection() {
     int64_t time = isAfter ? last.end : last.start;
     size_t committed = isAfter ? last.committedAfter : last.committedBefore;
     record(heapSummary, time, time, [&] {
-      Record space{{"start", kHeapBase},         {"committedEnd", kHeapBase + committed},
-                   {"committedSize", committed}, {"reservedEnd", kHeapBase + heap::maxBytes()},
+      Record space{{"start", kHeapBase},
+                   {"committedEnd", kHeapBase + committed},
+                   {"committedSize", committed},
+                   {"reservedEnd", kHeapBase + heap::maxBytes()},
                    {"reservedSize", heap::maxBytes()}};
       return Record{{"gcId", last.id},
                     {"when", isAfter ? "After GC" : "Before GC"},
@@ -158,7 +171,9 @@ const heap::CollectorHook onCollection{heap::CollectorEvent::Counted, recordColl
 /// A thread that was running Java code has stopped at a poll, so samples lean towards the ends of loops and calls.
 void sampleThreads(int64_t time) {
   static int64_t nextJava = 0, nextNative = 0;
-  auto isDue = [&](const VmEvent& event, int64_t& next) { return event.isEnabled && time >= next && (next = time + event.interval); };
+  auto isDue = [&](const VmEvent& event, int64_t& next) {
+    return event.isEnabled && time >= next && (next = time + event.interval);
+  };
   bool wantsJava = isDue(executionSample, nextJava), wantsNative = isDue(nativeSample, nextNative);
   if (!wantsJava && !wantsNative) return;
   threads::stopTheWorld([&] {
@@ -216,14 +231,22 @@ Record processorLoad() {
   }
   Times last = std::exchange(before, after);
   if (last.clock == 0 || after.all <= last.all) return {};
-  auto share = [&](double Times::* part) { return std::clamp((after.*part - last.*part) / (after.clock - last.clock), 0.0, 1.0); };
-  return {{"jvmUser", share(&Times::user)}, {"jvmSystem", share(&Times::system)}, {"machineTotal", (after.busy - last.busy) / (after.all - last.all)}};
+  auto share = [&](double Times::* part) {
+    return std::clamp((after.*part - last.*part) / (after.clock - last.clock), 0.0, 1.0);
+  };
+  return {{"jvmUser", share(&Times::user)},
+          {"jvmSystem", share(&Times::system)},
+          {"machineTotal", (after.busy - last.busy) / (after.all - last.all)}};
 }
 
 Record threadStatistics() {
   int64_t daemons = 0;
-  threads::stopTheWorld([&] { forEachJavaThread([&](Object* thread, ThreadRecord&) { daemons += threads::isDaemon(thread); }); });
-  return {{"activeCount", threads::liveCount()}, {"daemonCount", daemons}, {"accumulatedCount", threads::startedCount()}, {"peakCount", threads::peakCount()}};
+  threads::stopTheWorld(
+      [&] { forEachJavaThread([&](Object* thread, ThreadRecord&) { daemons += threads::isDaemon(thread); }); });
+  return {{"activeCount", threads::liveCount()},
+          {"daemonCount", daemons},
+          {"accumulatedCount", threads::startedCount()},
+          {"peakCount", threads::peakCount()}};
 }
 
 constexpr std::pair<std::string_view, Record (*)()> kPeriodic[] = {
@@ -231,7 +254,9 @@ constexpr std::pair<std::string_view, Record (*)()> kPeriodic[] = {
     {"jdk.JavaThreadStatistics", threadStatistics},
     {"jdk.ThreadDump", [] { return Record{{"result", dumpThreads(/*withSynchronizers=*/false)}}; }},
     {"jdk.ClassLoadingStatistics",
-     [] { return Record{{"loadedClassCount", loadedClassCount()}, {"unloadedClassCount", unloading::unloadedCount()}}; }},
+     [] {
+       return Record{{"loadedClassCount", loadedClassCount()}, {"unloadedClassCount", unloading::unloadedCount()}};
+     }},
     {"jdk.JVMInformation", [] {
        return Record{{"jvmName", kVmName},
                      {"jvmVersion", describeVm()},

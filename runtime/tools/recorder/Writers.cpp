@@ -2,12 +2,12 @@
 
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/java/Call.h"
+#include "runtime/java/Known.h"
 #include "runtime/library/jni/References.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/ThreadHooks.h"
 #include "runtime/tools/recorder/Chunks.h"
 #include "runtime/tools/recorder/Constants.h"
-#include "runtime/java/Known.h"
 
 #include <set>
 
@@ -36,7 +36,8 @@ struct Buffer {
 
 constinit thread_local Buffer* own [[gnu::tls_model("initial-exec")]] = nullptr;
 
-constinit KnownClass oldWriterClass{"jdk/jfr/internal/EventWriter"}, newWriterClass{"jdk/jfr/internal/event/EventWriter"};
+constinit KnownClass oldWriterClass{"jdk/jfr/internal/EventWriter"},
+    newWriterClass{"jdk/jfr/internal/event/EventWriter"};
 
 struct WriterFields {
   explicit WriterFields(KnownClass& holder)
@@ -89,7 +90,8 @@ Result<Object*> create() {
   own = new Buffer{.writer = jni::newGlobal(writer)};
   pointAtBuffer(writer, 0);
   fields().isValid.set(writer, true);
-  if (const Field* published = writer->klass->findField("startPositionAddress")) writer->set(published->offset, addressOf(&own->committed));
+  if (const Field* published = writer->klass->findField("startPositionAddress"))
+    writer->set(published->offset, addressOf(&own->committed));
   {
     std::lock_guard guard(dataLock);
     buffers.insert(own);

@@ -93,8 +93,8 @@ std::string Flag::asOption() const {
 
 bool Flag::isGivenAsOption() const {
   return std::ranges::any_of(vmOptions.arguments, [&](const std::string& word) {
-    return word == concat("-XX:+", name) || word == concat("-XX:-", name) || word.starts_with(concat("-XX:", name, '=')) ||
-           (!alias.empty() && word.starts_with(alias));
+    return word == concat("-XX:+", name) || word == concat("-XX:-", name) ||
+           word.starts_with(concat("-XX:", name, '=')) || (!alias.empty() && word.starts_with(alias));
   });
 }
 

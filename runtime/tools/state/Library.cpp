@@ -1,5 +1,6 @@
 #include "runtime/tools/state/Library.h"
 
+#include "frontend/support/Text.h"
 #include "runtime/base/Options.h"
 #include "runtime/base/Utf8.h"
 #include "runtime/java/CallByName.h"
@@ -10,15 +11,17 @@
 #include "runtime/library/natives/SystemProps.h"
 #include "runtime/linking/Loading.h"
 
+#include <algorithm>
 #include <dlfcn.h>
 #include <ranges>
 
 namespace jaot {
 
 Result<> requireModule(std::string_view module, std::string_view purpose) {
-  Object* name = TRY(newString(module));
-  if (callStaticByName("jdk/internal/module/Modules", "loadModule", name).ok()) return {};
-  if (!pendingExceptionIs("java/lang/RuntimeException")) return Thrown{};
+  if (host.carriedModules.empty() || std::ranges::count(splitAt(host.carriedModules, ','), module)) {
+    if (callStaticByName("jdk/internal/module/Modules", "loadModule", TRY(newString(module))).ok()) return {};
+    if (!pendingExceptionIs("java/lang/RuntimeException")) return Thrown{};
+  }
   return throwNew("java/lang/UnsupportedOperationException", concat(purpose, " needs --add-modules ", module));
 }
 

@@ -1,13 +1,15 @@
 #include "runtime/tools/state/Locks.h"
 
 #include "frontend/analysis/Monitors.h"
+#include "frontend/classfile/Descriptor.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Walk.h"
 #include "runtime/java/Known.h"
+#include "runtime/library/jni/Monitors.h"
+#include "runtime/linking/Loading.h"
 #include "runtime/model/PoolEntry.h"
 #include "runtime/sync/FiberPool.h"
 #include "runtime/sync/JavaThread.h"
-#include "runtime/library/jni/Monitors.h"
 
 #include <algorithm>
 #include <ranges>
@@ -36,10 +38,27 @@ Entry entryOfMethod(const InspectedFrame& frame, int32_t depth) {
   return {depth, frame.lock ? frame.lock : receiver, method->holder};
 }
 
+/// The declared class of what the instruction pushes, if that is a parameter or a field. May be null.
+Class* declaredClassOf(const Method* method, const Instruction& source) {
+  std::string_view descriptor;
+  if (source.opcode == Opcode::getfield) descriptor = method->pool().member(source.index).descriptor;
+  if (source.generalOpcode() == Opcode::aload) {
+    unsigned local = method->isStatic() ? 0 : 1;
+    if (source.index < local) return method->holder;
+    for (std::string_view parameter : parameterDescriptors(method->descriptor)) {
+      if (local == source.index) descriptor = parameter;
+      local += parameter == "J" || parameter == "D" ? 2 : 1;
+    }
+  }
+  if (!descriptor.starts_with('L')) return nullptr;
+  Class* klass = findLoadedClass(method->holder->loader, descriptor.substr(1, descriptor.size() - 2));
+  return klass == known::object.get() ? nullptr : klass;
+}
+
 Entry entryOfBlock(const InspectedFrame& frame, int32_t depth, const MonitorEntry& block) {
   if (frame.locals && block.local) return {depth, frame.locals[*block.local].as<Object*>()};
   const Instruction& source = block.source;
-  if (source.opcode == Opcode::aload_0 && !frame.method->isStatic()) return {depth, nullptr, frame.method->holder};
+  if (Class* klass = declaredClassOf(frame.method, source)) return {depth, nullptr, klass};
   if (!source.namesConstant()) return {depth};
   const PoolEntry& constant = frame.method->constants()->entries()[source.index];
   if (!constant.target) return {depth};
@@ -122,10 +141,13 @@ std::vector<HeldMonitor> MonitorFinder::monitorsOf(Object* javaThread, const Ins
     if (isHeld || object == released) ++taken[entry.object = object];
   };
   for (Entry& entry : entries) take(entry, entry.hint, false);
-  for (Entry& entry : entries) {
+  // Those that can tell their object by its class choose first.
+  for (bool hasClass : {true, false})
     for (bool mustBeNew : {true, false})
-      for (Object* object : stack.objects[stack.frames[entry.depth].group]) take(entry, object, mustBeNew);
-  }
+      for (Entry& entry : entries) {
+        if (hasClass != (entry.klass != nullptr)) continue;
+        for (Object* object : stack.objects[stack.frames[entry.depth].group]) take(entry, object, mustBeNew);
+      }
   for (Entry& entry : entries) {
     if (entry.object) continue;
     for (Object* object : lockedConstants()) take(entry, object, false);

@@ -40,7 +40,8 @@ void ServiceThread::run() {
     guard.unlock();
     for (const Task& task : tasks)
       if (!task().ok()) takePendingException();
-    Thread::current().blocking([&] { futex::wait(changes_, seen, repeats ? Deadline::afterMillis(period_) : Deadline{}); });
+    Thread::current().blocking(
+        [&] { futex::wait(changes_, seen, repeats ? Deadline::afterMillis(period_) : Deadline{}); });
   }
 }
 

@@ -42,7 +42,8 @@ std::string addressOf(const void* address) { return formatted("0x%016zx", reinte
 
 std::string describeLock(Object* object) {
   std::string type = object->klass->externalName();
-  if (object->klass->kind == ClassKind::Mirror) type += " for " + static_cast<Mirror*>(object)->reflected->externalName();
+  if (object->klass->kind == ClassKind::Mirror)
+    type += " for " + static_cast<Mirror*>(object)->reflected->externalName();
   return concat('<', addressOf(object), "> (a ", shown(type), ')');
 }
 
@@ -132,7 +133,8 @@ std::string dumpThreads(bool withSynchronizers) {
     text += concat("JNI global refs: ", globals, ", weak refs: ", weaks, "\n\n");
     std::vector<std::vector<Object*>> cycles = findDeadlocks(/*withSynchronizers=*/true);
     for (const std::vector<Object*>& cycle : cycles) text += describeDeadlock(cycle, finder);
-    if (!cycles.empty()) text += concat("\nFound ", cycles.size(), cycles.size() > 1 ? " deadlocks.\n\n" : " deadlock.\n\n");
+    if (!cycles.empty())
+      text += concat("\nFound ", cycles.size(), cycles.size() > 1 ? " deadlocks.\n\n" : " deadlock.\n\n");
   });
   return text;
 }

@@ -1,8 +1,8 @@
 #include "driver/packing/Pack.h"
 
-#include "frontend/support/Text.h"
 #include "driver/packing/ClassStreams.h"
 #include "driver/packing/Packer.h"
+#include "frontend/support/Text.h"
 #include "test/unit/frontend/Library.h"
 
 #include <doctest/doctest.h>
