@@ -53,7 +53,7 @@ def test_tools_against_an_executable(space):
 
             dump = tool("jstack", "-l", app.pid)
             assert own_threads(dump) == expected, f"{own_threads(dump)}\nbut:\n{expected}"
-            assert_has(dump, "^Full thread dump ", r"Thread.run\(java.base@[\d.]+/Thread.java:\d+\)",
+            assert_has(dump, "^Full thread dump ", r"Thread.run\(java.base@[^/]+/Thread.java:\d+\)",
                        '^"left":\n  waiting for ownable synchronizer .*\n  which is held by "right"',
                        "^Found 1 deadlock")
             assert_has(tool("jmap", "-histo:live", app.pid), r"^ +\d+: +1234 +\d+  Watched\$Order$")

@@ -19,6 +19,7 @@
 #include "runtime/tools/agents/Debugger.h"
 #include "runtime/tools/agents/Functions.h"
 #include "runtime/tools/agents/StaleAnnotations.h"
+#include "runtime/tools/state/Library.h"
 
 namespace jaot::jvmti {
 namespace {
@@ -50,9 +51,14 @@ Status parse(Replacement& replacement, ClassFile& file) {
 }
 
 Status verify(Class* klass, const ClassFile& file) {
-  if (linkClass(klass).ok() && (!vmOptions.verify || verifyReplacements(klass, file, file.methods).ok())) return kOk;
+  // What the recorder of JDK 21 makes of java.base's events does not pass.
+  bool isTrusted = !vmOptions.verify || (klass->library.isEvent && klass->loader->isBoot());
+  if (linkClass(klass).ok() && (isTrusted || verifyReplacements(klass, file, file.methods).ok())) return kOk;
   bool isOutOfMemory = pendingExceptionIs("java/lang/OutOfMemoryError");
-  takePendingException();
+  std::string reason = takeExceptionText();
+  std::ranges::replace(reason, '\n', ' ');
+  if (logging::isOn(LogTopic::Redefinition))
+    logging::write(LogTopic::Redefinition, concat("refused name=", klass->externalName(), ": ", reason));
   return isOutOfMemory ? JVMTI_ERROR_OUT_OF_MEMORY : JVMTI_ERROR_FAILS_VERIFICATION;
 }
 

@@ -22,6 +22,10 @@ Result<> requireModule(std::string_view module, std::string_view purpose) {
     if (callStaticByName("jdk/internal/module/Modules", "loadModule", TRY(newString(module))).ok()) return {};
     if (!pendingExceptionIs("java/lang/RuntimeException")) return Thrown{};
   }
+  return throwForLackOf(module, purpose);
+}
+
+Thrown throwForLackOf(std::string_view module, std::string_view purpose) {
   return throwNew("java/lang/UnsupportedOperationException", concat(purpose, " needs --add-modules ", module));
 }
 

@@ -9,6 +9,7 @@ namespace jaot {
 /// Loads a module of the JDK that the program did not resolve. If the VM lacks it, the exception says that `purpose`
 /// needs it, and which option adds it.
 Result<> requireModule(std::string_view module, std::string_view purpose);
+Thrown throwForLackOf(std::string_view module, std::string_view purpose);
 /// The same, and then one of its classes.
 Result<Class*> classOfModule(std::string_view module, std::string_view name, std::string_view purpose);
 
