@@ -333,7 +333,7 @@ constexpr VmOption kOptions[] = {
     {"-Xrs", Form::Alone, assign<&VmOptions::reducesSignalUsage, true>},
     {"ReduceSignalUsage", Form::Switch, assignSwitch<&VmOptions::reducesSignalUsage>},
     {"MaxFDLimit", Form::Switch, assignSwitch<&VmOptions::raisesFileLimit>},
-    {"-Xnoclassgc", Form::Alone, assign<&VmOptions::unloadsClasses, false>},
+    {"-Xnoclassgc|-noclassgc", Form::Alone, assign<&VmOptions::unloadsClasses, false>},
     {"ClassUnloading", Form::Switch, assignSwitch<&VmOptions::unloadsClasses>},
     {"-XX:SoftRefLRUPolicyMSPerMB=", Form::Joined, assignNumber<&VmOptions::softMillisecondsPerMiB>},
     {"-XX:AutoBoxCacheMax=", Form::Joined,
@@ -367,7 +367,7 @@ constexpr VmOption kOptions[] = {
      "UseGCOverheadLimit|UseTransparentHugePages|UseBiasedLocking|UseTLAB|"
      "AlwaysPreTouch|CompactStrings|UseCompactObjectHeaders|ZGenerational|"
      "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|"
-     "DebugNonSafepoints|UnlockExperimentalVMOptions|"
+     "DebugNonSafepoints|UseFastJNIAccessors|CheckIntrinsics|UnlockExperimentalVMOptions|"
      "UnlockDiagnosticVMOptions",
      Form::Switch, ignore},
 };

@@ -14,9 +14,10 @@ def jars(*names):
     return ":".join(f"/usr/share/java/{name}.jar" for name in names)
 
 
-def program(space, name, libraries):
+def program(space, name, libraries, *options):
     """The words that launch it."""
-    space.compile(name, {f"{name}.java": (TESTS / f"integration/java/{name}.java").read_text()}, "-cp", libraries)
+    source = (TESTS / f"integration/java/{name}.java").read_text()
+    space.compile(name, {f"{name}.java": source}, "-cp", libraries, *options)
     return "-cp", f"{name}:{libraries}", name
 
 
@@ -53,7 +54,8 @@ def test_byte_buddy(space):
 
 
 def test_inline_mocks(space):
-    launch = program(space, "Mocking", jars("mockito-core", "objenesis", *BYTE_BUDDY))
+    # This Mockito cannot read a class that has nest mates.
+    launch = program(space, "Mocking", jars("mockito-core", "objenesis", *BYTE_BUDDY), "--release", "8")
     space.write("Mocking/mockito-extensions/org.mockito.plugins.MockMaker", "mock-maker-inline")
     space.jaot("build", *launch, "-o", "app").succeeded()
     assert_all_print(each_way(space, launch), "42 0 3 9\n")

@@ -17,8 +17,11 @@ std::optional<std::vector<std::string>> namesIn(const ConstantPool& pool, Attrib
   if (!contents) return std::nullopt;
   std::vector<std::string> names;
   if (name == "Record")
-    for (const MemberInfo& component : parseRecordComponents(pool, *contents))
-      names.push_back(concat(names.size(), ' ', component.name, ' ', component.descriptor));
+    for (const MemberInfo& component : parseRecordComponents(pool, *contents)) {
+      std::optional<Bytes> generic = component.attributes.find(pool, "Signature");
+      names.push_back(concat(names.size(), ' ', component.name, ' ', component.descriptor, ' ',
+                             generic ? pool.text(readBig16(generic->data())) : ""));
+    }
   else if (name == "NestHost")
     names.emplace_back(pool.text(readBig16(contents->data())));
   else

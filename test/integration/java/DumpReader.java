@@ -1,4 +1,5 @@
 import java.io.File;
+import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
 import org.graalvm.visualvm.lib.jfluid.heap.Heap;
@@ -25,8 +26,9 @@ public class DumpReader {
         facts.add(orders.getValueOfField("size") + " orders, retained: " + (orders.getRetainedSize() > 100_000));
         for (Object root : heap.getGCRoots()) {
             if (!(root instanceof ThreadObjectGCRoot thread) || thread.getStackTrace() == null) continue;
-            for (StackTraceElement frame : thread.getStackTrace())
-                if (frame.getClassName().equals("Watched")) facts.add(frame.toString());
+            // HotSpot's interpreter has gone past the line of a monitor that it waits for, so the newest frame may differ.
+            Arrays.stream(thread.getStackTrace()).skip(1).map(Object::toString).filter(frame -> frame.startsWith("Watched."))
+                    .forEach(facts::add);
         }
         facts.add(heap.getSystemProperties().getProperty("sun.java.command"));
         facts.forEach(System.out::println);

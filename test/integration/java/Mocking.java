@@ -1,4 +1,4 @@
-import java.util.UUID;
+import java.util.StringJoiner;
 import org.mockito.Mockito;
 
 /** Final classes can be mocked only by retransforming them, and Object with them. */
@@ -12,9 +12,9 @@ public class Mocking {
     public static void main(String[] arguments) {
         Rates rates = Mockito.mock(Rates.class);
         Mockito.when(rates.of("EUR")).thenReturn(42);
-        UUID id = Mockito.mock(UUID.class);
-        Mockito.when(id.version()).thenReturn(9);
-        System.out.println(rates.of("EUR") + " " + rates.of("CHF") + " " + new Rates().of("EUR") + " " + id.version());
+        StringJoiner joiner = Mockito.mock(StringJoiner.class);
+        Mockito.when(joiner.length()).thenReturn(9);
+        System.out.println(rates.of("EUR") + " " + rates.of("CHF") + " " + new Rates().of("EUR") + " " + joiner.length());
         Mockito.verify(rates).of("CHF");
     }
 }
