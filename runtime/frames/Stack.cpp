@@ -3,6 +3,8 @@
 #include "runtime/frames/Frames.h"
 #include "runtime/threads/FiberStack.h"
 
+#include <cstring>
+
 namespace jaot {
 namespace {
 
@@ -62,6 +64,9 @@ Continuation unwind(ExitFrame* exit) {
     pc = link->returnAddress;
   }
   exit->link.callerLink = link->callerLink;
+  // The runtime's next frames would inherit the references of the abandoned ones, and keep them from being collected:
+  // after an OutOfMemoryError, those that filled the heap.
+  std::memset(static_cast<void*>(exit + 1), 0, stackPointer - reinterpret_cast<uintptr_t>(exit + 1));
   return {pc, stackPointer};
 }
 
