@@ -36,3 +36,8 @@ function(add_shared_objects target)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET protected)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
 endfunction()
+
+# Precompiled headers fit only the options that they were made with.
+function(compile_for_size)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Oz> SKIP_PRECOMPILE_HEADERS ON)
+endfunction()

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp)
 add_shared_objects(jaot-driver-common ${sources})
+compile_for_size(${sources})
 find_package(nlohmann_json 3.11 REQUIRED)
 target_link_libraries(jaot-driver-common PUBLIC nlohmann_json::nlohmann_json)
 target_include_directories(jaot-driver-common SYSTEM PRIVATE ${JAOT_JDK}/include ${JAOT_JDK}/include/linux)
@@ -13,6 +14,7 @@ add_shared_objects(jaot-installation ${installation})
 set(command_line setup/ArgumentFile.cpp setup/CommandLine.cpp setup/JavaCommand.cpp setup/OptionTable.cpp)
 list(TRANSFORM command_line PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 add_library(jaot-command-line OBJECT ${command_line})
+compile_for_size(${command_line})
 
 add_library(jaot-unpacking OBJECT packing/ClassStreams.cpp packing/Pack.cpp)
 target_link_libraries(jaot-unpacking PUBLIC ${ZSTD_ARCHIVE})
@@ -51,8 +53,13 @@ add_vm_program(jaot-launcher launcher)
 set_target_properties(jaot-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 # An executable's debug information is that of its Java code.
 set(placeholders ${CMAKE_CURRENT_SOURCE_DIR}/launcher/Placeholders.ld)
-target_link_options(jaot-launcher PRIVATE LINKER:--script=${placeholders},--strip-debug,--gc-sections)
+target_link_options(jaot-launcher PRIVATE LINKER:--script=${placeholders},--strip-debug,--gc-sections,--icf=safe)
 set_property(TARGET jaot-launcher APPEND PROPERTY LINK_DEPENDS ${placeholders})
+# The names of the C++ libraries' templates and type information would take 0.7 MB of each executable.
+set(unnamed "_ZNSt*" "_ZNKSt*" "_ZZNSt*" "_ZSt*" "_ZN9__gnu*" "_ZT[ISV]*" "_Z*N8nlohmann*" "_ZNK8nlohmann*")
+list(TRANSFORM unnamed PREPEND --strip-symbol=)
+add_custom_command(TARGET jaot-launcher POST_BUILD VERBATIM
+                   COMMAND ${CMAKE_OBJCOPY} --wildcard ${unnamed} $<TARGET_FILE:jaot-launcher>)
 
 # The VM for other programs to host.
 add_library(jvm SHARED library/CreateJavaVm.cpp)

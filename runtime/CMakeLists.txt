@@ -5,3 +5,8 @@ target_include_directories(jaot-runtime SYSTEM PUBLIC ${JAOT_JDK}/include ${JAOT
 find_package(asmjit REQUIRED)
 target_link_libraries(jaot-runtime PUBLIC asmjit::asmjit)
 precompile_standard_headers(jaot-runtime)
+
+# Every executable carries these, and few run them.
+set(seldom_run ${sources})
+list(FILTER seldom_run INCLUDE REGEX "/runtime/(tools|library/management)/|/base/Log")
+compile_for_size(${seldom_run})

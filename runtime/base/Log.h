@@ -4,6 +4,7 @@
 #include "frontend/support/Support.h"
 
 #include <atomic>
+#include <vector>
 
 namespace jaot {
 

@@ -5,6 +5,7 @@
 
 #include <bitset>
 #include <optional>
+#include <vector>
 
 namespace jaot::logging {
 

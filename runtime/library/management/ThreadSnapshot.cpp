@@ -9,6 +9,8 @@
 #include "runtime/library/natives/Builtin.h"
 #include "runtime/sync/JavaThread.h"
 
+#include <algorithm>
+
 namespace jaot {
 namespace {
 

@@ -11,6 +11,7 @@
 #include "runtime/threads/ToolEvents.h"
 #include "runtime/tools/agents/FrameEvents.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace jaot::jvmti {

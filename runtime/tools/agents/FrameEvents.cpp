@@ -9,6 +9,8 @@
 #include "runtime/tools/agents/Debugger.h"
 #include "runtime/tools/agents/Events.h"
 
+#include <algorithm>
+
 namespace jaot::jvmti {
 namespace {
 

@@ -13,6 +13,7 @@
 #include "runtime/library/jni/Functions.h"
 #include "runtime/tools/agents/Environment.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace jaot::jvmti {

@@ -7,6 +7,7 @@
 #include "runtime/tools/agents/Events.h"
 #include "runtime/tools/state/Stacks.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace jaot::jvmti {

@@ -5,6 +5,7 @@
 #include "runtime/tools/agents/Functions.h"
 #include "runtime/tools/agents/LocalVariables.h"
 
+#include <algorithm>
 #include <ranges>
 
 namespace jaot::jvmti {

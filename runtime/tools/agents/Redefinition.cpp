@@ -21,6 +21,8 @@
 #include "runtime/tools/agents/StaleAnnotations.h"
 #include "runtime/tools/state/Library.h"
 
+#include <algorithm>
+
 namespace jaot::jvmti {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "runtime/threads/ToolEvents.h"
 #include "runtime/tools/state/Stacks.h"
 
+#include <algorithm>
+
 namespace jaot::jvmti {
 namespace {
 

@@ -9,6 +9,8 @@
 #include "runtime/tools/agents/Suspension.h"
 #include "runtime/tools/state/Locks.h"
 
+#include <algorithm>
+
 namespace jaot::jvmti {
 namespace {
 

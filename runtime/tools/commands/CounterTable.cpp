@@ -14,6 +14,7 @@
 #include "runtime/threads/Statistics.h"
 #include "runtime/tools/state/Library.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace jaot::counters {

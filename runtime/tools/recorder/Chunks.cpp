@@ -8,6 +8,7 @@
 #include "runtime/tools/recorder/Constants.h"
 #include "runtime/tools/recorder/Writers.h"
 
+#include <algorithm>
 #include <cstring>
 #include <deque>
 #include <fcntl.h>
