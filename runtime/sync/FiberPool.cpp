@@ -19,9 +19,11 @@ namespace {
 
 /// A fiber's locks are owned by a number above those of threads.
 constexpr uint32_t kMostFibers = (UINT32_MAX >> status::kOwnerShift) - ThreadRecord::kMostThreads;
-/// Estimates. A resident fiber takes at least a page and a page table, so these take some 8 MB. The other two sizes
-/// spread the cost of a system call.
-constexpr size_t kFibersPerSlab = 256, kMostResident = 1024, kEvictedAtOnce = 64;
+/// Estimates. A resident fiber takes at least a page and a page table, so the usual number take some 8 MB, and the most
+/// 128 MB.
+constexpr size_t kUsuallyResident = 1024, kMostResident = 16 * kUsuallyResident;
+/// These spread the cost of a system call.
+constexpr size_t kFibersPerSlab = 256, kEvictedAtOnce = 64;
 /// What one page of page tables maps. Releasing all of that lets the kernel free the table too.
 constexpr size_t kTableSpan = 2 * kMiB;
 /// Where in a page the two stacks start. Most are shallow, and then both fit in that page. The split is an estimate.
@@ -55,7 +57,12 @@ struct Pool {
     mostResident = std::min(kMostResident, limit / kShareOfLimit / spanBytes());
   }
 
+  size_t residentLimit() const { return std::min(mostResident, kUsuallyResident + 2 * recurring); }
+
   size_t mostResident;
+  /// How many living fibers have come back from being packed. They are likely to go on taking turns, so each makes room
+  /// for two more to stay resident.
+  std::atomic<size_t> recurring = 0;
   Mutex lock{"fiber pool"};
   /// Fibers never move, and are never freed.
   std::unique_ptr<Fiber[]> slabs[kMostFibers / kFibersPerSlab];
@@ -262,6 +269,7 @@ bool unpack(Fiber& fiber) {
   Object* chunk = fiber.pinned.chunk;
   std::ranges::copy(packedFrames.get(chunk)->elements<uint64_t>(), static_cast<uint64_t*>(fiber.other.pointer));
   packedFrames.set(chunk, nullptr);
+  if (!std::exchange(fiber.wasUnpacked, true)) ++pool().recurring;
   fiber.state = Fiber::State::Parked;
   return true;
 }
@@ -292,13 +300,14 @@ void noteEnded(Fiber& fiber) {
   std::lock_guard guard(fiber.lock);
   fiber.state = Fiber::State::Spare;
   fiber.pinned = {};
+  if (std::exchange(fiber.wasUnpacked, false)) --pool().recurring;
   std::lock_guard poolGuard(pool().lock);
   pool().spare.push_back(&fiber);
 }
 
 void trimResident() {
   ASSERT_MAY_SAFEPOINT();
-  if (pool().residentCount > pool().mostResident) evict(takeOldestResident(pool().mostResident));
+  if (size_t limit = pool().residentLimit(); pool().residentCount > limit) evict(takeOldestResident(limit));
 }
 
 bool evictAllIdle() {

@@ -30,6 +30,8 @@ struct Fiber : FiberStack {
   Mutex lock{"fiber"};
   State state = State::Spare;
   bool isMapped = false, isResident = false, hasRun = false, isRecent = false;
+  /// Whether its present continuation has had its frames unpacked.
+  bool wasUnpacked = false;
   /// How many more young collections must scan it, before all that it points to is old.
   uint8_t youngScans = 0;
   /// Counts its yields, which tells whether it has run between two looks.
