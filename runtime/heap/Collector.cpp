@@ -209,7 +209,7 @@ void runCollection(Collection kind, std::string_view cause) {
   tracer.drain();
   if (!isFull) traceDirtyCards(tracer);
   references.process(tracer);
-  roots::updateWeak([&](Object* object) { return tracer.survivor(object); });
+  roots::updateWeak(isFull, [&](Object* object) { return tracer.survivor(object); });
   tracer.finish(summary);
   summary.keptSoftReferents = references.keptSoftReferents();
   if (owners) roots::forgetDead(*owners);

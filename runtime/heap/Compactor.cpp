@@ -143,7 +143,7 @@ private:
     forEachImageRoot(true, updateSlot);
     auto updateRoot = [](Object* object) { return forwardee(object); };
     roots::updateStrong(true, updateRoot);
-    roots::updateWeak(updateRoot);
+    roots::updateWeak(true, updateRoot);
   }
 
   void moveToBlocks(Object* object) {

@@ -56,7 +56,7 @@ void moveAllToImage() {
   Freezer freezer;
   for (Ref* slot : imageRoots) *slot = freezer.freezeGraph(slot->get());
   roots::updateStrong(true, [&](Object* object) { return freezer.freezeGraph(object); });
-  roots::updateWeak([](Object* object) { return isForwarded(object) ? forwardee(object) : nullptr; });
+  roots::updateWeak(true, [](Object* object) { return isForwarded(object) ? forwardee(object) : nullptr; });
   cleanCards(kImageHeapBase, savedHeap->imageTop);
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/heap/Roots.h"
 
 #include "runtime/heap/LargeObjects.h"
+#include "runtime/heap/SlotList.h"
 #include "runtime/model/MetadataOwner.h"
 
 #include <atomic>
@@ -10,32 +11,12 @@ namespace jaot {
 namespace heap {
 namespace {
 
-/// A set that is cheap to add to. It may hold repeats, but never more of them than it has members.
-class SlotList {
-public:
-  void add(Ref* slot) {
-    slots.push_back(slot);
-    if (slots.size() > deduplicateAt_) deduplicate();
-  }
-  void deduplicate() {
-    std::ranges::sort(slots);
-    slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
-    deduplicateAt_ = std::max(kFirstLimit, 2 * slots.size());
-  }
-
-  std::vector<Ref*> slots;
-
-private:
-  /// An estimate, large enough that short runs never sort.
-  static constexpr size_t kFirstLimit = 4096;
-  size_t deduplicateAt_ = kFirstLimit;
-};
-
 constinit RootSet* rootSets = nullptr;
 constinit StackSet* stackSets = nullptr;
+bool isScanOfYoung = false;
 constinit Mutex listLock{"root lists"};
 /// Every Root that points outside the image is in one of these, and in `recentRoots` if it points to a young object.
-[[clang::no_destroy]] constinit SlotList recentRoots, oldRoots;
+[[clang::no_destroy]] constinit SlotList<Ref> recentRoots, oldRoots;
 /// The objects that code names, each with the owner of that code.
 [[clang::no_destroy]] std::set<std::pair<Object*, MetadataOwner*>> namedByCode;
 
@@ -43,8 +24,9 @@ void update(Ref& slot, RootSet::Visitor visit) {
   if (!isInImage(slot.get())) slot = visit(slot.get());
 }
 
-void scanSets(RootSet::Strength strength, RootSet::Visitor visit) {
+void scanSets(RootSet::Strength strength, bool isFull, RootSet::Visitor visit) {
   ASSERT(threads::isWorldStopped());
+  isScanOfYoung = !isFull;
   for (RootSet* set = rootSets; set; set = set->next)
     if (set->strength == strength)
       set->scan([&](Object* object) { return isInImage(object) ? object : visit(object); });
@@ -120,7 +102,7 @@ bool roots::codeNamesObjects() { return !namedByCode.empty(); }
 void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit, const OwnerTracer* owners) {
   StackScanner scanner(isFull, visit);
   forEachStack(isFull, [&](const StoppedStack& stack) { scanStack(stack, scanner); });
-  scanSets(RootSet::Strength::Pinning, [&](Object* object) {
+  scanSets(RootSet::Strength::Pinning, isFull, [&](Object* object) {
     scanner.visitCell(Ref(object).bits);
     return object;
   });
@@ -150,14 +132,14 @@ void roots::updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owner
     for (Ref* root : {&thread.pendingException, &thread.javaThread, &thread.currentThread, &thread.scopedValueCache})
       update(*root, visit);
   });
-  scanSets(RootSet::Strength::Strong, visit);
+  scanSets(RootSet::Strength::Strong, isFull, visit);
 }
 
 void roots::forEachUnconditional(FunctionRef<void(Object*)> visit) {
-  for (const SlotList* list : {&recentRoots, &oldRoots})
+  for (const SlotList<Ref>* list : {&recentRoots, &oldRoots})
     for (Ref* slot : list->slots)
       if (!isInImage(slot->get()) && !Arena::ownerOf(slot)) visit(slot->get());
-  scanSets(RootSet::Strength::Strong, [&](Object* object) { return visit(object), object; });
+  scanSets(RootSet::Strength::Strong, /*isFull=*/true, [&](Object* object) { return visit(object), object; });
 }
 
 void roots::forgetDead(const OwnerTracer& owners) {
@@ -166,7 +148,9 @@ void roots::forgetDead(const OwnerTracer& owners) {
   std::erase_if(namedByCode, [&](auto entry) { return owners.isDead(entry.second); });
 }
 
-void roots::updateWeak(RootSet::Visitor visit) { scanSets(RootSet::Strength::Weak, visit); }
+void roots::updateWeak(bool isFull, RootSet::Visitor visit) { scanSets(RootSet::Strength::Weak, isFull, visit); }
+
+bool roots::isScanningYoung() { return isScanOfYoung; }
 
 void roots::reclassify() {
   ASSERT(threads::isWorldStopped());

@@ -22,7 +22,9 @@ void updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owners = nul
 void forEachUnconditional(FunctionRef<void(Object*)> visit);
 /// Forgets the Roots of the owners that a full collection has not reached.
 void forgetDead(const OwnerTracer& owners);
-void updateWeak(RootSet::Visitor visit);
+void updateWeak(bool isFull, RootSet::Visitor visit);
+/// For a RootSet as it is scanned: whether it may leave out old objects.
+bool isScanningYoung();
 
 /// After a collection: moves the Roots that no longer point to young objects off the list that young collections scan.
 void reclassify();

@@ -26,7 +26,7 @@ public:
       return object;
     };
     roots::updateStrong(true, checkRoot);
-    roots::updateWeak(checkRoot);
+    roots::updateWeak(true, checkRoot);
     roots::reclassify();
   }
 

@@ -3,6 +3,7 @@
 #include "frontend/support/Hash.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/base/SnapshotHooks.h"
+#include "runtime/heap/YoungSlots.h"
 #include "runtime/java/Strings.h"
 
 #include <algorithm>
@@ -32,15 +33,20 @@ public:
     return nullptr;
   }
 
-  void add(Entry entry) {
-    if (used_ * 4 >= entries_.size() * 3) assign(liveEntries());
-    place(entry);
+  bool isCrowded() const { return used_ * 4 >= entries_.size() * 3; }
+
+  /// The table must not be crowded.
+  Entry& add(Entry entry) {
+    size_t at = entry.hash & mask();
+    while (entries_[at].hash) at = (at + 1) & mask();
+    ++used_;
+    return entries_[at] = entry;
   }
 
   void assign(const std::vector<Entry>& entries) {
     entries_ = Entries(std::bit_ceil(std::max(kMinimumSize, entries.size() * 2)));
     used_ = 0;
-    for (Entry entry : entries) place(entry);
+    for (Entry entry : entries) add(entry);
   }
 
   std::vector<Entry> liveEntries() const {
@@ -50,9 +56,9 @@ public:
     return live;
   }
 
-  void scan(RootSet::Visitor visit) {
+  template <class Visit> void forEachString(const Visit& visit) {
     for (Entry& entry : entries_)
-      if (entry.string.get()) entry.string = visit(entry.string.get());
+      if (entry.string.get()) visit(entry.string);
   }
 
 private:
@@ -60,13 +66,6 @@ private:
   static constexpr size_t kMinimumSize = 256;
 
   size_t mask() const { return entries_.size() - 1; }
-
-  void place(Entry entry) {
-    size_t at = entry.hash & mask();
-    while (entries_[at].hash) at = (at + 1) & mask();
-    entries_[at] = entry;
-    ++used_;
-  }
 
   Entries entries_;
   size_t used_ = 0;
@@ -76,7 +75,20 @@ constinit Saved<Table<MetaVector<Entry>>> imageStrings{"interned strings"};
 // Other threads may still be interning while the process exits.
 [[clang::no_destroy]] constinit Table<std::vector<Entry>> processStrings;
 constinit Mutex processStringsLock{"interned strings"};
-RootSet weakStrings{RootSet::Strength::Weak, [](RootSet::Visitor visit) { processStrings.scan(visit); }};
+[[clang::no_destroy]] constinit heap::YoungSlots<Ref> youngStrings;
+
+void scanStrings(RootSet::Visitor visit) {
+  if (!youngStrings.scan(visit)) processStrings.forEachString([&](Ref& string) { string = visit(string.get()); });
+}
+
+RootSet weakStrings{RootSet::Strength::Weak, scanStrings};
+const heap::CollectorHook forgetOldStrings{heap::CollectorEvent::Finished, [] { youngStrings.forgetOld(); }};
+
+void refillProcessStrings(const std::vector<Entry>& entries) {
+  processStrings.assign(entries);
+  youngStrings.clear();
+  processStrings.forEachString([](Ref& string) { youngStrings.note(string); });
+}
 
 /// The interned string with these contents. If there is none, that is `candidate`, which may be null.
 Object* findOrAdd(StringContents contents, Object* candidate) {
@@ -84,7 +96,9 @@ Object* findOrAdd(StringContents contents, Object* candidate) {
   if (Object* string = imageStrings->find(contents, hash)) return string;
   std::lock_guard guard(processStringsLock);
   if (Object* string = processStrings.find(contents, hash)) return string;
-  if (candidate) processStrings.add({hash, candidate});
+  if (!candidate) return nullptr;
+  if (processStrings.isCrowded()) refillProcessStrings(processStrings.liveEntries());
+  youngStrings.note(processStrings.add({hash, candidate}).string);
   return candidate;
 }
 
@@ -95,7 +109,7 @@ void saveInternedStrings() {
   // The order in the process's table depends on when collections happened.
   std::ranges::sort(entries, {}, [](Entry entry) { return entry.string.bits; });
   imageStrings->assign(entries);
-  processStrings.assign({});
+  refillProcessStrings({});
 }
 const SnapshotHook saveStrings{SnapshotEvent::Saving, saveInternedStrings};
 

@@ -1,6 +1,7 @@
 #include "runtime/library/jni/References.h"
 
 #include "runtime/base/Mutex.h"
+#include "runtime/heap/YoungSlots.h"
 #include "runtime/library/jni/Functions.h"
 #include "runtime/threads/ThreadHooks.h"
 
@@ -40,6 +41,7 @@ public:
     Object** cell = free_.back();
     free_.pop_back();
     *cell = object;
+    young_.note(*cell);
     return reinterpret_cast<jobject>(reinterpret_cast<uintptr_t>(cell) | tag);
   }
   void remove(jobject reference) {
@@ -53,14 +55,17 @@ public:
   }
 
   void scan(RootSet::Visitor visit) {
+    if (young_.scan(visit)) return;
     for (Object*& cell : cells_)
       if (cell) cell = visit(cell);
   }
+  void forgetOld() { young_.forgetOld(); }
 
 private:
   Mutex mutex_{"JNI global references"};
   std::forward_list<Object*> cells_;
   std::vector<Object**> free_;
+  heap::YoungSlots<Object*> young_;
 };
 
 [[clang::no_destroy]] CellPool globals, weaks;
@@ -86,6 +91,10 @@ const ThreadHook freeState{ThreadEvent::Detaching, [](Thread& thread) { delete s
 RootSet criticalRoots{RootSet::Strength::Pinning, scanCriticalArrays};
 RootSet strongRoots{RootSet::Strength::Strong, scanStrong};
 RootSet weakRoots{RootSet::Strength::Weak, [](RootSet::Visitor visit) { weaks.scan(visit); }};
+const heap::CollectorHook forgetOldCells{heap::CollectorEvent::Finished, [] {
+                                           globals.forgetOld();
+                                           weaks.forgetOld();
+                                         }};
 
 } // namespace
 
