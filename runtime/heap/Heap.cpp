@@ -34,7 +34,7 @@ constexpr int32_t kLongestArray = INT32_MAX - 2;
 
 /// The Eden block that buffers are being cut from, or 0.
 uintptr_t edenBlock = 0;
-/// Set while no block is free, when objects are allocated one by one in the old generation's holes.
+/// Set while few blocks or none are free, when objects are allocated one by one in the old generation's holes.
 bool allocatesInHoles = false;
 OldAllocator holeAllocator;
 uint32_t pauseCount = 0;
@@ -183,6 +183,18 @@ bool isWorthCompacting() {
   return wastedBytes() > std::max(maxBytes() - std::min(maxBytes(), footprint()), maxBytes() / 64);
 }
 
+/// Whether pinned objects, such as those of many parked fibers, keep nearly all the room in holes. The few free blocks
+/// would then be used up at once, and no compaction helps. The shares are estimates.
+bool isRoomInHoles() {
+  return freeLineBytes() > std::max(maxBytes() / 4, 8 * (maxBytes() - std::min(maxBytes(), footprint())));
+}
+
+Object* turnToHoles(size_t size) {
+  Object* object = size <= kLargestSmallObject ? tryAllocateInHole(size) : nullptr;
+  allocatesInHoles = object;
+  return object;
+}
+
 /// Tries ever more thorough collections until there is room. The world is stopped, so no other thread can take that
 /// room first.
 Object* collectAndAllocate(Thread& thread, size_t size) {
@@ -197,6 +209,7 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
   for (Collection kind : {Collection::Full, Collection::ClearingSoft}) {
     collectInPause(kind, kCause);
     if (isWorthCompacting()) runCompaction(Compaction::Blocks);
+    if (Object* object = isRoomInHoles() ? turnToHoles(size) : nullptr) return object;
     if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
     // Where addresses are short, each compaction frees some that the next can move objects to. Two rounds that gain
     // next to nothing end it.
@@ -209,8 +222,7 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
     if (!lastCollection().keptSoftReferents) break;
   }
   // Holes are worth using only if they put off the next full collection for a while. The 32nd is an estimate.
-  allocatesInHoles = size <= kLargestSmallObject && freeLineBytes() > maxBytes() / 32;
-  return allocatesInHoles ? tryAllocateInHole(size) : nullptr;
+  return freeLineBytes() > maxBytes() / 32 ? turnToHoles(size) : nullptr;
 }
 
 /// Counts the allocation at hand, and those that the thread's buffer has served since it last came here.

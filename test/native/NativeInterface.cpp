@@ -112,13 +112,19 @@ NATIVE(jboolean, arrays)(JNIEnv* env, jclass, jintArray array) {
 NATIVE(jobject, references)(JNIEnv* env, jclass, jobject kept) {
   jweak weak = env->NewWeakGlobalRef(kept);
   env->PushLocalFrame(4);
-  for (int i = 0; i < 10000; ++i) env->DeleteLocalRef(env->NewStringUTF("garbage"));
-  auto local = static_cast<jintArray>(env->PopLocalFrame(env->NewIntArray(4)));
+  // Only the handle keeps it, through young collections. Its cell has just had another use.
+  jstring made = env->NewStringUTF("young");
+  env->DeleteGlobalRef(env->NewGlobalRef(made));
+  auto young = static_cast<jstring>(env->NewGlobalRef(made));
+  env->DeleteLocalRef(made);
+  for (int i = 0; i < 10000; ++i) env->DeleteLocalRef(env->NewIntArray(400));
+  auto local = static_cast<jintArray>(env->PopLocalFrame(env->NewIntArray(5)));
   collect(env);
   jint facts[] = {env->IsSameObject(weak, kept), env->GetObjectRefType(weak), env->GetObjectRefType(local),
-                  env->GetObjectRefType(testClass)};
+                  env->GetObjectRefType(testClass), env->GetStringLength(young)};
+  env->DeleteGlobalRef(young);
   env->DeleteWeakGlobalRef(weak);
-  env->SetIntArrayRegion(local, 0, 4, facts);
+  env->SetIntArrayRegion(local, 0, 5, facts);
   return local;
 }
 
