@@ -106,11 +106,11 @@ void Generator::emitBlock(const BytecodeBlock& block) {
   bool mayHaveStopped = block.index == 0 || block.isLoopHeader || block.isHandler();
   for (unsigned bci = block.start; bci < block.end; bci = instruction_.next()) {
     instruction_ = decode(method_->code(), bci);
-    if (withdrawnFlag_ && mayHaveStopped) emitDebuggerTest();
+    if (withdrawnFlag_ != nullptr && mayHaveStopped) emitDebuggerTest();
     frame_.startInstruction();
     emitInstruction();
     mayHaveStopped = mayStopThread(instruction_.generalOpcode());
-    if (withdrawnFlag_ && mayHaveStopped && instruction_.next() == block.end) {
+    if (withdrawnFlag_ != nullptr && mayHaveStopped && instruction_.next() == block.end) {
       instruction_ = {.bci = block.end};
       emitDebuggerTest();
     }

@@ -53,7 +53,8 @@ public:
     std::vector bytecode = descriptor == "()V" ? std::vector{byteOf(Opcode::return_)}
                                                : std::vector{byteOf(Opcode::iconst_0), byteOf(Opcode::ireturn)};
     ByteWriter code;
-    code.u2(/*maxStack=*/1).u2(/*maxLocals=*/1).u4(bytecode.size()).add(bytecode).u2(0).u2(0);
+    constexpr uint16_t kMaxStack = 1, kMaxLocals = 1;
+    code.u2(kMaxStack).u2(kMaxLocals).u4(bytecode.size()).add(bytecode).u2(0).u2(0);
     methods.u2(kAccPublic | kAccSynthetic).u2(utf8(name)).u2(utf8(descriptor));
     methods.u2(1).u2(utf8("Code")).u4(code.bytes.size()).add(code.bytes);
     ++methodCount;

@@ -58,7 +58,8 @@ bool appendToBootSearch(const std::string& path) {
   if (!std::filesystem::is_directory(path, error)) {
     auto* open = zip<void*(const char*, char**)>("ZIP_Open");
     char* message = nullptr;
-    if (!open || !(place.jar = open(place.path.c_str(), &message))) return false;
+    if (open) place.jar = open(place.path.c_str(), &message);
+    if (!place.jar) return false;
   }
   std::lock_guard guard(lock);
   if (places.empty()) {

@@ -58,6 +58,7 @@ void updateClasses(std::span<Class* const> classes) {
   if (std::ranges::any_of(outdatedMarksIn(classes), debugging::allowsOptimizing)) pause.emplace();
   threads::stopTheWorld([&] {
     std::unordered_set<const Method*> outdated = outdatedMarksIn(classes);
+    // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): the order has no effect
     for (const Method* method : outdated) const_cast<Method*>(method)->isInspected = !method->isInspected;
     jit::forget([&](const void* method) { return outdated.contains(static_cast<const Method*>(method)); });
     dependencies::Change("a debugger inspects it").withdrawCodeOf([&](const Method* method) {
@@ -96,7 +97,7 @@ template <bool Adds, auto Watches> Status changeWatch(Environment& environment, 
 } // namespace
 
 void debugger::start() {
-  if (debugging::interpretsAllFlag) return;
+  if (debugging::interpretsAllFlag != nullptr) return;
   debugging::interpretsAllFlag = bootLoader()->arena.make<bool>();
   wantToolEvent(ToolEvent::FrameAbandoned);
   dependencies::Change("a debugger has started").withdrawCodeOf(debugging::staysDebuggable);

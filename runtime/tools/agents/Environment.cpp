@@ -32,7 +32,7 @@ uint64_t bitsOf(const jvmtiCapabilities& capabilities) {
 
 uint64_t potentialOf(const Environment& environment) {
   uint64_t bits = kAlways | (jdk::traits().hasVirtualThreads ? can::kSeeVirtualThreads : 0);
-  if (phase == JVMTI_PHASE_ONLOAD || debugging::interpretsAllFlag) bits |= kOfDebuggers;
+  if (phase == JVMTI_PHASE_ONLOAD || debugging::interpretsAllFlag != nullptr) bits |= kOfDebuggers;
   // Two agents would resume each other's threads.
   forEachEnvironment([&](const Environment& other) {
     if (&other != &environment) bits &= ~(other.capabilities & can::kSuspend);

@@ -86,7 +86,7 @@ private:
   ByteWriter header(size_t chunkBytes, uint8_t state) const {
     constexpr uint16_t kMajor = 2, kMinor = 1, kHasCompressedIntegers = 1, kIsFinal = 2;
     ByteWriter out;
-    out.add(bytesOf({"FLR", 4})).u2(kMajor).u2(kMinor).u8(chunkBytes).u8(checkpointAt_).u8(metadataAt_);
+    out.add(bytesOf("FLR")).u1(0).u2(kMajor).u2(kMinor).u8(chunkBytes).u8(checkpointAt_).u8(metadataAt_);
     out.u8(startTime).u8(nanosOn(CLOCK_MONOTONIC) - startTicks).u8(startTicks).u8(kNanosPerSecond);
     return out.u1(state).u1(0).u2(kHasCompressedIntegers | (isFinal ? kIsFinal : 0));
   }

@@ -25,6 +25,7 @@ std::string classHistogram(bool isLiveOnly) {
       ++row.instances;
       row.bytes += heap::sizeOf(object);
     });
+    // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): the rows are sorted
     for (auto& [klass, row] : byClass) {
       row.name = klass->externalName();
       if (const Module* module = klass->module; module && module->isNamed())
