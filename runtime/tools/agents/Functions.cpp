@@ -22,9 +22,8 @@ Table makeTable() {
   entries.fill(refuse<JVMTI_ERROR_NOT_AVAILABLE>);
   auto table = std::bit_cast<Table>(entries);
   auto needCapability = [](auto&... functions) {
-    ((functions =
-          std::bit_cast<std::remove_reference_t<decltype(functions)>>(&refuse<JVMTI_ERROR_MUST_POSSESS_CAPABILITY>)),
-     ...);
+    auto* refusal = reinterpret_cast<void (*)()>(refuse<JVMTI_ERROR_MUST_POSSESS_CAPABILITY>);
+    ((functions = reinterpret_cast<std::remove_reference_t<decltype(functions)>>(refusal)), ...);
   };
   needCapability(table.PopFrame, table.ForceEarlyReturnObject, table.ForceEarlyReturnInt, table.ForceEarlyReturnLong,
                  table.ForceEarlyReturnFloat, table.ForceEarlyReturnDouble, table.ForceEarlyReturnVoid,
