@@ -20,7 +20,7 @@ std::optional<std::vector<std::string>> namesIn(const ConstantPool& pool, Attrib
     for (const MemberInfo& component : parseRecordComponents(pool, *contents)) {
       std::optional<Bytes> generic = component.attributes.find(pool, "Signature");
       names.push_back(concat(names.size(), ' ', component.name, ' ', component.descriptor, ' ',
-                             generic ? pool.text(readBig16(generic->data())) : ""));
+                             generic ? pool.utf8(readBig16(generic->data())) : ""));
     }
   else if (name == "NestHost")
     names.emplace_back(pool.text(readBig16(contents->data())));
