@@ -79,7 +79,7 @@ private:
     }
     builder_.SetInsertPoint(&user);
     Value* bits = definition ? extended_[definition] : extend(reference);
-    return builder_.CreateIntToPtr(builder_.CreateShl(bits, kReferenceShift), builder_.getPtrTy());
+    return builder_.CreateIntToPtr(builder_.CreateShl(bits, referenceShift), builder_.getPtrTy());
   }
 
   /// The lower half of a register needs no instruction.

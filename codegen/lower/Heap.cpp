@@ -80,7 +80,7 @@ void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* lengt
   if (unit.request.tier == Tier::Hot) prefetchNextBuffer(builder, top);
   builder.CreateStore(builder.CreatePtrToInt(klass, builder.getInt32Ty()), top);
   if (length) builder.CreateStore(length, builder.CreatePtrAdd(top, builder.getInt64(offsetof(Array, length))));
-  llvm::Value* bits = builder.CreateLShr(builder.CreatePtrToInt(top, builder.getInt64Ty()), kReferenceShift);
+  llvm::Value* bits = builder.CreateLShr(builder.CreatePtrToInt(top, builder.getInt64Ty()), referenceShift);
   llvm::Value* fastObject =
       builder.CreateIntToPtr(builder.CreateTrunc(bits, builder.getInt32Ty()), unit.referenceType());
   builder.CreateBr(done);

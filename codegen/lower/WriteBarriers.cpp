@@ -27,7 +27,7 @@ void markCard(llvm::IRBuilder<>& builder, llvm::Value* slot) {
   llvm::Value* card = builder.CreateLShr(builder.CreatePtrToInt(slot, builder.getInt64Ty()), kCardShift, "card");
   builder.CreateStore(
       builder.getInt8(kDirtyCard),
-      builder.CreatePtrAdd(builder.CreateIntToPtr(card, builder.getPtrTy()), builder.getInt64(kCardTableBase)));
+      builder.CreatePtrAdd(builder.CreateIntToPtr(card, builder.getPtrTy()), builder.getInt64(cardTableBase)));
 }
 
 /// The allocation that made the slot's object, if that is no larger than a card.
@@ -57,7 +57,7 @@ bool followsWithoutSafepoint(llvm::Instruction& store, const llvm::CallBase& all
 
 void markCardsOf(llvm::IRBuilder<>& builder, llvm::Value* object, uint64_t size) {
   llvm::Value* start = builder.CreateAddrSpaceCast(object, builder.getPtrTy());
-  uint64_t firstSlot = sizeof(Object), lastWord = size - heap::kObjectAlignment;
+  uint64_t firstSlot = sizeof(Object), lastWord = size - heap::kWordSize;
   markCard(builder, builder.CreatePtrAdd(start, builder.getInt64(firstSlot)));
   if (lastWord > firstSlot) markCard(builder, builder.CreatePtrAdd(start, builder.getInt64(lastWord)));
 }

@@ -27,7 +27,7 @@ llvm::Value* loadHeapTop(llvm::Function& function) {
 llvm::Value* readableAddress(llvm::IRBuilder<>& builder, llvm::Value* reference) {
   llvm::Value* bits =
       builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, builder.CreatePtrToInt(reference, builder.getInt32Ty()),
-                                    builder.getInt32(kImageHeapBase >> kReferenceShift));
+                                    builder.getInt32(kImageHeapBase >> referenceShift));
   bits =
       builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, bits, loadHeapTop(*builder.GetInsertBlock()->getParent()));
   return builder.CreateAddrSpaceCast(builder.CreateIntToPtr(bits, reference->getType()), builder.getPtrTy());

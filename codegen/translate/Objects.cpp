@@ -82,7 +82,9 @@ Value* newArray(Emitter& emitter, Class* arrayClass, Value* length) {
   Value* symbol = emitter.unit.symbols.of(arrayClass);
   emitter.require(emitter.CreateIsNotNeg(length), "negativeSize", Entrypoint::throwNegativeArraySize, length);
   Value* dataBytes = emitter.CreateShl(emitter.CreateZExt(length, emitter.getInt64Ty()), arrayClass->elementShift);
-  Value* bytes = emitter.CreateAnd(emitter.CreateAdd(dataBytes, emitter.getInt64(kArrayDataOffset + 7)), ~uint64_t{7});
+  uint64_t padding = objectAlignment() - 1;
+  Value* bytes =
+      emitter.CreateAnd(emitter.CreateAdd(dataBytes, emitter.getInt64(kArrayDataOffset + padding)), ~padding);
   RemarkScope remark(emitter, RemarkKind::Allocation, arrayClass);
   Value* array = emitter.call(emitter.unit.operation(Operation::NewArray), {symbol, bytes, length});
   store(emitter, classWord(emitter, array), emitter.metadata(arrayClass));

@@ -8,6 +8,7 @@
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 namespace jaot {
@@ -83,11 +84,17 @@ bool appendToBootPath(Use use) {
   return true;
 }
 
-bool setMaxHeap(Use use) {
-  size_t& bytes = vmOptions.maxHeapBytes;
-  if (!parseSize(use.value, bytes) || bytes < 2 * kMiB) return false;
-  bytes = std::min<size_t>(bytes, kHeapEnd - kHeapBase);
-  return true;
+bool setMaxHeap(Use use) { return parseSize(use.value, vmOptions.maxHeapBytes) && vmOptions.maxHeapBytes >= 2 * kMiB; }
+
+bool setObjectAlignment(Use use) {
+  unsigned bytes = 0;
+  if (!parseNumber(use.value, bytes) || !std::has_single_bit(bytes)) return false;
+  unsigned shift = vmOptions.leastReferenceShift = std::countr_zero(bytes);
+  return shift >= kUsualReferenceShift && shift <= kWidestReferenceShift;
+}
+
+bool setPauseGoal(Use use) {
+  return parseNumber(use.value, vmOptions.pauseGoalMillis) && vmOptions.pauseGoalMillis > 0;
 }
 
 template <auto Field> bool assignSize(Use use) { return parseSize(use.value, vmOptions.*Field); }
@@ -256,6 +263,8 @@ constexpr VmOption kOptions[] = {
      "behave as on N processors"},
     {"-XX:ParallelGCThreads=", Form::Joined, assignNumber<&VmOptions::collectorThreads>, "N",
      "collect garbage on at most N threads"},
+    {"-XX:MaxGCPauseMillis=", Form::Joined, setPauseGoal, "N", "aim at pauses of at most N ms, instead of 20"},
+    {"-XX:ObjectAlignmentInBytes=", Form::Joined, setObjectAlignment},
     {"-Xint", Form::Alone, assign<&VmOptions::mode, ExecutionMode::InterpretOnly>, "", "only interpret"},
     {"-Xcomp", Form::Alone, assign<&VmOptions::mode, ExecutionMode::CompileFirst>, "",
      "compile each method before its first run"},
@@ -315,6 +324,7 @@ constexpr VmOption kOptions[] = {
     {"DumpPerfMapAtExit", Form::Switch, setPerfMap, "", "name the compiled code for perf"},
     {"ShowCodeDetailsInExceptionMessages", Form::Switch, assignSwitch<&VmOptions::helpfulNullPointerMessages>},
     {"DisableExplicitGC", Form::Switch, assignSwitch<&VmOptions::ignoresExplicitGc>, "", "ignore System.gc()"},
+    {"ExplicitGCInvokesConcurrent", Form::Switch, assignSwitch<&VmOptions::marksForExplicitGc>},
     {"ExitOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::exitsOnOutOfMemory>, "",
      "exit with 3 when the heap is full"},
     {"CrashOnOutOfMemoryError", Form::Switch, assignSwitch<&VmOptions::crashesOnOutOfMemory>},
@@ -340,6 +350,7 @@ constexpr VmOption kOptions[] = {
      [](Use use) { return checkSize(use) && setProperty("java.lang.Integer.IntegerCache.high", use.value); }},
     {"-XX:GCStressInterval=", Form::Joined, assignNumber<&VmOptions::gcStressInterval>, "N",
      "collect after every N allocations"},
+    {"StressMarking", Form::Switch, assignSwitch<&VmOptions::stressesMarking>, "", "mark the old space all the time"},
     {"ForceHotCode", Form::Switch, assignSwitch<&VmOptions::forcesHotCode>, "",
      "optimise every method fully before its first run"},
     {"ForceBaselineCode", Form::Switch, assignSwitch<&VmOptions::forcesBaselineCode>, "",
@@ -357,7 +368,7 @@ constexpr VmOption kOptions[] = {
      "-XX:G1HeapRegionSize=",
      Form::Joined, checkSize},
     {"--illegal-access=|-XX:TieredStopAtLevel=|-XX:CICompilerCount=|"
-     "-XX:ConcGCThreads=|-XX:MaxGCPauseMillis=|-XX:GCTimeRatio=|-XX:NewRatio=|-XX:SurvivorRatio=|"
+     "-XX:ConcGCThreads=|-XX:GCTimeRatio=|-XX:NewRatio=|-XX:SurvivorRatio=|"
      "-XX:MaxTenuringThreshold=|-XX:MinHeapFreeRatio=|-XX:MaxHeapFreeRatio=|"
      "-XX:MaxInlineLevel=|-XX:MaxInlineSize=|-XX:FreqInlineSize=|"
      "-XX:InitiatingHeapOccupancyPercent=|-XX:SharedArchiveFile=",
@@ -366,7 +377,7 @@ constexpr VmOption kOptions[] = {
      "UseShenandoahGC|UseCompressedOops|UseCompressedClassPointers|UseStringDeduplication|UseNUMA|UseLargePages|"
      "UseGCOverheadLimit|UseTransparentHugePages|UseBiasedLocking|UseTLAB|"
      "AlwaysPreTouch|CompactStrings|UseCompactObjectHeaders|ZGenerational|"
-     "ParallelRefProcEnabled|ExplicitGCInvokesConcurrent|DoEscapeAnalysis|"
+     "ParallelRefProcEnabled|DoEscapeAnalysis|"
      "DebugNonSafepoints|UseFastJNIAccessors|CheckIntrinsics|UnlockExperimentalVMOptions|"
      "UnlockDiagnosticVMOptions",
      Form::Switch, ignore},

@@ -63,6 +63,9 @@ struct VmOptions {
   unsigned processorCount = 0;
   /// The most threads that one collection may use; 0 for one on each processor.
   unsigned collectorThreads = 0;
+  unsigned pauseGoalMillis = 20;
+  /// The least shift of compressed references; 0 for the least that the heap's limit allows.
+  unsigned leastReferenceShift = 0;
   ExecutionMode mode = ExecutionMode::Mixed;
   /// Every compilation gives hot code, and a method that fails to compile is fatal.
   bool forcesHotCode = false;
@@ -83,7 +86,7 @@ struct VmOptions {
   bool allowsAttaching = true, publishesCounters = true, sharesCounters = true;
   /// Unset unless -XX:EnableDynamicAgentLoading is given.
   std::optional<bool> allowsLateAgents;
-  bool ignoresExplicitGc = false, unloadsClasses = true;
+  bool ignoresExplicitGc = false, marksForExplicitGc = false, unloadsClasses = true;
   /// How long an unused soft reference is kept, for each free megabyte of the heap.
   uint32_t softMillisecondsPerMiB = 1000;
   /// True under -Xrs, which leaves HUP, INT, TERM and QUIT as the process found them.
@@ -101,6 +104,8 @@ struct VmOptions {
   std::string profilePath;
   /// Collect after every so many allocations; 0 for never.
   unsigned gcStressInterval = 0;
+  /// Mark the old space all the time, and evacuate all of it that can be.
+  bool stressesMarking = false;
   /// Check the whole heap around each collection.
   bool verifyHeap = false;
 };

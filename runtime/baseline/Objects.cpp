@@ -187,7 +187,7 @@ void Generator::newInstance() {
   out_.store(top, Operand::in(end), BasicType::Long);
   out_.store(Address::from(object, offsetof(Object, klass)), Operand::metadata(klass), BasicType::Int);
   out_.fence(Fence::Release);
-  out_.operate(Operation::UnsignedShiftRight, /*isWide=*/true, object, Operand::constant(kReferenceShift));
+  out_.operate(Operation::UnsignedShiftRight, /*isWide=*/true, object, Operand::constant(referenceShift));
   out_.bind(done);
   frame_.push(Operand::in(object).nonNull());
 }

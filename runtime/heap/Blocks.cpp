@@ -3,6 +3,8 @@
 #include "runtime/base/Options.h"
 #include "runtime/heap/LargeObjects.h"
 
+#include <cstring>
+
 namespace jaot::heap {
 namespace {
 
@@ -11,10 +13,13 @@ uintptr_t highWater = 0;
 uintptr_t searchStart = 0;
 size_t usedCount = 0, residentFreeCount = 0;
 uint32_t acquisitions = 0;
+[[clang::no_destroy]] constinit std::vector<uintptr_t> youngBlocks;
 
 /// The lowest free block, made writable; or 0.
 uintptr_t findFree() {
-  while (spaceAt(searchStart) != Space::None) searchStart += kBlockSize;
+  // The entry for the heap's top is None, and ends the search.
+  const Space* first = &spaceAt(searchStart);
+  searchStart += (static_cast<const Space*>(rawmemchr(first, static_cast<int>(Space::None))) - first) * kBlockSize;
   if (searchStart == reservation::top() || !reservation::commit(searchStart, searchStart + kBlockSize)) return 0;
   highWater = std::max(highWater, searchStart + kBlockSize);
   return searchStart;
@@ -40,6 +45,7 @@ void blocks::initialize() { highWater = searchStart = reservation::bottom(); }
 
 uintptr_t blocks::end() { return highWater; }
 size_t blocks::usedBytes() { return usedCount * kBlockSize; }
+std::vector<uintptr_t>& blocks::young() { return youngBlocks; }
 
 uintptr_t blocks::acquire(Space space) {
   ASSERT(mayChangeSpaces() && space != Space::None && space != Space::Large);
@@ -51,7 +57,10 @@ uintptr_t blocks::acquire(Space space) {
   Block& block = blockAt(start);
   residentFreeCount -= block.isResident;
   block = {.hashSalt = ++acquisitions, .isResident = block.isResident, .hasStarts = space != Space::Eden};
-  if (space == Space::Old) cleanCards(start, start + kBlockSize);
+  if (space == Space::Old)
+    cleanCards(start, start + kBlockSize);
+  else
+    youngBlocks.push_back(start);
   return start;
 }
 
@@ -72,8 +81,9 @@ void blocks::adopt(uintptr_t start, uintptr_t end) {
   searchStart = std::min(searchStart, start);
 }
 
-void blocks::trim(size_t keptBytes) {
+void blocks::trim(size_t keptBytes, size_t mostBytes) {
   ASSERT(mayChangeSpaces());
+  keptBytes = std::max(keptBytes, excessOf(residentFreeCount * kBlockSize, mostBytes));
   auto isSpare = [&](uintptr_t block) {
     return residentFreeCount * kBlockSize > keptBytes && spaceAt(block) == Space::None && blockAt(block).isResident;
   };
@@ -104,7 +114,7 @@ void blocks::findStarts(uintptr_t block) {
       setStart(at);
       at += baseSize(objectAt(at));
     } else {
-      at += kObjectAlignment;
+      at += kWordSize;
     }
   }
 }
@@ -123,7 +133,7 @@ Object* blocks::lastStartUpTo(uintptr_t address) {
     line -= kLineSize;
     bits = startsAt(line);
   }
-  return objectAt(line + (std::bit_width(bits) - 1) * kObjectAlignment);
+  return objectAt(line + (std::bit_width(bits) - 1) * kWordSize);
 }
 
 } // namespace jaot::heap

@@ -2,8 +2,8 @@
 //
 // Small objects live in blocks, taken from the bottom of the heap's addresses; large ones have pages of their own,
 // taken from the top. Once the two meet, each takes the blocks that the other has left free. Only a compaction lays an
-// object across a block's end. A block has 64 lines, each of which is also one card and one word of the bitmap of
-// object starts.
+// object across a block's end. A block has 64 lines, each of which is also one card and one word of each of two
+// bitmaps: that of object starts, and that of concurrent marking.
 #pragma once
 
 #include "runtime/base/Mutex.h"
@@ -12,6 +12,7 @@
 #include "runtime/threads/Thread.h"
 
 #include <atomic>
+#include <vector>
 
 namespace jaot::heap {
 
@@ -46,18 +47,28 @@ struct Block {
   uint16_t liveBytes;
   /// How much of an Eden block has been handed out. That part holds only objects and zeros.
   uint16_t edenBytes;
+  /// While it waits to be evacuated: how many slots elsewhere were found to point into it.
+  uint16_t incoming;
   /// False while the block's pages are untouched, and so zero.
   bool isResident;
   /// Whether the bitmap has this block's objects. An Eden block is parsed only when a stack points into it.
   bool hasStarts;
 };
 
+/// Numbers the sets of blocks that are evacuated together: see Evacuation.h. 0 is none.
+using Group = uint8_t;
+
 /// The side tables follow the heap, and are indexed by address. Only the first is mapped whole.
 namespace table {
 constexpr uintptr_t kSpaces = kHeapEnd;
 constexpr uintptr_t kBlocks = kSpaces + (kHeapEnd >> kBlockShift) * sizeof(Space);
-constexpr uintptr_t kStarts = kBlocks + (kHeapEnd >> kBlockShift) * sizeof(Block);
-constexpr uintptr_t kLargePages = kStarts + kHeapEnd / kLineSize * sizeof(uint64_t);
+constexpr uintptr_t kFirstBitmap = kBlocks + (kHeapEnd >> kBlockShift) * sizeof(Block);
+constexpr uintptr_t kSecondBitmap = kFirstBitmap + kHeapEnd / kLineSize * sizeof(uint64_t);
+constexpr uintptr_t kLargePages = kSecondBitmap + kHeapEnd / kLineSize * sizeof(uint64_t);
+constexpr uintptr_t kGroups = kLargePages + kHeapEnd / kPageSize * sizeof(Ref);
+constexpr uintptr_t kRememberedGroups = kGroups + (kHeapEnd >> kBlockShift) * sizeof(Group);
+/// The bitmaps change roles when marking ends, which forgets all dead objects at once.
+inline constinit uintptr_t starts = kFirstBitmap, marks = kSecondBitmap;
 } // namespace table
 
 inline Space& spaceAt(uintptr_t address) { return reinterpret_cast<Space*>(table::kSpaces)[address >> kBlockShift]; }
@@ -66,12 +77,21 @@ inline Block& blockAt(uintptr_t address) { return reinterpret_cast<Block*>(table
 inline uintptr_t blockStart(uintptr_t address) { return address & ~(kBlockSize - 1); }
 
 /// A line's word in the bitmap of object starts. A full collection clears the bitmap, and marks in it.
-inline uint64_t& startsAt(uintptr_t address) {
-  return reinterpret_cast<uint64_t*>(table::kStarts)[address / kLineSize];
-}
-inline uint64_t startBit(uintptr_t address) { return uint64_t{1} << (address % kLineSize / kObjectAlignment); }
+inline uint64_t& startsAt(uintptr_t address) { return reinterpret_cast<uint64_t*>(table::starts)[address / kLineSize]; }
+inline uint64_t startBit(uintptr_t address) { return uint64_t{1} << (address % kLineSize / kWordSize); }
 inline bool isStart(uintptr_t address) { return startsAt(address) & startBit(address); }
-inline void setStart(uintptr_t address) { startsAt(address) |= startBit(address); }
+/// For a whole object, in a line that no other thread adds to.
+inline void setStart(uintptr_t address) {
+  std::atomic_ref(startsAt(address)).store(startsAt(address) | startBit(address), std::memory_order_release);
+}
+
+/// All zero between cycles of marking.
+inline uint64_t& marksAt(uintptr_t address) { return reinterpret_cast<uint64_t*>(table::marks)[address / kLineSize]; }
+inline bool isMarked(uintptr_t address) { return marksAt(address) & startBit(address); }
+/// Marks every object in the lines that a range touches.
+inline void markAll(uintptr_t start, uintptr_t end) {
+  std::copy(&startsAt(start), &startsAt(end - 1) + 1, &marksAt(start));
+}
 
 /// The lines that `size` bytes at `address` touch, within one block.
 inline uint64_t linesOf(uintptr_t address, size_t size) {
@@ -100,7 +120,7 @@ template <class Visit> void forEachPart(uintptr_t address, size_t size, const Vi
 
 template <class Visit> void forEachObjectInLine(uintptr_t line, const Visit& visit) {
   for (uint64_t bits = startsAt(line); bits; bits &= bits - 1)
-    visit(objectAt(line + std::countr_zero(bits) * kObjectAlignment));
+    visit(objectAt(line + std::countr_zero(bits) * kWordSize));
 }
 
 template <class Visit> void forEachObjectInBlock(uintptr_t block, const Visit& visit) {
@@ -125,14 +145,19 @@ void initialize();
 /// No block at or above this holds small objects.
 uintptr_t end();
 size_t usedBytes();
+/// The Eden and Survivor blocks, so that a young collection need not search for them. `acquire` adds to the list, and
+/// a collection takes from it.
+std::vector<uintptr_t>& young();
+/// The sum of the old blocks' `liveBytes`.
+inline constinit size_t oldBytes = 0;
 
 /// The lowest free block, or 0 if the addresses have run out. It is not zeroed.
 uintptr_t acquire(Space space);
 void release(uintptr_t block);
 /// Takes over blocks that large objects no longer need. Their pages have been discarded.
 void adopt(uintptr_t start, uintptr_t end);
-/// Gives free blocks back to the system, except the lowest `keptBytes` of them.
-void trim(size_t keptBytes);
+/// Gives up to `mostBytes` of free blocks back to the system, but not the lowest `keptBytes` of them.
+void trim(size_t keptBytes, size_t mostBytes = SIZE_MAX);
 /// Gives all free blocks back to the system, and lowers `end` as far as it can.
 void retreat();
 

@@ -4,7 +4,7 @@
 #include "runtime/base/Log.h"
 #include "runtime/base/Options.h"
 #include "runtime/heap/CollectorHooks.h"
-#include "runtime/heap/DelayLine.h"
+#include "runtime/heap/Cycle.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
 #include "runtime/heap/Roots.h"
@@ -21,7 +21,7 @@ namespace {
 CollectionSummary last;
 CollectionTotals youngTotals, fullTotals;
 size_t peakBytes = 0;
-constinit std::unique_ptr<OwnerTracer> (*makeOwnerTracer)() = nullptr;
+constinit std::unique_ptr<OwnerTracer> (*makeOwnerTracer)(bool) = nullptr;
 
 /// Chooses the old blocks to empty, the sparsest first. Their occupancy is as the last full collection found it, plus
 /// what has been promoted since.
@@ -35,7 +35,7 @@ void chooseSparseBlocks(Collection kind) {
       candidates.emplace_back(blockAt(block).liveBytes, block);
   });
   std::ranges::sort(candidates);
-  size_t room = limits::copyLimit() - std::min(limits::copyLimit(), footprint());
+  size_t room = excessOf(limits::copyLimit(), footprint());
   for (auto [liveBytes, block] : candidates) {
     if (liveBytes > room) break;
     room -= liveBytes;
@@ -44,93 +44,74 @@ void chooseSparseBlocks(Collection kind) {
   }
 }
 
-/// Clears the marks and counts of the blocks that are being collected, which tracing then rebuilds.
-void condemnBlocks(CollectionSummary& summary) {
-  blocks::forEach([&](uintptr_t start, Space space) {
-    if (space == Space::Old && !summary.isFull) return;
-    Block& block = blockAt(start);
-    if (space == Space::Survivor) {
-      spaceAt(start) = Space::Aged;
-      summary.agedBytes += block.liveBytes;
-    }
-    if (space == Space::Old) cleanCards(start, start + kBlockSize);
-    blocks::clearStarts(start);
-    block.usedLines = 0;
-    block.liveBytes = 0;
-  });
+/// Clears the marks and counts of a block that is being collected, which tracing then rebuilds.
+void condemn(uintptr_t start, CollectionSummary& summary) {
+  Block& block = blockAt(start);
+  Space& space = spaceAt(start);
+  if (space == Space::Survivor) {
+    space = Space::Aged;
+    summary.agedBytes += block.liveBytes;
+  }
+  if (space == Space::Old || space == Space::Sparse) blocks::oldBytes -= block.liveBytes;
+  if (space == Space::Old) cleanCards(start, start + kBlockSize);
+  blocks::clearStarts(start);
+  block.usedLines = 0;
+  block.liveBytes = 0;
 }
 
-void traceDirtyCards(Tracer& tracer) {
-  auto enqueue = [&](Ref* slot) { tracer.enqueue(slot); };
-  auto scanCard = [&](uintptr_t card) {
-    if (!card) return;
-    *cardOf(card) = 0;
-    auto scan = [&](Object* object) { forEachSlotWithin(object, card, card + kCardSize, enqueue); };
-    if (!isStart(card))
-      if (Object* straddler = blocks::lastStartUpTo(card)) scan(straddler);
-    forEachObjectInLine(card, scan);
-    tracer.drainBatch();
-  };
-  // An estimate: two cards are 16 cache lines, about as many misses as a core keeps in flight.
-  DelayLine<uintptr_t, 2> delayed;
-  blocks::forEach([&](uintptr_t block, Space space) {
-    if (space != Space::Old) return;
-    forEachCard(block, block + kBlockSize, kDirtyCard, [&](uintptr_t card) {
-      for (size_t offset = 0; offset < kCardSize; offset += kCacheLine) __builtin_prefetch(objectAt(card + offset));
-      scanCard(delayed.exchange(card));
-    });
-  });
-  while (!delayed.isEmpty()) scanCard(delayed.exchange(0));
-  large::forEachOldWithReferences([&](Object* object) {
-    LargeHeader& header = LargeHeader::of(object);
-    forEachCard(addressOf(&header), addressOf(&header) + header.bytes, kDirtyCard, [&](uintptr_t card) {
-      *cardOf(card) = 0;
-      forEachSlotWithin(object, card, card + kCardSize, enqueue);
-      tracer.drainBatch();
-    });
-  });
-  tracer.drain();
+void condemnAll(CollectionSummary& summary) {
+  blocks::young().clear();
+  blocks::forEach([&](uintptr_t block, Space) { condemn(block, summary); });
 }
 
-/// Frees the empty blocks. A block that objects stayed in joins the generation that they would have moved to.
-void sweepBlocks(CollectionSummary& summary) {
-  blocks::forEach([&](uintptr_t start, Space space) {
-    Block& block = blockAt(start);
-    if (!block.usedLines) {
-      if (space == Space::Old) withdrawFreeLines(start);
-      return blocks::release(start);
-    }
-    block.hasStarts = true;
-    if (space == Space::Survivor || (space == Space::Eden && !summary.isFull)) {
-      spaceAt(start) = Space::Survivor;
-      summary.youngBytes += block.liveBytes;
-      return;
-    }
-    spaceAt(start) = Space::Old;
-    if (space != Space::Old || summary.isFull) offerFreeLines(start);
-    summary.oldBytes += block.liveBytes;
-    summary.oldFootprint += kBlockSize;
-  });
+/// Frees an empty block. One that objects stayed in joins the generation that they would have moved to.
+void sweepBlock(uintptr_t start, CollectionSummary& summary) {
+  Block& block = blockAt(start);
+  Space& space = spaceAt(start);
+  if (!block.usedLines) {
+    if (space == Space::Old) withdrawFreeLines(start);
+    return blocks::release(start);
+  }
+  block.hasStarts = true;
+  if (space == Space::Survivor || (space == Space::Eden && !summary.isFull)) {
+    space = Space::Survivor;
+    blocks::young().push_back(start);
+    summary.youngBytes += block.liveBytes;
+    return;
+  }
+  space = Space::Old;
+  offerFreeLines(start);
+  blocks::oldBytes += block.liveBytes;
 }
 
-/// The caller has already swept the large objects.
-void sweep(CollectionSummary& summary) {
-  sweepBlocks(summary);
+/// Once the blocks and the large objects are swept.
+void countSurvivors(CollectionSummary& summary) {
   summary.youngBytes += large::usedBytes() - large::oldBytes();
-  summary.oldBytes += large::oldBytes();
-  summary.oldFootprint += large::oldBytes();
+  summary.oldBytes = oldBytes();
+  summary.oldFootprint = oldFootprint();
   roots::reclassify();
 }
 
-/// Keeps the free memory that will be needed before the next full collection, and gives back the rest.
-void trim() {
-  size_t spare = std::max(sizing::targetBytes() - std::min(sizing::targetBytes(), footprint()), sizing::nurseryBytes());
-  blocks::trim(spare + sizing::nurseryBytes() / 2);
-  large::trim(spare);
+/// The caller has already swept the large objects.
+void sweepAll(CollectionSummary& summary) {
+  blocks::oldBytes = 0;
+  blocks::forEach([&](uintptr_t block, Space) { sweepBlock(block, summary); });
+  countSurvivors(summary);
+}
+
+/// Keeps the free memory that will be needed before the old space is next collected, and gives back the rest.
+void trim(const CollectionSummary& summary) {
+  // An estimate of what the system takes back in a millisecond or two.
+  constexpr size_t kMostInShortPause = 16 * kMiB;
+  size_t most = summary.isFull || !cycle::looksAfterOldSpace() ? SIZE_MAX : kMostInShortPause;
+  size_t spare = std::max(excessOf(sizing::targetBytes(), footprint()), sizing::nurseryBytes());
+  blocks::trim(spare + sizing::nurseryBytes() / 2, most);
+  large::trim(spare, most);
 }
 
 std::string titleOf(const CollectionRecord& record) {
-  return concat("GC(", record.id, ") Pause ", record.isFull ? "Full (" : "Young (", record.cause, ')');
+  return concat("GC(", record.id, ") Pause ", record.isFull ? "Full (" : "Young (", record.extra,
+                record.extra.empty() ? "" : ") (", record.cause, ')');
 }
 
 CollectionRecord begin(bool isFull, std::string_view cause) {
@@ -158,10 +139,11 @@ void report(const CollectionRecord& record) {
 
 void conclude(CollectionSummary& summary, CollectionRecord record) {
   summary.end = sizing::nanoseconds();
-  last = summary;
-  allocatedBytes = 0;
+  summary.allocatedBytes = allocatedBytes.exchange(0);
   sizing::adapt(summary);
-  trim();
+  trim(summary);
+  summary.end = sizing::nanoseconds();
+  last = summary;
   record.end = nanosOn(CLOCK_MONOTONIC);
   record.start = record.end - (summary.end - summary.start);
   record.workers = std::max(summary.workers, 1U);
@@ -174,48 +156,109 @@ void conclude(CollectionSummary& summary, CollectionRecord record) {
   if (vmOptions.verifyHeap) verifyHeap("after a collection");
 }
 
-References::SoftPolicy softPolicyFor(Collection kind) {
-  if (kind == Collection::Young) return References::SoftPolicy::KeepAll;
-  return kind == Collection::ClearingSoft ? References::SoftPolicy::ClearAll : References::SoftPolicy::KeepRecent;
+/// Stacks are read first, while the bitmap still says where objects start.
+std::vector<Object*> findPinned(bool isFull, const OwnerTracer* owners = nullptr) {
+  std::vector<Object*> pinned;
+  roots::forEachPinned(isFull, [&](Object* object) { pinned.push_back(object); }, owners);
+  return pinned;
+}
+
+void collectFully(Collection kind, CollectionSummary& summary) {
+  cycle::abandon();
+  std::unique_ptr<OwnerTracer> owners = OwnerTracer::make(/*isConcurrent=*/false);
+  std::vector<Object*> pinned = findPinned(/*isFull=*/true, owners.get());
+  chooseSparseBlocks(kind);
+  condemnAll(summary);
+
+  using enum References::SoftPolicy;
+  References references(kind == Collection::ClearingSoft ? ClearAll : KeepRecent, last.oldBytes);
+  Tracing tracing{.isFull = true, .references = references, .owners = owners.get()};
+  Tracer tracer(tracing);
+  for (Object* object : pinned) tracer.pin(object);
+  roots::updateStrong(/*isFull=*/true, [&](Object* object) { return tracer.trace(object); }, owners.get());
+  forEachImageRoot(/*isFull=*/true, [&](Ref* slot) { tracer.enqueue(slot); });
+  tracer.drain();
+  references.process(tracer);
+  roots::updateWeak(/*isFull=*/true, [&](Object* object) { return tracer.survivor(object); });
+  tracer.finish(summary);
+  summary.tracingNanos = sizing::nanoseconds() - summary.start;
+  summary.keptSoftReferents = references.keptSoftReferents();
+  if (owners) roots::forgetDead(*owners);
+  large::sweep(/*isFull=*/true);
+  sweepAll(summary);
+  if (owners) owners->unloadUnreached();
+}
+
+/// Also empties the old blocks whose turn it is. Returns the name of what it did for the old space.
+std::string_view collectYoung(CollectionSummary& summary) {
+  cycle::YoungPause oldWork;
+  const int64_t start = sizing::nanoseconds();
+  const evacuation::Batch& batch = oldWork.batch();
+  const bool isMixed = !batch.blocks.empty();
+  std::vector<Object*> pinned = findPinned(/*isFull=*/isMixed);
+  if (isMixed) roots::forEachNamedByCode([&](Object* object) { pinned.push_back(object); });
+  std::vector<uintptr_t> condemned = std::exchange(blocks::young(), {});
+  condemned.insert(condemned.end(), batch.blocks.begin(), batch.blocks.end());
+  const size_t oldBefore = oldBytes();
+  for (uintptr_t block : condemned) condemn(block, summary);
+  DirtyCards cards(batch.lowest);
+
+  References references(References::SoftPolicy::KeepAll, last.oldBytes);
+  Tracing tracing{.isFull = false,
+                  .references = references,
+                  .cards = &cards,
+                  .marker = oldWork.marker(),
+                  .remembers = oldWork.remembers()};
+  Tracer tracer(tracing);
+  for (Object* object : pinned) tracer.pin(object);
+  auto trace = [&](Object* object) { return tracer.trace(object); };
+  if (isMixed)
+    roots::updateStrongUnordered(trace);
+  else
+    roots::updateStrong(/*isFull=*/false, trace);
+  forEachImageRoot(/*isFull=*/isMixed, [&](Ref* slot) { tracer.enqueue(slot); });
+  summary.rootNanos = sizing::nanoseconds() - start;
+  tracer.drain();
+  references.process(tracer);
+  summary.tracingNanos = sizing::nanoseconds() - start - summary.rootNanos;
+  roots::updateWeak(/*isFull=*/isMixed, [&](Object* object) { return tracer.survivor(object); });
+  std::vector<MarkingWork> work = tracer.finish(summary);
+  summary.keptSoftReferents = references.keptSoftReferents();
+  summary.cards = cards.count();
+  summary.evacuationWork = batch.work;
+
+  large::sweep(/*isFull=*/false);
+  for (uintptr_t block : std::exchange(blocks::young(), {})) sweepBlock(block, summary);
+  for (uintptr_t block : condemned) {
+    sweepBlock(block, summary);
+    if (tracing.marker && spaceAt(block) == Space::Old) markAll(block, block + kBlockSize);
+  }
+  countSurvivors(summary);
+  summary.promotedBytes = excessOf(summary.oldBytes, oldBefore);
+  return oldWork.finish(summary, work);
 }
 
 } // namespace
 
-OwnerTracer::Factory::Factory(std::unique_ptr<OwnerTracer> (*make)()) {
+OwnerTracer::Factory::Factory(std::unique_ptr<OwnerTracer> (*make)(bool)) {
   ASSERT(!makeOwnerTracer);
   makeOwnerTracer = make;
+}
+
+std::unique_ptr<OwnerTracer> OwnerTracer::make(bool isConcurrent) {
+  return makeOwnerTracer ? makeOwnerTracer(isConcurrent) : nullptr;
 }
 
 void runCollection(Collection kind, std::string_view cause) {
   ASSERT(threads::isWorldStopped());
   CollectorHook::runAll(CollectorEvent::Starting);
   if (vmOptions.verifyHeap) verifyHeap("before a collection");
-  const bool isFull = kind != Collection::Young;
-  CollectionSummary summary{.isFull = isFull, .start = sizing::nanoseconds()};
-  CollectionRecord record = begin(isFull, cause);
-
-  std::unique_ptr<OwnerTracer> owners = isFull && makeOwnerTracer ? makeOwnerTracer() : nullptr;
-  // Stacks are read first, while the bitmap still says where objects start.
-  std::vector<Object*> pinned;
-  roots::forEachPinned(isFull, [&](Object* object) { pinned.push_back(object); }, owners.get());
-  if (isFull) chooseSparseBlocks(kind);
-  condemnBlocks(summary);
-
-  References references(softPolicyFor(kind), last.oldBytes);
-  Tracer tracer(isFull, references, owners.get());
-  for (Object* object : pinned) tracer.pin(object);
-  roots::updateStrong(isFull, [&](Object* object) { return tracer.trace(object); }, owners.get());
-  forEachImageRoot(isFull, [&](Ref* slot) { tracer.enqueue(slot); });
-  tracer.drain();
-  if (!isFull) traceDirtyCards(tracer);
-  references.process(tracer);
-  roots::updateWeak(isFull, [&](Object* object) { return tracer.survivor(object); });
-  tracer.finish(summary);
-  summary.keptSoftReferents = references.keptSoftReferents();
-  if (owners) roots::forgetDead(*owners);
-  large::sweep(isFull);
-  sweep(summary);
-  if (owners) owners->unloadUnreached();
+  CollectionSummary summary{.isFull = kind != Collection::Young, .start = sizing::nanoseconds()};
+  CollectionRecord record = begin(summary.isFull, cause);
+  if (summary.isFull)
+    collectFully(kind, summary);
+  else
+    record.extra = collectYoung(summary);
   conclude(summary, record);
   CollectorHook::runAll(CollectorEvent::Finished);
 }
@@ -226,16 +269,16 @@ void runCompaction(Compaction kind) {
       .isFull = true, .keptSoftReferents = last.keptSoftReferents, .start = sizing::nanoseconds()};
   CollectionRecord record = begin(/*isFull=*/true, "Compaction");
   compact(kind);
-  sweep(summary);
+  sweepAll(summary);
   conclude(summary, record);
 }
 
 void releaseEverything() {
   ASSERT(threads::isWorldStopped());
   CollectionSummary summary{.isFull = true, .start = sizing::nanoseconds(), .end = summary.start};
-  condemnBlocks(summary);
+  condemnAll(summary);
   large::sweep(true);
-  sweep(summary);
+  sweepAll(summary);
   last = summary;
   allocatedBytes = 0;
   sizing::adapt(summary);

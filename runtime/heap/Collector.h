@@ -32,5 +32,7 @@ const CollectionSummary& lastCollection();
 
 /// Ends the process with a description if a header, a reference, a root or a card is wrong.
 void verifyHeap(std::string_view when);
+/// The same if a trace from the roots finds an old object that concurrent marking, now complete, has not.
+void verifyMarking();
 
 } // namespace jaot::heap

@@ -44,19 +44,25 @@ enum class CollectorEvent : uint8_t {
 
 using CollectorHook = Hook<CollectorEvent>;
 
-/// Finds the MetadataOwners that one full collection reaches. The Roots in an owner's arena are traced only then.
+/// Finds the MetadataOwners that one full collection, or one cycle of marking, reaches. The Roots in an owner's arena
+/// are traced only then.
 class OwnerTracer {
 public:
-  /// Makes the tracer of each full collection, or gives null if that cannot unload anything. There is one factory.
+  /// Makes the tracer of each, or gives null if that cannot unload anything. There is one factory.
   struct Factory {
-    explicit Factory(std::unique_ptr<OwnerTracer> (*make)());
+    explicit Factory(std::unique_ptr<OwnerTracer> (*make)(bool isConcurrent));
   };
+  static std::unique_ptr<OwnerTracer> make(bool isConcurrent);
 
   virtual ~OwnerTracer() = default;
 
+  /// Catches up with the program, which has run since, and forgets the deferred Roots. False if a later pause would be
+  /// a better one to end in.
+  virtual bool resume() = 0;
+
   /// True if this Root is not to be traced now. `nextRoot` gives it if its owner is ever reached.
   virtual bool defer(Ref* root) = 0;
-  /// Called for each live object, on any of the collector's threads.
+  /// Called for each live object, on any of the collector's threads, and also while the program runs.
   void noteLive(Object* object) {
     if (object->klass->leadsToOwner) reachOwnersOf(object);
   }

@@ -139,7 +139,7 @@ private:
     };
     auto updateObject = [&](Object* object) { forEachSlot(object, updateSlot); };
     forEachInBlocks(updateObject);
-    large::forEachOldWithReferences(updateObject);
+    std::ranges::for_each(large::oldWithReferences(), updateObject);
     forEachImageRoot(true, updateSlot);
     auto updateRoot = [](Object* object) { return forwardee(object); };
     roots::updateStrong(true, updateRoot);

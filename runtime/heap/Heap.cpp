@@ -5,6 +5,7 @@
 #include "runtime/heap/Collector.h"
 #include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Copying.h"
+#include "runtime/heap/Cycle.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
 #include "runtime/heap/References.h"
@@ -62,7 +63,7 @@ size_t bufferSizeFor(size_t size) {
   // Under stress a collection can come only when a buffer is used up, so a buffer must hold at most about one
   // interval of objects.
   constexpr size_t kSmallObject = 16;
-  return std::min(bytes, size + (vmOptions.gcStressInterval - 1) * kSmallObject);
+  return std::min(bytes, size + (vmOptions.gcStressInterval - 1) * std::max(kSmallObject, objectAlignment()));
 }
 
 /// What bounds an allocation: usually the nursery's size, but right after a collection only -Xmx.
@@ -70,7 +71,8 @@ enum class Limit : uint8_t { Nursery, Heap };
 
 bool mayGrow(size_t bytes, Limit limit) {
   if (allocationMustSucceed) return true;
-  return (limit == Limit::Heap || allocatedBytes < sizing::nurseryBytes()) && sizing::hasRoomFor(bytes);
+  bool isNurseryFull = allocatedBytes >= sizing::nurseryBytes() || cycle::wantsPause();
+  return (limit == Limit::Heap || !isNurseryFull) && sizing::hasRoomFor(bytes);
 }
 
 /// Also drops the pages that only start-up needs. Bytes allocated stand in for time, which saves a timer: the first
@@ -106,7 +108,9 @@ Object* tryAllocateLarge(size_t size, Limit limit) {
 
 Object* tryAllocateInHole(size_t size) {
   Object* object = objectAt(holeAllocator.allocate(size, 0));
-  if (object) std::memset(static_cast<void*>(object), 0, size);
+  if (!object) return nullptr;
+  std::memset(static_cast<void*>(object), 0, size);
+  setStart(addressOf(object));
   return object;
 }
 
@@ -179,15 +183,11 @@ size_t wastedBytes() { return lastCollection().oldFootprint - lastCollection().o
 
 /// Whether compacting would at least double the room that is left, and so halve the full collections to come.
 /// A gain of under a 64th of the heap, which is an estimate, is not worth the pause.
-bool isWorthCompacting() {
-  return wastedBytes() > std::max(maxBytes() - std::min(maxBytes(), footprint()), maxBytes() / 64);
-}
+bool isWorthCompacting() { return wastedBytes() > std::max(excessOf(maxBytes(), footprint()), maxBytes() / 64); }
 
 /// Whether pinned objects, such as those of many parked fibers, keep nearly all the room in holes. The few free blocks
 /// would then be used up at once, and no compaction helps. The shares are estimates.
-bool isRoomInHoles() {
-  return freeLineBytes() > std::max(maxBytes() / 4, 8 * (maxBytes() - std::min(maxBytes(), footprint())));
-}
+bool isRoomInHoles() { return freeLineBytes() > std::max(maxBytes() / 4, 8 * (excessOf(maxBytes(), footprint()))); }
 
 Object* turnToHoles(size_t size) {
   Object* object = size <= kLargestSmallObject ? tryAllocateInHole(size) : nullptr;
@@ -202,7 +202,7 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
   // Another thread's collection may have come first.
   if (Object* object = tryAllocate(thread, size, Limit::Nursery)) return object;
   if (footprint() >= kHugeHeap) reservation::useHugePages();
-  if (!sizing::wantsFullCollection()) {
+  if (!sizing::wantsFullCollection(cycle::looksAfterOldSpace())) {
     collectInPause(Collection::Young, kCause);
     if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
   }
@@ -232,10 +232,11 @@ void collectUnderStress(Thread& thread) {
   uint64_t before = stressCount.fetch_add(count);
   if (before / vmOptions.gcStressInterval == (before + count) / vmOptions.gcStressInterval) return;
   pause([] {
-    constexpr uint64_t kFullEvery = 8;
+    // Cycles of marking need several young collections in a row.
+    const uint64_t fullEvery = vmOptions.stressesMarking ? 64 : 8;
     static uint64_t round = 0;
-    if (++round % kFullEvery) return collectInPause(Collection::Young, "Stress");
-    if (round / kFullEvery % 2 == 0) return collectInPause(Collection::Evacuating, "Stress");
+    if (++round % fullEvery) return collectInPause(Collection::Young, "Stress");
+    if (round / fullEvery % 2 == 0) return collectInPause(Collection::Evacuating, "Stress");
     collectInPause(Collection::Full, "Stress");
     runCompaction(Compaction::Everything);
   });
@@ -244,6 +245,7 @@ void collectUnderStress(Thread& thread) {
 /// `writeHeader` gives the object its class and size, which it must have before the next safepoint.
 [[gnu::noinline]] Result<Object*> allocateSlowly(Thread& thread, size_t size, FunctionRef<void(Object*)> writeHeader) {
   if (vmOptions.gcStressInterval) collectUnderStress(thread);
+  cycle::pace();
   Object* object = tryAllocate(thread, size, Limit::Nursery);
   if (object) {
     writeHeader(object);
@@ -264,7 +266,7 @@ void collectUnderStress(Thread& thread) {
 }
 
 template <class T, class WriteHeader> Result<T*> allocate(size_t size, const WriteHeader& writeHeader) {
-  ASSERT(threads::isRunning() && size % kObjectAlignment == 0);
+  ASSERT(threads::isRunning() && size % objectAlignment() == 0);
   ASSERT_MAY_SAFEPOINT();
   Thread& thread = Thread::current();
   T* object = nullptr;
@@ -309,7 +311,7 @@ Result<Array*> allocateArray(Class* arrayClass, int32_t length) {
 }
 
 Result<Mirror*> allocateMirror(Class* classClass, uint32_t size, uint32_t staticReferenceCount) {
-  return allocate<Mirror>(alignUp(size, kObjectAlignment), [=](Mirror* mirror) {
+  return allocate<Mirror>(alignUp<size_t>(size, objectAlignment()), [=](Mirror* mirror) {
     mirror->klass = classClass;
     mirror->size = size;
     mirror->staticReferenceCount = staticReferenceCount;
@@ -348,6 +350,17 @@ void collect(std::string_view cause) {
     large::trim(0);
   });
 }
+
+void collectConcurrently(std::string_view cause) {
+  uint32_t awaited = cycle::markingsAfterNext();
+  while (cycle::markings() < awaited) {
+    if (cycle::markingsAfterNext() == awaited && !cycle::request()) return collect(cause);
+    pause([=] { collectInPause(Collection::Young, cause); });
+    cycle::awaitThread();
+  }
+}
+
+bool requestMarking() { return cycle::looksAfterOldSpace() && cycle::request(); }
 
 void collectForMetadata(bool clearsSoftReferences) {
   pause([=] {

@@ -10,6 +10,8 @@ struct MetadataOwner;
 
 namespace heap {
 
+/// Widens the shift of references if `vmOptions` ask for a heap that needs it. No snapshot can then be restored.
+void chooseReferenceShift();
 /// Maps the heap, as `vmOptions` say. In a restored VM the image's pages are mapped afterwards.
 void initialize();
 
@@ -35,6 +37,10 @@ inline bool isInImage(const Object* object) { return reinterpret_cast<uintptr_t>
 
 /// A full collection, as System.gc asks for. The cause is a string literal.
 void collect(std::string_view cause = "System.gc()");
+/// Waits for a whole cycle of concurrent marking, while the other threads go on.
+void collectConcurrently(std::string_view cause);
+/// Asks for such a cycle, to unload classes, and does not wait. False if a full collection is the better way.
+bool requestMarking();
 /// A full collection, to unload classes.
 void collectForMetadata(bool clearsSoftReferences);
 

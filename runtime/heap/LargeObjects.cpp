@@ -10,6 +10,8 @@ struct State {
   /// Free pages that still hold what they did, and those given back to the system.
   FreeRanges resident, discarded;
   std::vector<Object*> young, oldWithReferences, oldPrimitive;
+  /// How many at the start of those two lists have yet to be swept.
+  size_t unsweptWithReferences = 0, unsweptPrimitive = 0;
 };
 
 /// Never destroyed, since other threads go on allocating while the process exits.
@@ -77,13 +79,35 @@ void listAsOld(Object* object) {
       .push_back(object);
 }
 
-/// Returns whether the object was dead.
-bool sweepObject(Object* object) {
+void freeObject(Object* object) {
   LargeHeader& header = LargeHeader::of(object);
-  if (std::exchange(header.isMarked, false)) return false;
   vacate(object, state().resident);
   poison(addressOf(&header), header.bytes);
+}
+
+/// Returns whether the object was dead.
+bool sweepObject(Object* object) {
+  if (std::exchange(LargeHeader::of(object).isMarked, false)) return false;
+  freeObject(object);
   return true;
+}
+
+bool awaitsSweep(const Object* object) {
+  const LargeHeader& header = LargeHeader::of(object);
+  return header.age == LargeHeader::Age::Old && header.cycle < large::endedCycle;
+}
+
+bool sweepSomeOf(std::vector<Object*>& list, size_t& unswept) {
+  // An estimate, which keeps the allocation lock for some tens of microseconds.
+  constexpr size_t kAtOnce = 64;
+  for (size_t last = excessOf(unswept, kAtOnce); unswept > last;) {
+    Object*& object = list[--unswept];
+    if (!awaitsSweep(object)) continue;
+    totalOldBytes -= LargeHeader::of(object).bytes;
+    freeObject(std::exchange(object, list.back()));
+    list.pop_back();
+  }
+  return unswept > 0;
 }
 
 } // namespace
@@ -101,7 +125,7 @@ Object* large::allocate(size_t size) {
   bool isRecycled = start != 0;
   if (!isRecycled) {
     // No resident range is long enough, so as many resident bytes go back to the system as are about to be touched.
-    trim(state().resident.total() - std::min(state().resident.total(), bytes));
+    trim(excessOf(state().resident.total(), bytes));
     start = takeFreshPages(bytes);
   }
   if (!start) start = searchForPages(bytes);
@@ -116,16 +140,32 @@ void large::zero(Object* object, size_t size) {
   if (LargeHeader::of(object).isRecycled) std::memset(static_cast<void*>(object), 0, size);
 }
 
-Object* large::find(uintptr_t address) { return owners(address)->get(); }
+Object* large::find(uintptr_t address) {
+  Object* object = owners(address)->get();
+  return object && !awaitsSweep(object) ? object : nullptr;
+}
 
 void large::forEach(FunctionRef<void(Object*)> visit) {
   ASSERT(threads::isWorldStopped());
   for (auto* list : {&state().young, &state().oldWithReferences, &state().oldPrimitive})
-    for (Object* object : *list) visit(object);
+    for (Object* object : *list)
+      if (!awaitsSweep(object)) visit(object);
 }
 
-void large::forEachOldWithReferences(FunctionRef<void(Object*)> visit) {
-  for (Object* object : state().oldWithReferences) visit(object);
+std::span<Object* const> large::oldWithReferences() { return state().oldWithReferences; }
+
+void large::endCycle() {
+  ASSERT(threads::isWorldStopped());
+  endedCycle = startedCycle;
+  state().unsweptWithReferences = state().oldWithReferences.size();
+  state().unsweptPrimitive = state().oldPrimitive.size();
+}
+
+bool large::sweepSome() {
+  ASSERT(mayChangeSpaces());
+  State& all = state();
+  return sweepSomeOf(all.oldWithReferences, all.unsweptWithReferences) ||
+         sweepSomeOf(all.oldPrimitive, all.unsweptPrimitive);
 }
 
 void large::sweep(bool isFull) {
@@ -146,9 +186,10 @@ void large::sweep(bool isFull) {
   });
 }
 
-void large::trim(size_t keptBytes) {
+void large::trim(size_t keptBytes, size_t mostBytes) {
   ASSERT(mayChangeSpaces());
   FreeRanges& resident = state().resident;
+  keptBytes = std::max(keptBytes, excessOf(resident.total(), mostBytes));
   while (resident.total() > keptBytes) {
     size_t bytes = std::min(resident.smallest(), alignUp(resident.total() - keptBytes, kPageSize));
     uintptr_t start = resident.take(bytes);

@@ -20,6 +20,8 @@ struct alignas(32) LargeHeader {
   bool isMarked;
   /// Whether the pages' former contents must be cleared.
   bool isRecycled;
+  /// If it is old: the last cycle of marking that reached it, or that it came after.
+  uint32_t cycle = 0;
 
   static LargeHeader& of(const Object* object) { return reinterpret_cast<LargeHeader*>(addressOf(object))[-1]; }
   Object* object() { return reinterpret_cast<Object*>(this + 1); }
@@ -27,6 +29,9 @@ struct alignas(32) LargeHeader {
 
 /// All but `zero` need the allocation lock, or the world stopped.
 namespace large {
+
+/// The numbers of the latest cycle of marking to start, and of the latest to end.
+inline constinit uint32_t startedCycle = 0, endedCycle = 0;
 
 void initialize();
 
@@ -40,16 +45,20 @@ inline size_t footprint(size_t objectSize) { return alignUp(sizeof(LargeHeader) 
 Object* allocate(size_t size);
 void zero(Object* object, size_t size);
 
-/// The object whose pages hold this address, or null.
+/// The object whose pages hold this address, or null. This and `forEach` leave out those that only wait to be swept.
 Object* find(uintptr_t address);
 void forEach(FunctionRef<void(Object*)> visit);
-/// Leaves out arrays of primitives.
-void forEachOldWithReferences(FunctionRef<void(Object*)> visit);
+/// The old ones other than arrays of primitives. Only sweeping them changes their places in the list.
+std::span<Object* const> oldWithReferences();
 
 /// Frees the unmarked objects, of the young ones only unless `isFull`, and unmarks the rest.
 void sweep(bool isFull);
-/// Gives free pages back to the system, except `keptBytes` of them.
-void trim(size_t keptBytes);
+/// Ends a cycle of marking. The old objects that it has not reached are then for `sweepSome` to free.
+void endCycle();
+/// False once all have been looked at.
+bool sweepSome();
+/// Gives up to `mostBytes` of free pages back to the system, but keeps `keptBytes` of them.
+void trim(size_t keptBytes, size_t mostBytes = SIZE_MAX);
 /// Hands back every block that no large object touches. False if nothing has changed since the last call.
 bool retreat();
 
@@ -69,6 +78,12 @@ inline bool isYoung(const Object* object) {
   Space space = spaceAt(addressOf(object));
   if (space == Space::Large) return LargeHeader::of(object).age != LargeHeader::Age::Old;
   return space == Space::Eden || space == Space::Survivor;
+}
+
+/// False for the image.
+inline bool isOld(const Object* object) {
+  Space space = spaceAt(addressOf(object));
+  return space == Space::Old || (space == Space::Large && !isYoung(object));
 }
 
 } // namespace jaot::heap

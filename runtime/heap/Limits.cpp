@@ -11,7 +11,6 @@
 namespace jaot::heap {
 namespace {
 
-constexpr size_t kLargestHeap = kHeapEnd - kHeapBase;
 // The rule for the default limit, which docs/heap.md gives.
 constexpr size_t kSmallMachineHeap = 126 * kMiB, kLargestDefault = 24 * kGiB;
 constexpr double kUsualPercentage = 25, kUsualSmallPercentage = 50;
@@ -54,18 +53,34 @@ size_t chooseMaxBytes() {
   return std::max(bytes, vmOptions.initialHeapBytes);
 }
 
-size_t asHeapSize(size_t bytes) { return alignUp(std::min(bytes, kLargestHeap), limits::kSmallestHeap); }
+size_t wantedMaxBytes() { return vmOptions.maxHeapBytes ? vmOptions.maxHeapBytes : chooseMaxBytes(); }
+
+constexpr size_t largestHeapFor(unsigned shift) { return heapEndFor(shift) - kHeapBase; }
+
+size_t asHeapSize(size_t bytes) {
+  return alignUp(std::min(bytes, largestHeapFor(referenceShift)), limits::kSmallestHeap);
+}
 
 } // namespace
 
+void chooseReferenceShift() {
+  referenceShift = std::max(referenceShift, vmOptions.leastReferenceShift);
+  size_t wanted = limits::areGiven() ? wantedMaxBytes() : 0;
+  while (referenceShift < kWidestReferenceShift && wanted > largestHeapFor(referenceShift)) ++referenceShift;
+  if (referenceShift > kUsualReferenceShift) cardTableBase = kWideCardTableBase;
+}
+
 size_t maxBytes() {
-  static const size_t bytes =
-      std::max(asHeapSize(vmOptions.maxHeapBytes ? vmOptions.maxHeapBytes : chooseMaxBytes()), limits::kSmallestHeap);
+  static const size_t bytes = std::max(asHeapSize(wantedMaxBytes()), limits::kSmallestHeap);
   return bytes;
 }
 
 void limits::check() {
-  if (vmOptions.maxHeapBytes && std::min(vmOptions.initialHeapBytes, kLargestHeap) > vmOptions.maxHeapBytes)
+  constexpr size_t kLargestHeap = largestHeapFor(kWidestReferenceShift);
+  if (std::max(vmOptions.maxHeapBytes, vmOptions.initialHeapBytes) > kLargestHeap)
+    refuseToStart(concat(vmOptions.maxHeapBytes > kLargestHeap ? "-Xmx" : "-Xms",
+                         " is above the largest heap that jaot supports, which is ", kLargestHeap / kMiB, " MB"));
+  if (vmOptions.maxHeapBytes && vmOptions.initialHeapBytes > vmOptions.maxHeapBytes)
     refuseToStart("Initial heap size set to a larger value than the maximum heap size");
   if (vmOptions.initialHeapBytes && vmOptions.initialHeapBytes < kMiB) refuseToStart("Too small initial heap");
 }

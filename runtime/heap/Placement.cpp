@@ -11,8 +11,8 @@ namespace {
 
 /// Both ranges lie on the circle of 32-bit values.
 bool overlaps(NativeRange range, uintptr_t bottom) {
-  auto firstHalf = static_cast<uint32_t>(range.start), firstRef = static_cast<uint32_t>(bottom >> kReferenceShift);
-  return firstRef - firstHalf < range.size || firstHalf - firstRef < kClearBytes >> kReferenceShift;
+  auto firstHalf = static_cast<uint32_t>(range.start), firstRef = static_cast<uint32_t>(bottom >> referenceShift);
+  return firstRef - firstHalf < range.size || firstHalf - firstRef < kClearBytes >> referenceShift;
 }
 
 NativeRange around(const void* address, size_t below, size_t above) {
@@ -34,8 +34,8 @@ uintptr_t chooseBottom(std::span<const NativeRange> ranges, uintptr_t highest) {
   };
   if (isClear(kHeapBase)) return kHeapBase;
   // Skips what the addresses of code and metadata would name, and Integer.MIN_VALUE.
-  constexpr uintptr_t kFirstChoice = alignUp(kMetadataEnd << kReferenceShift, kClearBytes) + kClearBytes;
-  for (uintptr_t bottom = kFirstChoice; bottom <= highest; bottom += kClearBytes)
+  uintptr_t firstChoice = alignUp(kMetadataEnd << referenceShift, kClearBytes) + kClearBytes;
+  for (uintptr_t bottom = firstChoice; bottom <= highest; bottom += kClearBytes)
     if (isClear(bottom)) return bottom;
   return kHeapBase;
 }

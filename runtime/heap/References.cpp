@@ -3,8 +3,8 @@
 #include "runtime/base/Options.h"
 #include "runtime/base/SnapshotHooks.h"
 #include "runtime/heap/Sizing.h"
-#include "runtime/heap/Tracer.h"
 #include "runtime/threads/Thread.h"
+#include "runtime/heap/CollectorHooks.h"
 
 #include <atomic>
 
@@ -56,19 +56,19 @@ void store(Ref* slot, Object* value) {
 void addPending(Object* reference) { store(discoveredField.in<Ref>(reference), pendingList.exchange(reference)); }
 
 /// Updates the referents that were reached, and leaves the other references in the list.
-void dropReached(std::vector<Object*>& references, Tracer& tracer) {
+void dropReached(std::vector<Object*>& references, Liveness& tracer) {
   std::erase_if(references, [&](Object* reference) {
-    Object* referent = tracer.survivor(referentSlot(reference)->get());
-    if (referent) store(referentSlot(reference), referent);
+    Ref* slot = referentSlot(reference);
+    Object* referent = tracer.survivor(slot->get());
+    if (referent && (referent != slot->get() || isYoung(referent))) store(slot, referent);
     return referent != nullptr;
   });
 }
 
-void clearUnreached(std::vector<Object*>& references, Tracer& tracer) {
+void clearUnreached(std::vector<Object*>& references, Liveness& tracer) {
   dropReached(references, tracer);
   for (Object* reference : std::exchange(references, {})) {
-    *referentSlot(reference) = nullptr;
-    addPending(reference);
+    if (std::exchange(*referentSlot(reference), nullptr).get()) addPending(reference);
   }
 }
 
@@ -90,38 +90,43 @@ bool References::keepsSoftReferent(Object* reference) const {
   clockField.of(reference);
   if (softPolicy_ == SoftPolicy::ClearAll) return false;
   int64_t idle = softClock - *timestampField.in<int64_t>(reference);
-  auto freeMiB = static_cast<int64_t>((maxBytes() - std::min(maxBytes(), liveBytes_)) / kMiB);
+  auto freeMiB = static_cast<int64_t>((excessOf(maxBytes(), liveBytes_)) / kMiB);
   return softPolicy_ == SoftPolicy::KeepAll || idle <= freeMiB * vmOptions.softMillisecondsPerMiB;
 }
 
-bool References::discover(Object* reference) {
+bool References::isWeak(Object* reference) {
   if (!clearsReferents) return false;
   switch (reference->klass->referenceStrength) {
   case ReferenceStrength::None: return false;
   case ReferenceStrength::Soft:
-    if (keepsSoftReferent(reference)) {
-      keptSoftReferents_ = true;
-      return false;
-    }
-    [[fallthrough]];
-  case ReferenceStrength::Weak: weak_.push_back(reference); break;
-  case ReferenceStrength::Final:
-    // A FinalReference keeps its referent when it becomes inactive, which a non-null `next` shows.
-    if (isResurrecting_ || nextField.in<Ref>(reference)->get()) return false;
-    final_.push_back(reference);
-    break;
-  case ReferenceStrength::Phantom: phantom_.push_back(reference); break;
+    if (!keepsSoftReferent(reference)) return true;
+    keptSoftReferents_ = true;
+    return false;
+  // A FinalReference keeps its referent when it becomes inactive, which a non-null `next` shows.
+  case ReferenceStrength::Final: return !isResurrecting_ && !nextField.in<Ref>(reference)->get();
+  case ReferenceStrength::Weak:
+  case ReferenceStrength::Phantom: return true;
   }
+}
+
+bool References::discover(Object* reference) {
+  if (!isWeak(reference)) return false;
+  ReferenceStrength strength = reference->klass->referenceStrength;
+  (strength == ReferenceStrength::Final     ? final_
+   : strength == ReferenceStrength::Phantom ? phantom_
+                                            : weak_)
+      .push_back(reference);
   return true;
 }
 
-void References::process(Tracer& tracer) {
+void References::process(Liveness& tracer) {
   clearUnreached(weak_, tracer);
   dropReached(final_, tracer);
   isResurrecting_ = true;
   for (Object* reference : final_) tracer.enqueue(referentSlot(reference));
   tracer.drain();
   for (Object* reference : final_) {
+    if (nextField.in<Ref>(reference)->get()) continue;
     store(nextField.in<Ref>(reference), reference);
     addPending(reference);
   }

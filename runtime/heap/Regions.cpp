@@ -16,17 +16,38 @@ void setFreeLines(uintptr_t block, uint64_t lines) {
   if (lines) firstWithHoles = std::min(firstWithHoles, block);
 }
 
+/// The first run of adjacent lines.
+std::pair<uintptr_t, size_t> firstHole(uintptr_t block, uint64_t lines) {
+  unsigned first = std::countr_zero(lines);
+  return {block + first * kLineSize, std::countr_one(lines >> first) * kLineSize};
+}
+
 } // namespace
 
-bool Region::openHole(size_t size) {
+bool Region::openHole() {
+  if (laterLines_) {
+    ASSERT(end_ - top_ < kLineSize);
+    account();
+  } else {
+    std::lock_guard guard(refillLock);
+    if (!freeLineCount) return false;
+    while (!blockAt(firstWithHoles).freeLines) firstWithHoles += kBlockSize;
+    reopen(firstWithHoles, 0);
+    laterLines_ = blockAt(start_).freeLines;
+    withdrawFreeLines(start_);
+  }
+  auto [start, size] = firstHole(blockStart(start_), laterLines_);
+  laterLines_ &= ~linesOf(start, size);
+  start_ = top_ = start;
+  end_ = start + size;
+  return true;
+}
+
+bool Region::openLongHole(size_t size) {
   std::lock_guard guard(refillLock);
-  if (!freeLineCount) return false;
-  while (!blockAt(firstWithHoles).freeLines) firstWithHoles += kBlockSize;
   for (uintptr_t block = firstWithHoles; block < blocks::end(); block += kBlockSize) {
     for (uint64_t lines = blockAt(block).freeLines; lines;) {
-      unsigned first = std::countr_zero(lines);
-      uintptr_t start = block + first * kLineSize;
-      size_t holeSize = std::countr_one(lines >> first) * kLineSize;
+      auto [start, holeSize] = firstHole(block, lines);
       uint64_t hole = linesOf(start, holeSize);
       if (holeSize >= size) {
         setFreeLines(block, blockAt(block).freeLines & ~hole);
@@ -51,11 +72,20 @@ void Region::close() {
   reopen(0, 0);
 }
 
+void Region::account() {
+  if (top_ == start_) return;
+  noteLiveAtomically(start_, linesOf(start_, top_ - start_), top_ - start_);
+  if (spaceAt(start_) == Space::Old) oldBytes_ += top_ - start_;
+  if (marks_) markAll(start_, top_);
+}
+
 void Region::reopen(uintptr_t start, size_t size) {
   ASSERT(refillLock.isHeld() && mayChangeSpaces());
-  if (top_ > start_) noteLiveAtomically(start_, linesOf(start_, top_ - start_), top_ - start_);
-  if (uintptr_t rest = alignUp(top_, kLineSize); rest < end_ && spaceAt(rest) == Space::Old)
-    setFreeLines(blockStart(rest), blockAt(rest).freeLines | linesOf(rest, end_ - rest));
+  account();
+  blocks::oldBytes += std::exchange(oldBytes_, 0);
+  uint64_t unused = std::exchange(laterLines_, 0);
+  if (uintptr_t rest = alignUp(top_, kLineSize); rest < end_) unused |= linesOf(rest, end_ - rest);
+  if (unused && spaceAt(start_) == Space::Old) setFreeLines(blockStart(start_), blockAt(start_).freeLines | unused);
   start_ = top_ = start;
   end_ = start + size;
   if (size) blockAt(start).hasStarts = true;
@@ -63,7 +93,6 @@ void Region::reopen(uintptr_t start, size_t size) {
 
 bool Region::takeBack(uintptr_t address, size_t size) {
   if (address < start_ || address + size != top_) return false;
-  startsAt(address) &= ~startBit(address);
   top_ = address;
   return true;
 }
@@ -74,14 +103,14 @@ void OldAllocator::takeBack(uintptr_t address, size_t size) {
 
 uintptr_t OldAllocator::allocateSlowly(size_t size, size_t limit) {
   if (size <= kLineSize) {
-    if (hole_.openHole(size) || hole_.openBlock(Space::Old, limit)) return hole_.allocate(size);
+    if (hole_.openHole() || hole_.openBlock(Space::Old, limit)) return hole_.allocate(size);
     return overflow_.allocate(size);
   }
   if (uintptr_t address = overflow_.allocate(size)) return address;
   if (size > kBlockSize) return 0;
   // Searching for a long hole is slow, so a collection leaves the object in place instead.
   bool maySearch = limit == 0;
-  if (overflow_.openBlock(Space::Old, limit) || (maySearch && overflow_.openHole(size)))
+  if (overflow_.openBlock(Space::Old, limit) || (maySearch && overflow_.openLongHole(size)))
     return overflow_.allocate(size);
   return 0;
 }

@@ -9,33 +9,45 @@ namespace jaot::heap {
 /// A bump allocator over adjacent free lines.
 class Region {
 public:
-  /// 0 if there is no room.
+  /// With `marks`, what is allocated counts as reached by the cycle of marking that is under way.
+  explicit constexpr Region(bool marks = false) : marks_(marks) {}
+
+  /// 0 if there is no room. The caller enters the object in the bitmap once it is whole.
   uintptr_t allocate(size_t size) {
     if (size > end_ - top_) [[unlikely]]
       return 0;
-    setStart(top_);
     return std::exchange(top_, top_ + size);
   }
 
   /// Undoes the last allocation, if this was it.
   bool takeBack(uintptr_t address, size_t size);
 
-  /// Opens the lowest hole of at least `size` bytes in the old blocks.
-  bool openHole(size_t size);
+  /// Opens the next hole, which has at least a line. It takes all those of a block at once.
+  bool openHole();
+  /// Opens the lowest hole of at least `size` bytes, which is slow to find.
+  bool openLongHole(size_t size);
   /// Opens a whole free block, unless that would take the heap past `limit` bytes.
   bool openBlock(Space space, size_t limit);
   /// Accounts for what was allocated. The lines left in an old block become free again.
   void close();
 
 private:
+  void account();
   void reopen(uintptr_t start, size_t size);
 
   uintptr_t start_ = 0, top_ = 0, end_ = 0;
+  /// The free lines of the present block that lie beyond `end_`.
+  uint64_t laterLines_ = 0;
+  /// What is not yet in `blocks::oldBytes`.
+  size_t oldBytes_ = 0;
+  bool marks_;
 };
 
 /// Fills the holes in old blocks, and then free blocks.
 class OldAllocator {
 public:
+  explicit constexpr OldAllocator(bool marks = false) : hole_(marks), overflow_(marks) {}
+
   /// 0 if there is no room within `limit` bytes of heap. The memory is not zeroed.
   uintptr_t allocate(size_t size, size_t limit) {
     uintptr_t address = hole_.allocate(size);

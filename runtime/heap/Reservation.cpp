@@ -28,8 +28,12 @@ struct SideTable {
   }
 };
 
-constexpr SideTable kCards{kCardTableBase, kCardSize, 1}, kBlockTable{table::kBlocks, kBlockSize, sizeof(Block)},
-    kStartTable{table::kStarts, kLineSize, sizeof(uint64_t)}, kPageTable{table::kLargePages, kPageSize, sizeof(Ref)};
+SideTable cardTable() { return {cardTableBase, kCardSize, 1}; }
+
+constexpr SideTable kOtherTables[] = {
+    {table::kBlocks, kBlockSize, sizeof(Block)},         {table::kFirstBitmap, kLineSize, sizeof(uint64_t)},
+    {table::kSecondBitmap, kLineSize, sizeof(uint64_t)}, {table::kLargePages, kPageSize, sizeof(Ref)},
+    {table::kGroups, kBlockSize, sizeof(Group)},         {table::kRememberedGroups, kCardSize, sizeof(Group)}};
 
 uintptr_t heapBottom = 0, heapTop = 0;
 /// What cannot be written. It is empty once the two ends have met.
@@ -37,8 +41,9 @@ Range gap;
 
 uintptr_t chooseTop() {
   // Negative integers on a stack look like references to the very top, so only the largest heaps use it.
-  constexpr uintptr_t kUsualTop = uintptr_t{0xe900'0000} << kReferenceShift;
-  uintptr_t top = limits::areGiven() && limits::copyLimit() > kUsualTop - kHeapBase ? kHeapEnd - kStep : kUsualTop;
+  uintptr_t usualTop = uintptr_t{0xe900'0000} << referenceShift;
+  uintptr_t top =
+      limits::areGiven() && limits::copyLimit() > usualTop - kHeapBase ? heapEndFor(referenceShift) - kStep : usualTop;
   return kHeapBase + alignUp(std::min(top - kHeapBase, limits::addressBytes()), kStep);
 }
 
@@ -53,7 +58,7 @@ bool commitWithTables(Range range) {
     Range pages = table.pagesFor(range);
     return commitSpace(pages.start, pages.size());
   };
-  return std::ranges::all_of(std::array{kCards, kBlockTable, kStartTable, kPageTable}, commitTable) &&
+  return commitTable(cardTable()) && std::ranges::all_of(kOtherTables, commitTable) &&
          commitSpace(range.start, range.size());
 }
 
@@ -66,12 +71,13 @@ void reservation::initialize() {
   const Range whole{kHeapBase, heapTop};
   reserveSpace(kImageHeapBase, heapTop + 2 * kPageSize - kImageHeapBase, PROT_READ);
   reserveSpace(table::kSpaces, table::kBlocks - table::kSpaces, PROT_READ | PROT_WRITE);
-  for (const SideTable& table : {kBlockTable, kStartTable, kPageTable})
+  for (const SideTable& table : kOtherTables)
     reserveSpace(table.pagesFor(whole).start, table.pagesFor(whole).size(), PROT_READ);
-  // The word for the top and the image's cards come first.
-  uintptr_t heapCards = kCards.pagesFor(whole).start;
-  reserveSpace(kCardTableBase, heapCards - kCardTableBase, PROT_READ | PROT_WRITE);
-  reserveSpace(heapCards, kCards.pagesFor(whole).size(), PROT_READ);
+  // The image's cards come first.
+  uintptr_t heapCards = cardTable().pagesFor(whole).start;
+  reserveSpace(cardTableBase, heapCards - cardTableBase, PROT_READ | PROT_WRITE);
+  reserveSpace(heapCards, cardTable().pagesFor(whole).size(), PROT_READ);
+  if (cardTableBase != kHeapTopWord) reserveSpace(kHeapTopWord, kPageSize, PROT_READ | PROT_WRITE);
   *reinterpret_cast<Ref*>(kHeapTopWord) = objectAt(heapTop);
 }
 

@@ -13,7 +13,6 @@ namespace {
 
 constinit RootSet* rootSets = nullptr;
 constinit StackSet* stackSets = nullptr;
-bool isScanOfYoung = false;
 constinit Mutex listLock{"root lists"};
 /// Every Root that points outside the image is in one of these, and in `recentRoots` if it points to a young object.
 [[clang::no_destroy]] constinit SlotList<Ref> recentRoots, oldRoots;
@@ -26,10 +25,24 @@ void update(Ref& slot, RootSet::Visitor visit) {
 
 void scanSets(RootSet::Strength strength, bool isFull, RootSet::Visitor visit) {
   ASSERT(threads::isWorldStopped());
-  isScanOfYoung = !isFull;
+  auto visitUnlessInImage = [&](Object* object) { return isInImage(object) ? object : visit(object); };
+  RootSet::Visitor visitor = visitUnlessInImage;
+  visitor.ignoresOld = !isFull;
   for (RootSet* set = rootSets; set; set = set->next)
-    if (set->strength == strength)
-      set->scan([&](Object* object) { return isInImage(object) ? object : visit(object); });
+    if (set->strength == strength) set->scan(visitor);
+}
+
+void updateList(const SlotList<Ref>& list, RootSet::Visitor visit, OwnerTracer* owners) {
+  for (Ref* slot : list.slots)
+    if (!owners || !owners->defer(slot)) update(*slot, visit);
+}
+
+void updateThreadsAndSets(bool isFull, RootSet::Visitor visit) {
+  threads::forEach([&](Thread& thread) {
+    for (Ref* root : {&thread.pendingException, &thread.javaThread, &thread.currentThread, &thread.scopedValueCache})
+      update(*root, visit);
+  });
+  scanSets(RootSet::Strength::Strong, isFull, visit);
 }
 
 /// The object that holds this address, or null.
@@ -70,7 +83,7 @@ struct StackScanner final : StackVisitor {
       // Code widens a reference before it adds an offset, so half of a longer value never points inside an object.
       // Such halves must name a start, or those of native addresses would pin large arrays. See also Placement.h.
       if (word <= UINT32_MAX) {
-        consider(word << kReferenceShift);
+        consider(word << referenceShift);
       } else {
         visitCell(word);
         visitCell(word >> 32);
@@ -126,13 +139,14 @@ void roots::updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owner
     oldRoots.slots.clear();
     recentRoots.deduplicate();
   }
-  for (Ref* slot : recentRoots.slots)
-    if (!owners || !owners->defer(slot)) update(*slot, visit);
-  threads::forEach([&](Thread& thread) {
-    for (Ref* root : {&thread.pendingException, &thread.javaThread, &thread.currentThread, &thread.scopedValueCache})
-      update(*root, visit);
-  });
-  scanSets(RootSet::Strength::Strong, isFull, visit);
+  updateList(recentRoots, visit, owners);
+  updateThreadsAndSets(isFull, visit);
+}
+
+void roots::updateStrongUnordered(RootSet::Visitor visit, OwnerTracer* owners) {
+  updateList(recentRoots, visit, owners);
+  updateList(oldRoots, visit, owners);
+  updateThreadsAndSets(/*isFull=*/true, visit);
 }
 
 void roots::forEachUnconditional(FunctionRef<void(Object*)> visit) {
@@ -144,13 +158,12 @@ void roots::forEachUnconditional(FunctionRef<void(Object*)> visit) {
 
 void roots::forgetDead(const OwnerTracer& owners) {
   ASSERT(threads::isWorldStopped());
-  std::erase_if(recentRoots.slots, [&](Ref* slot) { return owners.isDead(slot); });
+  for (SlotList<Ref>* list : {&recentRoots, &oldRoots})
+    std::erase_if(list->slots, [&](Ref* slot) { return owners.isDead(slot); });
   std::erase_if(namedByCode, [&](auto entry) { return owners.isDead(entry.second); });
 }
 
 void roots::updateWeak(bool isFull, RootSet::Visitor visit) { scanSets(RootSet::Strength::Weak, isFull, visit); }
-
-bool roots::isScanningYoung() { return isScanOfYoung; }
 
 void roots::reclassify() {
   ASSERT(threads::isWorldStopped());

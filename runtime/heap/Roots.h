@@ -18,13 +18,13 @@ void forEachConstantOfCode(FunctionRef<void(Object*)> visit);
 /// that point to old objects are left out.
 /// With `owners`, the Roots of unloadable owners are deferred to it.
 void updateStrong(bool isFull, RootSet::Visitor visit, OwnerTracer* owners = nullptr);
+/// Updates all that `updateStrong` would if `isFull`, but in any order and some more than once.
+void updateStrongUnordered(RootSet::Visitor visit, OwnerTracer* owners = nullptr);
 /// Visits the exact strong roots that no unloadable owner has, and changes nothing.
 void forEachUnconditional(FunctionRef<void(Object*)> visit);
-/// Forgets the Roots of the owners that a full collection has not reached.
+/// Forgets the Roots of the owners that have not been reached.
 void forgetDead(const OwnerTracer& owners);
 void updateWeak(bool isFull, RootSet::Visitor visit);
-/// For a RootSet as it is scanned: whether it may leave out old objects.
-bool isScanningYoung();
 
 /// After a collection: moves the Roots that no longer point to young objects off the list that young collections scan.
 void reclassify();

@@ -8,23 +8,28 @@
 
 namespace jaot::heap {
 
-constexpr size_t kObjectAlignment = 8, kCacheLine = 64, kCardSize = size_t{1} << kCardShift;
+/// The least alignment of an object, and the size of its header.
+constexpr size_t kWordSize = 8;
+constexpr size_t kCacheLine = 64, kCardSize = size_t{1} << kCardShift;
+
+/// How far `amount` is above `limit`, or 0.
+constexpr size_t excessOf(size_t amount, size_t limit) { return amount - std::min(amount, limit); }
 
 inline uintptr_t addressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 inline Object* objectAt(uintptr_t address) { return reinterpret_cast<Object*>(address); }
 inline uint8_t* cardOf(uintptr_t address) {
-  return reinterpret_cast<uint8_t*>(kCardTableBase + (address >> kCardShift));
+  return reinterpret_cast<uint8_t*>(cardTableBase + (address >> kCardShift));
 }
 
 inline size_t arraySize(const Class* arrayClass, int32_t length) {
-  return alignUp(kArrayDataOffset + (static_cast<size_t>(length) << arrayClass->elementShift), kObjectAlignment);
+  return alignUp(kArrayDataOffset + (static_cast<size_t>(length) << arrayClass->elementShift), objectAlignment());
 }
 
 /// The size without a stored hash.
 inline size_t baseSize(const Object* object, const Class* klass) {
   if (klass->isArray()) return arraySize(klass, static_cast<const Array*>(object)->length);
   if (klass->kind == ClassKind::Mirror) [[unlikely]]
-    return alignUp<size_t>(static_cast<const Mirror*>(object)->size, kObjectAlignment);
+    return alignUp<size_t>(static_cast<const Mirror*>(object)->size, objectAlignment());
   return klass->instanceSize;
 }
 inline size_t baseSize(const Object* object) { return baseSize(object, object->klass); }
@@ -37,7 +42,7 @@ inline size_t hashOffset(const Object* object, const Class* klass) {
 inline int32_t& storedHash(Object* object) { return *object->at<int32_t>(hashOffset(object, object->klass)); }
 
 inline size_t sizeWithHash(const Object* object, const Class* klass) {
-  return std::max(baseSize(object, klass), alignUp(hashOffset(object, klass) + sizeof(int32_t), kObjectAlignment));
+  return std::max(baseSize(object, klass), alignUp(hashOffset(object, klass) + sizeof(int32_t), objectAlignment()));
 }
 
 inline size_t sizeOf(const Object* object) {

@@ -1,6 +1,8 @@
 #include "runtime/heap/Sizing.h"
 
+#include "runtime/base/Options.h"
 #include "runtime/heap/Limits.h"
+#include "runtime/heap/Regions.h"
 #include "runtime/os/Futex.h"
 #include "runtime/threads/Thread.h"
 
@@ -20,22 +22,84 @@ constexpr double kGrowingShare = 0.03, kShrinkingShare = 0.005;
 constexpr size_t kFillsBeforeGrowing = 6;
 /// When three quarters of the survivors survive again, so many collections promote straight to the old space.
 constexpr unsigned kCollectionsWithoutAging = 7;
+/// The shares of the pause goal that a young collection aims at, and that evacuation may add. The rest is for chance.
+constexpr double kYoungShareOfGoal = 0.45, kEvacuationShareOfGoal = 0.25;
+/// What a full collection is taken to need for each live byte before one has been timed, and at least.
+constexpr double kFirstFullNanosPerByte = 1, kLeastFullNanosPerByte = 0.25;
+/// With half of the slow zone left, a promoted byte takes this long. That is several times what marking a byte takes,
+/// as the zone is a small part of what must be marked.
+constexpr double kPacingNanosPerByte = 8;
 
+/// A cost that is believed at once when it rises, and gradually when it falls.
+class Cost {
+public:
+  double value() const { return value_; }
+  void add(double amount, size_t units) {
+    double sample = amount / static_cast<double>(units + 1);
+    value_ = std::max(sample, value_ + (sample - value_) / 4);
+  }
+  size_t unitsWithin(double amount) const {
+    return static_cast<size_t>(std::min(amount / value_, static_cast<double>(kHeapEnd)));
+  }
+
+private:
+  double value_ = 1e-9;
+};
+
+Cost nanosPerNurseryByte, nanosPerWork, promotedPerByte;
+double fullNanosPerByte = kFirstFullNanosPerByte;
 size_t wantedNursery = kSmallestNursery, nursery = kSmallestNursery, oldLimit = kSmallestOldGrowth;
-size_t oldFootprint = 0, totalAllocated = 0;
+/// How much of the old space is occupied when marking starts, and what was last found alive there.
+size_t markingLimit = 0, liveBytes = 0;
+size_t footprintAfterSweep = 0, totalAllocated = 0;
 int64_t lastEnd = 0, lastFullEnd = 0;
 unsigned agingPause = 0;
 
 /// A heap that -Xms has sized is used, a third of it by young objects, before it is collected in full.
 size_t leastOldLimit() { return limits::initialBytes() / 3 * 2; }
 
+size_t occupiedOldBytes() { return excessOf(oldFootprint(), freeLineBytes()); }
+/// Past this footprint of the old space, marking has lost.
+size_t lastResortBytes() { return maxBytes() - maxBytes() / 32; }
+/// With less room than this the program is slowed, so marking is timed to end before.
+size_t slowZoneBytes() { return maxBytes() / 8; }
+
+/// `occupied` includes what is wasted, and `growth` is what is expected to be promoted during a cycle of marking.
+void setOldLimits(size_t live, size_t occupied, size_t growth) {
+  liveBytes = live;
+  footprintAfterSweep = oldFootprint();
+  oldLimit = std::max(std::max(live + live / 4 * 3, occupied) + kSmallestOldGrowth, leastOldLimit());
+  size_t end = std::min(oldLimit, lastResortBytes() - slowZoneBytes());
+  // Cycles that follow each other at once would free little, so a quarter of the room is used first.
+  markingLimit = std::max(excessOf(end, growth + growth / 4), occupied + excessOf(end, occupied) / 4);
+  lastFullEnd = sizing::nanoseconds();
+}
+
+/// The largest nursery whose collection is expected to meet the goal.
+size_t nurseryForGoal(const CollectionSummary& summary) {
+  auto roots = static_cast<double>(summary.rootNanos), tracing = static_cast<double>(summary.tracingNanos);
+  double aim = static_cast<double>(sizing::pauseGoalNanos()) * kYoungShareOfGoal;
+  // Where the roots alone take that long, more pauses would only multiply their cost.
+  double budget = std::max(aim - roots, roots);
+  size_t work = sizing::workOf(summary.cards, summary.copiedBytes);
+  double young = tracing * static_cast<double>(excessOf(work, summary.evacuationWork)) / static_cast<double>(work + 1);
+  // A pause that came early has the same survivors from the last one, and so overstates the cost of each byte.
+  if (summary.allocatedBytes >= nursery / 2 || young > budget) {
+    nanosPerNurseryByte.add(young, summary.allocatedBytes);
+    nanosPerWork.add(tracing, work);
+    promotedPerByte.add(static_cast<double>(summary.promotedBytes), summary.allocatedBytes);
+  }
+  return nanosPerNurseryByte.unitsWithin(budget);
+}
+
 void adaptNursery(const CollectionSummary& summary) {
   double share = static_cast<double>(summary.end - summary.start) / static_cast<double>(summary.end - lastEnd + 1);
-  totalAllocated += nursery;
+  totalAllocated += summary.allocatedBytes;
   if (share > kGrowingShare &&
       totalAllocated >= kFillsBeforeGrowing * std::min(wantedNursery, kUsualLargestNursery / 2))
     wantedNursery *= 2;
   if (share < kShrinkingShare) wantedNursery -= wantedNursery / 8;
+  wantedNursery = std::min(wantedNursery, nurseryForGoal(summary));
   if (agingPause)
     --agingPause;
   else if (summary.agedBytes > nursery / 16 && summary.agedLiveBytes > summary.agedBytes / 4 * 3)
@@ -49,7 +113,8 @@ int64_t millisecondsSinceFullCollection() { return (sizing::nanoseconds() - last
 void sizing::initialize() {
   lastEnd = lastFullEnd = nanoseconds();
   if (limits::areGiven()) nursery = std::min(nursery, maxBytes() / 4);
-  oldLimit = std::max(oldLimit, leastOldLimit());
+  markingLimit = oldLimit = std::max(oldLimit, leastOldLimit());
+  if (limits::areGiven()) markingLimit = std::min(markingLimit, maxBytes() / 2);
 }
 
 int64_t sizing::nanoseconds() { return nanosOn(CLOCK_MONOTONIC); }
@@ -62,23 +127,56 @@ bool sizing::hasRoomFor(size_t bytes) {
 size_t sizing::nurseryBytes() { return nursery; }
 size_t sizing::survivorBytes() { return agingPause ? 0 : nursery / 2; }
 size_t sizing::targetBytes() { return std::min(oldLimit + nursery, maxBytes()); }
-bool sizing::wantsFullCollection() { return oldFootprint > std::min(oldLimit, maxBytes() - maxBytes() / 16); }
+
+int64_t sizing::pauseGoalNanos() { return vmOptions.pauseGoalMillis * kNanosPerMilli; }
+size_t sizing::oldRoom() { return excessOf(lastResortBytes(), occupiedOldBytes()); }
+
+bool sizing::prefersMarking() {
+  auto expectedLive = static_cast<double>(std::max(liveBytes, oldBytes() / 2));
+  return expectedLive * fullNanosPerByte > static_cast<double>(pauseGoalNanos()) * 3 / 4;
+}
+
+bool sizing::wantsMarking() {
+  // Objects longer than a line make the footprint grow however many lines are free.
+  return occupiedOldBytes() > markingLimit ||
+         oldFootprint() > std::max(markingLimit, footprintAfterSweep + excessOf(maxBytes(), footprintAfterSweep) / 4);
+}
+
+bool sizing::wantsFullCollection(bool canMark) {
+  return oldFootprint() > (canMark ? lastResortBytes() : std::min(oldLimit, maxBytes() - maxBytes() / 16));
+}
+
+size_t sizing::evacuationWork() {
+  return nanosPerWork.unitsWithin(static_cast<double>(pauseGoalNanos()) * kEvacuationShareOfGoal);
+}
+
+double sizing::pacingNanosPerByte() {
+  size_t room = std::max(oldRoom(), slowZoneBytes() / 64);
+  double urgency = static_cast<double>(excessOf(slowZoneBytes(), room)) / static_cast<double>(room);
+  return kPacingNanosPerByte * urgency * std::min(promotedPerByte.value(), 1.0);
+}
+
+void sizing::adaptToSweep(size_t promotedBytes, size_t gain) {
+  // What was promoted meanwhile is marked whether or not it still lives.
+  setOldLimits(excessOf(oldBytes(), promotedBytes / 2), std::min(occupiedOldBytes(), oldFootprint() - gain),
+               promotedBytes);
+}
 
 void sizing::adapt(const CollectionSummary& summary) {
-  oldFootprint = summary.oldFootprint;
   if (summary.isFull)
-    oldLimit = std::max(std::max(summary.oldBytes + summary.oldBytes / 4 * 3, oldFootprint) + kSmallestOldGrowth,
-                        leastOldLimit());
+    setOldLimits(summary.oldBytes, summary.oldFootprint, summary.oldBytes / 8);
   else
     adaptNursery(summary);
+  if (summary.isFull && summary.tracingNanos && summary.oldBytes >= kSmallestNursery)
+    fullNanosPerByte = std::max(static_cast<double>(summary.tracingNanos) / static_cast<double>(summary.oldBytes),
+                                kLeastFullNanosPerByte);
   lastEnd = summary.end;
-  if (summary.isFull) lastFullEnd = summary.end;
   size_t forThreads = 0;
   threads::forEach([&](Thread&) { forThreads += kNurseryPerThread; });
   wantedNursery =
       std::clamp(wantedNursery, kSmallestNursery, std::max({kUsualLargestNursery, summary.oldBytes / 2, forThreads}));
   // Half of the room is left for the survivors.
-  size_t room = maxBytes() - std::min(maxBytes(), footprint());
+  size_t room = excessOf(maxBytes(), footprint());
   nursery = std::min(wantedNursery, std::max(room / 2, maxBytes() / 16));
 }
 

@@ -8,6 +8,9 @@ namespace jaot::heap {
 /// What counts against -Xmx: every block and large object in use.
 inline size_t footprint() { return blocks::usedBytes() + large::usedBytes(); }
 
+inline size_t oldFootprint() { return blocks::usedBytes() - blocks::young().size() * kBlockSize + large::oldBytes(); }
+inline size_t oldBytes() { return blocks::oldBytes + large::oldBytes(); }
+
 struct CollectionSummary {
   bool isFull = false;
   /// Whether clearing soft references might have freed more.
@@ -16,6 +19,11 @@ struct CollectionSummary {
   unsigned workers = 0;
   /// Nanoseconds.
   int64_t start = 0, end = 0;
+  /// The time for the roots, which a smaller nursery would not shorten, and for tracing.
+  int64_t rootNanos = 0, tracingNanos = 0;
+  /// Of a young collection: the cards that it scanned, and how much of its work was for evacuating old blocks.
+  size_t cards = 0, evacuationWork = 0;
+  size_t allocatedBytes = 0, copiedBytes = 0, promotedBytes = 0;
   /// The bytes in survivor blocks before, and how many of those were still alive.
   size_t agedBytes = 0, agedLiveBytes = 0;
   /// Afterwards: the bytes of objects in each generation, and the footprint of the old one.
@@ -35,9 +43,25 @@ size_t nurseryBytes();
 size_t survivorBytes();
 /// The footprint that the heap is expected to reach before the next full collection.
 size_t targetBytes();
-bool wantsFullCollection();
+/// Whether a full collection is expected to miss the pause goal.
+bool prefersMarking();
+bool wantsMarking();
+/// `canMark` tells whether concurrent marking is looking after the old space.
+bool wantsFullCollection(bool canMark);
+/// How much more can be promoted before a full collection is needed.
+size_t oldRoom();
+
+int64_t pauseGoalNanos();
+/// Puts tracing in one unit, whose time is measured. The ratio is an estimate.
+constexpr size_t workOf(size_t cards, size_t copiedBytes) { return cards + copiedBytes / 64; }
+/// How much evacuation fits in a young pause.
+size_t evacuationWork();
+/// The least time that each byte of allocation must take, for marking to end before the old space is full.
+double pacingNanosPerByte();
 
 void adapt(const CollectionSummary& summary);
+/// After a concurrent sweep. `promotedBytes` came while its cycle ran, and evacuation will free `gain` more.
+void adaptToSweep(size_t promotedBytes, size_t gain);
 
 } // namespace sizing
 } // namespace jaot::heap

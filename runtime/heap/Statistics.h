@@ -11,6 +11,8 @@ struct CollectionRecord {
   /// Numbers the collections of both kinds, from 0.
   int64_t id = -1;
   bool isFull = false;
+  /// What a young collection did for the old space, as in "Remark"; or empty.
+  std::string_view extra;
   std::string_view cause;
   unsigned workers = 1;
   /// By CLOCK_MONOTONIC.

@@ -1,7 +1,6 @@
 #include "runtime/heap/Tracer.h"
 
 #include "runtime/base/Options.h"
-#include "runtime/heap/Limits.h"
 
 namespace jaot::heap {
 namespace {
@@ -15,9 +14,8 @@ constexpr size_t kIntervalsAlone = 32;
 
 } // namespace
 
-Tracer::Tracer(bool isFull, References& references, OwnerTracer* owners)
-    : tracing_{isFull, references, owners, limits::copyLimit(), static_cast<ptrdiff_t>(sizing::survivorBytes())},
-      leader_(tracing_), slotsAlone_(kIntervalsAlone * slotsBetweenOffers()) {}
+Tracer::Tracer(Tracing& tracing)
+    : tracing_(tracing), leader_(tracing), slotsAlone_(kIntervalsAlone * slotsBetweenOffers()) {}
 
 void Tracer::drainSlots() {
   if (slotsAlone_) {
@@ -65,15 +63,16 @@ Object* Tracer::survivor(Object* object) const {
   return isLive ? object : nullptr;
 }
 
-void Tracer::finish(CollectionSummary& summary) {
+std::vector<MarkingWork> Tracer::finish(CollectionSummary& summary) {
+  std::vector<MarkingWork> work;
   auto finishWorker = [&](Worker& worker) {
-    worker.finish();
-    summary.agedLiveBytes += worker.agedLiveBytes();
-    ++summary.workers;
+    worker.finish(summary);
+    if (tracing_.marker) work.push_back(worker.takeMarkingWork());
   };
   finishWorker(leader_);
   for (std::optional<Worker>& helper : helpers_)
     if (helper) finishWorker(*helper);
+  return work;
 }
 
 } // namespace jaot::heap

@@ -5,35 +5,27 @@
 
 namespace jaot::heap {
 
-class Tracer {
+class Tracer final : public Liveness {
 public:
-  /// `owners` is null unless classes may be unloaded.
-  Tracer(bool isFull, References& references, OwnerTracer* owners);
+  explicit Tracer(Tracing& tracing);
 
   /// Keeps an object alive where it is. All pinning comes before anything else.
   void pin(Object* object) { leader_.pin(object); }
   /// Keeps an object alive, and returns its new address. What it refers to follows in `drain`.
   Object* trace(Object* object) { return leader_.trace(object); }
   /// The same for a slot in the heap. Its card is made dirty if it ends up pointing to a young object.
-  void enqueue(Ref* slot) { leader_.enqueue(slot); }
-  void drain();
-  /// Drains only once a batch of slots is waiting: enough for their prefetches to overlap or, if there are other
-  /// workers, enough to share. Both sizes are estimates.
-  void drainBatch() {
-    constexpr size_t kBatch = 32, kSharedBatch = 16'384;
-    if (leader_.waiting() >= (slotsAlone_ ? kBatch : kSharedBatch)) drain();
-  }
+  void enqueue(Ref* slot) override { leader_.enqueue(slot); }
+  void drain() override;
+  Object* survivor(Object* object) const override;
 
-  /// The new address of an object that has been reached or is not collected; else null.
-  Object* survivor(Object* object) const;
-
-  /// Ends the tracing, and brings the blocks' marks and counts up to date.
-  void finish(CollectionSummary& summary);
+  /// Ends the tracing, and brings the blocks' marks and counts up to date. Returns what the marker is to be given, once
+  /// the blocks have been swept.
+  std::vector<MarkingWork> finish(CollectionSummary& summary);
 
 private:
   void drainSlots();
 
-  Tracing tracing_;
+  Tracing& tracing_;
   Worker leader_;
   std::optional<Worker> helpers_[workerPool::kMostWorkers - 1];
   /// How many more slots are traced before other workers are woken.

@@ -1,10 +1,12 @@
 // The heap checker, for -XX:+VerifyHeap.
 #include "runtime/heap/Collector.h"
 #include "runtime/heap/Image.h"
+#include "runtime/heap/Marker.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Walk.h"
 
 #include <charconv>
+#include <unordered_set>
 
 namespace jaot::heap {
 namespace {
@@ -13,6 +15,8 @@ std::string hex(const void* pointer) {
   char digits[16];
   return concat("0x", std::string_view(digits, std::to_chars(digits, std::end(digits), addressOf(pointer), 16).ptr));
 }
+
+std::string describe(Object* object) { return concat("the ", object->klass->name, " ", hex(object)); }
 
 class Verifier {
 public:
@@ -35,10 +39,10 @@ private:
 
   /// Checks every header, and learns where objects start.
   void findObjects() {
-    imageStarts_.resize((imageTop_ - kImageHeapBase) / kObjectAlignment);
+    imageStarts_.resize((imageTop_ - kImageHeapBase) / kWordSize);
     forEachImageObject([&](Object* object) {
       checkHeader(object, imageTop_);
-      imageStarts_[(addressOf(object) - kImageHeapBase) / kObjectAlignment] = true;
+      imageStarts_[(addressOf(object) - kImageHeapBase) / kWordSize] = true;
     });
     uintptr_t previousEnd = kHeapBase;
     blocks::forEach([&](uintptr_t block, Space space) {
@@ -64,7 +68,7 @@ private:
     for (uintptr_t at = block, end = block + blockAt(block).edenBytes; at < end;) {
       bool isGap = *objectAt(at)->at<uint64_t>(0) == 0;
       if (!isGap) checkHeader(objectAt(at), end);
-      at += isGap ? kObjectAlignment : sizeOf(objectAt(at));
+      at += isGap ? kWordSize : sizeOf(objectAt(at));
     }
     blocks::findStarts(block);
   }
@@ -82,8 +86,7 @@ private:
 
   bool isObject(Object* object) const {
     uintptr_t address = addressOf(object);
-    if (address >= kImageHeapBase && address < imageTop_)
-      return imageStarts_[(address - kImageHeapBase) / kObjectAlignment];
+    if (address >= kImageHeapBase && address < imageTop_) return imageStarts_[(address - kImageHeapBase) / kWordSize];
     if (address >= kHeapEnd || spaceAt(address) == Space::None) return false;
     return spaceAt(address) == Space::Large ? large::find(address) == object : isStart(address);
   }
@@ -101,8 +104,6 @@ private:
     });
   }
 
-  static std::string describe(Object* object) { return concat("the ", object->klass->name, " ", hex(object)); }
-
   std::string_view when_;
   uintptr_t imageTop_ = savedHeap->imageTop;
   size_t metadataSize_ = metadata::used().size();
@@ -110,6 +111,30 @@ private:
 };
 
 } // namespace
+
+void verifyMarking() {
+  ASSERT(threads::isWorldStopped());
+  std::unordered_set<Object*> seen;
+  std::vector<Object*> pending;
+  Object* holder = nullptr;
+  auto reach = [&](Object* object) {
+    if (isInImage(object) || !seen.insert(object).second) return object;
+    if (isOld(object) && !isReached(object))
+      fatal(concat("concurrent marking has missed ", describe(object), ", which ", holder ? describe(holder) : "a root",
+                   " points to"));
+    pending.push_back(object);
+    return object;
+  };
+  roots::forEachPinned(/*isFull=*/true, [&](Object* object) { reach(object); });
+  roots::updateStrongUnordered(reach);
+  roots::updateWeak(/*isFull=*/true, reach);
+  forEachImageObject([&](Object* object) { pending.push_back(object); });
+  while (!pending.empty()) {
+    holder = pending.back();
+    pending.pop_back();
+    forEachSlot(holder, [&](Ref* slot) { reach(slot->get()); });
+  }
+}
 
 void verifyHeap(std::string_view when) {
   ASSERT(threads::isWorldStopped());

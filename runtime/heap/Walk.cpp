@@ -32,7 +32,7 @@ void forEachObject(FunctionRef<void(Object*)> visit) {
 
 Object* objectStartingAt(uintptr_t address) {
   ASSERT(threads::isWorldStopped());
-  if (address < kImageHeapBase || address >= kHeapEnd || address % kObjectAlignment) return nullptr;
+  if (address < kImageHeapBase || address >= kHeapEnd || address % objectAlignment()) return nullptr;
   if (address < savedHeap->imageTop) {
     uintptr_t at = addressOf(savedHeap->firstObjects[(address - kImageHeapBase) / kCardSize].get());
     while (at < address) at += sizeOf(objectAt(at));

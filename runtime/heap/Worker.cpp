@@ -1,6 +1,6 @@
 #include "runtime/heap/Worker.h"
 
-#include "runtime/heap/DelayLine.h"
+#include "runtime/heap/Evacuation.h"
 
 namespace jaot::heap {
 namespace {
@@ -13,8 +13,10 @@ std::atomic_ref<uint64_t> headerWord(Object* object) { return std::atomic_ref(*o
 } // namespace
 
 Worker::Worker(Tracing& tracing)
-    : tracing_(tracing), isFull_(tracing.isFull), threshold_(isFull_ ? Space::Old : Space::Survivor),
-      hasSurvivorRoom_(!isFull_), owners_(tracing.owners) {
+    : tracing_(tracing), isFull_(tracing.isFull), isMarking_(tracing.marker),
+      threshold_(isFull_ ? Space::Old : Space::Survivor),
+      watched_(isMarking_ || tracing.remembers ? Space::Old : threshold_), hasSurvivorRoom_(!isFull_),
+      owners_(isMarking_ ? tracing.marker->owners() : tracing.owners), old_(isMarking_) {
   growStack();
 }
 
@@ -41,12 +43,64 @@ void Worker::enqueue(workerPool::Run slots) {
   for (size_t i = slots.size(); i-- > 0;) enqueue(&slots[i]);
 }
 
+void Worker::noteOld(const Ref* slot) {
+  uintptr_t target = addressOf(slot->get());
+  if (!isMarking_)
+    evacuation::remember(slot, target);
+  else if (!isMarked(target) && !(std::atomic_ref(marksAt(target)).fetch_or(startBit(target)) & startBit(target)))
+    forMarker_.shaded.push_back(*slot);
+}
+
+[[gnu::always_inline]] inline uintptr_t Worker::nextCard() {
+  if (!row_.cards) {
+    if (rows_.empty()) rows_ = tracing_.cards->claim();
+    if (rows_.empty()) return 0;
+    row_ = rows_.front();
+    rows_ = rows_.subspan(1);
+  }
+  uintptr_t card = row_.block + std::countr_zero(row_.cards) * kCardSize;
+  row_.cards &= row_.cards - 1;
+  __builtin_prefetch(&startsAt(card));
+  if (isMarking_) __builtin_prefetch(&marksAt(card));
+  for (uintptr_t at = card - kCacheLine; at < card + kCardSize; at += kCacheLine) __builtin_prefetch(objectAt(at));
+  return card;
+}
+
+[[gnu::always_inline]] inline void Worker::scanCard(uintptr_t card) {
+  forEachObjectInCard(card, [&](Object* object) __attribute__((always_inline)) {
+    // If the marker reaches it later, it will read what the object holds then.
+    bool mayBeDead = isMarking_ && !isReached(object);
+    const Ref* referent = nullptr;
+    if (isMarking_ && object->klass->kind == ClassKind::Reference && isOld(referentSlot(object)->get())) [[unlikely]]
+      referent = referentSlot(object);
+    forEachSlotWithin(object, card, card + kCardSize, [&](Ref* slot) {
+      if (slot != referent) [[likely]]
+        enqueue(slot, mayBeDead);
+      else if (!mayBeDead)
+        forMarker_.references.push_back(object);
+    });
+  });
+}
+
+size_t Worker::scanCards() {
+  // Estimates: enough slots for their prefetches to overlap, and few enough cards that an idle worker soon gets work.
+  constexpr size_t kBatch = 32, kMostCards = 64;
+  size_t count = 0;
+  while (waiting() < kBatch && count < kMostCards) {
+    uintptr_t next = nextCard();
+    if (!next && delayedCards_.isEmpty()) break;
+    if (uintptr_t card = delayedCards_.exchange(next)) scanCard(card), ++count;
+  }
+  return count;
+}
+
 void Worker::scanSpecial(Object* object) {
   switch (object->klass->kind) {
   case ClassKind::ObjectArray: return enqueue(static_cast<Array*>(object)->elements<Ref>());
   case ClassKind::Mirror: return enqueue(staticReferences(object));
   default:
     Ref* slot = referentSlot(object);
+    if (isMarking_ && isOld(slot->get())) return forMarker_.references.push_back(object);
     if (tracing_.isCollected(slot->get())) {
       std::lock_guard guard(tracing_.lock);
       if (tracing_.references.discover(object)) return;
@@ -90,10 +144,16 @@ void Worker::flushMarked() {
 
 void Worker::markLarge(Object* object) {
   LargeHeader& header = LargeHeader::of(object);
-  if (std::atomic_ref(header.isMarked).load() || (header.age == LargeHeader::Age::Old && !isFull_)) return;
+  if (std::atomic_ref(header.isMarked).load()) return;
+  if (header.age == LargeHeader::Age::Old && !isFull_) {
+    if (isMarking_ && std::atomic_ref(header.cycle).exchange(large::startedCycle) != large::startedCycle)
+      forMarker_.shaded.emplace_back(object);
+    return;
+  }
   {
     std::lock_guard guard(tracing_.lock);
     if (header.isMarked) return;
+    header.cycle = large::startedCycle;
     header.age = header.age == LargeHeader::Age::New && !isFull_ ? LargeHeader::Age::Survivor : LargeHeader::Age::Old;
     std::atomic_ref(header.isMarked).store(true);
   }
@@ -140,7 +200,9 @@ uintptr_t Worker::allocateSurvivor(size_t size) {
       }
     } else if (Object* copy = copyObject(object, header, destination, size);
                replaceHeader(object, header, forwardingTo(copy))) {
-      if (!mayStayYoung) agedLiveBytes_ += size;
+      setStart(destination);
+      if (space == Space::Aged) agedLiveBytes_ += size;
+      copiedBytes_ += size;
       scan(copy);
       return {copy, staysYoung};
     } else if (!survivors_.takeBack(destination, size)) {
@@ -156,8 +218,7 @@ uintptr_t Worker::allocateSurvivor(size_t size) {
   Space space = spaceAt(address);
   if (space >= Space::Eden) return evacuate(object, space);
   if (space == Space::Old) {
-    // In a young collection every old object is in the bitmap.
-    if (!isStart(address)) mark(object);
+    if (isFull_ && !isStart(address)) mark(object);
     return {object, false};
   }
   if (space == Space::Large) markLarge(object);
@@ -200,7 +261,14 @@ size_t Worker::drain(size_t most) {
     for (; most && waiting(); --most) process(*--top_);
     if (!most) return 0;
     top_ = bottom_ = stack_;
-    if (pendingRuns_.empty()) return most;
+    if (pendingRuns_.empty()) {
+      // An estimate of how many slots take as long as a card.
+      constexpr size_t kSlotsPerCard = 8;
+      size_t cards = tracing_.cards ? scanCards() : 0;
+      if (!cards) return most;
+      most = excessOf(most, cards * kSlotsPerCard);
+      continue;
+    }
     workerPool::Run run = pendingRuns_.back();
     pendingRuns_.pop_back();
     enqueue(run);
@@ -210,6 +278,8 @@ size_t Worker::drain(size_t most) {
 void Worker::offerWork() {
   // An estimate, which bounds the time under the pool's lock.
   constexpr size_t kLargestOffer = 4096;
+  // An empty run sends its taker to the cards.
+  if (tracing_.cards && tracing_.cards->hasUnclaimed()) return workerPool::offer({{workerPool::Run()}});
   std::vector<workerPool::Run> runs;
   if (!pendingRuns_.empty() && pendingRuns_.front().size() > 1) {
     workerPool::Run& kept = pendingRuns_.front();
@@ -225,7 +295,10 @@ void Worker::drainSharing(size_t slotsBetweenOffers) {
     if (workerPool::wantsWork.load(std::memory_order_relaxed)) offerWork();
 }
 
-void Worker::finish() {
+void Worker::finish(CollectionSummary& summary) {
+  summary.agedLiveBytes += agedLiveBytes_;
+  summary.copiedBytes += copiedBytes_;
+  ++summary.workers;
   survivors_.close();
   old_.close();
   flushMarked();

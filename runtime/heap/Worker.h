@@ -2,8 +2,10 @@
 #pragma once
 
 #include "runtime/heap/CollectorHooks.h"
-#include "runtime/heap/LargeObjects.h"
-#include "runtime/heap/References.h"
+#include "runtime/heap/DelayLine.h"
+#include "runtime/heap/DirtyCards.h"
+#include "runtime/heap/Limits.h"
+#include "runtime/heap/Marker.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Sizing.h"
 #include "runtime/heap/WorkerPool.h"
@@ -15,9 +17,15 @@ struct Tracing {
   const bool isFull;
   References& references;
   /// Null unless classes may be unloaded.
-  OwnerTracer* const owners;
-  const size_t copyLimit;
-  std::atomic<ptrdiff_t> survivorRoom;
+  OwnerTracer* const owners = nullptr;
+  // These three are for young collections.
+  DirtyCards* const cards = nullptr;
+  /// Null unless the old space is being marked.
+  Marker* const marker = nullptr;
+  /// Whether old blocks wait to be evacuated.
+  const bool remembers = false;
+  const size_t copyLimit = limits::copyLimit();
+  std::atomic<ptrdiff_t> survivorRoom = static_cast<ptrdiff_t>(sizing::survivorBytes());
   /// Guards `references` and the headers of large objects.
   Mutex lock{"tracing"};
 
@@ -37,8 +45,12 @@ public:
 
   void pin(Object* object);
   Object* trace(Object* object);
-  void enqueue(Ref* slot) {
-    if (spaceOf(*slot) < threshold_) return;
+  /// A slot of an object that may be dead does not keep an old object alive for the marker.
+  void enqueue(Ref* slot, bool mayBeDead = false) {
+    if (Space space = spaceOf(*slot); space < threshold_) {
+      if (space == watched_ && !mayBeDead) noteOld(slot);
+      return;
+    }
     __builtin_prefetch(slot->get(), 1);
     *top_++ = slot;
     if (top_ == stackEnd_) [[unlikely]]
@@ -47,7 +59,8 @@ public:
   void enqueue(workerPool::Run slots);
   size_t waiting() const { return top_ - bottom_; }
 
-  /// Processes at most `most` slots, and returns what is left of that budget: 0 if there may be more work.
+  /// Processes at most `most` slots, of its own and of dirty cards, and returns what is left of that budget: 0 if there
+  /// may be more work.
   size_t drain(size_t most);
   /// Makes tracing safe beside other workers from now on, at the price of an atomic operation for each object.
   void expectOthers() { isAlone_ = false; }
@@ -55,11 +68,16 @@ public:
   void drainSharing(size_t slotsBetweenOffers);
 
   /// Adds what it has marked and copied to the blocks' records.
-  void finish();
-  size_t agedLiveBytes() const { return agedLiveBytes_; }
+  void finish(CollectionSummary& summary);
+  MarkingWork takeMarkingWork() { return std::move(forMarker_); }
 
 private:
   [[gnu::cold, gnu::noinline]] void growStack();
+  void noteOld(const Ref* slot);
+  /// Scans cards until a batch of slots is waiting, and returns how many.
+  size_t scanCards();
+  uintptr_t nextCard();
+  void scanCard(uintptr_t card);
   void offerWork();
   void process(Ref* slot);
   /// Returns the object's new address, and whether it stays young.
@@ -75,13 +93,22 @@ private:
 
   Tracing& tracing_;
   const bool isFull_;
+  const bool isMarking_;
   const Space threshold_;
+  /// Old, if references to that matter to the marker or to evacuation; else a space that is not below the threshold.
+  const Space watched_;
   bool isAlone_ = true, hasSurvivorRoom_;
   OwnerTracer* const owners_;
   /// Slots are pushed at the top, and offered from the bottom, where they tend to lead to the most work.
   Ref **stack_ = nullptr, **bottom_ = nullptr, **top_ = nullptr, **stackEnd_ = nullptr;
   /// What remains of long arrays, which are scanned in pieces to keep the stack short.
   std::vector<workerPool::Run> pendingRuns_;
+  /// The rows of cards that it has claimed, what remains of the present one, and the cards being prefetched. An
+  /// estimate: two cards are 16 cache lines, about as many misses as a core keeps in flight.
+  std::span<const DirtyCards::Row> rows_;
+  DirtyCards::Row row_{};
+  DelayLine<uintptr_t, 2> delayedCards_;
+  MarkingWork forMarker_;
   /// Objects that stay in blocks that are being emptied. They have status::kPinned until `finish`.
   std::vector<Object*> retained_;
   Region survivors_;
@@ -92,7 +119,7 @@ private:
     uint64_t lines = 0;
     size_t bytes = 0;
   } marked_;
-  size_t agedLiveBytes_ = 0;
+  size_t agedLiveBytes_ = 0, copiedBytes_ = 0;
 };
 
 } // namespace jaot::heap

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "runtime/heap/LargeObjects.h"
-#include "runtime/heap/Roots.h"
 #include "runtime/heap/SlotList.h"
 
 #include <vector>
@@ -21,7 +20,7 @@ public:
 
   /// In a young collection, updates the slots. In any other scan it returns false, and all of the set must be visited.
   bool scan(RootSet::Visitor visit) {
-    if (!roots::isScanningYoung()) return false;
+    if (!visit.ignoresOld) return false;
     slots_.deduplicate();
     for (Slot* slot : slots_.slots)
       if (Object* object = objectIn(*slot)) *slot = visit(object);

@@ -5,6 +5,7 @@
 #include "runtime/base/SnapshotHooks.h"
 #include "runtime/heap/YoungSlots.h"
 #include "runtime/java/Strings.h"
+#include "runtime/heap/CollectorHooks.h"
 
 #include <algorithm>
 

@@ -10,8 +10,6 @@
 namespace jaot {
 namespace {
 
-constexpr uint32_t kObjectAlignment = 8;
-
 constinit KnownField<Object*> mirrorLoader{known::classClass, "classLoader"}, mirrorModule{known::classClass, "module"},
     mirrorComponent{known::classClass, "componentType"}, mirrorData{known::classClass, "classData"};
 constinit KnownField<uint16_t> mirrorModifiers{known::classClass, "modifiers"};
@@ -63,7 +61,7 @@ void layOutInstanceFields(Class* klass) {
   klass->fieldsEnd = place(fields, klass->kind == ClassKind::Mirror ? sizeof(Mirror)
                                    : super                          ? super->fieldsEnd
                                                                     : sizeof(Object));
-  klass->instanceSize = alignUp(klass->fieldsEnd, kObjectAlignment);
+  klass->instanceSize = alignUp<size_t>(klass->fieldsEnd, objectAlignment());
 
   if (super) klass->references = super->references;
   std::erase_if(fields, [](Field* field) { return !isReference(field) || field->isReferent; });
@@ -86,7 +84,7 @@ Result<> createMirror(Class* klass, Object* classData) {
   auto references = fieldsWhere(klass, [](const Field& field) { return field.isStatic() && isReference(&field); });
   auto primitives = fieldsWhere(klass, [](const Field& field) { return field.isStatic() && !isReference(&field); });
   uint32_t end = place(primitives, place(references, known::classClass->instanceSize));
-  Mirror* mirror = TRY(heap::allocateMirror(known::classClass, alignUp(end, kObjectAlignment), references.size()));
+  Mirror* mirror = TRY(heap::allocateMirror(known::classClass, end, references.size()));
   mirror->reflected = klass;
   setLoader(mirror, klass);
   mirrorData.set(mirror, classData);

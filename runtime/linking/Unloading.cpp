@@ -25,6 +25,8 @@ namespace {
 constinit Mutex ownerLock{"metadata owners"}, reachedLock{"reached owners"};
 [[clang::no_destroy]] constinit std::vector<MetadataOwner*> collectable;
 std::atomic<unsigned> pauses = 0, waitingCollectors = 0;
+/// Set while concurrent marking has been asked to unload classes, and has not.
+std::atomic<bool> isAwaitingMarking = false;
 
 /// The metadata of collectable owners after the last collection.
 std::atomic<size_t> survivingBytes = 0;
@@ -93,7 +95,8 @@ void release(MetadataOwner* owner) {
 int64_t unloadedCount() { return unloadedClasses; }
 
 MetadataOwner* makeCollectable(MetadataOwner* owner) {
-  owner->isCollectable = true;
+  // Marking that is under way takes it to be alive.
+  owner->isCollectable = owner->isReached = true;
   owner->arena.setOwner(owner);
   std::lock_guard guard(ownerLock);
   collectable.push_back(owner);
@@ -130,7 +133,9 @@ void collectIfGrown() {
   size_t before = survivingBytes, now = Arena::ownedBytes();
   if (!vmOptions.unloadsClasses) return;
   if (now < before + std::max({kLeastGrowth, before, heap::usedBytesAfterLastCollection() / 4})) return;
-  if (survivingBytes.compare_exchange_strong(before, now)) collect(/*clearsSoftReferences=*/false);
+  if (!survivingBytes.compare_exchange_strong(before, now)) return;
+  // If the last request has led to nothing, classes are being defined faster than marking can end.
+  if (isAwaitingMarking.exchange(true) || !heap::requestMarking()) collect(/*clearsSoftReferences=*/false);
 }
 
 void collect(bool clearsSoftReferences) {
@@ -148,12 +153,12 @@ void collect(bool clearsSoftReferences) {
 
 namespace {
 
-/// The owners that one full collection has reached.
+/// The owners that one full collection, or one cycle of marking, has reached.
 class Reachability final : public heap::OwnerTracer {
 public:
-  /// Reaches the owners that are held, and those of running methods and code.
   Reachability();
 
+  bool resume() override;
   bool defer(Ref* root) override;
   Ref* nextRoot() override;
   bool isSpent(const MetadataOwner* codeOwner) const override {
@@ -171,19 +176,40 @@ private:
 
   void reachOwnersOf(Object* object) override;
   void reach(MetadataOwner* owner);
+  /// Reaches the owners that are held, and those of running methods and code.
+  void reachThoseInUse();
   /// Reaches the code that is in use and whose dependencies have all been reached.
   void reachValidCode();
 
   const Class* classLoaderClass_;
   std::vector<Deferred> deferred_;
   std::vector<MetadataOwner*> reached_, doubtfulCode_;
+  unsigned delays_ = 0;
+  /// Set if marking had to end during a Pause.
+  bool keepsAll_ = false;
 };
 
 Reachability::Reachability() : classLoaderClass_(findLoadedClass(bootLoader(), "java/lang/ClassLoader")) {
+  for (MetadataOwner* owner : collectable) owner->isReached = false;
+  reachThoseInUse();
+}
+
+bool Reachability::resume() {
+  // An estimate of how many young collections it is worth waiting for the compiler.
+  constexpr unsigned kMostDelays = 16;
+  if (pauses && isAwaitingMarking && ++delays_ <= kMostDelays) return false;
+  keepsAll_ |= pauses > 0;
+  reachThoseInUse();
+  return true;
+}
+
+void Reachability::reachThoseInUse() {
+  deferred_.clear();
+  doubtfulCode_.clear();
   for (MetadataOwner* owner : collectable) {
-    owner->isReached = owner->hasExitedFrame = false;
+    owner->hasExitedFrame = false;
     owner->deferredRoots = 0;
-    if (owner->holds || (owner->object.get() && !vmOptions.unloadsClasses)) reach(owner);
+    if (keepsAll_ || owner->holds || (owner->object.get() && !vmOptions.unloadsClasses)) reach(owner);
     if (hasCodeInUse(owner)) doubtfulCode_.push_back(owner);
   }
   struct FrameFinder final : StackVisitor {
@@ -242,7 +268,9 @@ Ref* Reachability::nextRoot() {
 }
 
 void Reachability::unloadUnreached() {
+  if (keepsAll_) return;
   ++collections;
+  isAwaitingMarking = false;
   if (!std::ranges::all_of(collectable, &MetadataOwner::isReached)) {
     if (beforeFreeing) beforeFreeing(isDeadMetadata);
     dependencies::forget(isDeadMetadata, isFreedMetadata);
@@ -258,8 +286,8 @@ void Reachability::unloadUnreached() {
   survivingBytes = Arena::ownedBytes();
 }
 
-std::unique_ptr<heap::OwnerTracer> startTracing() {
-  return !pauses && hasCandidates() ? std::make_unique<Reachability>() : nullptr;
+std::unique_ptr<heap::OwnerTracer> startTracing(bool isConcurrent) {
+  return (isConcurrent || !pauses) && hasCandidates() ? std::make_unique<Reachability>() : nullptr;
 }
 
 const heap::OwnerTracer::Factory tracerFactory{startTracing};

@@ -17,7 +17,7 @@ bool mapAt(uintptr_t base, size_t size, int protection) {
 
 /// Keeps `malloc` from growing into the low spaces before they are reserved: brk stops at any mapping, and `malloc`
 /// then maps its memory elsewhere.
-[[gnu::constructor]] void fenceOffBreak() { mapAt(kCardTableBase - kPageSize, kPageSize, PROT_NONE); }
+[[gnu::constructor]] void fenceOffBreak() { mapAt(kUsualCardTableBase - kPageSize, kPageSize, PROT_NONE); }
 
 } // namespace
 

@@ -19,15 +19,15 @@ struct Ref {
   uint32_t bits = 0;
 
   Ref() = default;
-  Ref(const Object* object) : bits(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(object) >> kReferenceShift)) {}
-  Object* get() const { return reinterpret_cast<Object*>(uintptr_t{bits} << kReferenceShift); }
+  Ref(const Object* object) : bits(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(object) >> referenceShift)) {}
+  Object* get() const { return reinterpret_cast<Object*>(uintptr_t{bits} << referenceShift); }
 };
 
 /// The write barrier: every store of a reference into the heap is followed by this, with the slot's address and
 /// no safepoint between. The two stores need no order: cards are read only after a stop of the world, which orders
 /// both.
 inline void markCard(const void* slot) {
-  auto* card = reinterpret_cast<uint8_t*>(kCardTableBase + (reinterpret_cast<uintptr_t>(slot) >> kCardShift));
+  auto* card = reinterpret_cast<uint8_t*>(cardTableBase + (reinterpret_cast<uintptr_t>(slot) >> kCardShift));
   __atomic_store_n(card, kDirtyCard, __ATOMIC_RELAXED);
 }
 

@@ -30,7 +30,11 @@ class RootSet {
 public:
   /// Pinning is strong, and also keeps the object at its address.
   enum class Strength : uint8_t { Strong, Weak, Pinning };
-  using Visitor = FunctionRef<Object*(Object*)>;
+  struct Visitor : FunctionRef<Object*(Object*)> {
+    using FunctionRef::FunctionRef;
+    /// Whether the set may leave out its old objects.
+    bool ignoresOld = false;
+  };
   RootSet(Strength strength, void (*scan)(Visitor));
 
   Strength strength;

@@ -17,7 +17,8 @@ const SnapshotHook crashInBuilds{SnapshotEvent::BuildStarts, [] { areSurvivable 
 
 /// The VM cannot go on without its own files.
 bool isOfVm(uintptr_t address) {
-  return address < kHeapEnd || address - reinterpret_cast<uintptr_t>(host.moduleImage.data()) < host.moduleImage.size();
+  return address < heapEndFor(referenceShift) ||
+         address - reinterpret_cast<uintptr_t>(host.moduleImage.data()) < host.moduleImage.size();
 }
 
 } // namespace

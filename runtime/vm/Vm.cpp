@@ -155,7 +155,8 @@ Result<int> callMain(const Launch& launch) {
 } // namespace
 
 void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch) {
-  if (snapshot && !canRestore(*snapshot)) snapshot.reset();
+  heap::chooseReferenceShift();
+  if (snapshot && (referenceShift != kUsualReferenceShift || !canRestore(*snapshot))) snapshot.reset();
   threads::exitProcess(withStartedVm(snapshot, startToRun, [&]() -> int {
     jit::initialize();
     Result<int> status = callMain(launch);
@@ -167,6 +168,7 @@ void runProgram(std::optional<SnapshotFile> snapshot, const Launch& launch) {
 bool startHostedVm() {
   processor::StandardFloatingMode mode;
   fibers::guardStacks();
+  heap::chooseReferenceShift();
   mapSpaces(std::nullopt);
   threads::attachForeign(/*asMain=*/true);
   bool hasStarted = startOrReport(startToRun, /*isRestored=*/false);

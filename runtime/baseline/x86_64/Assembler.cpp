@@ -17,7 +17,7 @@ void Assembler::Emitter::handleError(asmjit::Error /*code*/, const char* message
   if (error.empty()) error = message;
 }
 
-x86::Mem Assembler::Emitter::memory(Address address, uint32_t bytes) {
+x86::Mem Assembler::Emitter::memory(Address address, uint32_t bytes, Register temporary) {
   x86::Gp holder = machineRegister(address.holder, true);
   switch (address.base) {
   case Address::Base::Frame: return x86::ptr(rbp, address.offset, bytes);
@@ -28,18 +28,24 @@ x86::Mem Assembler::Emitter::memory(Address address, uint32_t bytes) {
   }
   case Address::Base::Absolute: return x86::ptr_abs(address.offset, bytes);
   case Address::Base::Pointer: return x86::ptr(holder, address.offset, bytes);
-  case Address::Base::Reference: return x86::ptr_abs(address.offset, holder, kReferenceShift, bytes);
+  case Address::Base::Reference: {
+    constexpr unsigned kLargestScale = 3;
+    if (referenceShift <= kLargestScale) return x86::ptr_abs(address.offset, holder, referenceShift, bytes);
+    x86::Gp scaled = machineRegister(temporary, true);
+    out.lea(scaled, x86::ptr_abs(0, holder, referenceShift - kLargestScale));
+    return x86::ptr_abs(address.offset, scaled, kLargestScale, bytes);
+  }
   case Address::Base::Element:
     out.lea(rax, memory(Address::inObject(address.holder, address.offset), 0));
     return x86::ptr(rax, machineRegister(address.index, true), address.shift, 0, bytes);
   }
 }
 
-asmjit::Operand Assembler::Emitter::source(const Operand& value, bool isWide) {
+asmjit::Operand Assembler::Emitter::source(const Operand& value, bool isWide, Register temporary) {
   if (value.isInRegister()) return machineRegister(value.where, isWide);
-  if (!value.isConstant()) return memory(value.address, isWide ? 8 : 4);
+  if (!value.isConstant()) return memory(value.address, isWide ? 8 : 4, temporary);
   if (std::in_range<int32_t>(value.value)) return asmjit::Imm(value.value);
-  return inRegister(value, kRcx);
+  return inRegister(value, temporary);
 }
 
 x86::Gp Assembler::Emitter::inRegister(const Operand& value, Register temporary) {
@@ -52,7 +58,7 @@ void Assembler::Emitter::move(Register target, const Operand& value) {
   if (value.isConstant())
     out.mov(place, value.value);
   else if (!value.isInRegister() || value.where != target)
-    out.emit(x86::Inst::kIdMov, place, source(value, value.isWide));
+    out.emit(x86::Inst::kIdMov, place, source(value, value.isWide, target));
 }
 
 Assembler::Assembler(bool isListed) : emitter_(std::make_unique<Emitter>(isListed)) {}
@@ -104,7 +110,10 @@ void Assembler::markCard(Address address) {
   x86::Assembler& out = emitter_->out;
   out.lea(rax, emitter_->memory(address, 0));
   out.shr(rax, kCardShift);
-  out.mov(x86::byte_ptr(rax, kCardTableBase), kDirtyCard);
+  // A displacement is signed, so the base of a wide heap's table is added apart.
+  bool isNear = std::in_range<int32_t>(cardTableBase);
+  if (!isNear) out.add(eax, static_cast<int32_t>(cardTableBase));
+  out.mov(x86::byte_ptr(rax, isNear ? static_cast<int32_t>(cardTableBase) : 0), kDirtyCard);
 }
 
 /// The processor lets only a load pass an earlier store.
@@ -138,7 +147,8 @@ void Assembler::branch(Condition condition, const Operand& left, const Operand& 
     out.test(value, value);
   } else {
     bool canStayInMemory = left.kind == Operand::Kind::InMemory && right.kind != Operand::Kind::InMemory;
-    asmjit::Operand first = canStayInMemory ? emitter_->source(left, left.isWide) : emitter_->inRegister(left, kRax);
+    asmjit::Operand first =
+        canStayInMemory ? emitter_->source(left, left.isWide, kRax) : emitter_->inRegister(left, kRax);
     out.emit(x86::Inst::kIdCmp, first, emitter_->source(right, left.isWide));
   }
   out.j(kCodes[static_cast<unsigned>(condition)], machineLabel(label));

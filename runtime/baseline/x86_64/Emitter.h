@@ -27,10 +27,10 @@ struct Assembler::Emitter final : asmjit::ErrorHandler {
   explicit Emitter(bool isListed);
   void handleError(asmjit::Error code, const char* message, asmjit::BaseEmitter* origin) override;
 
-  /// An element's address uses rax.
-  x86::Mem memory(Address address, uint32_t bytes);
-  /// The value as the source of an instruction of this width. A large constant uses rcx.
-  asmjit::Operand source(const Operand& value, bool isWide);
+  /// An element's address uses rax, and a field's uses `temporary` if references have a wide shift.
+  x86::Mem memory(Address address, uint32_t bytes, Register temporary = kRax);
+  /// The value as the source of an instruction of this width. A large constant or a field may use `temporary`.
+  asmjit::Operand source(const Operand& value, bool isWide, Register temporary = kRcx);
   /// The value's own register, or else `temporary` with the value loaded.
   x86::Gp inRegister(const Operand& value, Register temporary);
   void move(Register target, const Operand& value);

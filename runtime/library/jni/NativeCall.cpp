@@ -95,7 +95,7 @@ Result<Slot> callWithRegisters(Method* method, void* function, unsigned referenc
   if (method->isStatic()) registers[1] = reinterpret_cast<uintptr_t>(method->holder->mirror());
   uint64_t* arguments = &registers[1 + method->isStatic()];
   for (unsigned index = 0; index < kIntegerArgumentRegisters - 1; ++index) {
-    uint64_t address = uint64_t{static_cast<uint32_t>(integers[index])} << kReferenceShift;
+    uint64_t address = uint64_t{static_cast<uint32_t>(integers[index])} << referenceShift;
     // An unused register could hold a stale reference.
     uint64_t other = index < method->argumentTypes.size() ? integers[index] : 0;
     arguments[index] = references >> index & 1 ? address : other;

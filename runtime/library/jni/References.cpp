@@ -4,6 +4,7 @@
 #include "runtime/heap/YoungSlots.h"
 #include "runtime/library/jni/Functions.h"
 #include "runtime/threads/ThreadHooks.h"
+#include "runtime/heap/CollectorHooks.h"
 
 #include <algorithm>
 #include <forward_list>

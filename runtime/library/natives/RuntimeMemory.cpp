@@ -8,7 +8,11 @@ namespace jaot {
 namespace {
 
 void gc(Object* /*runtime*/) {
-  if (!vmOptions.ignoresExplicitGc) heap::collect();
+  if (vmOptions.ignoresExplicitGc) return;
+  if (vmOptions.marksForExplicitGc)
+    heap::collectConcurrently("System.gc()");
+  else
+    heap::collect();
 }
 
 int64_t freeMemory(Object* /*runtime*/) {

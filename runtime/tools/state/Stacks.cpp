@@ -44,7 +44,7 @@ private:
         add({{code->scopes[scope].method, code->scopes[scope].bci}, locals, code}, depth == skipped + 1);
   }
 
-  void visitCell(uint32_t bits) override { consider(uintptr_t{bits} << kReferenceShift); }
+  void visitCell(uint32_t bits) override { consider(uintptr_t{bits} << referenceShift); }
 
   void visitWords(std::span<const uint64_t> words) override {
     if (detail_ == StackDetail::Frames) return;

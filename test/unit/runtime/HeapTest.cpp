@@ -72,6 +72,8 @@ TEST_CASE_FIXTURE(AttachedThread, "a region records its objects, and leaves its 
     CHECK(!region.takeBack(second, kLineSize));
     CHECK(region.takeBack(undone, 16));
     CHECK(region.allocate(kBlockSize) == 0);
+    setStart(block);
+    setStart(second);
     region.close();
 
     CHECK(blockAt(block).usedLines == 0b11);
@@ -83,11 +85,12 @@ TEST_CASE_FIXTURE(AttachedThread, "a region records its objects, and leaves its 
     blocks::forEach([&](uintptr_t other, Space) {
       if (other != block) withdrawFreeLines(other);
     });
-    CHECK(!region.openHole(kBlockSize - kLineSize));
-    REQUIRE(region.openHole(kBlockSize - 2 * kLineSize));
+    CHECK(!region.openLongHole(kBlockSize - kLineSize));
+    REQUIRE(region.openLongHole(kBlockSize - 2 * kLineSize));
     CHECK(region.allocate(kBlockSize - 2 * kLineSize) == block + 2 * kLineSize);
     region.close();
     CHECK(freeLineBytes() == 0);
+    blocks::oldBytes -= blockAt(block).liveBytes;
     blocks::release(block);
   });
 }

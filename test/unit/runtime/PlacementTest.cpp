@@ -14,7 +14,7 @@ using namespace heap::placement;
 
 /// Whether the address's low half, as a compressed reference, lies in the part that is to be kept clear.
 bool namesBlocks(uintptr_t address, uintptr_t bottom) {
-  return (uintptr_t{static_cast<uint32_t>(address)} << kReferenceShift) - bottom < kClearBytes;
+  return (uintptr_t{static_cast<uint32_t>(address)} << referenceShift) - bottom < kClearBytes;
 }
 
 TEST_CASE("blocks start where no native address names them, wherever the system puts a mapping") {
@@ -33,9 +33,9 @@ TEST_CASE("blocks start where no native address names them, wherever the system 
 }
 
 TEST_CASE("blocks stay at the base of a heap that has no addresses to spare") {
-  const NativeRange ranges[] = {{kHeapBase >> kReferenceShift, kMiB}};
+  const NativeRange ranges[] = {{kHeapBase >> referenceShift, kMiB}};
   CHECK(chooseBottom(ranges, 8 * kGiB) == kHeapBase);
-  CHECK(chooseBottom(ranges, 20 * kGiB) > kMetadataEnd << kReferenceShift);
+  CHECK(chooseBottom(ranges, 20 * kGiB) > kMetadataEnd << referenceShift);
 }
 
 TEST_CASE_FIXTURE(AttachedThread, "this process's stack, allocations and libraries name no block") {
