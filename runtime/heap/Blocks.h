@@ -118,7 +118,7 @@ template <class Visit> void forEachPart(uintptr_t address, size_t size, const Vi
   }
 }
 
-template <class Visit> void forEachObjectInLine(uintptr_t line, const Visit& visit) {
+template <class Visit> [[gnu::always_inline]] inline void forEachObjectInLine(uintptr_t line, const Visit& visit) {
   for (uint64_t bits = startsAt(line); bits; bits &= bits - 1)
     visit(objectAt(line + std::countr_zero(bits) * kWordSize));
 }

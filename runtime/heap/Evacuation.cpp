@@ -28,7 +28,9 @@ struct Walk {
 
 void rememberAndCount(const Ref* slot) {
   auto target = addressOf(std::bit_cast<Ref>(std::atomic_ref(slot->bits).load(std::memory_order_relaxed)).get());
-  if (spaceAt(target) != Space::Old || !remember(slot, target) || ++blockAt(target).incoming < kMostIncoming) return;
+  if (spaceAt(target) != Space::Old || !mustRemember(slot, target)) return;
+  remember(slot, target);
+  if (++blockAt(target).incoming < kMostIncoming) return;
   groupAt(target) = 0;
   offerFreeLines(blockStart(target));
 }
@@ -86,7 +88,8 @@ bool rememberSome() {
   if (walk.block < walk.blocksEnd) {
     uintptr_t block = std::exchange(walk.block, walk.block + kBlockSize);
     if (spaceAt(block) == Space::Old)
-      forEachObjectInBlock(block, [](Object* object) { forEachSlot(object, rememberAndCount); });
+      forEachObjectInBlock(
+          block, [](Object* object) { forEachSlot(object, [](const Ref* slot) { rememberAndCount(slot); }); });
     return true;
   }
   if (walk.largeIndex == large::oldWithReferences().size()) return false;

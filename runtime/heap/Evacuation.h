@@ -14,16 +14,19 @@ inline Group& rememberedAt(uintptr_t address) {
   return reinterpret_cast<Group*>(table::kRememberedGroups)[address >> kCardShift];
 }
 
-/// For a slot that points to `target` in an old block. Returns whether that is to be evacuated without the slot.
+/// For a slot that points to `target` in an old block: whether that is to be evacuated without the slot.
 /// The image needs no entries, since all of its cards that lead out of it are scanned.
-inline bool remember(const Ref* slot, uintptr_t target) {
+inline bool mustRemember(const Ref* slot, uintptr_t target) {
+  return std::min(
+      {groupAt(target) != 0, blockStart(addressOf(slot)) != blockStart(target), addressOf(slot) >= kHeapBase});
+}
+
+inline void remember(const Ref* slot, uintptr_t target) {
   Group group = groupAt(target);
   uintptr_t address = addressOf(slot);
-  if (!group || blockStart(address) == blockStart(target) || address < kHeapBase) return false;
   std::atomic_ref entry(rememberedAt(address));
   for (Group known = entry.load(std::memory_order_relaxed); known < group;)
     if (entry.compare_exchange_weak(known, group, std::memory_order_relaxed)) break;
-  return true;
 }
 
 /// A block's cards that may point into `group` or a higher one. Their entries are cleared.

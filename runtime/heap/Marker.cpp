@@ -1,6 +1,5 @@
 #include "runtime/heap/Marker.h"
 
-#include "runtime/heap/DelayLine.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Sizing.h"
@@ -33,6 +32,12 @@ Marker::Marker(size_t liveBytes)
   grey_.emplace_back(object);
 }
 
+[[gnu::always_inline]] inline void Marker::shadeSoon(Object* object) {
+  if (isInImage(object)) return;
+  __builtin_prefetch(&marksAt(addressOf(object)));
+  shade(toShade_.exchange(object));
+}
+
 void Marker::shade(const Ref* slot) { shade(load(slot)); }
 
 void Marker::shade(std::span<Ref> slots) {
@@ -40,7 +45,7 @@ void Marker::shade(std::span<Ref> slots) {
     runs_.push_back(slots.subspan(kRunPiece));
     slots = slots.first(kRunPiece);
   }
-  for (const Ref& slot : slots) shade(&slot);
+  for (const Ref& slot : slots) shadeSoon(load(&slot));
 }
 
 bool Marker::hasUnreachedReferent(Object* reference) const {
@@ -60,7 +65,7 @@ void Marker::discover(Object* reference) {
   const Class* klass = object->klass;
   if (owners_) owners_->noteLive(object);
   for (ReferenceRun run : klass->references)
-    for (Ref *slot = object->at<Ref>(run.offset), *end = slot + run.count; slot != end; ++slot) shade(load(slot));
+    for (Ref *slot = object->at<Ref>(run.offset), *end = slot + run.count; slot != end; ++slot) shadeSoon(load(slot));
   switch (klass->kind) {
   case ClassKind::ObjectArray: return shade(static_cast<Array*>(object)->elements<Ref>());
   case ClassKind::Mirror: return shade(staticReferences(object));
@@ -70,24 +75,29 @@ void Marker::discover(Object* reference) {
 }
 
 void Marker::markSome() {
-  DelayLine<Object*, kPrefetchDepth> delayed;
-  for (size_t count = 0; (count < kObjectsAtOnce && !grey_.empty()) || !delayed.isEmpty();) {
+  if (grey_.empty() && !runs_.empty()) {
+    std::span<Ref> run = runs_.back();
+    runs_.pop_back();
+    shade(run);
+  }
+  DelayLine<Object*, kPrefetchDepth> toScan;
+  for (size_t count = 0;;) {
     Object* object = nullptr;
     if (count < kObjectsAtOnce && !grey_.empty()) {
       object = grey_.back().get();
       grey_.pop_back();
       __builtin_prefetch(object);
       ++count;
+    } else if (!toShade_.isEmpty()) {
+      shade(toShade_.exchange(nullptr));
+      continue;
+    } else if (toScan.isEmpty()) {
+      break;
     }
-    object = delayed.exchange(object);
+    object = toScan.exchange(object);
     if (object) scan(object);
   }
-  if (!grey_.empty()) return;
-  if (!runs_.empty()) {
-    std::span<Ref> run = runs_.back();
-    runs_.pop_back();
-    return shade(run);
-  }
+  if (!grey_.empty() || !runs_.empty()) return;
   for (size_t last = excessOf(unchecked_.size(), kObjectsAtOnce); unchecked_.size() > last; unchecked_.pop_back())
     if (hasUnreachedReferent(unchecked_.back())) oldReferences_.push_back(unchecked_.back());
 }

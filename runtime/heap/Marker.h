@@ -7,6 +7,7 @@
 #pragma once
 
 #include "runtime/heap/CollectorHooks.h"
+#include "runtime/heap/DelayLine.h"
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/heap/References.h"
 
@@ -55,6 +56,8 @@ private:
 
   bool drainUntil(int64_t deadline);
   void shade(Object* object);
+  /// Shades it a few calls later, when its mark has been fetched.
+  void shadeSoon(Object* object);
   void shade(const Ref* slot);
   void shade(std::span<Ref> slots);
   void scan(Object* object);
@@ -65,6 +68,8 @@ private:
   References references_;
   /// Not a vector, since one pause would have to copy all of it to grow it.
   std::deque<Ref> grey_;
+  /// Empty between calls of `markSome`. The depth is an estimate.
+  DelayLine<Object*, 16> toShade_;
   /// What remains of long arrays.
   std::vector<std::span<Ref>> runs_;
   /// Weak Reference objects whose referents had not been reached. The old ones are looked at again when the rest of the

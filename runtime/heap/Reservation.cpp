@@ -30,10 +30,14 @@ struct SideTable {
 
 SideTable cardTable() { return {cardTableBase, kCardSize, 1}; }
 
-constexpr SideTable kOtherTables[] = {
-    {table::kBlocks, kBlockSize, sizeof(Block)},         {table::kFirstBitmap, kLineSize, sizeof(uint64_t)},
-    {table::kSecondBitmap, kLineSize, sizeof(uint64_t)}, {table::kLargePages, kPageSize, sizeof(Ref)},
-    {table::kGroups, kBlockSize, sizeof(Group)},         {table::kRememberedGroups, kCardSize, sizeof(Group)}};
+constexpr SideTable kFirstBitmap{table::kFirstBitmap, kLineSize, sizeof(uint64_t)},
+    kSecondBitmap{table::kSecondBitmap, kLineSize, sizeof(uint64_t)};
+constexpr SideTable kOtherTables[] = {kFirstBitmap,
+                                      kSecondBitmap,
+                                      {table::kBlocks, kBlockSize, sizeof(Block)},
+                                      {table::kLargePages, kPageSize, sizeof(Ref)},
+                                      {table::kGroups, kBlockSize, sizeof(Group)},
+                                      {table::kRememberedGroups, kCardSize, sizeof(Group)}};
 
 uintptr_t heapBottom = 0, heapTop = 0;
 /// What cannot be written. It is empty once the two ends have met.
@@ -107,6 +111,16 @@ void reservation::useHugePages() {
   ASSERT(mayChangeSpaces());
   static bool isAsked = false;
   if (!std::exchange(isAsked, true)) madvise(objectAt(heapBottom), heapTop - heapBottom, MADV_HUGEPAGE);
+}
+
+void reservation::useHugePagesForTables() {
+  ASSERT(mayChangeSpaces());
+  static bool isAsked = false;
+  if (std::exchange(isAsked, true)) return;
+  for (const SideTable& table : {cardTable(), kFirstBitmap, kSecondBitmap}) {
+    Range pages = table.pagesFor({heapBottom, heapTop});
+    madvise(objectAt(pages.start), pages.size(), MADV_HUGEPAGE);
+  }
 }
 
 } // namespace jaot::heap

@@ -19,5 +19,7 @@ bool commit(uintptr_t start, uintptr_t end);
 void uncommitFreeBlocks();
 /// Huge pages would make a short program's memory many times what it touches, so they are asked for late.
 void useHugePages();
+/// The same for the tables that are read at random, which pays only in a heap that is far larger.
+void useHugePagesForTables();
 
 } // namespace jaot::heap::reservation

@@ -43,12 +43,24 @@ void Worker::enqueue(workerPool::Run slots) {
   for (size_t i = slots.size(); i-- > 0;) enqueue(&slots[i]);
 }
 
-void Worker::noteOld(const Ref* slot) {
-  uintptr_t target = addressOf(slot->get());
-  if (!isMarking_)
-    evacuation::remember(slot, target);
-  else if (!isMarked(target) && !(std::atomic_ref(marksAt(target)).fetch_or(startBit(target)) & startBit(target)))
-    forMarker_.shaded.push_back(*slot);
+void Worker::flushOldSlots() {
+  std::span slots(oldSlots_, std::exchange(oldSlotCount_, 0));
+  // The first loops have no branch that depends on a table, so that their cache misses overlap.
+  if (isMarking_) {
+    for (const Ref* slot : slots) __builtin_prefetch(&marksAt(addressOf(slot->get())));
+    for (const Ref* slot : slots)
+      if (uintptr_t target = addressOf(slot->get());
+          !isMarked(target) && !(std::atomic_ref(marksAt(target)).fetch_or(startBit(target)) & startBit(target)))
+        forMarker_.shaded.push_back(*slot);
+    return;
+  }
+  size_t count = 0;
+  for (const Ref* slot : slots) {
+    slots[count] = slot;
+    count += evacuation::mustRemember(slot, addressOf(slot->get()));
+    __builtin_prefetch(&evacuation::rememberedAt(addressOf(slot)));
+  }
+  for (const Ref* slot : slots.first(count)) evacuation::remember(slot, addressOf(slot->get()));
 }
 
 [[gnu::always_inline]] inline uintptr_t Worker::nextCard() {
@@ -67,18 +79,35 @@ void Worker::noteOld(const Ref* slot) {
 }
 
 [[gnu::always_inline]] inline void Worker::scanCard(uintptr_t card) {
+  // The slots are listed first and sorted without branches, since what they hold cannot be predicted.
+  Ref *slots[kSlotsInCard], *young[kSlotsInCard];
+  size_t count = 0;
   forEachObjectInCard(card, [&](Object* object) __attribute__((always_inline)) {
-    // If the marker reaches it later, it will read what the object holds then.
-    bool mayBeDead = isMarking_ && !isReached(object);
-    const Ref* referent = nullptr;
-    if (isMarking_ && object->klass->kind == ClassKind::Reference && isOld(referentSlot(object)->get())) [[unlikely]]
-      referent = referentSlot(object);
-    forEachSlotWithin(object, card, card + kCardSize, [&](Ref* slot) {
-      if (slot != referent) [[likely]]
-        enqueue(slot, mayBeDead);
-      else if (!mayBeDead)
-        forMarker_.references.push_back(object);
-    });
+    if (isMarking_ && (!isReached(object) || object->klass->kind == ClassKind::Reference)) [[unlikely]]
+      return scanCardOfDoubtful(object, card);
+    forEachSlotWithin(object, card, card + kCardSize, [&](Ref* slot) { slots[count++] = slot; });
+  });
+  size_t youngCount = 0, oldCount = oldSlotCount_;
+  for (Ref* slot : std::span(slots, count)) {
+    Space space = spaceOf(*slot);
+    oldSlots_[oldCount] = young[youngCount] = slot;
+    youngCount += space > Space::Old;
+    oldCount += space == Space::Old;
+  }
+  if (watched_ == Space::Old) oldSlotCount_ = oldCount;
+  if (oldSlotCount_ >= kOldSlotBatch) flushOldSlots();
+  for (Ref* slot : std::span(young, youngCount)) enqueue(slot);
+}
+
+/// An object that marking has not reached keeps no old one alive, and nor does a referent. If the marker reaches the
+/// object later, it will read what that holds then.
+void Worker::scanCardOfDoubtful(Object* object, uintptr_t card) {
+  bool isLive = isReached(object);
+  forEachSlotWithin(object, card, card + kCardSize, [&](Ref* slot) {
+    if (!isOld(slot->get()) || (isLive && slot != referentSlot(object)))
+      enqueue(slot);
+    else if (isLive)
+      forMarker_.references.push_back(object);
   });
 }
 
@@ -299,6 +328,7 @@ void Worker::finish(CollectionSummary& summary) {
   summary.agedLiveBytes += agedLiveBytes_;
   summary.copiedBytes += copiedBytes_;
   ++summary.workers;
+  flushOldSlots();
   survivors_.close();
   old_.close();
   flushMarked();

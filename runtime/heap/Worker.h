@@ -45,10 +45,9 @@ public:
 
   void pin(Object* object);
   Object* trace(Object* object);
-  /// A slot of an object that may be dead does not keep an old object alive for the marker.
-  void enqueue(Ref* slot, bool mayBeDead = false) {
+  [[gnu::always_inline]] void enqueue(Ref* slot) {
     if (Space space = spaceOf(*slot); space < threshold_) {
-      if (space == watched_ && !mayBeDead) noteOld(slot);
+      if (space == watched_) noteOld(slot);
       return;
     }
     __builtin_prefetch(slot->get(), 1);
@@ -72,12 +71,22 @@ public:
   MarkingWork takeMarkingWork() { return std::move(forMarker_); }
 
 private:
+  static constexpr size_t kSlotsInCard = kCardSize / sizeof(Ref);
+  /// An estimate of how many misses in the side tables are worth overlapping.
+  static constexpr size_t kOldSlotBatch = 128;
+
   [[gnu::cold, gnu::noinline]] void growStack();
-  void noteOld(const Ref* slot);
+  void noteOld(const Ref* slot) {
+    oldSlots_[oldSlotCount_++] = slot;
+    if (oldSlotCount_ >= kOldSlotBatch) [[unlikely]]
+      flushOldSlots();
+  }
+  void flushOldSlots();
   /// Scans cards until a batch of slots is waiting, and returns how many.
   size_t scanCards();
   uintptr_t nextCard();
   void scanCard(uintptr_t card);
+  void scanCardOfDoubtful(Object* object, uintptr_t card);
   void offerWork();
   void process(Ref* slot);
   /// Returns the object's new address, and whether it stays young.
@@ -108,6 +117,9 @@ private:
   std::span<const DirtyCards::Row> rows_;
   DirtyCards::Row row_{};
   DelayLine<uintptr_t, 2> delayedCards_;
+  /// Slots that point to the watched space, and have not been acted on.
+  const Ref* oldSlots_[kOldSlotBatch + kSlotsInCard];
+  size_t oldSlotCount_ = 0;
   MarkingWork forMarker_;
   /// Objects that stay in blocks that are being emptied. They have status::kPinned until `finish`.
   std::vector<Object*> retained_;
