@@ -74,7 +74,7 @@ void planEvacuation() {
 
 bool needsPauseToGoOn() {
   if (phase == Phase::Marking) return !isPutOff;
-  return vmOptions.stressesMarking || (isRequested && (phase == Phase::Idle || phase == Phase::Evacuating));
+  return isRequested && (phase == Phase::Idle || phase == Phase::Evacuating);
 }
 
 void run() {
@@ -120,7 +120,7 @@ uint32_t markings() { return markingCount; }
 uint32_t markingsAfterNext() { return markingCount + (phase == Phase::Marking ? 2 : 1); }
 
 bool wantsPause() {
-  return isPauseWanted.load(std::memory_order_relaxed) || (vmOptions.stressesMarking && mayHaveThread && !hasThread);
+  return isPauseWanted.load(std::memory_order_relaxed);
 }
 
 void awaitThread() {
@@ -199,8 +199,7 @@ void abandon() {
   evacuation::abandon();
   phase = Phase::Idle;
   ++markingCount;
-  isRequested = false;
-  isPauseWanted = hasThread && needsPauseToGoOn();
+  isRequested = isPauseWanted = false;
 }
 
 } // namespace jaot::heap::cycle

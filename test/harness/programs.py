@@ -33,6 +33,8 @@ MODES = {
     "jit": Mode(),
     "comp": Mode(["-Xcomp"]),
     "stress": Mode(["-XX:+VerifyHeap"], collects_often=True),
+    "marking": Mode(["-XX:+StressMarking", "-XX:+VerifyHeap"], collects_often=True, is_usual=False),
+    "wide": Mode(["-XX:ObjectAlignmentInBytes=32", "-XX:+VerifyHeap"], is_usual=False),
     "aot": Mode(is_built=True),
     "baseline": Mode(["-XX:+ForceBaselineCode"]),
     "baseline-stress": Mode(["-XX:+ForceBaselineCode", "-XX:+VerifyHeap"], collects_often=True, is_usual=False),
