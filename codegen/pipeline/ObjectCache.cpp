@@ -1,6 +1,7 @@
 #include "codegen/pipeline/ObjectCache.h"
 
 #include "runtime/base/Options.h"
+#include "runtime/memory/Layout.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -75,7 +76,7 @@ std::string keyOf(const llvm::Module& module, llvm::StringRef settings) {
   llvm::BitcodeWriter writer(bitcode);
   writer.writeModule(module);
   writer.writeStrtab();
-  return hashOf({LLVM_VERSION_STRING, JAOT_BACKEND_HASH, settings, bitcode});
+  return hashOf({LLVM_VERSION_STRING, JAOT_BACKEND_HASH, settings, concat(referenceShift), bitcode});
 }
 
 /// A file is a checksum of the key and the object, then the object.

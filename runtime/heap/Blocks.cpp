@@ -107,20 +107,26 @@ void blocks::retreat() {
 }
 
 void blocks::findStarts(uintptr_t block) {
-  ASSERT(threads::isWorldStopped() && spaceAt(block) == Space::Eden);
+  ASSERT(threads::isWorldStopped() && hasEden(spaceAt(block)));
   if (std::exchange(blockAt(block).hasStarts, true)) return;
-  for (uintptr_t at = block, end = block + blockAt(block).edenBytes; at < end;) {
-    if (objectAt(at)->klass) {
-      setStart(at);
-      at += baseSize(objectAt(at));
-    } else {
-      at += kWordSize;
+  forEachEdenRange(block, [](uintptr_t at, uintptr_t end) {
+    while (at < end) {
+      if (objectAt(at)->klass) {
+        setStart(at);
+        at += baseSize(objectAt(at));
+      } else {
+        at += kWordSize;
+      }
     }
-  }
+  });
 }
 
 void blocks::clearStarts(uintptr_t block) {
-  if (std::exchange(blockAt(block).hasStarts, false)) std::fill_n(&startsAt(block), kLinesPerBlock, 0);
+  if (!std::exchange(blockAt(block).hasStarts, false)) return;
+  if (spaceAt(block) == Space::Recycled)
+    forEachEdenRange(block, [](uintptr_t start, uintptr_t end) { std::fill(&startsAt(start), &startsAt(end), 0); });
+  else
+    std::fill_n(&startsAt(block), kLinesPerBlock, 0);
 }
 
 Object* blocks::lastStartUpTo(uintptr_t address) {
@@ -128,7 +134,7 @@ Object* blocks::lastStartUpTo(uintptr_t address) {
   uint64_t bits = startsAt(line) & ((startBit(address) << 1) - 1);
   while (!bits) {
     if (line % kBlockSize == 0 &&
-        (spaceAt(line) != Space::Old || spaceAt(line - 1) != Space::Old || address - line > kLargestPackedObject))
+        (!hasOldLines(spaceAt(line)) || !hasOldLines(spaceAt(line - 1)) || address - line > kLargestPackedObject))
       return nullptr;
     line -= kLineSize;
     bits = startsAt(line);

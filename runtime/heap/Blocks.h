@@ -33,6 +33,8 @@ enum class Space : uint8_t {
   Large,
   // A collection empties the blocks of the rest. The last two exist only while it runs.
   Eden,
+  /// Old, with some of its free lines in use as Eden: see Recycling.h. Only those are emptied.
+  Recycled,
   /// What was Survivor when the collection began.
   Aged,
   /// Old, but with few live objects.
@@ -42,8 +44,12 @@ enum class Space : uint8_t {
 struct Block {
   /// The lines that hold objects, and those that may still be allocated.
   uint64_t usedLines, freeLines;
+  /// The lines of a Recycled block that have been handed out. They hold only young objects and zeros.
+  uint64_t edenLines;
   /// Makes identity hashes differ each time that the block is used.
   uint32_t hashSalt;
+  /// How often its objects are listed for settled stacks. None of them may move unless this is 0.
+  uint32_t holds;
   uint16_t liveBytes;
   /// How much of an Eden block has been handed out. That part holds only objects and zeros.
   uint16_t edenBytes;
@@ -53,6 +59,8 @@ struct Block {
   bool isResident;
   /// Whether the bitmap has this block's objects. An Eden block is parsed only when a stack points into it.
   bool hasStarts;
+  /// Whether its lines have hash salts of their own.
+  bool wasRecycled;
 };
 
 /// Numbers the sets of blocks that are evacuated together: see Evacuation.h. 0 is none.
@@ -67,6 +75,7 @@ constexpr uintptr_t kSecondBitmap = kFirstBitmap + kHeapEnd / kLineSize * sizeof
 constexpr uintptr_t kLargePages = kSecondBitmap + kHeapEnd / kLineSize * sizeof(uint64_t);
 constexpr uintptr_t kGroups = kLargePages + kHeapEnd / kPageSize * sizeof(Ref);
 constexpr uintptr_t kRememberedGroups = kGroups + (kHeapEnd >> kBlockShift) * sizeof(Group);
+constexpr uintptr_t kLineSalts = kRememberedGroups + kHeapEnd / kCardSize * sizeof(Group);
 /// The bitmaps change roles when marking ends, which forgets all dead objects at once.
 inline constinit uintptr_t starts = kFirstBitmap, marks = kSecondBitmap;
 } // namespace table
@@ -74,6 +83,11 @@ inline constinit uintptr_t starts = kFirstBitmap, marks = kSecondBitmap;
 inline Space& spaceAt(uintptr_t address) { return reinterpret_cast<Space*>(table::kSpaces)[address >> kBlockShift]; }
 inline Space spaceOf(Ref ref) { return spaceAt(addressOf(ref.get())); }
 inline Block& blockAt(uintptr_t address) { return reinterpret_cast<Block*>(table::kBlocks)[address >> kBlockShift]; }
+inline uint16_t& lineSaltAt(uintptr_t address) {
+  return reinterpret_cast<uint16_t*>(table::kLineSalts)[address / kLineSize];
+}
+inline bool hasOldLines(Space space) { return space == Space::Old || space == Space::Recycled; }
+inline bool hasEden(Space space) { return space == Space::Eden || space == Space::Recycled; }
 inline uintptr_t blockStart(uintptr_t address) { return address & ~(kBlockSize - 1); }
 
 /// A line's word in the bitmap of object starts. A full collection clears the bitmap, and marks in it.
@@ -97,6 +111,22 @@ inline void markAll(uintptr_t start, uintptr_t end) {
 inline uint64_t linesOf(uintptr_t address, size_t size) {
   size_t first = address % kBlockSize / kLineSize, last = (address + size - 1) % kBlockSize / kLineSize;
   return (uint64_t{2} << last) - (uint64_t{1} << first);
+}
+
+/// The first run of adjacent lines, which must not be none.
+inline std::pair<uintptr_t, size_t> firstRun(uintptr_t block, uint64_t lines) {
+  unsigned first = std::countr_zero(lines);
+  return {block + first * kLineSize, std::countr_one(lines >> first) * kLineSize};
+}
+
+/// Visits the start and end of each part of a block that has been handed out for new objects.
+template <class Visit> void forEachEdenRange(uintptr_t block, const Visit& visit) {
+  if (spaceAt(block) == Space::Eden) return visit(block, block + blockAt(block).edenBytes);
+  for (uint64_t lines = blockAt(block).edenLines; lines;) {
+    auto [start, size] = firstRun(block, lines);
+    lines &= ~linesOf(start, size);
+    visit(start, start + size);
+  }
 }
 
 inline void noteLive(uintptr_t address, uint64_t lines, size_t bytes) {
@@ -161,8 +191,9 @@ void trim(size_t keptBytes, size_t mostBytes = SIZE_MAX);
 /// Gives all free blocks back to the system, and lowers `end` as far as it can.
 void retreat();
 
-/// Enters an Eden block's objects in the bitmap, unless they are there.
+/// Enters a block's new objects in the bitmap, unless they are there.
 void findStarts(uintptr_t block);
+/// Leaves the old objects of a Recycled block.
 void clearStarts(uintptr_t block);
 /// The last object in the bitmap that starts at or before `address` and may reach it, or null.
 Object* lastStartUpTo(uintptr_t address);

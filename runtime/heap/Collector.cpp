@@ -7,6 +7,7 @@
 #include "runtime/heap/Cycle.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
+#include "runtime/heap/Recycling.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
@@ -31,7 +32,7 @@ void chooseSparseBlocks(Collection kind) {
   std::set<uintptr_t> fixed;
   roots::forEachNamedByCode([&](Object* object) { fixed.insert(blockStart(addressOf(object))); });
   blocks::forEach([&](uintptr_t block, Space space) {
-    if (space == Space::Old && blockAt(block).liveBytes <= fullest && !fixed.contains(block))
+    if (space == Space::Old && blockAt(block).liveBytes <= fullest && !blockAt(block).holds && !fixed.contains(block))
       candidates.emplace_back(blockAt(block).liveBytes, block);
   });
   std::ranges::sort(candidates);
@@ -52,11 +53,21 @@ void condemn(uintptr_t start, CollectionSummary& summary) {
     space = Space::Aged;
     summary.agedBytes += block.liveBytes;
   }
-  if (space == Space::Old || space == Space::Sparse) blocks::oldBytes -= block.liveBytes;
+  if (hasOldLines(space) || space == Space::Sparse) blocks::oldBytes -= block.liveBytes;
   if (space == Space::Old) cleanCards(start, start + kBlockSize);
   blocks::clearStarts(start);
+  if (space == Space::Recycled) return;
   block.usedLines = 0;
   block.liveBytes = 0;
+}
+
+/// For a collection of everything, in which the new objects of Recycled blocks are as good as old.
+void stopRecycling() {
+  for (uintptr_t block : recycling::finish()) {
+    spaceAt(block) = Space::Old;
+    blockAt(block).edenLines = 0;
+    blockAt(block).hasStarts = true;
+  }
 }
 
 void condemnAll(CollectionSummary& summary) {
@@ -73,6 +84,7 @@ void sweepBlock(uintptr_t start, CollectionSummary& summary) {
     return blocks::release(start);
   }
   block.hasStarts = true;
+  block.edenLines = 0;
   if (space == Space::Survivor || (space == Space::Eden && !summary.isFull)) {
     space = Space::Survivor;
     blocks::young().push_back(start);
@@ -167,6 +179,7 @@ void collectFully(Collection kind, CollectionSummary& summary) {
   cycle::abandon();
   std::unique_ptr<OwnerTracer> owners = OwnerTracer::make(/*isConcurrent=*/false);
   std::vector<Object*> pinned = findPinned(/*isFull=*/true, owners.get());
+  stopRecycling();
   chooseSparseBlocks(kind);
   condemnAll(summary);
 
@@ -197,7 +210,9 @@ std::string_view collectYoung(CollectionSummary& summary) {
   const bool isMixed = !batch.blocks.empty();
   std::vector<Object*> pinned = findPinned(/*isFull=*/isMixed);
   if (isMixed) roots::forEachNamedByCode([&](Object* object) { pinned.push_back(object); });
-  std::vector<uintptr_t> condemned = std::exchange(blocks::young(), {});
+  summary.stackNanos = sizing::nanoseconds() - start;
+  std::vector<uintptr_t> condemned = recycling::finish();
+  std::ranges::copy(std::exchange(blocks::young(), {}), std::back_inserter(condemned));
   condemned.insert(condemned.end(), batch.blocks.begin(), batch.blocks.end());
   const size_t oldBefore = oldBytes();
   for (uintptr_t block : condemned) condemn(block, summary);
@@ -217,10 +232,10 @@ std::string_view collectYoung(CollectionSummary& summary) {
   else
     roots::updateStrong(/*isFull=*/false, trace);
   forEachImageRoot(/*isFull=*/isMixed, [&](Ref* slot) { tracer.enqueue(slot); });
-  summary.rootNanos = sizing::nanoseconds() - start;
+  summary.rootNanos = sizing::nanoseconds() - start - summary.stackNanos;
   tracer.drain();
   references.process(tracer);
-  summary.tracingNanos = sizing::nanoseconds() - start - summary.rootNanos;
+  summary.tracingNanos = sizing::nanoseconds() - start - summary.stackNanos - summary.rootNanos;
   roots::updateWeak(/*isFull=*/isMixed, [&](Object* object) { return tracer.survivor(object); });
   std::vector<MarkingWork> work = tracer.finish(summary);
   summary.keptSoftReferents = references.keptSoftReferents();
@@ -230,8 +245,10 @@ std::string_view collectYoung(CollectionSummary& summary) {
   large::sweep(/*isFull=*/false);
   for (uintptr_t block : std::exchange(blocks::young(), {})) sweepBlock(block, summary);
   for (uintptr_t block : condemned) {
+    bool wasRecycled = spaceAt(block) == Space::Recycled;
+    if (tracing.marker && wasRecycled) forEachEdenRange(block, markAll);
     sweepBlock(block, summary);
-    if (tracing.marker && spaceAt(block) == Space::Old) markAll(block, block + kBlockSize);
+    if (tracing.marker && !wasRecycled && spaceAt(block) == Space::Old) markAll(block, block + kBlockSize);
   }
   countSurvivors(summary);
   summary.promotedBytes = excessOf(summary.oldBytes, oldBefore);
@@ -259,15 +276,16 @@ void runCollection(Collection kind, std::string_view cause) {
     collectFully(kind, summary);
   else
     record.extra = collectYoung(summary);
+  settleStacks(summary);
   conclude(summary, record);
   CollectorHook::runAll(CollectorEvent::Finished);
 }
 
 void runCompaction(Compaction kind) {
   ASSERT(threads::isWorldStopped() && last.isFull);
-  CollectionSummary summary{
-      .isFull = true, .keptSoftReferents = last.keptSoftReferents, .start = sizing::nanoseconds()};
+  CollectionSummary summary{.isFull = true, .start = sizing::nanoseconds()};
   CollectionRecord record = begin(/*isFull=*/true, "Compaction");
+  stopRecycling();
   compact(kind);
   sweepAll(summary);
   conclude(summary, record);
@@ -276,6 +294,7 @@ void runCompaction(Compaction kind) {
 void releaseEverything() {
   ASSERT(threads::isWorldStopped());
   CollectionSummary summary{.isFull = true, .start = sizing::nanoseconds(), .end = summary.start};
+  stopRecycling();
   condemnAll(summary);
   large::sweep(true);
   sweepAll(summary);

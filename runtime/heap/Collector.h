@@ -28,6 +28,9 @@ void runCompaction(Compaction kind);
 /// Frees every object outside the image.
 void releaseEverything();
 
+/// After a sweep: lets each StackSet settle the stacks that have been still for long enough.
+void settleStacks(CollectionSummary& summary);
+
 const CollectionSummary& lastCollection();
 
 /// Ends the process with a description if a header, a reference, a root or a card is wrong.

@@ -16,19 +16,28 @@
 
 namespace jaot::heap {
 
-/// Stacks that are scanned conservatively, like those of threads.
+/// Stacks that are scanned conservatively, like those of threads. One that will not change for a while can be settled:
+/// the objects that it points to are listed in an array, which then keeps them alive in its place.
 class StackSet {
 public:
   using Visitor = FunctionRef<void(const StoppedStack&)>;
-  /// Unless `isFull`, `scan` may leave out the stacks that refer to no young object.
-  explicit StackSet(void (*scan)(bool isFull, Visitor));
+  /// Returns the array for the stacks that its first argument gives, or null if there is no room. They must point to no
+  /// young object. It leaves `arrayClass` to the caller, who can load Object[].
+  using Settler = FunctionRef<Array*(FunctionRef<void(Visitor)> stacks, Class* arrayClass)>;
+  /// `settle` is called at the end of each collection, before it is counted. After a full one no object is young.
+  explicit StackSet(void (*scan)(bool withSettled, Visitor), void (*settle)(bool isFull, Settler) = nullptr);
 
-  void (*scan)(bool isFull, Visitor);
+  void (*scan)(bool withSettled, Visitor);
+  void (*settle)(bool isFull, Settler);
   StackSet* next;
+  static inline constinit StackSet* first = nullptr;
 };
 
+/// Lets the objects of a settled stack move again, when it is about to change or has died. Never a safepoint.
+void unsettle(Array* objects);
+
 /// Visits the stack of every thread, and those of every StackSet. The world is stopped.
-void forEachStack(bool isFull, StackSet::Visitor visit);
+void forEachStack(bool withSettled, StackSet::Visitor visit);
 
 enum class CollectorEvent : uint8_t {
   /// A collection or a freeze is about to start, and has read no root yet.

@@ -62,6 +62,7 @@ private:
         blockPins_.push_back({addressOf(object), addressOf(object) + sizeOf(object)});
     };
     roots::forEachPinned(true, pin);
+    forEachStack(/*withSettled=*/true, [&](const StoppedStack& stack) { roots::forEachPinnedBy(stack, pin); });
     roots::forEachNamedByCode(pin);
     forEachBlockRun(large::bottom(), Space::Large,
                     [&](uintptr_t start, uintptr_t end) { blockPins_.push_back({start, end}); });

@@ -109,6 +109,8 @@ bool looksAfterOldSpace() {
   return mayHaveThread && (phase != Phase::Idle || vmOptions.stressesMarking || sizing::prefersMarking());
 }
 
+bool isMarking() { return phase == Phase::Marking; }
+
 bool request() {
   if (!mayHaveThread) return false;
   isRequested = true;
@@ -119,9 +121,7 @@ bool request() {
 uint32_t markings() { return markingCount; }
 uint32_t markingsAfterNext() { return markingCount + (phase == Phase::Marking ? 2 : 1); }
 
-bool wantsPause() {
-  return isPauseWanted.load(std::memory_order_relaxed);
-}
+bool wantsPause() { return isPauseWanted.load(std::memory_order_relaxed); }
 
 void awaitThread() {
   Thread::current().blocking([] { futex::wait(isBusy, 1); });

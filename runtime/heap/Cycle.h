@@ -12,6 +12,7 @@ namespace jaot::heap::cycle {
 
 /// Whether the old space is left to cycles, so that a full collection is the last resort.
 bool looksAfterOldSpace();
+bool isMarking();
 /// Asks for a cycle to start soon. False if there can be none.
 bool request();
 /// How many times marking has been completed, or overtaken by a full collection, once the next cycle has done so.

@@ -18,20 +18,20 @@ uint64_t withOldLargeObjects(uintptr_t block, uint64_t cards) {
 } // namespace
 
 DirtyCards::DirtyCards(Group evacuated) {
-  auto takeRange = [&](uintptr_t start, uintptr_t end, Space space) {
+  auto takeRange = [&](uintptr_t start, uintptr_t end, bool isLarge) {
     for (uintptr_t block = start; block < end; block += kBlockSize) {
-      if (spaceAt(block) != space) continue;
+      if (isLarge ? spaceAt(block) != Space::Large : !hasOldLines(spaceAt(block))) continue;
       uint64_t cards = cardsAtLeast(cardOf(block), kDirtyCard);
       if (cards) std::fill_n(cardOf(block), kLinesPerBlock, 0);
       if (evacuated) cards |= evacuation::takeRemembered(block, evacuated);
       if (!cards) continue;
-      cards = space == Space::Old ? cards & blockAt(block).usedLines : withOldLargeObjects(block, cards);
+      cards = isLarge ? withOldLargeObjects(block, cards) : cards & blockAt(block).usedLines;
       if (cards) rows_.push_back({block, cards});
       count_ += std::popcount(cards);
     }
   };
-  takeRange(reservation::bottom(), blocks::end(), Space::Old);
-  if (!large::oldWithReferences().empty()) takeRange(large::bottom(), reservation::top(), Space::Large);
+  takeRange(reservation::bottom(), blocks::end(), /*isLarge=*/false);
+  if (!large::oldWithReferences().empty()) takeRange(large::bottom(), reservation::top(), /*isLarge=*/true);
 }
 
 std::span<const DirtyCards::Row> DirtyCards::claim() {

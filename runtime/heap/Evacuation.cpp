@@ -31,6 +31,7 @@ void rememberAndCount(const Ref* slot) {
   if (spaceAt(target) != Space::Old || !mustRemember(slot, target)) return;
   remember(slot, target);
   if (++blockAt(target).incoming < kMostIncoming) return;
+  std::lock_guard guard(allocationLock);
   groupAt(target) = 0;
   offerFreeLines(blockStart(target));
 }
@@ -62,7 +63,7 @@ size_t plan(std::span<const Candidate> candidates) {
     const Block& block = blockAt(start);
     size_t freeLines = std::popcount(block.freeLines);
     if (liveBytes >= mostBytes) break;
-    if (!isSparse(block.liveBytes) || freeLines > spareLines) continue;
+    if (spaceAt(start) != Space::Old || block.holds || !isSparse(block.liveBytes) || freeLines > spareLines) continue;
     spareLines -= freeLines;
     liveBytes += block.liveBytes;
     chosen.push_back(start);
@@ -87,7 +88,7 @@ size_t plan(std::span<const Candidate> candidates) {
 bool rememberSome() {
   if (walk.block < walk.blocksEnd) {
     uintptr_t block = std::exchange(walk.block, walk.block + kBlockSize);
-    if (spaceAt(block) == Space::Old)
+    if (hasOldLines(spaceAt(block)))
       forEachObjectInBlock(
           block, [](Object* object) { forEachSlot(object, [](const Ref* slot) { rememberAndCount(slot); }); });
     return true;
@@ -111,6 +112,10 @@ Batch take(size_t work) {
     batch.lowest = groups.size();
     for (uintptr_t block : groups.back()) {
       if (!std::exchange(groupAt(block), 0)) continue;
+      if (blockAt(block).holds) {
+        offerFreeLines(block);
+        continue;
+      }
       spaceAt(block) = Space::Sparse;
       room = excessOf(room, blockAt(block).liveBytes);
       batch.blocks.push_back(block);

@@ -8,6 +8,7 @@
 #include "runtime/heap/Cycle.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
+#include "runtime/heap/Recycling.h"
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Reservation.h"
@@ -37,9 +38,6 @@ constexpr int32_t kLongestArray = INT32_MAX - 2;
 
 /// The Eden block that buffers are being cut from, or 0.
 uintptr_t edenBlock = 0;
-/// Set while few blocks or none are free, when objects are allocated one by one in the old generation's holes.
-bool allocatesInHoles = false;
-OldAllocator holeAllocator;
 uint32_t pauseCount = 0;
 std::atomic<uint64_t> stressCount = 0;
 
@@ -71,10 +69,12 @@ size_t bufferSizeFor(size_t size) {
 /// What bounds an allocation: usually the nursery's size, but right after a collection only -Xmx.
 enum class Limit : uint8_t { Nursery, Heap };
 
+bool isWithin(Limit limit) {
+  return limit == Limit::Heap || (allocatedBytes < sizing::nurseryBytes() && !cycle::wantsPause());
+}
+
 bool mayGrow(size_t bytes, Limit limit) {
-  if (allocationMustSucceed) return true;
-  bool isNurseryFull = allocatedBytes >= sizing::nurseryBytes() || cycle::wantsPause();
-  return (limit == Limit::Heap || !isNurseryFull) && sizing::hasRoomFor(bytes);
+  return allocationMustSucceed || (isWithin(limit) && sizing::hasRoomFor(bytes));
 }
 
 /// Also drops the pages that only start-up needs. Bytes allocated stand in for time, which saves a timer: the first
@@ -108,42 +108,51 @@ Object* tryAllocateLarge(size_t size, Limit limit) {
   return object;
 }
 
-Object* tryAllocateInHole(size_t size) {
-  Object* object = objectAt(holeAllocator.allocate(size, 0));
-  if (!object) return nullptr;
-  std::memset(static_cast<void*>(object), 0, size);
-  setStart(addressOf(object));
-  return object;
-}
+struct Piece {
+  std::span<char> bytes;
+  bool isZero = false;
+};
 
-Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
-  std::unique_lock guard(allocationLock);
-  if (allocatesInHoles && !allocationMustSucceed) return tryAllocateInHole(size);
-  // A buffer with much left is kept, and the object gets a piece of its own.
-  bool keepsBuffer = thread.allocationEnd - thread.allocationTop > kSmallestBuffer;
-  size_t wanted = keepsBuffer ? size : bufferSizeFor(size);
+Piece takeFromBlock(size_t size, size_t wanted, Limit limit) {
   uintptr_t source = edenBlock;
   if (!source || size > kBlockSize - blockAt(source).edenBytes || wanted == kBlockSize) {
     source = mayGrow(kBlockSize, limit) ? blocks::acquire(Space::Eden) : 0;
-    if (!source) return nullptr;
+    if (!source) return {};
     countAllocation(kBlockSize);
     if (wanted < kBlockSize) edenBlock = source;
     // Its first use allocates metadata, which must happen at the same point in every build, however collections fall.
     *savedHeap;
   }
   Block& block = blockAt(source);
-  uintptr_t start = source + block.edenBytes;
-  size_t length = std::min(wanted, kBlockSize - block.edenBytes);
-  block.edenBytes += length;
-  bool needsZeroing = block.isResident;
-  guard.unlock();
+  std::span bytes(objectAt(source)->at<char>(block.edenBytes), std::min(wanted, kBlockSize - block.edenBytes));
+  block.edenBytes += bytes.size();
+  return {bytes, !block.isResident};
+}
 
-  if (needsZeroing) std::memset(static_cast<void*>(objectAt(start)), 0, length);
+Piece takeFromHole(size_t size, size_t wanted, Limit limit) {
+  std::span<char> bytes = isWithin(limit) ? recycling::take(size, wanted) : std::span<char>();
+  if (!bytes.empty()) countAllocation(bytes.size());
+  return {bytes};
+}
+
+Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
+  std::unique_lock guard(allocationLock);
+  // A buffer with much left is kept, and the object gets a piece of its own.
+  bool keepsBuffer = thread.allocationEnd - thread.allocationTop > kSmallestBuffer;
+  size_t wanted = keepsBuffer ? size : bufferSizeFor(size);
+  Piece piece = recycling::isPreferred() ? takeFromHole(size, wanted, limit) : Piece();
+  if (piece.bytes.empty()) piece = takeFromBlock(size, wanted, limit);
+  if (piece.bytes.empty()) piece = takeFromHole(size, wanted, limit);
+  guard.unlock();
+  if (piece.bytes.empty()) return nullptr;
+
+  if (!piece.isZero) std::memset(piece.bytes.data(), 0, piece.bytes.size());
+  uintptr_t start = addressOf(piece.bytes.data());
   if (!keepsBuffer) {
     dropBuffer(thread);
-    takenBytesOf(thread) += static_cast<int64_t>(length - size);
+    takenBytesOf(thread) += static_cast<int64_t>(piece.bytes.size() - size);
     countedTop = thread.allocationTop = start + size;
-    thread.allocationEnd = start + length;
+    thread.allocationEnd = start + piece.bytes.size();
   }
   return objectAt(start);
 }
@@ -156,8 +165,6 @@ void retireAllBuffers() {
   // The rest of a buffer is zero, which is how a parse of its block knows to skip it.
   threads::forEach(dropBuffer);
   edenBlock = 0;
-  allocatesInHoles = false;
-  holeAllocator.close();
   ++pauseCount;
 }
 
@@ -185,16 +192,8 @@ size_t wastedBytes() { return lastCollection().oldFootprint - lastCollection().o
 
 /// Whether compacting would at least double the room that is left, and so halve the full collections to come.
 /// A gain of under a 64th of the heap, which is an estimate, is not worth the pause.
-bool isWorthCompacting() { return wastedBytes() > std::max(excessOf(maxBytes(), footprint()), maxBytes() / 64); }
-
-/// Whether pinned objects, such as those of many parked fibers, keep nearly all the room in holes. The few free blocks
-/// would then be used up at once, and no compaction helps. The shares are estimates.
-bool isRoomInHoles() { return freeLineBytes() > std::max(maxBytes() / 4, 8 * (excessOf(maxBytes(), footprint()))); }
-
-Object* turnToHoles(size_t size) {
-  Object* object = size <= kLargestSmallObject ? tryAllocateInHole(size) : nullptr;
-  allocatesInHoles = object;
-  return object;
+bool isWorthCompacting() {
+  return excessOf(wastedBytes(), roomyLineBytes()) > std::max(sizing::youngRoom(), maxBytes() / 64);
 }
 
 /// Tries ever more thorough collections until there is room. The world is stopped, so no other thread can take that
@@ -211,8 +210,8 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
   }
   for (Collection kind : {Collection::Full, Collection::ClearingSoft}) {
     collectInPause(kind, kCause);
+    bool mayFreeMore = lastCollection().keptSoftReferents || lastCollection().hasSettledStacks;
     if (isWorthCompacting()) runCompaction(Compaction::Blocks);
-    if (Object* object = isRoomInHoles() ? turnToHoles(size) : nullptr) return object;
     if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
     // Where addresses are short, each compaction frees some that the next can move objects to. Two rounds that gain
     // next to nothing end it.
@@ -222,10 +221,12 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
       if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
       if (footprint() + footprint() / 256 >= before) ++idleRounds;
     }
-    if (!lastCollection().keptSoftReferents) break;
+    if (!mayFreeMore) break;
   }
   // Holes are worth using only if they put off the next full collection for a while. The 32nd is an estimate.
-  return freeLineBytes() > maxBytes() / 32 ? turnToHoles(size) : nullptr;
+  if (freeLineBytes() <= maxBytes() / 32) return nullptr;
+  recycling::useAllHoles();
+  return tryAllocate(thread, size, Limit::Heap);
 }
 
 /// Counts the allocation at hand, and those that the thread's buffer has served since it last came here.
@@ -348,7 +349,7 @@ Result<Object*> clone(Object* object) {
 void collect(std::string_view cause) {
   pause([=] {
     collectInPause(Collection::Full, cause);
-    if (isFragmented()) collectInPause(Collection::Full, cause);
+    if (isFragmented() || lastCollection().hasSettledStacks) collectInPause(Collection::Full, cause);
     blocks::trim(sizing::nurseryBytes());
     large::trim(0);
   });

@@ -36,8 +36,10 @@ int32_t hashInPlace(const Object* object) {
   uintptr_t address = addressOf(object);
   // A large object takes its header along when it moves.
   if (spaceAt(address) == Space::Large) return mix(1, LargeHeader::of(object).hashSalt);
+  const Block& block = blockAt(address);
+  uint32_t salt = block.hashSalt ^ (block.wasRecycled ? uint32_t{lineSaltAt(address)} << 16 : 0);
   // Hashes do not depend on where this process's blocks start.
-  return mix(Ref(objectAt(address - reservation::bottom() + kHeapBase)).bits, blockAt(address).hashSalt);
+  return mix(Ref(objectAt(address - reservation::bottom() + kHeapBase)).bits, salt);
 }
 
 int32_t identityHash(Object* object) {

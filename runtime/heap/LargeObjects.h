@@ -75,15 +75,17 @@ void relist(std::span<Object* const> objects);
 } // namespace large
 
 inline bool isYoung(const Object* object) {
-  Space space = spaceAt(addressOf(object));
+  uintptr_t address = addressOf(object);
+  Space space = spaceAt(address);
   if (space == Space::Large) return LargeHeader::of(object).age != LargeHeader::Age::Old;
+  if (space == Space::Recycled) return blockAt(address).edenLines & linesOf(address, 1);
   return space == Space::Eden || space == Space::Survivor;
 }
 
 /// False for the image.
 inline bool isOld(const Object* object) {
   Space space = spaceAt(addressOf(object));
-  return space == Space::Old || (space == Space::Large && !isYoung(object));
+  return space == Space::Old || ((space == Space::Large || space == Space::Recycled) && !isYoung(object));
 }
 
 } // namespace jaot::heap

@@ -25,7 +25,7 @@ Marker::Marker(size_t liveBytes)
 [[gnu::always_inline]] inline void Marker::shade(Object* object) {
   if (!isOld(object) || isReached(object)) return;
   uintptr_t address = addressOf(object);
-  if (spaceAt(address) == Space::Old)
+  if (spaceAt(address) != Space::Large)
     marksAt(address) |= startBit(address);
   else
     LargeHeader::of(object).cycle = large::startedCycle;

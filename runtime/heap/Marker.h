@@ -25,7 +25,7 @@ struct MarkingWork {
 
 /// For an old object.
 inline bool isReached(const Object* object) {
-  if (spaceAt(addressOf(object)) == Space::Old) return isMarked(addressOf(object));
+  if (spaceAt(addressOf(object)) != Space::Large) return isMarked(addressOf(object));
   return LargeHeader::of(object).cycle == large::startedCycle;
 }
 

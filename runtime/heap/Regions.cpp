@@ -9,17 +9,15 @@ namespace {
 constinit Mutex refillLock{"region refill"};
 /// No block below this has free lines.
 uintptr_t firstWithHoles = kHeapEnd;
-size_t freeLineCount = 0;
+size_t freeLineCount = 0, roomyLineCount = 0;
+
+size_t roomyLinesIn(uint64_t lines) { return isRoomy(lines) ? std::popcount(lines) : 0; }
 
 void setFreeLines(uintptr_t block, uint64_t lines) {
-  freeLineCount += std::popcount(lines) - std::popcount(std::exchange(blockAt(block).freeLines, lines));
+  uint64_t before = std::exchange(blockAt(block).freeLines, lines);
+  freeLineCount += std::popcount(lines) - std::popcount(before);
+  roomyLineCount += roomyLinesIn(lines) - roomyLinesIn(before);
   if (lines) firstWithHoles = std::min(firstWithHoles, block);
-}
-
-/// The first run of adjacent lines.
-std::pair<uintptr_t, size_t> firstHole(uintptr_t block, uint64_t lines) {
-  unsigned first = std::countr_zero(lines);
-  return {block + first * kLineSize, std::countr_one(lines >> first) * kLineSize};
 }
 
 } // namespace
@@ -36,28 +34,11 @@ bool Region::openHole() {
     laterLines_ = blockAt(start_).freeLines;
     withdrawFreeLines(start_);
   }
-  auto [start, size] = firstHole(blockStart(start_), laterLines_);
+  auto [start, size] = firstRun(blockStart(start_), laterLines_);
   laterLines_ &= ~linesOf(start, size);
   start_ = top_ = start;
   end_ = start + size;
   return true;
-}
-
-bool Region::openLongHole(size_t size) {
-  std::lock_guard guard(refillLock);
-  for (uintptr_t block = firstWithHoles; block < blocks::end(); block += kBlockSize) {
-    for (uint64_t lines = blockAt(block).freeLines; lines;) {
-      auto [start, holeSize] = firstHole(block, lines);
-      uint64_t hole = linesOf(start, holeSize);
-      if (holeSize >= size) {
-        setFreeLines(block, blockAt(block).freeLines & ~hole);
-        reopen(start, holeSize);
-        return true;
-      }
-      lines &= ~hole;
-    }
-  }
-  return false;
 }
 
 bool Region::openBlock(Space space, size_t limit) {
@@ -107,12 +88,8 @@ uintptr_t OldAllocator::allocateSlowly(size_t size, size_t limit) {
     return overflow_.allocate(size);
   }
   if (uintptr_t address = overflow_.allocate(size)) return address;
-  if (size > kBlockSize) return 0;
-  // Searching for a long hole is slow, so a collection leaves the object in place instead.
-  bool maySearch = limit == 0;
-  if (overflow_.openBlock(Space::Old, limit) || (maySearch && overflow_.openLongHole(size)))
-    return overflow_.allocate(size);
-  return 0;
+  // Searching for a long hole would be slow.
+  return size <= kBlockSize && overflow_.openBlock(Space::Old, limit) ? overflow_.allocate(size) : 0;
 }
 
 void OldAllocator::close() {
@@ -127,6 +104,7 @@ void offerFreeLines(uintptr_t block) {
 }
 
 size_t freeLineBytes() { return freeLineCount * kLineSize; }
+size_t roomyLineBytes() { return roomyLineCount * kLineSize; }
 
 void withdrawFreeLines(uintptr_t block) { setFreeLines(block, 0); }
 

@@ -24,8 +24,6 @@ public:
 
   /// Opens the next hole, which has at least a line. It takes all those of a block at once.
   bool openHole();
-  /// Opens the lowest hole of at least `size` bytes, which is slow to find.
-  bool openLongHole(size_t size);
   /// Opens a whole free block, unless that would take the heap past `limit` bytes.
   bool openBlock(Space space, size_t limit);
   /// Accounts for what was allocated. The lines left in an old block become free again.
@@ -68,6 +66,10 @@ private:
 void offerFreeLines(uintptr_t block);
 /// The bytes of all such lines.
 size_t freeLineBytes();
+/// Whether a block with these free lines is worth recycling. A quarter is an estimate.
+inline bool isRoomy(uint64_t freeLines) { return std::popcount(freeLines) >= static_cast<int>(kLinesPerBlock / 4); }
+/// The bytes of the free lines in such blocks.
+size_t roomyLineBytes();
 /// Makes an old block's free lines unavailable again.
 void withdrawFreeLines(uintptr_t block);
 

@@ -37,7 +37,8 @@ constexpr SideTable kOtherTables[] = {kFirstBitmap,
                                       {table::kBlocks, kBlockSize, sizeof(Block)},
                                       {table::kLargePages, kPageSize, sizeof(Ref)},
                                       {table::kGroups, kBlockSize, sizeof(Group)},
-                                      {table::kRememberedGroups, kCardSize, sizeof(Group)}};
+                                      {table::kRememberedGroups, kCardSize, sizeof(Group)},
+                                      {table::kLineSalts, kLineSize, sizeof(uint16_t)}};
 
 uintptr_t heapBottom = 0, heapTop = 0;
 /// What cannot be written. It is empty once the two ends have met.

@@ -12,7 +12,6 @@ namespace heap {
 namespace {
 
 constinit RootSet* rootSets = nullptr;
-constinit StackSet* stackSets = nullptr;
 constinit Mutex listLock{"root lists"};
 /// Every Root that points outside the image is in one of these, and in `recentRoots` if it points to a young object.
 [[clang::no_destroy]] constinit SlotList<Ref> recentRoots, oldRoots;
@@ -50,7 +49,7 @@ Object* objectHolding(uintptr_t address, bool isFull) {
   if (address - kHeapBase >= kHeapEnd - kHeapBase) return nullptr;
   Space space = spaceAt(address);
   if (space == Space::None || (space == Space::Old && !isFull)) return nullptr;
-  if (space == Space::Eden) blocks::findStarts(blockStart(address));
+  if (hasEden(space)) blocks::findStarts(blockStart(address));
   Object* object = space == Space::Large ? large::find(address) : blocks::lastStartUpTo(address);
   return object && address - addressOf(object) < baseSize(object) ? object : nullptr;
 }
@@ -94,11 +93,12 @@ struct StackScanner final : StackVisitor {
 
 } // namespace
 
-StackSet::StackSet(void (*scan)(bool, Visitor)) : scan(scan), next(std::exchange(stackSets, this)) {}
+StackSet::StackSet(void (*scan)(bool, Visitor), void (*settle)(bool, Settler))
+    : scan(scan), settle(settle), next(std::exchange(first, this)) {}
 
-void forEachStack(bool isFull, StackSet::Visitor visit) {
+void forEachStack(bool withSettled, StackSet::Visitor visit) {
   threads::forEach([&](Thread& thread) { visit({thread.stackTop, thread.stackBase, thread.topFrame}); });
-  for (const StackSet* set = stackSets; set; set = set->next) set->scan(isFull, visit);
+  for (const StackSet* set = StackSet::first; set; set = set->next) set->scan(withSettled, visit);
 }
 
 void pinForCode(Object* object, MetadataOwner* owner) {
@@ -114,13 +114,18 @@ bool roots::codeNamesObjects() { return !namedByCode.empty(); }
 
 void roots::forEachPinned(bool isFull, FunctionRef<void(Object*)> visit, const OwnerTracer* owners) {
   StackScanner scanner(isFull, visit);
-  forEachStack(isFull, [&](const StoppedStack& stack) { scanStack(stack, scanner); });
+  forEachStack(/*withSettled=*/false, [&](const StoppedStack& stack) { scanStack(stack, scanner); });
   scanSets(RootSet::Strength::Pinning, isFull, [&](Object* object) {
     scanner.visitCell(Ref(object).bits);
     return object;
   });
   for (auto [object, owner] : namedByCode)
     if (isYoung(object) && !(owners && owners->isSpent(owner))) visit(object);
+}
+
+void roots::forEachPinnedBy(const StoppedStack& stack, FunctionRef<void(Object*)> visit) {
+  StackScanner scanner(/*isFull=*/true, visit);
+  scanStack(stack, scanner);
 }
 
 void roots::forEachNamedByCode(FunctionRef<void(Object*)> visit) {

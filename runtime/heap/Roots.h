@@ -6,8 +6,10 @@
 namespace jaot::heap::roots {
 
 /// Visits the objects that must stay in place: those that a stack may point to, and those that code names.
-/// An object may come more than once. Unless `isFull`, some old ones are left out.
+/// An object may come more than once. Settled stacks are left out and, unless `isFull`, so are some old objects.
 void forEachPinned(bool isFull, FunctionRef<void(Object*)> visit, const OwnerTracer* owners = nullptr);
+/// The same for one stack, old objects included.
+void forEachPinnedBy(const StoppedStack& stack, FunctionRef<void(Object*)> visit);
 bool codeNamesObjects();
 /// Visits the old objects that code names. They must stay in place, but do not have to live.
 void forEachNamedByCode(FunctionRef<void(Object*)> visit);

@@ -29,6 +29,8 @@ constexpr double kFirstFullNanosPerByte = 1, kLeastFullNanosPerByte = 0.25;
 /// With half of the slow zone left, a promoted byte takes this long. That is several times what marking a byte takes,
 /// as the zone is a small part of what must be marked.
 constexpr double kPacingNanosPerByte = 8;
+/// The most that scanning a thread's stack is taken to need.
+constexpr int64_t kNanosPerStack = 50'000;
 
 /// A cost that is believed at once when it rises, and gradually when it falls.
 class Cost {
@@ -76,13 +78,17 @@ void setOldLimits(size_t live, size_t occupied, size_t growth) {
 }
 
 /// The largest nursery whose collection is expected to meet the goal.
-size_t nurseryForGoal(const CollectionSummary& summary) {
-  auto roots = static_cast<double>(summary.rootNanos), tracing = static_cast<double>(summary.tracingNanos);
+size_t nurseryForGoal(const CollectionSummary& summary, size_t threadCount) {
+  // A smaller nursery would leave as many threads and roots to scan, but fewer fibers that have run since the last
+  // pause.
+  int64_t forThreads = std::min(summary.stackNanos, static_cast<int64_t>(threadCount) * kNanosPerStack);
+  auto roots = static_cast<double>(summary.rootNanos + forThreads), tracing = static_cast<double>(summary.tracingNanos);
   double aim = static_cast<double>(sizing::pauseGoalNanos()) * kYoungShareOfGoal;
   // Where the roots alone take that long, more pauses would only multiply their cost.
   double budget = std::max(aim - roots, roots);
   size_t work = sizing::workOf(summary.cards, summary.copiedBytes);
   double young = tracing * static_cast<double>(excessOf(work, summary.evacuationWork)) / static_cast<double>(work + 1);
+  young += static_cast<double>(summary.stackNanos - forThreads);
   // A pause that came early has the same survivors from the last one, and so overstates the cost of each byte.
   if (summary.allocatedBytes >= nursery / 2 || young > budget) {
     nanosPerNurseryByte.add(young, summary.allocatedBytes);
@@ -92,14 +98,14 @@ size_t nurseryForGoal(const CollectionSummary& summary) {
   return nanosPerNurseryByte.unitsWithin(budget);
 }
 
-void adaptNursery(const CollectionSummary& summary) {
+void adaptNursery(const CollectionSummary& summary, size_t threadCount) {
   double share = static_cast<double>(summary.end - summary.start) / static_cast<double>(summary.end - lastEnd + 1);
   totalAllocated += summary.allocatedBytes;
   if (share > kGrowingShare &&
       totalAllocated >= kFillsBeforeGrowing * std::min(wantedNursery, kUsualLargestNursery / 2))
     wantedNursery *= 2;
   if (share < kShrinkingShare) wantedNursery -= wantedNursery / 8;
-  wantedNursery = std::min(wantedNursery, nurseryForGoal(summary));
+  wantedNursery = std::min(wantedNursery, nurseryForGoal(summary, threadCount));
   if (agingPause)
     --agingPause;
   else if (summary.agedBytes > nursery / 16 && summary.agedLiveBytes > summary.agedBytes / 4 * 3)
@@ -129,6 +135,7 @@ size_t sizing::survivorBytes() { return agingPause ? 0 : nursery / 2; }
 size_t sizing::targetBytes() { return std::min(oldLimit + nursery, maxBytes()); }
 
 int64_t sizing::pauseGoalNanos() { return vmOptions.pauseGoalMillis * kNanosPerMilli; }
+size_t sizing::youngRoom() { return excessOf(maxBytes(), footprint()) + roomyLineBytes(); }
 size_t sizing::oldRoom() { return excessOf(lastResortBytes(), occupiedOldBytes()); }
 
 bool sizing::prefersMarking() {
@@ -143,7 +150,8 @@ bool sizing::wantsMarking() {
 }
 
 bool sizing::wantsFullCollection(bool canMark) {
-  return oldFootprint() > (canMark ? lastResortBytes() : std::min(oldLimit, maxBytes() - maxBytes() / 16));
+  size_t taken = excessOf(oldFootprint(), roomyLineBytes());
+  return canMark ? taken > lastResortBytes() : oldFootprint() > oldLimit || taken > maxBytes() - maxBytes() / 16;
 }
 
 size_t sizing::evacuationWork() {
@@ -163,21 +171,21 @@ void sizing::adaptToSweep(size_t promotedBytes, size_t gain) {
 }
 
 void sizing::adapt(const CollectionSummary& summary) {
+  size_t threadCount = 0;
+  threads::forEach([&](Thread&) { ++threadCount; });
   if (summary.isFull)
     setOldLimits(summary.oldBytes, summary.oldFootprint, summary.oldBytes / 8);
   else
-    adaptNursery(summary);
+    adaptNursery(summary, threadCount);
   if (summary.isFull && summary.tracingNanos && summary.oldBytes >= kSmallestNursery)
     fullNanosPerByte = std::max(static_cast<double>(summary.tracingNanos) / static_cast<double>(summary.oldBytes),
                                 kLeastFullNanosPerByte);
   lastEnd = summary.end;
-  size_t forThreads = 0;
-  threads::forEach([&](Thread&) { forThreads += kNurseryPerThread; });
+  size_t forThreads = threadCount * kNurseryPerThread;
   wantedNursery =
       std::clamp(wantedNursery, kSmallestNursery, std::max({kUsualLargestNursery, summary.oldBytes / 2, forThreads}));
   // Half of the room is left for the survivors.
-  size_t room = excessOf(maxBytes(), footprint());
-  nursery = std::min(wantedNursery, std::max(room / 2, maxBytes() / 16));
+  nursery = std::min(wantedNursery, std::max(youngRoom() / 2, maxBytes() / 16));
 }
 
 } // namespace jaot::heap

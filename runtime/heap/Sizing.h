@@ -15,12 +15,14 @@ struct CollectionSummary {
   bool isFull = false;
   /// Whether clearing soft references might have freed more.
   bool keptSoftReferents = false;
+  /// Whether it settled stacks that were roots. Another collection might free those.
+  bool hasSettledStacks = false;
   /// How many threads took part in tracing.
   unsigned workers = 0;
   /// Nanoseconds.
   int64_t start = 0, end = 0;
-  /// The time for the roots, which a smaller nursery would not shorten, and for tracing.
-  int64_t rootNanos = 0, tracingNanos = 0;
+  /// The time for stacks, for the other roots, and for tracing.
+  int64_t stackNanos = 0, rootNanos = 0, tracingNanos = 0;
   /// Of a young collection: the cards that it scanned, and how much of its work was for evacuating old blocks.
   size_t cards = 0, evacuationWork = 0;
   size_t allocatedBytes = 0, copiedBytes = 0, promotedBytes = 0;
@@ -48,6 +50,8 @@ bool prefersMarking();
 bool wantsMarking();
 /// `canMark` tells whether concurrent marking is looking after the old space.
 bool wantsFullCollection(bool canMark);
+/// How much more can be allocated: in free blocks, and in those worth recycling.
+size_t youngRoom();
 /// How much more can be promoted before a full collection is needed.
 size_t oldRoom();
 

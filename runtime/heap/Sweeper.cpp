@@ -8,7 +8,7 @@ namespace {
 
 /// How far into a block an object from an earlier one reaches.
 size_t overhangInto(uintptr_t block) {
-  Object* object = spaceAt(block - 1) == Space::Old && !isStart(block) ? blocks::lastStartUpTo(block - 1) : nullptr;
+  Object* object = hasOldLines(spaceAt(block - 1)) && !isStart(block) ? blocks::lastStartUpTo(block - 1) : nullptr;
   return object ? std::min(excessOf(addressOf(object) + sizeOf(object), block), kBlockSize) : 0;
 }
 
@@ -36,6 +36,7 @@ void Sweeper::sweepBlock(uintptr_t start) {
   Block& block = blockAt(start);
   blocks::oldBytes += bytes - std::exchange(block.liveBytes, bytes);
   block.usedLines = lines;
+  if (spaceAt(start) == Space::Recycled) return;
   if (lines) return offerFreeLines(start);
   withdrawFreeLines(start);
   blocks::release(start);
@@ -45,7 +46,7 @@ bool Sweeper::sweepSome() {
   if (next_ < end_) {
     uintptr_t block = std::exchange(next_, next_ + kBlockSize);
     std::fill_n(&marksAt(block), kLinesPerBlock, 0);
-    if (spaceAt(block) == Space::Old) sweepBlock(block);
+    if (hasOldLines(spaceAt(block))) sweepBlock(block);
     return true;
   }
   std::lock_guard guard(allocationLock);

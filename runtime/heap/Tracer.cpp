@@ -57,6 +57,7 @@ Object* Tracer::survivor(Object* object) const {
   case Space::Old: isLive = isStart(addressOf(object)); break;
   case Space::Large: isLive = LargeHeader::of(object).isMarked || (!tracing_.isFull && !isYoung(object)); break;
   default:
+    if (isOld(object)) return object;
     if (isForwarded(object)) return forwardee(object);
     isLive = object->status & status::kPinned;
   }

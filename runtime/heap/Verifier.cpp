@@ -46,9 +46,9 @@ private:
     });
     uintptr_t previousEnd = kHeapBase;
     blocks::forEach([&](uintptr_t block, Space space) {
-      if (space == Space::Eden) parseEden(block);
+      if (hasEden(space)) parseEden(block);
       uintptr_t limit = block + kBlockSize;
-      while (space == Space::Old && spaceAt(limit) == Space::Old && limit - block <= kLargestPackedObject)
+      while (hasOldLines(space) && hasOldLines(spaceAt(limit)) && limit - block <= kLargestPackedObject)
         limit += kBlockSize;
       forEachObjectInBlock(block, [&](Object* object) {
         checkHeader(object, limit);
@@ -65,11 +65,13 @@ private:
   }
 
   void parseEden(uintptr_t block) const {
-    for (uintptr_t at = block, end = block + blockAt(block).edenBytes; at < end;) {
-      bool isGap = *objectAt(at)->at<uint64_t>(0) == 0;
-      if (!isGap) checkHeader(objectAt(at), end);
-      at += isGap ? kWordSize : sizeOf(objectAt(at));
-    }
+    forEachEdenRange(block, [&](uintptr_t at, uintptr_t end) {
+      while (at < end) {
+        bool isGap = *objectAt(at)->at<uint64_t>(0) == 0;
+        if (!isGap) checkHeader(objectAt(at), end);
+        at += isGap ? kWordSize : sizeOf(objectAt(at));
+      }
+    });
     blocks::findStarts(block);
   }
 

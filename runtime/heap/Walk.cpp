@@ -12,7 +12,7 @@ void inspect(FunctionRef<void()> work) {
     work();
     // Threads will go on to allocate in these blocks.
     blocks::forEach([](uintptr_t block, Space space) {
-      if (space == Space::Eden) blocks::clearStarts(block);
+      if (hasEden(space)) blocks::clearStarts(block);
     });
   });
 }
@@ -24,7 +24,7 @@ void forEachImageObject(FunctionRef<void(Object*)> visit) {
 void forEachObject(FunctionRef<void(Object*)> visit) {
   forEachImageObject(visit);
   blocks::forEach([&](uintptr_t block, Space space) {
-    if (space == Space::Eden) blocks::findStarts(block);
+    if (hasEden(space)) blocks::findStarts(block);
     forEachObjectInBlock(block, visit);
   });
   large::forEach(visit);
@@ -39,7 +39,7 @@ Object* objectStartingAt(uintptr_t address) {
     return at == address ? objectAt(at) : nullptr;
   }
   Space space = spaceAt(address);
-  if (space == Space::Eden) blocks::findStarts(blockStart(address));
+  if (hasEden(space)) blocks::findStarts(blockStart(address));
   bool starts =
       space == Space::Large ? large::find(address) == objectAt(address) : space != Space::None && isStart(address);
   return starts ? objectAt(address) : nullptr;

@@ -210,7 +210,7 @@ uintptr_t Worker::allocateSurvivor(size_t size) {
 }
 
 [[gnu::always_inline]] inline std::pair<Object*, bool> Worker::evacuate(Object* object, Space space) {
-  bool mayStayYoung = space == Space::Eden && !isFull_;
+  bool mayStayYoung = hasEden(space) && !isFull_;
   // Acquires the copy, and its block's entry, that another worker has published by forwarding the object.
   auto header = std::bit_cast<Object>(headerWord(object).load(std::memory_order_acquire));
   if (!isForwarded(&header) && !(header.status & status::kPinned)) {
@@ -238,13 +238,15 @@ uintptr_t Worker::allocateSurvivor(size_t size) {
       old_.takeBack(destination, size);
     }
   }
-  if (!isForwarded(&header)) return {object, mayStayYoung};
+  if (!isForwarded(&header)) return {object, mayStayYoung && space == Space::Eden};
   return {forwardee(&header), spaceAt(addressOf(forwardee(&header))) == Space::Survivor};
 }
 
 [[gnu::always_inline]] inline std::pair<Object*, bool> Worker::visit(Object* object) {
   uintptr_t address = addressOf(object);
   Space space = spaceAt(address);
+  if (space == Space::Recycled && isOld(object)) [[unlikely]]
+    return {object, false};
   if (space >= Space::Eden) return evacuate(object, space);
   if (space == Space::Old) {
     if (isFull_ && !isStart(address)) mark(object);
@@ -255,7 +257,7 @@ uintptr_t Worker::allocateSurvivor(size_t size) {
 }
 
 void Worker::pin(Object* object) {
-  if (spaceAt(addressOf(object)) < Space::Eden) {
+  if (spaceOf(object) < Space::Eden || isOld(object)) {
     trace(object);
   } else if (!(object->status & status::kPinned)) {
     object->status |= status::kPinned;
@@ -269,7 +271,10 @@ Object* Worker::trace(Object* object) { return spaceOf(object) < threshold_ ? ob
 [[gnu::always_inline]] inline void Worker::process(Ref* slot) {
   Object* object = slot->get();
   auto [moved, staysYoung] = visit(object);
-  if (moved != object) *slot = moved;
+  if (moved != object)
+    *slot = moved;
+  else if (isMarking_ && spaceOf(object) == Space::Recycled && isOld(object)) [[unlikely]]
+    noteOld(slot);
   if (staysYoung) markCard(slot);
 }
 

@@ -224,7 +224,7 @@ void Reachability::reachThoseInUse() {
     void visitMetadata(uint32_t bits) override { owners.reach(ownerOf(reinterpret_cast<void*>(uintptr_t{bits}))); }
     Reachability& owners;
   } finder(*this);
-  heap::forEachStack(/*isFull=*/true, [&](const StoppedStack& stack) { scanStack(stack, finder); });
+  heap::forEachStack(/*withSettled=*/false, [&](const StoppedStack& stack) { scanStack(stack, finder); });
 }
 
 bool Reachability::defer(Ref* root) {

@@ -2,11 +2,11 @@
 
 #include "runtime/base/Options.h"
 #include "runtime/frames/Frames.h"
-#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Exceptions.h"
 #include "runtime/model/Upcalls.h"
-#include "runtime/threads/ThreadRecord.h"
+#include "runtime/sync/IdleStacks.h"
+#include "runtime/sync/PackedFrames.h"
 
 #include <algorithm>
 #include <deque>
@@ -17,13 +17,11 @@
 namespace jaot::fibers {
 namespace {
 
-/// A fiber's locks are owned by a number above those of threads.
-constexpr uint32_t kMostFibers = (UINT32_MAX >> status::kOwnerShift) - ThreadRecord::kMostThreads;
 /// Estimates. A resident fiber takes at least a page and a page table, so the usual number take some 8 MB, and the most
 /// 128 MB.
 constexpr size_t kUsuallyResident = 1024, kMostResident = 16 * kUsuallyResident;
-/// These spread the cost of a system call.
-constexpr size_t kFibersPerSlab = 256, kEvictedAtOnce = 64;
+/// This spreads the cost of a system call.
+constexpr size_t kEvictedAtOnce = 64;
 /// What one page of page tables maps. Releasing all of that lets the kernel free the table too.
 constexpr size_t kTableSpan = 2 * kMiB;
 /// Where in a page the two stacks start. Most are shallow, and then both fit in that page. The split is an estimate.
@@ -67,11 +65,14 @@ struct Pool {
   /// Fibers never move, and are never freed.
   std::unique_ptr<Fiber[]> slabs[kMostFibers / kFibersPerSlab];
   std::atomic<uint32_t> count = 0;
-  std::vector<Fiber*> spare, recent;
+  std::vector<Fiber*> spare;
   /// The queue of second-chance eviction: a fiber that has run since it was queued goes to the back again.
   std::deque<Fiber*> resident;
   std::atomic<size_t> residentCount = 0;
 };
+
+/// Counts the times that idle frames may have been changed in a pause.
+uint32_t frameChanges = 0;
 
 constinit std::atomic<Pool*> madePool = nullptr;
 
@@ -133,23 +134,29 @@ bool makeResident(Fiber& fiber) {
   return true;
 }
 
-std::span<const uint64_t> framesOf(const Fiber& fiber) {
-  return {static_cast<const uint64_t*>(fiber.other.pointer), reinterpret_cast<const uint64_t*>(fiber.framesEnd)};
+std::span<uint64_t> framesOf(const Fiber& fiber) {
+  return {static_cast<uint64_t*>(fiber.other.pointer), reinterpret_cast<uint64_t*>(fiber.framesEnd)};
+}
+
+uintptr_t originOf(const Fiber& fiber) { return reinterpret_cast<uintptr_t>(fiber.origin); }
+
+void unpackTo(std::span<uint64_t> words, const Fiber& fiber) {
+  packedFrames::unpack(framesField.get(fiber.pinned.chunk)->elements<uint32_t>(), originOf(fiber), words);
 }
 
 /// Does nothing if the fiber has run lately or meanwhile, or if the heap is full.
 void packIfIdle(Fiber& fiber) {
   std::unique_lock guard(fiber.lock);
   if (fiber.state != Fiber::State::Parked || fiber.hasRun) return;
-  uint32_t parks = fiber.parks;
-  auto length = static_cast<int32_t>(framesOf(fiber).size());
+  uint32_t parks = fiber.parks, changes = frameChanges;
+  std::vector<uint32_t> cells = packedFrames::pack(framesOf(fiber), originOf(fiber));
   guard.unlock();
-  Result<Array*> frames = heap::allocateArray(primitiveArrayClass(BasicType::Long), length);
+  Result<Array*> frames = heap::allocateArray(primitiveArrayClass(BasicType::Int), static_cast<int32_t>(cells.size()));
   takePendingException();
   guard.lock();
-  if (!frames.ok() || fiber.state != Fiber::State::Parked || fiber.parks != parks) return;
-  std::ranges::copy(framesOf(fiber), (*frames)->data<uint64_t>());
-  packedFrames.set(fiber.pinned.chunk, *frames);
+  if (!frames.ok() || fiber.state != Fiber::State::Parked || fiber.parks != parks || frameChanges != changes) return;
+  std::ranges::copy(cells, (*frames)->data<uint32_t>());
+  framesField.set(fiber.pinned.chunk, *frames);
   fiber.state = Fiber::State::Packed;
 }
 
@@ -188,41 +195,6 @@ size_t evict(std::vector<Fiber*> fibers) {
   releaseRun();
   return released;
 }
-
-using StackVisit = heap::StackSet::Visitor;
-
-void visitOther(const FiberStack& fiber, StackVisit visit, ptrdiff_t displacement = 0) {
-  visit({&fiber.pinned, &fiber.pinned + 1, nullptr});
-  visit({fiber.other.pointer, fiber.other.base, fiber.other.topFrame, displacement});
-}
-
-void visitIfIdle(const Fiber& fiber, StackVisit visit) {
-  if (fiber.state == Fiber::State::Parked) visitOther(fiber, visit);
-  if (fiber.state != Fiber::State::Packed) return;
-  const char* frames = packedFrames.get(fiber.pinned.chunk)->data<char>();
-  visitOther(fiber, visit, frames - static_cast<const char*>(fiber.other.pointer));
-}
-
-/// Visits the stacks that no thread is running on: those of parked fibers, and those that running ones were entered
-/// from.
-void forEachIdleStack(bool isFull, StackVisit visit) {
-  if (!madePool) return;
-  threads::forEach([&](Thread& thread) {
-    for (const FiberStack* fiber = thread.fiber; fiber; fiber = fiber->other.fiber) visitOther(*fiber, visit);
-  });
-  if (isFull)
-    for (uint32_t number = 0; number < pool().count; ++number) visitIfIdle(withNumber(number), visit);
-  else
-    for (const Fiber* fiber : pool().recent) visitIfIdle(*fiber, visit);
-}
-
-void ageRecentFibers() {
-  if (!madePool) return;
-  std::erase_if(pool().recent, [](Fiber* fiber) { return !(fiber->isRecent = --fiber->youngScans > 0); });
-}
-
-const heap::StackSet idleStacks{forEachIdleStack};
-const heap::CollectorHook ageAfterCollection{heap::CollectorEvent::Finished, ageRecentFibers};
 
 } // namespace
 
@@ -266,34 +238,47 @@ void guardStacks() {
 bool unpack(Fiber& fiber) {
   if (!makeResident(fiber)) return false;
   if (fiber.state != Fiber::State::Packed) return true;
-  Object* chunk = fiber.pinned.chunk;
-  std::ranges::copy(packedFrames.get(chunk)->elements<uint64_t>(), static_cast<uint64_t*>(fiber.other.pointer));
-  packedFrames.set(chunk, nullptr);
+  unpackTo(framesOf(fiber), fiber);
+  framesField.set(fiber.pinned.chunk, nullptr);
   if (!std::exchange(fiber.wasUnpacked, true)) ++pool().recurring;
   fiber.state = Fiber::State::Parked;
   return true;
 }
 
+void withIdleStack(Fiber& fiber, bool mayChange, FunctionRef<void(const StoppedStack&)> visit) {
+  ASSERT(threads::isWorldStopped());
+  StoppedStack stack{fiber.other.pointer, fiber.other.base, fiber.other.topFrame};
+  frameChanges += mayChange;
+  if (fiber.state == Fiber::State::Parked) return visit(stack);
+  [[clang::no_destroy]] static constinit std::vector<uint64_t> words;
+  words.resize(framesOf(fiber).size());
+  unpackTo(words, fiber);
+  std::vector<uint64_t> before = mayChange ? words : std::vector<uint64_t>();
+  stack.displacement = reinterpret_cast<char*>(words.data()) - static_cast<char*>(fiber.other.pointer);
+  visit(stack);
+  if (!mayChange || words == before) return;
+  // Packing them again might need a longer array, and nothing can be allocated now.
+  std::lock_guard guard(fiber.lock);
+  if (!unpack(fiber)) fatal("the system has no room for the stack of a virtual thread");
+  std::ranges::copy(words, framesOf(fiber).begin());
+}
+
 bool noteResumed(Fiber& fiber) {
   std::lock_guard guard(fiber.lock);
   if (!unpack(fiber)) return false;
+  idleStacks::unsettle(fiber);
   fiber.state = Fiber::State::Running;
   fiber.hasRun = true;
   return true;
 }
 
 void noteParked(Fiber& fiber) {
-  // What is pinned in Eden is still young after one collection.
-  constexpr uint8_t kCollectionsToPromote = 2;
   std::lock_guard guard(fiber.lock);
   ASSERT(fiber.state == Fiber::State::Running);
   fiber.framesEnd = freeInterpreterStack(fiber.other.topFrame, fiber.other.interpreterBase);
   fiber.state = Fiber::State::Parked;
   ++fiber.parks;
-  fiber.youngScans = kCollectionsToPromote;
-  if (std::exchange(fiber.isRecent, true)) return;
-  std::lock_guard poolGuard(pool().lock);
-  pool().recent.push_back(&fiber);
+  idleStacks::add(fiber);
 }
 
 void noteEnded(Fiber& fiber) {

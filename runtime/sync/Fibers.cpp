@@ -9,6 +9,7 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/java/Call.h"
 #include "runtime/java/Exceptions.h"
+#include "runtime/sync/IdleStacks.h"
 #include "runtime/threads/ThreadHooks.h"
 #include "runtime/threads/ToolEvents.h"
 
@@ -106,7 +107,8 @@ Result<> prepareToYield() {
   Fiber& fiber = *Fiber::of(Thread::current());
   if (fiber.pinned.chunk) return {};
   // Resolved now, because that may load a class, and the field is later used under a fiber's lock.
-  packedFrames.field();
+  framesField.field();
+  TRY(idleStacks::prepare());
   fiber.pinned.chunk = TRY(heap::allocateInstance(chunkClass));
   fiberNumber.set(fiber.pinned.chunk, fiber.number);
   chunkField.set(fiber.pinned.continuation, fiber.pinned.chunk);

@@ -7,8 +7,11 @@
 
 #include "runtime/base/Mutex.h"
 #include "runtime/frames/StackRoots.h"
+#include "runtime/model/MetadataOwner.h"
 #include "runtime/sync/Waiter.h"
 #include "runtime/threads/FiberStack.h"
+
+#include <forward_list>
 
 namespace jaot {
 
@@ -36,6 +39,8 @@ struct Fiber : FiberStack {
   uint8_t youngScans = 0;
   /// Counts its yields, which tells whether it has run between two looks.
   uint32_t parks = 0;
+  /// While it is settled: the owners of its frames' methods and code.
+  std::forward_list<OwnerHold> owners;
 };
 
 namespace fibers {

@@ -15,7 +15,8 @@ namespace {
 std::vector<MemberInfo> injectedFields(std::string_view className) {
   if (className == "jdk/internal/vm/StackChunk")
     return {{.name = "vmFiber", .descriptor = "I", .access = kAccPrivate},
-            {.name = "vmFrames", .descriptor = "[J", .access = kAccPrivate}};
+            {.name = "vmFrames", .descriptor = "[I", .access = kAccPrivate},
+            {.name = "vmObjects", .descriptor = "[Ljava/lang/Object;", .access = kAccPrivate}};
   // Each of these holds the address of some metadata.
   constexpr std::pair<std::string_view, std::string_view> kInjected[] = {
       {"java/lang/ClassLoader", "vmLoader"},

@@ -141,7 +141,7 @@ void retireOldBodies(const Obsoletes& obsoletes) {
     }
     const Obsoletes& obsoletes;
   } redirection(obsoletes);
-  heap::forEachStack(/*isFull=*/true, [&](const StoppedStack& stack) { scanStack(stack, redirection); });
+  heap::forEachStack(/*withSettled=*/true, [&](const StoppedStack& stack) { scanStack(stack, redirection); });
   jit::forget([&](const void* method) { return obsoletes.contains(static_cast<const Method*>(method)); });
   // Baseline code leaves out the call of Object's constructor, and does not list that.
   bool changesAllConstructors = obsoletes.contains(known::object->findMethod("<init>"));

@@ -85,8 +85,7 @@ TEST_CASE_FIXTURE(AttachedThread, "a region records its objects, and leaves its 
     blocks::forEach([&](uintptr_t other, Space) {
       if (other != block) withdrawFreeLines(other);
     });
-    CHECK(!region.openLongHole(kBlockSize - kLineSize));
-    REQUIRE(region.openLongHole(kBlockSize - 2 * kLineSize));
+    REQUIRE(region.openHole());
     CHECK(region.allocate(kBlockSize - 2 * kLineSize) == block + 2 * kLineSize);
     region.close();
     CHECK(freeLineBytes() == 0);
