@@ -112,7 +112,9 @@ void blocks::findStarts(uintptr_t block) {
   forEachEdenRange(block, [](uintptr_t at, uintptr_t end) {
     while (at < end) {
       if (objectAt(at)->klass) {
-        setStart(at);
+        // Each object's place depends on the last one's header. The distance is an estimate.
+        __builtin_prefetch(objectAt(at + 2 * kLineSize));
+        startsAt(at) |= startBit(at);
         at += baseSize(objectAt(at));
       } else {
         at += kWordSize;

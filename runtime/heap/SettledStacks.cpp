@@ -47,7 +47,7 @@ void settleStacks(CollectionSummary& summary) {
   for (const StackSet* set = StackSet::first; set; set = set->next)
     if (set->settle) set->settle(summary.isFull, settle);
   allocator.close();
-  summary.stackNanos += sizing::nanoseconds() - start;
+  if (summary.hasSettledStacks) summary.settlingNanos = sizing::nanoseconds() - start;
 }
 
 void unsettle(Array* objects) { addHolds(objects, -1); }

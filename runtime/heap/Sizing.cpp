@@ -13,6 +13,9 @@ namespace {
 
 /// Small, so that a short run touches little memory.
 constexpr size_t kSmallestNursery = 4 * kMiB, kSmallestOldGrowth = 16 * kMiB;
+/// It is smaller only for a pause goal below the usual one, or while stacks are being settled, each of which costs far
+/// more than the bytes that it allocated.
+constexpr size_t kLeastNurseryPerMilli = kSmallestNursery / 20, kSmallestNurseryForGoal = kMiB / 2;
 /// The nursery grows past this only in proportion to the old generation or to the stacks, which each collection scans.
 constexpr size_t kUsualLargestNursery = 32 * kMiB, kNurseryPerThread = 128 * kKiB;
 /// The shares of the time, spent in young collections, at which the nursery grows and shrinks.
@@ -29,8 +32,6 @@ constexpr double kFirstFullNanosPerByte = 1, kLeastFullNanosPerByte = 0.25;
 /// With half of the slow zone left, a promoted byte takes this long. That is several times what marking a byte takes,
 /// as the zone is a small part of what must be marked.
 constexpr double kPacingNanosPerByte = 8;
-/// The most that scanning a thread's stack is taken to need.
-constexpr int64_t kNanosPerStack = 50'000;
 
 /// A cost that is believed at once when it rises, and gradually when it falls.
 class Cost {
@@ -50,7 +51,8 @@ private:
 
 Cost nanosPerNurseryByte, nanosPerWork, promotedPerByte;
 double fullNanosPerByte = kFirstFullNanosPerByte;
-size_t wantedNursery = kSmallestNursery, nursery = kSmallestNursery, oldLimit = kSmallestOldGrowth;
+size_t goalNursery = kSmallestNursery, wantedNursery = kSmallestNursery, nursery = kSmallestNursery,
+       oldLimit = kSmallestOldGrowth;
 /// How much of the old space is occupied when marking starts, and what was last found alive there.
 size_t markingLimit = 0, liveBytes = 0;
 size_t footprintAfterSweep = 0, totalAllocated = 0;
@@ -78,34 +80,39 @@ void setOldLimits(size_t live, size_t occupied, size_t growth) {
 }
 
 /// The largest nursery whose collection is expected to meet the goal.
-size_t nurseryForGoal(const CollectionSummary& summary, size_t threadCount) {
-  // A smaller nursery would leave as many threads and roots to scan, but fewer fibers that have run since the last
-  // pause.
-  int64_t forThreads = std::min(summary.stackNanos, static_cast<int64_t>(threadCount) * kNanosPerStack);
-  auto roots = static_cast<double>(summary.rootNanos + forThreads), tracing = static_cast<double>(summary.tracingNanos);
+size_t nurseryForGoal(const CollectionSummary& summary) {
+  // A smaller nursery would leave as many roots to scan, and as many stacks that keep running. It would leave fewer of
+  // those that settle, each of which is scanned twice before that.
+  int64_t forSettling = summary.settlingNanos + std::min(summary.stackNanos, 2 * summary.settlingNanos);
+  auto roots = static_cast<double>(summary.rootNanos + summary.stackNanos + summary.settlingNanos - forSettling);
+  auto tracing = static_cast<double>(summary.tracingNanos);
   double aim = static_cast<double>(sizing::pauseGoalNanos()) * kYoungShareOfGoal;
   // Where the roots alone take that long, more pauses would only multiply their cost.
   double budget = std::max(aim - roots, roots);
   size_t work = sizing::workOf(summary.cards, summary.copiedBytes);
   double young = tracing * static_cast<double>(excessOf(work, summary.evacuationWork)) / static_cast<double>(work + 1);
-  young += static_cast<double>(summary.stackNanos - forThreads);
+  young += static_cast<double>(forSettling);
   // A pause that came early has the same survivors from the last one, and so overstates the cost of each byte.
   if (summary.allocatedBytes >= nursery / 2 || young > budget) {
     nanosPerNurseryByte.add(young, summary.allocatedBytes);
     nanosPerWork.add(tracing, work);
     promotedPerByte.add(static_cast<double>(summary.promotedBytes), summary.allocatedBytes);
   }
-  return nanosPerNurseryByte.unitsWithin(budget);
+  size_t least = forSettling > summary.tracingNanos
+                     ? 0
+                     : std::min(kSmallestNursery, vmOptions.pauseGoalMillis * kLeastNurseryPerMilli);
+  return std::max({nanosPerNurseryByte.unitsWithin(budget), least, kSmallestNurseryForGoal});
 }
 
-void adaptNursery(const CollectionSummary& summary, size_t threadCount) {
+void adaptNursery(const CollectionSummary& summary) {
   double share = static_cast<double>(summary.end - summary.start) / static_cast<double>(summary.end - lastEnd + 1);
   totalAllocated += summary.allocatedBytes;
   if (share > kGrowingShare &&
       totalAllocated >= kFillsBeforeGrowing * std::min(wantedNursery, kUsualLargestNursery / 2))
     wantedNursery *= 2;
   if (share < kShrinkingShare) wantedNursery -= wantedNursery / 8;
-  wantedNursery = std::min(wantedNursery, nurseryForGoal(summary, threadCount));
+  goalNursery = nurseryForGoal(summary);
+  wantedNursery = std::min(wantedNursery, goalNursery);
   if (agingPause)
     --agingPause;
   else if (summary.agedBytes > nursery / 16 && summary.agedLiveBytes > summary.agedBytes / 4 * 3)
@@ -171,21 +178,20 @@ void sizing::adaptToSweep(size_t promotedBytes, size_t gain) {
 }
 
 void sizing::adapt(const CollectionSummary& summary) {
-  size_t threadCount = 0;
-  threads::forEach([&](Thread&) { ++threadCount; });
   if (summary.isFull)
     setOldLimits(summary.oldBytes, summary.oldFootprint, summary.oldBytes / 8);
   else
-    adaptNursery(summary, threadCount);
+    adaptNursery(summary);
   if (summary.isFull && summary.tracingNanos && summary.oldBytes >= kSmallestNursery)
     fullNanosPerByte = std::max(static_cast<double>(summary.tracingNanos) / static_cast<double>(summary.oldBytes),
                                 kLeastFullNanosPerByte);
   lastEnd = summary.end;
-  size_t forThreads = threadCount * kNurseryPerThread;
+  size_t forThreads = 0;
+  threads::forEach([&](Thread&) { forThreads += kNurseryPerThread; });
   wantedNursery =
       std::clamp(wantedNursery, kSmallestNursery, std::max({kUsualLargestNursery, summary.oldBytes / 2, forThreads}));
   // Half of the room is left for the survivors.
-  nursery = std::min(wantedNursery, std::max(youngRoom() / 2, maxBytes() / 16));
+  nursery = std::min({wantedNursery, goalNursery, std::max(youngRoom() / 2, maxBytes() / 16)});
 }
 
 } // namespace jaot::heap

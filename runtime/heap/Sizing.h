@@ -21,8 +21,8 @@ struct CollectionSummary {
   unsigned workers = 0;
   /// Nanoseconds.
   int64_t start = 0, end = 0;
-  /// The time for stacks, for the other roots, and for tracing.
-  int64_t stackNanos = 0, rootNanos = 0, tracingNanos = 0;
+  /// The time for stacks, for the other roots, for tracing, and for settling stacks.
+  int64_t stackNanos = 0, rootNanos = 0, tracingNanos = 0, settlingNanos = 0;
   /// Of a young collection: the cards that it scanned, and how much of its work was for evacuating old blocks.
   size_t cards = 0, evacuationWork = 0;
   size_t allocatedBytes = 0, copiedBytes = 0, promotedBytes = 0;

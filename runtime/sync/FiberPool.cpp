@@ -266,6 +266,10 @@ void withIdleStack(Fiber& fiber, bool mayChange, FunctionRef<void(const StoppedS
 bool noteResumed(Fiber& fiber) {
   std::lock_guard guard(fiber.lock);
   if (!unpack(fiber)) return false;
+  // The frames that it returns through first are cold if many fibers take turns. Their length is an estimate.
+  constexpr size_t kPrefetchedBytes = 1024, kStep = 64;
+  for (size_t offset = 0; offset < kPrefetchedBytes; offset += kStep)
+    __builtin_prefetch(static_cast<char*>(fiber.other.pointer) + offset, 1);
   idleStacks::unsettle(fiber);
   fiber.state = Fiber::State::Running;
   fiber.hasRun = true;

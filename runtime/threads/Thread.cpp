@@ -4,6 +4,7 @@
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/base/SnapshotHooks.h"
+#include "runtime/os/Processors.h"
 #include "runtime/threads/ThreadHooks.h"
 #include "runtime/threads/ThreadRecord.h"
 
@@ -173,6 +174,11 @@ void ThreadRecord::wake() {
   if (sleeping) futex::wake(wakeups);
 }
 
+static bool hasOtherProcessors() {
+  static const bool hasOthers = processorCount() > 1;
+  return hasOthers;
+}
+
 void ThreadRecord::await(Deadline deadline, FunctionRef<bool()> isDone) {
   ASSERT(this == Thread::attached && threads::isRunning());
   ASSERT_MAY_SAFEPOINT();
@@ -181,9 +187,17 @@ void ThreadRecord::await(Deadline deadline, FunctionRef<bool()> isDone) {
     uint32_t seen = wakeups;
     if (isDone()) return;
     blocking([&] {
+      // A thread whose last wait was short first spins, which spares its waker a system call too. The times are
+      // estimates: about what sleeping and waking cost, and that with the delay of the waking.
+      constexpr int64_t kSpinNanos = 10'000, kShortWaitNanos = 2 * kSpinNanos;
+      static constinit thread_local bool spins [[gnu::tls_model("initial-exec")]] = false;
+      int64_t start = nanosOn(CLOCK_MONOTONIC);
+      while (spins && wakeups == seen && nanosOn(CLOCK_MONOTONIC) - start < kSpinNanos) processor::relax();
+      if (wakeups != seen) return;
       sleeping = true;
       inTime = futex::wait(wakeups, seen, deadline);
       sleeping.store(false, std::memory_order_relaxed);
+      spins = inTime && nanosOn(CLOCK_MONOTONIC) - start < kShortWaitNanos && hasOtherProcessors();
     });
   }
 }
