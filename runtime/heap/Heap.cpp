@@ -223,8 +223,6 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
     }
     if (!mayFreeMore) break;
   }
-  // Holes are worth using only if they put off the next full collection for a while. The 32nd is an estimate.
-  if (freeLineBytes() <= maxBytes() / 32) return nullptr;
   recycling::useAllHoles();
   return tryAllocate(thread, size, Limit::Heap);
 }

@@ -1,9 +1,13 @@
 #include "runtime/heap/Recycling.h"
 
 #include "runtime/heap/Regions.h"
+#include "runtime/heap/Sizing.h"
 
 namespace jaot::heap::recycling {
 namespace {
+
+/// An estimate. Less than this is soon filled by promotion.
+constexpr size_t kLeastPreferred = 8 * kMiB;
 
 [[clang::no_destroy]] constinit std::vector<uintptr_t> recycled;
 /// The lines of the last of those that have not been handed out.
@@ -25,7 +29,12 @@ void open(uintptr_t start) {
 }
 
 bool openNext() {
-  if (!(usesAllHoles ? freeLineBytes() : roomyLineBytes())) return false;
+  size_t available = usesAllHoles ? freeLineBytes() : roomyLineBytes();
+  // Holes are worth starting on only if they put off the next collection for a while. The 32nd is an estimate.
+  bool isWorthwhile = !recycled.empty() || recycling::isPreferred() || available > maxBytes() / 32;
+  if (!available || !isWorthwhile) return false;
+  // Copying may have taken blocks beyond the limit.
+  if (excessOf(footprint(), freeLineBytes()) + kBlockSize > maxBytes()) return false;
   if (!searchEnd) searchEnd = blocks::end();
   while (searchEnd > reservation::bottom()) {
     searchEnd -= kBlockSize;
@@ -37,11 +46,7 @@ bool openNext() {
 
 } // namespace
 
-bool isPreferred() {
-  // Estimates. Less than this is soon filled by promotion.
-  constexpr size_t kLeast = 8 * kMiB;
-  return remainingLines || roomyLineBytes() > std::max(blocks::usedBytes() / 4, kLeast);
-}
+bool isPreferred() { return remainingLines || roomyLineBytes() > std::max(blocks::usedBytes() / 4, kLeastPreferred); }
 
 void useAllHoles() {
   usesAllHoles = true;

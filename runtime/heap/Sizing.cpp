@@ -142,7 +142,7 @@ size_t sizing::survivorBytes() { return agingPause ? 0 : nursery / 2; }
 size_t sizing::targetBytes() { return std::min(oldLimit + nursery, maxBytes()); }
 
 int64_t sizing::pauseGoalNanos() { return vmOptions.pauseGoalMillis * kNanosPerMilli; }
-size_t sizing::youngRoom() { return excessOf(maxBytes(), footprint()) + roomyLineBytes(); }
+size_t sizing::youngRoom() { return excessOf(maxBytes() + roomyLineBytes(), footprint()); }
 size_t sizing::oldRoom() { return excessOf(lastResortBytes(), occupiedOldBytes()); }
 
 bool sizing::prefersMarking() {

@@ -35,6 +35,7 @@ class Result:
     status: int
     stdout: str
     files: dict[Path, bytes]
+    stderr: str = field(compare=False)
 
 
 def processor_seconds_of_children() -> float:
@@ -60,7 +61,7 @@ def measure(command: Command, scratch: Path, workload: Optional[Workload] = None
     if not workload:
         outcome.succeeded()
     files = {path: path.read_bytes() for path in (work / "out").rglob("*") if path.is_file()}
-    return cost, Result(outcome.status, outcome.stdout, files)
+    return cost, Result(outcome.status, outcome.stdout, files, outcome.stderr)
 
 
 def median(costs: Sequence[Cost]) -> Cost:

@@ -2,7 +2,7 @@
 from dataclasses import replace
 from typing import Callable, Collection
 
-from . import peer_section, sections, service_section
+from . import pause_section, peer_section, sections, service_section
 from .subjects import FEATURES_RELEASE, Bench, Subject
 from .workloads import KERNEL_NAMES, workloads_in
 
@@ -24,6 +24,7 @@ EVERYTHING: Plan = {
     "kernels": KERNEL_NAMES,
     **{section: [workload.name for workload in workloads_in(folder)]
        for folder, steps in FOR_EACH_CASE.items() for section in steps},
+    "pauses": pause_section.NAMES,
     "services": list(service_section.SERVICES),
     "peers": list(peer_section.INPUTS)}
 PACKAGES = {*service_section.PACKAGES,
@@ -68,6 +69,8 @@ def carry_out(plan: Plan, bench: Bench) -> None:
                 for step in chosen:
                     step(subject)
                 subject.executable.unlink(missing_ok=True)
+    if "pauses" in plan:
+        pause_section.pauses(bench, plan["pauses"])
     if "services" in plan:
         service_section.services(bench, plan["services"])
     if "peers" in plan:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from .figures import Combiner
 
 HOTSPOTS = ("HotSpot", "HotSpot, tuned", "HotSpot, AOT cache")
+COLLECTORS = ("G1", "ZGC")
 PEERS = ("Native Image", "HotSpot")
 
 
@@ -92,6 +93,11 @@ HAND_OFFS = costs("Hand-offs between two of them")
 CONNECTIONS = costs("A server with one for each connection")
 DOWNCALLS = costs("Downcalls")
 MILLION = costs("A million virtual threads, asleep for 10 s", is_ratio=False)
+
+LONGEST_PAUSE = {name: listed(Row(f"Longest pause, {name}", "ms", rivals=COLLECTORS)) for name in ("steady", "lru")}
+PAUSED_RUN = {name: listed(Row(f"Total time, {name}", "s", rivals=COLLECTORS)) for name in LONGEST_PAUSE}
+PAUSE_GROWTH = listed(Row("Longest pause with 5 GB alive, over that with 500 MB", "times", is_ratio=False,
+                          rivals=COLLECTORS))
 
 CLOSURE = {name: costs(f"Closure Compiler, {name}", rivals=PEERS) for name in ("version", "debounce", "lodash", "tsc")}
 BUILD_CLOSURE = listed(Row("Building Closure Compiler", "s", is_ratio=False, rivals=PEERS))

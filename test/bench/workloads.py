@@ -86,5 +86,6 @@ def scaling_with(class_count: int) -> Workload:
 
 
 FEATURES = Workload(HERE / "features", "Features")
+PAUSES = Workload(HERE / "pauses", "Pauses")
 KERNELS = Workload(HERE / "kernels", "Kernels")
 KERNEL_NAMES = sorted(path.stem for path in KERNELS.folder.glob("*.java") if path.stem != KERNELS.main)

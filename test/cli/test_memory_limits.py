@@ -29,6 +29,19 @@ def test_heap_beyond_the_limit_on_addresses(space):
     assert outcome.status == 1 and "Could not reserve" in outcome.stdout, str(outcome)
 
 
+def test_heaps_that_need_a_wider_shift(space):
+    """Large objects lie at the top of the addresses, so these runs use references that a narrower shift cannot make."""
+    for gigabytes in 28, 64, 120:
+        assert numbers(shapes(space, f"-Xmx{gigabytes}g"))[1] == gigabytes << 10
+        churn = ("-cp", space.classes, "OldSpace", "8", "6")
+        ours = space.jaot("run", f"-Xmx{gigabytes}g", "-XX:+StressMarking", "-XX:+VerifyHeap", *churn)
+        assert ours.succeeded().stdout == space.java(*churn).stdout
+    assert numbers(space.run(space.probe(), "heap", env={"JAOT_OPTIONS": "-Xmx64g"})) == [64 << 10]
+    for option in "-Xmx", "-Xms":
+        outcome = shapes(space, f"{option}124g")
+        assert outcome.status == 1 and f"{option} is above the largest heap" in outcome.stdout, str(outcome)
+
+
 def test_addresses_pass_between_small_and_large_objects(space):
     """Under this limit the heap has few more addresses than -Xmx."""
     tight = ("prlimit", f"--as={2300 * MB}")

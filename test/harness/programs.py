@@ -4,6 +4,7 @@
 the stress mode, for a program that allocates very little or very much. A program in a folder named after a
 release needs that release or a later one, and `// last release: N` marks one that uses what later releases lack.
 The modes with forced hot code take long, so unless they are asked for they run only programs marked `// hot: always`.
+The same goes for `// wide: always`.
 """
 import difflib
 from dataclasses import dataclass
@@ -34,7 +35,8 @@ MODES = {
     "comp": Mode(["-Xcomp"]),
     "stress": Mode(["-XX:+VerifyHeap"], collects_often=True),
     "marking": Mode(["-XX:+StressMarking", "-XX:+VerifyHeap"], collects_often=True, is_usual=False),
-    "wide": Mode(["-XX:ObjectAlignmentInBytes=32", "-XX:+VerifyHeap"], is_usual=False),
+    "wide": Mode(["-XX:ObjectAlignmentInBytes=32", "-XX:+VerifyHeap"], is_usual=False, is_quick=False),
+    "hot-wide": Mode(["-XX:+ForceHotCode", "-XX:ObjectAlignmentInBytes=16"], is_usual=False, is_quick=False),
     "aot": Mode(is_built=True),
     "baseline": Mode(["-XX:+ForceBaselineCode"]),
     "baseline-stress": Mode(["-XX:+ForceBaselineCode", "-XX:+VerifyHeap"], collects_often=True, is_usual=False),
@@ -122,7 +124,7 @@ class Programs:
     def tests(self, modes: Iterable[str], has_quick: bool = False) -> Iterator[Test]:
         for mode in modes:
             for source in self.sources:
-                is_usual = MODES[mode].is_usual or (mode == "hot" and bool(directives(source, "hot")))
+                is_usual = MODES[mode].is_usual or (mode in ("hot", "wide") and bool(directives(source, mode)))
                 yield Test(f"{self.name}/{source.stem}:{mode}", partial(self.check, source, mode), is_usual,
                            is_quick=has_quick and MODES[mode].is_quick)
 

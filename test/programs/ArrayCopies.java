@@ -1,5 +1,6 @@
 import java.util.Arrays;
 
+// wide: always
 public class ArrayCopies {
     public static void main(String[] args) {
         int[] ints = {1, 2, 3, 4, 5};

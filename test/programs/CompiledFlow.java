@@ -1,6 +1,7 @@
 import java.util.*;
 
 /** Loops, switches, handlers and locks, in shapes that are hard to turn into SSA form or to inline. */
+// wide: always
 public class CompiledFlow {
     static final RuntimeException STOP = new IllegalStateException("stop");
     static final Object LOCK = new Object();

@@ -1,3 +1,4 @@
+// wide: always
 // options: -Xmx24m
 // stress: 150000
 import java.lang.ref.WeakReference;

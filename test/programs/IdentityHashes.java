@@ -1,5 +1,6 @@
 import java.util.Arrays;
 
+// wide: always
 public class IdentityHashes {
     static Object sink;
 

@@ -3,6 +3,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** JNI, through the library built from native/NativeInterface.cpp. */
+// wide: always
 public class NativeInterface {
     static double total = 1;
     short small;

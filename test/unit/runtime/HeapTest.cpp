@@ -31,7 +31,7 @@ void elsewhere(const std::function<void()>& work) {
 
 TEST_CASE_FIXTURE(AttachedThread, "the lowest free block is acquired first") {
   threads::stopTheWorld([] {
-    size_t before = blocks::usedBytes();
+    size_t before = blocks::usedBytes(), youngBefore = blocks::young().size();
     uintptr_t first = blocks::acquire(Space::Old), second = blocks::acquire(Space::Survivor);
     CHECK(first % kBlockSize == 0);
     CHECK(first < second);
@@ -46,6 +46,7 @@ TEST_CASE_FIXTURE(AttachedThread, "the lowest free block is acquired first") {
     CHECK(blocks::acquire(Space::Eden) == first);
     CHECK(blockAt(first).hashSalt != salt);
     blocks::release(first);
+    blocks::young().resize(youngBefore);
     CHECK(blocks::usedBytes() == before);
   });
 }
@@ -53,6 +54,7 @@ TEST_CASE_FIXTURE(AttachedThread, "the lowest free block is acquired first") {
 TEST_CASE_FIXTURE(AttachedThread, "a block says whether it must be zeroed") {
   threads::stopTheWorld([] {
     uintptr_t block = blocks::acquire(Space::Eden);
+    blocks::young().pop_back();
     objectAt(block)->status = 1;
     blocks::release(block);
     CHECK(blockAt(block).isResident);
