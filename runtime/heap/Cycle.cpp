@@ -21,7 +21,7 @@ std::atomic<Phase> phase = Phase::Idle;
 [[clang::no_destroy]] std::optional<Marker> currentMarker;
 [[clang::no_destroy]] std::optional<Sweeper> sweeper;
 int64_t startTime = 0, startId = 0;
-size_t promotedBytes = 0;
+size_t bytesAtStart = 0, promotedBytes = 0;
 std::atomic<uint32_t> markingCount = 0;
 std::atomic<bool> isRequested = false, isPauseWanted = false;
 /// Set while the end of marking is put off, when asking for pauses would not bring it nearer.
@@ -54,7 +54,7 @@ void planEvacuation() {
   if (phase != Phase::Planning) return;
   std::lock_guard guard(allocationLock);
   size_t gain = evacuation::plan(candidates);
-  sizing::adaptToSweep(promotedBytes, gain);
+  sizing::adaptToSweep(bytesAtStart, promotedBytes, gain);
   phase = gain ? Phase::Remembering : Phase::Idle;
 }
 
@@ -143,6 +143,7 @@ YoungPause::YoungPause() {
     isRequested = isPutOff = false;
     startTime = sizing::nanoseconds();
     startId = youngCollections().count + fullCollections().count;
+    bytesAtStart = oldBytes();
     promotedBytes = 0;
     currentMarker.emplace(oldBytes() / 2);
     phase = Phase::Marking;

@@ -33,6 +33,11 @@ constexpr double kFirstFullNanosPerByte = 1, kLeastFullNanosPerByte = 0.25;
 /// as the zone is a small part of what must be marked.
 constexpr double kPacingNanosPerByte = 8;
 
+/// Where more than this share of the old space survives, it is growing.
+constexpr double kGrowingSurvival = 0.75;
+
+double shareOf(size_t part, size_t whole) { return static_cast<double>(part) / static_cast<double>(whole + 1); }
+
 /// A cost that is believed at once when it rises, and gradually when it falls.
 class Cost {
 public:
@@ -53,8 +58,11 @@ Cost nanosPerNurseryByte, nanosPerWork, promotedPerByte;
 double fullNanosPerByte = kFirstFullNanosPerByte;
 size_t goalNursery = kSmallestNursery, wantedNursery = kSmallestNursery, nursery = kSmallestNursery,
        oldLimit = kSmallestOldGrowth;
-/// How much of the old space is occupied when marking starts, and what was last found alive there.
-size_t markingLimit = 0, liveBytes = 0;
+/// How much of the old space is to be occupied when a cycle starts and when it ends, and what was last found alive
+/// there.
+size_t markingLimit = 0, cycleLimit = 0, liveBytes = 0;
+/// The share of the old space that was alive when it was last collected.
+double oldSurvival = 1;
 size_t footprintAfterSweep = 0, totalAllocated = 0;
 int64_t lastEnd = 0, lastFullEnd = 0;
 unsigned agingPause = 0;
@@ -68,14 +76,18 @@ size_t lastResortBytes() { return maxBytes() - maxBytes() / 32; }
 /// With less room than this the program is slowed, so marking is timed to end before.
 size_t slowZoneBytes() { return maxBytes() / 8; }
 
+size_t largestNurseryFor(size_t oldBytes) { return std::max(kUsualLargestNursery, oldBytes / 2); }
+
 /// `occupied` includes what is wasted, and `growth` is what is expected to be promoted during a cycle of marking.
 void setOldLimits(size_t live, size_t occupied, size_t growth) {
   liveBytes = live;
   footprintAfterSweep = oldFootprint();
   oldLimit = std::max(std::max(live + live / 4 * 3, occupied) + kSmallestOldGrowth, leastOldLimit());
-  size_t end = std::min(oldLimit, lastResortBytes() - slowZoneBytes());
+  // A nursery that the goal keeps small promotes more, so the old space gets the memory that it would have had.
+  size_t denied = wantedNursery >= goalNursery ? excessOf(largestNurseryFor(oldLimit), nursery) : 0;
+  cycleLimit = std::min(oldLimit + denied + denied / 2, lastResortBytes() - slowZoneBytes());
   // Cycles that follow each other at once would free little, so a quarter of the room is used first.
-  markingLimit = std::max(excessOf(end, growth + growth / 4), occupied + excessOf(end, occupied) / 4);
+  markingLimit = std::max(excessOf(cycleLimit, growth + growth / 4), occupied + excessOf(cycleLimit, occupied) / 4);
   lastFullEnd = sizing::nanoseconds();
 }
 
@@ -90,7 +102,7 @@ size_t nurseryForGoal(const CollectionSummary& summary) {
   // Where the roots alone take that long, more pauses would only multiply their cost.
   double budget = std::max(aim - roots, roots);
   size_t work = sizing::workOf(summary.cards, summary.copiedBytes);
-  double young = tracing * static_cast<double>(excessOf(work, summary.evacuationWork)) / static_cast<double>(work + 1);
+  double young = tracing * shareOf(excessOf(work, summary.evacuationWork), work);
   young += static_cast<double>(forSettling);
   // A pause that came early has the same survivors from the last one, and so overstates the cost of each byte.
   if (summary.allocatedBytes >= nursery / 2 || young > budget) {
@@ -126,7 +138,7 @@ int64_t millisecondsSinceFullCollection() { return (sizing::nanoseconds() - last
 void sizing::initialize() {
   lastEnd = lastFullEnd = nanoseconds();
   if (limits::areGiven()) nursery = std::min(nursery, maxBytes() / 4);
-  markingLimit = oldLimit = std::max(oldLimit, leastOldLimit());
+  cycleLimit = markingLimit = oldLimit = std::max(oldLimit, leastOldLimit());
   if (limits::areGiven()) markingLimit = std::min(markingLimit, maxBytes() / 2);
 }
 
@@ -139,7 +151,11 @@ bool sizing::hasRoomFor(size_t bytes) {
 
 size_t sizing::nurseryBytes() { return nursery; }
 size_t sizing::survivorBytes() { return agingPause ? 0 : nursery / 2; }
-size_t sizing::targetBytes() { return std::min(oldLimit + nursery, maxBytes()); }
+size_t sizing::targetBytes() {
+  // A cycle tends to end somewhat late.
+  size_t old = prefersMarking() ? std::max(oldLimit, cycleLimit + cycleLimit / 4) : oldLimit;
+  return std::min(old + nursery, maxBytes());
+}
 
 int64_t sizing::pauseGoalNanos() { return vmOptions.pauseGoalMillis * kNanosPerMilli; }
 size_t sizing::youngRoom() { return excessOf(maxBytes() + roomyLineBytes(), footprint()); }
@@ -167,14 +183,20 @@ size_t sizing::evacuationWork() {
 
 double sizing::pacingNanosPerByte() {
   size_t room = std::max(oldRoom(), slowZoneBytes() / 64);
-  double urgency = static_cast<double>(excessOf(slowZoneBytes(), room)) / static_cast<double>(room);
+  double urgency = shareOf(excessOf(slowZoneBytes(), room), room);
+  // It is also slowed past the expected end, to save memory; but later if the heap has merely been growing.
+  size_t expected = oldSurvival < kGrowingSurvival ? cycleLimit : cycleLimit + cycleLimit / 4;
+  urgency += shareOf(excessOf(occupiedOldBytes(), expected), expected / 2);
   return kPacingNanosPerByte * urgency * std::min(promotedPerByte.value(), 1.0);
 }
 
-void sizing::adaptToSweep(size_t promotedBytes, size_t gain) {
-  // What was promoted meanwhile is marked whether or not it still lives.
-  setOldLimits(excessOf(oldBytes(), promotedBytes / 2), std::min(occupiedOldBytes(), oldFootprint() - gain),
-               promotedBytes);
+void sizing::adaptToSweep(size_t bytesAtStart, size_t promotedBytes, size_t gain) {
+  // What was promoted meanwhile is marked whether or not it still lives. It is taken to die like the rest.
+  size_t traced = excessOf(oldBytes(), promotedBytes);
+  oldSurvival = std::min(shareOf(traced, bytesAtStart), 1.0);
+  size_t live = traced + static_cast<size_t>(static_cast<double>(promotedBytes) * oldSurvival * oldSurvival);
+  size_t occupied = std::min(occupiedOldBytes(), oldFootprint() - gain);
+  setOldLimits(live, excessOf(occupied, excessOf(oldBytes(), live)), promotedBytes);
 }
 
 void sizing::adapt(const CollectionSummary& summary) {
@@ -189,7 +211,7 @@ void sizing::adapt(const CollectionSummary& summary) {
   size_t forThreads = 0;
   threads::forEach([&](Thread&) { forThreads += kNurseryPerThread; });
   wantedNursery =
-      std::clamp(wantedNursery, kSmallestNursery, std::max({kUsualLargestNursery, summary.oldBytes / 2, forThreads}));
+      std::clamp(wantedNursery, kSmallestNursery, std::max(largestNurseryFor(summary.oldBytes), forThreads));
   // Half of the room is left for the survivors.
   nursery = std::min({wantedNursery, goalNursery, std::max(youngRoom() / 2, maxBytes() / 16)});
 }

@@ -64,8 +64,9 @@ size_t evacuationWork();
 double pacingNanosPerByte();
 
 void adapt(const CollectionSummary& summary);
-/// After a concurrent sweep. `promotedBytes` came while its cycle ran, and evacuation will free `gain` more.
-void adaptToSweep(size_t promotedBytes, size_t gain);
+/// After a concurrent sweep. `promotedBytes` were added to `bytesAtStart` during its cycle, and evacuation will free
+/// `gain`.
+void adaptToSweep(size_t bytesAtStart, size_t promotedBytes, size_t gain);
 
 } // namespace sizing
 } // namespace jaot::heap
