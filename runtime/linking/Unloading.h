@@ -1,7 +1,7 @@
 // Unloading the classes that are no longer reachable (JLS §12.7), and the code that names them.
 //
-// An owner's metadata lies in its arena. A full collection traces the Roots in that arena only once it has reached the
-// owner: through its object, an instance or the mirror of one of its classes, or a frame of one of its methods.
+// An owner's metadata lies in its arena. A collection of the old space traces the Roots there only once it has reached
+// the owner: through its object, an instance or the mirror of one of its classes, or a frame of one of its methods.
 // Metadata points into another arena only after `keepAlive`, or in a place that is cleared when the other owner dies.
 #pragma once
 
