@@ -106,11 +106,12 @@ void blocks::retreat() {
   reservation::uncommitFreeBlocks();
 }
 
-void blocks::findStarts(uintptr_t block) {
-  ASSERT(threads::isWorldStopped() && hasEden(spaceAt(block)));
-  if (std::exchange(blockAt(block).hasStarts, true)) return;
-  forEachEdenRange(block, [](uintptr_t at, uintptr_t end) {
-    while (at < end) {
+void blocks::findStartsUpTo(uintptr_t address) {
+  ASSERT(threads::isWorldStopped() && hasEden(spaceAt(address)));
+  blockAt(address).hasStarts = true;
+  forEachEdenRange(blockStart(address), [&](uintptr_t start, uintptr_t end) {
+    if (address < start || address >= end) return;
+    for (uintptr_t at = std::max(start, addressOf(lastStartUpTo(address))); at <= address;) {
       if (objectAt(at)->klass) {
         // Each object's place depends on the last one's header. The distance is an estimate.
         __builtin_prefetch(objectAt(at + 2 * kLineSize));
@@ -120,6 +121,12 @@ void blocks::findStarts(uintptr_t block) {
         at += kWordSize;
       }
     }
+  });
+}
+
+void blocks::findStarts(uintptr_t block) {
+  forEachEdenRange(block, [](uintptr_t start, uintptr_t end) {
+    if (start < end) findStartsUpTo(end - 1);
   });
 }
 

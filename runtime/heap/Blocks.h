@@ -57,7 +57,7 @@ struct Block {
   uint16_t incoming;
   /// False while the block's pages are untouched, and so zero.
   bool isResident;
-  /// Whether the bitmap has this block's objects. An Eden block is parsed only when a stack points into it.
+  /// Whether the bitmap may have objects to clear. Eden is parsed only as far as a stack points into it.
   bool hasStarts;
   /// Whether its lines have hash salts of their own.
   bool wasRecycled;
@@ -193,6 +193,8 @@ void retreat();
 
 /// Enters a block's new objects in the bitmap, unless they are there.
 void findStarts(uintptr_t block);
+/// The same for those that lead up to one address.
+void findStartsUpTo(uintptr_t address);
 /// Leaves the old objects of a Recycled block.
 void clearStarts(uintptr_t block);
 /// The last object in the bitmap that starts at or before `address` and may reach it, or null.

@@ -49,7 +49,7 @@ Object* objectHolding(uintptr_t address, bool isFull) {
   if (address - kHeapBase >= kHeapEnd - kHeapBase) return nullptr;
   Space space = spaceAt(address);
   if (space == Space::None || (space == Space::Old && !isFull)) return nullptr;
-  if (hasEden(space)) blocks::findStarts(blockStart(address));
+  if (hasEden(space)) blocks::findStartsUpTo(address);
   Object* object = space == Space::Large ? large::find(address) : blocks::lastStartUpTo(address);
   return object && address - addressOf(object) < baseSize(object) ? object : nullptr;
 }

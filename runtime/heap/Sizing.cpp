@@ -26,7 +26,7 @@ constexpr size_t kFillsBeforeGrowing = 6;
 /// When three quarters of the survivors survive again, so many collections promote straight to the old space.
 constexpr unsigned kCollectionsWithoutAging = 7;
 /// The shares of the pause goal that a young collection aims at, and that evacuation may add. The rest is for chance.
-constexpr double kYoungShareOfGoal = 0.4, kEvacuationShareOfGoal = 0.25;
+constexpr double kYoungShareOfGoal = 1.0 / 3, kEvacuationShareOfGoal = 0.25;
 /// What a full collection is taken to need for each live byte before one has been timed, and at least.
 constexpr double kFirstFullNanosPerByte = 1, kLeastFullNanosPerByte = 0.25;
 /// With half of the slow zone left, a promoted byte takes this long. That is several times what marking a byte takes,

@@ -39,7 +39,7 @@ Object* objectStartingAt(uintptr_t address) {
     return at == address ? objectAt(at) : nullptr;
   }
   Space space = spaceAt(address);
-  if (hasEden(space)) blocks::findStarts(blockStart(address));
+  if (hasEden(space)) blocks::findStartsUpTo(address);
   bool starts =
       space == Space::Large ? large::find(address) == objectAt(address) : space != Space::None && isStart(address);
   return starts ? objectAt(address) : nullptr;

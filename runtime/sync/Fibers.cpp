@@ -138,7 +138,11 @@ void forEachStackOf(Thread& thread, bool isOfCarrier, FunctionRef<void(const Sto
 void withParkedStack(Object* continuation, FunctionRef<void(const StoppedStack&, uint32_t)> visit) {
   withFrames(continuation, [&](FrameRecord* top) {
     if (!top) return;
-    const SuspendedStack& own = withNumber(fiberNumber.get(chunkField.get(continuation))).other;
+    Fiber& fiber = withNumber(fiberNumber.get(chunkField.get(continuation)));
+    // A debugger may store references in the frames.
+    idleStacks::unsettle(fiber);
+    idleStacks::add(fiber);
+    const SuspendedStack& own = fiber.other;
     visit({own.pointer, own.base, top}, own.lockId);
   });
 }

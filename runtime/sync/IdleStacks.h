@@ -12,9 +12,9 @@ namespace jaot::fibers::idleStacks {
 Result<> prepare();
 
 // These need the fiber's lock, or the world stopped.
-/// For one that has just parked.
+/// For one that has just parked, or whose frames may change.
 void add(Fiber& fiber);
-/// For one that is about to run.
+/// For one that is about to run or change.
 void unsettle(Fiber& fiber);
 
 } // namespace jaot::fibers::idleStacks

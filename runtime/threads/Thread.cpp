@@ -163,6 +163,11 @@ bool growFirstStack(size_t bytes) {
   return true;
 }
 
+bool hasOtherProcessors() {
+  static const bool hasOthers = processorCount() > 1;
+  return hasOthers;
+}
+
 } // namespace
 
 ThreadRecord& ThreadRecord::withNumber(uint32_t number) {
@@ -172,11 +177,6 @@ ThreadRecord& ThreadRecord::withNumber(uint32_t number) {
 void ThreadRecord::wake() {
   ++wakeups;
   if (sleeping) futex::wake(wakeups);
-}
-
-static bool hasOtherProcessors() {
-  static const bool hasOthers = processorCount() > 1;
-  return hasOthers;
 }
 
 void ThreadRecord::await(Deadline deadline, FunctionRef<bool()> isDone) {
