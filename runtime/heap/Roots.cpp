@@ -60,6 +60,7 @@ struct StackScanner final : StackVisitor {
 
   bool isFull;
   FunctionRef<void(Object*)> visit;
+  uint32_t lastCell = 0;
 
   void consider(uintptr_t address) const {
     if (address - kHeapBase >= kHeapEnd - kHeapBase) return;
@@ -72,6 +73,8 @@ struct StackScanner final : StackVisitor {
   }
 
   void visitCell(uint32_t bits) override {
+    // The frames of a recursion often hold the same value.
+    if (std::exchange(lastCell, bits) == bits) return;
     Object* object = std::bit_cast<Ref>(bits).get();
     if (object && objectHolding(addressOf(object), isFull) == object) visit(object);
   }

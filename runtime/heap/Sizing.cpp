@@ -21,7 +21,7 @@ constexpr size_t kUsualLargestNursery = 32 * kMiB, kNurseryPerThread = 128 * kKi
 /// The shares of the time, spent in young collections, at which the nursery grows and shrinks.
 constexpr double kGrowingShare = 0.03, kShrinkingShare = 0.005;
 /// What start-up allocates tends to survive whatever the nursery's size, and would make it grow for nothing. So it may
-/// double only once this many times its size has been allocated.
+/// double only once this many times its size has been allocated, or if the time goes into stacks.
 constexpr size_t kFillsBeforeGrowing = 6;
 /// When three quarters of the survivors survive again, so many collections promote straight to the old space.
 constexpr unsigned kCollectionsWithoutAging = 7;
@@ -119,9 +119,9 @@ size_t nurseryForGoal(const CollectionSummary& summary) {
 void adaptNursery(const CollectionSummary& summary) {
   double share = static_cast<double>(summary.end - summary.start) / static_cast<double>(summary.end - lastEnd + 1);
   totalAllocated += summary.allocatedBytes;
-  if (share > kGrowingShare &&
-      totalAllocated >= kFillsBeforeGrowing * std::min(wantedNursery, kUsualLargestNursery / 2))
-    wantedNursery *= 2;
+  bool hasStartedUp = totalAllocated >= kFillsBeforeGrowing * std::min(wantedNursery, kUsualLargestNursery / 2);
+  bool isMostlyStacks = summary.stackNanos > (summary.end - summary.start) / 2 && summary.stackNanos > kNanosPerMilli;
+  if (share > kGrowingShare && (hasStartedUp || isMostlyStacks)) wantedNursery *= 2;
   if (share < kShrinkingShare) wantedNursery -= wantedNursery / 8;
   goalNursery = nurseryForGoal(summary);
   wantedNursery = std::min(wantedNursery, goalNursery);

@@ -138,6 +138,14 @@ std::span<uint64_t> framesOf(const Fiber& fiber) {
   return {static_cast<uint64_t*>(fiber.other.pointer), reinterpret_cast<uint64_t*>(fiber.framesEnd)};
 }
 
+/// The newest frames are cold where many fibers take turns, and each is found only through the one before.
+void prefetchFrames(const Fiber& fiber, size_t mostBytes) {
+  constexpr size_t kWordsPerLine = 8;
+  std::span<uint64_t> words = framesOf(fiber);
+  for (size_t i = 0; i < std::min(words.size(), mostBytes / sizeof(uint64_t)); i += kWordsPerLine)
+    __builtin_prefetch(&words[i]);
+}
+
 uintptr_t originOf(const Fiber& fiber) { return reinterpret_cast<uintptr_t>(fiber.origin); }
 
 void unpackTo(std::span<uint64_t> words, const Fiber& fiber) {
@@ -249,7 +257,7 @@ void withIdleStack(Fiber& fiber, bool mayChange, FunctionRef<void(const StoppedS
   ASSERT(threads::isWorldStopped());
   StoppedStack stack{fiber.other.pointer, fiber.other.base, fiber.other.topFrame};
   frameChanges += mayChange;
-  if (fiber.state == Fiber::State::Parked) return visit(stack);
+  if (fiber.state == Fiber::State::Parked) return prefetchFrames(fiber, kPageSize), visit(stack);
   [[clang::no_destroy]] static constinit std::vector<uint64_t> words;
   words.resize(framesOf(fiber).size());
   unpackTo(words, fiber);
@@ -266,10 +274,8 @@ void withIdleStack(Fiber& fiber, bool mayChange, FunctionRef<void(const StoppedS
 bool noteResumed(Fiber& fiber) {
   std::lock_guard guard(fiber.lock);
   if (!unpack(fiber)) return false;
-  // The frames that it returns through first are cold if many fibers take turns. Their length is an estimate.
-  constexpr size_t kPrefetchedBytes = 1024, kStep = 64;
-  for (size_t offset = 0; offset < kPrefetchedBytes; offset += kStep)
-    __builtin_prefetch(static_cast<char*>(fiber.other.pointer) + offset, 1);
+  // An estimate of the frames that it returns through first.
+  if (fiber.state == Fiber::State::Parked) prefetchFrames(fiber, kKiB);
   idleStacks::unsettle(fiber);
   fiber.state = Fiber::State::Running;
   fiber.hasRun = true;
