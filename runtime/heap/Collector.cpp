@@ -1,7 +1,5 @@
 #include "runtime/heap/Collector.h"
 
-#include "frontend/support/Text.h"
-#include "runtime/base/Log.h"
 #include "runtime/base/Options.h"
 #include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Cycle.h"
@@ -9,19 +7,14 @@
 #include "runtime/heap/Limits.h"
 #include "runtime/heap/Recycling.h"
 #include "runtime/heap/Roots.h"
-#include "runtime/heap/Statistics.h"
 #include "runtime/heap/Tracer.h"
-#include "runtime/os/Futex.h"
 
-#include <cstdio>
 #include <set>
 
 namespace jaot::heap {
 namespace {
 
 CollectionSummary last;
-CollectionTotals youngTotals, fullTotals;
-size_t peakBytes = 0;
 constinit std::unique_ptr<OwnerTracer> (*makeOwnerTracer)(bool) = nullptr;
 
 /// Chooses the old blocks to empty, the sparsest first. Their occupancy is as the last full collection found it, plus
@@ -121,34 +114,6 @@ void trim(const CollectionSummary& summary) {
   large::trim(spare, most);
 }
 
-std::string titleOf(const CollectionRecord& record) {
-  return concat("GC(", record.id, ") Pause ", record.isFull ? "Full (" : "Young (", record.extra,
-                record.extra.empty() ? "" : ") (", record.cause, ')');
-}
-
-CollectionRecord begin(bool isFull, std::string_view cause) {
-  CollectionRecord record{.id = youngTotals.count + fullTotals.count,
-                          .isFull = isFull,
-                          .cause = cause,
-                          .usedBefore = usedBytes(),
-                          .committedBefore = committedBytes()};
-  peakBytes = std::max(peakBytes, record.usedBefore);
-  if (logging::isOn(LogTopic::GcStart)) logging::write(LogTopic::GcStart, titleOf(record));
-  return record;
-}
-
-void report(const CollectionRecord& record) {
-  std::string id = concat("GC(", record.id, ") ");
-  if (logging::isOn(LogTopic::GcHeap))
-    logging::write(LogTopic::GcHeap, concat(id, "Young: ", last.youngBytes / kKiB, "K, Old: ", last.oldBytes / kKiB,
-                                            "K(", last.oldFootprint / kKiB, "K)"));
-  if (!logging::isOn(LogTopic::Gc)) return;
-  if (last.workers > 1) logging::write(LogTopic::Gc, concat(id, "Using ", last.workers, " workers"));
-  logging::write(LogTopic::Gc, concat(titleOf(record), ' ', record.usedBefore / kMiB, "M->", record.usedAfter / kMiB,
-                                      "M(", record.committedAfter / kMiB, "M) ",
-                                      formatted("%.3fms", millisecondsOf(last.end - last.start))));
-}
-
 void conclude(CollectionSummary& summary, CollectionRecord record) {
   summary.end = sizing::nanoseconds();
   summary.allocatedBytes = allocatedBytes.exchange(0);
@@ -156,14 +121,7 @@ void conclude(CollectionSummary& summary, CollectionRecord record) {
   trim(summary);
   summary.end = sizing::nanoseconds();
   last = summary;
-  record.end = nanosOn(CLOCK_MONOTONIC);
-  record.start = record.end - (summary.end - summary.start);
-  record.workers = std::max(summary.workers, 1U);
-  record.usedAfter = usedBytes();
-  record.committedAfter = committedBytes();
-  report(record);
-  CollectionTotals& totals = summary.isFull ? fullTotals : youngTotals;
-  totals = {totals.count + 1, totals.nanoseconds + summary.end - summary.start, record};
+  endRecord(record);
   CollectorHook::runAll(CollectorEvent::Counted);
   if (vmOptions.verifyHeap) verifyHeap("after a collection");
 }
@@ -271,7 +229,7 @@ void runCollection(Collection kind, std::string_view cause) {
   CollectorHook::runAll(CollectorEvent::Starting);
   if (vmOptions.verifyHeap) verifyHeap("before a collection");
   CollectionSummary summary{.isFull = kind != Collection::Young, .start = sizing::nanoseconds()};
-  CollectionRecord record = begin(summary.isFull, cause);
+  CollectionRecord record = beginRecord(summary.isFull, cause);
   if (summary.isFull)
     collectFully(kind, summary);
   else
@@ -284,7 +242,7 @@ void runCollection(Collection kind, std::string_view cause) {
 void runCompaction(Compaction kind) {
   ASSERT(threads::isWorldStopped() && last.isFull);
   CollectionSummary summary{.isFull = true, .start = sizing::nanoseconds()};
-  CollectionRecord record = begin(/*isFull=*/true, "Compaction");
+  CollectionRecord record = beginRecord(/*isFull=*/true, "Compaction");
   stopRecycling();
   compact(kind);
   sweepAll(summary);
@@ -306,15 +264,5 @@ void releaseEverything() {
 }
 
 const CollectionSummary& lastCollection() { return last; }
-
-CollectionTotals youngCollections() { return youngTotals; }
-CollectionTotals fullCollections() { return fullTotals; }
-
-const CollectionRecord& latestCollection() { return (last.isFull ? fullTotals : youngTotals).last; }
-size_t usedBytesAfterLastCollection() { return last.youngBytes + last.oldBytes; }
-size_t usedBytes() { return std::min(usedBytesAfterLastCollection() + allocatedBytes, maxBytes()); }
-size_t committedBytes() { return std::max({limits::initialBytes(), sizing::targetBytes(), usedBytes()}); }
-size_t peakUsedBytes() { return std::max(peakBytes, usedBytes()); }
-void resetPeakUsedBytes() { peakBytes = 0; }
 
 } // namespace jaot::heap

@@ -3,6 +3,7 @@
 
 #include "runtime/heap/Compactor.h"
 #include "runtime/heap/Sizing.h"
+#include "runtime/heap/Statistics.h"
 
 #include <atomic>
 
@@ -32,6 +33,10 @@ void releaseEverything();
 void settleStacks(CollectionSummary& summary);
 
 const CollectionSummary& lastCollection();
+
+// These count and log a collection. It is the `lastCollection` by the second.
+CollectionRecord beginRecord(bool isFull, std::string_view cause);
+void endRecord(CollectionRecord record);
 
 /// Ends the process with a description if a header, a reference, a root or a card is wrong.
 void verifyHeap(std::string_view when);

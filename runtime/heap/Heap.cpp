@@ -129,8 +129,8 @@ Piece takeFromBlock(size_t size, size_t wanted, Limit limit) {
   return {bytes, !block.isResident};
 }
 
-Piece takeFromHole(size_t size, size_t wanted, Limit limit) {
-  std::span<char> bytes = isWithin(limit) ? recycling::take(size, wanted) : std::span<char>();
+Piece takeFromHole(size_t size, size_t wanted, Limit limit, bool maySkip) {
+  std::span<char> bytes = isWithin(limit) ? recycling::take(size, wanted, maySkip) : std::span<char>();
   if (!bytes.empty()) countAllocation(bytes.size());
   return {bytes};
 }
@@ -140,9 +140,9 @@ Object* tryAllocateSmall(Thread& thread, size_t size, Limit limit) {
   // A buffer with much left is kept, and the object gets a piece of its own.
   bool keepsBuffer = thread.allocationEnd - thread.allocationTop > kSmallestBuffer;
   size_t wanted = keepsBuffer ? size : bufferSizeFor(size);
-  Piece piece = recycling::isPreferred() ? takeFromHole(size, wanted, limit) : Piece();
+  Piece piece = recycling::isPreferred() ? takeFromHole(size, wanted, limit, /*maySkip=*/false) : Piece();
   if (piece.bytes.empty()) piece = takeFromBlock(size, wanted, limit);
-  if (piece.bytes.empty()) piece = takeFromHole(size, wanted, limit);
+  if (piece.bytes.empty()) piece = takeFromHole(size, wanted, limit, /*maySkip=*/true);
   guard.unlock();
   if (piece.bytes.empty()) return nullptr;
 

@@ -53,12 +53,12 @@ void useAllHoles() {
   searchEnd = 0;
 }
 
-std::span<char> take(size_t least, size_t wanted) {
+std::span<char> take(size_t least, size_t wanted, bool maySkip) {
   ASSERT(mayChangeSpaces());
   while (remainingLines || openNext()) {
     auto [start, size] = firstRun(recycled.back(), remainingLines);
     size = std::min(size, alignUp(wanted, kLineSize));
-    if (size < least && !usesAllHoles) return {};
+    if (size < least && !maySkip) return {};
     remainingLines &= ~linesOf(start, size);
     if (size < least) continue;
     blockAt(start).edenLines |= linesOf(start, size);

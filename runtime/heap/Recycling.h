@@ -12,12 +12,13 @@ namespace jaot::heap::recycling {
 
 /// Whether so much lies in roomy blocks that it should be used before free blocks are.
 bool isPreferred();
-/// Until the next collection, makes `take` use every hole, and pass over those that are too short.
+/// Until the next collection, makes `take` use the holes of every block.
 void useAllHoles();
 
 /// Whole lines that are not zeroed: at least `least` bytes and, if the hole has them, `wanted`. Empty if there are
 /// none.
-std::span<char> take(size_t least, size_t wanted);
+/// Only with `maySkip` does it give up holes that are too short, to look further.
+std::span<char> take(size_t least, size_t wanted, bool maySkip);
 
 /// Ends recycling for a collection, and returns the blocks. Their lines are for its sweep to offer again.
 std::vector<uintptr_t> finish();

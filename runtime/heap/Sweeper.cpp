@@ -24,13 +24,16 @@ Sweeper::Sweeper() {
 void Sweeper::sweepBlock(uintptr_t start) {
   size_t overhang = overhangInto(start), bytes = overhang;
   uint64_t lines = overhang ? linesOf(start, overhang) : 0;
+  bool isStraddled = overhang;
   forEachObjectInBlock(start, [&](Object* object) {
     size_t size = std::min(sizeOf(object), start + kBlockSize - addressOf(object));
     lines |= linesOf(addressOf(object), size);
     bytes += size;
+    isStraddled |= size < sizeOf(object);
   });
-  // A block cannot be emptied without the object that hangs into it.
-  if (lines && !overhang && evacuation::isSparse(bytes)) candidates_.push_back({static_cast<uint16_t>(bytes), start});
+  // Blocks that share an object could only be emptied together.
+  if (lines && !isStraddled && evacuation::isSparse(bytes))
+    candidates_.push_back({static_cast<uint16_t>(bytes), start});
 
   std::lock_guard guard(allocationLock);
   Block& block = blockAt(start);

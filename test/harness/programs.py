@@ -7,6 +7,7 @@ The modes with forced hot code take long, so unless they are asked for they run 
 The same goes for `// wide: always`.
 """
 import difflib
+import itertools
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -71,6 +72,7 @@ class Programs:
         self.name = name
         self.jdk = Once(lambda: Jdk.of_release(release) if release else Jdk())
         self.sources = sources
+        self.run_numbers = itertools.count()
         self.classes = Once(self.compile)
         self.executable = Once(self.build_executable)
         self.expected = {source: Once(partial(self.run_on_java, source)) for source in sources}
@@ -105,7 +107,7 @@ class Programs:
         if mode.collects_often:
             chosen = directives(source, "stress")
             options.append(f"-XX:GCStressInterval={chosen[0][0] if chosen else STRESS_INTERVAL}")
-        folder = self.build.folder(f"{self.name}/{source.stem}/{name}")
+        folder = self.build.folder(f"{self.name}/{source.stem}/{name}-{next(self.run_numbers)}")
         if mode.is_built:
             return run(self.executable(), source.stem, cwd=folder, env={**self.env, "JAOT_OPTIONS": " ".join(options)})
         return run(self.build.jaot, "run", *options, "-cp", self.classes(), "AllPrograms", source.stem, cwd=folder,

@@ -26,8 +26,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--quick", action="store_true", help="run only the set that CI runs with checks on")
     parser.add_argument("--build", type=Path, default=TESTS.parent / "build", help="the build tree")
     parser.add_argument("--jobs", "-j", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--rounds", type=int, default=1, help="with --mode, run them so many times, to find races")
     parser.add_argument("--verbose", "-v", action="store_true", help="also name each test that passes")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if arguments.rounds < 1 or (arguments.rounds > 1 and not arguments.mode):
+        parser.error("--rounds must be positive, and needs --mode")
+    return arguments
 
 
 def choose(build: Build, names: list[str], modes: list[str], quick: bool) -> list[Test]:
@@ -76,6 +80,7 @@ def main() -> int:
         raise SystemExit("no test has such a name")
     print(f"running {len(tests)} tests", flush=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        results = list(pool.map(lambda test: passes(test, arguments.verbose), tests))
+        results = [result for _ in range(arguments.rounds)
+                   for result in pool.map(lambda test: passes(test, arguments.verbose), tests)]
     print(f"{results.count(True)} passed, {results.count(False)} failed")
     return 0 if all(results) else 1
