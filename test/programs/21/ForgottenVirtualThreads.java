@@ -35,8 +35,8 @@ public class ForgottenVirtualThreads {
             else forgotten.add(new WeakReference<>(thread));
         }
         System.gc();
-        // The last few may not have parked yet, or still be in a carrier's frames.
-        System.out.println(forgotten.stream().filter(thread -> !thread.refersTo(null)).count() < 20);
+        // The last may not have parked yet, and a stale word in each kept stack may name one by chance.
+        System.out.println(forgotten.stream().filter(thread -> !thread.refersTo(null)).count() < 2 * kept.size());
         mayEnd = true;
         for (Thread thread : kept) {
             LockSupport.unpark(thread);
