@@ -9,7 +9,7 @@
 #include "runtime/heap/Sweeper.h"
 #include "runtime/os/Futex.h"
 
-#include <optional>
+#include <memory>
 
 namespace jaot::heap::cycle {
 namespace {
@@ -18,8 +18,8 @@ enum class Phase : uint8_t { Idle, Marking, Sweeping, Planning, Remembering, Eva
 
 /// Changed in pauses, and between them by the collector's thread.
 std::atomic<Phase> phase = Phase::Idle;
-[[clang::no_destroy]] std::optional<Marker> currentMarker;
-[[clang::no_destroy]] std::optional<Sweeper> sweeper;
+[[clang::no_destroy]] constinit std::unique_ptr<Marker> currentMarker;
+[[clang::no_destroy]] constinit std::unique_ptr<Sweeper> sweeper;
 int64_t startTime = 0, startId = 0;
 size_t bytesAtStart = 0, promotedBytes = 0;
 std::atomic<uint32_t> markingCount = 0;
@@ -145,7 +145,7 @@ YoungPause::YoungPause() {
     startId = youngCollections().count + fullCollections().count;
     bytesAtStart = oldBytes();
     promotedBytes = 0;
-    currentMarker.emplace(oldBytes() / 2);
+    currentMarker = std::make_unique<Marker>(oldBytes() / 2);
     phase = Phase::Marking;
     hasStarted_ = true;
     marker()->shadeRoots();
@@ -162,7 +162,7 @@ YoungPause::YoungPause() {
   }
 }
 
-Marker* YoungPause::marker() const { return currentMarker ? &*currentMarker : nullptr; }
+Marker* YoungPause::marker() const { return currentMarker.get(); }
 bool YoungPause::remembers() const { return phase == Phase::Remembering || phase == Phase::Evacuating; }
 
 std::string_view YoungPause::finish(const CollectionSummary& summary, std::span<const MarkingWork> work) {
@@ -175,7 +175,7 @@ std::string_view YoungPause::finish(const CollectionSummary& summary, std::span<
       std::max(summary.start + goal / 2, sizing::nanoseconds() + std::max(goal / 8, summary.tracingNanos / 2));
   if (hasShadedRoots_ && marker()->tryToFinish(deadline)) {
     if (vmOptions.verifyHeap) verifyMarking();
-    sweeper.emplace();
+    sweeper = std::make_unique<Sweeper>();
     if (marker()->owners()) marker()->owners()->unloadUnreached();
     currentMarker.reset();
     ++markingCount;

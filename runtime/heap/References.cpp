@@ -2,9 +2,9 @@
 
 #include "runtime/base/Options.h"
 #include "runtime/base/SnapshotHooks.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Sizing.h"
 #include "runtime/threads/Thread.h"
-#include "runtime/heap/CollectorHooks.h"
 
 #include <atomic>
 

@@ -3,9 +3,9 @@
 #include "frontend/support/Hash.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/base/SnapshotHooks.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/YoungSlots.h"
 #include "runtime/java/Strings.h"
-#include "runtime/heap/CollectorHooks.h"
 
 #include <algorithm>
 

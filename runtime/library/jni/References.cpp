@@ -1,10 +1,10 @@
 #include "runtime/library/jni/References.h"
 
 #include "runtime/base/Mutex.h"
+#include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/YoungSlots.h"
 #include "runtime/library/jni/Functions.h"
 #include "runtime/threads/ThreadHooks.h"
-#include "runtime/heap/CollectorHooks.h"
 
 #include <algorithm>
 #include <forward_list>
