@@ -21,6 +21,8 @@ uintptr_t findFree() {
   const Space* first = &spaceAt(searchStart);
   searchStart += (static_cast<const Space*>(rawmemchr(first, static_cast<int>(Space::None))) - first) * kBlockSize;
   if (searchStart == reservation::top() || !reservation::commit(searchStart, searchStart + kBlockSize)) return 0;
+  // Otherwise the first pause that shades objects all over a large heap would fault in the whole bitmap.
+  if (searchStart >= highWater && blocks::usedBytes() >= kLargeHeap) marksAt(searchStart) = 0;
   highWater = std::max(highWater, searchStart + kBlockSize);
   return searchStart;
 }

@@ -23,6 +23,9 @@ constexpr size_t kBlockSize = size_t{1} << kBlockShift, kLineSize = kCardSize, k
 /// Above it the waste is under a sixteenth.
 constexpr size_t kLargestPackedObject = 2 * kBlockSize;
 
+/// From so many bytes of blocks, a bitmap fills a huge page.
+constexpr size_t kLargeHeap = 128 * kMiB;
+
 /// What a block is used for. The order matters: a collection ignores references to spaces below a threshold.
 enum class Space : uint8_t {
   /// Free blocks, the image and null.

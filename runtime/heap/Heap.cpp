@@ -29,8 +29,6 @@ constexpr size_t kSmallestBuffer = 1 * kKiB;
 /// An object or a heap this large turns huge pages on. Estimates: at two and six huge pages, rounding up to whole ones
 /// adds about a half at worst.
 constexpr size_t kHugeObject = 4 * kMiB, kHugeHeap = 12 * kMiB;
-/// From here a bitmap fills a huge page.
-constexpr size_t kHeapForHugeTables = 128 * kMiB;
 /// An estimate: from this size, wiping the stack costs at most a sixteenth of zeroing the object.
 constexpr size_t kLeastSizeToWipe = 256 * kKiB;
 /// HotSpot's limit.
@@ -203,7 +201,7 @@ Object* collectAndAllocate(Thread& thread, size_t size) {
   // Another thread's collection may have come first.
   if (Object* object = tryAllocate(thread, size, Limit::Nursery)) return object;
   if (footprint() >= kHugeHeap) reservation::useHugePages();
-  if (blocks::usedBytes() >= kHeapForHugeTables) reservation::useHugePagesForTables();
+  if (blocks::usedBytes() >= kLargeHeap) reservation::useHugePagesForTables();
   if (!sizing::wantsFullCollection(cycle::looksAfterOldSpace())) {
     collectInPause(Collection::Young, kCause);
     if (Object* object = tryAllocate(thread, size, Limit::Heap)) return object;
