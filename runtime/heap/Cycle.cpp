@@ -45,10 +45,10 @@ void logSweep() {
                                       formatted("%.3fms", millisecondsOf(sizing::nanoseconds() - startTime))));
 }
 
-void planEvacuation() {
+/// Not a step like the others: it lets a pause come, so it needs a stack that has been wiped.
+[[gnu::noinline]] void planEvacuation() {
   std::vector<evacuation::Candidate> candidates = sweeper->takeCandidates();
   sweeper.reset();
-  phase = Phase::Planning;
   logSweep();
   Thread::current().blocking([&] { std::ranges::sort(candidates); });
   if (phase != Phase::Planning) return;
@@ -63,7 +63,7 @@ void planEvacuation() {
   switch (phase) {
   case Phase::Marking: currentMarker->markSome(); return !currentMarker->isIdle();
   case Phase::Sweeping:
-    if (!sweeper->sweepSome()) planEvacuation();
+    if (!sweeper->sweepSome()) phase = Phase::Planning;
     return true;
   case Phase::Remembering:
     if (!evacuation::rememberSome()) phase = Phase::Evacuating;
@@ -81,10 +81,13 @@ void run() {
   Thread& thread = Thread::current();
   for (;;) {
     bool hasMore = workBriefly();
-    if (hasMore && !std::atomic_ref(thread.pollRequested).load(std::memory_order_relaxed)) continue;
+    if (hasMore && phase != Phase::Planning && !std::atomic_ref(thread.pollRequested).load(std::memory_order_relaxed))
+      continue;
     // What this thread last looked at must not become a root.
     wipeDeadStack();
-    if (hasMore) {
+    if (phase == Phase::Planning) {
+      planEvacuation();
+    } else if (hasMore) {
       thread.poll();
     } else {
       isPauseWanted = needsPauseToGoOn();

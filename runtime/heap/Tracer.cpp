@@ -32,8 +32,9 @@ void Tracer::drainSlots() {
                    [&](unsigned number, std::span<const workerPool::Run> runs) {
                      Worker* worker = &leader_;
                      if (number > 0) {
-                       std::optional<Worker>& helper = helpers_[number - 1];
-                       worker = helper ? &*helper : &helper.emplace(tracing_);
+                       std::unique_ptr<Worker>& helper = helpers_[number - 1];
+                       if (!helper) helper = std::make_unique<Worker>(tracing_);
+                       worker = helper.get();
                      }
                      worker->expectOthers();
                      for (workerPool::Run run : runs) worker->enqueue(run);
@@ -71,7 +72,7 @@ std::vector<MarkingWork> Tracer::finish(CollectionSummary& summary) {
     if (tracing_.marker) work.push_back(worker.takeMarkingWork());
   };
   finishWorker(leader_);
-  for (std::optional<Worker>& helper : helpers_)
+  for (std::unique_ptr<Worker>& helper : helpers_)
     if (helper) finishWorker(*helper);
   return work;
 }

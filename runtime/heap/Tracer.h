@@ -27,7 +27,8 @@ private:
 
   Tracing& tracing_;
   Worker leader_;
-  std::optional<Worker> helpers_[workerPool::kMostWorkers - 1];
+  /// Not in place, since a pause must fit in the reserve of a stack, and in what is wiped afterwards.
+  std::unique_ptr<Worker> helpers_[workerPool::kMostWorkers - 1];
   /// How many more slots are traced before other workers are woken.
   size_t slotsAlone_;
 };
