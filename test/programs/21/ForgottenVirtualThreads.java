@@ -19,7 +19,8 @@ public class ForgottenVirtualThreads {
             held[length - 1] = number;
             READY.release();
             while (!mayEnd) LockSupport.park();
-            SUM.addAndGet(held[length - 1]);
+            // A forgotten thread that was slow to park also comes here.
+            if (held[length - 1] % 50 == 0) SUM.addAndGet(held[length - 1]);
         });
         READY.acquireUninterruptibly();
         return thread;
