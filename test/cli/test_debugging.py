@@ -45,8 +45,9 @@ def test_jdb_against_an_executable(space):
                 return jdb.until(end)
 
             jdb.until(r"main\[1\] ")
-            command("stop in Debugged.describe")
-            command("stop in Debugged.parse")
+            # jdb sometimes prompts twice as it attaches, so these wait for their own answers.
+            for method in "describe", "parse":
+                command(f"stop in Debugged.{method}", r"class is loaded\.\s+main\[1\] ")
             assert_has(command("cont"), r"Breakpoint hit: .*Debugged.parse\(\)")
             assert_has(command("where"), r"\] Debugged.main \(Debugged.java:\d+\)")
             assert_has(command("locals"), 'text = "x"')
