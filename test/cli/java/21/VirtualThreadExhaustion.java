@@ -1,5 +1,6 @@
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 
 public class VirtualThreadExhaustion {
@@ -12,7 +13,8 @@ public class VirtualThreadExhaustion {
         List<Thread> threads = new ArrayList<>();
         try {
             while (true) threads.add(Thread.startVirtualThread(LockSupport::park));
-        } catch (OutOfMemoryError expected) {
+        } catch (OutOfMemoryError | RejectedExecutionException expected) {
+            // The scheduler throws the second in place of the first if that comes as it grows its queue.
             // Threads that have yet to park may soon take this room too, so the answer is only an exit code.
             reserve = null;
             runtime.halt(threads.size() > 2000 ? 7 : 8);
