@@ -40,7 +40,6 @@ uintptr_t freshBase = 0;
 char* writableView = nullptr;
 Link* freshCode = nullptr;
 
-constexpr size_t kHugePageSize = 2 * kMiB;
 /// The first part of this process's code that is yet to become a huge page.
 uintptr_t nextHugePage = 0;
 

@@ -5,6 +5,7 @@
 #include "runtime/heap/Cycle.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
+#include "runtime/heap/Nursery.h"
 #include "runtime/heap/Recycling.h"
 #include "runtime/heap/Roots.h"
 #include "runtime/heap/Tracer.h"
@@ -109,9 +110,21 @@ void trim(const CollectionSummary& summary) {
   // An estimate of what the system takes back in a millisecond or two.
   constexpr size_t kMostInShortPause = 16 * kMiB;
   size_t most = summary.isFull || !cycle::looksAfterOldSpace() ? SIZE_MAX : kMostInShortPause;
-  size_t spare = std::max(excessOf(sizing::targetBytes(), footprint()), sizing::nurseryBytes());
-  blocks::trim(spare + sizing::nurseryBytes() / 2, most);
+  size_t spare = std::max(excessOf(sizing::targetBytes(), footprint()), nursery::bytes());
+  blocks::trim(spare + nursery::bytes() / 2, most);
   large::trim(spare, most);
+}
+
+/// While a large heap grows, the kernel clears its next pages on a spare processor, and not in the next pause.
+void prefault(const CollectionSummary& summary) {
+  static uintptr_t lastEnd = 0;
+  // An estimate, which bounds the memory that is taken for nothing.
+  constexpr size_t kMostAhead = 32 * kMiB;
+  const uintptr_t start = blocks::end();
+  size_t growth = excessOf(start, std::exchange(lastEnd, start));
+  if (!growth || summary.isFull || blocks::usedBytes() < kLargeHeap || !workerPool::exists()) return;
+  uintptr_t end = start + std::min({2 * growth, kMostAhead, excessOf(maxBytes(), footprint()) & -kBlockSize});
+  if (end <= large::bottom() && reservation::commit(start, end)) workerPool::prefault(start, end);
 }
 
 void conclude(CollectionSummary& summary, CollectionRecord record) {
@@ -119,6 +132,7 @@ void conclude(CollectionSummary& summary, CollectionRecord record) {
   summary.allocatedBytes = allocatedBytes.exchange(0);
   sizing::adapt(summary);
   trim(summary);
+  prefault(summary);
   summary.end = sizing::nanoseconds();
   last = summary;
   endRecord(record);

@@ -5,6 +5,7 @@
 #include "runtime/base/Options.h"
 #include "runtime/base/SnapshotHooks.h"
 #include "runtime/heap/Collector.h"
+#include "runtime/heap/Nursery.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Sweeper.h"
 #include "runtime/os/Futex.h"
@@ -160,7 +161,7 @@ YoungPause::YoungPause() {
     if (hasShadedRoots_) marker()->shadeRoots();
   } else if (phase == Phase::Evacuating) {
     batch_ = evacuation::take(vmOptions.stressesMarking ? sizing::workOf(0, blocks::oldBytes / 4)
-                                                        : sizing::evacuationWork());
+                                                        : nursery::evacuationWork());
     if (evacuation::isDone()) phase = Phase::Idle;
   }
 }

@@ -27,7 +27,7 @@ struct Walk {
 } walk;
 
 void rememberAndCount(const Ref* slot) {
-  auto target = addressOf(std::bit_cast<Ref>(std::atomic_ref(slot->bits).load(std::memory_order_relaxed)).get());
+  auto target = addressOf(slot->load());
   if (spaceAt(target) != Space::Old || !mustRemember(slot, target)) return;
   remember(slot, target);
   if (++blockAt(target).incoming < kMostIncoming) return;

@@ -8,6 +8,7 @@
 #include "runtime/heap/Cycle.h"
 #include "runtime/heap/Image.h"
 #include "runtime/heap/Limits.h"
+#include "runtime/heap/Nursery.h"
 #include "runtime/heap/Recycling.h"
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
@@ -68,7 +69,7 @@ size_t bufferSizeFor(size_t size) {
 enum class Limit : uint8_t { Nursery, Heap };
 
 bool isWithin(Limit limit) {
-  return limit == Limit::Heap || (allocatedBytes < sizing::nurseryBytes() && !cycle::wantsPause());
+  return limit == Limit::Heap || (allocatedBytes < nursery::bytes() && !cycle::wantsPause());
 }
 
 bool mayGrow(size_t bytes, Limit limit) {
@@ -346,7 +347,7 @@ void collect(std::string_view cause) {
   pause([=] {
     collectInPause(Collection::Full, cause);
     if (isFragmented() || lastCollection().hasSettledStacks) collectInPause(Collection::Full, cause);
-    blocks::trim(sizing::nurseryBytes());
+    blocks::trim(nursery::bytes());
     large::trim(0);
   });
 }

@@ -8,12 +8,7 @@ namespace jaot::heap {
 namespace {
 
 // Estimates.
-constexpr size_t kObjectsAtOnce = 512, kRunPiece = 256, kPrefetchDepth = 8;
-
-/// The program may be storing to the slot.
-Object* load(const Ref* slot) {
-  return std::bit_cast<Ref>(std::atomic_ref(slot->bits).load(std::memory_order_acquire)).get();
-}
+constexpr size_t kObjectsAtOnce = 512, kPrefetchDepth = 8;
 
 } // namespace
 
@@ -38,18 +33,14 @@ Marker::Marker(size_t liveBytes)
   shade(toShade_.exchange(object));
 }
 
-void Marker::shade(const Ref* slot) { shade(load(slot)); }
+void Marker::shade(const Ref* slot) { shade(slot->load()); }
 
 void Marker::shade(std::span<Ref> slots) {
-  if (slots.size() > kRunPiece) {
-    runs_.push_back(slots.subspan(kRunPiece));
-    slots = slots.first(kRunPiece);
-  }
-  for (const Ref& slot : slots) shadeSoon(load(&slot));
+  for (const Ref& slot : firstPiece(slots, runs_)) shadeSoon(slot.load());
 }
 
 bool Marker::hasUnreachedReferent(Object* reference) const {
-  Object* referent = load(referentSlot(reference));
+  Object* referent = referentSlot(reference)->load();
   return referent && !survivor(referent);
 }
 
@@ -65,7 +56,7 @@ void Marker::discover(Object* reference) {
   const Class* klass = object->klass;
   if (owners_) owners_->noteLive(object);
   for (ReferenceRun run : klass->references)
-    for (Ref *slot = object->at<Ref>(run.offset), *end = slot + run.count; slot != end; ++slot) shadeSoon(load(slot));
+    for (Ref *slot = object->at<Ref>(run.offset), *end = slot + run.count; slot != end; ++slot) shadeSoon(slot->load());
   switch (klass->kind) {
   case ClassKind::ObjectArray: return shade(static_cast<Array*>(object)->elements<Ref>());
   case ClassKind::Mirror: return shade(staticReferences(object));

@@ -5,6 +5,7 @@
 #include "runtime/model/Class.h"
 
 #include <algorithm>
+#include <vector>
 
 namespace jaot::heap {
 
@@ -143,6 +144,15 @@ template <class Visit> void forEachCard(uintptr_t low, uintptr_t high, uint8_t m
 /// Clean cards are not written, so that untouched pages of the table stay so.
 inline void cleanCards(uintptr_t low, uintptr_t high) {
   forEachCard(low, high, UINT8_MAX, [](uintptr_t card) { *cardOf(card) = 0; });
+}
+
+/// A long array is traced in pieces, to keep the tracer's stack short. This puts all but the first aside for later.
+inline std::span<Ref> firstPiece(std::span<Ref> slots, std::vector<std::span<Ref>>& later) {
+  // An estimate, small enough for their prefetches to stay in cache.
+  constexpr size_t kPiece = 256;
+  if (slots.size() <= kPiece) return slots;
+  later.push_back(slots.subspan(kPiece));
+  return slots.first(kPiece);
 }
 
 } // namespace jaot::heap

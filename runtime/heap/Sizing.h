@@ -1,4 +1,4 @@
-// How large the heap's parts may grow, and so when to collect what.
+// How large the heap and its old space may grow, and so when to collect what.
 #pragma once
 
 #include "runtime/heap/LargeObjects.h"
@@ -10,6 +10,8 @@ inline size_t footprint() { return blocks::usedBytes() + large::usedBytes(); }
 
 inline size_t oldFootprint() { return blocks::usedBytes() - blocks::young().size() * kBlockSize + large::oldBytes(); }
 inline size_t oldBytes() { return blocks::oldBytes + large::oldBytes(); }
+
+inline double shareOf(size_t part, size_t whole) { return static_cast<double>(part) / static_cast<double>(whole + 1); }
 
 struct CollectionSummary {
   bool isFull = false;
@@ -35,14 +37,11 @@ struct CollectionSummary {
 namespace sizing {
 
 void initialize();
+/// By CLOCK_MONOTONIC.
 int64_t nanoseconds();
 
 /// Whether -Xmx has room for so many more bytes.
 bool hasRoomFor(size_t bytes);
-/// How much may be allocated between two collections.
-size_t nurseryBytes();
-/// How much the next young collection may keep young.
-size_t survivorBytes();
 /// The footprint that the heap is expected to reach before the next full collection.
 size_t targetBytes();
 /// Whether a full collection is expected to miss the pause goal.
@@ -58,8 +57,6 @@ size_t oldRoom();
 int64_t pauseGoalNanos();
 /// Puts tracing in one unit, whose time is measured. The ratio is an estimate.
 constexpr size_t workOf(size_t cards, size_t copiedBytes) { return cards + copiedBytes / 64; }
-/// How much evacuation fits in a young pause.
-size_t evacuationWork();
 /// The least time that each byte of allocation must take, for marking to end before the old space is full.
 double pacingNanosPerByte();
 

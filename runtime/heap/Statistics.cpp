@@ -45,8 +45,8 @@ CollectionRecord beginRecord(bool isFull, std::string_view cause) {
 
 void endRecord(CollectionRecord record) {
   const CollectionSummary& summary = lastCollection();
-  record.end = nanosOn(CLOCK_MONOTONIC);
-  record.start = record.end - (summary.end - summary.start);
+  record.start = summary.start;
+  record.end = summary.end;
   record.workers = std::max(summary.workers, 1U);
   record.usedAfter = usedBytes();
   record.committedAfter = committedBytes();

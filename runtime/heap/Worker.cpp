@@ -5,9 +5,6 @@
 namespace jaot::heap {
 namespace {
 
-/// How many elements of an array are pushed at once. An estimate, small enough for their prefetches to stay in cache.
-constexpr size_t kRunPiece = 256;
-
 std::atomic_ref<uint64_t> headerWord(Object* object) { return std::atomic_ref(*object->at<uint64_t>(0)); }
 
 } // namespace
@@ -36,10 +33,7 @@ void Worker::growStack() {
 }
 
 void Worker::enqueue(workerPool::Run slots) {
-  if (slots.size() > kRunPiece) {
-    pendingRuns_.push_back(slots.subspan(kRunPiece));
-    slots = slots.first(kRunPiece);
-  }
+  slots = firstPiece(slots, pendingRuns_);
   for (size_t i = slots.size(); i-- > 0;) enqueue(&slots[i]);
 }
 

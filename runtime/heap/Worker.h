@@ -6,6 +6,7 @@
 #include "runtime/heap/DirtyCards.h"
 #include "runtime/heap/Limits.h"
 #include "runtime/heap/Marker.h"
+#include "runtime/heap/Nursery.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Sizing.h"
 #include "runtime/heap/WorkerPool.h"
@@ -25,7 +26,7 @@ struct Tracing {
   /// Whether old blocks wait to be evacuated.
   const bool remembers = false;
   const size_t copyLimit = limits::copyLimit();
-  std::atomic<ptrdiff_t> survivorRoom = static_cast<ptrdiff_t>(sizing::survivorBytes());
+  std::atomic<ptrdiff_t> survivorRoom = static_cast<ptrdiff_t>(nursery::survivorBytes());
   /// Guards `references` and the headers of large objects.
   Mutex lock{"tracing"};
 
@@ -110,7 +111,7 @@ private:
   OwnerTracer* const owners_;
   /// Slots are pushed at the top, and offered from the bottom, where they tend to lead to the most work.
   Ref **stack_ = nullptr, **bottom_ = nullptr, **top_ = nullptr, **stackEnd_ = nullptr;
-  /// What remains of long arrays, which are scanned in pieces to keep the stack short.
+  /// What remains of long arrays.
   std::vector<workerPool::Run> pendingRuns_;
   /// The rows of cards that it has claimed, what remains of the present one, and the cards being prefetched. An
   /// estimate: two cards are 16 cache lines, about as many misses as a core keeps in flight.

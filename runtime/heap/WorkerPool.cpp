@@ -3,10 +3,12 @@
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/base/SnapshotHooks.h"
+#include "runtime/heap/Shape.h"
 #include "runtime/os/Processors.h"
 
 #include <csignal>
 #include <pthread.h>
+#include <sys/mman.h>
 
 namespace jaot::heap::workerPool {
 namespace {
@@ -19,6 +21,8 @@ struct State {
   Mutex lock{"collector workers"};
   Condition hasChanged, hasOffers;
   std::vector<Run> offered;
+  /// What the helpers have yet to fault in.
+  uintptr_t unfaulted = 0, unfaultedEnd = 0;
   Job* job = nullptr;
   unsigned size = 1, working = 0;
 };
@@ -48,14 +52,27 @@ void takeShare(unsigned worker, std::unique_lock<Mutex>& guard) {
   updateDemand();
 }
 
+void faultSome(std::unique_lock<Mutex>& guard) {
+  State& pool = state();
+  uintptr_t start = pool.unfaulted, end = std::min(alignUp(start + 1, kHugePageSize), pool.unfaultedEnd);
+  pool.unfaulted = end;
+  guard.unlock();
+  // This writes nothing, so it does no harm if the pages have been taken or given back meanwhile.
+  madvise(objectAt(start), end - start, MADV_POPULATE_WRITE);
+  guard.lock();
+}
+
 void* help(void* number) {
   State& pool = state();
   pthread_setname_np(pthread_self(), "jaot collector");
   std::unique_lock guard(pool.lock);
   auto worker = static_cast<unsigned>(reinterpret_cast<uintptr_t>(number));
   for (;;) {
-    pool.hasOffers.wait(pool.lock, [&] { return !pool.offered.empty(); });
-    takeShare(worker, guard);
+    pool.hasOffers.wait(pool.lock, [&] { return !pool.offered.empty() || pool.unfaulted < pool.unfaultedEnd; });
+    if (pool.offered.empty())
+      faultSome(guard);
+    else
+      takeShare(worker, guard);
   }
 }
 
@@ -98,6 +115,16 @@ void offer(std::span<const Run> runs) {
   }
   pool.hasOffers.notifyAll();
   pool.hasChanged.notifyOne();
+}
+
+void prefault(uintptr_t start, uintptr_t end) {
+  State& pool = state();
+  {
+    std::lock_guard guard(pool.lock);
+    pool.unfaulted = start;
+    pool.unfaultedEnd = end;
+  }
+  pool.hasOffers.notifyOne();
 }
 
 void work(FunctionRef<void()> lead, Job job) {

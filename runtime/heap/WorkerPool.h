@@ -24,6 +24,9 @@ bool exists();
 inline std::atomic<bool> wantsWork = false;
 void offer(std::span<const Run> runs);
 
+/// Has an idle helper fault in these pages of the heap, in place of those that it was last given.
+void prefault(uintptr_t start, uintptr_t end);
+
 /// Runs `lead` on this thread, and `job` on any for what is offered, until all of it is done.
 void work(FunctionRef<void()> lead, Job job);
 

@@ -4,6 +4,7 @@
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/code/Dependencies.h"
+#include "runtime/frames/FrameOwners.h"
 #include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/heap/Statistics.h"
@@ -34,15 +35,13 @@ uint64_t collections = 0;
 int64_t unloadedClasses = 0;
 
 /// The collectable owner whose arena holds this metadata, or null.
-MetadataOwner* ownerOf(const void* metadata) { return static_cast<MetadataOwner*>(Arena::ownerOf(metadata)); }
-
 constexpr auto isDeadMetadata = [](const void* metadata) {
-  MetadataOwner* owner = ownerOf(metadata);
+  MetadataOwner* owner = MetadataOwner::of(metadata);
   return owner && !owner->isReached;
 };
 
 constexpr auto isFreedMetadata = [](const void* metadata) {
-  return isDeadMetadata(metadata) && !ownerOf(metadata)->hasExitedFrame;
+  return isDeadMetadata(metadata) && !MetadataOwner::of(metadata)->hasExitedFrame;
 };
 
 bool hasCodeInUse(const MetadataOwner* owner) { return owner->code && owner->code->state == CodeState::InUse; }
@@ -113,7 +112,7 @@ void keepAlive(MetadataOwner* user, MetadataOwner* used) {
 MetadataOwner* ownerForCode(const Method* method, std::span<const void* const> named) {
   MetadataOwner* owner = makeCollectable(MetadataOwner::make());
   keepAlive(owner, method->holder->owner);
-  for (const void* metadata : named) keepAlive(owner, ownerOf(metadata));
+  for (const void* metadata : named) keepAlive(owner, MetadataOwner::of(metadata));
   return owner;
 }
 
@@ -212,23 +211,20 @@ void Reachability::reachThoseInUse() {
     if (keepsAll_ || owner->holds || (owner->object.get() && !vmOptions.unloadsClasses)) reach(owner);
     if (hasCodeInUse(owner)) doubtfulCode_.push_back(owner);
   }
-  struct FrameFinder final : StackVisitor {
+  struct FrameFinder final : FrameOwnerVisitor {
     explicit FrameFinder(Reachability& owners) : owners(owners) {}
-    void visitMethod(const Method* method) override { owners.reach(method->holder->owner.get()); }
-    // Code keeps its method alive, and those that it has inlined.
-    void visitCode(const CompiledCode* code) override { owners.reach(ownerOf(code)); }
+    void visitOwner(MetadataOwner* owner) override { owners.reach(owner); }
     void visitExitedCode(const CompiledCode* code) override {
-      if (MetadataOwner* owner = ownerOf(code)) owner->hasExitedFrame = true;
+      if (MetadataOwner* owner = MetadataOwner::of(code)) owner->hasExitedFrame = true;
       visitMethod(code->method);
     }
-    void visitMetadata(uint32_t bits) override { owners.reach(ownerOf(reinterpret_cast<void*>(uintptr_t{bits}))); }
     Reachability& owners;
   } finder(*this);
   heap::forEachStack(/*withSettled=*/false, [&](const StoppedStack& stack) { scanStack(stack, finder); });
 }
 
 bool Reachability::defer(Ref* root) {
-  MetadataOwner* owner = ownerOf(root);
+  MetadataOwner* owner = MetadataOwner::of(root);
   if (!owner || owner->isReached) return false;
   deferred_.push_back({root, owner->deferredRoots});
   owner->deferredRoots = deferred_.size();
@@ -244,7 +240,7 @@ void Reachability::reach(MetadataOwner* owner) {
 void Reachability::reachOwnersOf(Object* object) {
   const Class* klass = object->klass;
   reach(klass->owner.get());
-  if (klass->kind == ClassKind::Mirror) reach(ownerOf(static_cast<Mirror*>(object)->reflected));
+  if (klass->kind == ClassKind::Mirror) reach(MetadataOwner::of(static_cast<Mirror*>(object)->reflected));
   if (klass->display[1] == classLoaderClass_) reach(existingLoaderOf(object));
 }
 

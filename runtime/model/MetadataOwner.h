@@ -28,6 +28,9 @@ struct MetadataOwner {
   /// The owners that it keeps alive.
   MetaVector<MetaPtr<MetadataOwner>> dependencies;
 
+  /// Null for metadata that is never unloaded.
+  static MetadataOwner* of(const void* metadata) { return static_cast<MetadataOwner*>(Arena::ownerOf(metadata)); }
+
   /// An owner lies in its own arena.
   template <class T = MetadataOwner> static T* make() {
     // This form also zeroes its padding, which a snapshot would otherwise take from the stack.

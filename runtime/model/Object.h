@@ -21,6 +21,8 @@ struct Ref {
   Ref() = default;
   Ref(const Object* object) : bits(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(object) >> referenceShift)) {}
   Object* get() const { return reinterpret_cast<Object*>(uintptr_t{bits} << referenceShift); }
+  /// For a slot that another thread may be storing to.
+  Object* load() const { return std::bit_cast<Ref>(__atomic_load_n(&bits, __ATOMIC_ACQUIRE)).get(); }
 };
 
 /// The write barrier: every store of a reference into the heap is followed by this, with the slot's address and

@@ -13,9 +13,7 @@ public:
   Root(const Root&) = delete;
   Root& operator=(const Root&) = delete;
 
-  template <class T = Object> T* get() const {
-    return static_cast<T*>(std::bit_cast<Ref>(__atomic_load_n(&ref_.bits, __ATOMIC_ACQUIRE)).get());
-  }
+  template <class T = Object> T* get() const { return static_cast<T*>(ref_.load()); }
   /// A thread that gets the object also sees what was written before this. Never a safepoint.
   void set(Object* object);
 

@@ -1,5 +1,6 @@
 #include "runtime/sync/IdleStacks.h"
 
+#include "runtime/frames/FrameOwners.h"
 #include "runtime/heap/CollectorHooks.h"
 #include "runtime/model/Upcalls.h"
 #include "runtime/sync/FiberPool.h"
@@ -66,15 +67,10 @@ void forEachIdleStack(bool withSettled, StackVisit visit) {
 }
 
 /// Holds the owners of a stack's methods and code, in place of its frames.
-struct OwnerHolder final : StackVisitor {
+struct OwnerHolder final : FrameOwnerVisitor {
   explicit OwnerHolder(Fiber& fiber) : fiber(fiber) {}
-  void visitMethod(const Method* method) override { hold(method->holder->owner.get()); }
-  void visitCode(const CompiledCode* code) override { holdOwnerOf(code); }
-  void visitExitedCode(const CompiledCode* code) override { holdOwnerOf(code); }
-  void visitMetadata(uint32_t bits) override { holdOwnerOf(reinterpret_cast<void*>(uintptr_t{bits})); }
-
-  void holdOwnerOf(const void* metadata) { hold(static_cast<MetadataOwner*>(Arena::ownerOf(metadata))); }
-  void hold(MetadataOwner* owner) {
+  void visitExitedCode(const CompiledCode* code) override { visitCode(code); }
+  void visitOwner(MetadataOwner* owner) override {
     if (owner && owner->isCollectable && !std::ranges::count(fiber.owners, owner, &OwnerHold::get))
       fiber.owners.emplace_front(owner);
   }

@@ -5,7 +5,7 @@
 
 namespace jaot {
 
-inline constexpr size_t kPageSize = 4096;
+inline constexpr size_t kPageSize = 4096, kHugePageSize = 512 * kPageSize;
 
 namespace processor {
 

@@ -127,7 +127,7 @@ Method* versionInFrames(Method* method, const Obsoletes& obsoletes) {
 void redirectScopes(CompiledCode* code, const Obsoletes& obsoletes) {
   code->method = versionInFrames(code->method, obsoletes);
   if (std::ranges::none_of(code->scopes, [&](InlineScope scope) { return obsoletes.contains(scope.method); })) return;
-  auto* owner = static_cast<MetadataOwner*>(Arena::ownerOf(code));
+  MetadataOwner* owner = MetadataOwner::of(code);
   std::span<InlineScope> scopes = (owner ? owner : bootLoader())->arena.copy(code->scopes);
   for (InlineScope& scope : scopes) scope.method = versionInFrames(scope.method, obsoletes);
   code->scopes = scopes;

@@ -5,6 +5,7 @@
 #include "runtime/execution/Jit.h"
 #include "runtime/heap/Collector.h"
 #include "runtime/heap/Heap.h"
+#include "runtime/heap/Nursery.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/library/natives/SystemProps.h"
 #include "runtime/linking/Loading.h"
@@ -91,11 +92,11 @@ void addSpace(Table& table, const std::string& name, size_t used, size_t capacit
 /// All survivors count as being in the first of HotSpot's two spaces for them.
 void addHeap(Table& table) {
   const heap::CollectionSummary& last = heap::lastCollection();
-  size_t eden = heap::sizing::nurseryBytes(), young = eden + last.youngBytes, most = heap::maxBytes();
+  size_t eden = heap::nursery::bytes(), young = eden + last.youngBytes, most = heap::maxBytes();
   size_t old = heap::committedBytes() - std::min(young, heap::committedBytes());
   addSpace(table, "sun.gc.generation.0", heap::allocatedBytes + last.youngBytes, young, most);
   addSpace(table, "sun.gc.generation.0.space.0", heap::allocatedBytes, eden, most);
-  addSpace(table, "sun.gc.generation.0.space.1", last.youngBytes, heap::sizing::survivorBytes(), most);
+  addSpace(table, "sun.gc.generation.0.space.1", last.youngBytes, heap::nursery::survivorBytes(), most);
   addSpace(table, "sun.gc.generation.0.space.2", 0, 0, 0);
   for (const char* name : {"sun.gc.generation.1", "sun.gc.generation.1.space.0"})
     addSpace(table, name, last.oldBytes, std::max(old, last.oldFootprint), most);
