@@ -2,6 +2,7 @@
 
 #include "runtime/base/Options.h"
 #include "runtime/heap/LargeObjects.h"
+#include "runtime/heap/WorkerPool.h"
 
 #include <cstring>
 
@@ -15,14 +16,24 @@ size_t usedCount = 0, residentFreeCount = 0;
 uint32_t acquisitions = 0;
 [[clang::no_destroy]] constinit std::vector<uintptr_t> youngBlocks;
 
+/// While a large heap grows, a spare processor faults in its next pages, so that no pause waits for the kernel.
+void prefaultFrom(uintptr_t block) {
+  // The first pause that shades objects all over the heap would fault in the whole bitmap.
+  marksAt(block) = 0;
+  if (block % kHugePageSize) return;
+  // An estimate of what one pause promotes at most.
+  constexpr size_t kAhead = 16 * kMiB;
+  uintptr_t end = block + std::min(kAhead, excessOf(maxBytes(), blocks::usedBytes() + large::usedBytes()));
+  if (end <= large::bottom() && reservation::commit(block, end)) workerPool::prefault(block, end);
+}
+
 /// The lowest free block, made writable; or 0.
 uintptr_t findFree() {
   // The entry for the heap's top is None, and ends the search.
   const Space* first = &spaceAt(searchStart);
   searchStart += (static_cast<const Space*>(rawmemchr(first, static_cast<int>(Space::None))) - first) * kBlockSize;
   if (searchStart == reservation::top() || !reservation::commit(searchStart, searchStart + kBlockSize)) return 0;
-  // Otherwise the first pause that shades objects all over a large heap would fault in the whole bitmap.
-  if (searchStart >= highWater && blocks::usedBytes() >= kLargeHeap) marksAt(searchStart) = 0;
+  if (searchStart >= highWater && blocks::usedBytes() >= kLargeHeap) prefaultFrom(searchStart);
   highWater = std::max(highWater, searchStart + kBlockSize);
   return searchStart;
 }

@@ -115,24 +115,11 @@ void trim(const CollectionSummary& summary) {
   large::trim(spare, most);
 }
 
-/// While a large heap grows, the kernel clears its next pages on a spare processor, and not in the next pause.
-void prefault(const CollectionSummary& summary) {
-  static uintptr_t lastEnd = 0;
-  // An estimate, which bounds the memory that is taken for nothing.
-  constexpr size_t kMostAhead = 32 * kMiB;
-  const uintptr_t start = blocks::end();
-  size_t growth = excessOf(start, std::exchange(lastEnd, start));
-  if (!growth || summary.isFull || blocks::usedBytes() < kLargeHeap || !workerPool::exists()) return;
-  uintptr_t end = start + std::min({2 * growth, kMostAhead, excessOf(maxBytes(), footprint()) & -kBlockSize});
-  if (end <= large::bottom() && reservation::commit(start, end)) workerPool::prefault(start, end);
-}
-
 void conclude(CollectionSummary& summary, CollectionRecord record) {
   summary.end = sizing::nanoseconds();
   summary.allocatedBytes = allocatedBytes.exchange(0);
   sizing::adapt(summary);
   trim(summary);
-  prefault(summary);
   summary.end = sizing::nanoseconds();
   last = summary;
   endRecord(record);

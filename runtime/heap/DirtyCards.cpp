@@ -36,7 +36,7 @@ DirtyCards::DirtyCards(Group evacuated) {
 
 std::span<const DirtyCards::Row> DirtyCards::claim() {
   // An estimate: few enough to balance the workers, and enough that they rarely meet here.
-  constexpr size_t kRowsAtOnce = 16;
+  constexpr size_t kRowsAtOnce = 64;
   if (!hasUnclaimed()) return {};
   size_t first = std::min(next_.fetch_add(kRowsAtOnce, std::memory_order_relaxed), rows_.size());
   return std::span(rows_).subspan(first, std::min(kRowsAtOnce, rows_.size() - first));

@@ -89,6 +89,9 @@ void Marker::markSome() {
     if (object) scan(object);
   }
   if (!grey_.empty() || !runs_.empty()) return;
+  takesChangedArrays_ = false;
+  for (Object* array : std::exchange(changedArrays_, {})) runs_.push_back(static_cast<Array*>(array)->elements<Ref>());
+  if (!runs_.empty()) return;
   for (size_t last = excessOf(unchecked_.size(), kObjectsAtOnce); unchecked_.size() > last; unchecked_.pop_back())
     if (hasUnreachedReferent(unchecked_.back())) oldReferences_.push_back(unchecked_.back());
 }
@@ -104,6 +107,7 @@ void Marker::shadeRoots() {
 
 void Marker::add(const MarkingWork& work) {
   grey_.insert(grey_.end(), work.shaded.begin(), work.shaded.end());
+  changedArrays_.insert(work.changedArrays.begin(), work.changedArrays.end());
   for (Object* reference : work.references) discover(reference);
 }
 

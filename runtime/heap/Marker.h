@@ -12,6 +12,7 @@
 #include "runtime/heap/References.h"
 
 #include <deque>
+#include <set>
 
 namespace jaot::heap {
 
@@ -21,6 +22,8 @@ struct MarkingWork {
   std::vector<Ref> shaded;
   /// Reference objects whose referents are old.
   std::vector<Object*> references;
+  /// Large, marked, and to be scanned again.
+  std::vector<Object*> changedArrays;
 };
 
 /// For an old object.
@@ -36,7 +39,10 @@ public:
   explicit Marker(size_t liveBytes);
 
   OwnerTracer* owners() const { return owners_.get(); }
-  bool isIdle() const { return grey_.empty() && runs_.empty() && unchecked_.empty(); }
+  bool isIdle() const { return grey_.empty() && runs_.empty() && unchecked_.empty() && changedArrays_.empty(); }
+  /// Until its work first runs out, a pause may name a large array in place of shading what its dirty cards hold. A
+  /// hash table is then scanned twice in all, and not a card of it for each store.
+  bool takesChangedArrays() const { return takesChangedArrays_; }
   /// Works for some tens of microseconds.
   void markSome();
 
@@ -75,7 +81,8 @@ private:
   /// Weak Reference objects whose referents had not been reached. The old ones are looked at again when the rest of the
   /// work has run out, which spares the last pause most of them.
   std::vector<Object*> unchecked_, oldReferences_, youngReferences_;
-  bool isFinishing_ = false;
+  std::set<Object*> changedArrays_;
+  bool takesChangedArrays_ = true, isFinishing_ = false;
 };
 
 } // namespace jaot::heap

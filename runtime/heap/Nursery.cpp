@@ -23,10 +23,10 @@ constexpr double kGrowingShare = 0.03, kShrinkingShare = 0.005;
 constexpr size_t kFillsBeforeGrowing = 6;
 /// When three quarters of the survivors survive again, so many collections promote straight to the old space.
 constexpr unsigned kCollectionsWithoutAging = 7;
-/// Fewer survivors than this say little, and cost little to copy twice.
-constexpr size_t kLeastAgedBytes = kSmallestNursery / 16;
+/// After those, so many bytes are kept young to see whether it is still so. Under half as many say little.
+constexpr size_t kAgingSample = kSmallestNursery / 8;
 /// The shares of the pause goal that a young collection aims at, and that evacuation may add. The rest is for chance.
-constexpr double kYoungShareOfGoal = 1.0 / 3, kEvacuationShareOfGoal = 0.25;
+constexpr double kYoungShareOfGoal = 0.45, kEvacuationShareOfGoal = 0.25;
 
 /// A cost that is believed at once when it rises, and gradually when it falls.
 class Cost {
@@ -48,6 +48,8 @@ Cost nanosPerNurseryByte, nanosPerWork, promotedPerByte;
 size_t goalNursery = kSmallestNursery, wantedNursery = kSmallestNursery, nurseryBytes = kSmallestNursery;
 size_t totalAllocated = 0;
 int64_t lastEnd = 0;
+bool survivorsLiveOn = false;
+/// The collections that come before that is judged again. The last of them keeps the sample.
 unsigned agingPause = 0;
 
 size_t largestNurseryFor(size_t oldBytes) { return std::max(kUsualLargestNursery, oldBytes / 2); }
@@ -78,7 +80,10 @@ size_t nurseryForGoal(const CollectionSummary& summary) {
 }
 
 void adaptToYoung(const CollectionSummary& summary) {
-  double share = static_cast<double>(summary.end - summary.start) / static_cast<double>(summary.end - lastEnd + 1);
+  // If survivors live on, a still larger nursery would copy as much in longer pauses, and save only the rest of each.
+  bool savesTracing = !survivorsLiveOn || nurseryBytes < kUsualLargestNursery;
+  int64_t savable = summary.end - summary.start - (savesTracing ? 0 : summary.tracingNanos);
+  double share = static_cast<double>(savable) / static_cast<double>(summary.end - lastEnd + 1);
   totalAllocated += summary.allocatedBytes;
   bool hasStartedUp = totalAllocated >= kFillsBeforeGrowing * std::min(wantedNursery, kUsualLargestNursery / 2);
   bool isMostlyStacks = summary.stackNanos > (summary.end - summary.start) / 2 && summary.stackNanos > kNanosPerMilli;
@@ -86,10 +91,12 @@ void adaptToYoung(const CollectionSummary& summary) {
   if (share < kShrinkingShare) wantedNursery -= wantedNursery / 8;
   goalNursery = nurseryForGoal(summary);
   wantedNursery = std::min(wantedNursery, goalNursery);
-  if (agingPause)
+  if (agingPause) {
     --agingPause;
-  else if (summary.agedBytes > kLeastAgedBytes && summary.agedLiveBytes > summary.agedBytes / 4 * 3)
-    agingPause = kCollectionsWithoutAging;
+  } else {
+    survivorsLiveOn = summary.agedBytes > kAgingSample / 2 && summary.agedLiveBytes > summary.agedBytes / 4 * 3;
+    if (survivorsLiveOn) agingPause = kCollectionsWithoutAging + 1;
+  }
 }
 
 } // namespace
@@ -100,7 +107,9 @@ void nursery::initialize() {
 }
 
 size_t nursery::bytes() { return nurseryBytes; }
-size_t nursery::survivorBytes() { return agingPause ? 0 : nurseryBytes / 2; }
+size_t nursery::survivorBytes() {
+  return agingPause > 1 ? 0 : std::min(nurseryBytes / 2, survivorsLiveOn ? kAgingSample : SIZE_MAX);
+}
 double nursery::promotedShare() { return promotedPerByte.value(); }
 
 size_t nursery::deniedBytes(size_t oldBytes) {

@@ -15,7 +15,10 @@ constexpr size_t kIntervalsAlone = 32;
 } // namespace
 
 Tracer::Tracer(Tracing& tracing)
-    : tracing_(tracing), leader_(tracing), slotsAlone_(kIntervalsAlone * slotsBetweenOffers()) {}
+    : tracing_(tracing), leader_(tracing), slotsAlone_(kIntervalsAlone * slotsBetweenOffers()) {
+  // With so many cards it is known already that there will be work to share.
+  if (tracing.cards && tracing.cards->count() * kSlotsPerCard > slotsAlone_) slotsAlone_ = 1;
+}
 
 void Tracer::drainSlots() {
   if (slotsAlone_) {

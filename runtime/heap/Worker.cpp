@@ -68,11 +68,28 @@ void Worker::flushOldSlots() {
   row_.cards &= row_.cards - 1;
   __builtin_prefetch(&startsAt(card));
   if (isMarking_) __builtin_prefetch(&marksAt(card));
-  for (uintptr_t at = card - kCacheLine; at < card + kCardSize; at += kCacheLine) __builtin_prefetch(objectAt(at));
+  __builtin_prefetch(objectAt(card));
   return card;
 }
 
+/// The usual card of a hash table, where one of many slots has changed. False if its old slots matter too.
+[[gnu::always_inline]] inline bool Worker::scanForYoungElements(uintptr_t card) {
+  Object* array = large::find(card);
+  if (array->klass->kind != ClassKind::ObjectArray || tracing_.remembers) return false;
+  if (isMarking_ && isReached(array)) {
+    if (!tracing_.marker->takesChangedArrays()) return false;
+    if (std::vector<Object*>& changed = forMarker_.changedArrays; changed.empty() || changed.back() != array)
+      changed.push_back(array);
+  }
+  forEachSlotWithin(array, card, card + kCardSize, [&](Ref* slot) {
+    if (spaceOf(*slot) > Space::Old) [[unlikely]]
+      enqueue(slot);
+  });
+  return true;
+}
+
 [[gnu::always_inline]] inline void Worker::scanCard(uintptr_t card) {
+  if (spaceAt(card) == Space::Large && scanForYoungElements(card)) return;
   // The slots are listed first and sorted without branches, since what they hold cannot be predicted.
   Ref *slots[kSlotsInCard], *young[kSlotsInCard];
   size_t count = 0;
@@ -111,7 +128,10 @@ size_t Worker::scanCards() {
   size_t count = 0;
   while (waiting() < kBatch && count < kMostCards) {
     uintptr_t next = nextCard();
-    if (!next && delayedCards_.isEmpty()) break;
+    if (!next && distantCards_.isEmpty() && delayedCards_.isEmpty()) break;
+    next = distantCards_.exchange(next);
+    for (uintptr_t at = next - kCacheLine; next && at < next + kCardSize; at += kCacheLine)
+      __builtin_prefetch(objectAt(at), 0, 2);
     if (uintptr_t card = delayedCards_.exchange(next)) scanCard(card), ++count;
   }
   return count;
@@ -290,8 +310,6 @@ size_t Worker::drain(size_t most) {
     if (!most) return 0;
     top_ = bottom_ = stack_;
     if (pendingRuns_.empty()) {
-      // An estimate of how many slots take as long as a card.
-      constexpr size_t kSlotsPerCard = 8;
       size_t cards = tracing_.cards ? scanCards() : 0;
       if (!cards) return most;
       most = excessOf(most, cards * kSlotsPerCard);

@@ -13,6 +13,9 @@
 
 namespace jaot::heap {
 
+/// An estimate of how many slots take as long to trace as a card.
+constexpr size_t kSlotsPerCard = 8;
+
 /// What the workers of one collection have in common.
 struct Tracing {
   const bool isFull;
@@ -87,6 +90,7 @@ private:
   size_t scanCards();
   uintptr_t nextCard();
   void scanCard(uintptr_t card);
+  bool scanForYoungElements(uintptr_t card);
   void scanCardOfDoubtful(Object* object, uintptr_t card);
   void offerWork();
   void process(Ref* slot);
@@ -118,6 +122,8 @@ private:
   std::span<const DirtyCards::Row> rows_;
   DirtyCards::Row row_{};
   DelayLine<uintptr_t, 2> delayedCards_;
+  /// Before that, one line of each card is fetched, so that the walks of the page tables overlap.
+  DelayLine<uintptr_t, 8> distantCards_;
   /// Slots that point to the watched space, and have not been acted on.
   const Ref* oldSlots_[kOldSlotBatch + kSlotsInCard];
   size_t oldSlotCount_ = 0;
