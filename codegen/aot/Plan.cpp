@@ -6,6 +6,7 @@
 #include "codegen/aot/Reachability.h"
 #include "codegen/translate/JdkProfile.h"
 #include "runtime/java/Exceptions.h"
+#include "runtime/library/early/EarlyInitialization.h"
 #include "runtime/library/jdk/MainMethod.h"
 #include "runtime/linking/Adoption.h"
 #include "runtime/linking/Initialization.h"
@@ -124,6 +125,20 @@ bool isSettled(const Method* method) {
   return isOptimized(method) || (method->isClassInitializer && method->code().length > kLongestInitializer);
 }
 
+/// Runs the initialisers that qualify, the likeliest first. Those need no code then.
+void initializeEarly(std::vector<Reached>& methods) {
+  std::vector<Class*> classes;
+  for (const Reached& reached : methods)
+    if (reached.method->isClassInitializer && !reached.method->holder->isInitialized())
+      classes.push_back(reached.method->holder);
+  early::initialize(classes);
+  llvm::DenseSet<Class*> tried(llvm::from_range, classes);
+  std::erase_if(methods, [&](const Reached& reached) {
+    Class* holder = reached.method->holder;
+    return reached.method->isClassInitializer && holder->isInitialized() && tried.contains(holder);
+  });
+}
+
 Plan assignTiers(std::span<const Reached> methods, Budget budget) {
   std::vector<Candidate> candidates;
   for (const Reached& reached : methods)
@@ -189,6 +204,7 @@ Plan planLibrary() {
   for (Reached& reached : methods)
     if (!reached.method->holder->isHidden)
       reached.frequency = jdkProfile::usageOf(reached.method).programs >= kNearlyAll ? kLeastForLight : 0;
+  initializeEarly(methods);
   return assignTiers(methods, kLibraryBudget);
 }
 
@@ -227,7 +243,9 @@ Plan planProgram(std::span<Class* const> classes, std::span<Class* const> mainCl
     if (method->isConstructor) reachability.instantiate(method->holder, likelihood);
     return true;
   });
-  return assignTiers(reachability.finish(), kProgramBudget);
+  std::vector<Reached> methods = reachability.finish();
+  initializeEarly(methods);
+  return assignTiers(methods, kProgramBudget);
 }
 
 } // namespace jaot::codegen

@@ -4,12 +4,14 @@
 #include "driver/common/Messages.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Installation.h"
+#include "runtime/linking/EarlyClasses.h"
 #include "runtime/linking/Modules.h"
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <numeric>
+#include <ranges>
 
 namespace jaot {
 namespace {
@@ -142,6 +144,26 @@ std::string methodChart() {
   return tally.details();
 }
 
+std::string initializerChart() {
+  std::map<std::string_view, Words> groups;
+  for (const auto& [klass, refusal] : *earlyVerdicts) {
+    constexpr std::string_view kGroups[2][2] = {{"The program's, run by the build", "The program's, left to the run"},
+                                                {"The JDK's, run by the build", "The JDK's, left to the run"}};
+    groups[kGroups[isOfJdk(klass->module)][!refusal.empty()]].push_back(
+        html(concat(klass->stableName(), refusal.empty() ? "" : ": it ", refusal)));
+  }
+  std::vector<Bar> bars;
+  for (auto& [group, lines] : std::views::reverse(groups)) {
+    std::ranges::sort(lines);
+    bars.push_back({std::string(group),
+                    {static_cast<double>(lines.size())},
+                    concat(lines.size()),
+                    group.ends_with("build") ? Optimised : Bytecode,
+                    concat("<ul>\n<li>", joinWith(lines, "</li>\n<li>"), "</li>\n</ul>\n")});
+  }
+  return chartOf(bars);
+}
+
 std::string summaryOf(const BuildFacts& facts) {
   double seconds = 0;
   for (const progress::TimedStep& step : facts.steps) seconds += step.seconds;
@@ -159,6 +181,7 @@ Checked<std::string> reportPage(const BuildFacts& facts) {
       {"summary", summaryOf(facts)},
       {"sizes", sizeChart(facts.sizes)},
       {"times", timeChart(facts.steps)},
+      {"initialisers", facts.hasSnapshot ? initializerChart() : "<p>None ran.</p>"},
       {"methods",
        facts.hasSnapshot ? methodChart() : "<p>None: with these module options the program relies on the JIT.</p>"}};
   std::string form = TRY(readFile(reportPath())), page;

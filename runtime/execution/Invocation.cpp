@@ -97,6 +97,7 @@ Result<Slot> callCompiledCallee(InterpretedFrame* frame, Method* callee, Slot* a
     top = asOperand(callee);
     if (entersInterpreter(callee)) GO(enterCallee);
   }
+  if (Observer* observer = currentObserver) CHECK(observer->admitCall(*frame, callee, arguments));
   notifyObserver(&Observer::callOut, *frame, callee);
   Slot result =
       CHECK(isInterpreted(callee) ? invokeFromJava(callee, arguments) : callCompiledCallee(frame, callee, arguments));
@@ -222,6 +223,7 @@ void freezeFinalFields() { std::atomic_thread_fence(std::memory_order_release); 
   const Code& code = frame->body->code;
   notifyTools(ToolEvent::Thrown);
   notifyObserver(&Observer::search, *frame);
+  if (Observer* observer = currentObserver; observer && !observer->allowsHandlers()) return -1;
   for (unsigned i = 0; i < code.handlerCount; ++i) {
     ExceptionHandler handler = code.handler(i);
     HandlerMatch match = matchHandler({frame->method, frame->bci()}, handler);

@@ -22,6 +22,11 @@ public:
   /// The frame completes abruptly.
   virtual void abandon(InterpretedFrame& frame) = 0;
 
+  /// Before `callOut`, and it may be a safepoint too. An exception is thrown in place of the call.
+  virtual Result<> admitCall(InterpretedFrame& /*caller*/, Method* /*callee*/, const Slot* /*arguments*/) { return {}; }
+  /// If false after `search`, the frame's handlers are passed over.
+  virtual bool allowsHandlers() const { return true; }
+
 protected:
   ~Observer() = default;
 };

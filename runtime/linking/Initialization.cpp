@@ -8,6 +8,7 @@
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Adoption.h"
 #include "runtime/linking/Creation.h"
+#include "runtime/linking/EarlyClasses.h"
 #include "runtime/linking/LoaderConstraints.h"
 #include "runtime/linking/Resolution.h"
 #include "runtime/linking/Speculative.h"
@@ -25,8 +26,6 @@ namespace {
 /// One lock serves every class: it is held only to change a state.
 constinit Mutex stateLock{"class states"};
 Condition stateChanged;
-
-Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
 
 /// A post-order walk from the class through the supertypes that `follows` accepts, so each comes after its supertypes.
 /// Nothing in this file recurses, because a hierarchy may be deeper than the stack.
@@ -173,6 +172,29 @@ Thrown failInitialization(Class* klass) {
 
 } // namespace
 
+Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
+
+std::vector<Class*> initializedBefore(Class* klass) {
+  std::vector<Class*> supertypes = initializedInterfaces(klass);
+  if (Class* super = initializedSuperclass(klass)) supertypes.insert(supertypes.begin(), super);
+  return supertypes;
+}
+
+Result<> beginInitialization(Class* klass) {
+  claim(klass);
+  return setConstantFields(klass);
+}
+
+void endInitialization(Class* klass) { finish(klass, ClassState::Initialized); }
+
+void undoInitialization(Class* klass) {
+  for (Field& field : klass->fields)
+    if (field.isStatic()) storeValue(klass->mirror(), field.offset, field.type, {});
+  KnownField<Object*>{known::classClass, "enumConstants"}.set(klass->mirror(), nullptr);
+  klass->initializingThread = 0;
+  klass->state = ClassState::Linked;
+}
+
 Result<> linkClass(Class* klass) {
   auto isUnlinked = [](const Class* type) { return type->state == ClassState::Loaded; };
   if (!isUnlinked(klass)) return {};
@@ -182,6 +204,7 @@ Result<> linkClass(Class* klass) {
 
 Result<> runInitialization(Class* klass) {
   ASSERT_MAY_SAFEPOINT();
+  if (initializeInBuild && TRY(initializeInBuild(klass))) return {};
   if (isBeingInitializedHere(klass)) return {};
   TRY(linkClass(klass));
   std::vector<Class*> claimed;

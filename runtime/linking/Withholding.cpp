@@ -7,6 +7,7 @@
 #include "runtime/java/Exceptions.h"
 #include "runtime/java/Known.h"
 #include "runtime/linking/Creation.h"
+#include "runtime/linking/EarlyClasses.h"
 #include "runtime/linking/Linkage.h"
 #include "runtime/linking/Supertypes.h"
 #include "runtime/model/Module.h"
@@ -22,6 +23,8 @@ namespace {
 struct State {
   /// It does not change once it is made.
   std::unordered_map<std::string_view, Class*> classes;
+  /// Those whose state the build's code took for granted, and that are now to be initialised in the run.
+  std::set<const Class*> uninitialized;
   Mutex lock{"withheld code"};
   std::unordered_map<const Method*, CompiledCode*> code;
 };
@@ -47,6 +50,26 @@ void unlink(Class* klass) {
   for (Method& method : klass->methods)
     for (CallSite& site : method.body->callSites) site.invoker = nullptr;
   if (!klass->isHidden) klass->nestHost = nullptr;
+}
+
+/// An agent may change an initialiser or what it calls, and a debugger may stop in one. Returns the classes that have,
+/// or inherit, what the build's initialisers left.
+std::set<const Class*> undoEarlyInitialization() {
+  std::set<const Class*> affected;
+  for (const EarlyVerdict& verdict : *earlyVerdicts)
+    if (verdict.refusal.empty() && isOfProgram(verdict.klass)) affected.insert(verdict.klass);
+  auto isAffected = [&](const Class* klass) { return affected.contains(klass); };
+  for (size_t known = 0; known < affected.size();) {
+    known = affected.size();
+    forEachClass([&](Class* klass) {
+      if (!klass->isHidden && (isAffected(klass->super) || std::ranges::any_of(klass->interfaces, isAffected)))
+        affected.insert(klass);
+    });
+  }
+  forEachClass([&](Class* klass) {
+    if (isAffected(klass) && klass->isInitialized()) undoInitialization(klass);
+  });
+  return affected;
 }
 
 /// The prepared classes that some methods name.
@@ -120,6 +143,7 @@ void noteProgramStart() { hasProgramStarted = true; }
 void start() {
   if (hasProgramStarted || state) return;
   auto* withheld = new State;
+  withheld->uninitialized = undoEarlyInitialization();
   forEachClass([&](Class* klass) {
     if (!klass->awaitsDefinition || !isOfProgram(klass)) return;
     if (!klass->isHidden) withheld->classes.emplace(klass->name, klass);
@@ -171,7 +195,8 @@ bool reviveCodeOf(Method* method) {
   mentions.add(method);
   for (const Method* inlined : code->inlinedMethods())
     if (!isOfJdk(inlined->holder->module)) mentions.add(inlined);
-  if (mentions.needsUnlinkedConstant) return false;
+  auto isUninitialized = [&](const Class* klass) { return withheld->uninitialized.contains(klass); };
+  if (mentions.needsUnlinkedConstant || std::ranges::any_of(mentions.classes, isUninitialized)) return false;
   std::erase_if(mentions.classes, [](const Class* klass) { return !klass->awaitsDefinition; });
   // The library's methods run where the program's loader must not.
   if (!mentions.classes.empty() && (!isOfProgram(method->holder) || !mayLoadHere())) return false;

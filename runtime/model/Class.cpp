@@ -1,6 +1,7 @@
 #include "runtime/model/Class.h"
 
 #include "frontend/bytecode/Instruction.h"
+#include "runtime/model/FinalFields.h"
 #include "runtime/model/Loader.h"
 
 #include <algorithm>
@@ -33,16 +34,21 @@ void markRewrittenFields(Class* klass) {
 
 } // namespace
 
-bool Field::isTrustedFinal() const {
-  if (!is(kAccFinal)) return false;
-  if (isStatic() ? !holder->isInitialized()
-                 : !holder->isHidden && !holder->isRecord() && !holder->library.hasTrustedFinals)
-    return false;
-  if (holder->majorVersion < kFirstVersionWithStrictFinals && !holder->knowsRewrittenFields) {
+bool staysFinal(const Field& field) {
+  if (!field.is(kAccFinal)) return false;
+  if (Class* holder = field.holder;
+      holder->majorVersion < kFirstVersionWithStrictFinals && !holder->knowsRewrittenFields) {
     markRewrittenFields(holder);
     holder->knowsRewrittenFields = true;
   }
-  return !isRewritten;
+  return !field.isRewritten;
+}
+
+bool Field::isTrustedFinal() const {
+  if (!is(kAccFinal)) return false;
+  return (isStatic() ? holder->isInitialized()
+                     : holder->isHidden || holder->isRecord() || holder->library.hasTrustedFinals) &&
+         staysFinal(*this);
 }
 
 bool Class::isRecord() const {

@@ -23,6 +23,8 @@ constexpr std::pair<std::string_view, std::string_view> kRewrittenFields[] = {
     {"java/lang/System", "err"},
     {"java/lang/System", "initialErr"},
     {"java/lang/System", "initialErrStream"},
+    {"java/io/UnixFileSystem", "javaHome"},
+    {"java/io/UnixFileSystem", "userDir"},
     {"java/nio/charset/Charset", "defaultCharset"},
     {"java/util/concurrent/ConcurrentHashMap", "NCPU"},
 };
