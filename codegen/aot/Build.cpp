@@ -4,7 +4,6 @@
 #include "codegen/optimize/UserPasses.h"
 #include "codegen/pipeline/Pipeline.h"
 #include "runtime/base/Mutex.h"
-#include "runtime/base/TieringSettings.h"
 #include "runtime/baseline/Baseline.h"
 #include "runtime/code/Dependencies.h"
 #include "runtime/code/DirectCalls.h"
@@ -77,9 +76,8 @@ Checked<CompiledCode*> install(Job& job, BuildStatistics& statistics) {
   if (!job.object.ok()) return job.object.error();
   Method* method = job.request.method;
   bool isBaseline = job.request.tier == Tier::Baseline;
-  dependencies::install(TRY(isBaseline ? baseline::compile({.method = method, .aheadOfTime = true})
-                                       : link(job.request, job.object->bytes, job.bindings)));
-  if (isBaseline) method->data().budget = static_cast<int32_t>(TieringSettings().matureBudget);
+  dependencies::install(
+      TRY(isBaseline ? baseline::compileToSave(method) : link(job.request, job.object->bytes, job.bindings)));
   ++(isBaseline ? statistics.baseline : statistics.optimized);
   statistics.cached += job.object->wasCached;
   return method->compiled.get();

@@ -16,16 +16,6 @@
 namespace jaot {
 namespace {
 
-/// Manifest attributes that the JDK's LauncherHelper acts on.
-constexpr std::string_view kLauncherAttributes[] = {"Add-Opens", "Add-Exports", "Launcher-Agent-Class",
-                                                    "Enable-Native-Access", "JavaFX-Application-Class"};
-
-bool needsLauncherHelper(const Program& program) {
-  if (!program.isJar) return false;
-  const std::optional<Manifest>& manifest = program.parts[0].entry.manifest();
-  return std::ranges::any_of(kLauncherAttributes, [&](auto name) { return manifest && manifest->value(name); });
-}
-
 /// What the program lists in META-INF/services. A file that cannot be read is for ServiceLoader to report.
 std::set<std::string> providerNames(const Program& program) {
   // An estimate that bounds a build's time and memory, far above what real programs have.

@@ -18,6 +18,8 @@ constexpr std::pair<std::string_view, std::string_view> kKinds[] = {
     {"boot", "class libraries, booted"},
     {"base", "those, with their common methods compiled"},
     {"packs", "files of JDKs and the JIT, compressed for executables"},
+    {"notes", "what the programs that were run have used"},
+    {"programs", "those programs, loaded and compiled"},
     {"code", "compiled methods"},
 };
 
@@ -57,7 +59,7 @@ Checked<int> cacheCommand(const CommandLine& line) {
   for (auto [name, contents] : kKinds) {
     auto [files, bytes] = usageOf(root / name);
     total += bytes;
-    table += concat("  ", padRight(name, 6), padLeft(sizeText(bytes), 10), padLeft(concat(files), 8),
+    table += concat("  ", padRight(name, 9), padLeft(sizeText(bytes), 10), padLeft(concat(files), 8),
                     files == 1 ? " file   " : " files  ", contents, '\n');
     if (std::error_code error; clears && (fs::remove_all(root / name, error), error))
       return failure("cannot remove ", (root / name).native(), ": ", error.message());
@@ -65,7 +67,7 @@ Checked<int> cacheCommand(const CommandLine& line) {
   if (clears)
     progress::notice(concat("removed ", sizeText(total), " from ", root.native()));
   else
-    TRY(printOutput(concat(table, "  total ", padLeft(sizeText(total), 10), '\n')));
+    TRY(printOutput(concat(table, "  ", padRight("total", 9), padLeft(sizeText(total), 10), '\n')));
   return 0;
 }
 

@@ -3,6 +3,7 @@
 #include "driver/setup/Images.h"
 #include "driver/setup/Installation.h"
 #include "driver/setup/JavaCommand.h"
+#include "driver/setup/Remembering.h"
 #include "frontend/jar/ClassPath.h"
 
 namespace jaot {
@@ -15,8 +16,10 @@ Checked<int> runOn(const Jdk& jdk, const CommandLine& line) {
   useBootPaths();
   bool compiles = vmOptions.mode != ExecutionMode::InterpretOnly;
   if (compiles) host.loadCompiler = loadCompilerForJit;
-  return runAsJava(line, concat(versionText(jdk), " with the JDK at ", jdk.home),
-                   [&](Launch&) { return obtainImageToRun(jdk, compiles ? preferredLayer() : ImageLayer::Boot); });
+  return runAsJava(line, concat(versionText(jdk), " with the JDK at ", jdk.home), [&](Launch& launch) {
+    std::optional<SnapshotFile> image = obtainImageToRun(jdk, compiles ? preferredLayer() : ImageLayer::Boot);
+    return image ? recallProgram(jdk, line, *image, launch) : image;
+  });
 }
 
 } // namespace jaot

@@ -77,7 +77,7 @@ struct PackageIndex {
   Extent version;
   /// The modules that it has, with commas between them; empty if it has all.
   Extent modules;
-  /// Launch::what; and the main class, if it can be started as Launch::Mode::Prepared.
+  /// Launch::what, and Launch::preparedClass.
   Extent command, preparedClass;
   /// The VM options given to the build, with a zero byte between them.
   Extent options;

@@ -52,11 +52,9 @@ Checked<int> launchProgram(const PackageIndex& index, Words arguments) {
   std::string classPath = embedded::useTargetFolders(index);
   Launch program{index.mode, embedded::pathOnTarget(embedded::textAt(index.command)), std::move(arguments)};
   describeLaunch(program, classPath);
-  if (index.preparedClass.size) {
-    program.what = embedded::textAt(index.preparedClass);
-    if (std::exchange(program.mode, Launch::Mode::Prepared) == Launch::Mode::Module)
-      vmOptions.properties.emplace_back("jdk.module.main.class", program.what);
-  }
+  program.preparedClass = embedded::textAt(index.preparedClass);
+  if (program.mode == Launch::Mode::Module && index.preparedClass.size)
+    vmOptions.properties.emplace_back("jdk.module.main.class", program.preparedClass);
   runProgram(parser.useSnapshot ? snapshotOf(index) : std::nullopt, program);
 }
 

@@ -24,6 +24,8 @@ namespace {
 /// An estimate, which is several times the size of a base image.
 constexpr size_t kRoomForImage = 256 * kMiB;
 
+constexpr std::string_view kImageExtension = ".image";
+
 struct Header {
   /// Of the image.
   uint64_t size, checksum;
@@ -104,7 +106,9 @@ Checked<std::string> versionOfFile(const std::string& path) {
   return concat(':', status.st_size, ':', status.st_mtim.tv_sec, ':', contentHash(start));
 }
 
-std::string ImageCache::pathOf(std::string_view key) const { return concat(folder_, '/', contentHash(key), ".image"); }
+std::string ImageCache::pathOf(std::string_view key) const {
+  return concat(folder_, '/', contentHash(key), kImageExtension);
+}
 
 std::optional<ImageFile> ImageCache::find(std::string_view key) const {
   int descriptor = folder_.empty() ? -1 : open(pathOf(key).c_str(), O_RDONLY | O_CLOEXEC);
@@ -143,25 +147,26 @@ void ImageCache::store(std::string_view key, int image) const {
   Checked<Bytes> bytes = mapFile(image, "the image");
   if (!bytes.ok()) return;
   auto write = [&](int descriptor) { return writeImage(descriptor, key, *bytes); };
-  if (writeAtomically(pathOf(key), S_IRUSR | S_IWUSR, write).ok()) prune();
+  if (writeAtomically(pathOf(key), S_IRUSR | S_IWUSR, write).ok())
+    pruneCacheFolder(folder_, kImageExtension, keptCount_);
   unmapFile(*bytes);
 }
 
-void ImageCache::prune() const {
+void pruneCacheFolder(const std::string& folder, std::string_view extension, size_t keptCount) {
   // An estimate: making an image takes about a minute.
   constexpr time_t kAbandonedSeconds = 3600;
-  std::vector<std::pair<time_t, std::string>> images;
+  std::vector<std::pair<time_t, std::string>> files;
   std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_, error)) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
     struct stat status;
     if (stat(entry.path().c_str(), &status) != 0) continue;
-    if (entry.path().extension() == ".image")
-      images.emplace_back(status.st_atim.tv_sec, entry.path());
+    if (entry.path().extension() == extension)
+      files.emplace_back(status.st_atim.tv_sec, entry.path());
     else if (time(nullptr) - status.st_ctim.tv_sec > kAbandonedSeconds) // left by a process that was killed
       unlink(entry.path().c_str());
   }
-  std::ranges::sort(images, std::greater{});
-  for (size_t i = keptCount_; i < images.size(); ++i) unlink(images[i].second.c_str());
+  std::ranges::sort(files, std::greater{});
+  for (size_t i = keptCount; i < files.size(); ++i) unlink(files[i].second.c_str());
 }
 
 } // namespace jaot

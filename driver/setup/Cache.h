@@ -10,6 +10,8 @@ std::string folderOfUser(const char* variable, std::string_view inHome);
 std::string cacheRoot();
 /// A folder of the cache, made if need be; empty if it cannot be trusted or made.
 std::string cacheFolder(std::string_view name);
+/// Keeps the files with this extension that were used last, and removes any other that has been left there.
+void pruneCacheFolder(const std::string& folder, std::string_view extension, size_t keptCount);
 
 /// Changes when a file of the JDK is updated, but not when it is copied with its times, as into a container.
 Checked<std::string> versionOfFile(const std::string& path);
@@ -35,7 +37,6 @@ public:
 private:
   std::string pathOf(std::string_view key) const;
   void store(std::string_view key, int image) const;
-  void prune() const;
 
   std::string folder_;
   size_t keptCount_;

@@ -48,6 +48,7 @@ public:
       TRY(visit(root, std::nullopt));
     }
 
+    if (use_ == ProgramUse::Run) return std::move(program_);
     placeParts();
     for (const std::string& root : roots) {
       if (const ProgramPart* part = partAt(root)) addToClassPath(part->embeddedPath);
@@ -89,16 +90,18 @@ private:
 
   Checked<> visit(const std::string& path, std::optional<Referrer> referrer) {
     if (!seen_.insert(path).second) return {};
+    if (std::error_code error; use_ == ProgramUse::Run && !fs::is_regular_file(path, error))
+      return failure(path, " is not a jar");
     Checked<ClassPathEntry> entry = ClassPathEntry::open(path, host.release);
     if (!entry.ok()) {
       bool isRequired = !referrer && (use_ == ProgramUse::Inspection || launch_.mode == Launch::Mode::Jar ||
                                       access(path.c_str(), R_OK) != 0);
-      if (isRequired) return entry.error();
+      if (isRequired || use_ == ProgramUse::Run) return entry.error();
       printNotice(concat("jaot: warning: ", entry.error().message, "; like java, leaving it out"));
       return {};
     }
 
-    ProgramPart part{.entry = entry.take(), .referrer = std::move(referrer)};
+    ProgramPart part{.entry = entry.take(), .embeddedPath = path, .referrer = std::move(referrer)};
     if (!part.entry.isJar() && use_ == ProgramUse::Executable) {
       part.isNamed = isNamed(path);
       part.contents = part.isNamed ? TRY(filesOfNamedFolder(path)) : classFilesOfFolder(path, launch_.what);

@@ -29,13 +29,6 @@ Checked<std::string> buildIdOf(const std::string& path) {
   return id;
 }
 
-/// Identifies this build of jaot and this JDK, either of which may be updated in place.
-Checked<std::string> keyOf(const Jdk& jdk, ImageLayer layer) {
-  std::string key = concat(TRY(buildIdOf("/proc/self/exe")), jdk.origin, ':', jdk.version);
-  for (const char* part : {"/lib/modules", "/lib/libjava.so"}) key += TRY(versionOfFile(jdk.home + part));
-  return layer == ImageLayer::Base ? key + TRY(buildIdOf(compilerPath())) : key;
-}
-
 ImageCache cacheOf(ImageLayer layer) {
   // An estimate. It is enough for three JDKs with each of two builds of jaot.
   constexpr size_t kImagesKept = 6;
@@ -83,6 +76,12 @@ int saveVm(std::optional<SnapshotFile> base, const BootSettings& boot, FunctionR
 
 } // namespace
 
+Checked<std::string> keyOfImage(const Jdk& jdk, ImageLayer layer) {
+  std::string key = concat(TRY(buildIdOf("/proc/self/exe")), jdk.origin, ':', jdk.version);
+  for (const char* part : {"/lib/modules", "/lib/libjava.so"}) key += TRY(versionOfFile(jdk.home + part));
+  return layer == ImageLayer::Base ? key + TRY(buildIdOf(compilerPath())) : key;
+}
+
 ImageLayer preferredLayer() {
   const char* choice = std::getenv("JAOT_BASE_IMAGE");
   return choice && std::string_view(choice) == "boot" ? ImageLayer::Boot : ImageLayer::Base;
@@ -94,12 +93,12 @@ void announcePreparation(const Jdk& jdk) {
 }
 
 Checked<SnapshotFile> obtainImage(const Jdk& jdk, ImageLayer layer) {
-  ImageFile image = TRY(cacheOf(layer).obtain(TRY(keyOf(jdk, layer)), [&] { return makeImage(jdk, layer); }));
+  ImageFile image = TRY(cacheOf(layer).obtain(TRY(keyOfImage(jdk, layer)), [&] { return makeImage(jdk, layer); }));
   return SnapshotFile{image.descriptor, image.offset};
 }
 
 std::optional<SnapshotFile> obtainImageToRun(const Jdk& jdk, ImageLayer layer) {
-  if (Checked<std::string> key = keyOf(jdk, layer); key.ok()) {
+  if (Checked<std::string> key = keyOfImage(jdk, layer); key.ok()) {
     ImageCache cache = cacheOf(layer);
     if (std::optional<ImageFile> image = cache.find(*key)) return SnapshotFile{image->descriptor, image->offset};
     if (cache.hasRoom()) {

@@ -14,6 +14,9 @@ enum class ImageLayer : uint8_t {
   Base,
 };
 
+/// Identifies this build of jaot and this JDK, either of which may be updated in place.
+Checked<std::string> keyOfImage(const Jdk& jdk, ImageLayer layer);
+
 /// Base, unless JAOT_BASE_IMAGE=boot asks for the layer that is quicker to make.
 ImageLayer preferredLayer();
 

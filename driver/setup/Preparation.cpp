@@ -137,10 +137,11 @@ Checked<> checkSizeOfClasses(const Program& program) {
   return {};
 }
 
-Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse use) {
+Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse use,
+                                            FunctionRef<bool(std::string_view)> isWanted) {
   std::vector<Words> classes = TRY(visibleClasses(program));
   GuardedPackages guarded = GuardedPackages::None;
-  if (use == ProgramUse::Executable) {
+  if (use != ProgramUse::Inspection) {
     guarded = TRY(packagesThatMayBeGuarded(program));
     leaveDoubtfulClasses(program, classes);
   }
@@ -152,15 +153,18 @@ Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse u
 
   std::vector<PreparedSource> sources;
   sources.reserve(classes.size());
-  for (size_t index = 0; index < classes.size(); ++index)
+  for (size_t index = 0; index < classes.size(); ++index) {
+    std::erase_if(classes[index], std::not_fn(isWanted));
     sources.push_back(sourceOf(program.parts[index], std::move(classes[index])));
+  }
   Result<PreparedClasses> prepared = prepareClasses(sources, guarded);
   if (!prepared.ok()) return pendingExceptionError("load the program's classes");
   if (use == ProgramUse::Inspection) return std::move(prepared->linked);
   for (const auto& [klass, message] : prepared->unverifiable)
     printNotice(concat("jaot: warning: class ", klass->externalName(),
                        " will fail verification: ", message.substr(0, message.find('\n'))));
-  std::ranges::copy(TRY(prepareForOwnLoaders(program)), std::back_inserter(prepared->linked));
+  if (use == ProgramUse::Executable)
+    std::ranges::copy(TRY(prepareForOwnLoaders(program)), std::back_inserter(prepared->linked));
   debugging::expectsRedefinition =
       !vmOptions.agents.empty() || std::ranges::any_of(prepared->linked, mayAttachToItself);
   return std::move(prepared->linked);

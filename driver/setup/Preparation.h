@@ -9,8 +9,10 @@ namespace jaot {
 /// Fails, without unpacking anything, if the classes are too large to be loaded in a build.
 Checked<> checkSizeOfClasses(const Program& program);
 
-/// Within `withBuildVm`: loads the program's classes for the application loader. For an executable, it leaves out those
-/// that the loader might refuse, and names those that do not verify.
-Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse use);
+/// Within `withBuildVm`: loads the program's classes for the application loader. Unless it is for inspection, it leaves
+/// out those that the loader might refuse, and names those that do not verify.
+Checked<std::vector<Class*>> prepareProgram(
+    const Program& program, ProgramUse use,
+    FunctionRef<bool(std::string_view)> isWanted = [](std::string_view) { return true; });
 
 } // namespace jaot

@@ -12,6 +12,10 @@
 namespace jaot {
 namespace {
 
+/// Manifest attributes that the JDK's LauncherHelper acts on.
+constexpr std::string_view kLauncherAttributes[] = {"Add-Opens", "Add-Exports", "Launcher-Agent-Class",
+                                                    "Enable-Native-Access", "JavaFX-Application-Class"};
+
 struct FoundClass {
   std::vector<uint8_t> bytes;
   std::string source;
@@ -43,7 +47,7 @@ Checked<Program> openProgram(const CommandLine& line, ProgramUse use) {
       std::error_code error;
       if (path.empty() || std::filesystem::exists(path, error) || error)
         roots.push_back(path);
-      else
+      else if (use != ProgramUse::Run)
         printNotice(concat("jaot: warning: ", path, " is on the class path, but does not exist"));
     }
   }
@@ -65,6 +69,12 @@ std::vector<const ClassPathEntry*> Program::allEntries() const {
   for (const ProgramPart& part : parts) entries.push_back(&part.entry);
   for (const ClassPathEntry& entry : loaderSources) entries.push_back(&entry);
   return entries;
+}
+
+bool needsLauncherHelper(const Program& program) {
+  if (!program.isJar) return false;
+  const std::optional<Manifest>& manifest = program.parts[0].entry.manifest();
+  return std::ranges::any_of(kLauncherAttributes, [&](auto name) { return manifest && manifest->value(name); });
 }
 
 bool declaresMain(const ClassFile& file) { return std::ranges::any_of(file.methods, jdk::mayBeMain); }

@@ -12,8 +12,9 @@
 
 namespace jaot {
 
-/// An inspection sees all of a folder, and every class. An executable gets only what is safe to put in.
-enum class ProgramUse : uint8_t { Inspection, Executable };
+/// An inspection sees all of a folder, and every class. An executable gets only what is safe to put in. A run
+/// takes only jars, leaves them in their places, and fails where the others would warn.
+enum class ProgramUse : uint8_t { Inspection, Executable, Run };
 
 struct ProgramPart {
   /// Its path is absolute, as the class loader would have it.
@@ -69,6 +70,8 @@ Checked<Program> openProgram(const CommandLine& line, ProgramUse use);
 
 /// Fails where `java` could not start the program, as far as that shows without running any of it.
 Checked<> checkMainClass(const Program& program);
+/// Whether its manifest asks the JDK's launcher for more than to call the main method.
+bool needsLauncherHelper(const Program& program);
 bool declaresMain(const ClassFile& file);
 
 } // namespace jaot

@@ -1,6 +1,7 @@
 // Runs the Generator, and places its code with the tables that the runtime needs.
 #include "runtime/baseline/Baseline.h"
 
+#include "runtime/base/TieringSettings.h"
 #include "runtime/baseline/Generator.h"
 #include "runtime/code/Compiler.h"
 #include "runtime/code/DirectCalls.h"
@@ -100,6 +101,12 @@ Checked<CompiledCode*> compile(const Request& request) {
     for (uint32_t offset : generator.assembler().callOperands()) directCalls::noteOperand(code, offset);
   }
   codeSpace::add(code);
+  return code;
+}
+
+Checked<CompiledCode*> compileToSave(Method* method) {
+  CompiledCode* code = TRY(compile({.method = method, .aheadOfTime = true}));
+  method->data().budget = static_cast<int32_t>(TieringSettings().matureBudget);
   return code;
 }
 

@@ -25,6 +25,9 @@ struct Request {
 /// loads nothing and is never a safepoint.
 Checked<CompiledCode*> compile(const Request& request);
 
+/// The same for a snapshot. The code counts its runs, and asks for better when it has had many.
+Checked<CompiledCode*> compileToSave(Method* method);
+
 /// Resolves what can be had without running Java code, for a method that is to be compiled before it has run.
 void resolveOperands(Method* method);
 

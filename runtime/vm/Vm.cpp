@@ -122,13 +122,10 @@ int withStartedVm(std::optional<SnapshotFile> snapshot, Start start, FunctionRef
 }
 
 Result<Class*> loadMainClass(const Launch& launch) {
-  Launch::Mode mode = launch.mode;
-  if (mode == Launch::Mode::Prepared) {
-    if (Class* prepared = findLoadedClass(applicationLoader(), internalName(launch.what))) return prepared;
-    mode = Launch::Mode::Class;
-  }
+  Class* prepared = findLoadedClass(applicationLoader(), internalName(launch.preparedClass));
+  if (prepared && prepared->state != ClassState::Loaded && jdk::isPlainMainClass(prepared)) return prepared;
   Object* what = TRY(newPlatformString(launch.what));
-  return TRY(call<Mirror*>(checkAndLoadMain, /*printToStderr=*/true, static_cast<int32_t>(mode), what))
+  return TRY(call<Mirror*>(checkAndLoadMain, /*printToStderr=*/true, static_cast<int32_t>(launch.mode), what))
       ->reflected.get();
 }
 

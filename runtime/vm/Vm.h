@@ -20,13 +20,14 @@ struct SnapshotFile {
 };
 
 struct Launch {
-  /// The values are sun.launcher.LauncherHelper's, except for Prepared: a main class that the build has loaded and
-  /// checked.
-  enum class Mode : uint8_t { Prepared = 0, Class = 1, Jar = 2, Module = 3, Source = 4 };
+  /// The values are sun.launcher.LauncherHelper's.
+  enum class Mode : uint8_t { Class = 1, Jar = 2, Module = 3, Source = 4 };
   Mode mode = Mode::Class;
   /// The class, jar or module/class.
   std::string what;
   std::vector<std::string> arguments;
+  /// The main class, if the snapshot may have it and the library's launcher would do nothing but check it.
+  std::string preparedClass;
   /// Only loads and checks the main class.
   bool isDryRun = false;
   /// For an executable that is run with another class path than its own.

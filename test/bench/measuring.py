@@ -1,4 +1,4 @@
-"""Times commands, and reads their peak memory."""
+"""Times commands, and reads their peak memory and page faults."""
 import json
 import re
 import resource
@@ -28,6 +28,7 @@ class Cost:
     # In seconds and megabytes.
     time: Figure
     memory: Figure
+    faults: Figure = Figure(0)
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,11 @@ def measure(command: Command, scratch: Path, workload: Optional[Workload] = None
     stdin = (work / workload.stdin).read_text() if workload and workload.stdin else ""
     start, used = time.perf_counter(), processor_seconds_of_children()
     # A direct child would inherit this interpreter's peak memory.
-    outcome = run("/usr/bin/time", "-q", "-f", "%M", "-o", usage, *command.words, env=command.env, cwd=work,
+    outcome = run("/usr/bin/time", "-q", "-f", "%M %R %F", "-o", usage, *command.words, env=command.env, cwd=work,
                   stdin=stdin)
-    cost = Cost(Figure(time.perf_counter() - start, processor_seconds_of_children() - used),
-                Figure(int(usage.read_text()) / 1024))
+    seconds = Figure(time.perf_counter() - start, processor_seconds_of_children() - used)
+    kilobytes, *faults = map(int, usage.read_text().split())
+    cost = Cost(seconds, Figure(kilobytes / 1024), Figure(sum(faults)))
     if not workload:
         outcome.succeeded()
     files = {path: path.read_bytes() for path in (work / "out").rglob("*") if path.is_file()}
@@ -65,7 +67,8 @@ def measure(command: Command, scratch: Path, workload: Optional[Workload] = None
 
 
 def median(costs: Sequence[Cost]) -> Cost:
-    return Cost(combined([cost.time for cost in costs]), combined([cost.memory for cost in costs]))
+    return Cost(combined([cost.time for cost in costs]), combined([cost.memory for cost in costs]),
+                combined([cost.faults for cost in costs]))
 
 
 def start_up_time(command: Command, scratch: Path) -> Figure:

@@ -55,7 +55,9 @@ def growth(title: str) -> CostRows:
 
 START = {name: ratio(f"Executable: start-up of {name}") for name in ("hello", "modern")}
 HELLO_MEMORY = absolute("Executable: peak memory of hello", "MB")
+HELLO_FAULTS = absolute("Executable: page faults of hello", "faults")
 SHORT_RUNS = costs("Executables, short runs")
+SHORT_FAULTS = ratio("Executables, short runs: page faults", "faults")
 LONG_RUNS = costs("Executables, long runs", shows_worst=True)
 TRAINED = ratio("The same, trained on the short run: time", shows_worst=True)
 PEAK = costs("Peak, long runs", shows_worst=True)
@@ -73,8 +75,8 @@ LAST_TAIL = ratio("Services, last round: 99th percentile", "ms")
 SERVICE_MEMORY = ratio("Services: peak memory", "MB")
 
 RUN_HELLO = ratio("`jaot run`: hello")
-FIRST_RUN = ratio("`jaot run`, long runs: the first", shows_worst=True)
-LATER_RUNS = ratio("`jaot run`, long runs: later ones", shows_worst=True)
+SHORT_RERUNS, LONG_RERUNS = ([ratio(f"`jaot run`, {size} runs: {which}", shows_worst=True)
+                              for which in ("the first", "the second", "later ones")] for size in ("short", "long"))
 INTERPRETER = ratio("`-Xint` on both, short runs")
 
 BASE_IMAGE = absolute("Making the base image")

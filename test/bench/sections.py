@@ -15,11 +15,12 @@ def start_up(bench: Bench) -> None:
         subject, arguments = Subject(bench, workload), workload.short
         built = subject.build_afresh()
         commands = [*subject.rivals(arguments), subject.native(arguments), subject.jaot_run(arguments)]
-        *rival_peaks, our_peak, _ = (cost.memory for cost in subject.race(*commands))
+        *rival_costs, our_cost, _ = subject.race(*commands)
         *rivals, native, run = (start_up_time(command, subject.scratch) for command in commands)
         subject.add(rows.START[workload.name], native, *rivals)
         if workload.name == "hello":
-            subject.add(rows.HELLO_MEMORY, our_peak, *rival_peaks)
+            subject.add(rows.HELLO_MEMORY, *(cost.memory for cost in (our_cost, *rival_costs)))
+            subject.add(rows.HELLO_FAULTS, *(cost.faults for cost in (our_cost, *rival_costs)))
             subject.add(rows.RUN_HELLO, run, *rivals)
             subject.add(rows.BUILD_HELLO, built.time)
 
@@ -80,6 +81,8 @@ def executables(subject: Subject) -> None:
         if arguments is not None:
             *rivals, ours = subject.race(*subject.rivals(arguments), subject.native(arguments))
             subject.add_costs(pair, ours, *rivals)
+            if pair is rows.SHORT_RUNS:
+                subject.add(rows.SHORT_FAULTS, *(cost.faults for cost in (ours, *rivals)))
     subject.workload.pack(subject.scratch, edited=True)
     subject.add(rows.REBUILD, subject.build().time)
 
@@ -92,11 +95,12 @@ def trained(subject: Subject) -> None:
 
 
 def jit(subject: Subject) -> None:
-    if arguments := subject.workload.long:
-        ours = subject.jaot_run(arguments)
-        java, first, later = subject.race(subject.java(arguments), ours, ours, before_each=subject.bench.forget_code)
-        subject.add(rows.FIRST_RUN, first.time, java.time)
-        subject.add(rows.LATER_RUNS, later.time, java.time)
+    for triple, arguments in (rows.SHORT_RERUNS, subject.workload.short), (rows.LONG_RERUNS, subject.workload.long):
+        if arguments is not None:
+            ours = subject.jaot_run(arguments)
+            java, *runs = subject.race(subject.java(arguments), ours, ours, ours, before_each=subject.bench.forget_code)
+            for row, cost in zip(triple, runs):
+                subject.add(row, cost.time, java.time)
 
 
 def interpreter(subject: Subject) -> None:

@@ -38,7 +38,8 @@ class Bench:
         return Command([self.build.jaot, *words], {"XDG_CACHE_HOME": str(self.cache), **self.jdk.env})
 
     def forget_code(self) -> None:
-        shutil.rmtree(self.cache / "jaot/code", ignore_errors=True)
+        for kind in "code", "notes", "programs":
+            shutil.rmtree(self.cache / "jaot" / kind, ignore_errors=True)
 
     def prepare(self) -> None:
         """Makes the base image and compresses the JDK. That is measured if the cache is new."""
