@@ -9,6 +9,8 @@ set(JAOT_JDK "${debian_jdk}" CACHE PATH "The JDK whose jni.h is compiled against
 include_directories(${CMAKE_SOURCE_DIR})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Werror;-Wno-missing-field-initializers;-Wno-invalid-offsetof>"
                     "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-strict-aliasing;-fwrapv;-ffp-contract=off>")
+# The linker orders the launcher's functions one by one.
+add_compile_options(-ffunction-sections)
 add_link_options(-fuse-ld=lld)
 
 # An object from ccache may have been compiled in another clone, so it names its sources from the root.

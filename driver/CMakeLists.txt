@@ -55,6 +55,12 @@ set_target_properties(jaot-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 set(placeholders ${CMAKE_CURRENT_SOURCE_DIR}/launcher/Placeholders.ld)
 target_link_options(jaot-launcher PRIVATE LINKER:--script=${placeholders},--strip-debug,--gc-sections,--icf=safe)
 set_property(TARGET jaot-launcher APPEND PROPERTY LINK_DEPENDS ${placeholders})
+# What a start runs lies together: the constructors of globals, and the functions of a list. `./dev launcher-order` makes
+# that from the map, and a name that has gone is harmless.
+set(order ${CMAKE_CURRENT_SOURCE_DIR}/launcher/FirstUse.txt)
+target_link_options(jaot-launcher PRIVATE LINKER:--symbol-ordering-file=${order},--no-warn-symbol-ordering
+                    LINKER:-z,keep-text-section-prefix,-Map=${CMAKE_CURRENT_BINARY_DIR}/jaot-launcher.map)
+set_property(TARGET jaot-launcher APPEND PROPERTY LINK_DEPENDS ${order})
 # The names of the C++ libraries' templates and type information would take 0.7 MB of each executable.
 set(unnamed "_ZNSt*" "_ZNKSt*" "_ZZNSt*" "_ZSt*" "_ZN9__gnu*" "_ZT[ISV]*" "_Z*N8nlohmann*" "_ZNK8nlohmann*")
 list(TRANSFORM unnamed PREPEND --strip-symbol=)

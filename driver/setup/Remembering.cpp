@@ -6,6 +6,9 @@
 #include "driver/setup/Images.h"
 #include "driver/setup/RunImage.h"
 #include "frontend/support/Hash.h"
+#include "runtime/java/CallByName.h"
+#include "runtime/java/Known.h"
+#include "runtime/linking/Creation.h"
 #include "runtime/vm/Snapshot.h"
 
 #include <algorithm>
@@ -84,6 +87,14 @@ Checked<int> makeImage(const CommandLine& line, SnapshotFile base, const std::st
   return failure("a jar has changed meanwhile");
 }
 
+/// As loading the classes would have. Otherwise a jar that is replaced or removed during the run would be read as it is
+/// then.
+Result<> openJars(Class* /*mainClass*/) {
+  KnownClass builtinLoader{"jdk/internal/loader/BuiltinClassLoader"};
+  Object* classPath = KnownField<Object*>{builtinLoader, "ucp"}.get(applicationLoader()->object.get());
+  return callByName<void>(classPath, "getLoader(I", INT32_MAX);
+}
+
 Checked<SnapshotFile> obtainProgramImage(const Jdk& jdk, const CommandLine& line, SnapshotFile base, Launch& launch) {
   Program program = TRY(openProgram(line, ProgramUse::Run));
   std::optional<std::string> stamp = stampOf(program);
@@ -98,6 +109,7 @@ Checked<SnapshotFile> obtainProgramImage(const Jdk& jdk, const CommandLine& line
   bool isUsable = canRestore(image);
   close((isUsable ? base : image).descriptor);
   if (!isUsable) return base;
+  launch.onLoaded = openJars;
   if (!program.mainClass.empty() && !needsLauncherHelper(program)) launch.preparedClass = program.mainClass;
   return image;
 }

@@ -5,6 +5,7 @@
 #include "runtime/heap/WorkerPool.h"
 
 #include <cstring>
+#include <sys/mman.h>
 
 namespace jaot::heap {
 namespace {
@@ -15,6 +16,12 @@ uintptr_t searchStart = 0;
 size_t usedCount = 0, residentFreeCount = 0;
 uint32_t acquisitions = 0;
 [[clang::no_destroy]] constinit std::vector<uintptr_t> youngBlocks;
+
+/// One call costs less than a fault for each page. The batch is an estimate, and the smallest programs never reach one.
+void populateFrom(uintptr_t block) {
+  constexpr size_t kBatch = 256 * kKiB;
+  if (block % kBatch == 0 && blocks::usedBytes() >= kBatch) madvise(objectAt(block), kBatch, MADV_POPULATE_WRITE);
+}
 
 /// While a large heap grows, a spare processor faults in its next pages, so that no pause waits for the kernel.
 void prefaultFrom(uintptr_t block) {
@@ -33,7 +40,7 @@ uintptr_t findFree() {
   const Space* first = &spaceAt(searchStart);
   searchStart += (static_cast<const Space*>(rawmemchr(first, static_cast<int>(Space::None))) - first) * kBlockSize;
   if (searchStart == reservation::top() || !reservation::commit(searchStart, searchStart + kBlockSize)) return 0;
-  if (searchStart >= highWater && blocks::usedBytes() >= kLargeHeap) prefaultFrom(searchStart);
+  if (searchStart >= highWater) (blocks::usedBytes() < kLargeHeap ? populateFrom : prefaultFrom)(searchStart);
   highWater = std::max(highWater, searchStart + kBlockSize);
   return searchStart;
 }

@@ -5,6 +5,7 @@
 #include "runtime/base/SnapshotHooks.h"
 #include "runtime/heap/CollectorHooks.h"
 #include "runtime/heap/YoungSlots.h"
+#include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 
 #include <algorithm>
@@ -103,10 +104,21 @@ Object* findOrAdd(StringContents contents, Object* candidate) {
   return candidate;
 }
 
+/// Otherwise a run would copy a saved page to store it.
+void fillHashField(Object* string) {
+  static constinit KnownField<uint32_t> field{known::string, "hash"};
+  uint32_t hash = 0;
+  for (char16_t character : toUtf16(string)) hash = 31 * hash + character;
+  field.set(string, hash);
+}
+
 /// Moves the process's strings, which now lie in the image, to the saved table.
 void saveInternedStrings() {
   std::vector<Entry> entries = imageStrings->liveEntries();
-  for (Entry entry : processStrings.liveEntries()) entries.push_back(entry);
+  for (Entry entry : processStrings.liveEntries()) {
+    fillHashField(entry.string.get());
+    entries.push_back(entry);
+  }
   // The order in the process's table depends on when collections happened.
   std::ranges::sort(entries, {}, [](Entry entry) { return entry.string.bits; });
   imageStrings->assign(entries);

@@ -10,6 +10,7 @@ MAIN = """
     package app;
     public class Main {
         public static void main(String[] arguments) throws Exception {
+            if (Boolean.getBoolean("removes")) new java.io.File("app.jar").delete();
             long sum = 0;
             for (int i = 0; i < Integer.parseInt(arguments[0]); i++)
                 sum += ((java.util.function.IntSupplier) Class.forName("app.Part" + i).getConstructor().newInstance()).getAsInt();
@@ -51,11 +52,14 @@ class Program:
     def files(self, kind):
         return sorted((self.cache / kind).glob("*"))
 
+    def run(self, *words):
+        return self.space.jaot("run", *words, env={"XDG_CACHE_HOME": str(self.cache.parent)})
+
     def check(self, *options, launch=("-jar", "app.jar"), parts=PARTS, runs=1):
         words = [*options, *launch, parts]
         expected = self.space.java(*words).succeeded()
         for _ in range(runs):
-            actual = self.space.jaot("run", *words, env={"XDG_CACHE_HOME": str(self.cache.parent)})
+            actual = self.run(*words)
             assert_same(actual, expected)
             assert not actual.stderr, str(actual)
         return expected.stdout
@@ -91,6 +95,14 @@ def test_changed_jars_are_noticed(space):
     assert " two " in program.check(launch=("-cp", "lib.jar:app.jar", "app.Main"), runs=3)
     program.write_library("lib.jar", "ten")
     assert " ten " in program.check(launch=("-cp", "lib.jar:app.jar", "app.Main"))
+
+
+def test_jar_can_be_removed_during_the_run(space):
+    program = Program(space)
+    program.check(parts=300, runs=2)
+    expected = space.java("-jar", "app.jar", PARTS).succeeded()
+    assert_same(program.run("-Dremoves=true", "-jar", "app.jar", PARTS), expected)
+    assert not (space.folder / "app.jar").exists()
 
 
 def test_damage_changes_no_result(space):
