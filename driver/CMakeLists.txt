@@ -61,8 +61,9 @@ set(order ${CMAKE_CURRENT_SOURCE_DIR}/launcher/FirstUse.txt)
 target_link_options(jaot-launcher PRIVATE LINKER:--symbol-ordering-file=${order},--no-warn-symbol-ordering
                     LINKER:-z,keep-text-section-prefix,-Map=${CMAKE_CURRENT_BINARY_DIR}/jaot-launcher.map)
 set_property(TARGET jaot-launcher APPEND PROPERTY LINK_DEPENDS ${order})
-# The names of the C++ libraries' templates and type information would take 0.7 MB of each executable.
-set(unnamed "_ZNSt*" "_ZNKSt*" "_ZZNSt*" "_ZSt*" "_ZN9__gnu*" "_ZT[ISV]*" "_Z*N8nlohmann*" "_ZNK8nlohmann*")
+# The names of the C++ libraries' templates, of type information and of `concat` would take 0.8 MB of each executable.
+set(unnamed "_ZNSt*" "_ZNKSt*" "_ZZNSt*" "_ZSt*" "_ZN9__gnu*" "_ZT[ISV]*" "_Z*N8nlohmann*" "_ZNK8nlohmann*"
+            "_Z*N4jaot6concat*")
 list(TRANSFORM unnamed PREPEND --strip-symbol=)
 add_custom_command(TARGET jaot-launcher POST_BUILD VERBATIM
                    COMMAND ${CMAKE_OBJCOPY} --wildcard ${unnamed} $<TARGET_FILE:jaot-launcher>)

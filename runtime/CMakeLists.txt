@@ -8,5 +8,5 @@ precompile_standard_headers(jaot-runtime)
 
 # Every executable carries these, and few run them.
 set(seldom_run ${sources})
-list(FILTER seldom_run INCLUDE REGEX "/runtime/(tools|library/management)/|/base/Log")
+list(FILTER seldom_run INCLUDE REGEX "/runtime/(tools|library/early|library/management)/|/base/Log")
 compile_for_size(${seldom_run})

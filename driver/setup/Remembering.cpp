@@ -92,7 +92,7 @@ Checked<int> makeImage(const CommandLine& line, SnapshotFile base, const std::st
 Result<> openJars(Class* /*mainClass*/) {
   KnownClass builtinLoader{"jdk/internal/loader/BuiltinClassLoader"};
   Object* classPath = KnownField<Object*>{builtinLoader, "ucp"}.get(applicationLoader()->object.get());
-  return callByName<void>(classPath, "getLoader(I", INT32_MAX);
+  return callByName<void>(classPath, "getLoader(I", INT32_MAX - 1);
 }
 
 Checked<SnapshotFile> obtainProgramImage(const Jdk& jdk, const CommandLine& line, SnapshotFile base, Launch& launch) {

@@ -45,7 +45,10 @@ unsigned depth = 0;
 
 void record(Class* klass, std::string_view refusal) {
   std::span<const char> text = copyCold<char>(klass->owner->arena, refusal);
-  earlyVerdicts->push_back({klass, {text.data(), text.size()}});
+  // Made in place, or the snapshot would take its padding from the stack.
+  EarlyVerdict& verdict = earlyVerdicts->emplace_back();
+  verdict.klass = klass;
+  verdict.refusal = {text.data(), text.size()};
   if (!refusal.empty()) refused.insert(klass);
 }
 
