@@ -120,7 +120,8 @@ SnapshotFile recallProgram(const Jdk& jdk, const CommandLine& line, SnapshotFile
   bool isJar = launch.mode == Launch::Mode::Jar;
   if ((!isJar && launch.mode != Launch::Mode::Class) || launch.what.empty() || !hasUsualOptions()) return base;
   std::optional<std::string> stamp = stampOf(isJar ? Words{launch.what} : splitAt(line.classPath.value_or("."), ':'));
-  std::string folder = stamp && canRestore(base) ? cacheFolder("notes") : "";
+  if (!stamp || !canRestore(base)) return base;
+  std::string folder = cacheFolder("notes");
   if (folder.empty()) return base;
   notesPath =
       concat(folder, '/', contentHash(concat(jdk.home, jdk.version, '\0', launch.what, '\0', *stamp)), kNotesExtension);

@@ -7,6 +7,7 @@ from harness.cli import assert_same
 from .tooling import every_jdk
 
 OF_BUILD = {"MARK": "secret-of-the-build", "JAVA_TOOL_OPTIONS": "-Xss3m", "LC_ALL": "C"}
+UNUSUAL = ["-ea", "-Dmark=x", "-Dcount=3", "-Duser.language=tr", "-Dline.separator=;"]
 
 
 def jar_of_program(space):
@@ -26,13 +27,13 @@ def test_behave_as_on_java(space):
     for jdk in every_jdk():
         space.jaot("build", "--no-jit", "--report", "report.html", jar, env={**jdk.env, **OF_BUILD}).succeeded()
         refusals = verdicts(space)
-        assert len(refusals) > 30 and all(name.startswith("Pure") != bool(why) for name, why in refusals.items()), refusals
+        assert len(refusals) > 30, refusals
+        assert all(name.startswith("Pure") != bool(why) for name, why in refusals.items()), refusals
         assert OF_BUILD["MARK"].encode() not in (space.folder / "app").read_bytes()
-        for order, options in [("forward", []),
-                               ("backward", ["-ea", "-Dmark=x", "-Dcount=3", "-Duser.language=tr", "-Dline.separator=;"])]:
-            env = {"MARK": order, "LC_ALL": "C.UTF-8"}
-            assert_same(space.run(space.folder / "app", order, cwd=elsewhere, env={**env, "JAOT_OPTIONS": " ".join(options)}),
-                        space.run(jdk.tool("java"), *options, "-jar", jar, order, cwd=elsewhere, env=env).succeeded())
+        for order, options in ("forward", []), ("backward", UNUSUAL):
+            env = {"MARK": order, "LC_ALL": "C.UTF-8", "JAOT_OPTIONS": " ".join(options)}
+            expected = space.run(jdk.tool("java"), *options, "-jar", jar, order, cwd=elsewhere, env=env).succeeded()
+            assert_same(space.run(space.folder / "app", order, cwd=elsewhere, env=env), expected)
         assert len({space.run("./app", "seed").succeeded().stdout for _ in range(3)}) == 3
 
 

@@ -8,12 +8,13 @@ from harness.cli import assert_same
 PARTS = 500
 MAIN = """
     package app;
+    import java.util.function.IntSupplier;
     public class Main {
         public static void main(String[] arguments) throws Exception {
             if (Boolean.getBoolean("removes")) new java.io.File("app.jar").delete();
             long sum = 0;
             for (int i = 0; i < Integer.parseInt(arguments[0]); i++)
-                sum += ((java.util.function.IntSupplier) Class.forName("app.Part" + i).getConstructor().newInstance()).getAsInt();
+                sum += ((IntSupplier) Class.forName("app.Part" + i).getConstructor().newInstance()).getAsInt();
             java.net.URL jar = Main.class.getProtectionDomain().getCodeSource().getLocation();
             System.out.println(sum + " " + lib.Word.VALUE + " " + jar + " " + Main.class.getPackage().isSealed(jar));
         }
@@ -115,7 +116,8 @@ def test_damage_changes_no_result(space):
     program.check(runs=2)
     os.truncate(image, 1 << 20)
     program.check(runs=2)
-    notes.write_bytes(b"app/Main 0 1 99999 x\n[ 1\n\xff\x00;/ 2\n \njava/lang/Object 0 1 2 3 4 5\n" + notes.read_bytes()[:999])
+    nonsense = b"app/Main 0 1 99999 x\n[ 1\n\xff\x00;/ 2\n \njava/lang/Object 0 1 2 3 4 5\n"
+    notes.write_bytes(nonsense + notes.read_bytes()[:999])
     program.check(runs=3)
 
 

@@ -162,8 +162,9 @@ public class Initializers {
         PureTables.uses += 100;
         PureTables.PRODUCTS[2][3] = -1;
         PureLibrary.EMPTY.put("first", 0);
-        show(PureLibrary.COUNTER.addAndGet(10), Counts.SERIAL, CountsAtomically.SERIAL, ReadsCount.SEEN, ReadsElement.SEEN,
-             CopiesElements.SEEN, ReadsMap.SEEN, PureLibrary.EMPTY.size(), new Registers() != null, PureLibrary.EMPTY.size());
+        show(PureLibrary.COUNTER.addAndGet(10), Counts.SERIAL, CountsAtomically.SERIAL, ReadsCount.SEEN);
+        show(ReadsElement.SEEN, CopiesElements.SEEN, ReadsMap.SEEN);
+        show(PureLibrary.EMPTY.size(), new Registers() != null, PureLibrary.EMPTY.size());
 
         show(PureTables.uses, new Resets() != null, PureTables.uses);
 

@@ -1,21 +1,20 @@
-#!/usr/bin/env python3
 """Writes driver/launcher/FirstUse.txt: the launcher's functions in the order that the start-up programs enter them."""
 import re
 import sys
 import tempfile
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parent.parent))
+from bench.workloads import workloads_in
+from harness.tools import TESTS, Build, run
 
-from bench.workloads import workloads_in  # noqa: E402
-from harness.tools import TESTS, Build, run  # noqa: E402
-
-SECTION = re.compile(r"^ *([0-9a-f]+) +\w+ +[1-9a-f]\w* +\d+ +\S+:\(\.text\.(?:startup\.|unlikely\.)?(\S+)\)$", re.MULTILINE)
+SECTION = re.compile(r"^ *([0-9a-f]+) +\w+ +[1-9a-f]\w* +\d+ +\S+:\(\.text\.(?:startup\.|unlikely\.)?(\S+)\)$",
+                     re.MULTILINE)
 
 
 def main(tree: Path, scratch: Path) -> None:
     build = Build(tree)
-    names = {int(address, 16): name for address, name in SECTION.findall((tree / "driver/jaot-launcher.map").read_text())}
+    sections = SECTION.findall((tree / "driver/jaot-launcher.map").read_text())
+    names = {int(address, 16): name for address, name in sections}
     entered: list[str] = []
     for workload in sorted(workloads_in("startup"), key=lambda each: each.name != "hello"):
         folder = scratch / workload.name
