@@ -4,7 +4,7 @@ The addresses come in $FUNCTIONS, a file with one to a line. gdb's own breakpoin
 """
 import os
 
-import gdb  # type: ignore  # it exists only within gdb
+import gdb
 
 TRAP = b"\xcc"
 
