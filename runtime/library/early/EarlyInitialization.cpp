@@ -72,7 +72,7 @@ Result<> run(Transaction& transaction, Class* klass) {
   TRY(invoke(initializerOf(klass), nullptr));
   size_t bytes = keptBytes(transaction);
   if (bytes > kMostBytesOfOne) return transaction.refuse("keeps too much");
-  // The core of the library drops none of its tables.
+  // The boot loader's classes are exempt, as are those that booting has initialised.
   if (Object* object = klass->loader->isBoot() ? nullptr : findDroppable(transaction))
     return transaction.refuse(concat("keeps a ", object->klass->stableName(), " that the program could drop"));
   totalBytes += bytes;
