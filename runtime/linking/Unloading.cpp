@@ -34,7 +34,6 @@ std::atomic<size_t> survivingBytes = 0;
 uint64_t collections = 0;
 int64_t unloadedClasses = 0;
 
-/// The collectable owner whose arena holds this metadata, or null.
 constexpr auto isDeadMetadata = [](const void* metadata) {
   MetadataOwner* owner = MetadataOwner::of(metadata);
   return owner && !owner->isReached;
