@@ -34,7 +34,8 @@ function(add_vm_program name folder)
 endfunction()
 
 add_vm_program(jaot commands)
-file(GLOB sources CONFIGURE_DEPENDS build/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp)
+file(GLOB sources CONFIGURE_DEPENDS build/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp
+     packing/StoredZip.cpp)
 list(REMOVE_ITEM sources ${installation} ${command_line})
 target_sources(jaot PRIVATE ${sources})
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
@@ -55,7 +56,7 @@ set_target_properties(jaot-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 set(placeholders ${CMAKE_CURRENT_SOURCE_DIR}/launcher/Placeholders.ld)
 target_link_options(jaot-launcher PRIVATE LINKER:--script=${placeholders},--strip-debug,--gc-sections,--icf=safe)
 set_property(TARGET jaot-launcher APPEND PROPERTY LINK_DEPENDS ${placeholders})
-# What a start runs lies together: the constructors of globals, and the functions of a list. `./dev launcher-order` makes
+# What a start runs lies together: the constructors of globals, and the functions of a list. `./dev start-order` makes
 # that from the map, and a name that has gone is harmless.
 set(order ${CMAKE_CURRENT_SOURCE_DIR}/launcher/FirstUse.txt)
 target_link_options(jaot-launcher PRIVATE LINKER:--symbol-ordering-file=${order},--no-warn-symbol-ordering

@@ -8,6 +8,7 @@
 #include "runtime/java/Exceptions.h"
 #include "runtime/library/early/EarlyInitialization.h"
 #include "runtime/library/jdk/MainMethod.h"
+#include "runtime/library/jdk/StartMethods.h"
 #include "runtime/linking/Adoption.h"
 #include "runtime/linking/Initialization.h"
 #include "runtime/linking/Loading.h"
@@ -127,16 +128,26 @@ bool isSettled(const Method* method) {
 
 /// Runs the initialisers that qualify, the likeliest first. Those need no code then.
 void initializeEarly(std::vector<Reached>& methods) {
-  std::vector<Class*> classes;
+  std::vector<Method*> awaited;
   for (const Reached& reached : methods)
     if (reached.method->isClassInitializer && !reached.method->holder->isInitialized())
-      classes.push_back(reached.method->holder);
-  early::initialize(classes);
-  llvm::DenseSet<Class*> tried(llvm::from_range, classes);
+      awaited.push_back(reached.method);
+  early::initialize(awaited);
+  llvm::DenseSet<Method*> tried(llvm::from_range, awaited);
   std::erase_if(methods, [&](const Reached& reached) {
-    Class* holder = reached.method->holder;
-    return reached.method->isClassInitializer && holder->isInitialized() && tried.contains(holder);
+    return tried.contains(reached.method) && reached.method->holder->isInitialized();
   });
+}
+
+/// Code lies in the order of its plan. What every start runs gets no counters, which would dirty saved pages.
+std::vector<Reached> withStartFirst(std::span<const Reached> methods) {
+  llvm::MapVector<Method*, Reached> ordered;
+  for (Method* method : jdk::startMethods())
+    if (method->kind == MethodKind::Bytecode) ordered[method] = {method, kCertain, kLeastForLight};
+  for (const Reached& reached : methods)
+    if (auto [place, isNew] = ordered.insert({reached.method, reached}); !isNew)
+      place->second.frequency = std::max(place->second.frequency, reached.frequency);
+  return {ordered.values().begin(), ordered.values().end()};
 }
 
 Plan assignTiers(std::span<const Reached> methods, Budget budget) {
@@ -205,7 +216,7 @@ Plan planLibrary() {
     if (!reached.method->holder->isHidden)
       reached.frequency = jdkProfile::usageOf(reached.method).programs >= kNearlyAll ? kLeastForLight : 0;
   initializeEarly(methods);
-  return assignTiers(methods, kLibraryBudget);
+  return assignTiers(withStartFirst(methods), kLibraryBudget);
 }
 
 Plan planProgram(std::span<Class* const> classes, std::span<Class* const> mainClasses, const BuildOptions& options) {
@@ -245,7 +256,7 @@ Plan planProgram(std::span<Class* const> classes, std::span<Class* const> mainCl
   });
   std::vector<Reached> methods = reachability.finish();
   initializeEarly(methods);
-  return assignTiers(methods, kProgramBudget);
+  return assignTiers(options.standsAlone ? withStartFirst(methods) : methods, kProgramBudget);
 }
 
 } // namespace jaot::codegen

@@ -173,17 +173,18 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
 
   Arena& arena = ownerOfCode(request, bindings)->arena;
   auto* code = arenaFor(arena, MetadataSection::Code).make<CompiledCode>();
+  Arena& tables = arenaFor(arena, MetadataSection::CodeTables);
   code->size = (*graph.findSectionByName(".text")->blocks().begin())->getSize();
   code->method = request.method;
   code->osrBci = request.osrBci;
   code->savedRegisters = header.savedRegisters;
   code->tier = request.tier;
   code->isAheadOfTime = request.aheadOfTime;
-  code->sites = copyCold<ReturnSite>(arena, sites);
-  code->liveMaps = {header.firstCell, header.bytesPerMap, copyCold(arena, liveMaps).data()};
-  code->scopes = copyCold(arena, scopes.scopes());
+  code->sites = tables.copy<ReturnSite>(sites);
+  code->liveMaps = {header.firstCell, header.bytesPerMap, tables.copy(liveMaps).data()};
+  code->scopes = tables.copy(scopes.scopes());
   std::vector<MetaPtr<Method>> inlined(bindings.inlinedMethods.begin(), bindings.inlinedMethods.end());
-  code->inlined = copyCold<MetaPtr<Method>>(arena, inlined).data();
+  code->inlined = tables.copy<MetaPtr<Method>>(inlined).data();
   code->inlinedCount = inlined.size();
   return code;
 }

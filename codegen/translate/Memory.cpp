@@ -15,7 +15,7 @@ Location fieldLocation(Emitter& emitter, Value* object, const Field* field) {
           field->is(kAccVolatile) ? AtomicOrdering::SequentiallyConsistent
           : field->isReadAnew     ? AtomicOrdering::Monotonic
                                   : AtomicOrdering::Unordered,
-          emitter.aliasTag(Twine(field->holder->isHidden ? "hidden" : field->holder->name) + "." + field->name)};
+          emitter.aliasTag(Twine(field->holder->isHidden ? "hidden" : field->holder->name) + "." + field->name.view())};
 }
 
 Value* holderOf(Emitter& emitter, Value* object, const Field* field) {
@@ -38,7 +38,8 @@ Value* foldField(Emitter& emitter, Object* object, const Field* field) {
   if (!isFinal && (!field->isStable || field->isRewritten)) return nullptr;
   Slot value = loadValue(object, field->offset, field->type);
   if (!isFinal && isZero(value, field->type)) return nullptr;
-  return stableConstant(emitter, value, field->type, field->isStable ? field->descriptor.find_first_not_of('[') : 0);
+  return stableConstant(emitter, value, field->type,
+                        field->isStable ? field->descriptor.view().find_first_not_of('[') : 0);
 }
 
 Value* foldElement(Emitter& emitter, Value* array, Value* index) {
@@ -136,7 +137,7 @@ Value* loadField(Emitter& emitter, Value* object, const Field* field) {
   // The collector clears a referent at polls, which the optimiser does not see.
   if (field->isReferent) location.ordering = AtomicOrdering::Monotonic;
   Value* value = load(emitter, location);
-  value->setName(field->name);
+  value->setName(field->name.view());
   if (isReference(value)) emitter.known.recordField(value, field);
   return emitter.known.declare(value, field->descriptor, field->holder);
 }

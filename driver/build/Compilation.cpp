@@ -44,7 +44,7 @@ bool isStartedBy(const Program& program, const Class* klass) {
 }
 
 Checked<> compileInVm(const Program& program, BuildOptions options, const Profiles& profiles, Compilation& result) {
-  std::vector<Class*> classes = TRY(prepareProgram(program, ProgramUse::Executable));
+  std::vector<Class*> classes = TRY(prepareProgram(program, ProgramUse::Executable, classesThatRan(profiles)));
   applyProfiles(profiles);
   auto found = std::ranges::find(classes, internalName(program.mainClass), &Class::name);
   Class* mainClass = found == classes.end() ? nullptr : *found;

@@ -4,6 +4,7 @@
 #include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/packing/Packer.h"
+#include "driver/packing/StoredZip.h"
 #include "driver/setup/Cache.h"
 #include "driver/setup/Images.h"
 #include "driver/setup/Installation.h"
@@ -73,13 +74,15 @@ Checked<std::string> findZlib() {
   return library->l_name;
 }
 
-Checked<Bytes> obtainPack(const Jdk& jdk, const std::string& version, Bytes contents) {
+Checked<Bytes> obtainPack(const Jdk& jdk, const std::string& version, std::string_view path, Bytes contents) {
   std::string key = concat(JAOT_PACKING_HASH, ZSTD_versionNumber(), version);
   ImageFile pack = TRY(ImageCache("packs", kPacksKept).obtain(key, [&]() -> Checked<int> {
     announcePreparation(jdk);
+    Checked<std::string> stored = path.ends_with("/ct.sym") ? withEntriesStored(contents) : Error{};
     int file = TRY(makeFileInMemory());
     auto report = [](size_t done, size_t total) { progress::step("preparing the JDK: compressing", done, total); };
-    if (!writeAll(file, bytesOf(packFile(contents, report)))) return systemFailure("cannot write", "a file in memory");
+    if (!writeAll(file, bytesOf(packFile(stored.ok() ? bytesOf(*stored) : contents, report))))
+      return systemFailure("cannot write", "a file in memory");
     return file;
   }));
   Checked<Bytes> mapped = mapFile(pack.descriptor, "a packed file");
@@ -104,7 +107,8 @@ Checked<> addJdk(PackageWriter& package, const Jdk& jdk, const ModuleChoice& mod
     Bytes contents = TRY(mapFile(entry.source));
     std::error_code error;
     std::string realPath = std::filesystem::canonical(entry.source, error);
-    entry.pack = TRY(obtainPack(jdk, realPath + TRY(versionOfFile(entry.source)), contents));
+    entry.pack = TRY(obtainPack(jdk, realPath + TRY(versionOfFile(entry.source)), path, contents));
+    entry.size = Pack(entry.pack).fileSize();
     if (path == kEmbeddedModuleImage && !modules.keepsAll())
       entry.pack =
           package.keep(withModulesOnly(Pack(entry.pack), contents, [&](auto name) { return modules.keeps(name); }));

@@ -196,6 +196,15 @@ Checked<std::string> readProfile(const std::string& path) {
   return contents;
 }
 
+std::set<std::string> classesThatRan(const Profiles& profiles) {
+  std::set<std::string> names;
+  for (const Words* group : {&profiles.ofUser, &profiles.ofJars})
+    for (const std::string& contents : *group)
+      for (Json profile = Json::parse(contents); const Json& entry : profile["methods"])
+        names.insert(internalName(entry["class"].get<std::string>()));
+  return names;
+}
+
 void applyProfiles(const Profiles& profiles) {
   std::unordered_set<Method*> namedByUser;
   for (const std::string& contents : profiles.ofUser)

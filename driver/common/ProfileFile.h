@@ -3,6 +3,8 @@
 
 #include "frontend/support/Text.h"
 
+#include <set>
+
 namespace jaot {
 
 /// If `vmOptions` ask for a profile, checks that it can be written, and has it written when the VM exits.
@@ -26,5 +28,8 @@ struct Profiles {
 
 /// Adds their counts to the profiles of a build's methods, and loads the library's classes that they name.
 void applyProfiles(const Profiles& profiles);
+
+/// By their internal names.
+std::set<std::string> classesThatRan(const Profiles& profiles);
 
 } // namespace jaot

@@ -26,12 +26,18 @@ void adviseAbout(std::string_view module) {
                        ", which --small left out; build it with --add-modules ", module));
 }
 
-bool unpackModules(Bytes part) {
-  if (unpackInView(*moduleImage, part)) return true;
+bool adviseAboutAbsent(Bytes part) {
   ModuleImage::open(host.moduleImage)->forEachResource([&](const ModuleImage::Resource& resource) {
     if (resource.contents.data() == part.data()) adviseAbout(resource.module);
   });
   return false;
+}
+
+bool unpackModules(Bytes part) { return unpackInView(*moduleImage, part) || adviseAboutAbsent(part); }
+
+bool copyFromModules(Bytes part, uint8_t* copy) {
+  return readPacked(*moduleImage, part.data() - host.moduleImage.data(), {copy, part.size()}) ||
+         adviseAboutAbsent(part);
 }
 
 void noteMissedModule(std::string_view module) {
@@ -57,6 +63,7 @@ void useCarriedJdk(const PackageIndex& index) {
   host.release = index.release;
   host.moduleImage = viewOfImage(*moduleImage);
   host.unpackModules = unpackModules;
+  host.copyFromModules = copyFromModules;
   host.openLibrary = [](const char* path) { return dlopen(path, RTLD_LAZY); };
   if (!host.carriedModules.empty()) host.missedModule = noteMissedModule;
   if (find(kEmbeddedCompiler).file) host.loadCompiler = loadCompiler;

@@ -17,7 +17,7 @@ namespace {
 /// pass it to `write`, as it does to copy a file.
 constexpr size_t kMostUnpackedAtOnce = 16 * kMiB;
 /// What one fault unpacks. An estimate: a few classes.
-constexpr size_t kWindow = 16 * kKiB;
+constexpr size_t kFilledAtOnce = 16 * kKiB;
 
 struct LazyMapping {
   const EmbeddedFile* file;
@@ -55,11 +55,12 @@ bool fillTouchedWindow(const void* address) {
   std::lock_guard guard(lock);
   auto mapping = std::ranges::find_if(lazyMappings, [&](const LazyMapping& each) { return each.holds(address); });
   if (mapping == lazyMappings.end()) return false;
-  size_t window = (static_cast<const uint8_t*>(address) - mapping->start) / kWindow, offset = window * kWindow;
+  size_t window = (static_cast<const uint8_t*>(address) - mapping->start) / kFilledAtOnce,
+         offset = window * kFilledAtOnce;
   if (mapping->filledWindows[window]) return std::exchange(retried, address) != address;
   mapping->filledWindows[window] = true;
   return fill(*mapping->file, mapping->position + offset, mapping->start + offset,
-              std::min(kWindow, mapping->size - offset), mapping->protection);
+              std::min(kFilledAtOnce, mapping->size - offset), mapping->protection);
 }
 
 void* mapPacked(const EmbeddedFile& file, void* address, size_t size, int protection, int flags, size_t position) {
@@ -67,7 +68,7 @@ void* mapPacked(const EmbeddedFile& file, void* address, size_t size, int protec
   if (start == MAP_FAILED) return start;
   if (size <= kMostUnpackedAtOnce) return fill(file, position, start, size, protection) ? start : MAP_FAILED;
   std::lock_guard guard(lock);
-  lazyMappings.push_back({&file, start, size, position, protection, std::vector<bool>(size / kWindow + 1)});
+  lazyMappings.push_back({&file, start, size, position, protection, std::vector<bool>(size / kFilledAtOnce + 1)});
   host.mendFault = fillTouchedWindow;
   return start;
 }

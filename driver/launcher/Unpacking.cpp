@@ -16,17 +16,10 @@
 namespace jaot::embedded {
 namespace {
 
-/// Reading some of the package makes Linux map the 64 KB around it, which would count as the program's memory.
-void release(Bytes read, Bytes file) {
-  constexpr size_t kWindow = 64 * kKiB;
-  size_t start = read.data() - file.data(), first = start - std::min(start, kWindow);
-  discardWholePages(&file[first], std::min(start + read.size() + kWindow, file.size()) - first);
-}
-
 bool unpack(Bytes packed, const Chunk& chunk, uint8_t* contents) {
   Bytes data = Pack(packed).dataOf(chunk);
   bool isUnpacked = unpackChunk(chunk.coding, data, {contents, chunk.size});
-  release(data, packed);
+  discardAround(data, packed);
   return isUnpacked;
 }
 

@@ -2,8 +2,10 @@
 
 #include "driver/packing/ClassStreams.h"
 #include "frontend/image/ModuleImage.h"
+#include "frontend/jar/Zip.h"
 #include "frontend/support/Text.h"
 #include "runtime/arch/MachineCode.h"
+#include "runtime/base/Options.h"
 #include "runtime/memory/Layout.h"
 
 #include <algorithm>
@@ -76,8 +78,22 @@ std::vector<Piece> cutImage(const ModuleImage& image, Bytes contents) {
   return pieces;
 }
 
+/// Each piece has whole entries.
+std::vector<Piece> cutZip(const Zip& zip, Bytes contents) {
+  std::vector<Piece> pieces;
+  size_t start = 0;
+  for (const Zip::Entry& entry : zip.entries()) {
+    if (entry.localHeader < start + kToolChunk) continue;
+    pieces.push_back({contents.subspan(start, entry.localHeader - start), Coding::Classes});
+    start = entry.localHeader;
+  }
+  pieces.push_back({contents.subspan(start), Coding::Classes});
+  return pieces;
+}
+
 std::vector<Piece> cut(Bytes contents) {
   if (Checked<ModuleImage> image = ModuleImage::open(contents); image.ok()) return cutImage(*image, contents);
+  if (Checked<Zip> zip = Zip::open(contents, host.release); zip.ok()) return cutZip(*zip, contents);
   bool isLibrary = textOf(contents).starts_with(ELFMAG);
   size_t size = isLibrary ? kLibraryChunk : kDataChunk;
   std::vector<Piece> pieces;

@@ -7,7 +7,9 @@
 #include "frontend/image/ModuleImage.h"
 #include "frontend/support/Text.h"
 #include "runtime/base/ReleaseTraits.h"
+#include "runtime/memory/Layout.h"
 
+#include <algorithm>
 #include <climits>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -66,6 +68,10 @@ Checked<Jdk> selectJdk(const std::string& chosenHome) {
 
   std::string modules = jdk.home + "/lib/modules";
   host.moduleImage = TRY(mapFile(modules));
+  host.copyFromModules = [](Bytes part, uint8_t* copy) {
+    std::ranges::copy(part, copy);
+    return discardAround(part, host.moduleImage), true;
+  };
   if (auto image = ModuleImage::open(host.moduleImage); !image.ok())
     return failure(modules, ": ", image.error().message);
   std::error_code error;

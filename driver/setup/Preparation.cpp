@@ -138,6 +138,7 @@ Checked<> checkSizeOfClasses(const Program& program) {
 }
 
 Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse use,
+                                            const std::set<std::string>& leading,
                                             FunctionRef<bool(std::string_view)> isWanted) {
   std::vector<Words> classes = TRY(visibleClasses(program));
   GuardedPackages guarded = GuardedPackages::None;
@@ -157,7 +158,7 @@ Checked<std::vector<Class*>> prepareProgram(const Program& program, ProgramUse u
     std::erase_if(classes[index], std::not_fn(isWanted));
     sources.push_back(sourceOf(program.parts[index], std::move(classes[index])));
   }
-  Result<PreparedClasses> prepared = prepareClasses(sources, guarded);
+  Result<PreparedClasses> prepared = prepareClasses(sources, guarded, leading);
   if (!prepared.ok()) return pendingExceptionError("load the program's classes");
   if (use == ProgramUse::Inspection) return std::move(prepared->linked);
   for (const auto& [klass, message] : prepared->unverifiable)

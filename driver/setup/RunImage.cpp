@@ -28,13 +28,6 @@ std::vector<Method*> loadMethods(const RunNotes& notes) {
   return methods;
 }
 
-void initializeEarly(std::span<Method* const> methods) {
-  std::vector<Class*> classes;
-  for (const Method* method : methods)
-    if (method->isClassInitializer) classes.push_back(method->holder);
-  early::initialize(classes);
-}
-
 bool needsNoCode(const Method* method) {
   // An intrinsic is left to the JIT, since baseline code has none.
   return method->kind != MethodKind::Bytecode || method->compiled || method->intrinsic ||
@@ -44,9 +37,11 @@ bool needsNoCode(const Method* method) {
 } // namespace
 
 Checked<> prepareForRuns(const Program& program, const RunNotes& notes) {
-  TRY(prepareProgram(program, ProgramUse::Run, [&](std::string_view name) { return notes.contains(name); }));
+  TRY(checkSizeOfClasses(program));
+  TRY(prepareProgram(program, ProgramUse::Run, /*leading=*/{},
+                     [&](std::string_view name) { return notes.contains(name); }));
   std::vector<Method*> methods = loadMethods(notes);
-  initializeEarly(methods);
+  early::initialize(methods);
   std::erase_if(methods, needsNoCode);
   std::ranges::for_each(methods, prelinkCallSites);
   forEachClass([&](Class* klass) {

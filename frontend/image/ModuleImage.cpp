@@ -63,6 +63,11 @@ public:
     return resources.subspan(location[Offset], location[Size]);
   }
 
+  std::optional<Bytes> contentsOf(std::string_view name) const {
+    std::optional<Location> location = locate(name);
+    return location ? contentsOf(*location) : std::nullopt;
+  }
+
   void forEachLocation(FunctionRef<void(const Location&)> visit) const {
     for (size_t slot = 0; slot < header_.tableLength; slot++)
       visit(locationAt(readNative<uint32_t>(image_, header_.offsets() + 4 * slot)));
@@ -118,9 +123,7 @@ Checked<ModuleImage> ModuleImage::open(Bytes bytes, Unpacker unpack) {
 }
 
 std::optional<Bytes> ModuleImage::read(std::string_view name) const {
-  Index index(bytes_);
-  std::optional<Location> location = index.locate(name);
-  std::optional<Bytes> contents = location ? index.contentsOf(*location) : std::nullopt;
+  std::optional<Bytes> contents = Index(bytes_).contentsOf(name);
   return contents && (!unpack_ || unpack_(*contents)) ? contents : std::nullopt;
 }
 
@@ -135,6 +138,10 @@ std::string_view ModuleImage::moduleOfPackage(std::string_view package) const {
 
 std::optional<Bytes> ModuleImage::find(std::string_view module, std::string_view path) const {
   return read(concat('/', module, '/', path));
+}
+
+std::optional<Bytes> ModuleImage::placeOf(std::string_view module, std::string_view path) const {
+  return Index(bytes_).contentsOf(concat('/', module, '/', path));
 }
 
 void ModuleImage::forEachClass(FunctionRef<void(std::string_view, const std::string&)> visit) const {

@@ -17,6 +17,8 @@ public:
   std::string_view moduleOfPackage(std::string_view package) const;
   /// A resource ("java/lang/Object.class") of a module, in place.
   std::optional<Bytes> find(std::string_view module, std::string_view path) const;
+  /// The same, not unpacked.
+  std::optional<Bytes> placeOf(std::string_view module, std::string_view path) const;
   /// Visits the module and internal name of every class, in no useful order.
   void forEachClass(FunctionRef<void(std::string_view module, const std::string& name)> visit) const;
 

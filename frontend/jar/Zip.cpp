@@ -141,6 +141,7 @@ Checked<Zip::Entry> takeEntry(Bytes& directory, unsigned release) {
                    .size = little(header, 24, 4),
                    .packedSize = little(header, 20, 4),
                    .localHeader = little(header, 42, 4),
+                   .modified = static_cast<uint32_t>(little(header, 12, 4)),
                    .isDeflated = method == kDeflated};
   TRY(readExtraFields(header.subspan(kCentral.size + nameSize, extraSize), entry, little(header, 34, 2) == kWide16,
                       release));

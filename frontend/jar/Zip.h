@@ -13,6 +13,8 @@ public:
   struct Entry {
     std::string_view name;
     uint64_t size, packedSize, localHeader;
+    /// The date and the time, as in MS-DOS.
+    uint32_t modified;
     bool isDeflated;
   };
 

@@ -125,6 +125,8 @@ struct Host {
   Bytes moduleImage;
   /// Null unless the image is compressed: see ModuleImage::Unpacker.
   bool (*unpackModules)(Bytes part) = nullptr;
+  /// Copies some of the image, and leaves none of it in memory. False if that part was left out.
+  bool (*copyFromModules)(Bytes part, uint8_t* copy) = nullptr;
   /// With commas between them. Empty unless some were left out.
   std::string_view carriedModules;
   /// Called when the boot loader is asked for a JDK class whose module was left out.

@@ -31,7 +31,7 @@ Checked<ControlFlow> analyse(const Method* method) {
 
 /// The lock, the locals and the operands are live, as in an interpreted frame. So a map depends only on the depth of
 /// the operand stack. A reference is in the lower cell of its slot.
-LiveMaps mapDepths(const Method* method, const Frame& frame, std::span<const uint16_t> depths, Arena& arena) {
+LiveMaps mapDepths(const Method* method, const Frame& frame, std::span<const uint16_t> depths, Arena& tables) {
   constexpr unsigned kSlotsPerByte = 4, kCellsPerSlot = sizeof(Slot) / sizeof(LiveMaps::Cell);
   unsigned slots = frame.slotBytes() / sizeof(Slot);
   unsigned operandSlots = slots - method->code().maxLocals - method->isSynchronized();
@@ -43,7 +43,7 @@ LiveMaps mapDepths(const Method* method, const Frame& frame, std::span<const uin
         map[LiveMaps::kRegisterBytes + slot / kSlotsPerByte] |= 1 << slot % kSlotsPerByte * kCellsPerSlot;
     map += bytesPerMap;
   }
-  return {static_cast<int16_t>(-slots * kCellsPerSlot), bytesPerMap, copyCold<uint8_t>(arena, bytes).data()};
+  return {static_cast<int16_t>(-slots * kCellsPerSlot), bytesPerMap, tables.copy<uint8_t>(bytes).data()};
 }
 
 /// The code lies in its class's arena, since it names nothing that the class does not keep alive.
@@ -68,16 +68,17 @@ CompiledCode* describe(const Request& request, const Generator& generator, uint3
 
   Arena& arena = method->holder->owner->arena;
   auto* code = arenaFor(arena, MetadataSection::Code).make<CompiledCode>();
+  Arena& tables = arenaFor(arena, MetadataSection::CodeTables);
   code->size = size;
   code->method = method;
   code->tier = Tier::Baseline;
   code->withdrawnFlag = generator.withdrawnFlag();
   code->isAheadOfTime = request.aheadOfTime;
-  code->sites = copyCold<ReturnSite>(arena, sites);
-  code->scopes = copyCold<InlineScope>(arena, scopes);
-  code->liveMaps = mapDepths(method, generator.frame(), depths, arena);
+  code->sites = tables.copy<ReturnSite>(sites);
+  code->scopes = tables.copy<InlineScope>(scopes);
+  code->liveMaps = mapDepths(method, generator.frame(), depths, tables);
   code->loopEntryCount = generator.loopEntries().size();
-  if (code->loopEntryCount) code->loopEntries = arena.copy(generator.loopEntries()).data();
+  if (code->loopEntryCount) code->loopEntries = tables.copy(generator.loopEntries()).data();
   return code;
 }
 

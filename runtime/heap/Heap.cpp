@@ -13,7 +13,6 @@
 #include "runtime/heap/References.h"
 #include "runtime/heap/Regions.h"
 #include "runtime/heap/Reservation.h"
-#include "runtime/memory/Sections.h"
 #include "runtime/model/Upcalls.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/threads/ThreadRecord.h"
@@ -76,18 +75,6 @@ bool mayGrow(size_t bytes, Limit limit) {
   return allocationMustSucceed || (isWithin(limit) && sizing::hasRoomFor(bytes));
 }
 
-/// Also drops the pages that only start-up needs. Bytes allocated stand in for time, which saves a timer: the first
-/// drop is after 256 KB, and each later one after an eighth more. Both are estimates.
-void countAllocation(size_t bytes) {
-  ASSERT(allocationLock.isHeld());
-  static size_t total = 0, nextDrop = 256 * kKiB;
-  allocatedBytes += bytes;
-  total += bytes;
-  if (total < nextDrop) return;
-  nextDrop = total + total / 8;
-  dropColdPages();
-}
-
 int64_t& takenBytesOf(Thread& thread) { return static_cast<ThreadRecord&>(thread).activity.takenBytes; }
 
 void dropBuffer(Thread& thread) {
@@ -101,7 +88,7 @@ Object* tryAllocateLarge(size_t size, Limit limit) {
   if (size >= kHugeObject) reservation::useHugePages();
   Object* object = large::allocate(size);
   if (!object) return nullptr;
-  countAllocation(large::footprint(size));
+  allocatedBytes += large::footprint(size);
   guard.unlock();
   large::zero(object, size);
   return object;
@@ -117,7 +104,7 @@ Piece takeFromBlock(size_t size, size_t wanted, Limit limit) {
   if (!source || size > kBlockSize - blockAt(source).edenBytes || wanted == kBlockSize) {
     source = mayGrow(kBlockSize, limit) ? blocks::acquire(Space::Eden) : 0;
     if (!source) return {};
-    countAllocation(kBlockSize);
+    allocatedBytes += kBlockSize;
     if (wanted < kBlockSize) edenBlock = source;
     // Its first use allocates metadata, which must happen at the same point in every build, however collections fall.
     *savedHeap;
@@ -130,7 +117,7 @@ Piece takeFromBlock(size_t size, size_t wanted, Limit limit) {
 
 Piece takeFromHole(size_t size, size_t wanted, Limit limit, bool maySkip) {
   std::span<char> bytes = isWithin(limit) ? recycling::take(size, wanted, maySkip) : std::span<char>();
-  if (!bytes.empty()) countAllocation(bytes.size());
+  if (!bytes.empty()) allocatedBytes += bytes.size();
   return {bytes};
 }
 

@@ -34,7 +34,8 @@ void printFrames(int file, Thread& thread, unsigned limit) {
     if (method->kind == MethodKind::Bytecode)
       std::snprintf(place, sizeof place, "line %d, bci %u", lineNumberOf(frame), frame.bci);
     // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the format takes the length
-    printRaw(file, "\tat %.*s.%.*s(%s)\n", lengthOf(name), holder, lengthOf(method->name), method->name.data(), place);
+    printRaw(file, "\tat %.*s.%.*s(%s)\n", lengthOf(name), holder, lengthOf(method->name), method->name.view().data(),
+             place);
     return --limit > 0;
   });
 }

@@ -35,7 +35,8 @@ uint32_t next(uint32_t& counter) { return __atomic_add_fetch(&counter, 1, __ATOM
 
 std::span<const BasicType> saveTypes(std::span<const BasicType> types) {
   static_assert(sizeof(BasicType) == 1);
-  const uint8_t* copy = copyToSection({reinterpret_cast<const uint8_t*>(types.data()), types.size()}, /*isName=*/true);
+  const uint8_t* copy =
+      copyToSection({reinterpret_cast<const uint8_t*>(types.data()), types.size()}, MetadataSection::Names);
   return {reinterpret_cast<const BasicType*>(copy), types.size()};
 }
 
@@ -43,7 +44,7 @@ std::span<Method> makeMethods(const ClassFile& file, Arena& arena, bool isHidden
   std::span<Method> methods = arenaFor(arena, MetadataSection::Methods).makeArray<Method>(file.methods.size());
   for (size_t i = 0; i < methods.size(); ++i) {
     Method& method = methods[i];
-    static_cast<MemberInfo&>(method) = file.methods[i];
+    method.describeAs(file.methods[i]);
     method.body->code = file.methods[i].code;
     describeMethod(method, arena);
     method.body->callSites = makeCallSites(method.code(), arena);
@@ -61,13 +62,14 @@ std::span<Field> makeFields(const ClassFile& file, Class* klass) {
   for (size_t i = 0; i < fields.size(); ++i) {
     Field& field = fields[i];
     field.isInjected = i >= file.fields.size();
-    static_cast<MemberInfo&>(field) = field.isInjected ? injected[i - file.fields.size()] : file.fields[i];
+    MemberInfo info = field.isInjected ? injected[i - file.fields.size()] : file.fields[i];
     if (field.isInjected) {
-      field.name = arena.copy(field.name);
-      field.descriptor = arena.copy(field.descriptor);
+      info.name = arenaFor(arena, MetadataSection::Names).copy(info.name);
+      info.descriptor = arenaFor(arena, MetadataSection::Names).copy(info.descriptor);
     }
+    field.describeAs(info);
     field.holder = klass;
-    if (auto constant = field.isStatic() ? field.attributes.find(file.pool(), "ConstantValue") : std::nullopt)
+    if (auto constant = field.isStatic() ? field.attributes().find(file.pool(), "ConstantValue") : std::nullopt)
       field.constantIndex = readBig16(constant->data());
     field.type = basicTypeOf(field.descriptor);
   }
@@ -160,10 +162,9 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   ClassFile& file = candidate.file;
   Class* super = candidate.supertypes.super;
   Arena& arena = owner->arena;
-  // A class of the module image needs no copy in a run, since the image stays mapped.
   if (linkingPolicy.savesClassFiles)
     saveClassFile(file, candidate.bytes);
-  else if (!candidate.isFromImage || candidate.bytes.data() != definition.bytes.data())
+  else
     moveClassFile(file, arena.copy(candidate.bytes).data());
   std::string_view name = definition.isHidden ? arena.copy(candidate.name) : file.name();
 
@@ -186,7 +187,11 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   klass->module = module;
   klass->interfaces = arena.copy<MetaPtr<Class>>(candidate.supertypes.interfaces);
   klass->methods = methods;
-  for (Method& method : methods) method.holder = klass;
+  for (Method& method : methods) {
+    method.holder = klass;
+    klass->hasInstanceBodies |= !method.is(kAccAbstract | kAccStatic);
+  }
+  klass->initializer = klass->findMethod("<clinit>", "()V");
   klass->fields = makeFields(file, klass);
   useClassFile(klass, file, candidate.bytes.size());
   for (Method& method : methods) method.body->pool = klass->constants->entries();
@@ -259,7 +264,7 @@ void moveClassFile(ClassFile& file, const uint8_t* copy) {
 
 void useClassFile(Class* klass, const ClassFile& file, size_t size) {
   Arena& arena = klass->owner->arena;
-  klass->pool = {file.bytes, copyCold<uint32_t>(arena, file.poolOffsets)};
+  klass->pool = {file.bytes, arenaFor(arena, MetadataSection::ClassFiles).copy<uint32_t>(file.poolOffsets)};
   klass->attributes = file.attributes;
   klass->majorVersion = file.majorVersion;
   klass->minorVersion = file.minorVersion;

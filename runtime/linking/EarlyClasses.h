@@ -19,7 +19,6 @@ inline constinit Result<bool> (*initializeInBuild)(Class*) = nullptr;
 
 // The steps of initialisation (JVMS §5.5), for a VM with one thread.
 
-Method* initializerOf(Class* klass);
 /// The supertypes that are initialised before the class, in order. Each has its own in turn.
 std::vector<Class*> initializedBefore(Class* klass);
 /// Marks the class as being initialised by this thread, and sets its constant fields.

@@ -59,9 +59,11 @@ Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
     if (!resolvingSpeculatively) host.missedModule(module);
     return nullptr;
   }
-  std::optional<Bytes> bytes = moduleImage().find(module, concat(name, ".class"));
-  if (!bytes) return nullptr;
-  Definition original{.loader = loader, .name = name, .bytes = *bytes};
+  std::optional<Bytes> place = moduleImage().placeOf(module, concat(name, ".class"));
+  if (!place) return nullptr;
+  std::vector<uint8_t> bytes(place->size());
+  if (!host.copyFromModules(*place, bytes.data())) return nullptr;
+  Definition original{.loader = loader, .name = name, .bytes = bytes};
   Result<Class*> derived = defineTransformed(original, [&](const Definition& definition, bool isChanged) {
     return isChanged ? deriveChecked(definition) : deriveClass(original, /*isFromImage=*/true);
   });

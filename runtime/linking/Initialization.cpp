@@ -57,24 +57,24 @@ std::vector<Class*> initializedInterfaces(Class* klass) {
   std::vector<Class*> interfaces =
       supertypesFirst(klass, [](const Class* supertype) { return supertype->isInterface(); });
   interfaces.pop_back();
-  std::erase_if(interfaces, [](const Class* interface) {
-    return std::ranges::all_of(interface->methods, [](Method& method) { return method.is(kAccAbstract | kAccStatic); });
-  });
+  std::erase_if(interfaces, [](const Class* interface) { return !interface->hasInstanceBodies; });
   return interfaces;
 }
 
 Result<> setConstantFields(Class* klass) {
+  if (klass->holdsConstantValues) return {};
   for (Field& field : klass->fields)
     if (field.constantIndex)
       storeValue(klass->mirror(), field.offset, field.type,
                  TRY(resolveConstant(klass->constants, field.constantIndex)));
+  klass->holdsConstantValues = true;
   return {};
 }
 
 Result<> runInitializers(Class* klass) {
   TRY(initializeInterfacesOf(klass));
   if (klass->library.isEvent) notifyTools(ToolEvent::EventClassInitializing, {.klass = klass});
-  Method* initializer = initializerOf(klass);
+  Method* initializer = klass->initializer;
   if (!initializer || invoke(initializer, nullptr).ok()) return {};
   return Thrown{};
 }
@@ -148,7 +148,7 @@ bool mayRunInitializer(const Class* klass) {
 /// Claims the class and then its superclasses, as far as they need it. On failure, those claimed so far fail too.
 Result<> claimWithSuperclasses(Class* klass, std::vector<Class*>& claimed) {
   for (; klass && !klass->isInitialized() && !isBeingInitializedHere(klass); klass = initializedSuperclass(klass)) {
-    if (!mayRunInitializer(klass) && initializerOf(klass))
+    if (!mayRunInitializer(klass) && klass->initializer)
       return throwNew("java/lang/InternalError", concat("a build must not initialise ", klass->externalName()));
     if (!claim(klass)) return klass->isInitialized() ? Result<>{} : throwEarlierFailure(klass);
     claimed.push_back(klass);
@@ -172,7 +172,12 @@ Thrown failInitialization(Class* klass) {
 
 } // namespace
 
-Method* initializerOf(Class* klass) { return klass->findMethod("<clinit>", "()V"); }
+Result<> setAllConstantFields() {
+  std::vector<Class*> classes;
+  forEachClass([&](Class* klass) { classes.push_back(klass); });
+  for (Class* klass : classes) TRY(setConstantFields(klass));
+  return {};
+}
 
 std::vector<Class*> initializedBefore(Class* klass) {
   std::vector<Class*> supertypes = initializedInterfaces(klass);
@@ -191,6 +196,7 @@ void undoInitialization(Class* klass) {
   for (Field& field : klass->fields)
     if (field.isStatic()) storeValue(klass->mirror(), field.offset, field.type, {});
   KnownField<Object*>{known::classClass, "enumConstants"}.set(klass->mirror(), nullptr);
+  klass->holdsConstantValues = false;
   klass->initializingThread = 0;
   klass->state = ClassState::Linked;
 }
@@ -226,7 +232,7 @@ Result<> initializeInterfacesOf(Class* klass) {
 void initializeIfTrivial(Class* klass) {
   if (awaitsAdoption(klass)) return;
   std::vector<Class*> chain;
-  for (; klass && klass->state == ClassState::Linked && !initializerOf(klass) && !klass->library.isEvent;
+  for (; klass && klass->state == ClassState::Linked && !klass->initializer && !klass->library.isEvent;
        klass = initializedSuperclass(klass))
     chain.push_back(klass);
   if (klass && !klass->isInitialized()) return;

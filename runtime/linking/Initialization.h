@@ -9,4 +9,7 @@ namespace jaot {
 /// Verifies the class and its supertypes.
 Result<> linkClass(Class* klass);
 
+/// Before a VM is saved. A run then initialises a class without reading its fields or its constant pool.
+Result<> setAllConstantFields();
+
 } // namespace jaot

@@ -221,7 +221,7 @@ Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor
   std::string_view savedKey = arena.copy(key);
   auto* method = arena.make<Method>();
   method->name = declaration->name;
-  method->descriptor = savedKey.substr(name.size());
+  method->descriptor = MetaText(savedKey.substr(name.size()));
   method->access =
       (declaration->access & kAccStatic) | kAccFinal | kAccSynthetic | (kind == MethodKind::Native ? kAccNative : 0);
   describeMethod(*method, arena);

@@ -26,8 +26,8 @@ void makeNative(Method& method) {
   // An index remembers that it has no builtin. So only a method that can be unloaded, which never has one, may reuse
   // it.
   if (spare.empty() || !Arena::ownerOf(&method)) {
-    method.nativeIndex = ++*lastIndex;
-    if (method.nativeIndex >= kCount) fatal("too many native methods");
+    if (++*lastIndex >= kCount) fatal("too many native methods");
+    method.nativeIndex = *lastIndex;
   } else {
     method.nativeIndex = spare.back();
     spare.pop_back();

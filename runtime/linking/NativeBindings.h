@@ -10,7 +10,7 @@ namespace jaot::nativeBindings {
 
 /// The size of a table by Method::nativeIndex. An estimate, far above the JDK's few thousand; unused pages cost
 /// nothing.
-constexpr uint32_t kCount = 1 << 20;
+constexpr uint32_t kCount = 1 << kNativeIndexBits;
 
 /// Makes a method native, and gives it an index.
 void makeNative(Method& method);

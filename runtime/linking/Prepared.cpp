@@ -157,11 +157,15 @@ Result<Class*> loadWithoutLoader(Loader* loader, std::string_view name) {
   return ProgramLoader::loadFor(loader, name);
 }
 
-Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded) {
+Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded,
+                                       const std::set<std::string>& leading) {
   guardedInSnapshot = guarded;
   PreparedClasses prepared;
   std::set<std::string_view> packages;
   ProgramLoader loader(applicationLoader(), classPath);
+  for (const PreparedSource& source : classPath)
+    for (const std::string& name : source.classes)
+      if (leading.contains(name)) TRY(loadOwnClass(applicationLoader(), source, name));
   for (const PreparedSource& source : classPath)
     for (const std::string& name : source.classes) {
       Class* klass = TRY(loadOwnClass(applicationLoader(), source, name));

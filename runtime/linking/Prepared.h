@@ -4,6 +4,7 @@
 #include "runtime/model/Class.h"
 
 #include <functional>
+#include <set>
 
 namespace jaot {
 
@@ -38,8 +39,10 @@ struct PreparedClasses {
 };
 
 /// Loads and verifies the classes for the application loader. A class that is itself at fault is left out, so that the
-/// executable meets its error where `java` would; any other error is thrown.
-Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded);
+/// executable meets its error where `java` would; any other error is thrown. The `leading` classes are loaded
+/// first, so that their metadata lies together.
+Result<PreparedClasses> prepareClasses(std::span<const PreparedSource> classPath, GuardedPackages guarded,
+                                       const std::set<std::string>& leading);
 /// Afterwards, the same for classes that the program's own loaders may define: see Adoption.h. Only the source's
 /// classes count.
 Result<PreparedClasses> prepareForAdoption(const PreparedSource& source);

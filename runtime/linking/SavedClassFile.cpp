@@ -15,7 +15,11 @@ const uint8_t* share(Bytes entry, bool isName) {
   // One thread makes a snapshot.
   static std::unordered_set<std::string_view> shared;
   auto found = shared.find(viewOf(entry));
-  if (found == shared.end()) found = shared.insert(viewOf({copyToSection(entry, isName), entry.size()})).first;
+  if (found == shared.end())
+    found = shared
+                .insert(viewOf({copyToSection(entry, isName ? MetadataSection::Names : MetadataSection::ClassFiles),
+                                entry.size()}))
+                .first;
   return reinterpret_cast<const uint8_t*>(found->data());
 }
 
@@ -45,12 +49,12 @@ void saveClassFile(ClassFile& file, Bytes bytes) {
     if (pool.tag(index) == ConstantTag::Invalid) continue;
     Bytes entry = pool.entry(index);
     const uint8_t* copy = pool.tag(index) == ConstantTag::Utf8 ? share(entry, names.contains(pool.utf8(index).data()))
-                                                               : copyToSection(entry, /*isName=*/false);
+                                                               : copyToSection(entry, MetadataSection::ClassFiles);
     offsets[index] = reinterpret_cast<uintptr_t>(copy) - kMetadataBase;
     body = std::to_address(entry.end());
   }
 
-  const uint8_t* savedBody = copyToSection({body, std::to_address(bytes.end())}, /*isName=*/false);
+  const uint8_t* savedBody = copyToSection({body, std::to_address(bytes.end())}, MetadataSection::ClassFiles);
   auto move = [&](const uint8_t*& pointer) { pointer = pointer ? savedBody + (pointer - body) : nullptr; };
   auto moveMember = [&](MemberInfo& member) {
     move(member.attributes.table);

@@ -25,7 +25,7 @@ public:
   bool isInterface(Handle klass) override { return classOf(klass)->isInterface(); }
   bool isInCurrentPackage(Handle klass) override { return inSamePackage(classOf(klass), current_); }
   std::optional<uint16_t> declaredAccess(Handle klass, NameAndType member) override {
-    const MemberInfo* found = classOf(klass)->findField(member.name, member.descriptor);
+    const Member* found = classOf(klass)->findField(member.name, member.descriptor);
     if (!found) found = classOf(klass)->findMethod(member.name, member.descriptor);
     return found ? std::optional(found->access) : std::nullopt;
   }

@@ -43,4 +43,9 @@ void discardWholePages(const void* start, size_t size) {
   if (first < end) madvise(reinterpret_cast<void*>(first), end - first, MADV_DONTNEED);
 }
 
+void discardAround(Bytes read, Bytes file) {
+  size_t start = read.data() - file.data(), first = start - std::min(start, kWindow);
+  discardWholePages(&file[first], std::min(start + read.size() + kWindow, file.size()) - first);
+}
+
 } // namespace jaot

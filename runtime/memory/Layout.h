@@ -1,6 +1,7 @@
 // The fixed addresses of the VM's spaces. What lies in them can be saved as pages and mapped back.
 #pragma once
 
+#include "frontend/support/Support.h"
 #include "runtime/arch/Platform.h"
 
 #include <cstddef>
@@ -9,6 +10,8 @@
 namespace jaot {
 
 constexpr size_t kKiB = 1024, kMiB = 1024 * kKiB, kGiB = 1024 * kMiB;
+/// On a fault in a mapped file, Linux maps an aligned window of this size, which then counts as the program's memory.
+constexpr size_t kWindow = 64 * kKiB;
 
 // The low spaces end below 2 GB, so that code names them with 32-bit immediates. They start above the
 // first gigabyte, anywhere in which the kernel may put the program's brk.
@@ -50,5 +53,7 @@ void reserveSpace(uintptr_t base, size_t size, int protection);
 void commitSpaceOrDie(uintptr_t start, size_t size);
 /// Gives the system the pages that lie wholly in a range. They then read as zeros, or again as their file.
 void discardWholePages(const void* start, size_t size);
+/// For a part of a mapped file that is read only once: discards it with the windows that it touches.
+void discardAround(Bytes read, Bytes file);
 
 } // namespace jaot

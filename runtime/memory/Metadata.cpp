@@ -1,5 +1,6 @@
 #include "runtime/memory/Metadata.h"
 
+#include "frontend/support/Hash.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/base/SnapshotHooks.h"
 #include "runtime/memory/FreeRanges.h"
@@ -17,14 +18,12 @@ struct FreeBlock {
 };
 
 struct NamedBlock {
-  NamedBlock* next;
-  std::string_view name;
+  uint64_t hashOfName;
   void* memory;
 };
 
-/// kSizeClasses covers the whole space. The other two sizes are estimates: the nodes of tables are under 512 bytes, and
-/// a slab spans two of the 64 KB windows in which the kernel maps a file.
-constexpr size_t kGranule = 16, kLargestExactSize = 512, kSizeClasses = 160, kSlab = 128 * kKiB;
+/// kSizeClasses covers the whole space. The other two sizes are estimates: the nodes of tables are under 512 bytes.
+constexpr size_t kGranule = 16, kLargestExactSize = 512, kSizeClasses = 160, kSlab = 2 * kWindow;
 
 /// A block whose size is a multiple of this is aligned to it, so that no two arenas share a granule. It is an estimate
 /// of what the smallest class needs.
@@ -43,8 +42,11 @@ struct Header {
   uintptr_t top;
   /// Small blocks are cut from a slab, so that the nodes of a table lie on few pages.
   uintptr_t slabTop, slabEnd;
-  NamedBlock* namedBlocks;
   FreeBlock* freeLists[kSizeClasses];
+  /// The saved globals lie here, whenever they were made, since each start reads most of them.
+  NamedBlock namedBlocks[48];
+  size_t namedBytes;
+  alignas(kGranule) std::byte namedMemory[4 * kKiB];
 };
 
 Header& header() { return *reinterpret_cast<Header*>(kMetadataBase); }
@@ -55,15 +57,7 @@ ptrdiff_t bytesInUse = 0;
 
 /// Whether freed granules go to `freeGranules`, which merges them but is not saved, or else to the free lists.
 bool mergesFreeGranules = true;
-/// An estimate: it bounds what an arena leaves unused at its end.
-size_t largestChunk = 64 * kKiB;
-
-const SnapshotHook prepareForSaving{SnapshotEvent::BuildStarts, [] {
-                                      mergesFreeGranules = false;
-                                      // A section's chunk must span several of the kernel's windows of 64 KB to be of
-                                      // use: see Sections.h.
-                                      largestChunk = 192 * kKiB;
-                                    }};
+const SnapshotHook prepareForSaving{SnapshotEvent::BuildStarts, [] { mergesFreeGranules = false; }};
 
 FreeRanges& freeGranules() {
   ASSERT(spaceLock.isHeld());
@@ -100,7 +94,7 @@ uintptr_t takeLarge(size_t size) {
       std::memset(reinterpret_cast<void*>(block), 0, size);
       return block;
     }
-    header().top = alignUp(header().top, kArenaGranule);
+    header().top = alignUp(header().top, size % kWindow == 0 && !mergesFreeGranules ? kWindow : kArenaGranule);
   }
   if (size > kMetadataEnd - header().top) fatal("the metadata space is full");
   commitUpTo(header().top + size);
@@ -188,12 +182,17 @@ std::string_view metadata::copy(std::string_view text) {
 
 void* metadata::savedBlock(std::string_view name, size_t size, void (*construct)(void*)) {
   std::lock_guard guard(namedBlockLock);
-  for (NamedBlock* block = header().namedBlocks; block; block = block->next)
-    if (block->name == name) return block->memory;
-  void* memory = allocate(size);
-  construct(memory);
-  header().namedBlocks = new (allocate(sizeof(NamedBlock))) NamedBlock{header().namedBlocks, copy(name), memory};
-  return memory;
+  Header& space = header();
+  uint64_t hash = contentHash(name);
+  for (NamedBlock& block : space.namedBlocks) {
+    if (block.hashOfName == hash) return block.memory;
+    if (block.memory) continue;
+    if (size > sizeof space.namedMemory - space.namedBytes) break;
+    block = {hash, &space.namedMemory[std::exchange(space.namedBytes, alignUp(space.namedBytes + size, kGranule))]};
+    construct(block.memory);
+    return block.memory;
+  }
+  fatal(concat("the metadata space has no room for its ", name));
 }
 
 struct Arena::Chunk {
@@ -202,16 +201,18 @@ struct Arena::Chunk {
   uint32_t size, totalSize;
 };
 
-void* Arena::allocate(size_t size) {
-  // An estimate of a loader and one small class.
-  constexpr size_t kFirstChunk = 2 * kKiB;
-  size = alignUp(size, 8);
+void* Arena::allocate(size_t size, size_t alignment) {
+  // Estimates: of a loader and one small class, and of what an arena may leave unused at its end.
+  constexpr size_t kFirstChunk = 2 * kKiB, kLargestChunk = 64 * kKiB;
+  ASSERT(alignment <= alignof(Chunk));
   std::lock_guard guard(arenaLock);
+  // A chunk's end is aligned.
+  next_ += -reinterpret_cast<uintptr_t>(next_) % alignment;
   if (size < static_cast<size_t>(end_ - next_)) return std::exchange(next_, next_ + size);
 
   // Owners can be many, and most have one small class, so their arenas grow slowly.
   uint32_t total = chunks_ ? chunks_->totalSize : 0;
-  size_t usual = std::min(owner_ ? total / 2 : total + kFirstChunk, largestChunk);
+  size_t usual = chunkSize_ ? chunkSize_ : std::min(owner_ ? total / 2 : total + kFirstChunk, kLargestChunk);
   // Gaps between surviving arenas are filled before the space grows.
   if (size_t gap = std::bit_floor(largestGap()); gap >= size + sizeof(Chunk)) usual = std::min(usual, gap);
   uint32_t chunkSize = sizeClassOf(alignUp(size > usual / 4 ? size + sizeof(Chunk) : usual, kArenaGranule)).size;
@@ -224,6 +225,8 @@ void* Arena::allocate(size_t size) {
   }
   return block;
 }
+
+size_t Arena::usedBytes() const { return chunks_ ? chunks_->totalSize - (end_ - next_) : 0; }
 
 void Arena::setOwner(void* owner) {
   owner_ = owner;

@@ -86,17 +86,21 @@ private:
 /// Metadata that is freed all at once. Thread-safe.
 class Arena {
 public:
-  /// Zeroed, 8-byte aligned memory.
-  void* allocate(size_t size);
+  Arena() = default;
+  explicit Arena(uint32_t chunkSize) : chunkSize_(chunkSize) {}
 
-  template <class T> T* make() { return new (allocate(sizeof(T))) T(); }
+  /// Zeroed memory, with an alignment of at most 8.
+  void* allocate(size_t size, size_t alignment = 8);
+  size_t usedBytes() const;
+
+  template <class T> T* make() { return new (allocate(sizeof(T), alignof(T))) T(); }
   template <class T> std::span<T> makeArray(size_t count) {
-    T* elements = static_cast<T*>(allocate(count * sizeof(T)));
+    T* elements = static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
     for (size_t i = 0; i < count; ++i) new (elements + i) T();
     return {elements, count};
   }
   template <class T> std::span<T> copy(std::span<const T> source) {
-    T* elements = static_cast<T*>(allocate(source.size_bytes()));
+    T* elements = static_cast<T*>(allocate(source.size_bytes(), alignof(T)));
     if (!source.empty()) std::memcpy(static_cast<void*>(elements), source.data(), source.size_bytes());
     return {elements, source.size()};
   }
@@ -115,6 +119,8 @@ private:
   struct Chunk;
   Chunk* chunks_ = nullptr;
   MetaPtr<void> owner_;
+  /// 0 if the chunks start small and grow.
+  uint32_t chunkSize_ = 0;
   char *next_ = nullptr, *end_ = nullptr;
 };
 

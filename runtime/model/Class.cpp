@@ -9,9 +9,8 @@
 namespace jaot {
 namespace {
 
-template <class Member> Member* findMember(std::span<Member> members, std::string_view name,
-                                           std::string_view descriptor) {
-  for (Member& member : members)
+template <class T> T* findMember(std::span<T> members, std::string_view name, std::string_view descriptor) {
+  for (T& member : members)
     if (member.name == name && (descriptor.empty() || member.descriptor == descriptor)) return &member;
   return nullptr;
 }

@@ -12,12 +12,12 @@ struct Loader;
 struct MetadataOwner;
 struct Module;
 
-struct Field : MemberInfo {
+struct Field : Member {
+  /// A static field's ConstantValue in the constant pool, or 0.
+  uint16_t constantIndex = 0;
   MetaPtr<Class> holder;
   /// From the start of the object or, for a static field, of the holder's mirror.
   uint32_t offset = 0;
-  /// A static field's ConstantValue in the constant pool, or 0.
-  uint16_t constantIndex = 0;
   BasicType type = BasicType::Int;
   /// Added by the VM, and hidden from reflection.
   bool isInjected : 1 = false;
@@ -103,6 +103,10 @@ struct Class {
   bool leadsToOwner = false;
   /// Whether its methods have been searched for stores to its final fields, which sets their `isRewritten`.
   Published<bool> knowsRewrittenFields;
+  /// Whether the static fields that have a ConstantValue hold it, which a build sees to before initialisation.
+  bool holdsConstantValues = false;
+  /// Whether an instance method has a body, so that an interface is initialised with the classes that implement it.
+  bool hasInstanceBodies = false;
   MetaPtr<Class> component;
   /// Null until `arrayClassOf` has made it.
   Published<Class*> arrayClass;
@@ -135,9 +139,11 @@ struct Class {
   /// In class-file order.
   std::span<Field> fields;
   std::span<Method> methods;
+  /// Its <clinit>, or null.
+  MetaPtr<Method> initializer;
   /// These three are of the present class file, which a redefinition replaces.
-  ConstantPool pool;
   MetaPtr<RuntimePool> constants;
+  ConstantPool pool;
   /// Null unless a tool has changed the class.
   Published<ClassHistory*> history;
   Attributes attributes;

@@ -1,6 +1,7 @@
 // A loaded method. It lives in the metadata space.
 #pragma once
 
+#include "runtime/model/Member.h"
 #include "runtime/model/MethodBody.h"
 #include "runtime/model/Sole.h"
 
@@ -23,8 +24,11 @@ enum class MethodKind : uint8_t {
   LinkToInterface,
 };
 
+constexpr unsigned kNativeIndexBits = 20;
+
 /// What stays the same about a method whatever its bytecode. Merely running the method writes nothing here.
-struct Method : MemberInfo {
+struct Method : Member {
+  uint16_t argumentSlots = 0;
   /// What new calls run.
   MetaPtr<MethodBody> body = &originalBody;
   /// Compiled code calls this address, with the Method as `nest` and the arguments as a C function takes them:
@@ -35,21 +39,20 @@ struct Method : MemberInfo {
   MetaPtr<CompiledCode> compiled;
   /// The newest baseline code that this process has made for it, or null. It is kept while better code is in use.
   MetaPtr<CompiledCode> baseline;
-  /// The body that the class was loaded with. It lies here, so that a call reads no further page.
-  MethodBody originalBody;
   /// The place in the virtual table or, for an interface's method, in its interface table. -1 if never dispatched.
   int32_t tableIndex = -1;
-  /// What a call of this method selects, in the classes loaded so far.
-  Sole<Method> targets;
-  /// Numbers the native methods from 1, for the tables of bindings that each process builds anew.
-  uint32_t nativeIndex = 0;
-  /// The BasicType of each argument, the receiver first.
-  std::span<const BasicType> argumentTypes;
-  uint16_t argumentSlots = 0;
+  /// The body that the class was loaded with. It lies here, so that a call reads no further page.
+  [[no_unique_address]] MethodBody originalBody;
   BasicType returnType = BasicType::Void;
   MethodKind kind = MethodKind::Bytecode;
+  /// What a call of this method selects, in the classes loaded so far.
+  Sole<Method> targets;
+  /// The BasicType of each argument, the receiver first.
+  MetaSpan<const BasicType> argumentTypes;
   /// Its row of library/jdk/Intrinsics.def, counted from 1; 0 if it has none.
   uint8_t intrinsic = 0;
+  /// Numbers the native methods from 1, for the tables of bindings that each process builds anew.
+  uint32_t nativeIndex : kNativeIndexBits = 0;
   bool isConstructor : 1 = false, isClassInitializer : 1 = false;
   /// The entry of a LambdaForm that the library has yet to compile to bytecode.
   bool interpretsLambdaForm : 1 = false;
@@ -81,6 +84,8 @@ struct Method : MemberInfo {
   /// "char java.lang.String.charAt(int)", as HotSpot's messages have it.
   std::string externalName() const;
 };
+
+static_assert(sizeof(Method) == 96, "methods are a fifth of a saved VM's metadata");
 
 /// A method as `Method::externalName` shows it. The holder may be empty.
 std::string externalMethodName(std::string_view holder, std::string_view name, std::string_view descriptor);

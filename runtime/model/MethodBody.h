@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/classfile/ClassFile.h"
+#include "runtime/memory/MetaSpan.h"
 #include "runtime/model/MethodData.h"
 #include "runtime/model/Published.h"
 #include "runtime/model/Root.h"
@@ -33,7 +34,7 @@ struct MethodBody {
   MetaPtr<PoolEntry> pool;
   MetaPtr<MethodData> data;
   /// One for each invokedynamic instruction, by rising offset.
-  std::span<CallSite> callSites;
+  MetaSpan<CallSite> callSites;
 
   RuntimePool* constants() const { return RuntimePool::withEntries(pool); }
   CallSite& callSiteAt(unsigned bci) const;

@@ -4,6 +4,7 @@
 #include "runtime/base/SnapshotHooks.h"
 #include "runtime/code/CompiledCode.h"
 #include "runtime/heap/Heap.h"
+#include "runtime/linking/Initialization.h"
 #include "runtime/vm/SnapshotGuard.h"
 
 #include <algorithm>
@@ -22,7 +23,7 @@ struct Run {
 };
 /// The last two are the heap and the code. Metadata has the rest; their number is an estimate, and bounds the calls of
 /// mmap at each start.
-constexpr size_t kRuns = 18, kHeapRun = kRuns - 2, kCodeRun = kRuns - 1;
+constexpr size_t kRuns = 34, kHeapRun = kRuns - 2, kCodeRun = kRuns - 1;
 
 constexpr uint64_t kMagic = 0x706e'7320'746f'616a; // "jaot snp"
 
@@ -125,6 +126,7 @@ std::map<uintptr_t, const uint8_t*> dataPagesOf(Bytes snapshot) {
 } // namespace
 
 Checked<> writeSnapshot(FunctionRef<Checked<>(Bytes)> append) {
+  if (!setAllConstantFields().ok()) return Error{"there is no room for the classes' constants"};
   heap::freeze();
   SnapshotHook::runAll(SnapshotEvent::Saving);
   std::string captured = TRY(capturedProperties());

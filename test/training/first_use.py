@@ -1,4 +1,4 @@
-"""For gdb: runs an executable, and prints each of the launcher's functions when the main thread first enters it.
+"""For gdb: runs an executable, and prints each of some functions when it is first entered.
 
 The addresses come in $FUNCTIONS, a file with one to a line. gdb's own breakpoints would take minutes to set.
 """
@@ -18,9 +18,7 @@ for address in first_bytes:
 gdb.execute("catch syscall exit_group")
 gdb.execute("continue")
 while (address := int(gdb.parse_and_eval("$pc")) - len(TRAP)) in first_bytes:
-    # The others start only because this slows the run.
-    if gdb.selected_thread().num == 1:
-        print("entered", address)
+    print("entered", address)
     process.write_memory(address, first_bytes[address])
     gdb.execute(f"set $pc = {address}")
     gdb.execute("continue")

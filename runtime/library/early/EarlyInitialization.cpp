@@ -44,11 +44,11 @@ size_t totalBytes = 0;
 unsigned depth = 0;
 
 void record(Class* klass, std::string_view refusal) {
-  std::span<const char> text = copyCold<char>(klass->owner->arena, refusal);
+  std::string_view text = arenaFor(klass->owner->arena, MetadataSection::ClassFiles).copy(refusal);
   // Made in place, or the snapshot would take its padding from the stack.
   EarlyVerdict& verdict = earlyVerdicts->emplace_back();
   verdict.klass = klass;
-  verdict.refusal = {text.data(), text.size()};
+  verdict.refusal = text;
   if (!refusal.empty()) refused.insert(klass);
 }
 
@@ -69,7 +69,7 @@ Result<> run(Transaction& transaction, Class* klass) {
   if (Transaction::totalSteps > kMostStepsInAll || totalBytes > kMostBytesInAll)
     return transaction.refuse("comes after the build's budget is spent");
   TRY(transaction.add(klass));
-  TRY(invoke(initializerOf(klass), nullptr));
+  TRY(invoke(klass->initializer, nullptr));
   size_t bytes = keptBytes(transaction);
   if (bytes > kMostBytesOfOne) return transaction.refuse("keeps too much");
   // The boot loader's classes are exempt, as are those that booting has initialised.
@@ -88,7 +88,7 @@ bool tryToInitialize(Class* klass) {
   // A supertype's initialiser may have come to this class.
   if (klass->isInitialized() || refused.contains(klass)) return klass->isInitialized();
   auto unfinished = std::ranges::find_if_not(supertypes, &Class::isInitialized);
-  if (!initializerOf(klass)) {
+  if (!klass->initializer) {
     if (missing != supertypes.end()) return false;
     if (unfinished != supertypes.end()) return Transaction::current->add(klass).ok();
     if (!beginInitialization(klass).ok()) fatal(concat("cannot initialise ", klass->externalName()));
@@ -129,7 +129,7 @@ Result<bool> initializeForTransaction(Class* klass) {
 
 } // namespace
 
-void initialize(std::span<Class* const> classes) {
+void initialize(std::span<Method* const> methods) {
   ASSERT(!debugging::interpretsAllFlag && !interpreter::currentObserver);
   for (const EarlyVerdict& verdict : *earlyVerdicts)
     if (!verdict.refusal.empty()) refused.insert(verdict.klass);
@@ -137,7 +137,8 @@ void initialize(std::span<Class* const> classes) {
   debugging::interpretsAllFlag = &always;
   interpreter::setObserver(&watcher);
   initializeInBuild = initializeForTransaction;
-  std::ranges::for_each(classes, obtain);
+  for (const Method* method : methods)
+    if (method->isClassInitializer) obtain(method->holder);
   initializeInBuild = nullptr;
   interpreter::setObserver(nullptr);
   debugging::interpretsAllFlag = nullptr;

@@ -5,8 +5,8 @@
 
 namespace jaot::early {
 
-/// Initialises those of the classes that qualify, and those that they need, while the build's budget lasts. It records
-/// each verdict in `earlyVerdicts`, and leaves no exception pending.
-void initialize(std::span<Class* const> classes);
+/// Runs those initialisers among the methods that qualify, and those that they need, while the build's budget lasts. It
+/// records each verdict in `earlyVerdicts`, and leaves no exception pending.
+void initialize(std::span<Method* const> methods);
 
 } // namespace jaot::early

@@ -9,12 +9,12 @@
 namespace jaot::early {
 namespace {
 
-using Member = std::pair<std::string_view, std::string_view>;
+using QualifiedName = std::pair<std::string_view, std::string_view>;
 
-constexpr Member kCaches[] = {{"java/lang/String", "hash"},
-                              {"java/lang/String", "hashIsZero"},
-                              {"java/lang/Enum", "hash"},
-                              {"java/lang/Class", "name"}};
+constexpr QualifiedName kCaches[] = {{"java/lang/String", "hash"},
+                                     {"java/lang/String", "hashIsZero"},
+                                     {"java/lang/Enum", "hash"},
+                                     {"java/lang/Class", "name"}};
 
 /// The packages in which an array of numbers that a class keeps to itself is a table.
 constexpr std::string_view kPackagesWithTables[] = {"java/lang",         "java/math",       "java/time",
@@ -24,43 +24,43 @@ constexpr std::string_view kPackagesWithTables[] = {"java/lang",         "java/m
 constexpr std::string_view kSealedValues[] = {"java/util/regex/Pattern", "java/math/BigDecimal"};
 
 /// They read no state but what never changes. So do StrictMath's, but Math's vary with the processor.
-constexpr Member kPureNatives[] = {{"java/lang/Object", "getClass"},
-                                   {"java/lang/Object", "hashCode"},
-                                   {"java/lang/System", "identityHashCode"},
-                                   {"java/lang/Class", "getModifiers"},
-                                   {"java/lang/Class", "getPrimitiveClass"},
-                                   {"java/lang/Class", "getSuperclass"},
-                                   {"java/lang/Class", "initClassName"},
-                                   {"java/lang/Class", "isArray"},
-                                   {"java/lang/Class", "isAssignableFrom"},
-                                   {"java/lang/Class", "isInstance"},
-                                   {"java/lang/Class", "isInterface"},
-                                   {"java/lang/Class", "isPrimitive"},
-                                   {"java/lang/Double", "doubleToRawLongBits"},
-                                   {"java/lang/Double", "longBitsToDouble"},
-                                   {"java/lang/Float", "floatToRawIntBits"},
-                                   {"java/lang/Float", "intBitsToFloat"},
-                                   {"java/lang/StringUTF16", "isBigEndian"},
-                                   {"java/lang/reflect/Array", "getLength"},
-                                   {"java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8"},
-                                   {"jdk/internal/misc/CDS", "initializeFromArchive"},
-                                   {"jdk/internal/misc/Unsafe", "arrayBaseOffset0"},
-                                   {"jdk/internal/misc/Unsafe", "arrayIndexScale0"},
-                                   {"jdk/internal/misc/Unsafe", "objectFieldOffset1"},
-                                   {"jdk/internal/misc/Unsafe", "fullFence"},
-                                   {"jdk/internal/misc/Unsafe", "loadFence"},
-                                   {"jdk/internal/misc/Unsafe", "storeFence"}};
+constexpr QualifiedName kPureNatives[] = {{"java/lang/Object", "getClass"},
+                                          {"java/lang/Object", "hashCode"},
+                                          {"java/lang/System", "identityHashCode"},
+                                          {"java/lang/Class", "getModifiers"},
+                                          {"java/lang/Class", "getPrimitiveClass"},
+                                          {"java/lang/Class", "getSuperclass"},
+                                          {"java/lang/Class", "initClassName"},
+                                          {"java/lang/Class", "isArray"},
+                                          {"java/lang/Class", "isAssignableFrom"},
+                                          {"java/lang/Class", "isInstance"},
+                                          {"java/lang/Class", "isInterface"},
+                                          {"java/lang/Class", "isPrimitive"},
+                                          {"java/lang/Double", "doubleToRawLongBits"},
+                                          {"java/lang/Double", "longBitsToDouble"},
+                                          {"java/lang/Float", "floatToRawIntBits"},
+                                          {"java/lang/Float", "intBitsToFloat"},
+                                          {"java/lang/StringUTF16", "isBigEndian"},
+                                          {"java/lang/reflect/Array", "getLength"},
+                                          {"java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8"},
+                                          {"jdk/internal/misc/CDS", "initializeFromArchive"},
+                                          {"jdk/internal/misc/Unsafe", "arrayBaseOffset0"},
+                                          {"jdk/internal/misc/Unsafe", "arrayIndexScale0"},
+                                          {"jdk/internal/misc/Unsafe", "objectFieldOffset1"},
+                                          {"jdk/internal/misc/Unsafe", "fullFence"},
+                                          {"jdk/internal/misc/Unsafe", "loadFence"},
+                                          {"jdk/internal/misc/Unsafe", "storeFence"}};
 
 /// They change only the library's caches and counters, whose state no program can see.
-constexpr Member kHarmlessMethods[] = {{"java/lang/ThreadLocal", "nextHashCode"},
-                                       {"java/lang/invoke/MethodHandles", "lookup"},
-                                       {"java/lang/invoke/MethodHandles", "arrayElementVarHandle"},
-                                       {"java/lang/invoke/MethodHandles", "byteArrayViewVarHandle"},
-                                       {"java/lang/invoke/MethodHandles$Lookup", "findVarHandle"}};
+constexpr QualifiedName kHarmlessMethods[] = {{"java/lang/ThreadLocal", "nextHashCode"},
+                                              {"java/lang/invoke/MethodHandles", "lookup"},
+                                              {"java/lang/invoke/MethodHandles", "arrayElementVarHandle"},
+                                              {"java/lang/invoke/MethodHandles", "byteArrayViewVarHandle"},
+                                              {"java/lang/invoke/MethodHandles$Lookup", "findVarHandle"}};
 
 /// Empty unless it is of the boot loader.
-Member libraryName(const Class* holder, const MemberInfo& member) {
-  return holder->loader->isBoot() ? Member(holder->name, member.name) : Member();
+QualifiedName libraryName(const Class* holder, const MemberInfo& member) {
+  return holder->loader->isBoot() ? QualifiedName(holder->name, member.name) : QualifiedName();
 }
 
 /// A run that turns on the assertions of such a class does not use the snapshot.
@@ -111,7 +111,8 @@ bool holdsConstantArray(const Field& field) {
 bool isCache(const Field& field) { return std::ranges::count(kCaches, libraryName(field.holder, field)); }
 
 bool isFixed(const Field& field) {
-  return staysFinal(field) || field.isStable || libraryName(field.holder, field) == Member("java/util/EnumMap", "vals");
+  return staysFinal(field) || field.isStable ||
+         libraryName(field.holder, field) == QualifiedName("java/util/EnumMap", "vals");
 }
 
 bool isHarmless(const Method* method) {
@@ -121,27 +122,27 @@ bool isHarmless(const Method* method) {
 bool isSealedValue(const Class* klass) { return std::ranges::count(kSealedValues, klass->name); }
 
 std::optional<NativeEffects> effectsOf(const Method* native, const Slot* arguments) {
-  const Member name = libraryName(native->holder, *native);
+  const QualifiedName name = libraryName(native->holder, *native);
   auto objectAt = [&](size_t index) { return arguments[index].as<Object*>(); };
   auto classAt = [&](size_t index) {
     return objectAt(index) ? arguments[index].as<Mirror*>()->reflected.get() : nullptr;
   };
   if (std::ranges::count(kPureNatives, name) || name.first == "java/lang/StrictMath") return NativeEffects();
-  if (name == Member("java/lang/Math", "log") && isRadix(arguments[1].as<double>())) return NativeEffects();
-  if (name == Member("java/lang/System", "arraycopy"))
+  if (name == QualifiedName("java/lang/Math", "log") && isRadix(arguments[1].as<double>())) return NativeEffects();
+  if (name == QualifiedName("java/lang/System", "arraycopy"))
     return NativeEffects{.read = objectAt(0), .written = objectAt(2)};
-  if (name == Member("java/lang/Object", "clone")) {
+  if (name == QualifiedName("java/lang/Object", "clone")) {
     const Class* klass = objectAt(0)->klass;
     return NativeEffects{.read = objectAt(0),
                          .allocates = true,
                          .length = klass->isArray() ? arguments[0].as<Array*>()->length : 0,
                          .instantiated = klass};
   }
-  if (name == Member("java/lang/reflect/Array", "newArray"))
+  if (name == QualifiedName("java/lang/reflect/Array", "newArray"))
     return NativeEffects{.allocates = true, .length = arguments[1].as<int32_t>()};
-  if (name == Member("jdk/internal/misc/Unsafe", "allocateInstance"))
+  if (name == QualifiedName("jdk/internal/misc/Unsafe", "allocateInstance"))
     return NativeEffects{.allocates = true, .instantiated = classAt(1)};
-  if (name == Member("java/lang/Class", "desiredAssertionStatus0") && hasFixedAssertions(classAt(0)))
+  if (name == QualifiedName("java/lang/Class", "desiredAssertionStatus0") && hasFixedAssertions(classAt(0)))
     return NativeEffects();
   return name.first == "jdk/internal/misc/Unsafe" ? effectsOfUnsafe(native, arguments) : std::nullopt;
 }

@@ -7,7 +7,9 @@
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/jdk/Prelinking.h"
+#include "runtime/library/jdk/StartMethods.h"
 #include "runtime/linking/Creation.h"
+#include "runtime/linking/Policy.h"
 #include "runtime/sync/JavaThread.h"
 #include "runtime/threads/Exit.h"
 #include "runtime/threads/ToolEvents.h"
@@ -20,14 +22,6 @@ constinit KnownMethod newSystemGroup{threadGroup, "<init>", "()V"},
     newGroup{threadGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
     initializeThread{known::thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"},
     phase1{known::system, "initPhase1"}, phase2{known::system, "initPhase2"}, phase3{known::system, "initPhase3"};
-
-/// Loaded ahead of time, so that a program that only prints and exits need not open the module image.
-constexpr std::string_view kPrintingAndExiting[] = {"java/lang/StringCoding",
-                                                    "java/nio/HeapCharBuffer",
-                                                    "java/nio/charset/CoderResult",
-                                                    "java/util/IdentityHashMap$KeySet",
-                                                    "java/util/IdentityHashMap$KeyIterator",
-                                                    "jdk/internal/misc/Blocker"};
 
 Result<> initializeAll(std::initializer_list<std::string_view> names) {
   for (std::string_view name : names) TRY(initializeClass(TRY(loadClass(bootLoader(), name))));
@@ -58,6 +52,7 @@ Result<> describeMachine() {
 
 Result<> boot() {
   TRY(bootstrapClasses());
+  if (linkingPolicy.savesClassFiles) loadStartClasses();
   TRY(initializeAll({"java/lang/String", "java/lang/System", "java/lang/Class"}));
   TRY(describeMachine());
   TRY(createMainThread());
@@ -78,7 +73,6 @@ Result<> warmUp() {
   // `ensureDefined` opens a jar, which needs the cleaner, and making the cleaner's thread calls `ensureDefined` for the
   // classes on the stack. Doing this first breaks that cycle.
   TRY(initializeAll({"jdk/internal/ref/CleanerFactory"}));
-  for (std::string_view name : kPrintingAndExiting) loadClassSpeculatively(bootLoader(), name);
   // Linking some of the library's own lambdas initialises java.lang.invoke for the program's.
   for (std::string_view name : {"java/util/Comparator", "java/util/function/Function"})
     for (Method& method : TRY(loadClass(bootLoader(), name))->methods) prelinkCallSites(&method);

@@ -138,14 +138,14 @@ void markBootClass(Class* klass) {
 
 void applyAnnotations(Class* klass) {
   for (Method& method : klass->methods)
-    forEachAnnotation(klass->pool, method.attributes, [&](std::string_view type) {
+    forEachAnnotation(klass->pool, method.attributes(), [&](std::string_view type) {
       method.isCallerSensitive |= type == "Ljdk/internal/reflect/CallerSensitive;";
       method.isHidden |= type == "Ljdk/internal/vm/annotation/Hidden;";
       method.forceInline |= type == "Ljdk/internal/vm/annotation/ForceInline;";
       method.dontInline |= type == "Ljdk/internal/vm/annotation/DontInline;";
     });
   for (Field& field : klass->fields)
-    forEachAnnotation(klass->pool, field.attributes,
+    forEachAnnotation(klass->pool, field.attributes(),
                       [&](std::string_view type) { field.isStable |= type == "Ljdk/internal/vm/annotation/Stable;"; });
 }
 

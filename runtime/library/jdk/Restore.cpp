@@ -101,7 +101,7 @@ Result<> restoreProperties() {
   systemProperties.setStatic(TRY(call<Object*>(KnownMethod{known::system, "createProperties"}, values)));
 
   for (std::string_view name : kReinitialized)
-    if (Class* klass = initializedClass(name)) TRY(call(klass->findMethod("<clinit>")));
+    if (Class* klass = initializedClass(name)) TRY(call(klass->initializer.get()));
   KnownField<Object*>{known::system, "lineSeparator"}.setStatic(TRY(property("line.separator")));
   return {};
 }
@@ -208,7 +208,7 @@ bool shapesBootLayer(std::string_view property) {
 bool isRewritten(const Field& field) {
   std::string_view holder = field.holder->name;
   return std::ranges::count(kReinitialized, holder) ||
-         std::ranges::count(kRewrittenFields, std::pair{holder, field.name});
+         std::ranges::count(kRewrittenFields, std::pair{holder, field.name.view()});
 }
 
 Object* propertyReadBy(const Method* method, const Slot* arguments) {

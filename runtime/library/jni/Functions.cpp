@@ -127,7 +127,7 @@ const FunctionTable& functionTable() {
 
 Result<Object*> newDirectBuffer(const void* address, int64_t capacity) {
   Method* constructor = directByteBuffer->findMethod("<init>", jdk::traits().directBufferConstructor);
-  if (constructor->argumentTypes.back() == BasicType::Long)
+  if (constructor->argumentTypes.end()[-1] == BasicType::Long)
     return construct(constructor, reinterpret_cast<int64_t>(address), capacity);
   return construct(constructor, reinterpret_cast<int64_t>(address), static_cast<int32_t>(capacity));
 }

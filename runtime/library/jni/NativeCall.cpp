@@ -60,7 +60,7 @@ Result<void*> findFunction(Method* method) {
       concat("Java_", mangle(method->holder->name), '_', mangle(nativeBindings::boundNameOf(method)));
   void* function = TRY(findSymbol(method, shortName));
   if (!function) {
-    std::string_view parameters = method->descriptor.substr(1, method->descriptor.find(')') - 1);
+    std::string_view descriptor = method->descriptor, parameters = descriptor.substr(1, descriptor.find(')') - 1);
     function = TRY(findSymbol(method, concat(shortName, "__", mangle(parameters))));
   }
   if (!function) return throwNew("java/lang/UnsatisfiedLinkError", concat('\'', method->externalName(), '\''));

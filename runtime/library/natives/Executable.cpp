@@ -22,7 +22,7 @@ Result<Object*> parameterName(const ConstantPool& pool, uint16_t index) {
 Result<Array*> getParameters(Object* self) {
   Method* method = methodOf(self);
   const ConstantPool& pool = method->holder->pool;
-  std::optional<Bytes> attribute = method->attributes.find(pool, "MethodParameters");
+  std::optional<Bytes> attribute = method->attributes().find(pool, "MethodParameters");
   if (!attribute) return nullptr;
   Array* parameters = TRY(newArrayOf(parameterClass, attribute->size() / 4));
   const uint8_t* at = attribute->data() + 1;
@@ -35,7 +35,7 @@ Result<Array*> getParameters(Object* self) {
 
 Result<Array*> getTypeAnnotationBytes(Object* self) {
   Method* method = methodOf(self);
-  return attributeBytes(method->holder, method->attributes, kTypeAnnotationsAttribute);
+  return attributeBytes(method->holder, method->attributes(), kTypeAnnotationsAttribute);
 }
 
 constexpr Builtin kBuiltins[] = {

@@ -6,7 +6,7 @@ namespace {
 
 Result<Array*> getTypeAnnotationBytes(Object* self) {
   Field* field = fieldOf(self);
-  return attributeBytes(field->holder, field->attributes, kTypeAnnotationsAttribute);
+  return attributeBytes(field->holder, field->attributes(), kTypeAnnotationsAttribute);
 }
 
 constexpr Builtin kBuiltins[] = {builtin<getTypeAnnotationBytes>("getTypeAnnotationBytes0")};

@@ -46,7 +46,7 @@ Result<> expand(Object* member) {
   Method* method = methodOfMemberName(member);
   Field* field = fieldOfMember(member);
   if (!method && !field) return throwNew("java/lang/InternalError", "nothing to expand");
-  const MemberInfo& info = method ? static_cast<const MemberInfo&>(*method) : *field;
+  const Member& info = method ? static_cast<const Member&>(*method) : *field;
   if (!memberName.get(member)) memberName.set(member, TRY(internString(info.name)));
   if (!memberType.get(member))
     memberType.set(member, method ? TRY(newString(info.descriptor))

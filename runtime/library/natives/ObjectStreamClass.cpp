@@ -8,7 +8,7 @@ Result<bool> hasStaticInitializer(Mirror* mirror) {
   Class* klass = mirror->reflected;
   // The JDK asks through JNI, which initialises the class, and programs can tell.
   if (!klass->isArray() && !klass->isPrimitive()) TRY(initializeClass(klass));
-  return klass->findMethod("<clinit>", "()V") != nullptr;
+  return klass->initializer != nullptr;
 }
 
 constexpr Builtin kBuiltins[] = {

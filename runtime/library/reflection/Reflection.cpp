@@ -105,7 +105,7 @@ Result<Object*> reflectField(Field* field) {
 
 Result<Object*> reflectMethod(Method* method) {
   Class* holder = method->holder;
-  Attributes attributes = method->attributes;
+  Attributes attributes = method->attributes();
   ExecutableLayout& layout = method->isConstructor ? constructorLayout : methodLayout;
   Object* object = TRY(layout.allocate(holder, *method, method - holder->methods.data(), kMethodModifiers));
 
@@ -120,7 +120,7 @@ Result<Object*> reflectMethod(Method* method) {
   std::vector<Class*> exceptions;
   // A copy, since a loader may redefine the class meanwhile.
   ConstantPool pool = holder->pool;
-  for (uint16_t index : indexList(method->attributes.find(pool, "Exceptions")))
+  for (uint16_t index : indexList(method->attributes().find(pool, "Exceptions")))
     exceptions.push_back(TRY(loadClassFor(holder, pool.text(index))));
   layout.exceptionTypes.set(object, TRY(newClassArray(exceptions)));
   layout.parameterAnnotations.set(object,

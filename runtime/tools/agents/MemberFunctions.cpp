@@ -11,17 +11,17 @@
 namespace jaot::jvmti {
 namespace {
 
-template <class Member> Status getName(Member* member, char** name, char** descriptor, char** generic) {
+template <class T> Status getName(T* member, char** name, char** descriptor, char** generic) {
   if (name) *name = copyText(member->name);
   if (descriptor) *descriptor = copyText(member->descriptor);
   const ConstantPool& pool = member->holder->pool;
-  std::optional<Bytes> signature = generic ? member->attributes.find(pool, "Signature") : std::nullopt;
+  std::optional<Bytes> signature = generic ? member->attributes().find(pool, "Signature") : std::nullopt;
   if (generic) *generic = signature ? copyText(pool.utf8(readBig16(signature->data()))) : nullptr;
   return kOk;
 }
 
-template <class Member> bool isSynthetic(Member* member) {
-  return member->is(kAccSynthetic) || member->attributes.find(member->holder->pool, "Synthetic");
+template <class T> bool isSynthetic(T* member) {
+  return member->is(kAccSynthetic) || member->attributes().find(member->holder->pool, "Synthetic");
 }
 
 /// An obsolete method's own attributes belong to a pool that the class no longer has.

@@ -66,7 +66,7 @@ Status verify(Class* klass, const ClassFile& file) {
 
 Method* makeObsoleteCopy(const Method& method, Arena& arena) {
   auto* copy = arena.make<Method>();
-  static_cast<MemberInfo&>(*copy) = method;
+  copy->describeAs(method);
   describeMethod(*copy, arena);
   copy->holder = method.holder;
   copy->body = method.body;
@@ -95,8 +95,8 @@ void install(Parsed& checked, Obsoletes& obsoletes) {
   useClassFile(klass, file, checked.bytes.size());
   for (size_t index = 0; index < file.fields.size(); ++index) {
     Field& field = klass->fields[index];
-    field.attributes = file.fields[index].attributes;
-    auto constant = field.isStatic() ? field.attributes.find(klass->pool, "ConstantValue") : std::nullopt;
+    field.attributeTable = file.fields[index].attributes.table;
+    auto constant = field.isStatic() ? field.attributes().find(klass->pool, "ConstantValue") : std::nullopt;
     field.constantIndex = constant ? readBig16(constant->data()) : 0;
   }
   ClassHistory& history = ClassHistory::of(klass);
@@ -111,7 +111,7 @@ void install(Parsed& checked, Obsoletes& obsoletes) {
       obsoletes.try_emplace(&method, redefinition->obsolete[index]);
       replaceBody(method, counterpart.code, arena);
     }
-    method.attributes = counterpart.attributes;
+    method.attributeTable = counterpart.attributes.table;
     codes[index++] = counterpart.code;
   }
   history.latest = redefinition;
@@ -123,14 +123,10 @@ Method* versionInFrames(Method* method, const Obsoletes& obsoletes) {
   return found == obsoletes.end() ? method : found->second;
 }
 
-/// Saved tables lie in pages that are dropped, so it takes a copy.
 void redirectScopes(CompiledCode* code, const Obsoletes& obsoletes) {
   code->method = versionInFrames(code->method, obsoletes);
-  if (std::ranges::none_of(code->scopes, [&](InlineScope scope) { return obsoletes.contains(scope.method); })) return;
-  MetadataOwner* owner = MetadataOwner::of(code);
-  std::span<InlineScope> scopes = (owner ? owner : bootLoader())->arena.copy(code->scopes);
-  for (InlineScope& scope : scopes) scope.method = versionInFrames(scope.method, obsoletes);
-  code->scopes = scopes;
+  for (const InlineScope& scope : code->scopes)
+    if (obsoletes.contains(scope.method)) const_cast<InlineScope&>(scope).method = obsoletes.at(scope.method);
 }
 
 void retireOldBodies(const Obsoletes& obsoletes) {

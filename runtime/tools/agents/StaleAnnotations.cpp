@@ -53,7 +53,7 @@ Result<> refreshAnnotations(std::span<Class* const> classes) {
     for (auto [name, attribute] : kAttributes)
       if (const Field* bytes = member->klass->findField(name))
         member->set(bytes->offset,
-                    TRY(attributeBytes(holder, isField ? fieldOf(member)->attributes : methodOf(member)->attributes,
+                    TRY(attributeBytes(holder, isField ? fieldOf(member)->attributes() : methodOf(member)->attributes(),
                                        attribute)));
   }
   return {};

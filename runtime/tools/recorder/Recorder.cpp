@@ -43,7 +43,7 @@ Result<> configure(const std::string& setting) {
   Object* repository = TRY(callStaticByName("jdk/jfr/internal/Repository", "getRepository"));
   Object* path = TRY(callByName(
       TRY(constructByName("java/io/File", "(Ljava/lang/String;)", TRY(newPlatformString(value)))), "toPath"));
-  if (methodNamed(repository->klass, "setBasePath", 1)->descriptor.find("SafePath") != std::string_view::npos)
+  if (methodNamed(repository->klass, "setBasePath", 1)->descriptor.view().find("SafePath") != std::string_view::npos)
     path = TRY(constructByName("jdk/jfr/internal/SecuritySupport$SafePath", "(Ljava/nio/file/Path;)", path));
   return callByName<void>(repository, "setBasePath", path);
 }
