@@ -34,7 +34,7 @@ function(add_vm_program name folder)
 endfunction()
 
 add_vm_program(jaot commands)
-file(GLOB sources CONFIGURE_DEPENDS build/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp
+file(GLOB sources CONFIGURE_DEPENDS build/*.cpp explore/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp
      packing/StoredZip.cpp)
 list(REMOVE_ITEM sources ${installation} ${command_line})
 target_sources(jaot PRIVATE ${sources})

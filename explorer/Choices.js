@@ -20,7 +20,11 @@ export class Choices {
     this.body.addEventListener("keydown", (event) => this.#onKey(event));
     this.body.addEventListener("click", (event) => {
       const node = event.target.closest("[role=option]");
-      if (node) this.#choose(this.items.findIndex((item) => item.node === node));
+      if (node)
+        this.#choose(
+          this.items.findIndex((item) => item.node === node),
+          "click",
+        );
     });
   }
 
@@ -76,9 +80,9 @@ export class Choices {
     else this.body.removeAttribute("aria-activedescendant");
   }
 
-  #choose(index) {
+  #choose(index, how) {
     this.#moveCursor(index);
-    this.onChoose(this.items[index].position, this);
+    this.onChoose(this.items[index].position, this, how);
   }
 
   #onKey(event) {
@@ -87,6 +91,6 @@ export class Choices {
     event.preventDefault();
     const index = clamp(this.#cursor + moves[event.key], 0, this.items.length - 1);
     this.reveal(this.items[index].node);
-    this.#choose(index);
+    this.#choose(index, "key");
   }
 }

@@ -1,129 +1,169 @@
 import * as colours from "./colours.js";
-import { showDetail, stackText } from "./detail.js";
-import { byId, html, setChildren, span } from "./dom.js";
+import { Comparison } from "./Comparison.js";
+import { showDetail } from "./detail.js";
+import { byId, html } from "./dom.js";
 import { Graph } from "./Graph.js";
+import { lifeRows } from "./life.js";
 import { Listing } from "./Listing.js";
-import { Method, readData } from "./Method.js";
-import { codeRows, PassView } from "./PassView.js";
+import { MethodSearch } from "./MethodSearch.js";
+import { PassView } from "./PassView.js";
+import { bytecodeRows, codeRows } from "./rows.js";
+import { SourceView } from "./SourceView.js";
+import { partsOf } from "./Version.js";
 
-const INSTRUCTION_COLUMNS = 16;
-
-const sourceRow = (line, content) => ({ margin: `${line}`, content, position: { line } });
-
-function sourceRows(text) {
-  const lines = text.replace(/^\uFEFF|\r?\n$|\r$/g, "").split(/\r\n|\r|\n/);
-  return lines.map((line, index) => sourceRow(index + 1, colours.java(line)));
-}
-
-function bytecodeRows({ instructions, blocks, handlers }) {
-  const leaders = new Set(blocks.map((block) => block.instructions[0]));
-  return [
-    ...instructions.map((each) => ({
-      margin: `${each.offset}`,
-      content: [
-        span("keyword", each.mnemonic),
-        ` ${each.operands} `.padEnd(INSTRUCTION_COLUMNS - each.mnemonic.length),
-        span("value", each.frame ? stackText(each.frame.stack) : "unreachable"),
-        span("comment", each.comment && ` // ${each.comment}`),
-      ],
-      position: { offsets: [each.offset] },
-      kind: leaders.has(each) ? "leader" : "",
-    })),
-    ...handlers.map(({ start, end, handler, catchType }, index) => ({
-      margin: "catch",
-      content: [`${catchType ?? "any"} from ${start} until ${end} at ${handler}`],
-      position: { offsets: instructions.map((each) => each.offset).filter((each) => start <= each && each < end) },
-      kind: index ? "" : "leader",
-    })),
-  ];
-}
-
-/** The six panes, and the selection that they share: a set of bytecode offsets in one method. */
+/** The panes, and the selection that they share: a set of bytecode offsets in one method. */
 export class Explorer {
-  #choice = byId("method");
   #position = { offsets: [] };
-  #sourceIndex;
 
-  /** Each of `methods` is `{name, source, lines}`; `sources` holds the names of the source files. */
-  constructor({ methods, sources }) {
-    Object.assign(this, { methods, sources });
-    const select = (position, origin) => this.#select(position, origin);
-    const listing = (name) => new Listing(byId(name), select);
-    this.source = listing("source");
-    this.bytecode = listing("bytecode");
-    this.graph = new Graph(byId("graph"), select);
-    this.ir = listing("ir");
-    this.optimized = listing("optimized");
-    this.asm = listing("asm");
-    this.passView = new PassView(this.optimized, () => this.#link([this.optimized]));
-    setChildren(
-      this.#choice,
-      methods.map(({ name }) => html("option", {}, name)),
+  /** `onChanged` is told what the user has changed: "method", "click", "key", "pass", "remark" or "comparison". */
+  constructor(version, lives, layout, onChanged) {
+    Object.assign(this, { version, lives, layout, onChanged });
+    const choose = (position, origin, how) => {
+      if (!this.entry) return;
+      this.#select(position, origin);
+      onChanged(how);
+    };
+    for (const name of ["source", "bytecode", "ir", "optimized", "asm", "life"])
+      this[name] = new Listing(byId(name), choose);
+    this.graph = new Graph(byId("graph"), choose);
+    this.sourceView = new SourceView(this.source, version, (name) => this.#linkTo(name));
+    this.passView = new PassView(
+      this.optimized,
+      () => this.#link([this.optimized]),
+      () => onChanged("pass"),
     );
-    this.#choice.addEventListener("change", () => this.open(this.#choice.selectedIndex));
+    this.comparison = new Comparison(version, choose, () => {
+      this.#showComparison();
+      onChanged("comparison");
+    });
+    this.search = new MethodSearch(version.entries, (entry) => this.#open(entry));
   }
 
-  open(index) {
-    this.#load(index);
-    this.#select({ offsets: [0] });
+  /** What the address holds. A whole line has no offsets. */
+  get state() {
+    const { line, offsets } = this.#position;
+    return {
+      method: this.entry?.name,
+      line: line ?? this.#selected()[0]?.line,
+      offsets: line ? "" : offsets.join(),
+      pass: this.passView.number || "",
+      ...this.comparison.state,
+    };
+  }
+
+  set state(state) {
+    const { entries } = this.version;
+    // A constructor that javac supplied is a poor first sight.
+    const entry =
+      this.version.counterpartOf(state.method ?? "") ?? entries.find(({ name }) => !name.includes(".<")) ?? entries[0];
+    this.comparison.state = state;
+    if (!entry) return;
+    this.#load(entry);
+    const line = Number(state.line);
+    const offsets = state.offsets?.split(",").map(Number);
+    const first = this.method.instructions.find((each) => each.offset === offsets?.[0]);
+    if (first && (!line || first.line === line)) this.#select({ offsets });
+    else this.#select(line ? { line } : { offsets: [0] });
+    this.passView.goTo(Number(state.pass ?? 0));
+    this.#showComparison();
   }
 
   /** Follows the trace, where it is in a method that the page holds. */
   goTo(name, offset) {
-    const index = this.methods.findIndex((each) => each.name === name);
-    if (index >= 0) this.#load(index);
-    this.#select({ offsets: index < 0 ? [] : [offset] });
+    const entry = this.version.byName.get(name);
+    if (entry) this.#load(entry);
+    this.#select({ offsets: entry ? [offset] : [] });
   }
 
   revealSelection() {
-    this.#select(this.#position);
+    if (this.entry) this.#link(this.#panes());
   }
 
-  #load(index) {
-    if (index === this.index) return;
-    this.index = index;
-    this.#choice.selectedIndex = index;
+  #panes() {
+    const { source, bytecode, graph, ir, optimized, asm, life, comparison } = this;
+    return [source, bytecode, graph, ir, optimized, asm, life, comparison.listing];
+  }
+
+  #open(entry) {
+    this.#load(entry);
+    this.#select({ offsets: [0] });
+    this.onChanged("method");
+  }
+
+  /** A call of an abstract method leads to those that may implement it. */
+  #linkTo(name) {
+    const { simple, descriptor } = partsOf(name);
+    const isAlike = (entry) => entry.simple === simple && entry.descriptor === descriptor && simple !== "<init>";
+    const entries = this.version.byName.has(name)
+      ? [this.version.byName.get(name)]
+      : this.version.entries.filter(isAlike);
+    if (!entries.length) return undefined;
+    return (text) => {
+      const link = html("span", { class: "opens", role: "link", title: name }, text);
+      link.addEventListener("click", (event) => {
+        event.stopPropagation();
+        if (entries[0].name === name) this.#open(entries[0]);
+        else this.search.begin(`.${simple}${descriptor}`);
+      });
+      return link;
+    };
+  }
+
+  #load(entry) {
+    if (entry === this.entry) return;
+    const method = this.version.method(entry);
+    Object.assign(this, { entry, method });
     this.#position = { offsets: [] };
-    const method = new Method(index);
-    this.method = method;
-    document.title = `${this.methods[index].name} – jaot`;
-    this.#showSource(this.methods[index]);
-    this.bytecode.show(bytecodeRows(method));
+    document.title = `${entry.name} – jaot`;
+    this.search.show(entry);
+    this.sourceView.show(entry);
+    const callees = new Map(entry.calls.map(({ offset, callee }) => [offset, callee]));
+    this.bytecode.show(
+      bytecodeRows(method, (offset) => (callees.has(offset) ? this.#linkTo(callees.get(offset)) : null)),
+    );
     this.graph.show(method.blocks);
     this.ir.show(codeRows(method.ir, colours.ir));
     this.passView.show(method);
     this.asm.show(codeRows(method.asm, colours.assembly));
-    if (method.refusal) for (const pane of [this.ir, this.optimized, this.asm]) pane.showMessage(method.refusal);
+    if (method.refusal) for (const pane of [this.ir, this.asm]) pane.showMessage(method.refusal);
+    if (this.lives) this.life.show(lifeRows(this.lives, entry.name, method));
+    this.#showComparison();
   }
 
-  #showSource({ source, lines }) {
-    byId("source-name").textContent = this.sources[source] ?? "the file was not found";
-    if (source === null) this.source.show(lines.map((line) => sourceRow(line, [span("comment", "…")])));
-    else if (source !== this.#sourceIndex) this.source.show(sourceRows(readData(`source-${source}`)));
-    this.#sourceIndex = source;
-    const own = new Set(lines);
-    for (const { node, position } of this.source.items) node.classList.toggle("own", own.has(position.line));
-  }
-
-  /** A source line may belong to several methods, as with a lambda. The one that is open comes first. */
-  #offsetsOfLine(line) {
-    const holdsLine = ({ source, lines }) => source === this.#sourceIndex && lines.includes(line);
-    const index = holdsLine(this.methods[this.index]) ? this.index : this.methods.findIndex(holdsLine);
-    if (index >= 0) this.#load(index);
-    return this.method.instructions.filter((each) => each.line === line).map((each) => each.offset);
+  #showComparison() {
+    this.layout.showComparison(Boolean(this.comparison.state.compare));
+    if (!this.entry) return;
+    this.comparison.show(this.entry, this.method);
+    this.#link([this.comparison.listing]);
   }
 
   #select(position, origin) {
-    this.#position = { ...position, offsets: position.offsets ?? this.#offsetsOfLine(position.line) };
-    const selected = this.#link([this.source, this.bytecode, this.graph, this.ir, this.optimized, this.asm], origin);
-    showDetail(selected, position.inlined);
+    let { offsets } = position;
+    if (!offsets) {
+      this.#load(this.sourceView.ownerOf(position.line, this.entry) ?? this.entry);
+      offsets = this.method.instructions.filter((each) => each.line === position.line).map((each) => each.offset);
+    }
+    this.#position = { ...position, offsets };
+    showDetail(this.#selected(), position.inlined, ({ offset, pass }) => {
+      this.comparison.state = {};
+      this.#showComparison();
+      this.layout.bringIntoView(byId("optimized"));
+      this.#select({ offsets: [offset] });
+      this.passView.goTo(pass + 1);
+      this.onChanged("remark");
+    });
+    this.layout.makeRoomFor([...byId("detail").querySelectorAll(".remark")].at(-1));
+    this.#link(this.#panes(), origin);
   }
 
-  /** Gives the selected instructions. */
+  #selected() {
+    const offsets = new Set(this.#position.offsets);
+    return this.method?.instructions.filter((each) => offsets.has(each.offset)) ?? [];
+  }
+
   #link(panes, origin) {
     const offsets = new Set(this.#position.offsets);
-    const selected = this.method.instructions.filter((each) => offsets.has(each.offset));
-    const lines = new Set(selected.map((each) => each.line));
+    const lines = new Set([this.#position.line, ...this.#selected().map((each) => each.line)]);
     const onLines = this.method.instructions.filter((each) => each.line !== null && lines.has(each.line));
     const nearOffsets = new Set(onLines.map((each) => each.offset));
     const markOf = (position) => {
@@ -131,6 +171,5 @@ export class Explorer {
       return position.offsets?.some((each) => nearOffsets.has(each)) ? "near" : undefined;
     };
     for (const pane of panes) pane.link(markOf, origin);
-    return selected;
   }
 }

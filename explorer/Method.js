@@ -1,8 +1,3 @@
-import { byId } from "./dom.js";
-
-/** One of the JSON blocks that `jaot explore` wrote into the page; see driver/inspect/PageData.h. */
-export const readData = (name) => JSON.parse(byId(`data-${name}`).textContent);
-
 const byOffset = (list) => new Map(list.map((each) => [each.offset, each]));
 const textOf = ({ mnemonic, operands, comment }) => [mnemonic, operands, comment].filter(Boolean).join(" ");
 
@@ -13,8 +8,8 @@ const briefly = (comment) => comment.replace(/^\w+ref (?:[^.]+\.)*(?=[^.]+\.[^.]
 export class Method {
   #data;
 
-  constructor(index) {
-    this.#data = readData(`method-${index}`);
+  constructor(data) {
+    this.#data = data;
     const { bytecode, types, cfg, passes, remarks, refusal } = this.#data;
     const frames = byOffset(types.instructions);
     const joins = byOffset(types.joins);
@@ -34,6 +29,7 @@ export class Method {
     this.ir = this.#readLines(this.#data.ir);
     this.optimized = this.#readLines(this.#data.optimized);
     this.asm = this.#readLines(this.#data.asm);
+    this.baseline = this.#readLines(this.#data.baseline);
   }
 
   before(pass) {

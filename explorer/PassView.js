@@ -1,49 +1,36 @@
-import { diffArrays } from "diff";
 import * as colours from "./colours.js";
+import { pairLines } from "./difference.js";
 import { byId, html, setChildren } from "./dom.js";
-
-// Beyond this, finding the shortest difference would make the page hesitate.
-const MOST_EDITS = 2500;
-const SIGNS = { added: "+", removed: "−" };
+import { codeRows, SIGNS } from "./rows.js";
 
 // LLVM numbers what has no name from the top, so one removed value would make all later lines differ.
 const withoutNumbers = ({ text }) => text.replace(/([%!#]|^)\d+/g, "$1").replace(/\s+; preds = .*/, "");
 
 /** The lines of both versions in order, those of only one with the `kind` "added" or "removed". */
-function compare(before, after) {
-  const changes = diffArrays(before.map(withoutNumbers), after.map(withoutNumbers), { maxEditLength: MOST_EDITS }) ?? [
-    { removed: true, count: before.length },
-    { added: true, count: after.length },
-  ];
-  let read = 0;
-  let written = 0;
-  return changes.flatMap(({ added, removed, count }) => {
-    if (!added) read += count;
-    if (removed) return before.slice(read - count, read).map((line) => ({ ...line, kind: "removed" }));
-    written += count;
-    return after.slice(written - count, written).map((line) => (added ? { ...line, kind: "added" } : line));
-  });
-}
-
-export const codeRows = (lines, colour) =>
-  lines.map(({ text, offset, inlined, kind }) => ({
-    margin: `${offset ?? ""}${kind ? ` ${SIGNS[kind]}` : ""}`,
-    // Comments that LLVM aligns far to the right would be out of sight in a narrow pane.
-    content: colour(text.replace(/^([^"]*?|"[^"]*":) {3,}(?=[#;])/, "$1  ")),
-    position: { offsets: offset === undefined ? [] : [offset], inlined },
-    kind,
-  }));
+const compare = (before, after) =>
+  pairLines(before, after, withoutNumbers).map(([old, now]) =>
+    old && now ? now : { ...(old ?? now), kind: old ? "removed" : "added" },
+  );
 
 /** Fills a listing with the optimised IR, or with what one pass changed on the way to it. */
 export class PassView {
   #choice = byId("pass");
 
-  constructor(listing, onShown) {
-    this.listing = listing;
-    this.onShown = onShown;
-    this.#choice.addEventListener("change", () => this.#draw());
+  /** `onShown` marks the selection in the listing. `onChosen` is told when the user picks a pass. */
+  constructor(listing, onShown, onChosen) {
+    Object.assign(this, { listing, onShown, onChosen });
+    this.#choice.addEventListener("change", () => this.move(0));
     byId("previous-pass").addEventListener("click", () => this.move(-1));
     byId("next-pass").addEventListener("click", () => this.move(1));
+  }
+
+  /** Counted from 1, and 0 for the result. */
+  get number() {
+    return Math.max(0, this.#choice.selectedIndex);
+  }
+
+  get name() {
+    return this.method?.passes[this.number - 1];
   }
 
   show(method) {
@@ -53,25 +40,33 @@ export class PassView {
       this.#choice,
       ["Result of all passes", ...names].map((name) => html("option", {}, name)),
     );
-    this.#draw();
+    this.goTo(0);
   }
 
   /** The result stands both before the first pass and after the last. */
   move(distance) {
-    const { length, selectedIndex } = this.#choice;
-    this.#choice.selectedIndex = (selectedIndex + distance + length) % length;
-    this.#draw();
+    if (!this.method) return;
+    const { length } = this.#choice;
+    this.goTo((this.number + distance + length) % length);
+    this.onChosen();
   }
 
-  #draw() {
+  goTo(number) {
     const { method, listing } = this;
-    const pass = this.#choice.selectedIndex - 1;
+    this.#choice.selectedIndex = number in this.#choice.options ? number : 0;
+    const pass = this.number - 1;
     const lines = pass < 0 ? method.optimized : compare(method.before(pass), method.after(pass));
     const count = (kind) => `${SIGNS[kind]}${lines.filter((line) => line.kind === kind).length}`;
     byId("pass-changes").textContent = pass < 0 ? "" : `${count("added")} ${count("removed")}`;
-    listing.show(codeRows(lines, colours.ir));
+    if (method.refusal) listing.showMessage(method.refusal);
+    else listing.show(codeRows(lines, colours.ir));
     this.onShown();
-    const firstChange = listing.items[lines.findIndex((line) => line.kind)];
-    if (firstChange) listing.reveal(firstChange.node);
+    const isChanged = (item, index) => lines[index].kind;
+    const best =
+      listing.items.find((item, index) => item.mark === "linked" && isChanged(item, index)) ??
+      listing.items.find((item) => item.mark === "linked") ??
+      listing.items.find((item) => item.mark) ??
+      listing.items.find(isChanged);
+    if (best) listing.reveal(best.node);
   }
 }

@@ -42,12 +42,12 @@ function drawFrame({ method, offset, instruction, locals, stack }) {
     html("div", { class: "name", title: method }, method),
     html("div", { class: "name" }, span("title", "pc"), span("pc", `${offset}: ${instruction}`)),
     drawSlots(
-      "locals",
-      slotsOf(locals, (slot, number) => (slot.name ? `${number} ${slot.name}` : `${number}`)),
-    ),
-    drawSlots(
       "stack",
       slotsOf(stack, (slot) => slot.kind),
+    ),
+    drawSlots(
+      "locals",
+      slotsOf(locals, (slot, number) => (slot.name ? `${number} ${slot.name}` : `${number}`)),
     ),
   );
 }
@@ -65,6 +65,7 @@ export class Player {
   #direction = 0;
   #timer;
 
+  /** `onStep` is told of each move, with the step, or with nothing at the end. */
   constructor(trace, onStep) {
     Object.assign(this, stepsOf(trace.events));
     this.onStep = onStep;
@@ -77,7 +78,21 @@ export class Player {
     byId("next-step").addEventListener("click", () => this.move(1));
     byId("play").addEventListener("click", () => this.play(1));
     byId("play-backwards").addEventListener("click", () => this.play(-1));
-    byId("player").hidden = false;
+  }
+
+  /** Counted from 1. */
+  get number() {
+    return this.#slider.valueAsNumber + 1;
+  }
+
+  get step() {
+    return this.steps[this.number - 1];
+  }
+
+  /** Without telling `onStep`. */
+  goTo(number) {
+    this.#setDirection(0);
+    this.#draw(number - 1);
   }
 
   move(distance) {
@@ -99,20 +114,23 @@ export class Player {
   }
 
   #advance(distance) {
+    this.#draw(this.#slider.valueAsNumber + distance);
+    this.onStep(this.step);
+  }
+
+  #draw(wanted) {
     const { length } = this.steps;
-    const index = clamp(this.#slider.valueAsNumber + distance, 0, length);
+    const index = clamp(wanted, 0, length);
     if (index === 0 || index === length) this.#setDirection(0);
     this.#slider.value = index;
     const step = this.steps[index];
-    byId("step-name").textContent = step ? `step ${index + 1} of ${length}, thread ${step.thread}` : "end";
+    byId("step-name").textContent = step ? `${index + 1}/${length} ${step.thread}` : "end";
     setChildren(byId("frames"), step ? drawFrames(step) : [span("note", this.ending)]);
-    byId("frames").scrollLeft = byId("frames").scrollWidth;
     setChildren(
       byId("events"),
       (step?.effects ?? []).map(({ kind, text }) => html("li", {}, span("title", kind), text)),
     );
     byId("output").textContent = this.output.slice(0, step?.printed);
     byId("output").scrollTop = byId("output").scrollHeight;
-    if (step) this.onStep(step);
   }
 }

@@ -22,7 +22,7 @@ const parts = {
   script: `<script>${script}</script>`,
   style: `<style>${style}</style>`,
   licences: licences.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
-  policy: `default-src 'none'; script-src ${hash(script)}; style-src ${hash(style)}`,
+  policy: `default-src 'none'; connect-src 'self'; script-src ${hash(script)}; style-src ${hash(style)}`,
 };
 writeFileSync(
   process.argv[2],

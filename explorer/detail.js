@@ -10,11 +10,12 @@ const paragraph = (title, text) => html("p", {}, span("title", title), text);
 const typeSlot = (caption, type) => ({ caption, text: withoutPackages(type), wide: ["long", "double"].includes(type) });
 const localName = ({ slot, name }) => (name ? `${slot} ${name}` : `${slot}`);
 
-function drawRemark({ kind, subject, fate, by, detail }) {
-  return paragraph(
-    kind,
-    [subject && `${subject}:`, fate, by && `by ${by}`, detail && `(${detail})`].filter(Boolean).join(" "),
-  );
+function drawRemark(remark, showPass) {
+  const { kind, subject, fate, by, pass, detail } = remark;
+  const cause = pass < 0 ? by : html("button", { type: "button", class: "opens", title: "Show that pass" }, by);
+  if (pass >= 0) cause.addEventListener("click", () => showPass(remark));
+  const words = [subject && `${subject}: `, fate, by && " by ", cause, detail && ` (${detail})`];
+  return html("p", { class: "remark" }, span("title", kind), ...words);
 }
 
 function drawIncoming({ offset, stack, locals }) {
@@ -42,15 +43,17 @@ function summarise(instructions) {
   return `The instructions at ${offsets}. Select one in the bytecode to have it explained.`;
 }
 
-export function showDetail(instructions, inlined) {
+/** `showPass` is given a remark whose pass the user asks for. */
+export function showDetail(instructions, inlined, showPass) {
   const [first] = instructions;
   const words = html("div", {});
   setChildren(words, [
+    ...(instructions.length === 1 ? [html("p", {}, html("code", {}, `${first.offset}: ${first.text}`))] : []),
+    ...instructions.flatMap((each) => each.remarks).map((remark) => drawRemark(remark, showPass)),
     instructions.length === 1
-      ? html("p", {}, html("code", {}, `${first.offset}: ${first.text}`), explain(first.mnemonic))
+      ? html("p", {}, explain(first.mnemonic))
       : html("p", { class: "note" }, summarise(instructions)),
     ...(inlined ? [paragraph("inlined from", inlined)] : []),
-    ...instructions.flatMap((each) => each.remarks).map(drawRemark),
     ...(first?.incoming ?? []).map(drawIncoming),
   ]);
   byId("detail").replaceChildren(words, html("div", {}, ...(first ? drawFrame(first.frame) : [])));

@@ -83,16 +83,22 @@ Checked<CompiledCode*> install(Job& job, BuildStatistics& statistics) {
   return method->compiled.get();
 }
 
+void optimizeAnyway(CompileRequest& request, TierReason reason) {
+  if (request.tier != Tier::Baseline) return;
+  request.tier = Tier::Light;
+  request.method->tierReason = reason;
+}
+
 /// Baseline code has no intrinsics, so the methods that it would call in their place get LLVM's code, which is the
 /// intrinsic.
 void addIntrinsics(Plan& plan) {
-  for (CompileRequest& request : plan)
-    if (request.method->intrinsic) request.tier = std::max(request.tier, Tier::Light);
   forEachClass([&](Class* klass) {
     for (Method& method : klass->methods)
       if (method.kind == MethodKind::Native && method.intrinsic && !method.compiled)
-        plan.push_back({.method = &method, .tier = Tier::Light, .aheadOfTime = true});
+        plan.push_back({.method = &method, .tier = Tier::Baseline, .aheadOfTime = true});
   });
+  for (CompileRequest& request : plan)
+    if (request.method->intrinsic) optimizeAnyway(request, TierReason::Intrinsic);
 }
 
 } // namespace
@@ -107,7 +113,7 @@ Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions&
   for (auto [job, request] : llvm::zip(jobs, plan)) {
     job.request = request;
     // Baseline code would skip the user's passes.
-    if (user) job.request.tier = std::max(request.tier, Tier::Light);
+    if (user) optimizeAnyway(job.request, TierReason::UserPasses);
     // Without a JIT, nothing would replace withdrawn code.
     job.request.mayAssume = options.hasJit;
   }
@@ -118,10 +124,11 @@ Checked<BuildStatistics> build(FunctionRef<Plan()> makePlan, const BuildOptions&
   heap::freeze();
 
   options.progress("linking", 0, 0);
-  BuildStatistics statistics;
+  BuildStatistics statistics{.firstAddress = kCodeBase + codeSpace::used().size()};
   for (Job& job : jobs) {
     Checked<CompiledCode*> code = install(job, statistics);
     if (user && job.isTranslated && !code.ok()) user->reportFailure(job.request.method, code.error());
+    if (!job.request.method->compiled) job.request.method->tierReason = TierReason::Declined;
     announceCompilation(job.request, code);
   }
   directCalls::bind();

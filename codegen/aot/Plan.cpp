@@ -150,10 +150,21 @@ std::vector<Reached> withStartFirst(std::span<const Reached> methods) {
   return {ordered.values().begin(), ordered.values().end()};
 }
 
+TierReason reasonFor(const Method* method, Tier tier, Tier ceiling) {
+  using enum TierReason;
+  if (tier != Tier::Baseline)
+    return workOf(method) >= kWorkOfWarmMethod ? BusyInProfile : tier == Tier::Hot ? ExpectedHot : ExpectedWarm;
+  if (ceiling != Tier::Baseline) return OptimizerBudgetSpent;
+  return method->code().length > kMostCompiledBytecodes ? TooLarge : method->isClassInitializer ? RunsOnce : SeldomRuns;
+}
+
 Plan assignTiers(std::span<const Reached> methods, Budget budget) {
   std::vector<Candidate> candidates;
   for (const Reached& reached : methods)
-    if (!isSettled(reached.method)) candidates.push_back(appraise(reached));
+    if (!isSettled(reached.method))
+      candidates.push_back(appraise(reached));
+    else if (!reached.method->compiled)
+      reached.method->tierReason = TierReason::RunsOnce;
   std::vector<Candidate> ranked = candidates;
   std::ranges::sort(ranked, std::greater(), &Candidate::gain);
 
@@ -176,9 +187,12 @@ Plan assignTiers(std::span<const Reached> methods, Budget budget) {
     bool holdsLocals = !method->holder->loader->isBoot() && workOf(method) < kWorkOfHotMethod;
     Tier tier = optimized.lookup_or(method, Tier::Baseline);
     // Baseline code has no tests for a class that awaits adoption.
-    if (tier == Tier::Baseline &&
-        (method->compiled || awaitsAdoption(method->holder) || !spend(budget.baseline, method)))
+    if (tier == Tier::Baseline && method->compiled) continue;
+    if (tier == Tier::Baseline && (awaitsAdoption(method->holder) || !spend(budget.baseline, method))) {
+      method->tierReason = awaitsAdoption(method->holder) ? TierReason::AwaitsLoader : TierReason::BudgetSpent;
       continue;
+    }
+    method->tierReason = reasonFor(method, tier, ceiling);
     plan.push_back({.method = method, .tier = tier, .aheadOfTime = true, .holdsLocals = holdsLocals});
   }
   return plan;

@@ -47,12 +47,6 @@ const llvm::Target& llvmTarget() {
   return instance;
 }
 
-std::optional<unsigned> lineOfNullCheck(const llvm::MachineInstr& instruction) {
-  for (const llvm::MachineMemOperand* memory : instruction.memoperands())
-    if (std::optional<unsigned> line = codegen::lineOfNullCheck(memory->getAAInfo().Scope)) return line;
-  return std::nullopt;
-}
-
 /// The last pass before the code is printed. It labels each call and implicit null check, and writes the table of them.
 class SiteRecorder : public llvm::MachineFunctionPass {
 public:
@@ -166,13 +160,7 @@ public:
       : streamer_(streamer), notes_(notes) {}
 
   void beginInstruction(const llvm::MachineInstr* instruction) override {
-    const llvm::DebugLoc& location = instruction->getDebugLoc();
-    InstructionNote& note = notes_.emplace_back(location ? location.getLine() : 0);
-    note.checksNull = lineOfNullCheck(*instruction).has_value();
-    for (const llvm::MachineMemOperand* memory : instruction->memoperands())
-      if (const llvm::MDNode* tag = memory->getAAInfo().TBAA)
-        if (auto* name = llvm::dyn_cast<llvm::MDString>(llvm::cast<llvm::MDNode>(tag->getOperand(0))->getOperand(0)))
-          note.memory = name->getString();
+    notes_.push_back(noteOn(*instruction));
     streamer_.emitRawText(kInstructionStart);
   }
   void endInstruction() override { streamer_.emitRawText(kInstructionEnd); }
@@ -217,6 +205,7 @@ CodeGenerator::CodeGenerator(const Processor& processor, Output output) : passes
   // An implicit null check needs its frame to be complete, and an instruction of its own.
   config->disablePass(&llvm::ShrinkWrapID);
   config->setEnableTailMerge(false);
+  if (output == Output::Assembly) keepMachineLocations(*config);
   manager.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
   manager.add(config);
   manager.add(moduleInfo);

@@ -1,6 +1,7 @@
 // From lowered IR to an ELF object, with a table that says where each call is and where its exceptions land.
 #pragma once
 
+#include "codegen/emit/InstructionNotes.h"
 #include "codegen/ir/Llvm.h"
 #include "codegen/target/Target.h"
 #include "runtime/code/CompiledCode.h"
@@ -22,15 +23,6 @@ constexpr const char* kSiteSection = ".jaot.sites";
 
 /// In assembly, each machine instruction's text lies between two lines that hold only these.
 constexpr std::string_view kInstructionStart = "\t#<", kInstructionEnd = "\t#>";
-
-struct InstructionNote {
-  /// The line of its location, or 0.
-  unsigned line;
-  /// The name in the alias tag of the memory that it uses; may be empty.
-  std::string memory;
-  /// Whether it is also an implicit null check.
-  bool checksNull = false;
-};
 
 /// Serves one thread, for any number of modules: setting up LLVM's passes costs more than a small method does.
 class CodeGenerator {

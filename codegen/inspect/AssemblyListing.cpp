@@ -1,5 +1,6 @@
 #include "codegen/inspect/Listings.h"
 #include "codegen/target/Machine.h"
+#include "frontend/support/Text.h"
 #include "runtime/java/StackTrace.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -65,15 +66,23 @@ Listing listAssembly(std::string_view text, std::span<const InstructionNote> not
     if (isInSiteTable || word.empty() || llvm::is_contained(kBookkeeping, word) || target::namesDialect(word)) continue;
     if (isComment && (note || line.contains("-- End function"))) continue;
 
-    ListingLine& added = listing.emplace_back(printable(line), originOf(bindings, note ? note->line : 0));
-    if (!note || !line.starts_with('\t')) continue;
-    std::string comment = describeMemory(note->memory);
-    if (note->checksNull) comment += comment.empty() ? "faults if null" : "; faults if null";
+    ListingLine& added =
+        listing.emplace_back(printable(line), originOf(bindings, note ? note->location : llvm::DebugLoc()));
+    if (!note || !line.starts_with('\t') || word.starts_with('.')) continue;
+    if (!note->purpose.empty()) added.origin.purpose = note->purpose;
+    // A method's own intrinsic stands for all of its bytecode.
+    if (added.origin.purpose.empty() && added.origin.place.bci < 0) added.origin.purpose = "intrinsic";
+    Words parts{std::string(added.origin.purpose), describeMemory(note->memory),
+                note->checksNull ? "faults if null" : ""};
+    // LLVM has a comment of its own for a spill or a reload.
+    if (line.contains("-byte ") && !note->location) parts[0].clear();
+    std::erase(parts, "");
+    std::string comment = joinWith(parts, "; ");
     if (!comment.empty()) {
       added.text.resize(std::max(added.text.size() + 1, kCommentColumn), ' ');
       added.text += "# " + printable(comment);
     }
-    Origin origin = added.origin;
+    Origin origin{added.origin.place, added.origin.inlined};
     if (origin.place.line < 0) continue;
     if (origin.place.line != commented.place.line || origin.inlined.method != commented.inlined.method)
       listing.insert(listing.end() - 1, sourceComment(origin));

@@ -91,7 +91,7 @@ FateTracker::Depths FateTracker::measure(llvm::Function& function) const {
   return depths;
 }
 
-void FateTracker::passRan(llvm::StringRef pass, llvm::Function& function) {
+void FateTracker::passRan(llvm::StringRef pass, int index, llvm::Function& function) {
   for (auto [remark, before, now] : llvm::zip(remarks_, depths_, measure(function))) {
     if (!before || (now && *now >= *before)) continue;
     before = now;
@@ -101,6 +101,7 @@ void FateTracker::passRan(llvm::StringRef pass, llvm::Function& function) {
       remark.detail = remark.by.empty() ? "" : concat("after ", remark.by, " moved it");
     remark.fate = now ? "moved" : "removed";
     remark.by = pass;
+    remark.passIndex = index;
   }
 }
 

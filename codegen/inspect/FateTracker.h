@@ -11,7 +11,8 @@ public:
   /// The unit is fresh from the translator.
   FateTracker(const Unit& unit, const Bindings& bindings);
 
-  void passRan(llvm::StringRef pass, llvm::Function& function);
+  /// `index` is for Remark::passIndex.
+  void passRan(llvm::StringRef pass, int index, llvm::Function& function);
   /// In the order of the bytecode.
   std::vector<Remark> remarks() const;
 

@@ -22,7 +22,7 @@ BytecodePlace placeOf(const InlineScope& scope) {
 std::vector<Origin> originsIn(const llvm::Function& function, const Bindings& bindings) {
   std::vector<Origin> origins{originOf(bindings, 0)};
   for (const llvm::Instruction& instruction : llvm::instructions(function))
-    origins.push_back(originOf(bindings, instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0));
+    origins.push_back(originOf(bindings, instruction.getDebugLoc()));
   return origins;
 }
 
@@ -87,6 +87,17 @@ Origin originOf(const Bindings& bindings, unsigned line) {
   const InlineScope *innermost = &bindings.positions[line - 1], *outermost = innermost;
   while (outermost->caller != InlineScope::kOutermost) outermost = &bindings.positions[outermost->caller];
   return {placeOf(*outermost), innermost == outermost ? BytecodePlace() : placeOf(*innermost)};
+}
+
+Origin originOf(const Bindings& bindings, const llvm::DebugLoc& location) {
+  // In the order of Role.
+  constexpr std::string_view kPurposes[] = {"", "poll", "stack check", "test for withdrawal", "write barrier"};
+  Role role = roleOf(location);
+  // These have a position only for the sake of stack traces.
+  bool isOfBytecode = location && role != Role::Poll && role != Role::StackCheck;
+  Origin origin = originOf(bindings, isOfBytecode ? location.getLine() : 0);
+  origin.purpose = kPurposes[static_cast<size_t>(role)];
+  return origin;
 }
 
 Listing listFunction(const llvm::Function& function, const Bindings& bindings) {

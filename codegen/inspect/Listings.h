@@ -9,6 +9,7 @@ namespace jaot::codegen {
 
 /// The origin for a debug location's line, which is 0 for code that belongs to no one instruction.
 Origin originOf(const Bindings& bindings, unsigned line);
+Origin originOf(const Bindings& bindings, const llvm::DebugLoc& location);
 
 /// Leaves out the references to metadata and attributes, which mean nothing without the module.
 Listing listFunction(const llvm::Function& function, const Bindings& bindings);

@@ -3,8 +3,10 @@
 
 #include "codegen/inspect/FateTracker.h"
 #include "codegen/inspect/Listings.h"
+#include "codegen/inspect/PositionKeeper.h"
 #include "codegen/lower/Lowering.h"
 #include "codegen/pipeline/Pipeline.h"
+#include "runtime/linking/Unloading.h"
 
 namespace jaot::codegen {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 struct Subject {
   Bindings bindings;
   std::unique_ptr<Unit> unit;
+  PositionKeeper positions;
   unsigned temporaries = 0;
 
   /// LLVM numbers nameless values afresh each time, so one deleted instruction would change every later line.
@@ -65,11 +68,11 @@ public:
     if (parts.remarks) fates.emplace(*subject.unit, subject.bindings);
 
     TRY(optimize(subject, [&](llvm::StringRef pass, llvm::Function& function) {
-      if (fates) fates->passRan(pass, function);
-      if (!parts.passes) return;
-      Listing now = listFunction(function, subject.bindings);
-      if (!readsTheSame(now, report.passes.empty() ? report.translated : report.passes.back().function))
-        report.passes.push_back({pass.str(), std::move(now)});
+      Listing now = parts.passes ? listFunction(function, subject.bindings) : Listing();
+      bool isListed =
+          parts.passes && !readsTheSame(now, report.passes.empty() ? report.translated : report.passes.back().function);
+      if (fates) fates->passRan(pass, isListed ? static_cast<int>(report.passes.size()) : -1, function);
+      if (isListed) report.passes.push_back({pass.str(), std::move(now)});
     }));
     if (fates) report.remarks = fates->remarks();
     if (!parts.listings) return report;
@@ -78,6 +81,19 @@ public:
     TRY(lower(subject));
     report.assembly = TRY(assemble(subject));
     return report;
+  }
+
+  Checked<Decisions> decisionsFor(CompileRequest request) override {
+    request.isInspected = true;
+    Bindings bindings;
+    Processor host = TRY(Processor::named("native"));
+    unloading::Pause pause;
+    std::unique_ptr<Unit> unit = TRY(translateMethod(request, bindings, host));
+    Decisions decisions{FateTracker(*unit, bindings).remarks()};
+    std::erase_if(decisions.calls, [](const Remark& remark) { return remark.kind != "call"; });
+    for (const auto& [position, fact, isTested] : unit->assumptionSites)
+      decisions.assumptions.push_back({fact, isTested, originOf(bindings, position + 1)});
+    return decisions;
   }
 
   Checked<size_t> verify(Method* method) override {
@@ -97,12 +113,14 @@ private:
     CompileRequest request{.method = method, .aheadOfTime = true, .isInspected = true};
     subject.unit = TRY(translateMethod(request, subject.bindings, processor_));
     subject.nameTemporaries(*subject.unit->function);
+    subject.positions.restore(*subject.unit->function);
     return {};
   }
 
   Checked<> optimize(Subject& subject, const PassObserver& observer) {
     observer_ = [&](llvm::StringRef pass, llvm::Function& function) {
       subject.nameTemporaries(function);
+      subject.positions.restore(function);
       if (observer) observer(pass, function);
     };
     return pipeline_.optimize(*subject.unit);
@@ -110,6 +128,7 @@ private:
 
   static Checked<> lower(Subject& subject) {
     TRY(codegen::lower(*subject.unit));
+    subject.positions.restore(*subject.unit->function);
     return codegen::verify(*subject.unit);
   }
 

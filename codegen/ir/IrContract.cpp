@@ -208,6 +208,16 @@ llvm::DebugLoc Unit::location(Position position, unsigned column) {
   return llvm::DILocation::get(context, position + 1, column, function->getSubprogram());
 }
 
+llvm::DebugLoc withRole(const llvm::DebugLoc& location, Role role) {
+  if (!location) return {};
+  return llvm::DILocation::get(location->getContext(), location.getLine(), static_cast<unsigned>(role),
+                               location->getScope(), /*InlinedAt=*/nullptr, /*ImplicitCode=*/true);
+}
+
+Role roleOf(const llvm::DebugLoc& location) {
+  return location && location->isImplicitCode() ? static_cast<Role>(location.getCol()) : Role::None;
+}
+
 uintptr_t runtimeAddressOf(llvm::StringRef symbol) {
   if (symbol == "memcpy" || symbol == "memmove") return addressOf(Entrypoint::copyBytes);
   if (symbol == "memset") return addressOf(Entrypoint::fillBytes);

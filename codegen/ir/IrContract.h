@@ -79,6 +79,19 @@ struct RemarkSite {
   std::string_view detail;
 };
 
+/// A fact that an inspected method's code takes for granted.
+struct AssumptionSite {
+  Position position;
+  std::string fact;
+  bool isTested;
+};
+
+/// What lowering has added an instruction for. Its location says so: it is implicit code, with this as its column.
+enum class Role : uint8_t { None, Poll, StackCheck, WithdrawalTest, WriteBarrier };
+/// No location stays none.
+llvm::DebugLoc withRole(const llvm::DebugLoc& location, Role role);
+Role roleOf(const llvm::DebugLoc& location);
+
 /// On the function, so that the cache of object code sees it.
 constexpr const char* kStressAttribute = "jaot-stress-withdrawal";
 
@@ -96,6 +109,7 @@ public:
   /// code for on-stack replacement is `i64 (ptr locals)` and gives a Slot's bits.
   llvm::Function* function;
   std::vector<RemarkSite> remarkSites;
+  std::vector<AssumptionSite> assumptionSites;
 
   llvm::PointerType* referenceType() { return llvm::PointerType::get(context, kReferenceSpace); }
   /// How a value is passed: small integers as i32.

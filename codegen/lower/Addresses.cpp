@@ -75,6 +75,7 @@ private:
       // Beside a load it costs nothing.
       builder_.SetInsertPoint(llvm::isa<llvm::PHINode>(definition) ? definition->getParent()->getFirstInsertionPt()
                                                                    : std::next(definition->getIterator()));
+      builder_.SetCurrentDebugLocation(definition->getDebugLoc());
       extended_[definition] = extend(definition);
     }
     builder_.SetInsertPoint(&user);

@@ -68,6 +68,7 @@ void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* lengt
 
   test->getTerminator()->eraseFromParent();
   llvm::IRBuilder<> builder(test);
+  builder.SetCurrentDebugLocation(slowObject->getDebugLoc());
   llvm::Constant* topField = unit.threadField(offsetof(Thread, allocationTop));
   llvm::Value* top = builder.CreateLoad(builder.getPtrTy(), topField, "top");
   llvm::Value* end = builder.CreateLoad(builder.getPtrTy(), unit.threadField(offsetof(Thread, allocationEnd)), "end");
@@ -86,12 +87,14 @@ void expandAllocation(Unit& unit, llvm::CallBase& allocation, llvm::Value* lengt
   builder.CreateBr(done);
 
   builder.SetInsertPoint(done, done->begin());
+  builder.SetCurrentDebugLocation(slowObject->getDebugLoc());
   llvm::PHINode* object = builder.CreatePHI(unit.referenceType(), 2, "new");
   slowObject->replaceAllUsesWith(object);
   object->addIncoming(fastObject, fast);
   object->addIncoming(slowObject, slow);
   if (!lacksBarriers) return;
   builder.SetInsertPoint(splitAfter(slowObject)->begin());
+  builder.SetCurrentDebugLocation(withRole(slowObject->getDebugLoc(), Role::WriteBarrier));
   markCardsOf(builder, slowObject, llvm::cast<llvm::ConstantInt>(size)->getZExtValue());
 }
 

@@ -64,6 +64,7 @@ void passIntegers(Unit& unit, llvm::CallBase& call) {
   if (isReference(&call) && !call.use_empty()) {
     auto place = call.isTerminator() ? splitAfter(&call)->begin() : std::next(call.getIterator());
     result = new llvm::IntToPtrInst(builder.getInt32(0), call.getType(), "", place);
+    result->setDebugLoc(call.getDebugLoc());
     call.replaceAllUsesWith(result);
   }
   call.dropPoisonGeneratingMetadata();

@@ -8,11 +8,15 @@
 namespace jaot::codegen {
 namespace {
 
-void callIf(Unit& unit, llvm::IRBuilder<>& builder, llvm::Value* condition, Entrypoint entrypoint,
-            const llvm::DebugLoc& location) {
+/// All of it gets the builder's location.
+void callIf(Unit& unit, llvm::IRBuilder<>& builder, llvm::Value* condition, Entrypoint entrypoint) {
+  llvm::DebugLoc location = builder.getCurrentDebugLocation();
+  llvm::BasicBlock* test = builder.GetInsertBlock();
   llvm::MDNode* rarely = llvm::MDBuilder(unit.context).createUnlikelyBranchWeights();
-  builder.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(condition, builder.GetInsertPoint(), false, rarely));
-  builder.SetCurrentDebugLocation(location);
+  llvm::Instruction* back = llvm::SplitBlockAndInsertIfThen(condition, builder.GetInsertPoint(), false, rarely);
+  test->getTerminator()->setDebugLoc(location);
+  back->setDebugLoc(location);
+  builder.SetInsertPoint(back);
   llvm::CallInst* call = builder.CreateCall(unit.entrypoint(entrypoint));
   call->setCallingConv(call->getCalledFunction()->getCallingConv());
   call->setCannotMerge();
@@ -40,20 +44,21 @@ void insertStackCheck(Unit& unit) {
     if (llvm::isa<llvm::AllocaInst>(instruction) && &instruction != &entry.front())
       instruction.moveBefore(entry.begin());
   llvm::IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+  builder.SetCurrentDebugLocation(withRole(unit.location(0), Role::StackCheck));
   llvm::Value* frame =
       builder.CreateIntrinsic(llvm::Intrinsic::frameaddress, {builder.getPtrTy()}, {builder.getInt32(0)});
   llvm::Value* limit =
       builder.CreateLoad(builder.getPtrTy(), unit.threadField(offsetof(Thread, stackLimit)), "stackLimit");
-  callIf(unit, builder, builder.CreateICmpULT(frame, limit), Entrypoint::checkStack, unit.location(0));
+  callIf(unit, builder, builder.CreateICmpULT(frame, limit), Entrypoint::checkStack);
 }
 
 void insertPolls(Unit& unit) {
   auto pollIn = [&](llvm::BasicBlock& block, llvm::BasicBlock& header) {
-    llvm::DebugLoc location = locationNear(unit, header);
     llvm::IRBuilder<> builder(&block, block.getFirstInsertionPt());
+    builder.SetCurrentDebugLocation(withRole(locationNear(unit, header), Role::Poll));
     llvm::Value* requested = builder.CreateLoad(builder.getInt32Ty(), unit.threadField(offsetof(Thread, pollRequested)),
                                                 /*isVolatile=*/true, "pollRequested");
-    callIf(unit, builder, builder.CreateIsNotNull(requested), Entrypoint::poll, location);
+    callIf(unit, builder, builder.CreateIsNotNull(requested), Entrypoint::poll);
   };
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
   llvm::FindFunctionBackedges(*unit.function, backEdges);

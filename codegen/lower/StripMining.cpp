@@ -101,6 +101,7 @@ llvm::BasicBlock* makeStrips(const Strips& strips) {
                    *between = newBlock("strip.next", end->getNextNode());
 
   llvm::IRBuilder<> builder(between);
+  builder.SetCurrentDebugLocation(withRole(latch->getDebugLoc(), Role::Poll));
   llvm::Value* counter = *strips.counted.counter;
   llvm::Value* following = builder.CreateAdd(counter, strips.step);
   builder.CreateBr(start);

@@ -61,6 +61,7 @@ private:
 
   llvm::Value* loadFlag(llvm::CallBase& test) {
     llvm::IRBuilder<> builder(&test);
+    builder.SetCurrentDebugLocation(withRole(test.getDebugLoc(), Role::WithdrawalTest));
     // The object must be in hand before the flag is read.
     if (test.arg_size()) keepAlive(builder, builder.CreatePtrToInt(test.getArgOperand(0), builder.getInt32Ty()));
     if (unit_.isStressed()) {

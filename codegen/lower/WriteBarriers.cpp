@@ -72,6 +72,7 @@ void insertWriteBarriers(Unit& unit) {
       allocation->addFnAttr(llvm::Attribute::get(unit.context, kNoBarriersAttribute));
     } else {
       llvm::IRBuilder<> builder(instruction.getNextNode());
+      builder.SetCurrentDebugLocation(withRole(instruction.getDebugLoc(), Role::WriteBarrier));
       markCard(builder, slot);
     }
   }

@@ -2,6 +2,7 @@
 // See docs/withdrawal.md.
 #include "codegen/translate/Memory.h"
 #include "codegen/translate/MethodTranslator.h"
+#include "codegen/translate/RemarkScope.h"
 #include "codegen/translate/TypeTests.h"
 #include "runtime/code/Debugging.h"
 #include "runtime/java/Locations.h"
@@ -84,6 +85,7 @@ Method* MethodTranslator::provenTarget(Method* resolved, ArrayRef<Value*> argume
   // A test of the flag and its exit cost more than the dispatch that they would save.
   if (needsTest(arguments[0]) && !inliner_.admit(target, arguments, *this)) return nullptr;
   emitter_.unit.symbols.assume(resolved->targets, target);
+  remarkAssumption(emitter_, "in every loaded class the call selects " + symbolName(target));
   return target;
 }
 
@@ -93,6 +95,8 @@ std::optional<Class*> MethodTranslator::assumeConcreteClass(Class* klass, Value*
   // Arrays are not in the hierarchy, but Object, Cloneable and Serializable have many classes without them.
   Class* sole = Sole<Class>::memberOf(summary);
   emitter_.unit.symbols.assume(klass->concreteClasses, sole);
+  remarkAssumption(emitter_, concat("no loaded class", sole ? " but " + sole->stableName() : "", " has instances of ",
+                                    klass->stableName()));
   return sole;
 }
 
@@ -143,6 +147,7 @@ Value* MethodTranslator::assumeCallSiteTarget(Value* site, const Field* field) {
   auto* target = object->get<Object*>(field->offset);
   if (!target) return nullptr;
   Value* constant = emitter_.unit.symbols.assumeField(object, field->offset, target);
+  remarkAssumption(emitter_, "the call site keeps its target");
   exitIfWithdrawn();
   return constant;
 }

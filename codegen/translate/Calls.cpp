@@ -11,6 +11,7 @@
 #include "runtime/model/Module.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace jaot::codegen {
 namespace {
@@ -179,7 +180,10 @@ Value* MethodTranslator::callVirtual(Method* resolved, Class* required, ArrayRef
     guess = selectMethod(expected.classes[0], resolved);
   } else if (!expected.classes.empty()) {
     return callExpected(resolved, arguments, expected.classes, expected.areMost && !refused, [&]() -> Value* {
-      if (expected.areAll && !refused && maySpeculate()) return exitToInterpreter(), nullptr;
+      if (expected.areAll && !refused && maySpeculate()) {
+        auto names = llvm::map_range(expected.classes, std::mem_fn(&Class::stableName));
+        return exitToInterpreter("the receiver's class is always " + llvm::join(names, " or ")), nullptr;
+      }
       return callSelected(resolved, required, arguments, nullptr);
     });
   }
@@ -219,7 +223,7 @@ Value* MethodTranslator::callSelected(Method* resolved, Class* required, ArrayRe
   Value* isGuess = emitter_.CreateICmpEQ(selected, emitter_.metadata(guess));
   bool isGuessSafe = guess->kind == MethodKind::Bytecode;
   if (isGuessSafe && loopDepth() && maySpeculate()) {
-    emitter_.unless(isGuess, "unexpected", [&] { exitToInterpreter(); });
+    emitter_.unless(isGuess, "unexpected", [&] { exitToInterpreter("the call always selects " + symbolName(guess)); });
     return callMethod(guess, arguments);
   }
   return emitter_.choose(
@@ -239,7 +243,7 @@ Value* MethodTranslator::callMethod(Method* target, ArrayRef<Value*> arguments) 
     RemarkScope remark(emitter_, RemarkKind::Call, target, {}, inliner_.refusal());
     return callEntry(emitter_, target, arguments);
   }
-  remarkInlined(emitter_, target);
+  remarkInlined(emitter_, target, inliner_.merit(target, arguments, *this));
   inliner_.charge(target);
   emitter_.unit.symbols.noteInlined(target);
   return MethodTranslator(emitter_, inliner_, target, *analysis, analysis->blocks()[0], this).translate(arguments);

@@ -1,5 +1,6 @@
 // Exits to the interpreter, which finishes the innermost method or all of them. See runtime/code/FrameState.h.
 #include "codegen/translate/MethodTranslator.h"
+#include "codegen/translate/RemarkScope.h"
 #include "runtime/code/FrameState.h"
 #include "runtime/execution/Jit.h"
 
@@ -9,7 +10,8 @@ bool MethodTranslator::maySpeculate() const {
   return emitter_.unit.request.speculate && !jit::hasExitedAt(method_, instruction_.bci);
 }
 
-void MethodTranslator::exitToInterpreter() {
+void MethodTranslator::exitToInterpreter(const Twine& guess) {
+  remarkAssumption(emitter_, guess, /*isTested=*/true);
   // A path that came back, having run unknown code, would cost what is known of the result, of memory and of new
   // objects.
   deoptimize(emitter_.unit.request.speculate ? Extent::AllFrames : Extent::InnermostFrame);

@@ -91,6 +91,18 @@ const FrameAnalysis* Inliner::admit(Method* callee, ArrayRef<Value*> arguments, 
   return analysis ? &*analysis : nullptr;
 }
 
+std::string_view Inliner::merit(const Method* callee, ArrayRef<Value*> arguments,
+                                const MethodTranslator& caller) const {
+  if (!emitter_.unit.request.isInspected) return {};
+  if (isHandlePlumbing(callee, arguments)) return "its method handle is a constant";
+  if (isTrivial(callee)) return "it is no larger than its call";
+  if (callee->forceInline) return "it is marked to be inlined";
+  if (caller.callFrequency() >= kFrequent && emitter_.unit.request.method->profile()) return "it is called often here";
+  if (workloadOf(callee).size <= kSmallSize) return "it is small";
+  if (llvm::any_of(arguments, isNewObject)) return "it gets a new object";
+  return caller.loopDepth() ? "it is called in a loop" : "it fits the budget";
+}
+
 void Inliner::charge(const Method* callee) {
   totalBytes_ += callee->code().length;
   if (!callee->holder->library.implementsHandles && !isTrivial(callee)) chargedBytes_ += callee->code().length;

@@ -16,6 +16,8 @@ public:
   const FrameAnalysis* admit(Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller);
   /// Why `admit` last gave null.
   std::string_view refusal() const { return refusal_; }
+  /// What speaks most for a callee that was admitted.
+  std::string_view merit(const Method* callee, ArrayRef<Value*> arguments, const MethodTranslator& caller) const;
   /// Takes an inlined method from the budget.
   void charge(const Method* callee);
 

@@ -196,7 +196,7 @@ void MethodTranslator::testType(Opcode opcode) {
   Class* klass = peekClass(method_->constants(), instruction_.index);
   if (!klass) {
     // Null passes without resolving the class, so code that meets only null must not keep leaving.
-    emitter_.unless(emitter_.isNull(reference), "unresolved", [&] { exitToInterpreter(); });
+    emitter_.unless(emitter_.isNull(reference), "unresolved", [&] { exitToInterpreter("only null comes here"); });
     return push(opcode == checkcast ? emitter_.null() : emitter_.getInt32(0));
   }
   if (Value* isConfirmed = isClassAsInBuild(instruction_.index); isConfirmed != emitter_.getTrue())

@@ -41,6 +41,11 @@ MethodTranslator::~MethodTranslator() {
 
 Position MethodTranslator::position() { return emitter_.unit.position(method_, instruction_.bci, callerPosition_); }
 
+void MethodTranslator::moveTo(unsigned bci) {
+  instruction_ = {.bci = bci};
+  emitter_.markPosition();
+}
+
 unsigned MethodTranslator::loopDepth() const {
   return order_.loopDepth(*block_) + (caller_ ? caller_->loopDepth() : 0);
 }
@@ -142,8 +147,7 @@ void MethodTranslator::enterBlock(const BytecodeBlock& block) {
 }
 
 void MethodTranslator::translateBlock(const BytecodeBlock& block) {
-  instruction_.bci = block.start;
-  emitter_.markPosition();
+  moveTo(block.start);
   enterBlock(block);
   block_ = &block;
   handlersApply_ = true;

@@ -85,7 +85,7 @@ private:
   bool hasHandlers() const { return handlersApply_ && !block_->handlers.empty(); }
   Dispatch& currentDispatch();
   Merge::Values dispatchValues(Value* exception) const;
-  BasicBlock* makePad(FunctionRef<void(Value*)> deliver);
+  BasicBlock* makePad(unsigned bci, FunctionRef<void(Value*)> deliver);
   bool ignoresException(const BytecodeBlock& handler) const;
   void throwFromHere(Value* exception);
   void emitDispatches(const BytecodeBlock* handler);
@@ -96,7 +96,10 @@ private:
   // Deoptimization.cpp: exits to the interpreter, which runs the present instruction again.
   enum class Extent : uint8_t { InnermostFrame, AllFrames };
   bool maySpeculate() const;
-  void exitToInterpreter();
+  /// `guess` is what the code takes for granted by having no more than that here.
+  void exitToInterpreter(const Twine& guess = "this is never reached");
+  /// For code that belongs to an instruction other than the one that was translated last.
+  void moveTo(unsigned bci);
   void deoptimize(Extent extent);
   void appendFrameState(Merge::Values& state, ArrayRef<Value*> stack) const;
 

@@ -36,8 +36,13 @@ void remarkRemoved(Emitter& emitter, RemarkKind kind, RemarkSubject subject, std
   addSite(emitter, kind, subject, RemarkSite::Outcome::Removed, why);
 }
 
-void remarkInlined(Emitter& emitter, const Method* callee, std::string_view how) {
-  addSite(emitter, RemarkKind::Call, callee, RemarkSite::Outcome::Inlined, how);
+void remarkInlined(Emitter& emitter, const Method* callee, std::string_view why) {
+  addSite(emitter, RemarkKind::Call, callee, RemarkSite::Outcome::Inlined, why);
+}
+
+void remarkAssumption(Emitter& emitter, const Twine& fact, bool isTested) {
+  if (emitter.unit.request.isInspected)
+    emitter.unit.assumptionSites.push_back({emitter.activation->position(), fact.str(), isTested});
 }
 
 } // namespace jaot::codegen

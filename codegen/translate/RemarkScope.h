@@ -27,6 +27,8 @@ private:
 };
 
 void remarkRemoved(Emitter& emitter, RemarkKind kind, RemarkSubject subject, std::string_view why);
-void remarkInlined(Emitter& emitter, const Method* callee, std::string_view how = {});
+void remarkInlined(Emitter& emitter, const Method* callee, std::string_view why);
+/// The code either tests the fact each time, or is withdrawn when that changes.
+void remarkAssumption(Emitter& emitter, const Twine& fact, bool isTested = false);
 
 } // namespace jaot::codegen

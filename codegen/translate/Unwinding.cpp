@@ -46,8 +46,11 @@ Merge::Values MethodTranslator::dispatchValues(Value* exception) const {
   return values;
 }
 
-BasicBlock* MethodTranslator::makePad(FunctionRef<void(Value*)> deliver) {
+BasicBlock* MethodTranslator::makePad(unsigned bci, FunctionRef<void(Value*)> deliver) {
   llvm::IRBuilderBase::InsertPointGuard insertionPoint(emitter_);
+  llvm::SaveAndRestore<Activation*> activation(emitter_.activation, this);
+  llvm::SaveAndRestore instruction(instruction_);
+  moveTo(bci);
   // Calls share the pad, so it knows only what all of them do.
   llvm::SaveAndRestore facts(emitter_.known.facts, entryFacts_);
   BasicBlock* pad = emitter_.newBlock("pad");
@@ -66,13 +69,14 @@ BasicBlock* MethodTranslator::landingPad() {
   if (hasHandlers()) {
     Dispatch& dispatch = currentDispatch();
     if (Merge::Values values = dispatchValues(nullptr); !dispatch.pad || dispatch.padValues != values) {
-      dispatch.pad = makePad([&](Value* exception) { dispatch.merge.jump(dispatchValues(exception)); });
+      dispatch.pad = makePad(analysis_.blocks()[dispatch.handlers.front().block].start,
+                             [&](Value* exception) { dispatch.merge.jump(dispatchValues(exception)); });
       dispatch.padValues = std::move(values);
     }
     return dispatch.pad;
   }
   if (!lockedObject_) return caller_ ? caller_->landingPad() : nullptr;
-  if (!unlockPad_) unlockPad_ = makePad([&](Value* exception) { unlockOnThrow_.jump(exception); });
+  if (!unlockPad_) unlockPad_ = makePad(/*bci=*/0, [&](Value* exception) { unlockOnThrow_.jump(exception); });
   return unlockPad_;
 }
 
@@ -119,12 +123,13 @@ void MethodTranslator::emitDispatches(const BytecodeBlock* handler) {
 }
 
 void MethodTranslator::emitDispatch(Dispatch& dispatch) {
+  moveTo(analysis_.blocks()[dispatch.handlers.front().block].start);
   Merge::Values locals = dispatch.merge.enter();
   Value* exception = locals.pop_back_val();
   emitter_.known.learnNonNull(exception);
   for (const HandlerEdge& handler : dispatch.handlers) {
     const BytecodeBlock& target = analysis_.blocks()[handler.block];
-    instruction_ = {.bci = target.start};
+    moveTo(target.start);
     Merge& merge = merges_[target.index];
     Merge::Values values = valuesFor(target, locals, exception);
     Value* matches = isCaught(exception, handler.catchType);
@@ -154,6 +159,8 @@ Value* MethodTranslator::isCaught(Value* exception, unsigned catchType) {
 
 void MethodTranslator::emitUnlockOnThrow() {
   Value* object = std::exchange(lockedObject_, nullptr);
+  // The method's lock belongs to its start.
+  moveTo(0);
   if (Value* exception = unlockOnThrow_.enterWithResult()) {
     unlock(emitter_, object);
     throwFromHere(exception);

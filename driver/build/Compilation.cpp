@@ -70,6 +70,11 @@ Checked<SnapshotFile> imageToBuildOn(const Jdk& jdk, const BootSettings& boot) {
 
 } // namespace
 
+std::string Compilation::summary() const {
+  return concat(classCount, " classes, compiled ", statistics.optimized + statistics.baseline, " methods (",
+                statistics.optimized, " optimised, ", statistics.cached, " from the cache)");
+}
+
 Checked<Compilation> compileProgram(const Jdk& jdk, const Program& program, const CompileSettings& settings,
                                     const Profiles& profiles) {
   void* shared = mmap(nullptr, sizeof(Compilation), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

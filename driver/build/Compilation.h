@@ -13,6 +13,9 @@ struct Compilation {
   size_t classCount = 0;
   /// Whether the executable can skip the JDK's LauncherHelper, which would have nothing to do before `main`.
   bool canStartPrepared = false;
+
+  /// "2 classes, compiled 88 methods (…)".
+  std::string summary() const;
 };
 
 struct CompileSettings {

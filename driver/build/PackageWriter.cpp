@@ -120,7 +120,7 @@ Checked<std::vector<SizedPart>> PackageWriter::write(const std::string& path, co
     sizes = {{"The saved VM", "what differs from the base", index.snapshot.size}};
   } else {
     index.snapshot = package.append(contents.snapshot.first(saved.metadata.size() + saved.heap.size()));
-    sizes = {{"The saved VM", "classes and methods", saved.metadata.size()},
+    sizes = {{"The saved VM", "classes and methods", saved.metadata.size(), /*isMetadata=*/true},
              {"The saved VM", "objects", saved.heap.size()}};
   }
   sizes.insert(sizes.begin(), {"Compiled code", "machine code", saved.code.size() - sharedCodeBytes});

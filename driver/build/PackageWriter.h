@@ -14,6 +14,8 @@ struct SizedPart {
   std::string_view group;
   std::string name;
   uint64_t bytes;
+  /// Whether it is the whole of a snapshot's metadata.
+  bool isMetadata = false;
 };
 uint64_t totalOf(std::span<const SizedPart> parts);
 

@@ -1,6 +1,7 @@
-// The page of `jaot build --report`. It has no script, and its pictures are SVG.
+// The page of `jaot build --report`.
 #pragma once
 
+#include "driver/build/Compilation.h"
 #include "driver/build/ModuleChoice.h"
 #include "driver/build/PackageWriter.h"
 #include "driver/setup/Jdk.h"
@@ -15,7 +16,7 @@ struct BuildFacts {
   std::span<const SizedPart> sizes;
   std::span<const progress::TimedStep> steps;
   /// If there is a snapshot, it must be mapped.
-  bool hasSnapshot;
+  const std::optional<Compilation>& compiled;
 };
 
 Checked<std::string> reportPage(const BuildFacts& facts);

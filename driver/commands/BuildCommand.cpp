@@ -66,9 +66,7 @@ Checked<Bytes> contentsOf(SnapshotFile image) {
 std::string summaryOf(const std::optional<Compilation>& compiled) {
   if (!compiled)
     return "compiled 0 methods, because with these module options it boots the class library at each start";
-  const BuildStatistics& counts = compiled->statistics;
-  return concat(compiled->classCount, " classes, compiled ", counts.optimized + counts.baseline, " methods (",
-                counts.optimized, " optimised, ", counts.cached, " from the cache)");
+  return compiled->summary();
 }
 
 } // namespace
@@ -124,8 +122,7 @@ Checked<int> buildCommand(const CommandLine& line) {
   std::vector<progress::TimedStep> steps = progress::finish();
   if (!outputs.sbom.empty()) TRY(writeText(outputs.sbom, TRY(sbom.finish(outputs.executable, jdk, modules, withJit))));
   if (!outputs.report.empty())
-    TRY(writeText(outputs.report,
-                  TRY(reportPage({outputs.executable, jdk, modules, sizes, steps, compiled.has_value()}))));
+    TRY(writeText(outputs.report, TRY(reportPage({outputs.executable, jdk, modules, sizes, steps, compiled}))));
 
   progress::notice(concat("wrote ", outputs.executable, ": ", summaryOf(compiled)));
   progress::notice(concat("its ", sizeText(totalOf(sizes)), outputs.base.empty() ? "" : " and " + outputs.base,

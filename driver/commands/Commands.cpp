@@ -43,8 +43,10 @@ constexpr CommandInfo kCommands[] = {
      "jaot trace app.jar --method 'com.example.Main.*' --max-steps 200 -- input.txt",
      "Without --method it shows the program's own classes. The exit code is the program's."},
     {"explore", Command::Explore, exploreCommand, "write a page that shows all stages side by side",
-     "[OPTIONS] INPUT -o PAGE [--run [ARGUMENTS]]",
+     "[OPTIONS] INPUT -o PAGE [--run [ARGUMENTS]]\n"
+     "[OPTIONS] --serve INPUT",
      "jaot explore Main.java -o page.html --run\n"
+     "jaot explore --serve Main.java\n"
      "jaot explore java.util.HashMap --method 'put*' -o page.html",
      "The input is as for 'jaot ir'. The page works offline."},
     {"home", Command::Home, homeCommand, "print a folder that serves as JAVA_HOME, and runs everything on jaot",

@@ -49,4 +49,6 @@ Checked<int> makeFileInMemory() {
 
 void unmapFile(Bytes mapped) { munmap(const_cast<uint8_t*>(mapped.data()), mapped.size()); }
 
+Checked<std::string> readDescriptor(int descriptor) { return readFile(concat("/proc/self/fd/", descriptor)); }
+
 } // namespace jaot

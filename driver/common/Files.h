@@ -15,5 +15,7 @@ void unmapFile(Bytes mapped);
 Checked<std::string> readFile(const std::string& path);
 /// The descriptor of a new file that has no name.
 Checked<int> makeFileInMemory();
+/// All that an open file holds, whatever its position.
+Checked<std::string> readDescriptor(int descriptor);
 
 } // namespace jaot

@@ -27,6 +27,7 @@ void addPlace(Json& json, const BytecodePlace& place) {
 Json withOrigin(Json json, const Origin& origin) {
   addPlace(json, origin.place);
   if (origin.inlined.method) addPlace(json["inlined"] = methodJson(*origin.inlined.method), origin.inlined);
+  if (!origin.purpose.empty()) json["purpose"] = origin.purpose;
   return json;
 }
 
@@ -128,14 +129,21 @@ std::optional<IrStage> compiledStageNamed(std::string_view name) {
   return std::nullopt;
 }
 
+Checked<Listing> baselineListing(Method* method) {
+  baseline::resolveOperands(method);
+  Profile::start(method);
+  Checked<Listing> lines = baseline::list({method, baseline::Profiling::Wrapping});
+  // The optimiser would take the empty profile for a method that has never run.
+  method->data().profile = nullptr;
+  return lines;
+}
+
 Checked<> printBaselineStage(const CommandLine& line, const Input& input, Methods methods) {
   ModuleListing listing;
   for (Method* method : methods) {
     TRY(linkInspectedClass(method->holder));
     prelinkCallSites(method);
-    baseline::resolveOperands(method);
-    Profile::start(method);
-    Checked<Listing> lines = baseline::list({method, baseline::Profiling::Wrapping});
+    Checked<Listing> lines = baselineListing(method);
     if (!lines.ok()) {
       listing.refused.emplace_back(method, lines.error().message);
       continue;

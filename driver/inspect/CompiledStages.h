@@ -14,4 +14,7 @@ Checked<> printCompiledStage(const CommandLine& line, const Input& input, IrStag
 /// The same for the baseline code that the JIT would give them, with its counters.
 Checked<> printBaselineStage(const CommandLine& line, const Input& input, std::span<Method* const> methods);
 
+/// The code that the baseline compiler makes of a linked method, with its counters.
+Checked<Listing> baselineListing(Method* method);
+
 } // namespace jaot

@@ -1,5 +1,6 @@
 #include "driver/inspect/CompiledText.h"
 
+#include "driver/inspect/Sources.h"
 #include "driver/setup/Display.h"
 
 #include <dtl/dtl.hpp>
@@ -11,8 +12,7 @@ namespace {
 constexpr size_t kContextLines = 2;
 
 /// Without their indentation. A line ends as it does for javac, at LF, CR or both.
-Words sourceLines(const Input& input, Class* klass) {
-  std::string text = sourceTextOf(input, klass).value_or("");
+Words sourceLines(std::string_view text) {
   Words lines(1);
   char previous = 0;
   for (char letter : text) {
@@ -80,6 +80,7 @@ std::string remarkText(const Remark& remark) {
 } // namespace
 
 std::string listingText(const Input& input, const Listing& listing) {
+  SourceFinder finder(input);
   std::map<const Class*, Words> sources;
   std::string text;
   for (const ListingLine& line : listing) {
@@ -89,7 +90,7 @@ std::string listingText(const Input& input, const Listing& listing) {
     }
     const BytecodePlace& place = line.origin.place;
     auto [source, isNew] = sources.try_emplace(place.method->holder);
-    if (isNew) source->second = sourceLines(input, place.method->holder);
+    if (isNew) source->second = sourceLines(finder.textOf(place.method->holder).value_or(""));
     size_t index = place.line - 1;
     std::string quoted = index < source->second.size() ? displayText(source->second[index]) : "";
     text += styled(Style::Comment, quoted.empty() ? line.text : concat(line.text, "  ", quoted)) + '\n';

@@ -6,6 +6,7 @@
 #include "driver/inspect/Disassembly.h"
 #include "driver/inspect/Selection.h"
 #include "driver/inspect/SourceCompiler.h"
+#include "driver/setup/ChildProcess.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Images.h"
 #include "driver/setup/Preparation.h"
@@ -13,7 +14,6 @@
 #include "frontend/image/ModuleImage.h"
 #include "runtime/base/ReleaseTraits.h"
 #include "runtime/java/Exceptions.h"
-#include "runtime/java/StackTrace.h"
 #include "runtime/java/Strings.h"
 #include "runtime/linking/Creation.h"
 #include "runtime/linking/Initialization.h"
@@ -26,11 +26,6 @@ namespace jaot {
 namespace {
 
 namespace fs = std::filesystem;
-
-const ProgramPart* partWith(const Program& program, const std::string& name) {
-  auto found = std::ranges::find_if(program.parts, [&](auto& part) { return part.entry.contains(name + ".class"); });
-  return found == program.parts.end() ? nullptr : &*found;
-}
 
 class InputOpener {
 public:
@@ -201,6 +196,11 @@ Error takeVerifyError(const Method& method, const VerifyFailure& details) {
 
 } // namespace
 
+const ProgramPart* partWith(const Program& program, const std::string& name) {
+  auto found = std::ranges::find_if(program.parts, [&](auto& part) { return part.entry.contains(name + ".class"); });
+  return found == program.parts.end() ? nullptr : &*found;
+}
+
 Checked<Input> openInput(const CommandLine& line) { return InputOpener(line).open(); }
 
 int withInspectionVm(const Input& input, FunctionRef<Checked<>()> work) {
@@ -216,6 +216,10 @@ int withInspectionVm(const Input& input, FunctionRef<Checked<>()> work) {
     Checked<> result = prepareAndWork();
     return result.ok() ? 0 : reportError(result.error());
   });
+}
+
+Checked<std::string> askInspectionVm(const Input& input, FunctionRef<Checked<std::string>()> work) {
+  return askChild([&](Answer answer) { return withInspectionVm(input, [&] { return answer(work()), Checked<>(); }); });
 }
 
 Checked<Class*> loadInspectedClass(const Input& input, const std::string& name) {
@@ -242,16 +246,6 @@ Checked<> linkInspectedClass(Class* klass) {
       return takeVerifyError(*klass->findMethod(details.method->name, details.method->descriptor), details);
   }
   return takeExceptionAsError("link " + klass->externalName());
-}
-
-std::optional<std::string> sourceTextOf(const Input& input, Class* klass) {
-  // The name comes from the class file and is not trusted: it may lead only to a source file in that folder.
-  std::string name = displayText(sourceFileOf(klass));
-  if (klass->loader != applicationLoader() || !name.ends_with(".java") || name.find('/') != name.npos) return {};
-  for (const std::string& folder : input.sourceFolders)
-    for (const fs::path& path : {fs::path(folder) / packageOf(klass->name) / name, fs::path(folder) / name})
-      if (Checked<std::string> text = readFile(path); text.ok()) return text.take();
-  return {};
 }
 
 } // namespace jaot

@@ -30,13 +30,16 @@ Checked<Input> openInput(const CommandLine& line);
 /// after reporting any error.
 int withInspectionVm(const Input& input, FunctionRef<Checked<>()> work);
 
+/// The same in a child process, which leaves this one free to start a VM of its own. Gives what `work` gives.
+Checked<std::string> askInspectionVm(const Input& input, FunctionRef<Checked<std::string>()> work);
+
 /// Within `withInspectionVm`: a class of the input or the JDK, by its internal name. It need not verify.
 Checked<Class*> loadInspectedClass(const Input& input, const std::string& name);
 
 /// Links a class. If it does not verify, the error shows the instruction, and the types found and expected.
 Checked<> linkInspectedClass(Class* klass);
 
-/// The bytes of the file that a class's SourceFile attribute names, if it is the input or lies beside it.
-std::optional<std::string> sourceTextOf(const Input& input, Class* klass);
+/// The first part that has a class of this internal name, or null.
+const ProgramPart* partWith(const Program& program, const std::string& name);
 
 } // namespace jaot

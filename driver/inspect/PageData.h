@@ -1,13 +1,23 @@
 // The data in the page of `jaot explore`, which the scripts in explorer/ read. It is a series of JSON blocks, so that
-// the page parses only what it shows: "contents", "source-N", "method-N" and "trace".
+// the page parses only what it shows: "contents", "source-N" and "method-N", and perhaps others that the command adds.
 #pragma once
 
 #include "driver/inspect/Input.h"
+#include "driver/inspect/Json.h"
+#include "runtime/code/Inspector.h"
 
 namespace jaot {
 
-/// Within `withInspectionVm`: the blocks as HTML. `trace` is what `recordTrace` gave, if the program was run.
-Checked<std::string> pageData(const Input& input, std::span<Method* const> methods,
-                              const std::optional<std::string>& trace);
+/// One block, as HTML.
+std::string dataBlock(std::string_view name, std::string_view json);
+
+/// As the page takes it.
+Json remarkJson(const Remark& remark);
+
+/// Within `withInspectionVm`.
+Checked<std::string> pageData(const Input& input, std::span<Method* const> methods);
+
+/// Puts "other-" before each block's name, which makes them the version that the page compares its own with.
+std::string asOtherVersion(std::string_view blocks, std::string_view label);
 
 } // namespace jaot

@@ -43,7 +43,7 @@ Checked<bool> runTool(Words words) {
   posix_spawn_file_actions_destroy(&actions);
   errno = error;
   if (error || waitpid(child, &status, 0) < 0) return systemFailure("cannot run", words[0]);
-  showMessages(TRY(readFile(concat("/proc/self/fd/", messages))));
+  showMessages(TRY(readDescriptor(messages)));
   close(messages);
   return status == 0;
 }

@@ -36,10 +36,12 @@ struct CommandLine {
   std::string settingsOption, moduleToDescribe, base;
   Words methods, passPlugins, profiles, trainings, loaderPath;
   std::optional<uint64_t> maxSteps;
+  /// Of `explore`: the input and the pipeline that it compares its own with, and the port as it was typed.
+  std::string otherInput, otherPasses, port;
   std::string processor = BuildOptions().processor;
   bool withoutJit = false, help = false, printVersion = false, showVersion = false, useSnapshot = true;
   bool versionIsOutput = false, listsModules = false, isSmall = false, isQuiet = false;
-  bool json = false, printChanged = false, remarks = false, verifyIr = false, recordsRun = false;
+  bool json = false, printChanged = false, remarks = false, verifyIr = false, recordsRun = false, serves = false;
 };
 
 /// Also applies the VM's options to `vmOptions`. For `run`, whatever follows the program is its arguments; for the

@@ -36,6 +36,15 @@ Json eventJson(const Event& event) {
   return json;
 }
 
+/// What a file has past `done`, which is moved to its end.
+std::string takeFrom(int file, size_t& done) {
+  std::string text;
+  char buffer[4096];
+  for (ssize_t count; (count = pread(file, buffer, sizeof buffer, static_cast<off_t>(done))) > 0; done += count)
+    text.append(buffer, count);
+  return text;
+}
+
 } // namespace
 
 Checked<Recording*> Recording::create() {
@@ -54,6 +63,8 @@ void Recording::captureOutput() const {
   dup2(output_, STDERR_FILENO);
 }
 
+void Recording::echoOutput() { writeAll(STDOUT_FILENO, bytesOf(takeFrom(output_, echoedBytes_))); }
+
 void Recording::append(const std::string& event) {
   std::string text = concat(eventBytes_ ? "," : "", event);
   if (!writeAll(events_, bytesOf(text))) fatal(systemFailure("cannot write", "the trace").message);
@@ -61,12 +72,7 @@ void Recording::append(const std::string& event) {
 }
 
 void Recording::recordOutput(std::string_view thread, size_t depth) {
-  std::string text;
-  char buffer[4096];
-  for (ssize_t count; (count = pread(output_, buffer, sizeof buffer, static_cast<off_t>(outputBytes_))) > 0;) {
-    text.append(buffer, count);
-    outputBytes_ += count;
-  }
+  std::string text = takeFrom(output_, outputBytes_);
   if (text.empty()) return;
   append(jsonText(eventJson({.kind = "output", .thread = std::string(thread), .depth = depth, .text = text})));
 }

@@ -14,6 +14,10 @@ public:
   void captureOutput() const;
   void write(const Event& event) override;
   void truncate() override { isTruncated_ = true; }
+  bool isTruncated() const { return isTruncated_; }
+
+  /// In the parent: copies to its standard output what the child has printed since the last call.
+  void echoOutput();
 
   /// In the parent, when the child has ended.
   Checked<std::string> document(int exitStatus);
@@ -26,6 +30,8 @@ private:
   int events_ = -1, output_ = -1;
   /// How much of the first file holds whole events, and how much of the second has been turned into events.
   size_t eventBytes_ = 0, outputBytes_ = 0;
+  /// And how much of the second has been echoed.
+  size_t echoedBytes_ = 0;
   uint64_t steps_ = 0;
   bool isTruncated_ = false;
 };

@@ -1,15 +1,12 @@
 #include "driver/trace/Selector.h"
 
-#include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/inspect/Selection.h"
-#include "driver/setup/ChildProcess.h"
 #include "frontend/image/ModuleImage.h"
 #include "runtime/linking/Loading.h"
 
 #include <algorithm>
 #include <set>
-#include <unistd.h>
 
 namespace jaot::trace {
 namespace {
@@ -24,31 +21,11 @@ Checked<std::string> listSelected(const Input& input, const Words& patterns) {
   return names;
 }
 
-/// The traced VM must start with the program's classes unloaded, so a child process's VM loads them to match the
-/// patterns. It answers with the names or the error.
-Checked<Words> selectInChild(const Input& input, const Words& patterns) {
-  int file = TRY(makeFileInMemory());
-  int status = TRY(runInChild([&] {
-    bool isSelected = false;
-    int code = withInspectionVm(input, [&]() -> Checked<> {
-      Checked<std::string> names = listSelected(input, patterns);
-      isSelected = names.ok();
-      if (writeAll(file, bytesOf(isSelected ? *names : names.error().message))) return {};
-      return systemFailure("cannot write", "a file in memory");
-    });
-    return isSelected ? code : kFailureExit;
-  }));
-  Checked<std::string> answer = readFile(concat("/proc/self/fd/", file));
-  close(file);
-  std::string text = TRY(std::move(answer));
-  if (status != 0) return failure(text.empty() ? "cannot load the program" : text);
-  return splitAt(text, '\0');
-}
-
 } // namespace
 
 Checked<Selector> selectorOf(const Input& input, const Words& patterns) {
-  Words names = TRY(selectInChild(input, patterns));
+  // The traced VM must start with the program's classes unloaded.
+  Words names = splitAt(TRY(askInspectionVm(input, [&] { return listSelected(input, patterns); })), '\0');
   if (!patterns.empty())
     return [selected = std::set(names.begin(), names.end())](const Method& method) {
       return selected.contains(method.qualifiedName());

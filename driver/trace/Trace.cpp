@@ -1,20 +1,28 @@
 #include "driver/trace/Trace.h"
 
+#include "driver/common/Files.h"
 #include "driver/common/Messages.h"
 #include "driver/common/VmOptionTable.h"
 #include "driver/setup/ChildProcess.h"
 #include "driver/setup/Display.h"
 #include "driver/setup/Images.h"
+#include "driver/trace/Lives.h"
 #include "driver/trace/Recording.h"
 #include "driver/trace/TextSink.h"
 #include "driver/trace/Tracer.h"
+#include "runtime/execution/Jit.h"
 
+#include <csignal>
+#include <fcntl.h>
 #include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
 
 namespace jaot {
 namespace {
 
 constexpr uint64_t kDefaultMaxSteps = 1000;
+constexpr std::chrono::milliseconds kPollingPeriod{10};
 
 Checked<trace::TraceSettings> settingsOf(const Input& input, const CommandLine& line, trace::Sink& sink) {
   if (input.launch.what.empty()) return failure("there is no class with a main method to run");
@@ -42,26 +50,61 @@ int exitStatusOf(int waitStatus) {
   return WIFSIGNALED(waitStatus) ? 128 + WTERMSIG(waitStatus) : WEXITSTATUS(waitStatus);
 }
 
-struct RecordedRun {
-  std::string document;
-  int exitStatus = 0;
-};
-
-Checked<RecordedRun> record(const Input& input, const CommandLine& line) {
-  trace::Recording* recording = TRY(trace::Recording::create());
-  trace::TraceSettings settings = TRY(settingsOf(input, line, *recording));
+/// Gives the program's exit status.
+Checked<int> record(const Input& input, trace::Recording& recording, const trace::TraceSettings& settings) {
   std::optional<SnapshotFile> image = imageFor(input);
-  int status = exitStatusOf(TRY(runInChild([&]() -> int {
-    recording->captureOutput();
+  return exitStatusOf(TRY(runInChild([&]() -> int {
+    std::signal(SIGINT, SIG_DFL);
+    recording.captureOutput();
     runTraced(input, image, settings);
   })));
-  return RecordedRun{TRY(recording->document(status)), status};
+}
+
+/// From now on nothing that the program prints is kept, and it would wait for ever for input.
+void cutOffFromTerminal() {
+  int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC), ends[2];
+  for (int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
+  if (pipe2(ends, O_CLOEXEC) == 0) dup2(ends[0], STDIN_FILENO);
+}
+
+[[noreturn]] void endAfterWarmUp() {
+  using namespace std::chrono_literals;
+  // Estimates: time for millions of calls, and a bound on what LLVM may add to that.
+  constexpr auto kOwnTime = 500ms, kMostTime = 5000ms;
+  auto start = std::chrono::steady_clock::now();
+  auto hasTime = [&] {
+    auto spent = std::chrono::steady_clock::now() - start;
+    return spent < kMostTime && spent - std::chrono::nanoseconds(jit::compilingNanos) < kOwnTime;
+  };
+  while (hasTime()) std::this_thread::sleep_for(kPollingPeriod);
+  _exit(0);
 }
 
 } // namespace
 
-Checked<std::string> recordTrace(const Input& input, const CommandLine& line) {
-  return TRY(record(input, line)).document;
+Checked<PlayableRun> recordForPage(const Input& input, const CommandLine& line) {
+  trace::Recording* recording = TRY(trace::Recording::create());
+  trace::TraceSettings settings = TRY(settingsOf(input, line, *recording));
+  trace::Lives lives(TRY(makeFileInMemory()), settings.selects);
+  settings.afterLastStep = [&] {
+    cutOffFromTerminal();
+    lives.start();
+    std::thread(endAfterWarmUp).detach();
+  };
+  std::optional<std::jthread> echo([&](const std::stop_token& stop) {
+    for (bool isLast = false; !isLast; std::this_thread::sleep_for(kPollingPeriod)) {
+      isLast = stop.stop_requested();
+      recording->echoOutput();
+    }
+  });
+  // Ctrl-C ends the program, and leaves a page of what it has done.
+  auto handler = std::signal(SIGINT, SIG_IGN);
+  Checked<int> status = record(input, *recording, settings);
+  std::signal(SIGINT, handler);
+  echo.reset();
+  // Whether the program ended in its extra time is a matter of chance.
+  return PlayableRun{TRY(recording->document(recording->isTruncated() ? 0 : TRY(std::move(status)))),
+                     TRY(lives.document())};
 }
 
 Checked<int> printTrace(const Input& input, const CommandLine& line) {
@@ -69,9 +112,10 @@ Checked<int> printTrace(const Input& input, const CommandLine& line) {
     trace::TextSink sink;
     runTraced(input, imageFor(input), TRY(settingsOf(input, line, sink)));
   }
-  RecordedRun run = TRY(record(input, line));
-  TRY(printOutput(run.document + '\n'));
-  return run.exitStatus;
+  trace::Recording* recording = TRY(trace::Recording::create());
+  int status = TRY(record(input, *recording, TRY(settingsOf(input, line, *recording))));
+  TRY(printOutput(TRY(recording->document(status)) + '\n'));
+  return status;
 }
 
 } // namespace jaot

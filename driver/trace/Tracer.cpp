@@ -164,6 +164,7 @@ private:
     if (std::exchange(isTruncated_, true)) return;
     settings_.sink->truncate();
     interpreter::setObserver(nullptr);
+    if (settings_.afterLastStep) settings_.afterLastStep();
     turns_.end();
   }
 

@@ -76,6 +76,8 @@ struct TieringSettings {
   bool usesLlvm = true;
   /// A method's first call, and an interpreted loop's first back edge, wait for code.
   bool callsWait = false, loopsWait = false;
+  /// LLVM works only while the program waits for it, in `jit::catchUp`.
+  bool compilesInTurn = false;
   bool makesOnlyHotCode = false;
   bool usesSavedCode = true, usesSampler = true;
   /// After an exit the method's next call gets new code, which knows what the interpreter has resolved meanwhile.
@@ -99,6 +101,13 @@ struct TieringSettings {
   void forceHotCode() {
     callsWait = loopsWait = makesOnlyHotCode = dropsCodeAtExit = failureIsFatal = true;
     usesSavedCode = usesSampler = false;
+  }
+  /// Nothing then depends on time, so a run with one thread compiles the same each time. The compiler starts at once.
+  void makeRepeatable() {
+    compilesInTurn = true;
+    usesSampler = false;
+    startBenefit = earlyStartBenefit = 0;
+    maxCompilerThreads = 1;
   }
   void delayForExecutable() {
     earlyStartBenefit *= executableDelayFactor;

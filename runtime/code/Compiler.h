@@ -41,6 +41,8 @@ struct BuildStatistics {
   size_t baseline = 0, optimized = 0;
   /// The methods among those whose code came from the cache.
   size_t cached = 0;
+  /// The code below this came with the image that the build started from.
+  uintptr_t firstAddress = 0;
 };
 
 /// Every function is called by a running VM thread, and may be a safepoint.

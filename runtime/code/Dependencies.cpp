@@ -2,6 +2,7 @@
 
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
+#include "runtime/code/CodeListener.h"
 #include "runtime/code/DirectCalls.h"
 #include "runtime/code/Entrypoints.h"
 #include "runtime/memory/MetaMap.h"
@@ -56,6 +57,7 @@ void announce(std::span<const Withdrawal> withdrawals, std::string_view reason) 
     if (const CompiledCode* code = withdrawal.code; vmOptions.printCompilation)
       dprintf(STDOUT_FILENO, "%s\n",
               concat("withdrawn ", nameOfCode(code->method, code->osrBci), ": ", reason).c_str());
+    if (CodeListener* listener = codeListener) listener->withdrawn(*withdrawal.code, reason);
     if (onWithdrawn) onWithdrawn(withdrawal);
   }
 }

@@ -1,6 +1,7 @@
 // What the compiler shows of its work. It compiles as `jaot build` does for a hot method, and installs nothing.
 #pragma once
 
+#include "runtime/code/CompileRequest.h"
 #include "runtime/model/Class.h"
 
 #include <vector>
@@ -21,6 +22,8 @@ struct Origin {
   BytecodePlace place;
   /// In the innermost inlined method; its method is null for code that was not inlined.
   BytecodePlace inlined;
+  /// A literal that says what the code is for, such as "poll" or "spill"; empty for what the bytecode itself asks for.
+  std::string_view purpose;
 };
 
 struct ListingLine {
@@ -52,6 +55,23 @@ struct Remark {
   /// A phrase that says why or how; may be empty.
   std::string detail;
   Origin origin;
+  /// The index of `by` in the report's passes; -1 if it is not there.
+  int passIndex = -1;
+};
+
+/// A fact that code takes for granted.
+struct AssumptionRemark {
+  std::string fact;
+  /// Whether the code tests it each time, and exits if it is false. Otherwise the VM withdraws the code when it
+  /// changes.
+  bool isTested = false;
+  Origin origin;
+};
+
+/// What the translator decides for one compile.
+struct Decisions {
+  std::vector<Remark> calls;
+  std::vector<AssumptionRemark> assumptions;
 };
 
 /// The parts of a MethodReport to fill.
@@ -80,6 +100,8 @@ public:
   virtual Checked<ModuleListing> list(std::span<Method* const> methods, IrStage stage) = 0;
   /// Fails with the reason if the method stays bytecode.
   virtual Checked<MethodReport> report(Method* method, ReportParts parts) = 0;
+  /// Translates the method as the JIT would for this request, at this moment.
+  virtual Checked<Decisions> decisionsFor(CompileRequest request) = 0;
   /// Translates a method of any size in both tiers, and runs LLVM's verifier. Gives the count of IR instructions.
   virtual Checked<size_t> verify(Method* method) = 0;
 

@@ -94,10 +94,14 @@ Result<Slot> execute(JavaFrame caller, const Instruction& instruction, Slot* ope
 } // namespace
 
 void noteIfBudgetSpent() {
-  if (Caller caller = findCaller(); caller.method->data().budget < 0) jit::noteBudgetSpent(caller.code, kWholeMethod);
+  Caller caller = findCaller();
+  if (caller.method->data().budget >= 0) return;
+  jit::noteBudgetSpent(caller.code, kWholeMethod);
+  jit::catchUp();
 }
 
 Result<int32_t> overflowAtLoop(Slot* locals, Slot* result) {
+  jit::catchUp();
   Caller caller = findCaller();
   LoopFunction finish = jit::noteBudgetSpent(caller.code, locals ? static_cast<int32_t>(caller.bci) : kWholeMethod);
   // The other code does not check the stack as it takes over.

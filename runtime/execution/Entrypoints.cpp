@@ -68,7 +68,9 @@ Result<Slot> resumeInInterpreter(const Slot* state, unsigned frameCount) {
     positions[index] = {code->scopes[scope].method, code->scopes[scope].bci};
   jit::noteExit(code, positions.back().method, positions.back().bci);
   exit->replacedFrames = frameCount;
-  return resume(positions, state);
+  Result<Slot> result = resume(positions, state);
+  jit::catchUp();
+  return result;
 }
 
 Result<Object*> rematerialize(Class* klass) {

@@ -4,6 +4,7 @@
 #include "runtime/base/Mutex.h"
 #include "runtime/base/Options.h"
 #include "runtime/baseline/Baseline.h"
+#include "runtime/code/CodeListener.h"
 #include "runtime/code/Compiler.h"
 #include "runtime/code/Debugging.h"
 #include "runtime/code/Dependencies.h"
@@ -37,7 +38,7 @@ struct State {
   Condition hasWork, hasFinished;
   TieringPolicy policy;
   Compiler* compiler = nullptr;
-  unsigned compilerThreads = 0, busyThreads = 0, pauses = 0;
+  unsigned compilerThreads = 0, busyThreads = 0, pauses = 0, threadsCatchingUp = 0;
   /// It is set before any code is made.
   baseline::Profiling profiling = baseline::Profiling::None;
 };
@@ -165,7 +166,10 @@ void finish(const CompileRequest& request, Checked<CompiledCode*>& code) {
   state().hasFinished.notifyAll();
 }
 
-bool mayTakeRequest() { return policy().hasRequests() && !state().pauses; }
+bool mayTakeRequest() {
+  return policy().hasRequests() && !state().pauses &&
+         (!policy().settings().compilesInTurn || state().threadsCatchingUp);
+}
 
 CompileRequest awaitRequest() {
   while (true) {
@@ -200,6 +204,7 @@ void serveRequests() {
     addThreadIfWanted(gauge.isStarved());
     Checked<CompiledCode*> code = Error{"a tool needs its frames", Error::Kind::Declined};
     int64_t start = nanosOn(CLOCK_MONOTONIC);
+    if (CodeListener* listener = codeListener) listener->beforeCompile(request);
     if (debugging::allowsOptimizing(request.method)) gauge.measure([&] { code = state().compiler->compile(request); });
     compilingNanos += nanosOn(CLOCK_MONOTONIC) - start;
     announceCompilation(request, code);
@@ -327,6 +332,18 @@ void initialize() {
   if (settings.usesLlvm && settings.usesSampler) sampler::start(settings.samplingDelay, noteSample);
 }
 
+void catchUp() {
+  if (!state().policy.settings().compilesInTurn) return;
+  Thread::current().blocking([] {
+    std::lock_guard guard(state().lock);
+    if (!policy().hasWorkLeft()) return;
+    ++state().threadsCatchingUp;
+    state().hasWork.notifyAll();
+    state().hasFinished.wait(state().lock, [] { return !policy().hasWorkLeft(); });
+    --state().threadsCatchingUp;
+  });
+}
+
 Pause::Pause() {
   Thread::current().blocking([] {
     std::lock_guard guard(state().lock);
@@ -361,6 +378,7 @@ void noteCallOverflow(Method* method, const Slot* arguments) {
     if (method->data().counter < backEdgeLimit) return;
   }
   method->data().counter = 0;
+  catchUp();
   if (debugging::interpretsAll() || method->isInspected || withholding::reviveCodeOf(method)) return;
   // Otherwise little of the code would be linked.
   if (vmOptions.forcesBaselineCode) baseline::resolveOperands(method);
@@ -370,6 +388,7 @@ void noteCallOverflow(Method* method, const Slot* arguments) {
 LoopFunction noteLoopOverflow(Method* method, int32_t bci) {
   ASSERT_MAY_SAFEPOINT();
   method->data().counter = 0;
+  catchUp();
   if (debugging::interpretsAll() || method->isInspected) return nullptr;
   Decision decision = decide(method, [&] { return policy().onLoopOverflow(factsOf(method), bci); });
   if (decision.waits) {
@@ -382,7 +401,10 @@ LoopFunction noteLoopOverflow(Method* method, int32_t bci) {
 
 LoopFunction noteBudgetSpent(CompiledCode* code, int32_t bci) {
   // Every busy thread comes here often, and should not queue up behind one that has lost its processor.
-  if ((!debugging::allowsOptimizing(code->method) && !code->hasLinkedLate) || !state().lock.tryLock()) {
+  auto takeLock = [] {
+    return state().policy.settings().compilesInTurn ? (state().lock.lock(), true) : state().lock.tryLock();
+  };
+  if ((!debugging::allowsOptimizing(code->method) && !code->hasLinkedLate) || !takeLock()) {
     code->method->data().budget = static_cast<int32_t>(state().policy.settings().profilingBudget);
     return nullptr;
   }
@@ -391,6 +413,7 @@ LoopFunction noteBudgetSpent(CompiledCode* code, int32_t bci) {
 }
 
 void noteExit(CompiledCode* code, Method* method, unsigned bci) {
+  if (CodeListener* listener = codeListener) listener->exited(*code, *method, bci);
   decide(code->method, [&] {
     Decision decision = policy().onExit(factsOf(code), method, static_cast<int32_t>(bci));
     if (code->osrBci != kWholeMethod && policy().osrCodeAt(code->method, code->osrBci) != code)
@@ -412,6 +435,7 @@ bool hasExitedAt(const Method* method, unsigned bci) {
 } // namespace jaot::jit
 
 void jaot::announceCompilation(const CompileRequest& request, Checked<CompiledCode*>& code) {
+  if (CodeListener* listener = codeListener; listener && code.ok()) listener->compiled(**code);
   if (!vmOptions.printCompilation) return;
   std::string name = nameOfCode(request.method, request.osrBci);
   if (!code.ok()) return jit::announce(concat("not compiled ", name, ": ", code.error().message));

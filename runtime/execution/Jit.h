@@ -34,6 +34,9 @@ LoopFunction noteBudgetSpent(CompiledCode* code, int32_t bci);
 /// Called when `code` leaves for the interpreter at a position in `method`, which may be inlined in it.
 void noteExit(CompiledCode* code, Method* method, unsigned bci);
 
+/// Does nothing unless the settings have `compilesInTurn`. Then it waits for all requests, and is a safepoint.
+void catchUp();
+
 /// While one exists LLVM compiles nothing, so a method's body can be changed. It waits for the compiles under way.
 struct Pause {
   Pause();

@@ -50,7 +50,7 @@ void TieringPolicy::addBenefit(uint64_t benefit, Decision& decision) {
   compiler_ = CompilerState::Starting;
   decision.startsCompiler = true;
   // Where calls wait, the compiler's start is no sign of a long run.
-  decision.startsSampling = !settings_.callsWait;
+  decision.startsSampling = !settings_.callsWait && settings_.usesSampler;
 }
 
 void TieringPolicy::request(const MethodFacts& method, int32_t osrBci, Tier tier, uint64_t benefit,
@@ -83,6 +83,8 @@ void TieringPolicy::requestAgain(const CodeFacts& code, Tier tier, uint64_t bene
 bool TieringPolicy::hasRequests() const {
   return std::ranges::any_of(queue_, [](const auto& entry) { return !entry.second.isTaken; });
 }
+
+bool TieringPolicy::hasWorkLeft() const { return compiler_ != CompilerState::Stopped && !queue_.empty(); }
 
 CompileRequest TieringPolicy::takeRequest() {
   CompileRequest next = nextRequest();

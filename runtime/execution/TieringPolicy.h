@@ -112,6 +112,8 @@ public:
   void onCompilerFailedToStart();
   /// Whether there is one that no thread has taken.
   bool hasRequests() const;
+  /// Whether any request is waiting or under way.
+  bool hasWorkLeft() const;
   CompileRequest nextRequest() const;
   CompileRequest takeRequest();
   /// Whether more than so many threads should be compiling. They are *starved* if they have lately had to wait for a

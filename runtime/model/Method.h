@@ -4,6 +4,7 @@
 #include "runtime/model/Member.h"
 #include "runtime/model/MethodBody.h"
 #include "runtime/model/Sole.h"
+#include "runtime/model/TierReason.h"
 
 namespace jaot {
 
@@ -51,6 +52,7 @@ struct Method : Member {
   MetaSpan<const BasicType> argumentTypes;
   /// Its row of library/jdk/Intrinsics.def, counted from 1; 0 if it has none.
   uint8_t intrinsic = 0;
+  TierReason tierReason = TierReason::NotReached;
   /// Numbers the native methods from 1, for the tables of bindings that each process builds anew.
   uint32_t nativeIndex : kNativeIndexBits = 0;
   bool isConstructor : 1 = false, isClassInitializer : 1 = false;

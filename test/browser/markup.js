@@ -15,7 +15,9 @@ async function assertShows(page, selector, ...expected) {
 
 await withPage(async (page) => {
   await assertShows(page, "#source", "// </script><img src=x onerror=", "&amp; {{script}} <!--data--> $& $1");
-  await assertShows(page, "#method", METHOD);
+  await press(page, "m");
+  await assertShows(page, "#methods", METHOD);
+  await press(page, "Escape");
   await assertShows(page, "#bytecode", STRING, METHOD);
   await press(page, ".", ".", ".");
   await assertShows(page, "#frames", STRING, METHOD, LOCAL);

@@ -23,12 +23,12 @@ await withPage(async (page) => {
     "Tally.sum([I)J",
   ]);
   assert.match(await text(page, ".frame:first-child .pc"), /invokestatic/);
-  assert.deepEqual(await slots(page, 4), ["0L", "3L"]);
-  assert.match(await text(page, ".frame:last-child .wide .caption"), /^1,2 total/);
+  assert.deepEqual(await slots(page, 3), ["0L", "3L"]);
+  assert.match(await text(page, ".frame:last-child .wide .caption"), /^1,2 total/m);
   assert.deepEqual(await texts(page, "#bytecode .linked .keyword"), ["ladd"]);
   assert.match(await text(page, "#source .linked"), /total \+= value/);
   await stepTo(page, "ladd");
-  assert.deepEqual(await slots(page, 4), ["3L", "4L"]);
+  assert.deepEqual(await slots(page, 3), ["3L", "4L"]);
 
   await stepTo(page, "idiv");
   assert.match(await text(page, "#events"), /throw.*ArithmeticException.*handler/s);

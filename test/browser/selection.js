@@ -48,7 +48,7 @@ async function byKeyboard(page) {
   assert.match(await text(page, "#detail"), /^2: idivDivides/);
   await press(page, "z");
   assert.equal(await page.locator(".pane:visible").count(), 1);
-  await press(page, "z", "m", "ArrowDown");
+  await press(page, "z", "m", "ArrowDown", "Enter");
   assert.equal(await page.locator(".pane:visible").count(), 6);
   assert.match(await text(page, "#bytecode"), /println/);
 }

@@ -152,3 +152,37 @@ def test_verify(space):
     counts = json.loads(space.jaot("ir", *selection, "--verify").succeeded().stdout)
     listed = json.loads(space.jaot("ir", *selection, "--stage", "bytecode").succeeded().stdout)["methods"]
     assert counts["instructions"] > counts["methods"] == len(listed) > 300
+
+
+def machine_instructions(space, *arguments):
+    document = json.loads(space.jaot("ir", *arguments, "--stage", "asm", "--json").succeeded().stdout)
+    return [line for method in document["methods"] for line in method.get("lines", [])
+            if re.match(" +[a-z]", line["text"])]
+
+
+def test_each_machine_instruction_has_a_position_or_a_purpose(space):
+    library = ["-m", "java.base", "--method", "java.util.HashMap.*", "--method", "java.util.BitSet.*",
+               "--method", "java.lang.Integer.*", "--method", "java.util.Vector.*"]
+    lines = [line for arguments in (*([each] for each in sorted((TESTS.parent / "docs/lessons").glob("*.java"))), library)
+             for line in machine_instructions(space, *arguments)]
+    assert len(lines) > 20_000
+    unplaced = [line for line in lines if line["offset"] is None]
+    assert [line for line in unplaced if "purpose" not in line] == []
+    assert {"prologue", "epilogue", "spill", "reload", "poll", "stack check"} <= {line["purpose"] for line in unplaced}
+    # Whatever divides, or touches a field or an element, comes from bytecode.
+    assert [line for line in unplaced if re.search(r"idiv|# .*(array element|java\.)", line["text"])] == []
+    assert sum(line["purpose"] == "added by LLVM" for line in unplaced) < len(lines) / 200
+
+
+def test_code_belongs_to_its_own_line(space):
+    source = TESTS / "browser/Links.java"
+    statements = [""] + [line.strip() for line in source.read_text().splitlines()]
+
+    def statements_of(method, pattern):
+        return {statements[line["line"]] for line in machine_instructions(space, source, "--method", method)
+                if re.search(pattern, line["text"])}
+
+    assert statements_of("parse", "%gs:32|class java.lang.NumberFormat") == {"} catch (NumberFormatException e) {"}
+    assert statements_of("charge", r"\$5|5\(") == {"return amount + 5;"}
+    assert statements_of("store", "write barrier") == {"item = o;"}
+    assert statements_of("average", r"addl +%") == {"sum += 100 / mark;"}

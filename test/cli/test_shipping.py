@@ -83,9 +83,9 @@ def test_compiled_methods_have_symbols(space):
 
 def test_report_page(space):
     jar = space.jar("<img src=x onerror=f>.jar", {"Main-Class": "Shipped"})
-    space.jaot("build", "--no-jit", "--report", "page.html", jar).succeeded()
+    printed = space.jaot("build", "--no-jit", "--report", "page.html", jar).succeeded().stderr
     size = jar.with_suffix("").stat().st_size
-    space.run("node", TESTS / "browser/report.js", "page.html", size).succeeded()
+    space.run("node", TESTS / "browser/report.js", "page.html", size, printed).succeeded()
 
 
 def test_sbom_is_valid_and_names_what_is_inside(space):

@@ -14,7 +14,8 @@ namespace {
 jint getEnv(JavaVM* /*vm*/, void** env, jint version) {
   *env = nullptr;
   Thread* thread = Thread::attached;
-  if (!thread || !vmExists) return JNI_EDETACHED;
+  // The debugger's threads take a refusal for a fatal error, and would change the exit code of a VM that is ending.
+  if (!thread || !(vmExists || (thread->jni && thread->jni->isOfAgent))) return JNI_EDETACHED;
   if (getToolInterface && version >> 28 == 3) return getToolInterface(env, version);
   if (!isSupportedVersion(version)) return JNI_EVERSION;
   // Native code runs within a NativeFrame or after attaching, and both make the state.

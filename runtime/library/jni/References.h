@@ -31,6 +31,8 @@ struct JniState : JNIEnv {
   jni::NativeFrame* nativeFrame = nullptr;
   /// Attached by AttachCurrentThread.
   bool isForeign = false;
+  /// Started by RunAgentThread.
+  bool isOfAgent = false;
 
   void pushFrame() { frameStarts.push_back(locals.size()); }
   void popFrame() {

@@ -175,6 +175,7 @@ Status runAgentThread(Environment& self, JavaThread thread, jvmtiStartFunction b
   if (priority < JVMTI_THREAD_MIN_PRIORITY || priority > JVMTI_THREAD_MAX_PRIORITY) return JVMTI_ERROR_INVALID_PRIORITY;
   if (threads::statusOf(thread) != ThreadStatus::New || !threads::groupOf(thread)) return JVMTI_ERROR_INVALID_THREAD;
   return statusOf(threads::startService(thread, [=, environment = &self] {
+    jni::stateOf(Thread::current()).isOfAgent = true;
     static_cast<void>(runAgentCode([&](JNIEnv* env) { body(environment, env, const_cast<void*>(argument)); }));
   }));
 }
