@@ -26,6 +26,7 @@ function failureRows({ messages, path, source = "" }) {
 /** Fills a listing with a method's source file. */
 export class SourceView {
   #source;
+  #hasFailed = false;
   #headers = new Map();
   lines = null;
 
@@ -35,6 +36,7 @@ export class SourceView {
   }
 
   show(entry) {
+    if (this.#hasFailed) return;
     byId("source-name").textContent = this.version.sourceNames[entry.source] ?? "the file was not found";
     if (entry.source === null || entry.source !== this.#source) this.#draw(entry);
     const own = new Set(entry.lines);
@@ -42,7 +44,7 @@ export class SourceView {
   }
 
   showFailure(failure) {
-    this.#source = undefined;
+    this.#hasFailed = true;
     this.listing.show(failureRows(failure));
     byId("source-name").textContent = "has errors; the rest shows the last good save";
     const first = this.listing.items.find(({ node }) => node.classList.contains("error"));

@@ -51,13 +51,15 @@ int exitStatusOf(int waitStatus) {
 }
 
 /// Gives the program's exit status.
-Checked<int> record(const Input& input, trace::Recording& recording, const trace::TraceSettings& settings) {
+Checked<int> record(
+    const Input& input, trace::Recording& recording, const trace::TraceSettings& settings,
+    FunctionRef<void()> meanwhile = [] {}) {
   std::optional<SnapshotFile> image = imageFor(input);
-  return exitStatusOf(TRY(runInChild([&]() -> int {
-    std::signal(SIGINT, SIG_DFL);
+  auto run = [&]() -> int {
     recording.captureOutput();
     runTraced(input, image, settings);
-  })));
+  };
+  return exitStatusOf(TRY(runInChild(run, meanwhile)));
 }
 
 /// From now on nothing that the program prints is kept, and it would wait for ever for input.
@@ -91,16 +93,20 @@ Checked<PlayableRun> recordForPage(const Input& input, const CommandLine& line) 
     lives.start();
     std::thread(endAfterWarmUp).detach();
   };
-  std::optional<std::jthread> echo([&](const std::stop_token& stop) {
+  auto echoUntilStopped = [&](const std::stop_token& stop) {
     for (bool isLast = false; !isLast; std::this_thread::sleep_for(kPollingPeriod)) {
       isLast = stop.stop_requested();
       recording->echoOutput();
     }
+  };
+  std::optional<std::jthread> echo;
+  void (*onInterrupt)(int) = SIG_DFL;
+  Checked<int> status = record(input, *recording, settings, [&] {
+    // Ctrl-C ends the program, and leaves a page of what it has done.
+    onInterrupt = std::signal(SIGINT, SIG_IGN);
+    echo.emplace(echoUntilStopped);
   });
-  // Ctrl-C ends the program, and leaves a page of what it has done.
-  auto handler = std::signal(SIGINT, SIG_IGN);
-  Checked<int> status = record(input, *recording, settings);
-  std::signal(SIGINT, handler);
+  std::signal(SIGINT, onInterrupt);
   echo.reset();
   // Whether the program ended in its extra time is a matter of chance.
   return PlayableRun{TRY(recording->document(recording->isTruncated() ? 0 : TRY(std::move(status)))),

@@ -1,7 +1,9 @@
 """`jaot explore`. The scripts in test/browser drive its pages in Chromium, and one in Firefox."""
 import http.client
 import json
+import os
 import re
+import signal
 import zipfile
 
 from harness.cli import assert_refused
@@ -109,6 +111,17 @@ def test_run_shows_prompts_and_ends_an_endless_loop(space):
     trace = data_of(space, "trace")
     assert trace["truncated"] and trace["steps"] == 1000
     assert "".join(event["text"] for event in trace["events"] if event["kind"] == "output") == "Your name?\n65\n"
+
+
+def test_interrupt_keeps_what_was_recorded(space):
+    source = space.write("Spin.java", """public class Spin { static void once() {}
+        public static void main(String[] none) { once(); System.out.println("spinning"); while (true) {} } }""")
+    with Running("env", "--default-signal=INT", "setsid", space.build.jaot, "explore", source, "--run", "--method", "once", "-o", "page.html",
+                 cwd=space.folder) as running:
+        running.until("spinning")
+        os.killpg(running.process.pid, signal.SIGINT)
+        running.finish().succeeded()
+    assert data_of(space, "trace")["steps"] == 1
 
 
 def test_serve(space):
