@@ -77,6 +77,7 @@ export class Explorer {
 
   revealSelection() {
     if (this.entry) this.#link(this.#panes());
+    this.sourceView.revealError();
   }
 
   #panes() {

@@ -4,7 +4,7 @@ import { byId, clamp, html } from "./dom.js";
 const LEAST_PANE_WIDTH = 16;
 const LEAST_SHARE = 0.1;
 const SHARE_OF_KEY = 0.05;
-const MOST_DOCK_OF_WINDOW = 0.55;
+const MOST_DOCK_OF_WINDOW = 0.5;
 
 const root = document.documentElement;
 const textSize = () => parseFloat(getComputedStyle(root).fontSize);

@@ -47,6 +47,10 @@ export class SourceView {
     this.#hasFailed = true;
     this.listing.show(failureRows(failure));
     byId("source-name").textContent = "has errors; the rest shows the last good save";
+    this.revealError();
+  }
+
+  revealError() {
     const first = this.listing.items.find(({ node }) => node.classList.contains("error"));
     if (first) this.listing.reveal(first.node);
   }

@@ -11,11 +11,19 @@ const typeSlot = (caption, type) => ({ caption, text: withoutPackages(type), wid
 const localName = ({ slot, name }) => (name ? `${slot} ${name}` : `${slot}`);
 
 function drawRemark(remark, showPass) {
-  const { kind, subject, fate, by, pass, detail } = remark;
+  const { kind, subject, fate, by, pass, detail, inlined } = remark;
   const cause = pass < 0 ? by : html("button", { type: "button", class: "opens", title: "Show that pass" }, by);
   if (pass >= 0) cause.addEventListener("click", () => showPass(remark));
-  const words = [subject && `${subject}: `, fate, by && " by ", cause, detail && ` (${detail})`];
-  return html("p", { class: "remark" }, span("title", kind), ...words);
+  const words = [
+    subject,
+    inlined && ` in ${inlined}`,
+    (subject || inlined) && ": ",
+    fate,
+    by && " by ",
+    cause,
+    detail && ` (${detail})`,
+  ];
+  return html("p", { class: inlined ? "" : "remark" }, span("title", kind), ...words);
 }
 
 function drawIncoming({ offset, stack, locals }) {
@@ -46,14 +54,17 @@ function summarise(instructions) {
 /** `showPass` is given a remark whose pass the user asks for. */
 export function showDetail(instructions, inlined, showPass) {
   const [first] = instructions;
+  const remarks = instructions.flatMap((each) => each.remarks);
+  const drawAll = (isWanted) => remarks.filter(isWanted).map((remark) => drawRemark(remark, showPass));
   const words = html("div", {});
   setChildren(words, [
     ...(instructions.length === 1 ? [html("p", {}, html("code", {}, `${first.offset}: ${first.text}`))] : []),
-    ...instructions.flatMap((each) => each.remarks).map((remark) => drawRemark(remark, showPass)),
+    ...drawAll((remark) => !remark.inlined),
     instructions.length === 1
       ? html("p", {}, explain(first.mnemonic))
       : html("p", { class: "note" }, summarise(instructions)),
     ...(inlined ? [paragraph("inlined from", inlined)] : []),
+    ...drawAll((remark) => remark.inlined),
     ...(first?.incoming ?? []).map(drawIncoming),
   ]);
   byId("detail").replaceChildren(words, html("div", {}, ...(first ? drawFrame(first.frame) : [])));

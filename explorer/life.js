@@ -30,8 +30,12 @@ function compiledRows(event, method) {
     ...assumptions.map(({ offset, fact, isTested, inlined }) =>
       item(isTested ? "guesses" : "assumes", `${fact}${inlined && ` (in ${inlined})`}`, offset),
     ),
-    ...calls.map(({ fate, subject, detail, offset }) =>
-      item(fate === "inlined" ? "inlines" : "calls", `${subject}${detail && `: ${detail}`}`, offset),
+    ...calls.map(({ fate, subject, detail, offset, inlined }) =>
+      item(
+        fate === "inlined" ? "inlines" : "calls",
+        `${subject}${inlined && ` (in ${inlined})`}${detail && `: ${detail}`}`,
+        offset,
+      ),
     ),
   ];
   return [

@@ -134,6 +134,7 @@ Json remarkJson(const Remark& remark) {
           {"fate", remark.fate},
           {"by", remark.by},
           {"pass", remark.passIndex},
+          {"inlined", remark.origin.inlined.method ? displayText(remark.origin.inlined.method->name) : ""},
           {"detail", displayText(remark.detail)}};
 }
 

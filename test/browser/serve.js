@@ -1,7 +1,7 @@
 // On the address of `jaot explore --serve Tally.java`: edits that file, and waits for the page to follow.
 import assert from "node:assert/strict";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
-import { clickRow, openMethod, text, texts, withPage } from "./browser.js";
+import { clickRow, isInView, openMethod, press, text, texts, withPage } from "./browser.js";
 
 const original = readFileSync("Tally.java", "utf8");
 
@@ -24,6 +24,8 @@ await withPage(
     const rows = await texts(page, "#source .row");
     assert.match(rows.slice(rows.findIndex((row) => row.includes("<b>missing")) + 1).join("\n"), /^ +\^\nerror: /);
     assert.match(await text(page, "#bytecode"), /iinc/);
+    await press(page, ..."+++++");
+    assert.ok(await isInView(page.locator(".row.error").first()));
 
     await save(page, original, "#source .linked .margin:text-is('12')");
     assert.equal(await page.locator(".row.error").count(), 0);
