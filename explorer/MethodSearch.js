@@ -12,6 +12,7 @@ export class MethodSearch {
 
   constructor(entries, onChosen) {
     Object.assign(this, { entries, onChosen });
+    Object.assign(this.#list, { role: "listbox", ariaLabel: "Methods" });
     this.#field.addEventListener("focus", () => {
       this.#field.select();
       this.#search("");

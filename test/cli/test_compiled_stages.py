@@ -163,8 +163,8 @@ def machine_instructions(space, *arguments):
 def test_each_machine_instruction_has_a_position_or_a_purpose(space):
     library = ["-m", "java.base", "--method", "java.util.HashMap.*", "--method", "java.util.BitSet.*",
                "--method", "java.lang.Integer.*", "--method", "java.util.Vector.*"]
-    lines = [line for arguments in (*([each] for each in sorted((TESTS.parent / "docs/lessons").glob("*.java"))), library)
-             for line in machine_instructions(space, *arguments)]
+    lessons = [[source] for source in sorted((TESTS.parent / "docs/lessons").glob("*.java"))]
+    lines = [line for arguments in [*lessons, library] for line in machine_instructions(space, *arguments)]
     assert len(lines) > 20_000
     unplaced = [line for line in lines if line["offset"] is None]
     assert [line for line in unplaced if "purpose" not in line] == []

@@ -116,8 +116,8 @@ def test_run_shows_prompts_and_ends_an_endless_loop(space):
 def test_interrupt_keeps_what_was_recorded(space):
     source = space.write("Spin.java", """public class Spin { static void once() {}
         public static void main(String[] none) { once(); System.out.println("spinning"); while (true) {} } }""")
-    with Running("env", "--default-signal=INT", "setsid", space.build.jaot, "explore", source, "--run", "--method", "once", "-o", "page.html",
-                 cwd=space.folder) as running:
+    command = [space.build.jaot, "explore", source, "--run", "--method", "once", "-o", "page.html"]
+    with Running("env", "--default-signal=INT", "setsid", *command, cwd=space.folder) as running:
         running.until("spinning")
         os.killpg(running.process.pid, signal.SIGINT)
         running.finish().succeeded()

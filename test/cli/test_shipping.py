@@ -22,7 +22,7 @@ def digest(path):
 def test_sizes_of_hello(space):
     space.write("Hello.java", 'class Hello { public static void main(String[] a) { System.out.println("hi"); } }')
     space.run(jdk_tool("javac"), "-d", "classes", "Hello.java").succeeded()
-    for options, limit in ([], 80 * MB), (["--small"], 20 * MB):
+    for options, limit in ([], 75 * MB), (["--small"], 20 * MB):
         space.jaot("build", *options, "-cp", "classes", "Hello").succeeded()
         assert space.run("./Hello").stdout == "hi\n"
         assert (space.folder / "Hello").stat().st_size <= limit
@@ -79,6 +79,19 @@ def test_every_line_starts_at_an_instruction(space):
 def test_compiled_methods_have_symbols(space):
     symbols = space.run("nm", space.probe()).succeeded().stdout
     assert " T Probe.main\n" in symbols and " T java.lang.String.hashCode\n" in symbols
+
+
+def test_javac_knows_earlier_releases(space):
+    source = space.write("Earlier.java", """public class Earlier { public static void main(String[] releases) {
+        for (String release : releases)
+            System.out.println(javax.tools.ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "--release", release, "-Xlint:-options", "-d", "out", "Blank.java"));
+    } }""")
+    space.write("Blank.java", "class Blank { boolean test(String text) { return text.isBlank(); } }")
+    space.run(jdk_tool("javac"), "-d", "classes", source).succeeded()
+    space.jaot("build", "--no-jit", "-cp", "classes", "Earlier").succeeded()
+    outcome = space.run("./Earlier", "8", "10", "11").succeeded()
+    assert outcome.stdout == "1\n1\n0\n" and "isBlank" in outcome.stderr, outcome
 
 
 def test_report_page(space):
