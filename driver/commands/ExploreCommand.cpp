@@ -40,7 +40,7 @@ Checked<int> exploreCommand(const CommandLine& line) {
   EmptyPage emptyPage = TRY(EmptyPage::read());
   if (line.serves) return serveLivePage(line, emptyPage, TRY(portOf(line)));
   PageParts parts = TRY(makePageParts(line));
-  TRY(writeText(line.output, emptyPage.filledWith(concat(parts.methods, parts.run, parts.otherVersion))));
+  TRY(writeText(line.output, emptyPage.filledWith(parts.blocks())));
   return 0;
 }
 

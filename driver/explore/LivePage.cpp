@@ -67,8 +67,7 @@ public:
     Json live = {{"version", concat(++version_)}};
     if (!answer.ok()) live["failure"] = {{"messages", printed}, {"path", displayText(line_.launch.what)}};
     if (!answer.ok() && line_.launch.what.ends_with(".java")) live["failure"]["source"] = *readFile(line_.launch.what);
-    text_ = emptyPage_.filledWith(
-        concat(parts_.methods, parts_.run, parts_.otherVersion, dataBlock("live", jsonText(live))));
+    text_ = emptyPage_.filledWith(parts_.blocks() + dataBlock("live", jsonText(live)));
     return {};
   }
 
@@ -76,8 +75,7 @@ private:
   Checked<> adopt(Words made) {
     made.resize(3);
     PageParts parts{std::move(made[0]), std::move(made[1]), std::move(made[2])};
-    if (!line_.output.empty())
-      TRY(writeText(line_.output, emptyPage_.filledWith(concat(parts.methods, parts.run, parts.otherVersion))));
+    if (!line_.output.empty()) TRY(writeText(line_.output, emptyPage_.filledWith(parts.blocks())));
     if (parts.otherVersion.empty() && !parts_.methods.empty())
       parts.otherVersion =
           parts.methods == parts_.methods ? parts_.otherVersion : asOtherVersion(parts_.methods, "the save before");

@@ -10,6 +10,8 @@ struct PageParts {
   std::string methods;
   /// Each is empty unless the command line asks for it.
   std::string run, otherVersion;
+
+  std::string blocks() const { return methods + run + otherVersion; }
 };
 
 Checked<PageParts> makePageParts(const CommandLine& line);

@@ -20,6 +20,10 @@ namespace {
 
 constexpr std::string_view kBlockStart = R"(<script type="application/json" id="data-)";
 
+std::string inlinedNameOf(const Origin& origin) {
+  return origin.inlined.method ? displayText(origin.inlined.method->name) : "";
+}
+
 /// The distinct lines of a method's listings. A pass leaves most lines alone, so a listing is a few runs of them.
 class LinePool {
 public:
@@ -134,8 +138,15 @@ Json remarkJson(const Remark& remark) {
           {"fate", remark.fate},
           {"by", remark.by},
           {"pass", remark.passIndex},
-          {"inlined", remark.origin.inlined.method ? displayText(remark.origin.inlined.method->name) : ""},
+          {"inlined", inlinedNameOf(remark.origin)},
           {"detail", displayText(remark.detail)}};
+}
+
+Json assumptionJson(const AssumptionRemark& assumption) {
+  return {{"offset", assumption.origin.place.bci},
+          {"fact", displayText(assumption.fact)},
+          {"isTested", assumption.isTested},
+          {"inlined", inlinedNameOf(assumption.origin)}};
 }
 
 Checked<std::string> pageData(const Input& input, std::span<Method* const> methods) {

@@ -11,8 +11,9 @@ namespace jaot {
 /// One block, as HTML.
 std::string dataBlock(std::string_view name, std::string_view json);
 
-/// As the page takes it.
+/// As the page takes them.
 Json remarkJson(const Remark& remark);
+Json assumptionJson(const AssumptionRemark& assumption);
 
 /// Within `withInspectionVm`.
 Checked<std::string> pageData(const Input& input, std::span<Method* const> methods);

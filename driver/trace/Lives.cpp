@@ -50,12 +50,7 @@ void Lives::beforeCompile(const CompileRequest& request) {
   Checked<Decisions> decisions = (*loadCompiler())->inspector().decisionsFor(request);
   if (!decisions.ok()) return;
   for (const Remark& call : decisions->calls) decisions_["calls"].push_back(remarkJson(call));
-  for (const auto& [fact, isTested, origin] : decisions->assumptions)
-    decisions_["assumptions"].push_back(
-        {{"offset", origin.place.bci},
-         {"fact", displayText(fact)},
-         {"isTested", isTested},
-         {"inlined", origin.inlined.method ? displayText(origin.inlined.method->name) : ""}});
+  for (const AssumptionRemark& each : decisions->assumptions) decisions_["assumptions"].push_back(assumptionJson(each));
 }
 
 void Lives::compiled(const CompiledCode& code) {
