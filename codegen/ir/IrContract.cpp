@@ -29,7 +29,7 @@ constexpr Signature kOperations[kOperationCount] = {
     {"jaot.newArray", Throws, Obj, {Ptr, I64, I32}},
     {"jaot.keepAlive", Leaf, Void, {Obj}},
     {"jaot.holdLocal", Leaf, Void, {I32, Obj}},
-    {"jaot.releaseLocal", Leaf, Void, {I32}},
+    {"jaot.releaseLocal", Leaf, I32, {I32}},
     {"jaot.freeze", Leaf, Void, {Obj}},
     {"jaot.isWithdrawn", Leaf, I1, {}},
     {"jaot.isWithdrawnFor", Pure, I1, {Obj}},

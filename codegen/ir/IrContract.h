@@ -39,7 +39,7 @@ enum class Operation : uint8_t {
   /// `void (i32 local, ref)`: the object is reachable until the local is released. It keeps no allocation that could
   /// otherwise be removed.
   HoldLocal,
-  /// `void (i32 local)`
+  /// `i32 (i32 local)`: gives the bits of the reference that was held, or zero.
   ReleaseLocal,
   /// `void (ref)`: a constructor has set the object's final fields (JLS §17.5.1). It becomes a release fence, which
   /// until then would keep every load in its loop, and would stay when the object is removed. The optimiser moves

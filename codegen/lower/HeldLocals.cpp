@@ -25,8 +25,11 @@ void expandHeldLocals(Unit& unit) {
   }
   for (llvm::CallBase* release : callsOf(Operation::ReleaseLocal)) {
     builder.SetInsertPoint(release);
-    if (llvm::AllocaInst* cell = cells.lookup(release->getArgOperand(0)))
-      builder.CreateStore(builder.getInt32(0), cell, /*isVolatile=*/true);
+    llvm::AllocaInst* cell = cells.lookup(release->getArgOperand(0));
+    llvm::Value* held = builder.getInt32(0);
+    if (cell && !release->use_empty()) held = builder.CreateLoad(builder.getInt32Ty(), cell);
+    release->replaceAllUsesWith(held);
+    if (cell) builder.CreateStore(builder.getInt32(0), cell, /*isVolatile=*/true);
   }
   for (Operation operation : {Operation::HoldLocal, Operation::ReleaseLocal})
     for (llvm::CallBase* call : callsOf(operation)) call->eraseFromParent();

@@ -18,7 +18,7 @@ void MethodTranslator::exitToInterpreter(const Twine& guess) {
 }
 
 /// A long or double goes in the upper of its two slots. Null stands for a slot that need not be written.
-void MethodTranslator::appendFrameState(Merge::Values& state, ArrayRef<Value*> stack) const {
+void MethodTranslator::appendFrameState(Merge::Values& state, ArrayRef<Value*> stack, ArrayRef<Value*> held) const {
   auto inUpperSlots = [](Merge::Values values) {
     for (size_t slot = 0; slot < values.size(); ++slot)
       if (values[slot] && takesTwoSlots(values[slot])) std::swap(values[slot], values[slot + 1]), ++slot;
@@ -29,6 +29,8 @@ void MethodTranslator::appendFrameState(Merge::Values& state, ArrayRef<Value*> s
   for (auto [slot, value] : llvm::enumerate(locals_))
     if (isLive[slot]) locals[slot] = value;
   locals = inUpperSlots(std::move(locals));
+  for (auto [local, object] : llvm::zip(locals, held))
+    if (!local) local = object;
 
   FrameHeader header{.holdsLock = lockedObject_ != nullptr, .stackDepth = stack.size()};
   for (unsigned slot = 0; slot < std::min<size_t>(locals.size(), FrameHeader::kMaskedLocals); ++slot)
@@ -48,8 +50,8 @@ void MethodTranslator::deoptimize(Extent extent) {
 
   Merge::Values state;
   for (MethodTranslator* frame : llvm::reverse(frames))
-    frame->appendFrameState(state, frame == this ? ArrayRef(stack_).take_front(depthBefore_) : frame->stack());
-  if (!outermost->caller_) outermost->releaseHeldLocals();
+    frame->appendFrameState(state, frame == this ? ArrayRef(stack_).take_front(depthBefore_) : frame->stack(),
+                            frame->releaseHeldLocals());
   Value* slots = emitter_.scratch(state.size());
   for (auto [slot, value] : llvm::enumerate(state))
     if (value) emitter_.CreateStore(value, emitter_.CreateConstInBoundsGEP1_64(emitter_.getInt64Ty(), slots, slot));

@@ -17,28 +17,32 @@ void MethodTranslator::holdInLocal(Value* value) {
   heldLocals_.insert(slot);
 }
 
-void MethodTranslator::releaseLocal(unsigned slot) {
-  emitter_.call(emitter_.unit.operation(Operation::ReleaseLocal), emitter_.getInt32(slot));
+Value* MethodTranslator::releaseLocal(unsigned slot) {
+  return emitter_.call(emitter_.unit.operation(Operation::ReleaseLocal), emitter_.getInt32(slot));
 }
 
-/// The interpreter, which is about to take over, would not release them. It gets only those that are live.
-void MethodTranslator::releaseHeldLocals() {
-  if (!emitter_.unit.request.holdsLocals) return;
+/// For the interpreter, which is about to take over and holds them from then on: what each slot held, or null.
+Merge::Values MethodTranslator::releaseHeldLocals() {
+  if (caller_ || !emitter_.unit.request.holdsLocals) return {};
   // In a loop, a store that has yet to be translated may have run.
   llvm::SmallSetVector<unsigned, 8> slots = heldLocals_;
   if (order_.loopDepth(*block_) || order_.isIrreducible())
     forEachInstruction(method_->code(), [&](const Instruction& instruction) {
       if (instruction.generalOpcode() == Opcode::astore) slots.insert(instruction.index);
     });
-  for (unsigned slot : slots) releaseLocal(slot);
+  Merge::Values held(locals_.size());
+  for (unsigned slot : slots) held[slot] = releaseLocal(slot);
+  return held;
 }
 
 void MethodTranslator::dropNeedlessReleases() {
   llvm::Function* release = emitter_.unit.declared(Operation::ReleaseLocal);
   if (!release) return;
-  for (llvm::User* call : llvm::make_early_inc_range(release->users()))
-    if (!heldLocals_.contains(llvm::cast<llvm::ConstantInt>(call->getOperand(0))->getZExtValue()))
-      llvm::cast<llvm::Instruction>(call)->eraseFromParent();
+  for (llvm::User* call : llvm::make_early_inc_range(release->users())) {
+    if (heldLocals_.contains(llvm::cast<llvm::ConstantInt>(call->getOperand(0))->getZExtValue())) continue;
+    call->replaceAllUsesWith(emitter_.getInt32(0));
+    llvm::cast<llvm::Instruction>(call)->eraseFromParent();
+  }
 }
 
 } // namespace jaot::codegen

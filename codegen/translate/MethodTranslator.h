@@ -101,7 +101,7 @@ private:
   /// For code that belongs to an instruction other than the one that was translated last.
   void moveTo(unsigned bci);
   void deoptimize(Extent extent);
-  void appendFrameState(Merge::Values& state, ArrayRef<Value*> stack) const;
+  void appendFrameState(Merge::Values& state, ArrayRef<Value*> stack, ArrayRef<Value*> held) const;
 
   // Assumptions.cpp. What gives null or nothing has assumed nothing.
   bool mayAssumeAbout(const Class* klass, Value* object) const;
@@ -131,8 +131,8 @@ private:
 
   // HeldLocals.cpp: see CompileRequest::holdsLocals.
   void holdInLocal(Value* value);
-  void releaseLocal(unsigned slot);
-  void releaseHeldLocals();
+  Value* releaseLocal(unsigned slot);
+  Merge::Values releaseHeldLocals();
   void dropNeedlessReleases();
 
   // Instructions.cpp

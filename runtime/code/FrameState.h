@@ -16,7 +16,7 @@ struct FrameHeader {
   /// Whether the frame is to release the lock of its synchronized method.
   uint64_t holdsLock : 1 = 0;
   uint64_t stackDepth : 16 = 0;
-  /// A bit for each local. One that is absent is dead, and starts as zero.
+  /// A bit for each local. One that is absent is dead and holds no object, and starts as zero.
   uint64_t presentLocals : kMaskedLocals = 0;
 
   bool hasLocal(unsigned index) const { return index >= kMaskedLocals || (presentLocals >> index & 1); }

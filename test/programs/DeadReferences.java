@@ -116,6 +116,22 @@ public class DeadReferences {
         System.out.println(reference.get());
     }
 
+    static final class Unloaded {
+        static int count;
+    }
+
+    /** Code that was compiled before Unloaded is loaded leaves the rest of this method to the interpreter. */
+    static void keepPastExit() {
+        Object kept = new StringBuilder("kept past an exit");
+        WeakReference<Object> reference = new WeakReference<>(kept);
+        Unloaded.count++;
+        System.gc();
+        System.out.println(reference.get());
+        kept = null;
+        System.gc();
+        System.out.println(reference.get());
+    }
+
     public static void main(String[] arguments) throws Exception {
         System.out.println(replaceArray());
         System.out.println(replaceBuffer());
@@ -127,5 +143,6 @@ public class DeadReferences {
         System.out.println(afterIdleWorker());
         System.out.println(afterBlockedThread());
         keepUntilOverwritten();
+        keepPastExit();
     }
 }
