@@ -9,10 +9,27 @@
 namespace jaot::heap::placement {
 namespace {
 
-/// Both ranges lie on the circle of 32-bit values.
-bool overlaps(NativeRange range, uintptr_t bottom) {
-  auto firstHalf = static_cast<uint32_t>(range.start), firstRef = static_cast<uint32_t>(bottom >> referenceShift);
-  return firstRef - firstHalf < range.size || firstHalf - firstRef < kClearBytes >> referenceShift;
+/// How much of the heap no pair of common values may point into. More would leave too few places.
+constexpr size_t kUnpairedBytes = 256 * kMiB;
+
+/// Whether their low halves meet, on the circle of 32-bit values.
+bool overlap(NativeRange first, NativeRange second) {
+  auto distance = static_cast<uint32_t>(second.start - first.start);
+  return distance < first.size || -distance < second.size;
+}
+
+NativeRange referencesTo(uintptr_t start, size_t size) { return {start >> referenceShift, size >> referenceShift}; }
+
+/// Whether a common 32-bit value, with a small integer in the other half of its word, would point into the blocks.
+bool isNamedByPairs(uintptr_t bottom) {
+  constexpr size_t kSmall = 256 * kMiB;
+  // Small integers; addresses of code and metadata, and a few flags beside the sign bit; references.
+  const NativeRange commonValues[] = {{-kSmall, 2 * kSmall},
+                                      {kUsualCardTableBase, 2 * kGiB + kSmall - kUsualCardTableBase},
+                                      referencesTo(kImageHeapBase, kHeapBase - kImageHeapBase),
+                                      referencesTo(bottom, kClearBytes)};
+  return std::ranges::any_of(commonValues,
+                             [=](NativeRange values) { return overlap(values, {bottom, kUnpairedBytes}); });
 }
 
 NativeRange around(const void* address, size_t below, size_t above) {
@@ -30,13 +47,14 @@ std::array<NativeRange, 3> nativeRanges() {
 
 uintptr_t chooseBottom(std::span<const NativeRange> ranges, uintptr_t highest) {
   auto isClear = [&](uintptr_t bottom) {
-    return std::ranges::none_of(ranges, [=](NativeRange range) { return overlaps(range, bottom); });
+    return std::ranges::none_of(ranges,
+                                [=](NativeRange range) { return overlap(range, referencesTo(bottom, kClearBytes)); });
   };
   if (isClear(kHeapBase)) return kHeapBase;
   // Skips what the addresses of code and metadata would name, and Integer.MIN_VALUE.
   uintptr_t firstChoice = alignUp(kMetadataEnd << referenceShift, kClearBytes) + kClearBytes;
-  for (uintptr_t bottom = firstChoice; bottom <= highest; bottom += kClearBytes)
-    if (isClear(bottom)) return bottom;
+  for (uintptr_t bottom = firstChoice; bottom <= highest; bottom += kUnpairedBytes)
+    if (isClear(bottom) && !isNamedByPairs(bottom)) return bottom;
   return kHeapBase;
 }
 

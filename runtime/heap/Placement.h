@@ -3,6 +3,7 @@
 // Half of a word on a stack may be a compressed reference, because C++ can spill one beside anything. So the low half
 // of a native pointer pins the object that it happens to name, with all that the object refers to. The system puts
 // native memory at random addresses; each process therefore starts its blocks where those low halves name no object.
+// A whole word may be a pointer too, so they also avoid the addresses that two 32-bit values commonly spell together.
 #pragma once
 
 #include "runtime/memory/Layout.h"

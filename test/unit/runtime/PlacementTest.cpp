@@ -32,6 +32,17 @@ TEST_CASE("blocks start where no native address names them, wherever the system 
   }
 }
 
+TEST_CASE("no common value points into the first blocks when a small integer shares its word") {
+  for (uintptr_t size = 64 * kMiB; size < 2560 * kMiB; size += 16 * kMiB) {
+    const NativeRange ranges[] = {{kHeapBase >> referenceShift, kMiB}, {2 * kGiB, size / 2}};
+    uintptr_t bottom = chooseBottom(ranges, 28 * kGiB);
+    REQUIRE(bottom != kHeapBase);
+    for (uintptr_t value : {uintptr_t{0}, uintptr_t{1} << 24, uintptr_t{1} << 31, uintptr_t{UINT32_MAX}, kCodeBase,
+                            kMetadataBase, kImageHeapBase >> referenceShift, bottom >> referenceShift})
+      for (uintptr_t count = 0; count < 8; ++count) CHECK((count << 32 | value) - bottom >= 256 * kMiB);
+  }
+}
+
 TEST_CASE("blocks stay at the base of a heap that has no addresses to spare") {
   const NativeRange ranges[] = {{kHeapBase >> referenceShift, kMiB}};
   CHECK(chooseBottom(ranges, 8 * kGiB) == kHeapBase);
