@@ -27,7 +27,7 @@ file(CREATE_LINK ../${home}/bin/jaot ${CMAKE_BINARY_DIR}/link/jaot SYMBOLIC)
 
 install(TARGETS jaot DESTINATION ${home}/bin)
 install(FILES ${CMAKE_BINARY_DIR}/link/jaot DESTINATION bin)
-install(TARGETS jaot-compiler jaot-compiler-for-plugins DESTINATION ${home}/lib)
+install(TARGETS jaot-jit jaot-compiler jaot-compiler-for-plugins DESTINATION ${home}/lib)
 install(TARGETS jvm DESTINATION ${home}/lib/server)
 # As data, so that it is never stripped: executables take its symbols.
 install(FILES $<TARGET_FILE:jaot-launcher> ${built}/jaot-report.html DESTINATION ${home}/lib)

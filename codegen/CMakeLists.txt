@@ -11,13 +11,25 @@ target_include_directories(jaot-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 precompile_headers(jaot-compiler <codegen/ir/Llvm.h>)
 # Nearly all of a compile's time is spent inside LLVM, so optimising this code harder would only slow our own build.
 target_compile_options(jaot-compiler PRIVATE $<$<CONFIG:Release>:-O1 -g0> -fno-semantic-interposition)
-# Executables carry this library, and find only the C library and their own zlib where they run.
-target_link_libraries(jaot-compiler PRIVATE ${ZSTD_ARCHIVE} ${llvm_libraries} -static-libstdc++ -static-libgcc)
-target_link_options(jaot-compiler PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
-                                          LINKER:-z,pack-relative-relocs,--build-id
-                                          $<$<CONFIG:Release>:LINKER:--strip-all,--icf=all>)
 
-# A pass plugin needs LLVM's symbols, which the library above hides. This one has the same code, and shares LLVM.
+# What executables carry: the JIT alone, without the passes that only a user could name. Nothing in it
+# catches an exception, so it has no unwind tables either.
+add_library(jaot-jit MODULE
+            "$<FILTER:$<TARGET_OBJECTS:jaot-compiler>,EXCLUDE,/(aot/|inspect/|PassLoading|library/Compiler)>")
+set(no_unwinding ${CMAKE_CURRENT_SOURCE_DIR}/library/NoUnwinding.ld)
+set_target_properties(jaot-jit PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib LINKER_LANGUAGE CXX
+                                          LINK_DEPENDS ${no_unwinding})
+target_link_options(jaot-jit PRIVATE LINKER:--script=${no_unwinding})
+
+# Where an executable runs, it finds only the C library and its own zlib.
+foreach(library jaot-compiler jaot-jit)
+  target_link_libraries(${library} PRIVATE ${ZSTD_ARCHIVE} ${llvm_libraries} -static-libstdc++ -static-libgcc)
+  target_link_options(${library} PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,--as-needed,-Bsymbolic-functions
+                                         LINKER:-z,pack-relative-relocs,--build-id
+                                         $<$<CONFIG:Release>:LINKER:--strip-all,--icf=all>)
+endforeach()
+
+# A pass plugin needs LLVM's symbols, which the libraries above hide. This one has the same code, and shares LLVM.
 add_library(jaot-compiler-for-plugins MODULE $<TARGET_OBJECTS:jaot-compiler>)
 set_target_properties(jaot-compiler-for-plugins PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib
                                                            LINKER_LANGUAGE CXX)

@@ -34,7 +34,6 @@ constexpr uint64_t kLargestFrame = 48 * kKiB;
 const llvm::Target& initializeLlvm() {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
-  llvm::InitializeNativeTargetAsmParser();
   llvm::SmallVector<const char*> arguments{"jaot"};
   llvm::append_range(arguments, target::llvmOptions());
   llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "", nullptr, nullptr, "JAOT_LLVM_OPTIONS");

@@ -79,7 +79,7 @@ llvm::Constant* Symbols::body(const Method* method) { return metadata(method->bo
 llvm::Constant* Symbols::pool(const RuntimePool* pool) { return metadata(pool, "pool " + pool->holder->stableName()); }
 
 llvm::Constant* Symbols::poolEntry(RuntimePool* pool, unsigned index) {
-  return metadata(&pool->entries()[index], concat("pool ", pool->holder->stableName(), '#', index));
+  return metadata(&pool->entry(index), concat("pool ", pool->holder->stableName(), '#', index));
 }
 
 llvm::Constant* Symbols::object(Object* object) {

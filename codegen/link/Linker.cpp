@@ -171,21 +171,18 @@ CompiledCode* describe(const CompileRequest& request, jitlink::LinkGraph& graph,
   ScopeTable scopes(bindings);
   for (ReturnSite& site : sites) site.scope = scopes.add(site.scope);
 
-  Arena& arena = ownerOfCode(request, bindings)->arena;
-  auto* code = arenaFor(arena, MetadataSection::Code).make<CompiledCode>();
-  Arena& tables = arenaFor(arena, MetadataSection::CodeTables);
+  Arena& arena = arenaFor(ownerOfCode(request, bindings)->arena, MetadataSection::Code);
+  auto* code = arena.make<CompiledCode>();
   code->size = (*graph.findSectionByName(".text")->blocks().begin())->getSize();
   code->method = request.method;
   code->osrBci = request.osrBci;
   code->savedRegisters = header.savedRegisters;
   code->tier = request.tier;
   code->isAheadOfTime = request.aheadOfTime;
-  code->sites = tables.copy<ReturnSite>(sites);
-  code->liveMaps = {header.firstCell, header.bytesPerMap, tables.copy(liveMaps).data()};
-  code->scopes = tables.copy(scopes.scopes());
   std::vector<MetaPtr<Method>> inlined(bindings.inlinedMethods.begin(), bindings.inlinedMethods.end());
-  code->inlined = tables.copy<MetaPtr<Method>>(inlined).data();
-  code->inlinedCount = inlined.size();
+  code->inlinedMethods = arena.copy<MetaPtr<Method>>(inlined);
+  code->describeCalls(sites, scopes.scopes(), arena);
+  code->liveMaps = {header.firstCell, header.bytesPerMap, arena.copy(liveMaps).data()};
   return code;
 }
 

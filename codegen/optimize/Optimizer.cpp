@@ -3,49 +3,16 @@
 #include "codegen/optimize/GuardLoops.h"
 #include "codegen/optimize/HoistLoads.h"
 #include "codegen/optimize/LocalLocks.h"
+#include "codegen/optimize/OwnPipelines.h"
 #include "codegen/optimize/ShortLoops.h"
 #include "codegen/optimize/SinkAllocations.h"
 #include "codegen/optimize/UserPasses.h"
 
-#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 
 namespace jaot::codegen {
 namespace {
-
-constexpr const char* kLightPipeline =
-    "early-cse<memssa>,sink-java-allocations,instcombine<no-verify-fixpoint>,simplifycfg";
-
-constexpr const char* kStraightPipeline =
-    "sroa,early-cse<memssa>,simplifycfg,elide-java-locks,instcombine<no-verify-fixpoint>,"
-    "jump-threading,correlated-propagation,gvn,sink-java-allocations,dse,"
-    "instcombine<no-verify-fixpoint>,simplifycfg";
-
-// irce splits a loop so that its main part needs no range checks, which is what lets it be vectorised. loop-idiom is
-// left out: it would turn stores of references into a memcpy, with no write barrier.
-constexpr const char* kLoopPipeline =
-    "sroa,early-cse<memssa>,simplifycfg,elide-java-locks,instcombine<no-verify-fixpoint>,"
-    "jump-threading,correlated-propagation,sink-java-allocations,loop-mssa(licm),hoist-java-loads,"
-    "loop-mssa(licm,loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,"
-    "guard-java-loops,irce,simplifycfg,gvn,sink-java-allocations,dse,instcombine<no-verify-fixpoint>,"
-    "loop-mssa(licm,simple-loop-unswitch<nontrivial>,indvars,loop-deletion),simplifycfg,loop-mssa(licm),"
-    "spare-short-loops,loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>";
-
-bool hasLoops(const llvm::Function& function) {
-  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
-  llvm::FindFunctionBackedges(function, backEdges);
-  return !backEdges.empty();
-}
-
-struct OwnPipelines {
-  llvm::FunctionPassManager light, straight, loops;
-  bool isHot = false;
-
-  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
-    return (!isHot ? light : hasLoops(function) ? loops : straight).run(function, analyses);
-  }
-};
 
 /// What `jaot` stands for in a user's pipeline.
 struct OwnPipelinesPass : llvm::PassInfoMixin<OwnPipelinesPass> {
@@ -101,13 +68,8 @@ void Optimizer::Passes::registerUserPasses() {
 }
 
 Checked<llvm::ModulePassManager> Optimizer::Passes::makeUserPipeline() {
-  llvm::ModulePassManager manager;
-  if (const std::optional<std::string>& text = user->pipeline()) {
-    if (llvm::Error problem = builder.parsePassPipeline(manager, *text))
-      return Error{"--passes: " + llvm::toString(std::move(problem))};
-    return manager;
-  }
-  llvm::ModulePassManager last;
+  if (user->makePipeline) return user->makePipeline(builder);
+  llvm::ModulePassManager manager, last;
   builder.invokePipelineStartEPCallbacks(manager, llvm::OptimizationLevel::O2);
   builder.invokeOptimizerLastEPCallbacks(last, llvm::OptimizationLevel::O2, llvm::ThinOrFullLTOPhase::None);
   if (manager.isEmpty() && last.isEmpty())
@@ -165,9 +127,6 @@ Checked<std::unique_ptr<Optimizer>> Optimizer::create(llvm::TargetMachine& machi
   builder.registerLoopAnalyses(passes->loopAnalyses);
   builder.crossRegisterProxies(passes->loopAnalyses, passes->functionAnalyses, passes->callGraphAnalyses,
                                passes->moduleAnalyses);
-  llvm::cantFail(builder.parsePassPipeline(passes->own.light, kLightPipeline));
-  llvm::cantFail(builder.parsePassPipeline(passes->own.straight, kStraightPipeline));
-  llvm::cantFail(builder.parsePassPipeline(passes->own.loops, kLoopPipeline));
   if (user) TRY(passes->makeUserPipeline());
   return std::unique_ptr<Optimizer>(new Optimizer(std::move(passes)));
 }

@@ -3,33 +3,8 @@
 #include "codegen/ir/Symbols.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Plugins/PassPlugin.h>
-
-#include <dlfcn.h>
 
 namespace jaot::codegen {
-namespace {
-
-Checked<std::function<void(llvm::PassBuilder&)>> loadPlugin(const std::string& file) {
-  // Without a slash, dlopen would search the system's folders.
-  std::string path = file.find('/') == file.npos ? "./" + file : file;
-  // LLVM binds lazily, so a missing symbol would end the process in the middle of a pass.
-  if (!dlopen(path.c_str(), RTLD_NOW)) return Error{concat("cannot load the pass plugin: ", dlerror())};
-  llvm::Expected<llvm::PassPlugin> plugin = llvm::PassPlugin::Load(path);
-  if (!plugin)
-    return Error{
-        concat(file, " is not a pass plugin for LLVM " LLVM_VERSION_STRING ": ", llvm::toString(plugin.takeError()))};
-  return [plugin = *plugin](llvm::PassBuilder& builder) { plugin.registerPassBuilderCallbacks(builder); };
-}
-
-} // namespace
-
-Checked<std::unique_ptr<UserPasses>> UserPasses::load(const PassChoice& choice) {
-  auto passes = std::make_unique<UserPasses>();
-  passes->pipeline_ = choice.pipeline;
-  for (const std::string& file : choice.plugins) passes->plugins_.push_back(TRY(loadPlugin(file)));
-  return passes;
-}
 
 void UserPasses::registerPlugins(llvm::PassBuilder& builder) const {
   for (const auto& plugin : plugins_) plugin(builder);

@@ -14,13 +14,14 @@ class UserPasses {
 public:
   static Checked<std::unique_ptr<UserPasses>> load(const PassChoice& choice);
 
-  const std::optional<std::string>& pipeline() const { return pipeline_; }
+  /// Makes the pipeline that the user has named; empty if there is none.
+  std::function<Checked<llvm::ModulePassManager>(llvm::PassBuilder&)> makePipeline;
+
   void registerPlugins(llvm::PassBuilder& builder) const;
   /// The program goes on in the interpreter, which would hide a broken pass. So the first failure is printed.
   void reportFailure(const Method* method, const Error& error) const;
 
 private:
-  std::optional<std::string> pipeline_;
   std::vector<std::function<void(llvm::PassBuilder&)>> plugins_;
   mutable std::once_flag reported_;
 };

@@ -62,7 +62,7 @@ void MethodTranslator::confirmMember(const MemberInfo& member, Class* declarer) 
   if (member.is(kAccPrivate) && declarer != holder && !holder->isHidden)
     exitUnlessConfirmed(isAdoptedByOwnLoader(holder->nestHost), holder->nestHost.get());
   if (isAdoptable(declarer) || !isConstrained(member.descriptor)) return;
-  void* resolved = method_->constants()->entries()[index].target;
+  void* resolved = method_->constants()->entry(index).target;
   Value* symbol = emitter_.unit.symbols.metadata(resolved, concat("member ", declarer->stableName(), '.', member.name));
   exitUnlessConfirmed(isResolvedTo(index, emitter_.CreatePtrToInt(symbol, emitter_.getInt32Ty())));
 }

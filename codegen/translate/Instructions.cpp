@@ -229,7 +229,7 @@ bool MethodTranslator::hasNeverRun() const {
   while (!call.is(OpcodeInfo::kInvokes) && call.next() < block_->end) call = decode(method_->code(), call.next());
   if (!call.is(OpcodeInfo::kInvokes) || profile->callAt(call.bci).count) return false;
   // The interpreter marks an entry from a method's first run on, before there is a profile.
-  return !method_->constants()->entries()[instruction_.index].readyUses || expectations_.hasNeverCalledAt(call.bci);
+  return !method_->constants()->entry(instruction_.index).readyUses || expectations_.hasNeverCalledAt(call.bci);
 }
 
 } // namespace jaot::codegen

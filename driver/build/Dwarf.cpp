@@ -108,19 +108,20 @@ private:
 struct CallRange {
   uint64_t start, end;
   /// The outermost first.
-  std::vector<const InlineScope*> scopes;
+  std::vector<InlineScope> scopes;
 };
 
 std::vector<CallRange> callRangesOf(const CompiledCode& code) {
   // gdb puts a method's breakpoint on the first row after the prologue.
   uint64_t start = code.start + processor::prologueBytes({reinterpret_cast<const char*>(code.start), code.size});
   std::vector<CallRange> ranges;
-  for (const ReturnSite& site : code.sites) {
+  for (size_t index = 0; index < code.siteCount(); ++index) {
+    ReturnSite site = code.site(index);
     // Its offset is inside an instruction, which a breakpoint there would damage.
     if (site.isNullCheck) continue;
     CallRange range{start, code.start + site.returnOffset};
-    for (uint32_t scope = site.scope; scope != InlineScope::kOutermost; scope = code.scopes[scope].caller)
-      range.scopes.insert(range.scopes.begin(), &code.scopes[scope]);
+    code.walkScopes(site,
+                    [&](const InlineScope& scope) { return range.scopes.insert(range.scopes.begin(), scope), true; });
     if (range.scopes.empty()) continue;
     start = range.end;
     ranges.push_back(std::move(range));
@@ -157,7 +158,7 @@ private:
   void addMethod(const CompiledCode& code) {
     std::vector<CallRange> ranges = callRangesOf(code);
     if (ranges.empty() || ranges[0].start > code.start) lines_.addRow(code.start, {code.method, 0});
-    for (const CallRange& range : ranges) lines_.addRow(range.start, *range.scopes.back());
+    for (const CallRange& range : ranges) lines_.addRow(range.start, range.scopes.back());
     begin(kSubprogram, nameOf(code.method), code.start, code.start + code.size);
     addInlined(ranges, 1);
     endChildren();
@@ -166,18 +167,19 @@ private:
   /// One entry for each run of ranges that lie in the same inlined call at this depth.
   void addInlined(std::span<const CallRange> ranges, size_t depth) {
     auto callOf = [&](const CallRange& range) {
-      if (range.scopes.size() <= depth) return std::pair<const InlineScope*, Method*>();
-      return std::pair(range.scopes[depth - 1], range.scopes[depth]->method.get());
+      if (range.scopes.size() <= depth) return std::pair<unsigned, Method*>();
+      return std::pair<unsigned, Method*>(range.scopes[depth].caller, range.scopes[depth].method);
     };
     while (!ranges.empty()) {
       auto call = callOf(ranges[0]);
       std::span run(ranges.begin(), std::ranges::find_if(ranges, [&](auto& each) { return callOf(each) != call; }));
       ranges = ranges.subspan(run.size());
-      auto [caller, callee] = call;
+      Method* callee = call.second;
       if (!callee) continue;
+      const InlineScope& caller = run.front().scopes[depth - 1];
       begin(kInlinedSubroutine, nameOf(callee), run.front().start, run.back().end)
-          .addNumber(lines_.fileOf(caller->method->holder))
-          .addNumber(lineOf(*caller));
+          .addNumber(lines_.fileOf(caller.method->holder))
+          .addNumber(lineOf(caller));
       addInlined(run, depth + 1);
       endChildren();
     }

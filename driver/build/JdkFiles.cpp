@@ -44,12 +44,17 @@ constexpr std::pair<std::string_view, std::string_view> kFilesOfModules[] = {
     {"jdk.security.auth", "libjaas"},
 };
 
-/// A JDK has about twelve packs, so this serves five JDKs.
-constexpr size_t kPacksKept = 60;
+/// A JDK has about forty packs, so this serves five JDKs.
+constexpr size_t kPacksKept = 200;
 
-/// The limit for libraries leaves unpacked those that most programs load as they start. The other is an estimate.
+/// Most programs load these as they start.
+constexpr std::string_view kUnpackedLibraries[] = {"libjava.so", "libjimage.so", "libnet.so",
+                                                   "libnio.so",  "libz.so.1",    "libzip.so"};
+
 bool isWorthPacking(std::string_view path, size_t size) {
-  return size >= (path.find(".so") == path.npos ? 48 : 300) * kKiB;
+  // An estimate.
+  constexpr size_t kLeastSize = 24 * kKiB;
+  return size >= kLeastSize && !std::ranges::count(kUnpackedLibraries, path.substr(path.rfind('/') + 1));
 }
 
 /// An administrator keeps the users and passwords of HotSpot's JMX agent in `management`, and may keep others nearby.
@@ -100,7 +105,7 @@ Checked<> addJdk(PackageWriter& package, const Jdk& jdk, const ModuleChoice& mod
   package.addEmptyFile(kEmbeddedJava, /*isProgram=*/true);
   // The JMX agent must find this file. The JDK's own has only comments, unless it has an administrator's secrets.
   package.addEmptyFile(concat(kEmbeddedJdk, "/conf/management/management.properties"), /*isProgram=*/false);
-  if (withJit) TRY(package.addFile(compilerPath(), kEmbeddedCompiler));
+  if (withJit) TRY(package.addFile(jitPath(), kEmbeddedCompiler));
 
   for (auto& [path, entry] : package.entries()) {
     if (!path.starts_with(kEmbeddedJdk) || !isWorthPacking(path, entry.size)) continue;

@@ -31,11 +31,10 @@ std::string metadataChart(uint64_t total) {
       {Methods, "methods"},
       {MethodData, "methods' counters"},
       {Fields, "fields"},
-      {Pools, "resolved constants"},
+      {Pools, "constant pools"},
       {Names, "names and descriptors"},
-      {ClassFiles, "bytecode, constants and attributes"},
-      {Code, "descriptions of compiled code"},
-      {CodeTables, "positions and live values of calls"}};
+      {ClassFiles, "bytecode, strings and attributes"},
+      {Code, "descriptions of compiled code and its calls"}};
   static_assert(std::size(kNames) == static_cast<size_t>(Count));
   std::vector<Bar> bars;
   for (auto [section, name] : kNames) {

@@ -16,7 +16,7 @@ constexpr std::string_view kEmbeddedRoot = "/jaot-embedded", kEmbeddedJdk = "/ja
                            kEmbeddedProgram = "/jaot-embedded/app", kEmbeddedModules = "/jaot-embedded/modules";
 
 /// Absent after `jaot build --no-jit`. It lies beside the JDK's libraries, whose zlib it needs.
-constexpr const char* kEmbeddedCompiler = "/jaot-embedded/jdk/lib/libjaot-compiler.so";
+constexpr const char* kEmbeddedCompiler = "/jaot-embedded/jdk/lib/libjaot-jit.so";
 
 /// An empty file. A child process that is to run it runs the executable instead.
 constexpr const char* kEmbeddedJava = "/jaot-embedded/jdk/bin/java";

@@ -44,9 +44,9 @@ void noteMissedModule(std::string_view module) {
   if (!std::ranges::count(splitAt(host.carriedModules, ','), module)) adviseAbout(module);
 }
 
-Compiler* loadCompiler() {
+JitCompiler* loadCompiler() {
   Checked<void*> library = openLibrary(*find(kEmbeddedCompiler).file, RTLD_LAZY);
-  if (library.ok()) return reinterpret_cast<Compiler* (*)()>(dlsym(*library, kCompilerFactory))();
+  if (library.ok()) return reinterpret_cast<JitCompiler* (*)()>(dlsym(*library, kJitFactory))();
   // A lack of memory is not reported: the JIT asks again, and there may be some by then.
   static bool hasReported = false;
   if (errno != ENOMEM && !std::exchange(hasReported, true))

@@ -19,8 +19,8 @@
 namespace jaot {
 namespace {
 
-/// Higher levels of zstd gain under 1% and take twice as long.
-constexpr int kLevel = 17;
+/// Higher levels of zstd gain under 1% and take twice as long. On machine code one more gains 4%.
+constexpr int kLevel = 17, kMachineCodeLevel = 18;
 /// For what each build compresses anew. An estimate.
 constexpr int kQuickLevel = 7;
 
@@ -105,8 +105,6 @@ std::vector<Piece> cut(Bytes contents) {
 
 class Compressor {
 public:
-  explicit Compressor(int level) : level_(level) {}
-
   void pack(Piece& piece) {
     std::vector<uint8_t> copy(piece.contents.begin(), piece.contents.end());
     if (piece.coding == Coding::Classes) {
@@ -117,19 +115,18 @@ public:
     if (piece.coding == Coding::Plain) piece.data = compress(piece.contents);
     if (piece.coding == Coding::MachineCode) {
       processor::rebaseCalls(copy, 1);
-      piece.data = compress(copy);
+      piece.data = compress(copy, kMachineCodeLevel);
     }
   }
 
-  std::string compress(Bytes bytes) {
+  std::string compress(Bytes bytes, int level = kLevel) {
     std::string frame(ZSTD_compressBound(bytes.size()), 0);
-    size_t size = ZSTD_compressCCtx(context_.get(), frame.data(), frame.size(), bytes.data(), bytes.size(), level_);
+    size_t size = ZSTD_compressCCtx(context_.get(), frame.data(), frame.size(), bytes.data(), bytes.size(), level);
     if (ZSTD_isError(size)) fatal(concat("cannot compress: ", ZSTD_getErrorName(size)));
     return frame.substr(0, size);
   }
 
 private:
-  int level_;
   std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
 };
 
@@ -141,7 +138,7 @@ std::string packFile(Bytes contents, PackProgress progress) {
   std::vector<Piece> pieces = cut(contents);
   std::atomic<size_t> taken = 0;
   auto work = [&](bool reports) {
-    Compressor compressor(kLevel);
+    Compressor compressor;
     for (size_t next; (next = taken++) < pieces.size(); compressor.pack(pieces[next]))
       if (reports) progress(pieces[next].contents.data() - contents.data(), contents.size());
   };
@@ -158,7 +155,7 @@ std::string packFile(Bytes contents, PackProgress progress) {
 
 std::string packQuickly(Bytes contents) {
   PackBuilder builder;
-  builder.add(contents.size(), Coding::Plain, bytesOf(Compressor(kQuickLevel).compress(contents)));
+  builder.add(contents.size(), Coding::Plain, bytesOf(Compressor().compress(contents, kQuickLevel)));
   return builder.finish();
 }
 
@@ -167,7 +164,7 @@ std::string withModulesOnly(Pack pack, Bytes image, FunctionRef<bool(std::string
   PackBuilder builder;
   for (const Chunk& chunk : pack.chunks()) {
     if (chunk.coding == Coding::Stored)
-      builder.add(chunk.size, Coding::Plain, bytesOf(Compressor(kQuickLevel).compress(image.first(chunk.size))));
+      builder.add(chunk.size, Coding::Plain, bytesOf(Compressor().compress(image.first(chunk.size), kQuickLevel)));
     else if (std::string_view owner = owners[&image[chunk.start]]; owner.empty() || isWanted(owner))
       builder.add(chunk.size, chunk.coding, pack.dataOf(chunk));
     else

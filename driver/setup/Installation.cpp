@@ -28,6 +28,7 @@ std::string programPath() {
 std::string hostedVmFolder() { return partPath("server"); }
 std::string launcherPath() { return partPath("jaot-launcher"); }
 std::string compilerPath() { return partPath("libjaot-compiler.so"); }
+std::string jitPath() { return partPath("libjaot-jit.so"); }
 std::string explorerPath() { return partPath("jaot-explorer.html"); }
 std::string reportPath() { return partPath("jaot-report.html"); }
 std::string noticesPath(std::string_view part) { return partPath(concat("notices/", part, ".txt")); }
@@ -47,14 +48,14 @@ Checked<Compiler*> loadCompiler() {
   return reinterpret_cast<Compiler* (*)()>(factory)();
 }
 
-Compiler* loadCompilerForJit() {
+JitCompiler* loadCompilerForJit() {
   Checked<Compiler*> compiler = loadCompiler();
   // A lack of descriptors is not reported: the JIT asks again, and one may be free by then.
   static bool hasReported = false;
   if (!compiler.ok() && compiler.error().message.find(std::strerror(EMFILE)) == std::string::npos &&
       !std::exchange(hasReported, true))
     reportError(failure(compiler.error().message, "; going on without it"));
-  return *compiler;
+  return compiler.ok() ? &(*compiler)->jit() : nullptr;
 }
 
 } // namespace jaot

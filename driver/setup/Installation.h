@@ -16,6 +16,8 @@ std::string programPath();
 std::string hostedVmFolder();
 std::string launcherPath();
 std::string compilerPath();
+/// The part of the compiler that executables carry.
+std::string jitPath();
 /// The page of `jaot explore`, without its data.
 std::string explorerPath();
 /// The page of `jaot build --report`, likewise.
@@ -28,6 +30,6 @@ Checked<> choosePasses(const std::string& pipeline, const std::vector<std::strin
 /// Loads the compiler's library, once.
 Checked<Compiler*> loadCompiler();
 /// The same, for `host`: it reports a failure and gives null.
-Compiler* loadCompilerForJit();
+JitCompiler* loadCompilerForJit();
 
 } // namespace jaot

@@ -44,14 +44,14 @@ std::string fieldText(const Field* field) {
 }
 
 /// The entry of a signature-polymorphic method holds a CallSite, and only the lookup can tell.
-bool isPolymorphic(const ConstantPool& pool, const PoolEntry* entries, unsigned index) {
-  auto* klass = entries[pool.first(index)].as<Class>();
-  return klass && findPolymorphicMethod(klass, pool.member(index).name);
+bool isPolymorphic(RuntimePool* constants, unsigned index) {
+  auto* klass = constants->entry(constants->pool.first(index)).as<Class>();
+  return klass && findPolymorphicMethod(klass, constants->pool.member(index).name);
 }
 
 std::string resolutionText(const Class* holder, unsigned index) {
   const ConstantPool& pool = holder->pool;
-  const PoolEntry& entry = holder->constants->entries()[index];
+  const PoolEntry& entry = holder->constants->entry(index);
   if (entry.failed) return concat("fails with ", classText(failureOf(holder->constants, index)->klass));
   switch (pool.tag(index)) {
   case ConstantTag::Class:
@@ -59,7 +59,7 @@ std::string resolutionText(const Class* holder, unsigned index) {
   case ConstantTag::Fieldref: return fieldText(entry.as<Field>());
   case ConstantTag::Methodref:
   case ConstantTag::InterfaceMethodref:
-    if (isPolymorphic(pool, holder->constants->entries(), index)) return "a signature-polymorphic call";
+    if (isPolymorphic(holder->constants, index)) return "a signature-polymorphic call";
     return "method " + methodText(entry.as<Method>());
   default: return objectText(entry.object.get());
   }
@@ -115,7 +115,7 @@ void TracedFrame::expectResolution(unsigned index) {
   const ConstantPool& pool = frame_->method->pool();
   ConstantTag tag = pool.tag(index);
   bool isNumber = tag >= ConstantTag::Integer && tag <= ConstantTag::Double;
-  if (isNumber || isResolved(frame_->pool[index]) || std::ranges::count(unresolved_, index)) return;
+  if (isNumber || isResolved(frame_->constants->entry(index)) || std::ranges::count(unresolved_, index)) return;
   if (isMember(tag)) expectResolution(pool.first(index));
   unresolved_.push_back(index);
 }
@@ -123,7 +123,7 @@ void TracedFrame::expectResolution(unsigned index) {
 std::vector<std::string> TracedFrame::takeResolutions() {
   std::vector<std::string> texts;
   std::erase_if(unresolved_, [&](unsigned index) {
-    if (!isResolved(frame_->pool[index])) return false;
+    if (!isResolved(frame_->constants->entry(index))) return false;
     texts.push_back(concat('#', index, " -> ", resolutionText(frame_->method->holder, index)));
     return true;
   });
@@ -132,19 +132,18 @@ std::vector<std::string> TracedFrame::takeResolutions() {
     const ConstantPool& pool = frame_->method->pool();
     unsigned member = pool.handleMember(bootstrapSpecifier(frame_->method->constants(), instruction_.index)[0]);
     texts.push_back(concat('#', instruction_.index, " -> call site, linked by ",
-                           classText(frame_->pool[pool.first(member)].as<Class>()), '.',
+                           classText(frame_->constants->entry(pool.first(member)).as<Class>()), '.',
                            displayText(pool.member(member).name)));
   }
   return texts;
 }
 
 std::string TracedFrame::dispatchText(const Method* callee, const Slot* arguments) const {
-  const ConstantPool& pool = frame_->method->pool();
   if (instruction_.opcode == Opcode::invokedynamic) return "call site -> its target method handle";
-  if (isPolymorphic(pool, frame_->pool, instruction_.index)) return "signature-polymorphic -> " + methodText(callee);
+  if (isPolymorphic(frame_->constants, instruction_.index)) return "signature-polymorphic -> " + methodText(callee);
 
   std::string target = concat(" -> ", callee->kind == MethodKind::Native ? "native " : "", methodText(callee));
-  const auto* resolved = frame_->pool[instruction_.index].as<Method>();
+  const auto* resolved = frame_->constants->entry(instruction_.index).as<Method>();
   if (instruction_.opcode == Opcode::invokestatic) return "static" + target;
   if (instruction_.opcode == Opcode::invokespecial || resolved->tableIndex < 0) return "direct" + target;
   std::string table =

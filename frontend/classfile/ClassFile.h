@@ -153,6 +153,11 @@ struct ClassFile {
   std::vector<uint32_t> poolOffsets;
 
   ConstantPool pool() const { return {bytes, poolOffsets}; }
+  /// Where the pool ends, in the bytes that were parsed.
+  const uint8_t* body() const {
+    unsigned last = poolOffsets.size() - 1;
+    return std::to_address(pool().entry(poolOffsets[last] ? last : last - 1).end());
+  }
   std::string_view name() const { return pool().text(thisClass); }
 };
 

@@ -8,7 +8,7 @@
 
 namespace jaot {
 
-class Compiler;
+class JitCompiler;
 
 enum class ExecutionMode : uint8_t { Mixed, InterpretOnly, CompileFirst };
 
@@ -143,7 +143,7 @@ struct Host {
   /// dlopen, for any native library. Null with `dlerror` set on failure.
   void* (*openLibrary)(const char* path) = nullptr;
   /// Loads the compiler's library. Null, or giving null, where there is none.
-  Compiler* (*loadCompiler)() = nullptr;
+  JitCompiler* (*loadCompiler)() = nullptr;
   /// Prints a hint of jaot's own for the user.
   void (*advise)(std::string_view text) = [](std::string_view) {};
   /// Called by a VM thread after the shutdown hooks.

@@ -66,19 +66,16 @@ CompiledCode* describe(const Request& request, const Generator& generator, uint3
                      .liveMap = map});
   }
 
-  Arena& arena = method->holder->owner->arena;
-  auto* code = arenaFor(arena, MetadataSection::Code).make<CompiledCode>();
-  Arena& tables = arenaFor(arena, MetadataSection::CodeTables);
+  Arena& arena = arenaFor(method->holder->owner->arena, MetadataSection::Code);
+  auto* code = arena.make<CompiledCode>();
   code->size = size;
   code->method = method;
   code->tier = Tier::Baseline;
   code->withdrawnFlag = generator.withdrawnFlag();
   code->isAheadOfTime = request.aheadOfTime;
-  code->sites = tables.copy<ReturnSite>(sites);
-  code->scopes = tables.copy<InlineScope>(scopes);
-  code->liveMaps = mapDepths(method, generator.frame(), depths, tables);
-  code->loopEntryCount = generator.loopEntries().size();
-  if (code->loopEntryCount) code->loopEntries = tables.copy(generator.loopEntries()).data();
+  code->describeCalls(sites, scopes, arena);
+  code->liveMaps = mapDepths(method, generator.frame(), depths, arena);
+  code->loopEntries = arena.copy(generator.loopEntries());
   return code;
 }
 

@@ -87,7 +87,7 @@ void Generator::emitInstruction() {
   case new_: return newInstance();
   case newarray: return newArray(primitiveArrayClass(instruction_.arrayElementType()));
   case anewarray: {
-    auto* component = method_->constants()->entries()[instruction_.index].as<Class>();
+    auto* component = method_->constants()->entry(instruction_.index).as<Class>();
     return component && component->arrayClass ? newArray(component->arrayClass) : executeUnlinked();
   }
   case multianewarray: return executeUnlinked();
@@ -103,7 +103,7 @@ void Generator::emitInstruction() {
 void Generator::loadConstant() {
   const ConstantPool& pool = method_->pool();
   unsigned index = instruction_.index;
-  const PoolEntry& entry = method_->constants()->entries()[index];
+  const PoolEntry& entry = method_->constants()->entry(index);
   switch (pool.tag(index)) {
   case ConstantTag::Integer:
   case ConstantTag::Float: return frame_.push(Operand::constant(static_cast<int32_t>(pool.bits32(index))));

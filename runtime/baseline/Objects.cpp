@@ -145,7 +145,7 @@ void Generator::branchUnlessSubtype(Register klass, const Class* wanted, Registe
 }
 
 void Generator::testType(bool isCast) {
-  auto* wanted = method_->constants()->entries()[instruction_.index].as<Class>();
+  auto* wanted = method_->constants()->entry(instruction_.index).as<Class>();
   Label done = out_.newLabel();
   if (!wanted) {
     // Null passes without resolving the class, and is also the 0 that instanceof gives.
@@ -168,7 +168,7 @@ void Generator::testType(bool isCast) {
 }
 
 void Generator::newInstance() {
-  auto* klass = method_->constants()->entries()[instruction_.index].as<Class>();
+  auto* klass = method_->constants()->entry(instruction_.index).as<Class>();
   if (!klass || klass->is(kAccAbstract | kAccInterface)) return executeUnlinked();
   requireInitialized(klass);
   if (request_.aheadOfTime) {

@@ -105,10 +105,8 @@ std::optional<CodePosition> siteReturningTo(uintptr_t returnAddress) {
   // A call that never returns may be the last instruction.
   CompiledCode* code = codeSpace::find(returnAddress - 1);
   if (!code) return std::nullopt;
-  uint32_t offset = returnAddress - code->start;
-  auto site = std::ranges::lower_bound(code->sites, offset, {}, &ReturnSite::returnOffset);
-  if (site == code->sites.end() || site->returnOffset != offset) return std::nullopt;
-  return CodePosition{code, &*site};
+  std::optional<ReturnSite> site = code->siteReturningTo(returnAddress - code->start);
+  return site ? std::optional(CodePosition{code, *site}) : std::nullopt;
 }
 
 } // namespace
@@ -184,7 +182,7 @@ void codeSpace::forEach(FunctionRef<void(CompiledCode*)> visit) {
 
 LoopFunction CompiledCode::loopFunctionAt(int32_t bci) const {
   if (osrBci == bci) return reinterpret_cast<LoopFunction>(start);
-  for (LoopEntry entry : std::span(loopEntries.get(), loopEntryCount))
+  for (LoopEntry entry : loopEntries)
     if (std::cmp_equal(entry.bci, bci)) return reinterpret_cast<LoopFunction>(start + entry.offset);
   return nullptr;
 }
@@ -201,7 +199,7 @@ CodePosition findReturnSite(uintptr_t returnAddress) {
 bool throwForNullCheck(const void* faultAddress, void* signalContext) {
   uintptr_t returnAddress = processor::programCounterOf(signalContext) + ReturnSite::kDistanceFromNullCheck;
   std::optional<CodePosition> position = siteReturningTo(returnAddress);
-  if (reinterpret_cast<uintptr_t>(faultAddress) >= kPageSize || !position || !position->site->isNullCheck) return false;
+  if (reinterpret_cast<uintptr_t>(faultAddress) >= kPageSize || !position || !position->site.isNullCheck) return false;
   processor::divertToCall(signalContext, addressOf(Entrypoint::throwNullPointer), returnAddress);
   return true;
 }

@@ -8,6 +8,7 @@
 #include "runtime/arch/Registers.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/code/CompileRequest.h"
+#include "runtime/memory/PackedRows.h"
 #include "runtime/model/Class.h"
 
 namespace jaot {
@@ -16,7 +17,7 @@ namespace jaot {
 struct InlineScope {
   MetaPtr<Method> method;
   uint16_t bci;
-  /// An index into `scopes`, or kOutermost.
+  /// The index of another scope, or kOutermost.
   uint16_t caller;
   static constexpr uint16_t kOutermost = 0xffff;
 };
@@ -30,7 +31,7 @@ struct ReturnSite {
   /// Where an exception from the call lands, with the exception pending in the thread; 0 if it leaves the function.
   uint32_t landingOffset : 31;
   uint32_t isNullCheck : 1;
-  /// Indices into the code's `scopes` and `liveMaps`.
+  /// Indices among the code's scopes and live maps.
   uint16_t scope, liveMap;
 };
 
@@ -85,26 +86,31 @@ struct CompiledCode {
   MetaPtr<bool> isBypassed;
   /// The saved code that this one replaced, or null.
   MetaPtr<CompiledCode> savedCode;
-  uint16_t inlinedCount = 0, loopEntryCount = 0;
-  MetaPtr<const MetaPtr<Method>> inlined;
-  MetaPtr<const LoopEntry> loopEntries;
+  /// Every method whose body or intrinsic is part of the code, apart from its own.
+  MetaSpan<MetaPtr<Method>> inlinedMethods;
+  MetaSpan<const LoopEntry> loopEntries;
   LiveMaps liveMaps;
-  /// By rising offset.
-  std::span<const ReturnSite> sites;
-  std::span<const InlineScope> scopes;
+
+  /// The sites go by rising offset. Each scope's method is the code's own or among its `inlinedMethods`.
+  void describeCalls(std::span<const ReturnSite> sites, std::span<const InlineScope> scopes, Arena& arena);
+  size_t siteCount() const { return sites_.size(); }
+  ReturnSite site(size_t index) const;
+  std::optional<ReturnSite> siteReturningTo(uint32_t offset) const;
+  InlineScope scope(unsigned index) const;
+  /// Visits the Java frames that a call is in, from the innermost, until `visit` gives false. False if it did.
+  bool walkScopes(const ReturnSite& site, FunctionRef<bool(const InlineScope&)> visit) const;
 
   /// Of its gate, if it has one.
   uintptr_t firstAddress() const { return start - (isBypassed ? processor::kGateBytes : 0); }
   /// How many Java frames a call is in, the code's own method included.
-  unsigned inlineDepthAt(const ReturnSite& site) const {
-    unsigned depth = 0;
-    for (unsigned scope = site.scope; scope != InlineScope::kOutermost; scope = scopes[scope].caller) ++depth;
-    return depth;
-  }
-  /// Every method whose body or intrinsic is part of the code, apart from its own.
-  std::span<const MetaPtr<Method>> inlinedMethods() const { return {inlined.get(), inlinedCount}; }
+  unsigned inlineDepthAt(const ReturnSite& site) const;
   /// Null unless the code can take over a frame at this loop.
   LoopFunction loopFunctionAt(int32_t bci) const;
+
+private:
+  // A large program has half a million calls, which take a quarter of the room like this.
+  PackedRows<5> sites_;
+  PackedRows<3> scopes_;
 };
 
 /// "Main.run()V", or "Main.run()V at loop 12".
@@ -114,7 +120,7 @@ inline bool isCompiledCode(uintptr_t address) { return address >= kCodeBase && a
 
 struct CodePosition {
   CompiledCode* code;
-  const ReturnSite* site;
+  ReturnSite site;
 };
 
 /// The call that returns to this address. Takes no lock, and is never a safepoint.

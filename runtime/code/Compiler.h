@@ -45,12 +45,22 @@ struct BuildStatistics {
   uintptr_t firstAddress = 0;
 };
 
-/// Every function is called by a running VM thread, and may be a safepoint.
-class Compiler {
+// Every function of these two classes is called by a running VM thread, and may be a safepoint.
+
+/// All that an executable carries of the compiler.
+class JitCompiler {
 public:
   /// Compiles light or hot code for this process, on any number of threads. The code is not installed: see
   /// `dependencies::install`. A failure that is neither Declined nor Stale is a fault of jaot's, or a full space.
   virtual Checked<CompiledCode*> compile(const CompileRequest& request) = 0;
+
+protected:
+  ~JitCompiler() = default;
+};
+
+class Compiler {
+public:
+  virtual JitCompiler& jit() = 0;
   virtual Inspector& inspector() = 0;
   /// Sends all its later code but `compileLibrary`'s through these passes, and optimises all of a build. Needs no VM.
   virtual Checked<> usePasses(const PassChoice& choice) = 0;
@@ -70,7 +80,7 @@ protected:
 /// Prints one line about the outcome, if `vmOptions` ask for it.
 void announceCompilation(const CompileRequest& request, Checked<CompiledCode*>& code);
 
-/// The library's one entry point, a `Compiler* ()`, which gives the same compiler each time.
-constexpr const char* kCompilerFactory = "jaotCompiler";
+/// The libraries' entry points, a `Compiler* ()` and a `JitCompiler* ()`, which give the same object each time.
+constexpr const char *kCompilerFactory = "jaotCompiler", *kJitFactory = "jaotJit";
 
 } // namespace jaot

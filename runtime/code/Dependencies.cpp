@@ -137,8 +137,7 @@ void Change::withdrawCodeOf(const Method* method) {
 
 void Change::withdrawCodeOf(FunctionRef<bool(const Method*)> isChosen, FunctionRef<void(CompiledCode*)> visit) {
   codeSpace::forEach([&](CompiledCode* code) {
-    if (!isChosen(code->method) && std::ranges::none_of(code->inlinedMethods(), isChosen, &MetaPtr<Method>::get))
-      return;
+    if (!isChosen(code->method) && std::ranges::none_of(code->inlinedMethods, isChosen, &MetaPtr<Method>::get)) return;
     withdraw(code);
     visit(code);
   });

@@ -23,7 +23,7 @@ Caller findCaller() {
   auto* exit = static_cast<ExitFrame*>(Thread::current().topFrame);
   ASSERT(exit->kind == FrameRecord::Kind::Exit);
   auto [code, site] = findReturnSite(exit->link.returnAddress);
-  return {{code->method, code->scopes[site->scope].bci}, exit, code};
+  return {{code->method, code->scope(site.scope).bci}, exit, code};
 }
 
 Result<Slot> accessField(Method* method, unsigned index, Use use, const Slot* operands) {

@@ -64,8 +64,11 @@ Result<Slot> resumeInInterpreter(const Slot* state, unsigned frameCount) {
   auto [code, site] = findReturnSite(exit->link.returnAddress);
   // Not a vector: the frames may outlive this thread, or be dropped with a continuation.
   std::span positions(static_cast<JavaFrame*>(alloca(frameCount * sizeof(JavaFrame))), frameCount);
-  for (unsigned scope = site->scope, index = frameCount; index-- > 0; scope = code->scopes[scope].caller)
-    positions[index] = {code->scopes[scope].method, code->scopes[scope].bci};
+  unsigned missing = frameCount;
+  code->walkScopes(site, [&](const InlineScope& scope) {
+    positions[--missing] = {scope.method, scope.bci};
+    return missing > 0;
+  });
   jit::noteExit(code, positions.back().method, positions.back().bci);
   exit->replacedFrames = frameCount;
   Result<Slot> result = resume(positions, state);

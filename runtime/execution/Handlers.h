@@ -14,7 +14,8 @@
 
 namespace jaot::interpreter {
 
-#define HANDLER_PARAMETERS const uint8_t *pc, Slot *sp, Slot *locals, InterpretedFrame *frame, Slot top, PoolEntry *pool
+#define HANDLER_PARAMETERS                                                                                             \
+  const uint8_t *pc, Slot *sp, Slot *locals, InterpretedFrame *frame, Slot top, RuntimePool *constants
 /// The chain of handlers returns when the frame that C++ called does, with its result or with an exception pending.
 #define HANDLER(name) [[clang::preserve_none]] Slot name(HANDLER_PARAMETERS)
 
@@ -25,7 +26,7 @@ extern const Handler kOwnHandlers[kOpcodeCount];
 /// alias. It is declared const so that the compiler folds the load into the jump; a stale entry does no harm.
 extern const Handler kHandlers[kOpcodeCount] asm("jaot_interpreter_handlers");
 
-#define GO(...) [[clang::musttail]] return (__VA_ARGS__)(pc, sp, locals, frame, top, pool)
+#define GO(...) [[clang::musttail]] return (__VA_ARGS__)(pc, sp, locals, frame, top, constants)
 #define NEXT(length)                                                                                                   \
   do {                                                                                                                 \
     pc += (length);                                                                                                    \

@@ -35,7 +35,7 @@ unsigned invokeLength(const uint8_t* pc) { return Opcode{*pc} >= Opcode::invokei
             method,
             body,
             data,
-            body->pool,
+            body->constants,
             locals,
             returnAddress,
             body->code.bytecode,
@@ -70,7 +70,7 @@ HANDLER(enterCallee) {
   frame = pushFrame(thread, callee, locals, callee->argumentSlots, pc + invokeLength(pc));
   pc = frame->pc;
   sp = frame->sp;
-  pool = frame->pool;
+  constants = frame->constants;
   top = {};
   if (callee->isSynchronized() || thread.pollRequested) [[unlikely]]
     GO(pollAndLock);
@@ -135,7 +135,7 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
 /// Resolves and dispatches in full, and marks the entry so that later calls need not.
 [[gnu::noinline]] Result<Method*> resolveAndSelect(InterpretedFrame* frame, Use use) {
   unsigned index = operand16(frame->pc);
-  PoolEntry& entry = frame->pool[index];
+  PoolEntry& entry = frame->constants->entry(index);
   CallTarget target = TRY(resolveCall(frame->method->constants(), index, use));
   Method* method = target.method;
   if (target.site) {
@@ -154,7 +154,7 @@ Object* receiverOf(const Method* method, const Slot* sp) { return (sp + 1 - meth
 }
 
 template <Use Kind> [[gnu::noinline]] HANDLER(invokeSlowPath) {
-  PoolEntry& entry = pool[operand16(pc)];
+  PoolEntry& entry = constants->entry(operand16(pc));
   if (!(entry.readyUses & kLinkedPolymorphicCall))
     if (Method* selected = CHECK(resolveAndSelect(frame, Kind))) CALL(selected);
   const CallSite& site = *entry.as<CallSite>();
@@ -183,7 +183,7 @@ HANDLER(popFrame) {
   if (type == BasicType::Void) top = *sp;
   frame = static_cast<InterpretedFrame*>(frame->caller);
   locals = frame->locals;
-  pool = frame->pool;
+  constants = frame->constants;
   NEXT(0);
 }
 
@@ -255,7 +255,7 @@ Thrown abandonForWantOfStack(std::span<const JavaFrame> positions, const Slot* s
   auto* frame = static_cast<InterpretedFrame*>(Thread::current().topFrame);
   FrameRecord start{outermost->caller, FrameRecord::Kind::Interpreter};
   outermost->caller = &start;
-  Slot result = first(frame->pc, frame->sp, frame->locals, frame, *frame->sp, frame->pool);
+  Slot result = first(frame->pc, frame->sp, frame->locals, frame, *frame->sp, frame->constants);
   Thread& thread = Thread::current();
   thread.topFrame = start.caller;
   if (thread.pendingException.bits) return Thrown{};
@@ -266,7 +266,7 @@ Thrown abandonForWantOfStack(std::span<const JavaFrame> positions, const Slot* s
 
 HANDLER(invokeStatic) {
   SAVE();
-  const PoolEntry& entry = pool[operand16(pc)];
+  const PoolEntry& entry = constants->entry(operand16(pc));
   if (!isFastCall(entry, Use::InvokeStatic)) [[unlikely]]
     GO(invokeSlowPath<Use::InvokeStatic>);
   CALL(entry.as<Method>());
@@ -274,7 +274,7 @@ HANDLER(invokeStatic) {
 
 HANDLER(invokeSpecial) {
   SAVE();
-  const PoolEntry& entry = pool[operand16(pc)];
+  const PoolEntry& entry = constants->entry(operand16(pc));
   if (!isFastCall(entry, Use::InvokeSpecial)) [[unlikely]]
     GO(invokeSlowPath<Use::InvokeSpecial>);
   if (!receiverOf(entry.as<Method>(), sp)) [[unlikely]]
@@ -284,7 +284,7 @@ HANDLER(invokeSpecial) {
 
 HANDLER(invokeVirtual) {
   SAVE();
-  PoolEntry& entry = pool[operand16(pc)];
+  PoolEntry& entry = constants->entry(operand16(pc));
   if (!isFastCall(entry, Use::InvokeVirtual)) [[unlikely]]
     GO(invokeSlowPath<Use::InvokeVirtual>);
   Object* receiver = receiverOf(entry.as<Method>(), sp);
@@ -295,11 +295,11 @@ HANDLER(invokeVirtual) {
 
 HANDLER(invokeInterface) {
   SAVE();
-  PoolEntry& entry = pool[operand16(pc)];
+  PoolEntry& entry = constants->entry(operand16(pc));
   if (!isFastCall(entry, Use::InvokeInterface)) [[unlikely]]
     GO(invokeSlowPath<Use::InvokeInterface>);
   Object* receiver = receiverOf(entry.as<Method>(), sp);
-  auto* referenced = pool[RuntimePool::withEntries(pool)->pool.first(operand16(pc))].as<Class>();
+  auto* referenced = constants->entry(constants->pool.first(operand16(pc))).as<Class>();
   if (!receiver || receiver->klass->interfaceEntry(referenced).interface != referenced) [[unlikely]]
     GO(invokeSlowPath<Use::InvokeInterface>);
   CALL(selectAndProfile(frame, receiver->klass, entry.as<Method>()));
@@ -345,7 +345,7 @@ HANDLER(dispatchException) {
   if (handler < 0) GO(abandonFrame);
   pc = frame->body->code.bytecode;
   locals = frame->locals;
-  pool = frame->pool;
+  constants = frame->constants;
   sp = frame->stackBottom() + 1;
   top = Slot::of(takePendingException());
   NEXT(handler);

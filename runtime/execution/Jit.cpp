@@ -37,7 +37,7 @@ struct State {
   Mutex lock{"tiering"};
   Condition hasWork, hasFinished;
   TieringPolicy policy;
-  Compiler* compiler = nullptr;
+  JitCompiler* compiler = nullptr;
   unsigned compilerThreads = 0, busyThreads = 0, pauses = 0, threadsCatchingUp = 0;
   /// It is set before any code is made.
   baseline::Profiling profiling = baseline::Profiling::None;
@@ -216,7 +216,7 @@ void serveRequests() {
 }
 
 void runCompiler() {
-  Compiler* compiler = nullptr;
+  JitCompiler* compiler = nullptr;
   Thread::current().blocking([&] { compiler = host.loadCompiler(); });
   if (!compiler) return noteFailureToStart();
   {

@@ -10,9 +10,9 @@ namespace {
 
 Result<Class*> classOperand(InterpretedFrame* frame) {
   unsigned index = operand16(frame->pc);
-  PoolEntry& entry = frame->pool[index];
+  PoolEntry& entry = frame->constants->entry(index);
   if (entry.isReady(Use::Constant)) return entry.as<Class>();
-  Class* klass = TRY(resolveClass(RuntimePool::withEntries(frame->pool), index));
+  Class* klass = TRY(resolveClass(frame->constants, index));
   markReady(entry, Use::Constant);
   return klass;
 }
@@ -79,7 +79,7 @@ template <class T> [[gnu::always_inline]] void store(Object* object, const Field
 
 /// The field has been resolved and checked for this use.
 template <Use Access> HANDLER(accessField) {
-  const Field* field = pool[operand16(pc)].as<Field>();
+  const Field* field = constants->entry(operand16(pc)).as<Field>();
   unsigned slots = field->type == BasicType::Long || field->type == BasicType::Double ? 2 : 1;
   if constexpr (Access == Use::GetStatic) {
     replace(sp, top, 0, slots, readField(field->holder->mirror(), field));
@@ -107,15 +107,15 @@ template <Use Access> [[gnu::noinline]] HANDLER(resolveAndAccessField) {
   // Whether a final field may be stored depends on the method, and the entry serves the whole class.
   bool storesFinal = field->is(kAccFinal) && (Access == Use::PutField || Access == Use::PutStatic);
   if (!field->isStatic())
-    markReady(pool[operand16(pc)], storesFinal ? Use::PutFinalField : Access);
+    markReady(constants->entry(operand16(pc)), storesFinal ? Use::PutFinalField : Access);
   else if (field->holder->isInitialized() && !storesFinal)
-    markReady(pool[operand16(pc)], Access);
+    markReady(constants->entry(operand16(pc)), Access);
   GO(accessField<Access>);
 }
 
 #define FIELD_HANDLER(name, use, isReadyAnyway)                                                                        \
   HANDLER(name) {                                                                                                      \
-    const PoolEntry& entry = pool[operand16(pc)];                                                                      \
+    const PoolEntry& entry = constants->entry(operand16(pc));                                                          \
     if (entry.isReady(use) || (isReadyAnyway)) [[likely]]                                                              \
       GO(accessField<use>);                                                                                            \
     GO(resolveAndAccessField<use>);                                                                                    \
@@ -137,7 +137,7 @@ template <Use Access> [[gnu::noinline]] HANDLER(resolveAndAccessField) {
   SAVE();
   Class* klass = CHECK(classOperand(frame));
   Object* object = CHECK(instantiate(klass));
-  if (klass->isInitialized()) markReady(pool[operand16(pc)], Use::New);
+  if (klass->isInitialized()) markReady(constants->entry(operand16(pc)), Use::New);
   replace(sp, top, 0, 1, Slot::of(object));
   NEXT(3);
 }
@@ -162,8 +162,8 @@ HANDLER(loadConstant) {
   Opcode opcode{*pc};
   unsigned index = opcode == Opcode::ldc ? pc[1] : operand16(pc);
   SAVE();
-  Slot value = CHECK(resolveConstant(RuntimePool::withEntries(frame->pool), index));
-  markReady(pool[index], Use::Constant);
+  Slot value = CHECK(resolveConstant(frame->constants, index));
+  markReady(constants->entry(index), Use::Constant);
   replace(sp, top, 0, opcode == Opcode::ldc2_w ? 2 : 1, value);
   NEXT(opcode == Opcode::ldc ? 2 : 3);
 }
@@ -174,7 +174,7 @@ FIELD_HANDLER(getStatic, Use::GetStatic, false)
 FIELD_HANDLER(putStatic, Use::PutStatic, false)
 
 HANDLER(newInstance) {
-  const PoolEntry& entry = pool[operand16(pc)];
+  const PoolEntry& entry = constants->entry(operand16(pc));
   if (!entry.isReady(Use::New)) [[unlikely]]
     GO(resolveAndInstantiate);
   SAVE();
@@ -210,7 +210,7 @@ HANDLER(storeReferenceElement) {
 
 HANDLER(checkCast) {
   auto* object = top.as<Object*>();
-  if (object && !passesFastTypeTest(object, pool[operand16(pc)])) GO(testType);
+  if (object && !passesFastTypeTest(object, constants->entry(operand16(pc)))) GO(testType);
   NEXT(3);
 }
 

@@ -7,7 +7,6 @@
 #pragma once
 
 #include "runtime/code/CompiledCode.h"
-#include "runtime/model/PoolEntry.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot {
@@ -42,7 +41,7 @@ struct InterpretedFrame : FrameRecord {
   MetaPtr<const MethodBody> body;
   // Copies from the body, which save the interpreter a load.
   MetaPtr<MethodData> data;
-  MetaPtr<PoolEntry> pool;
+  MetaPtr<RuntimePool> constants;
   Slot* locals;
   /// Where the interpreted caller goes on; null if the caller is C++ or compiled code.
   const uint8_t* returnAddress;

@@ -12,8 +12,10 @@ bool walkCompiledFrames(const ExitFrame* exit, FunctionRef<bool(JavaFrame)> visi
   unsigned seen = 0;
   for (const FrameLink* link = &exit->link; isCompiledCode(link->returnAddress); link = link->callerLink) {
     auto [code, site] = findReturnSite(link->returnAddress);
-    for (unsigned index = site->scope; index != InlineScope::kOutermost; index = code->scopes[index].caller)
-      if (seen++ >= exit->replacedFrames && !visit({code->scopes[index].method, code->scopes[index].bci})) return false;
+    auto visitScope = [&](const InlineScope& scope) {
+      return seen++ < exit->replacedFrames || visit({scope.method, scope.bci});
+    };
+    if (!code->walkScopes(site, visitScope)) return false;
   }
   return true;
 }
@@ -54,8 +56,8 @@ Continuation unwind(ExitFrame* exit) {
   uintptr_t pc = link->returnAddress, stackPointer = reinterpret_cast<uintptr_t>(exit + 1);
   while (isCompiledCode(pc)) {
     auto [code, site] = findReturnSite(pc);
-    if (site->landingOffset) {
-      pc = code->start + site->landingOffset;
+    if (site.landingOffset) {
+      pc = code->start + site.landingOffset;
       break;
     }
     link = link->callerLink;

@@ -78,13 +78,13 @@ private:
     unsigned skipped = exit.replacedFrames;
     for (const FrameLink* link = &exit.link; isCompiledCode(link->returnAddress);) {
       auto [code, site] = cachedReturnSite(link->returnAddress);
-      if (link == &exit.link && exit.replacedFrames && exit.replacedFrames == code->inlineDepthAt(*site))
+      if (link == &exit.link && exit.replacedFrames && exit.replacedFrames == code->inlineDepthAt(site))
         visitor_.visitExitedCode(code);
       else
         visitor_.visitCode(code);
       link = locate(link->callerLink);
       visitor_.visitCompiled({code, site}, std::exchange(skipped, 0), link);
-      Bytes map = code->liveMaps[site->liveMap];
+      Bytes map = code->liveMaps[site.liveMap];
       auto [calleeSaved, pollSaved] = *reinterpret_cast<const LiveMaps::Registers*>(map.data());
       for (unsigned live = calleeSaved; live; live &= live - 1) scanLive(registers[std::countr_zero(live)]);
       for (unsigned live = pollSaved; live; live &= live - 1) scanLive(pollRegistersOf(&exit)[std::countr_zero(live)]);

@@ -30,7 +30,7 @@ auto innerClassesOf(Class* klass) {
 /// Compares names, so as not to load the classes of other entries.
 bool refersTo(RuntimePool* from, uint16_t index, Class* klass) {
   return index &&
-         (from->pool.text(index) == klass->name || (klass->isHidden && from->entries()[index].as<Class>() == klass));
+         (from->pool.text(index) == klass->name || (klass->isHidden && from->entry(index).as<Class>() == klass));
 }
 
 std::optional<InnerClass> ownEntry(Class* klass) {

@@ -28,10 +28,10 @@ Class* allocateClass(Loader* loader, MetadataOwner* owner, Class* super, size_t 
 /// Fills what follows from a method's descriptor and flags.
 void describeMethod(Method& method, Arena& arena);
 
-/// Points a parsed class file at a copy of its bytes.
-void moveClassFile(ClassFile& file, const uint8_t* copy);
+/// Copies the `bytes` that `file` was parsed from, makes `file` point there, and makes its run-time constant pool.
+RuntimePool* copyClassFile(ClassFile& file, Bytes bytes, Arena& arena);
 /// Makes the file the class's present one, as far as it is not about members.
-void useClassFile(Class* klass, const ClassFile& file, size_t size);
+void useClassFile(Class* klass, const ClassFile& file, RuntimePool* constants, size_t size);
 std::span<CallSite> makeCallSites(const Code& code, Arena& arena);
 void layOutInstanceFields(Class* klass);
 /// Lays out the static fields, and makes the mirror that holds them.

@@ -147,8 +147,7 @@ size_t metadataBytesOf(const Candidate& candidate) {
   constexpr size_t kMostArguments = 256, kCallSiteLength = 5;
   const ClassFile& file = candidate.file;
   const Class* super = candidate.supertypes.super;
-  size_t bytes = candidate.bytes.size() + file.fields.size() * sizeof(Field) +
-                 file.poolOffsets.size() * (sizeof(PoolEntry) + sizeof(uint32_t)) +
+  size_t bytes = candidate.bytes.size() + file.fields.size() * sizeof(Field) + RuntimePool::sizeFor(file.pool()) +
                  (super ? super->vtableLength * sizeof(MetaPtr<Method>) + super->references.size_bytes() : 0);
   for (const MethodInfo& method : file.methods)
     bytes +=
@@ -162,10 +161,8 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   ClassFile& file = candidate.file;
   Class* super = candidate.supertypes.super;
   Arena& arena = owner->arena;
-  if (linkingPolicy.savesClassFiles)
-    saveClassFile(file, candidate.bytes);
-  else
-    moveClassFile(file, arena.copy(candidate.bytes).data());
+  RuntimePool* constants = linkingPolicy.savesClassFiles ? saveClassFile(file, candidate.bytes)
+                                                         : copyClassFile(file, candidate.bytes, arena);
   std::string_view name = definition.isHidden ? arena.copy(candidate.name) : file.name();
 
   bool isInterface = file.access & kAccInterface;
@@ -193,8 +190,8 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   }
   klass->initializer = klass->findMethod("<clinit>", "()V");
   klass->fields = makeFields(file, klass);
-  useClassFile(klass, file, candidate.bytes.size());
-  for (Method& method : methods) method.body->pool = klass->constants->entries();
+  useClassFile(klass, file, constants, candidate.bytes.size());
+  for (Method& method : methods) method.body->constants = constants;
   klass->modifiers = sourceModifiers(klass);
   klass->fileHash = linkingPolicy.savesClassFiles ? contentHash(definition.bytes) : 0;
   if (definition.protectionDomain) klass->protectionDomain.set(definition.protectionDomain);
@@ -246,7 +243,8 @@ std::span<CallSite> makeCallSites(const Code& code, Arena& arena) {
   return sites;
 }
 
-void moveClassFile(ClassFile& file, const uint8_t* copy) {
+RuntimePool* copyClassFile(ClassFile& file, Bytes bytes, Arena& arena) {
+  const uint8_t* copy = arena.copy(bytes).data();
   auto moved = [&](const void* pointer) {
     return pointer ? copy + (static_cast<const uint8_t*>(pointer) - file.bytes) : nullptr;
   };
@@ -260,20 +258,20 @@ void moveClassFile(ClassFile& file, const uint8_t* copy) {
   for (MethodInfo& method : file.methods) method.code.bytecode = moved(method.code.bytecode);
   file.attributes.table = moved(file.attributes.table);
   file.bytes = copy;
+  return RuntimePool::make(file.pool(), arena, [&](unsigned index) { return copy + file.poolOffsets[index]; });
 }
 
-void useClassFile(Class* klass, const ClassFile& file, size_t size) {
-  Arena& arena = klass->owner->arena;
-  klass->pool = {file.bytes, arenaFor(arena, MetadataSection::ClassFiles).copy<uint32_t>(file.poolOffsets)};
+void useClassFile(Class* klass, const ClassFile& file, RuntimePool* constants, size_t size) {
+  klass->pool = constants->pool;
   klass->attributes = file.attributes;
   klass->majorVersion = file.majorVersion;
   klass->minorVersion = file.minorVersion;
   klass->thisIndex = file.thisClass;
   klass->fileSize = size;
-  size_t bytes = sizeof(RuntimePool) + klass->pool.size() * sizeof(PoolEntry);
-  klass->constants = new (arenaFor(arena, MetadataSection::Pools).allocate(bytes))
-      RuntimePool{.pool = klass->pool, .attributes = file.attributes, .holder = klass};
-  klass->constants->entries()[file.thisClass].target = klass;
+  klass->constants = constants;
+  constants->attributes = file.attributes;
+  constants->holder = klass;
+  constants->entry(file.thisClass).target = klass;
 }
 
 void describeMethod(Method& method, Arena& arena) {

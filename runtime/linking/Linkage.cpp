@@ -102,7 +102,7 @@ Result<Object*> makeConstant(RuntimePool* from, unsigned index) {
 }
 
 Result<Object*> resolveObjectConstant(RuntimePool* from, unsigned index) {
-  PoolEntry& entry = from->entries()[index];
+  PoolEntry& entry = from->entry(index);
   if (!entry.hasObject && !entry.failed) {
     Result<Object*> constant = makeConstant(from, index);
     if (constant.ok())
@@ -124,7 +124,7 @@ void publish(Class* from, CallSite& site, Object* invoker, Array* appendix) {
 }
 
 Result<> link(const MethodBody* body, CallSite& site) {
-  RuntimePool* from = body->constants();
+  RuntimePool* from = body->constants;
   if (site.prepared && TRY(asBootstrapResult(confirmLink(from->holder, *site.prepared)))) {
     std::lock_guard guard(resultLock);
     if (site.invoker || site.error.get()) return {};
@@ -233,7 +233,7 @@ Result<Method*> intrinsicMethod(Method* declaration, std::string_view descriptor
 }
 
 Result<CallTarget> resolvePolymorphicCall(RuntimePool* from, unsigned index, Class* referenced, Use use) {
-  PoolEntry& entry = from->entries()[index];
+  PoolEntry& entry = from->entry(index);
   NameAndType member = from->pool.member(index);
   Method* declaration = TRY(linkMethod(from->holder, referenced, member, use));
   if (Method* intrinsic = TRY(intrinsicMethod(declaration, member.descriptor))) {

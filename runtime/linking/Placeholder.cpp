@@ -70,8 +70,7 @@ void forEachOwnClass(FunctionRef<void(Class*)> visit) {
 Classes usedUntestedBy(const Class* klass) {
   Classes classes;
   for (unsigned index = 1; index < klass->pool.size(); ++index) {
-    auto* used =
-        klass->pool.tag(index) == ConstantTag::Class ? klass->constants->entries()[index].as<Class>() : nullptr;
+    auto* used = klass->pool.tag(index) == ConstantTag::Class ? klass->constants->entry(index).as<Class>() : nullptr;
     if (used && isReservedForJdk(used->elementClass()->name)) addOnce(classes, used);
   }
   return classes;
@@ -87,8 +86,8 @@ void unlink(Class* klass) {
   if (!klass->isHidden) klass->nestHost = nullptr;
   for (unsigned index = 1; index < klass->pool.size(); ++index) {
     if (index == klass->thisIndex || !holdsMetadata(klass->pool.tag(index))) continue;
-    klass->constants->entries()[index].target = nullptr;
-    klass->constants->entries()[index].readyUses = 0;
+    klass->constants->entry(index).target = nullptr;
+    klass->constants->entry(index).readyUses = 0;
   }
   for (Method& method : klass->methods)
     for (CallSite& site : method.body->callSites) site.invoker = nullptr;
@@ -163,8 +162,9 @@ void finishLinking() {
     if (klass->isHidden) return;
     if (klass->state != ClassState::Loaded) klass->state = ClassState::Linked;
     for (unsigned index = 1; index < klass->pool.size(); ++index) {
-      PoolEntry& entry = klass->constants->entries()[index];
-      if (!entry.hasObject || klass->pool.tag(index) == ConstantTag::String) continue;
+      if (ConstantTag tag = klass->pool.tag(index); !hasPoolEntry(tag) || tag == ConstantTag::String) continue;
+      PoolEntry& entry = klass->constants->entry(index);
+      if (!entry.hasObject) continue;
       entry.hasObject = false;
       entry.object.set(nullptr);
     }

@@ -94,17 +94,17 @@ Result<> recordFailure(RuntimePool* from, unsigned index) {
   Object* error = takePendingException();
   TRY(metaspace::requireRoom(metaspace::User::Vm));
   std::lock_guard guard(outcomeLock);
-  if (hasOutcome(from->entries()[index])) return {};
+  if (hasOutcome(from->entry(index))) return {};
   auto* failure = from->holder->owner->arena.make<ResolutionFailure>();
   failure->index = index;
   failure->error.set(error);
   failure->earlier = std::exchange(from->failures, failure);
-  from->entries()[index].failed = true;
+  from->entry(index).failed = true;
   return throwObject(error);
 }
 
 Object* failureOf(RuntimePool* from, unsigned index) {
-  ASSERT(from->entries()[index].failed);
+  ASSERT(from->entry(index).failed);
   std::lock_guard guard(outcomeLock);
   ResolutionFailure* failure = from->failures;
   while (failure->index != index) failure = failure->earlier;
@@ -119,7 +119,7 @@ Thrown repeatFailure(Object* error) {
 }
 
 Result<Class*> resolveClass(RuntimePool* from, unsigned index) {
-  PoolEntry& entry = from->entries()[index];
+  PoolEntry& entry = from->entry(index);
   if (entry.target) return entry.as<Class>();
   if (!entry.failed) {
     Result<Class*> klass = loadAccessibleClass(from->holder, from->pool.text(index));
@@ -134,7 +134,7 @@ Result<Class*> resolveClass(RuntimePool* from, unsigned index) {
 
 Result<Field*> resolveField(Method* from, unsigned index, Use use) {
   RuntimePool* constants = from->constants();
-  PoolEntry& entry = constants->entries()[index];
+  PoolEntry& entry = constants->entry(index);
   bool isStatic = use == Use::GetStatic || use == Use::PutStatic;
   auto* field = entry.as<Field>();
   if (!field || field->isStatic() != isStatic) {
@@ -147,7 +147,7 @@ Result<Field*> resolveField(Method* from, unsigned index, Use use) {
 }
 
 Result<CallTarget> resolveCall(RuntimePool* from, unsigned index, Use use) {
-  PoolEntry& entry = from->entries()[index];
+  PoolEntry& entry = from->entry(index);
   Class* referenced = TRY(resolveClass(from, from->pool.first(index)));
   NameAndType member = from->pool.member(index);
   if (findPolymorphicMethod(referenced, member.name)) return resolvePolymorphicCall(from, index, referenced, use);
@@ -182,15 +182,15 @@ std::optional<CallTarget> peekCall(RuntimePool* from, unsigned index, Use use) {
 }
 
 Field* linkedField(Method* from, unsigned index, Use use) {
-  auto* field = from->constants()->entries()[index].as<Field>();
+  auto* field = from->constants()->entry(index).as<Field>();
   if (!field || field->isStatic() != (use == Use::GetStatic || use == Use::PutStatic)) return nullptr;
   return speculatively([&] { return resolveField(from, index, use); }).value_or(nullptr);
 }
 
 std::optional<CallTarget> linkedCall(RuntimePool* from, unsigned index, Use use) {
-  const PoolEntry& entry = from->entries()[index];
+  const PoolEntry& entry = from->entry(index);
   if (!entry.target) return std::nullopt;
-  auto* referenced = from->entries()[from->pool.first(index)].as<Class>();
+  auto* referenced = from->entry(from->pool.first(index)).as<Class>();
   Method* polymorphic = findPolymorphicMethod(referenced, from->pool.member(index).name);
   if (polymorphic && !intrinsicKindOf(polymorphic)) {
     if (use != Use::InvokeVirtual) return std::nullopt;

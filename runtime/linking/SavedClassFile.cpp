@@ -39,21 +39,15 @@ std::unordered_set<const char*> namesIn(const ClassFile& file) {
 
 } // namespace
 
-void saveClassFile(ClassFile& file, Bytes bytes) {
+RuntimePool* saveClassFile(ClassFile& file, Bytes bytes) {
   constexpr size_t kBeforeText = 3;
   ConstantPool pool = file.pool();
   std::unordered_set<const char*> names = namesIn(file);
-  std::vector<uint32_t> offsets(pool.size());
-  const uint8_t* body = nullptr;
-  for (unsigned index = 1; index < pool.size(); ++index) {
-    if (pool.tag(index) == ConstantTag::Invalid) continue;
-    Bytes entry = pool.entry(index);
-    const uint8_t* copy = pool.tag(index) == ConstantTag::Utf8 ? share(entry, names.contains(pool.utf8(index).data()))
-                                                               : copyToSection(entry, MetadataSection::ClassFiles);
-    offsets[index] = reinterpret_cast<uintptr_t>(copy) - kMetadataBase;
-    body = std::to_address(entry.end());
-  }
+  RuntimePool* constants = RuntimePool::make(pool, sectionArena(MetadataSection::Pools), [&](unsigned index) {
+    return share(pool.entry(index), pool.tag(index) != ConstantTag::Utf8 || names.contains(pool.utf8(index).data()));
+  });
 
+  const uint8_t* body = file.body();
   const uint8_t* savedBody = copyToSection({body, std::to_address(bytes.end())}, MetadataSection::ClassFiles);
   auto move = [&](const uint8_t*& pointer) { pointer = pointer ? savedBody + (pointer - body) : nullptr; };
   auto moveMember = [&](MemberInfo& member) {
@@ -67,8 +61,9 @@ void saveClassFile(ClassFile& file, Bytes bytes) {
   std::ranges::for_each(file.methods, moveMember);
   for (MethodInfo& method : file.methods) move(method.code.bytecode);
   move(file.attributes.table);
-  file.bytes = reinterpret_cast<const uint8_t*>(kMetadataBase);
-  file.poolOffsets = std::move(offsets);
+  file.bytes = constants->pool.base;
+  file.poolOffsets.assign(constants->pool.offsets.begin(), constants->pool.offsets.end());
+  return constants;
 }
 
 } // namespace jaot

@@ -2,11 +2,11 @@
 // stored apart from its body, and equal ones only once.
 #pragma once
 
-#include "frontend/classfile/ClassFile.h"
+#include "runtime/model/RuntimePool.h"
 
 namespace jaot {
 
-/// Copies the `bytes` that `file` was parsed from to the snapshot's sections, and makes `file` point there.
-void saveClassFile(ClassFile& file, Bytes bytes);
+/// As `copyClassFile`, into the snapshot's sections.
+RuntimePool* saveClassFile(ClassFile& file, Bytes bytes);
 
 } // namespace jaot

@@ -40,8 +40,9 @@ bool isLinkedByLibrary(ConstantTag tag) {
 
 void unlink(Class* klass) {
   for (unsigned index = 1; index < klass->pool.size(); ++index) {
-    PoolEntry& entry = klass->constants->entries()[index];
-    if (!entry.target || index == klass->thisIndex || klass->pool.tag(index) == ConstantTag::String) continue;
+    if (ConstantTag tag = klass->pool.tag(index); !hasPoolEntry(tag) || tag == ConstantTag::String) continue;
+    PoolEntry& entry = klass->constants->entry(index);
+    if (!entry.target || index == klass->thisIndex) continue;
     entry.target = nullptr;
     entry.readyUses = 0;
     entry.hasObject = false;
@@ -153,7 +154,7 @@ void start() {
   auto isProgramMethod = [](const Method* method) { return isOfProgram(method->holder); };
   codeSpace::forEach([&](CompiledCode* code) {
     if (code->method->compiled == code && code->isAheadOfTime &&
-        (isProgramMethod(code->method) || std::ranges::any_of(code->inlinedMethods(), isProgramMethod)))
+        (isProgramMethod(code->method) || std::ranges::any_of(code->inlinedMethods, isProgramMethod)))
       withheld->code.emplace(code->method, code);
   });
   for (auto [method, code] : withheld->code) dependencies::retire(code);
@@ -193,7 +194,7 @@ bool reviveCodeOf(Method* method) {
 
   Mentions mentions;
   mentions.add(method);
-  for (const Method* inlined : code->inlinedMethods())
+  for (const Method* inlined : code->inlinedMethods)
     if (!isOfJdk(inlined->holder->module)) mentions.add(inlined);
   auto isUninitialized = [&](const Class* klass) { return withheld->uninitialized.contains(klass); };
   if (mentions.needsUnlinkedConstant || std::ranges::any_of(mentions.classes, isUninitialized)) return false;

@@ -42,6 +42,8 @@ struct Header {
   uintptr_t top;
   /// Small blocks are cut from a slab, so that the nodes of a table lie on few pages.
   uintptr_t slabTop, slabEnd;
+  /// What was last skipped in order to start a block on a window. Other large blocks fill it.
+  uintptr_t skippedTop, skippedEnd;
   FreeBlock* freeLists[kSizeClasses];
   /// The saved globals lie here, whenever they were made, since each start reads most of them.
   NamedBlock namedBlocks[48];
@@ -89,16 +91,27 @@ void commitUpTo(uintptr_t end) {
 
 uintptr_t takeLarge(size_t size) {
   ASSERT(spaceLock.isHeld());
-  if (size % kArenaGranule == 0) {
-    if (uintptr_t block = freeGranules().take(size)) {
-      std::memset(reinterpret_cast<void*>(block), 0, size);
-      return block;
-    }
-    header().top = alignUp(header().top, size % kWindow == 0 && !mergesFreeGranules ? kWindow : kArenaGranule);
+  size_t alignment = size % kArenaGranule == 0 ? kArenaGranule : kGranule;
+  if (uintptr_t block = alignment == kArenaGranule ? freeGranules().take(size) : 0) {
+    std::memset(reinterpret_cast<void*>(block), 0, size);
+    return block;
   }
-  if (size > kMetadataEnd - header().top) fatal("the metadata space is full");
-  commitUpTo(header().top + size);
-  return std::exchange(header().top, header().top + size);
+  Header& space = header();
+  if (uintptr_t block = alignUp(space.skippedTop, alignment); !mergesFreeGranules && block + size <= space.skippedEnd) {
+    space.skippedTop = block + size;
+    return block;
+  }
+  if (size % kWindow == 0 && !mergesFreeGranules) {
+    alignment = kWindow;
+    if (uintptr_t end = alignUp(space.top, kWindow); end - space.top > space.skippedEnd - space.skippedTop) {
+      space.skippedTop = space.top;
+      space.skippedEnd = end;
+    }
+  }
+  space.top = alignUp(space.top, alignment);
+  if (size > kMetadataEnd - space.top) fatal("the metadata space is full");
+  commitUpTo(space.top + size);
+  return std::exchange(space.top, space.top + size);
 }
 
 size_t largestGap() {

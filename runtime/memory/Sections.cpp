@@ -25,9 +25,13 @@ Arena& arenaOf(MetadataSection section) { return (*sections)[static_cast<size_t>
 
 Arena& arenaFor(Arena& own, MetadataSection section) { return areFilling ? arenaOf(section) : own; }
 
-const uint8_t* copyToSection(Bytes bytes, MetadataSection section) {
+Arena& sectionArena(MetadataSection section) {
   ASSERT(areFilling);
-  auto* copy = static_cast<uint8_t*>(arenaOf(section).allocate(bytes.size(), 1));
+  return arenaOf(section);
+}
+
+const uint8_t* copyToSection(Bytes bytes, MetadataSection section) {
+  auto* copy = static_cast<uint8_t*>(sectionArena(section).allocate(bytes.size(), 1));
   std::ranges::copy(bytes, copy);
   return copy;
 }

@@ -11,22 +11,22 @@ enum class MetadataSection : uint8_t {
   Methods,
   MethodData,
   Fields,
-  /// The entries that resolution fills.
+  /// Each RuntimePool.
   Pools,
   /// Those of classes and members, which are read all through a run.
   Names,
-  /// The rest of them, with the offsets of their constants.
+  /// The rest of them.
   ClassFiles,
-  /// Each CompiledCode.
+  /// Each CompiledCode, with the positions and live values of its calls.
   Code,
-  /// The positions and live values of the calls in it.
-  CodeTables,
   Count,
 };
 
 /// Where to allocate metadata of one kind: in its section if the VM is to be saved, and otherwise in `own`.
 Arena& arenaFor(Arena& own, MetadataSection section);
-/// Only in a VM that is to be saved: copies bytes, unpadded.
+// These two are only for a VM that is to be saved.
+Arena& sectionArena(MetadataSection section);
+/// Copies bytes, unpadded.
 const uint8_t* copyToSection(Bytes bytes, MetadataSection section);
 /// What the section has taken of the metadata space.
 size_t sizeOfSection(MetadataSection section);

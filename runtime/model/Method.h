@@ -70,7 +70,7 @@ struct Method : Member {
   Method& operator=(const Method&) = delete;
 
   const Code& code() const { return body->code; }
-  RuntimePool* constants() const { return body->constants(); }
+  RuntimePool* constants() const { return body->constants; }
   const ConstantPool& pool() const { return constants()->pool; }
   /// As the frontend takes a method.
   MethodInfo info() const { return {*this, code()}; }

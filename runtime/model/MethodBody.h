@@ -30,13 +30,12 @@ struct CallSite {
 /// Method.
 struct MethodBody {
   Code code;
-  /// The entries of the run-time constant pool that the operands refer to.
-  MetaPtr<PoolEntry> pool;
+  /// What the operands refer to.
+  MetaPtr<RuntimePool> constants;
   MetaPtr<MethodData> data;
   /// One for each invokedynamic instruction, by rising offset.
   MetaSpan<CallSite> callSites;
 
-  RuntimePool* constants() const { return RuntimePool::withEntries(pool); }
   CallSite& callSiteAt(unsigned bci) const;
 };
 

@@ -131,7 +131,7 @@ Result<> Transaction::admitInvoke(InterpretedFrame& frame, const Instruction& in
     return refuse(concat("has a call site in ", nameOf(caller->holder, *caller), " that the build cannot link"));
   }
   Use use = useOf(instruction.opcode);
-  if (use != Use::InvokeStatic && frame.pool[instruction.index].isReady(use)) return {};
+  if (use != Use::InvokeStatic && frame.constants->entry(instruction.index).isReady(use)) return {};
   CallTarget target = TRY(link(caller->pool().memberClass(instruction.index),
                                [&] { return resolveCall(caller->constants(), instruction.index, use); }));
   // It would be refused within, but a snapshot records each property that is asked for.

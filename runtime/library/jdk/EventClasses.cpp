@@ -87,8 +87,7 @@ std::vector<uint8_t> completeEventClass(const ClassFile& file, Bytes bytes) {
   if (added.pool.bytes.empty() || std::max({added.poolCount, added.fieldCount, added.methodCount}) > UINT16_MAX)
     return {};
 
-  unsigned last = file.poolOffsets.size() - 1;
-  const uint8_t* body = std::to_address(file.pool().entry(file.poolOffsets[last] ? last : last - 1).end());
+  const uint8_t* body = file.body();
   Bytes header(body, sizeof(uint16_t) * (4 + file.interfaces.size()));
   ByteReader reader({std::to_address(header.end()), std::to_address(bytes.end())});
   ByteWriter out;

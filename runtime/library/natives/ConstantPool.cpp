@@ -27,7 +27,7 @@ Result<Class*> checkMemberEntry(Mirror* owner, int32_t index) {
 
 template <bool Load> Result<Class*> classAt(Class* from, unsigned index) {
   if (Load) return resolveClass(from->constants, index);
-  if (Class* resolved = from->constants->entries()[index].as<Class>()) return resolved;
+  if (Class* resolved = from->constants->entry(index).as<Class>()) return resolved;
   return findLoadedClass(from->loader, from->pool.text(index));
 }
 

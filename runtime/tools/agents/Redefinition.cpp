@@ -78,7 +78,7 @@ Method* makeObsoleteCopy(const Method& method, Arena& arena) {
 
 void replaceBody(Method& method, const Code& code, Arena& arena) {
   auto* body = arena.make<MethodBody>();
-  *body = {code, method.holder->constants->entries(), arena.make<MethodData>(), makeCallSites(code, arena)};
+  *body = {code, method.holder->constants, arena.make<MethodData>(), makeCallSites(code, arena)};
   method.body = body;
   method.baseline = nullptr;
   // Neither the intrinsic nor a builtin that stood for it does what the new code does.
@@ -91,8 +91,7 @@ void install(Parsed& checked, Obsoletes& obsoletes) {
   Class* klass = checked.klass;
   ClassFile& file = checked.file;
   Arena& arena = klass->owner->arena;
-  moveClassFile(file, arena.copy(checked.bytes).data());
-  useClassFile(klass, file, checked.bytes.size());
+  useClassFile(klass, file, copyClassFile(file, checked.bytes, arena), checked.bytes.size());
   for (size_t index = 0; index < file.fields.size(); ++index) {
     Field& field = klass->fields[index];
     field.attributeTable = file.fields[index].attributes.table;
@@ -125,8 +124,7 @@ Method* versionInFrames(Method* method, const Obsoletes& obsoletes) {
 
 void redirectScopes(CompiledCode* code, const Obsoletes& obsoletes) {
   code->method = versionInFrames(code->method, obsoletes);
-  for (const InlineScope& scope : code->scopes)
-    if (obsoletes.contains(scope.method)) const_cast<InlineScope&>(scope).method = obsoletes.at(scope.method);
+  for (MetaPtr<Method>& inlined : code->inlinedMethods) inlined = versionInFrames(inlined, obsoletes);
 }
 
 void retireOldBodies(const Obsoletes& obsoletes) {
@@ -183,7 +181,8 @@ jvmtiError redefine(std::span<Replacement> replacements) {
     if (Status status = statusOf(letModuleReadAgents(klass)); status != kOk) return status;
     checked.bytes = replacement.file.bytes;
     if (renumbersAnnotations(klass, checked.file)) renumbered.push_back(klass);
-    bytes += checked.bytes.size() * (1 + sizeof(PoolEntry)) + klass->methods.size() * 2 * sizeof(Method);
+    bytes +=
+        checked.bytes.size() + RuntimePool::sizeFor(checked.file.pool()) + klass->methods.size() * 2 * sizeof(Method);
   }
   metaspace::Reservation reservation(bytes);
   if (Status status = statusOf(metaspace::requireRoom()); status != kOk) return status;

@@ -60,7 +60,7 @@ Entry entryOfBlock(const InspectedFrame& frame, int32_t depth, const MonitorEntr
   const Instruction& source = block.source;
   if (Class* klass = declaredClassOf(frame.method, source)) return {depth, nullptr, klass};
   if (!source.namesConstant()) return {depth};
-  const PoolEntry& constant = frame.method->constants()->entries()[source.index];
+  const PoolEntry& constant = frame.method->constants()->entry(source.index);
   if (!constant.target) return {depth};
   if (source.opcode == Opcode::getstatic) {
     const auto* field = constant.as<Field>();

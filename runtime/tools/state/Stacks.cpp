@@ -39,9 +39,10 @@ private:
     CompiledCode* code = position.code;
     Slot* locals = code->tier == Tier::Baseline ? baseline::localsOf(code->method, frame) : nullptr;
     unsigned depth = 0;
-    for (unsigned scope = position.site->scope; scope != InlineScope::kOutermost; scope = code->scopes[scope].caller)
-      if (depth++ >= skipped)
-        add({{code->scopes[scope].method, code->scopes[scope].bci}, locals, code}, depth == skipped + 1);
+    code->walkScopes(position.site, [&](const InlineScope& scope) {
+      if (depth++ >= skipped) add({{scope.method, scope.bci}, locals, code}, depth == skipped + 1);
+      return true;
+    });
   }
 
   void visitCell(uint32_t bits) override { consider(uintptr_t{bits} << referenceShift); }

@@ -1,0 +1,3 @@
+SECTIONS {
+  /DISCARD/ : { *(.eh_frame) }
+} INSERT AFTER .text;
