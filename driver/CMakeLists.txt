@@ -35,7 +35,7 @@ endfunction()
 
 add_vm_program(jaot commands)
 file(GLOB sources CONFIGURE_DEPENDS build/*.cpp explore/*.cpp inspect/*.cpp setup/*.cpp trace/*.cpp packing/Packer.cpp
-     packing/StoredZip.cpp)
+     packing/Compression.cpp packing/StoredZip.cpp)
 list(REMOVE_ITEM sources ${installation} ${command_line})
 target_sources(jaot PRIVATE ${sources})
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)

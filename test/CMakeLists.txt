@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS unit/Main.cpp unit/frontend/*.cpp unit/driver/*.cpp)
-add_executable(jaot-unit-tests ${sources} ${PROJECT_SOURCE_DIR}/driver/packing/Packer.cpp)
+add_executable(jaot-unit-tests ${sources} ${PROJECT_SOURCE_DIR}/driver/packing/Packer.cpp
+               ${PROJECT_SOURCE_DIR}/driver/packing/Compression.cpp)
 target_compile_options(jaot-unit-tests PRIVATE -fexceptions -O0)
 target_compile_definitions(jaot-unit-tests PRIVATE JAOT_JDK="${JAOT_JDK}")
 target_link_libraries(jaot-unit-tests PRIVATE jaot-frontend jaot-jar jaot-unpacking)

@@ -93,6 +93,28 @@ llvm::DenseSet<Class*> hiddenClasses() {
   return classes;
 }
 
+/// Reflection loads the types of annotations and of their elements, which no instruction need name. A run that has to
+/// unpack one class of the JDK pays as much as for a hundred page faults.
+void loadAnnotationTypes() {
+  llvm::SetVector<Class*> classes;
+  forEachClass([&](Class* klass) { classes.insert(klass); });
+  for (size_t next = 0; next < classes.size(); ++next) {
+    Class* klass = classes[next];
+    if (!klass->constants || awaitsAdoption(klass)) continue;
+    auto load = [&](std::string_view type) {
+      type = llvm::StringRef(type).ltrim('[');
+      if (!type.starts_with('L') || !type.ends_with(';')) return;
+      if (Class* named = loadClassSpeculatively(klass->loader, type.substr(1, type.size() - 2))) classes.insert(named);
+    };
+    forEachAnnotation(klass->pool, klass->attributes, load);
+    for (const Field& field : klass->fields) forEachAnnotation(klass->pool, field.attributes(), load);
+    for (const Method& method : klass->methods) {
+      forEachAnnotation(klass->pool, method.attributes(), load);
+      if (klass->is(kAccAnnotation)) load(returnDescriptor(method.descriptor));
+    }
+  }
+}
+
 struct Candidate {
   Method* method;
   /// The rank, first by what a profile counted and then by estimate.
@@ -230,6 +252,7 @@ Plan planLibrary() {
     if (!reached.method->holder->isHidden)
       reached.frequency = jdkProfile::usageOf(reached.method).programs >= kNearlyAll ? kLeastForLight : 0;
   initializeEarly(methods);
+  loadAnnotationTypes();
   return assignTiers(withStartFirst(methods), kLibraryBudget);
 }
 
@@ -270,6 +293,7 @@ Plan planProgram(std::span<Class* const> classes, std::span<Class* const> mainCl
   });
   std::vector<Reached> methods = reachability.finish();
   initializeEarly(methods);
+  loadAnnotationTypes();
   return assignTiers(options.standsAlone ? withStartFirst(methods) : methods, kProgramBudget);
 }
 

@@ -2,6 +2,7 @@
 
 #include "codegen/translate/Memory.h"
 #include "codegen/translate/Objects.h"
+#include "runtime/linking/Abridging.h"
 
 #include <llvm/IR/ProfDataUtils.h>
 
@@ -253,7 +254,7 @@ void MethodTranslator::nameLocal(Value* value, unsigned slot, unsigned bci) {
   if (!emitter_.unit.request.isInspected || !value || llvm::isa<llvm::Constant>(value)) return;
   // The compiled method's own locals win over the names of fields and of inlined methods' locals.
   if (caller_ ? value->hasName() : !namedLocals_.insert(value).second) return;
-  std::string_view name = method_->code().localName(method_->pool(), slot, bci);
+  std::string_view name = localNameOf(method_, slot, bci);
   if (name.empty() && slot == 0 && !method_->isStatic()) name = "this";
   if (name.empty() && value->hasName()) return;
   // The dot keeps LLVM's numbering of later versions apart from the slot's number.

@@ -2,6 +2,7 @@
 
 #include "driver/inspect/FloatingText.h"
 #include "driver/setup/Display.h"
+#include "runtime/linking/Abridging.h"
 #include "runtime/model/Class.h"
 
 #include <bit>
@@ -98,9 +99,9 @@ std::string operandMeaning(const Method& method, const Instruction& instruction)
     return concat(constantTagName(pool.tag(instruction.index)), ' ', constantText(pool, instruction.index));
   if (!instruction.is(OpcodeInfo::kLoadsLocal | OpcodeInfo::kStoresLocal)) return {};
   // A variable's scope starts after its first store.
-  std::string_view name = method.code().localName(pool, instruction.index, instruction.bci);
+  std::string_view name = localNameOf(&method, instruction.index, instruction.bci);
   if (name.empty() && instruction.is(OpcodeInfo::kStoresLocal))
-    name = method.code().localName(pool, instruction.index, instruction.next());
+    name = localNameOf(&method, instruction.index, instruction.next());
   return displayText(name);
 }
 

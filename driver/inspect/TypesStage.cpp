@@ -4,6 +4,7 @@
 #include "driver/inspect/StageParts.h"
 #include "driver/setup/Display.h"
 #include "frontend/support/Text.h"
+#include "runtime/linking/Abridging.h"
 #include "runtime/linking/Verification.h"
 
 namespace jaot {
@@ -50,7 +51,7 @@ private:
       if (type.empty()) type = kKindNames[static_cast<unsigned>(kinds.locals[slot])];
       if (type.empty()) continue;
       locals.push_back({{"slot", slot},
-                        {"name", optionalText(method_.code().localName(pool_, slot, bci))},
+                        {"name", optionalText(localNameOf(&method_, slot, bci))},
                         {"type", displayText(type)},
                         {"live", kinds.locals[slot] != SlotKind::Unusable}});
     }

@@ -16,10 +16,10 @@
 namespace jaot::embedded {
 namespace {
 
-bool unpack(Bytes packed, const Chunk& chunk, uint8_t* contents) {
-  Bytes data = Pack(packed).dataOf(chunk);
-  bool isUnpacked = unpackChunk(chunk.coding, data, {contents, chunk.size});
-  discardAround(data, packed);
+bool unpack(Unpacker& unpacker, Bytes pack, const Chunk& chunk, uint8_t* contents) {
+  Packed packed = Pack(pack).packedOf(chunk);
+  bool isUnpacked = unpacker.unpack(packed, {contents, chunk.size});
+  discardAround(packed.data, pack);
   return isUnpacked;
 }
 
@@ -69,7 +69,7 @@ private:
     Use& use = uses_[&chunk - pack_.chunks().data()];
     if (use == Use::InView) return view_ + chunk.start;
     if (chunk.coding == Coding::Absent) return nullptr;
-    if (chunk.coding == Coding::Stored) return pack_.dataOf(chunk).data();
+    if (chunk.coding == Coding::Stored) return pack_.packedOf(chunk).data.data();
     if (buffered_ == &chunk) return buffer_.data();
     if (use == Use::None) {
       buffer_.resize(std::max<size_t>(buffer_.size(), chunk.size));
@@ -78,13 +78,14 @@ private:
       makeWritable(chunk);
     }
     uint8_t* contents = use == Use::None ? buffer_.data() : view_ + chunk.start;
-    if (!unpack(packed_, chunk, contents)) fatal("this executable is damaged");
+    if (!unpack(unpacker_, packed_, chunk, contents)) fatal("this executable is damaged");
     use = use == Use::None ? Use::Once : Use::InView;
     return contents;
   }
 
   Bytes packed_;
   Pack pack_;
+  Unpacker unpacker_;
   std::vector<Use> uses_;
   uint8_t* view_;
   std::vector<uint8_t> buffer_;
@@ -154,8 +155,9 @@ bool writeContents(const EmbeddedFile& file, int descriptor) {
   }
   std::span<const Chunk> chunks = Pack(stored).chunks();
   std::vector<uint8_t> buffer(std::ranges::max(chunks, {}, &Chunk::size).size);
+  Unpacker unpacker;
   bool isWritten = std::ranges::all_of(chunks, [&](const Chunk& chunk) {
-    return unpack(stored, chunk, buffer.data()) && writeAll(descriptor, {buffer.data(), chunk.size});
+    return unpack(unpacker, stored, chunk, buffer.data()) && writeAll(descriptor, {buffer.data(), chunk.size});
   });
   discardWholePages(buffer.data(), buffer.size());
   return isWritten;

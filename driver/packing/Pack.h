@@ -1,8 +1,11 @@
 // A compressed file, of which any part can be read without the rest: chunks, then their table, then their count.
 #pragma once
 
+#include "driver/packing/ClassStreams.h"
 #include "frontend/support/Support.h"
 
+#include <map>
+#include <memory>
 #include <vector>
 
 namespace jaot {
@@ -24,6 +27,16 @@ struct Chunk {
   /// In the file, and in the pack.
   uint32_t start, size, offset, packedSize;
   Coding coding;
+  /// In the pack. The size is 0 if it has none.
+  uint32_t dictionaryOffset, dictionarySize;
+};
+
+/// What a chunk is unpacked from.
+struct Packed {
+  Coding coding;
+  Bytes data;
+  /// Classes may have zstd's dictionary for each stream, which many chunks share. It has one frame for each too.
+  Bytes dictionary;
 };
 
 class Pack {
@@ -34,7 +47,7 @@ public:
   std::span<const Chunk> chunks() const { return chunks_; }
   const Chunk& chunkAt(size_t position) const;
   size_t fileSize() const { return chunks_.back().start + chunks_.back().size; }
-  Bytes dataOf(const Chunk& chunk) const { return bytes_.subspan(chunk.offset, chunk.packedSize); }
+  Packed packedOf(const Chunk& chunk) const;
 
 private:
   Bytes bytes_;
@@ -43,15 +56,32 @@ private:
 
 class PackBuilder {
 public:
-  void add(size_t size, Coding coding, Bytes data);
+  void add(size_t size, const Packed& packed);
   std::string finish();
 
 private:
   std::string bytes_;
   std::vector<Chunk> chunks_;
+  std::map<const uint8_t*, uint32_t> dictionaryOffsets_;
 };
 
-/// False if the chunk is absent or damaged. `contents` has the chunk's size.
-bool unpackChunk(Coding coding, Bytes data, std::span<uint8_t> contents);
+/// Keeps the dictionaries that it has needed.
+class Unpacker {
+public:
+  /// False if the chunk is absent or damaged. `contents` has the chunk's size.
+  bool unpack(const Packed& packed, std::span<uint8_t> contents);
+
+private:
+  struct Streams {
+    std::unique_ptr<uint8_t[]> buffer;
+    std::array<Bytes, kClassStreamCount> parts;
+
+    bool unpack(Bytes frames, const Streams& dictionary);
+  };
+
+  bool unpackClasses(const Packed& packed, std::span<uint8_t> contents);
+
+  std::map<const uint8_t*, Streams> dictionaries_;
+};
 
 } // namespace jaot

@@ -1,6 +1,6 @@
 #include "driver/packing/Packer.h"
 
-#include "driver/packing/ClassStreams.h"
+#include "driver/packing/Compression.h"
 #include "frontend/image/ModuleImage.h"
 #include "frontend/jar/Zip.h"
 #include "frontend/support/Text.h"
@@ -14,13 +14,12 @@
 #include <map>
 #include <memory>
 #include <thread>
-#include <zstd.h>
 
 namespace jaot {
 namespace {
 
-/// Higher levels of zstd gain under 1% and take twice as long. On machine code one more gains 4%.
-constexpr int kLevel = 17, kMachineCodeLevel = 18;
+/// On machine code, one level more than the usual gains 4%.
+constexpr int kMachineCodeLevel = kUsualLevel + 1;
 /// For what each build compresses anew. An estimate.
 constexpr int kQuickLevel = 7;
 
@@ -36,7 +35,12 @@ constexpr std::string_view kToolModules[] = {
 struct Piece {
   Bytes contents;
   Coding coding;
+  /// Only in a module image: see `ownerOf`.
+  std::string_view owner;
+  const Dictionary* dictionary = nullptr;
   std::string data;
+
+  Packed packed() const { return {coding, bytesOf(data), dictionary ? dictionary->packed() : Bytes()}; }
 };
 
 /// The module without which an executable does not need this resource; empty if it is always needed.
@@ -69,11 +73,11 @@ std::vector<Piece> cutImage(const ModuleImage& image, Bytes contents) {
   std::string_view owner;
   for (auto [next, nextOwner] : ownersByStart(image)) {
     if (!pieces.empty() && nextOwner == owner && static_cast<size_t>(next - start) < chunkSizeFor(owner)) continue;
-    pieces.push_back({{start, next}, pieces.empty() ? Coding::Stored : Coding::Classes});
+    pieces.push_back({{start, next}, pieces.empty() ? Coding::Stored : Coding::Classes, owner});
     start = next;
     owner = nextOwner;
   }
-  pieces.push_back({{start, std::to_address(contents.end())}, Coding::Classes});
+  pieces.push_back({{start, std::to_address(contents.end())}, Coding::Classes, owner});
   pieces[0].data = textOf(contents).substr(0, alignUp(pieces[0].contents.size(), kPageSize));
   return pieces;
 }
@@ -103,59 +107,75 @@ std::vector<Piece> cut(Bytes contents) {
   return pieces;
 }
 
-class Compressor {
-public:
-  void pack(Piece& piece) {
-    std::vector<uint8_t> copy(piece.contents.begin(), piece.contents.end());
-    if (piece.coding == Coding::Classes) {
-      for (const std::string& stream : splitClasses(copy)) piece.data += compress(bytesOf(stream));
-      if (unpackChunk(piece.coding, bytesOf(piece.data), copy) && std::ranges::equal(copy, piece.contents)) return;
-      piece.coding = Coding::Plain;
-    }
-    if (piece.coding == Coding::Plain) piece.data = compress(piece.contents);
-    if (piece.coding == Coding::MachineCode) {
-      processor::rebaseCalls(copy, 1);
-      piece.data = compress(copy, kMachineCodeLevel);
-    }
-  }
+/// Calls `work` for each index, on this thread and on others.
+void inParallel(size_t count, FunctionRef<void(size_t index, bool isCaller)> work) {
+  // An estimate that bounds memory: each thread needs several times the size of a library's chunk.
+  constexpr size_t kMostThreads = 8;
+  std::atomic<size_t> taken = 0;
+  auto takeAll = [&](bool isCaller) {
+    for (size_t next; (next = taken++) < count;) work(next, isCaller);
+  };
+  std::vector<std::jthread> helpers;
+  while (helpers.size() + 1 < std::min<size_t>({std::thread::hardware_concurrency(), count, kMostThreads}))
+    helpers.emplace_back(takeAll, /*isCaller=*/false);
+  takeAll(/*isCaller=*/true);
+}
 
-  std::string compress(Bytes bytes, int level = kLevel) {
-    std::string frame(ZSTD_compressBound(bytes.size()), 0);
-    size_t size = ZSTD_compressCCtx(context_.get(), frame.data(), frame.size(), bytes.data(), bytes.size(), level);
-    if (ZSTD_isError(size)) fatal(concat("cannot compress: ", ZSTD_getErrorName(size)));
-    return frame.substr(0, size);
-  }
+/// Small chunks cannot learn from each other, so a module with many shares a dictionary among them. Not java.base,
+/// where nearly every run would unpack that for the sake of a few classes.
+std::vector<std::optional<Dictionary>> shareDictionaries(std::span<Piece> pieces) {
+  constexpr size_t kLeastChunks = 10;
+  std::map<std::string_view, std::vector<Bytes>> chunks;
+  for (const Piece& piece : pieces) chunks[piece.owner].push_back(piece.contents);
+  std::erase_if(chunks, [](const auto& module) {
+    return module.first.empty() || module.first == "java.base" || module.second.size() < kLeastChunks;
+  });
+  std::vector<std::optional<Dictionary>> dictionaries(chunks.size());
+  inParallel(chunks.size(), [&](size_t index, bool) {
+    const auto& [owner, samples] = *std::next(chunks.begin(), static_cast<ptrdiff_t>(index));
+    dictionaries[index].emplace(samples);
+    for (Piece& piece : pieces)
+      if (piece.owner == owner) piece.dictionary = &*dictionaries[index];
+  });
+  return dictionaries;
+}
 
-private:
-  std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
-};
+void pack(Piece& piece) {
+  Compressor compressor;
+  std::vector<uint8_t> copy(piece.contents.begin(), piece.contents.end());
+  if (piece.coding == Coding::Classes) {
+    piece.data = compressor.compressClasses(copy, piece.dictionary);
+    if (Unpacker().unpack(piece.packed(), copy) && std::ranges::equal(copy, piece.contents)) return;
+    piece.coding = Coding::Plain;
+  }
+  if (piece.coding == Coding::Plain) piece.data = compressor.compress(piece.contents);
+  if (piece.coding == Coding::MachineCode) {
+    processor::rebaseCalls(copy, 1);
+    piece.data = compressor.compress(copy, kMachineCodeLevel);
+  }
+}
+
+void addQuickly(PackBuilder& builder, Bytes contents) {
+  builder.add(contents.size(), {Coding::Plain, bytesOf(Compressor().compress(contents, kQuickLevel))});
+}
 
 } // namespace
 
 std::string packFile(Bytes contents, PackProgress progress) {
-  // An estimate that bounds memory: each thread needs several times the size of a library's chunk.
-  constexpr size_t kMostThreads = 8;
   std::vector<Piece> pieces = cut(contents);
-  std::atomic<size_t> taken = 0;
-  auto work = [&](bool reports) {
-    Compressor compressor;
-    for (size_t next; (next = taken++) < pieces.size(); compressor.pack(pieces[next]))
-      if (reports) progress(pieces[next].contents.data() - contents.data(), contents.size());
-  };
-  std::vector<std::jthread> helpers;
-  while (helpers.size() + 1 < std::min<size_t>({std::thread::hardware_concurrency(), pieces.size(), kMostThreads}))
-    helpers.emplace_back(work, /*reports=*/false);
-  work(/*reports=*/true);
-  helpers.clear();
-
+  std::vector<std::optional<Dictionary>> dictionaries = shareDictionaries(pieces);
+  inParallel(pieces.size(), [&](size_t index, bool isCaller) {
+    if (isCaller) progress(pieces[index].contents.data() - contents.data(), contents.size());
+    pack(pieces[index]);
+  });
   PackBuilder builder;
-  for (const Piece& piece : pieces) builder.add(piece.contents.size(), piece.coding, bytesOf(piece.data));
+  for (const Piece& piece : pieces) builder.add(piece.contents.size(), piece.packed());
   return builder.finish();
 }
 
 std::string packQuickly(Bytes contents) {
   PackBuilder builder;
-  builder.add(contents.size(), Coding::Plain, bytesOf(Compressor().compress(contents, kQuickLevel)));
+  addQuickly(builder, contents);
   return builder.finish();
 }
 
@@ -164,11 +184,11 @@ std::string withModulesOnly(Pack pack, Bytes image, FunctionRef<bool(std::string
   PackBuilder builder;
   for (const Chunk& chunk : pack.chunks()) {
     if (chunk.coding == Coding::Stored)
-      builder.add(chunk.size, Coding::Plain, bytesOf(Compressor().compress(image.first(chunk.size), kQuickLevel)));
+      addQuickly(builder, image.first(chunk.size));
     else if (std::string_view owner = owners[&image[chunk.start]]; owner.empty() || isWanted(owner))
-      builder.add(chunk.size, chunk.coding, pack.dataOf(chunk));
+      builder.add(chunk.size, pack.packedOf(chunk));
     else
-      builder.add(chunk.size, Coding::Absent, {});
+      builder.add(chunk.size, {Coding::Absent});
   }
   return builder.finish();
 }

@@ -3,6 +3,7 @@
 #include "driver/inspect/Disassembly.h"
 #include "driver/setup/Display.h"
 #include "driver/trace/Values.h"
+#include "runtime/linking/Abridging.h"
 #include "runtime/linking/Linkage.h"
 #include "runtime/linking/Loading.h"
 #include "runtime/linking/Lookup.h"
@@ -105,7 +106,7 @@ Step TracedFrame::step() {
   Step step{bci, method.code().lineAt(pool, bci), instructionText(method, instruction_),
             showSlots(locals_, frame_->locals), showSlots(stack_, frame_->stackBottom() + 1)};
   for (unsigned slot = 0; slot < step.locals.size(); ++slot)
-    step.locals[slot].name = displayText(method.code().localName(pool, slot, bci));
+    step.locals[slot].name = displayText(localNameOf(&method, slot, bci));
   return step;
 }
 

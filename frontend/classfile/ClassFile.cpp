@@ -5,6 +5,8 @@
 namespace jaot {
 namespace {
 
+constexpr size_t kAttributeHeaderBytes = 6;
+
 /// The format check leaves annotations alone, so they may be malformed, or nested without end.
 constexpr unsigned kMaxAnnotationDepth = 64;
 
@@ -31,14 +33,20 @@ bool skipElementValue(ByteReader& in, unsigned depth) {
 
 } // namespace
 
-void Attributes::forEach(const ConstantPool& pool, std::string_view name, FunctionRef<void(Bytes)> visit) const {
+void Attributes::forEach(const ConstantPool& pool, FunctionRef<void(std::string_view, Bytes)> visit) const {
   if (!table) return;
   const uint8_t* at = table + 2;
   for (unsigned count = readBig16(table); count > 0; count--) {
-    Bytes contents(at + 6, readBig32(at + 2));
-    if (pool.utf8(readBig16(at)) == name) visit(contents);
-    at = contents.data() + contents.size();
+    Bytes whole(at, kAttributeHeaderBytes + readBig32(at + 2));
+    visit(pool.utf8(readBig16(at)), whole);
+    at += whole.size();
   }
+}
+
+void Attributes::forEach(const ConstantPool& pool, std::string_view name, FunctionRef<void(Bytes)> visit) const {
+  forEach(pool, [&](std::string_view found, Bytes whole) {
+    if (found == name) visit(whole.subspan(kAttributeHeaderBytes));
+  });
 }
 
 std::optional<Bytes> Attributes::find(const ConstantPool& pool, std::string_view name) const {

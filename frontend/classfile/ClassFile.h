@@ -101,6 +101,8 @@ struct Attributes {
 
   /// The contents of the first attribute with this name.
   std::optional<Bytes> find(const ConstantPool& pool, std::string_view name) const;
+  /// Visits each attribute's name, and its bytes with their header.
+  void forEach(const ConstantPool& pool, FunctionRef<void(std::string_view name, Bytes whole)> visit) const;
   /// Visits the contents of every attribute with this name.
   void forEach(const ConstantPool& pool, std::string_view name, FunctionRef<void(Bytes)> visit) const;
 };

@@ -66,6 +66,8 @@ Loader* platformLoader();
 Loader* applicationLoader();
 /// A class of the JDK's module image, for the loader that its module is defined to; null if there is none.
 Result<Class*> loadFromImage(Loader* loader, std::string_view name);
+/// The class file of a class that came from there.
+std::vector<uint8_t> readAgainFromImage(const Class* klass);
 /// What one of the library's loaders would find, without asking it. Null if that cannot be known.
 Result<Class*> loadWithoutLoader(Loader* loader, std::string_view name);
 

@@ -161,7 +161,8 @@ Result<Class*> build(const Candidate& candidate, Module* module, MetadataOwner* 
   ClassFile& file = candidate.file;
   Class* super = candidate.supertypes.super;
   Arena& arena = owner->arena;
-  RuntimePool* constants = linkingPolicy.savesClassFiles ? saveClassFile(file, candidate.bytes)
+  bool isInImage = candidate.isFromImage && candidate.bytes.data() == definition.bytes.data();
+  RuntimePool* constants = linkingPolicy.savesClassFiles ? saveClassFile(file, candidate.bytes, isInImage)
                                                          : copyClassFile(file, candidate.bytes, arena);
   std::string_view name = definition.isHidden ? arena.copy(candidate.name) : file.name();
 

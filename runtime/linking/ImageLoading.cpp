@@ -43,7 +43,21 @@ Result<Class*> loadFromBootPaths(std::string_view name) {
   return registerClass(TRY(klass));
 }
 
+/// Empty if the image lacks it.
+std::vector<uint8_t> readFromImage(std::string_view module, std::string_view name) {
+  std::optional<Bytes> place = moduleImage().placeOf(module, concat(name, ".class"));
+  std::vector<uint8_t> bytes(place ? place->size() : 0);
+  if (place && !host.copyFromModules(*place, bytes.data())) bytes.clear();
+  return bytes;
+}
+
 } // namespace
+
+std::vector<uint8_t> readAgainFromImage(const Class* klass) {
+  std::vector<uint8_t> bytes = readFromImage(moduleImage().moduleOfPackage(packageOf(klass->name)), klass->name);
+  if (bytes.empty()) fatal(concat("cannot read ", klass->externalName(), " from the JDK's modules again"));
+  return bytes;
+}
 
 Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
   if (Class* known = findLoadedClass(loader, name)) return known;
@@ -59,10 +73,8 @@ Result<Class*> loadFromImage(Loader* loader, std::string_view name) {
     if (!resolvingSpeculatively) host.missedModule(module);
     return nullptr;
   }
-  std::optional<Bytes> place = moduleImage().placeOf(module, concat(name, ".class"));
-  if (!place) return nullptr;
-  std::vector<uint8_t> bytes(place->size());
-  if (!host.copyFromModules(*place, bytes.data())) return nullptr;
+  std::vector<uint8_t> bytes = readFromImage(module, name);
+  if (bytes.empty()) return nullptr;
   Definition original{.loader = loader, .name = name, .bytes = bytes};
   Result<Class*> derived = defineTransformed(original, [&](const Definition& definition, bool isChanged) {
     return isChanged ? deriveChecked(definition) : deriveClass(original, /*isFromImage=*/true);

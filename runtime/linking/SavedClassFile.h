@@ -6,7 +6,7 @@
 
 namespace jaot {
 
-/// As `copyClassFile`, into the snapshot's sections.
-RuntimePool* saveClassFile(ClassFile& file, Bytes bytes);
+/// As `copyClassFile`, into the snapshot's sections. If the module image has these very bytes, the class is abridged.
+RuntimePool* saveClassFile(ClassFile& file, Bytes bytes, bool isInImage);
 
 } // namespace jaot

@@ -3,6 +3,7 @@
 #include "frontend/support/ByteReader.h"
 #include "frontend/support/ByteWriter.h"
 #include "runtime/java/CallByName.h"
+#include "runtime/linking/Creation.h"
 #include "runtime/linking/Modules.h"
 #include "runtime/linking/Speculative.h"
 #include "runtime/model/ClassHistory.h"
@@ -48,6 +49,7 @@ std::vector<uint8_t> poolBytesOf(const Class* klass) {
 }
 
 std::vector<uint8_t> classFileOf(const Class* klass) {
+  if (klass->constants->isAbridged) return readAgainFromImage(klass);
   constexpr uint32_t kMagic = 0xcafebabe;
   ByteWriter file;
   file.u4(kMagic).u2(klass->minorVersion).u2(klass->majorVersion).u2(klass->pool.size());

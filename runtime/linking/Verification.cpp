@@ -1,6 +1,7 @@
 #include "runtime/linking/Verification.h"
 
 #include "runtime/java/Exceptions.h"
+#include "runtime/linking/Abridging.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Placeholder.h"
 
@@ -53,7 +54,7 @@ Result<> verifyMethods(Class* klass, VerifyFailure* failure) {
   if (klass->adopter && TRY(confirmVerification(klass))) return {};
   std::vector<MethodInfo> methods;
   methods.reserve(klass->methods.size());
-  for (const Method& method : klass->methods) methods.push_back(method.info());
+  for (const Method& method : klass->methods) methods.push_back(wholeInfoOf(&method));
   LoadingOracle oracle(klass);
   Checked<> verdict = verifyClass({klass->pool, oracle.nameOf(klass), klass->majorVersion, methods, failure}, oracle);
   if (verdict.ok() && awaitsAdoption(klass)) placeholder::noteVerified(klass, oracle.loaded);
@@ -69,7 +70,7 @@ Result<> verifyReplacements(Class* klass, const ClassFile& file, std::span<const
 Checked<std::map<unsigned, InstructionTypes>> frameTypesOf(const Method& method) {
   Class* klass = method.holder;
   LoadingOracle oracle(klass);
-  auto types = inferFrameTypes({klass->pool, oracle.nameOf(klass), klass->majorVersion}, oracle, method.info(),
+  auto types = inferFrameTypes({klass->pool, oracle.nameOf(klass), klass->majorVersion}, oracle, wholeInfoOf(&method),
                                [](TypeOracle::Handle sub, TypeOracle::Handle super) {
                                  return LoadingOracle::classOf(sub)->isSubtypeOf(LoadingOracle::classOf(super));
                                });

@@ -26,6 +26,8 @@ struct RuntimePool {
   Attributes attributes;
   MetaPtr<Class> holder;
   MetaPtr<ResolutionFailure> failures;
+  /// Whether this version of the class lacks what only the verifier and tools read: see linking/Abridging.h.
+  bool isAbridged = false;
 
   /// Gives the lasting place, in the metadata space, of a constant that has no PoolEntry.
   using PartPlacer = FunctionRef<const uint8_t*(unsigned index)>;

@@ -73,6 +73,9 @@ Result<> warmUp() {
   // `ensureDefined` opens a jar, which needs the cleaner, and making the cleaner's thread calls `ensureDefined` for the
   // classes on the stack. Doing this first breaks that cycle.
   TRY(initializeAll({"jdk/internal/ref/CleanerFactory"}));
+  // libnio looks these up by name, so no build would find them.
+  for (std::string_view name : {"sun/nio/fs/UnixFileStoreAttributes", "sun/nio/fs/UnixMountEntry"})
+    TRY(loadClassOrNull(bootLoader(), name));
   // Linking some of the library's own lambdas initialises java.lang.invoke for the program's.
   for (std::string_view name : {"java/util/Comparator", "java/util/function/Function"})
     for (Method& method : TRY(loadClass(bootLoader(), name))->methods) prelinkCallSites(&method);

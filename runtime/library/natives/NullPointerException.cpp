@@ -3,6 +3,7 @@
 #include "runtime/java/StackTrace.h"
 #include "runtime/java/Strings.h"
 #include "runtime/library/natives/Builtin.h"
+#include "runtime/linking/Abridging.h"
 
 namespace jaot {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 Result<Object*> getExtendedMessage(Object* self) {
   std::optional<JavaFrame> origin = originOf(self);
   if (!vmOptions.helpfulNullPointerMessages || !origin || origin->method->kind != MethodKind::Bytecode) return nullptr;
-  std::string message = describeNullPointer(origin->method->pool(), origin->method->info(), origin->bci);
+  std::string message = describeNullPointer(origin->method->pool(), wholeInfoOf(origin->method), origin->bci);
   return message.empty() ? nullptr : newString(message);
 }
 

@@ -1,5 +1,6 @@
 // JVMTI's functions for fields and methods.
 #include "frontend/support/ByteReader.h"
+#include "runtime/linking/Abridging.h"
 #include "runtime/linking/NativeBindings.h"
 #include "runtime/model/ClassHistory.h"
 #include "runtime/tools/agents/Functions.h"
@@ -29,6 +30,11 @@ Method* declared(Method* method) {
   return method->isObsolete ? method->holder->findMethod(method->name, method->descriptor) : method;
 }
 
+DebugInfo wholeDebugInfoOf(const Method* method) {
+  DebugInfo info = debugInfoOf(method);
+  return {&info.code == &method->code() ? wholeCodeOf(method) : info.code, info.pool};
+}
+
 Status getLines(Environment& /*self*/, Method* method, jint& count, jvmtiLineNumberEntry*& list) {
   if (method->is(kAccNative)) return JVMTI_ERROR_NATIVE_METHOD;
   std::vector<jvmtiLineNumberEntry> lines;
@@ -42,7 +48,7 @@ Status getLines(Environment& /*self*/, Method* method, jint& count, jvmtiLineNum
 
 Status getLocalVariables(Environment& /*self*/, Method* method, jint& count, jvmtiLocalVariableEntry*& list) {
   if (method->is(kAccNative)) return JVMTI_ERROR_NATIVE_METHOD;
-  auto [code, pool] = debugInfoOf(method);
+  auto [code, pool] = wholeDebugInfoOf(method);
   if (!code.attributes().find(pool, "LocalVariableTable")) return JVMTI_ERROR_ABSENT_INFORMATION;
   std::vector<LocalVariable> generics = localVariablesOf(method, "LocalVariableTypeTable");
   return giveList(localVariablesOf(method), count, list, [&](const LocalVariable& variable) {
@@ -100,7 +106,7 @@ Status setPrefix(Environment& self, const char* prefix) {
 
 std::vector<LocalVariable> localVariablesOf(const Method* method, std::string_view attribute) {
   std::vector<LocalVariable> variables;
-  DebugInfo info = debugInfoOf(method);
+  DebugInfo info = wholeDebugInfoOf(method);
   info.code.attributes().forEach(info.pool, attribute, [&](Bytes contents) {
     ByteReader reader(contents);
     for (unsigned left = reader.u2(); left; --left)

@@ -1,6 +1,6 @@
 #include "driver/packing/Pack.h"
 
-#include "driver/packing/ClassStreams.h"
+#include "driver/packing/Compression.h"
 #include "driver/packing/Packer.h"
 #include "frontend/support/Text.h"
 #include "test/unit/frontend/Library.h"
@@ -18,8 +18,9 @@ using ByteVector = std::vector<uint8_t>;
 ByteVector unpacked(const std::string& packed) {
   Pack pack(bytesOf(packed));
   ByteVector contents(pack.fileSize());
+  Unpacker unpacker;
   for (const Chunk& chunk : pack.chunks())
-    REQUIRE(unpackChunk(chunk.coding, pack.dataOf(chunk), std::span(contents).subspan(chunk.start, chunk.size)));
+    REQUIRE(unpacker.unpack(pack.packedOf(chunk), std::span(contents).subspan(chunk.start, chunk.size)));
   return contents;
 }
 
@@ -48,6 +49,28 @@ TEST_CASE("class files come back from their streams, with what lies between them
   CHECK(joinClasses(views, joined));
   CHECK(joined == contents);
   CHECK_FALSE(joinClasses(views, std::span(joined).first(joined.size() - 1)));
+}
+
+TEST_CASE("chunks that share a dictionary come back, and their pack holds it once") {
+  std::vector<Bytes> chunks;
+  jdkImage().forEachResource([&](const ModuleImage::Resource& resource) {
+    if (resource.module == "java.logging" && !resource.contents.empty()) chunks.push_back(resource.contents);
+  });
+  Dictionary dictionary(chunks);
+  PackBuilder builder;
+  ByteVector contents;
+  size_t shared = dictionary.packed().size(), alone = 0;
+  for (Bytes chunk : chunks) {
+    std::string data = Compressor().compressClasses(chunk, &dictionary);
+    builder.add(chunk.size(), {Coding::Classes, bytesOf(data), dictionary.packed()});
+    contents.insert(contents.end(), chunk.begin(), chunk.end());
+    shared += data.size();
+    alone += Compressor().compressClasses(chunk, nullptr).size();
+  }
+  std::string pack = builder.finish();
+  CHECK(unpacked(pack) == contents);
+  CHECK(pack.size() <= shared + (chunks.size() + 1) * sizeof(Chunk));
+  CHECK(shared < alone);
 }
 
 } // namespace
