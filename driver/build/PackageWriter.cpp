@@ -29,7 +29,9 @@ std::string_view groupOf(std::string_view path) {
 }
 
 Checked<Extent> appendFile(FileImage& package, const PackageWriter::Entry& entry) {
-  if (!entry.pack.empty()) return package.append(entry.pack, kPageSize);
+  if (!entry.pack.empty())
+    return package.append(entry.pack,
+                          Pack(entry.pack).chunks()[0].coding == Coding::Stored ? kPageSize : alignof(Chunk));
   if (entry.source.empty()) return Extent();
   // Small files are copied, since a folder may have more files than a process may have mappings.
   if (entry.size < kMiB) return package.appendCopy(TRY(readFile(entry.source)), kPageSize);

@@ -1,5 +1,5 @@
-// What an executable carries, in its last segment: the snapshot and each file on pages of their own, then the index.
-// The snapshot's code is in the segment before, at the address where it runs.
+// What an executable carries, in its last segment: the snapshot and each file that can be mapped on pages of their own,
+// then the index. The snapshot's code is in the segment before, at the address where it runs.
 //
 // The index is the files' table, its text, and last the PackageIndex itself, so that start-up reads only the end.
 //

@@ -11,6 +11,7 @@
 #include <map>
 #include <set>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 namespace jaot::embedded {
@@ -93,6 +94,16 @@ private:
   std::set<const Chunk*> writable_;
 };
 
+/// The kernel copies it, so none of it is mapped.
+bool sendAll(const EmbeddedFile& file, int target) {
+  FilePlace place = placeOf(file.contents);
+  for (off_t next = place.position, end = next + static_cast<off_t>(file.size); next < end;)
+    if (ssize_t count = sendfile(target, place.descriptor, &next, end - next);
+        count == 0 || (count < 0 && errno != EINTR))
+      return false;
+  return true;
+}
+
 constinit Mutex lock{"packed files"};
 
 /// Null if there is no address space for its view.
@@ -148,11 +159,7 @@ bool readContents(const EmbeddedFile& file, size_t position, std::span<uint8_t> 
 
 bool writeContents(const EmbeddedFile& file, int descriptor) {
   Bytes stored = bytesAt(file.contents);
-  if (!file.isPacked) {
-    bool isWritten = writeAll(descriptor, stored);
-    discardWholePages(stored.data(), stored.size());
-    return isWritten;
-  }
+  if (!file.isPacked) return sendAll(file, descriptor);
   std::span<const Chunk> chunks = Pack(stored).chunks();
   std::vector<uint8_t> buffer(std::ranges::max(chunks, {}, &Chunk::size).size);
   Unpacker unpacker;

@@ -35,8 +35,8 @@ constexpr std::string_view kToolModules[] = {
 struct Piece {
   Bytes contents;
   Coding coding;
-  /// Only in a module image: see `ownerOf`.
-  std::string_view owner;
+  /// Only in a module image: see `familyOf`.
+  std::string_view family;
   const Dictionary* dictionary = nullptr;
   std::string data;
 
@@ -52,12 +52,25 @@ std::string_view ownerOf(const ModuleImage::Resource& resource) {
   return isOfImage || listsLocales || listsCharsets || resource.name == "module-info" ? "" : resource.module;
 }
 
-std::map<const uint8_t*, std::string_view> ownersByStart(const ModuleImage& image) {
-  std::map<const uint8_t*, std::string_view> owners;
+/// The resources that may share a dictionary; empty for none. Nearly every run loads a few classes of java.base, and
+/// would unpack its dictionary for their sake. Only its cryptography is used much or not at all.
+std::string_view familyOf(const ModuleImage::Resource& resource) {
+  if (ownerOf(resource) != "java.base") return ownerOf(resource);
+  auto isIn = [&](std::string_view name) { return resource.folder.find(name) != std::string_view::npos; };
+  return isIn("security") || isIn("crypto") ? "cryptography" : "";
+}
+
+struct Place {
+  std::string_view owner, family;
+  bool operator==(const Place&) const = default;
+};
+
+std::map<const uint8_t*, Place> placesByStart(const ModuleImage& image) {
+  std::map<const uint8_t*, Place> places;
   image.forEachResource([&](const ModuleImage::Resource& resource) {
-    if (!resource.contents.empty()) owners[resource.contents.data()] = ownerOf(resource);
+    if (!resource.contents.empty()) places[resource.contents.data()] = {ownerOf(resource), familyOf(resource)};
   });
-  return owners;
+  return places;
 }
 
 size_t chunkSizeFor(std::string_view owner) {
@@ -66,18 +79,19 @@ size_t chunkSizeFor(std::string_view owner) {
   return std::ranges::count(kDataModules, owner) ? kDataChunk : kUsualChunk;
 }
 
-/// The index comes first. Each later piece has whole resources, of one owner.
+/// The index comes first. Each later piece has whole resources, of one owner and family.
 std::vector<Piece> cutImage(const ModuleImage& image, Bytes contents) {
   std::vector<Piece> pieces;
   const uint8_t* start = contents.data();
-  std::string_view owner;
-  for (auto [next, nextOwner] : ownersByStart(image)) {
-    if (!pieces.empty() && nextOwner == owner && static_cast<size_t>(next - start) < chunkSizeFor(owner)) continue;
-    pieces.push_back({{start, next}, pieces.empty() ? Coding::Stored : Coding::Classes, owner});
+  Place place;
+  for (auto [next, nextPlace] : placesByStart(image)) {
+    if (!pieces.empty() && nextPlace == place && static_cast<size_t>(next - start) < chunkSizeFor(place.owner))
+      continue;
+    pieces.push_back({{start, next}, pieces.empty() ? Coding::Stored : Coding::Classes, place.family});
     start = next;
-    owner = nextOwner;
+    place = nextPlace;
   }
-  pieces.push_back({{start, std::to_address(contents.end())}, Coding::Classes, owner});
+  pieces.push_back({{start, std::to_address(contents.end())}, Coding::Classes, place.family});
   pieces[0].data = textOf(contents).substr(0, alignUp(pieces[0].contents.size(), kPageSize));
   return pieces;
 }
@@ -121,21 +135,18 @@ void inParallel(size_t count, FunctionRef<void(size_t index, bool isCaller)> wor
   takeAll(/*isCaller=*/true);
 }
 
-/// Small chunks cannot learn from each other, so a module with many shares a dictionary among them. Not java.base,
-/// where nearly every run would unpack that for the sake of a few classes.
+/// Small chunks cannot learn from each other, so a family with many shares a dictionary among them.
 std::vector<std::optional<Dictionary>> shareDictionaries(std::span<Piece> pieces) {
   constexpr size_t kLeastChunks = 10;
   std::map<std::string_view, std::vector<Bytes>> chunks;
-  for (const Piece& piece : pieces) chunks[piece.owner].push_back(piece.contents);
-  std::erase_if(chunks, [](const auto& module) {
-    return module.first.empty() || module.first == "java.base" || module.second.size() < kLeastChunks;
-  });
+  for (const Piece& piece : pieces) chunks[piece.family].push_back(piece.contents);
+  std::erase_if(chunks, [](const auto& family) { return family.first.empty() || family.second.size() < kLeastChunks; });
   std::vector<std::optional<Dictionary>> dictionaries(chunks.size());
   inParallel(chunks.size(), [&](size_t index, bool) {
-    const auto& [owner, samples] = *std::next(chunks.begin(), static_cast<ptrdiff_t>(index));
+    const auto& [family, samples] = *std::next(chunks.begin(), static_cast<ptrdiff_t>(index));
     dictionaries[index].emplace(samples);
     for (Piece& piece : pieces)
-      if (piece.owner == owner) piece.dictionary = &*dictionaries[index];
+      if (piece.family == family) piece.dictionary = &*dictionaries[index];
   });
   return dictionaries;
 }
@@ -180,12 +191,12 @@ std::string packQuickly(Bytes contents) {
 }
 
 std::string withModulesOnly(Pack pack, Bytes image, FunctionRef<bool(std::string_view)> isWanted) {
-  std::map<const uint8_t*, std::string_view> owners = ownersByStart(ModuleImage::open(image).take());
+  std::map<const uint8_t*, Place> places = placesByStart(ModuleImage::open(image).take());
   PackBuilder builder;
   for (const Chunk& chunk : pack.chunks()) {
     if (chunk.coding == Coding::Stored)
       addQuickly(builder, image.first(chunk.size));
-    else if (std::string_view owner = owners[&image[chunk.start]]; owner.empty() || isWanted(owner))
+    else if (std::string_view owner = places[&image[chunk.start]].owner; owner.empty() || isWanted(owner))
       builder.add(chunk.size, pack.packedOf(chunk));
     else
       builder.add(chunk.size, {Coding::Absent});

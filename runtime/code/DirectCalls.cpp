@@ -44,16 +44,22 @@ void bindCall(uintptr_t operand, const Method* method) {
     processor::callThroughWord(codeSpace::writableAt(operand), operand, reinterpret_cast<uintptr_t>(&method->entry));
 }
 
+/// The gates' flags lie together, so that testing them takes few lines of the cache.
+constinit Saved<std::span<bool>> unusedFlags{"gates' flags"};
+
 } // namespace
+
+void reserveFlags() {
+  constexpr size_t kFlagsAtOnce = 1024;
+  if (unusedFlags->empty())
+    *unusedFlags = arenaFor(bootLoader()->arena, MetadataSection::MethodData).makeArray<bool>(kFlagsAtOnce);
+}
 
 void addGate(CompiledCode* code) {
   ASSERT(codeSpace::placementLock.isHeld());
-  // The flags lie together, so that testing them takes few lines of the cache, and among pages that every run maps.
-  constexpr size_t kFlagsAtOnce = 1024;
-  static constinit std::span<bool> unused;
-  if (unused.empty()) unused = arenaFor(bootLoader()->arena, MetadataSection::MethodData).makeArray<bool>(kFlagsAtOnce);
-  code->isBypassed = unused.data();
-  unused = unused.subspan(1);
+  reserveFlags();
+  code->isBypassed = unusedFlags->data();
+  *unusedFlags = unusedFlags->subspan(1);
   uintptr_t gate = code->firstAddress();
   processor::writeGate(codeSpace::writableAt(gate), gate, code->isBypassed, offsetof(Method, entry));
 }

@@ -11,6 +11,8 @@ namespace jaot::directCalls {
 
 /// Writes the code's gate, in the room that was left before its start. The caller holds `placementLock`.
 void addGate(CompiledCode* code);
+/// Allocates the flags of the next gates now, so that they lie among the metadata that is being made.
+void reserveFlags();
 /// Tells of an operand in new code, at this offset, that may be the entry that a call goes through.
 void noteOperand(CompiledCode* code, size_t offset);
 /// Tells that a method's entry now leads to other code.

@@ -7,80 +7,23 @@
 #include "runtime/heap/YoungSlots.h"
 #include "runtime/java/Known.h"
 #include "runtime/java/Strings.h"
+#include "runtime/memory/ProbingTable.h"
 
 #include <algorithm>
 
 namespace jaot {
 namespace {
 
-/// Free if `hash` is 0. A string that died leaves its hash, so that probes go on past it.
-struct Entry {
-  uint32_t hash = 0;
-  Ref string;
-};
+using Entry = ProbedEntry<Ref>;
 
-uint32_t hashOf(StringContents contents) { return static_cast<uint32_t>(contentHash(contents.bytes)) | 0x8000'0000; }
-
-/// Open addressing, with at least a quarter of the entries free.
-template <class Entries> class Table {
-public:
-  Object* find(StringContents wanted, uint32_t hash) const {
-    if (entries_.empty()) return nullptr;
-    for (size_t at = hash & mask(); entries_[at].hash; at = (at + 1) & mask()) {
-      Object* string = entries_[at].string.get();
-      if (entries_[at].hash != hash || !string) continue;
-      StringContents contents = contentsOf(string);
-      if (contents.isLatin1 == wanted.isLatin1 && std::ranges::equal(contents.bytes, wanted.bytes)) return string;
-    }
-    return nullptr;
-  }
-
-  bool isCrowded() const { return used_ * 4 >= entries_.size() * 3; }
-
-  /// The table must not be crowded.
-  Entry& add(Entry entry) {
-    size_t at = entry.hash & mask();
-    while (entries_[at].hash) at = (at + 1) & mask();
-    ++used_;
-    return entries_[at] = entry;
-  }
-
-  void assign(const std::vector<Entry>& entries) {
-    entries_ = Entries(std::bit_ceil(std::max(kMinimumSize, entries.size() * 2)));
-    used_ = 0;
-    for (Entry entry : entries) add(entry);
-  }
-
-  std::vector<Entry> liveEntries() const {
-    std::vector<Entry> live;
-    for (Entry entry : entries_)
-      if (entry.string.get()) live.push_back(entry);
-    return live;
-  }
-
-  template <class Visit> void forEachString(const Visit& visit) {
-    for (Entry& entry : entries_)
-      if (entry.string.get()) visit(entry.string);
-  }
-
-private:
-  // An estimate, which only saves the first few rehashes.
-  static constexpr size_t kMinimumSize = 256;
-
-  size_t mask() const { return entries_.size() - 1; }
-
-  Entries entries_;
-  size_t used_ = 0;
-};
-
-constinit Saved<Table<MetaVector<Entry>>> imageStrings{"interned strings"};
+constinit Saved<ProbingTable<Ref, MetaAllocator>> imageStrings{"interned strings"};
 // Other threads may still be interning while the process exits.
-[[clang::no_destroy]] constinit Table<std::vector<Entry>> processStrings;
+[[clang::no_destroy]] constinit ProbingTable<Ref> processStrings;
 constinit Mutex processStringsLock{"interned strings"};
 [[clang::no_destroy]] constinit heap::YoungSlots<Ref> youngStrings;
 
 void scanStrings(RootSet::Visitor visit) {
-  if (!youngStrings.scan(visit)) processStrings.forEachString([&](Ref& string) { string = visit(string.get()); });
+  if (!youngStrings.scan(visit)) processStrings.forEachValue([&](Ref& string) { string = visit(string.get()); });
 }
 
 RootSet weakStrings{RootSet::Strength::Weak, scanStrings};
@@ -89,18 +32,22 @@ const heap::CollectorHook forgetOldStrings{heap::CollectorEvent::Finished, [] { 
 void refillProcessStrings(const std::vector<Entry>& entries) {
   processStrings.assign(entries);
   youngStrings.clear();
-  processStrings.forEachString([](Ref& string) { youngStrings.note(string); });
+  processStrings.forEachValue([](Ref& string) { youngStrings.note(string); });
 }
 
 /// The interned string with these contents. If there is none, that is `candidate`, which may be null.
 Object* findOrAdd(StringContents contents, Object* candidate) {
-  uint32_t hash = hashOf(contents);
-  if (Object* string = imageStrings->find(contents, hash)) return string;
+  uint32_t hash = ProbingTable<Ref>::shorten(contentHash(contents.bytes));
+  auto isEqual = [&](Object* string) {
+    StringContents other = contentsOf(string);
+    return other.isLatin1 == contents.isLatin1 && std::ranges::equal(other.bytes, contents.bytes);
+  };
+  if (Object* string = imageStrings->find(hash, isEqual)) return string;
   std::lock_guard guard(processStringsLock);
-  if (Object* string = processStrings.find(contents, hash)) return string;
+  if (Object* string = processStrings.find(hash, isEqual)) return string;
   if (!candidate) return nullptr;
   if (processStrings.isCrowded()) refillProcessStrings(processStrings.liveEntries());
-  youngStrings.note(processStrings.add({hash, candidate}).string);
+  youngStrings.note(processStrings.add({hash, candidate}).value);
   return candidate;
 }
 
@@ -116,11 +63,11 @@ void fillHashField(Object* string) {
 void saveInternedStrings() {
   std::vector<Entry> entries = imageStrings->liveEntries();
   for (Entry entry : processStrings.liveEntries()) {
-    fillHashField(entry.string.get());
+    fillHashField(entry.value.get());
     entries.push_back(entry);
   }
   // The order in the process's table depends on when collections happened.
-  std::ranges::sort(entries, {}, [](Entry entry) { return entry.string.bits; });
+  std::ranges::sort(entries, {}, [](Entry entry) { return entry.value.bits; });
   imageStrings->assign(entries);
   refillProcessStrings({});
 }

@@ -18,7 +18,7 @@
 #include "runtime/linking/Transformation.h"
 #include "runtime/linking/Unloading.h"
 #include "runtime/linking/Withholding.h"
-#include "runtime/memory/MetaMap.h"
+#include "runtime/memory/ProbingTable.h"
 #include "runtime/sync/Monitor.h"
 #include "runtime/threads/Thread.h"
 #include "runtime/threads/ToolEvents.h"
@@ -28,7 +28,11 @@
 
 namespace jaot {
 
-struct ClassTable : MetaMap<std::string_view, Class*> {};
+struct ClassTable : ProbingTable<MetaPtr<Class>, MetaAllocator> {
+  Class* named(std::string_view name) const {
+    return find(shorten(contentHash(name)), [&](const Class* klass) { return klass->name == name; });
+  }
+};
 
 namespace {
 
@@ -53,15 +57,16 @@ constinit KnownMethod loadClassMethod{known::classLoader, "loadClass", "(Ljava/l
 
 Class* lookUp(Loader* loader, std::string_view name) {
   std::lock_guard guard(tableLock);
-  if (!loader->classes) return nullptr;
-  auto found = loader->classes->find(name);
-  return found == loader->classes->end() ? nullptr : found->second;
+  return loader->classes ? loader->classes->named(name) : nullptr;
 }
 
 Class* enter(Loader* loader, Class* klass) {
   std::lock_guard guard(tableLock);
   if (!loader->classes) loader->classes = loader->arena.make<ClassTable>();
-  return loader->classes->try_emplace(klass->name, klass).first->second;
+  ClassTable& table = *loader->classes;
+  if (Class* known = table.named(klass->name)) return known;
+  if (table.isCrowded()) table.assign(table.liveEntries());
+  return table.add({ClassTable::shorten(contentHash(klass->name)), klass}).value;
 }
 
 /// The class has just become known to its loader.
@@ -188,8 +193,11 @@ void forgetLoaders(DeathTest isDead) {
 void forgetClasses(Loader* loader, FunctionRef<bool(const Class*)> isForgotten) {
   std::lock_guard guard(tableLock);
   if (!loader->classes) return;
-  size_t count = std::erase_if(*loader->classes, [&](const auto& entry) { return isForgotten(entry.second); });
-  if (!loader->isPlaceholder) std::atomic_ref(loaders->loadedCount) -= static_cast<int64_t>(count);
+  int64_t count = 0;
+  loader->classes->forEachValue([&](MetaPtr<Class>& klass) {
+    if (isForgotten(klass)) klass = nullptr, ++count;
+  });
+  if (!loader->isPlaceholder) std::atomic_ref(loaders->loadedCount) -= count;
 }
 
 Class* findLoadedClass(Loader* loader, std::string_view name) {

@@ -38,6 +38,8 @@ public class VmExceptionMessages {
     show(() -> { throw null; });
     show(() -> { throw new NullPointerException(); });
     show(() -> Objects.requireNonNull(null));
+    show(() -> new String((char[]) null));
+    show(() -> new java.util.HashMap<>((java.util.Map<Object, Object>) null));
     show(() -> Object.class.isAssignableFrom(null));
     show(() -> {
       try {

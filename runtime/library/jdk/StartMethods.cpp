@@ -1,6 +1,7 @@
 #include "runtime/library/jdk/StartMethods.h"
 
 #include "frontend/support/Text.h"
+#include "runtime/code/DirectCalls.h"
 #include "runtime/linking/Loading.h"
 
 namespace jaot::jdk {
@@ -21,6 +22,8 @@ std::vector<Method*> startMethods() {
 }
 
 void loadStartClasses() {
+  // The first code is the start's.
+  directCalls::reserveFlags();
   startMethods();
   for (std::string_view name :
        {"java/io/FileDescriptor", "java/io/FileInputStream", "java/io/UnixFileSystem", "java/lang/ClassLoader",
