@@ -8,5 +8,5 @@ SECTIONS {
 SECTIONS {
   .init : { KEEP(*(.init)) }
   .plt : { *(.plt) }
-  .text.startup : { *(.text.startup .text.startup.*) }
+  .text.startup : { *(.text.startup .text.startup.*) *libgcc.a:cpuinfo.o(.text) }
 } INSERT BEFORE .text;

@@ -137,7 +137,7 @@ void inParallel(size_t count, FunctionRef<void(size_t index, bool isCaller)> wor
 
 /// Small chunks cannot learn from each other, so a family with many shares a dictionary among them.
 std::vector<std::optional<Dictionary>> shareDictionaries(std::span<Piece> pieces) {
-  constexpr size_t kLeastChunks = 10;
+  constexpr size_t kLeastChunks = 6;
   std::map<std::string_view, std::vector<Bytes>> chunks;
   for (const Piece& piece : pieces) chunks[piece.family].push_back(piece.contents);
   std::erase_if(chunks, [](const auto& family) { return family.first.empty() || family.second.size() < kLeastChunks; });

@@ -6,20 +6,46 @@
 namespace jaot::heap {
 namespace {
 
-/// Copies depth first, so that what is used together shares pages.
+/// What lies near the roots is used by most runs, so it is copied first. The rest goes depth first, so that what is
+/// used together shares pages.
 class Freezer {
 public:
-  Object* freezeGraph(Object* root) {
+  /// Copies a root, what it refers to, and the small arrays of those, such as a string's bytes.
+  Object* freezeNear(Object* root) {
     Object* copy = freezeObject(root);
-    while (!pending_.empty()) {
-      Ref* slot = pending_.back();
-      pending_.pop_back();
+    for (Ref* slot : takePending()) {
       *slot = freezeObject(slot->get());
+      for (Ref* further : takePending()) {
+        if (isForwarded(further->get()) || isSmallLeaf(further->get()))
+          *further = freezeObject(further->get());
+        else
+          deferred_.push_back(further);
+      }
     }
     return copy;
   }
 
+  void freezeRest() {
+    for (pending_.assign(deferred_.rbegin(), deferred_.rend()); !pending_.empty();) {
+      Ref* slot = pending_.back();
+      pending_.pop_back();
+      *slot = freezeObject(slot->get());
+    }
+  }
+
 private:
+  static bool isSmallLeaf(Object* object) {
+    // An estimate, above most strings.
+    constexpr size_t kSmall = 256;
+    return object->klass->kind == ClassKind::PrimitiveArray && baseSize(object) < kSmall;
+  }
+
+  /// In the order of their addresses.
+  std::vector<Ref*> takePending() {
+    std::ranges::reverse(pending_);
+    return std::exchange(pending_, {});
+  }
+
   Object* freezeObject(Object* object) {
     if (isForwarded(object)) return forwardee(object);
     size_t size = sizeAfterMove(object, *object);
@@ -38,7 +64,7 @@ private:
   }
 
   SavedHeap& saved_ = *savedHeap;
-  std::vector<Ref*> pending_;
+  std::vector<Ref*> pending_, deferred_;
 };
 
 } // namespace
@@ -54,8 +80,9 @@ void moveAllToImage() {
     if (!isInImage(slot->get())) imageRoots.push_back(slot);
   });
   Freezer freezer;
-  for (Ref* slot : imageRoots) *slot = freezer.freezeGraph(slot->get());
-  roots::updateStrong(true, [&](Object* object) { return freezer.freezeGraph(object); });
+  for (Ref* slot : imageRoots) *slot = freezer.freezeNear(slot->get());
+  roots::updateStrong(true, [&](Object* object) { return freezer.freezeNear(object); });
+  freezer.freezeRest();
   roots::updateWeak(true, [](Object* object) { return isForwarded(object) ? forwardee(object) : nullptr; });
   cleanCards(kImageHeapBase, savedHeap->imageTop);
 }

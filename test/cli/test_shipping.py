@@ -22,7 +22,7 @@ def digest(path):
 def test_sizes_of_hello(space):
     space.write("Hello.java", 'class Hello { public static void main(String[] a) { System.out.println("hi"); } }')
     space.run(jdk_tool("javac"), "-d", "classes", "Hello.java").succeeded()
-    for options, limit in ([], 75 * MB), (["--small"], 20 * MB):
+    for options, limit in ([], 61 * MB), (["--small"], 18 * MB):
         space.jaot("build", *options, "-cp", "classes", "Hello").succeeded()
         assert space.run("./Hello").stdout == "hi\n"
         assert (space.folder / "Hello").stat().st_size <= limit
