@@ -1,6 +1,8 @@
 // The tables in which a CompiledCode keeps its ReturnSites and InlineScopes.
 #include "runtime/code/CompiledCode.h"
 
+#include "runtime/memory/PackedRows.h"
+
 #include <algorithm>
 
 namespace jaot {
@@ -13,14 +15,14 @@ uint16_t unpackScopeIndex(uint32_t packed) { return packed - 1; }
 } // namespace
 
 void CompiledCode::describeCalls(std::span<const ReturnSite> sites, std::span<const InlineScope> scopes, Arena& arena) {
-  std::vector<decltype(sites_)::Row> siteRows;
+  std::vector<SiteRows::Row> siteRows;
   siteRows.reserve(sites.size());
   for (const ReturnSite& site : sites)
     siteRows.push_back(
         {site.returnOffset, site.landingOffset, site.isNullCheck, packScopeIndex(site.scope), site.liveMap});
-  sites_ = {siteRows, arena};
+  sites_ = SiteRows::make(siteRows, arena);
 
-  std::vector<decltype(scopes_)::Row> scopeRows;
+  std::vector<ScopeRows::Row> scopeRows;
   scopeRows.reserve(scopes.size());
   for (const InlineScope& scope : scopes) {
     uint32_t number = 0;
@@ -30,16 +32,18 @@ void CompiledCode::describeCalls(std::span<const ReturnSite> sites, std::span<co
     if (number > inlinedMethods.size()) fatal(concat(scope.method->qualifiedName(), " is not listed as inlined"));
     scopeRows.push_back({number, scope.bci, packScopeIndex(scope.caller)});
   }
-  scopes_ = {scopeRows, arena};
+  scopes_ = ScopeRows::make(scopeRows, arena);
 }
 
+size_t CompiledCode::siteCount() const { return sites_->size(); }
+
 ReturnSite CompiledCode::site(size_t index) const {
-  auto [returnOffset, landingOffset, isNullCheck, scope, liveMap] = sites_[index];
+  auto [returnOffset, landingOffset, isNullCheck, scope, liveMap] = (*sites_)[index];
   return {returnOffset, landingOffset, isNullCheck, unpackScopeIndex(scope), static_cast<uint16_t>(liveMap)};
 }
 
 std::optional<ReturnSite> CompiledCode::siteReturningTo(uint32_t offset) const {
-  auto offsetOf = [this](size_t index) { return sites_.at(index, 0); };
+  auto offsetOf = [this](size_t index) { return sites_->firstColumnOf(index); };
   size_t first = 0;
   for (size_t count = siteCount(); count > 1; count -= count / 2)
     if (offsetOf(first + count / 2) <= offset) first += count / 2;
@@ -47,14 +51,8 @@ std::optional<ReturnSite> CompiledCode::siteReturningTo(uint32_t offset) const {
 }
 
 InlineScope CompiledCode::scope(unsigned index) const {
-  auto [number, bci, caller] = scopes_[index];
+  auto [number, bci, caller] = (*scopes_)[index];
   return {number ? inlinedMethods[number - 1] : method, static_cast<uint16_t>(bci), unpackScopeIndex(caller)};
-}
-
-bool CompiledCode::walkScopes(const ReturnSite& site, FunctionRef<bool(const InlineScope&)> visit) const {
-  for (InlineScope frame{.caller = site.scope}; frame.caller != InlineScope::kOutermost;)
-    if (!visit(frame = scope(frame.caller))) return false;
-  return true;
 }
 
 unsigned CompiledCode::inlineDepthAt(const ReturnSite& site) const {

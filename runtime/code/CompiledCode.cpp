@@ -109,6 +109,17 @@ std::optional<CodePosition> siteReturningTo(uintptr_t returnAddress) {
   return site ? std::optional(CodePosition{code, *site}) : std::nullopt;
 }
 
+/// Counts the times that code was freed, after which its addresses may belong to other code.
+std::atomic<uint32_t> releases = 0;
+
+struct RecentSite {
+  uint32_t returnAddress = 0, releases = 0;
+  CodePosition position{};
+};
+
+/// A program that throws much walks the same frames again and again. The size is an estimate.
+constinit thread_local RecentSite recentSites[61];
+
 } // namespace
 
 void codeSpace::initialize() {
@@ -156,6 +167,7 @@ void codeSpace::add(CompiledCode* code) {
 void codeSpace::release(FunctionRef<bool(CompiledCode*)> shouldFree) {
   ASSERT(threads::isWorldStopped());
   if (!freshCode) return;
+  ++releases;
   Link* link = freshCode;
   while (CompiledCode* code = *link) {
     if (shouldFree(code))
@@ -192,8 +204,12 @@ std::string nameOfCode(const Method* method, int32_t osrBci) {
 }
 
 CodePosition findReturnSite(uintptr_t returnAddress) {
-  if (std::optional<CodePosition> position = siteReturningTo(returnAddress)) return *position;
-  fatal(concat("no call in compiled code returns to ", returnAddress));
+  RecentSite& recent = recentSites[static_cast<uint32_t>(returnAddress) % std::size(recentSites)];
+  if (recent.returnAddress == returnAddress && recent.releases == releases) return recent.position;
+  std::optional<CodePosition> position = siteReturningTo(returnAddress);
+  if (!position) fatal(concat("no call in compiled code returns to ", returnAddress));
+  recent = {static_cast<uint32_t>(returnAddress), releases, *position};
+  return *position;
 }
 
 bool throwForNullCheck(const void* faultAddress, void* signalContext) {

@@ -8,10 +8,11 @@
 #include "runtime/arch/Registers.h"
 #include "runtime/base/Mutex.h"
 #include "runtime/code/CompileRequest.h"
-#include "runtime/memory/PackedRows.h"
 #include "runtime/model/Class.h"
 
 namespace jaot {
+
+template <size_t kColumns> class PackedRows;
 
 /// A position in a method, perhaps inlined at another position.
 struct InlineScope {
@@ -93,12 +94,16 @@ struct CompiledCode {
 
   /// The sites go by rising offset. Each scope's method is the code's own or among its `inlinedMethods`.
   void describeCalls(std::span<const ReturnSite> sites, std::span<const InlineScope> scopes, Arena& arena);
-  size_t siteCount() const { return sites_.size(); }
+  size_t siteCount() const;
   ReturnSite site(size_t index) const;
   std::optional<ReturnSite> siteReturningTo(uint32_t offset) const;
   InlineScope scope(unsigned index) const;
   /// Visits the Java frames that a call is in, from the innermost, until `visit` gives false. False if it did.
-  bool walkScopes(const ReturnSite& site, FunctionRef<bool(const InlineScope&)> visit) const;
+  template <class Visit> bool walkScopes(const ReturnSite& site, const Visit& visit) const {
+    for (InlineScope frame{.caller = site.scope}; frame.caller != InlineScope::kOutermost;)
+      if (!visit(frame = scope(frame.caller))) return false;
+    return true;
+  }
 
   /// Of its gate, if it has one.
   uintptr_t firstAddress() const { return start - (isBypassed ? processor::kGateBytes : 0); }
@@ -108,9 +113,11 @@ struct CompiledCode {
   LoopFunction loopFunctionAt(int32_t bci) const;
 
 private:
-  // A large program has half a million calls, which take a quarter of the room like this.
-  PackedRows<5> sites_;
-  PackedRows<3> scopes_;
+  // A large program has hundreds of thousands of calls, and their tables take less than half the room like this.
+  using SiteRows = PackedRows<5>;
+  using ScopeRows = PackedRows<3>;
+  MetaPtr<const SiteRows> sites_;
+  MetaPtr<const ScopeRows> scopes_;
 };
 
 /// "Main.run()V", or "Main.run()V at loop 12".

@@ -67,17 +67,11 @@ private:
     }
   }
 
-  /// Deep stacks are mostly recursions.
-  CodePosition cachedReturnSite(uintptr_t returnAddress) {
-    if (std::exchange(lastReturnAddress_, returnAddress) != returnAddress) lastSite_ = findReturnSite(returnAddress);
-    return lastSite_;
-  }
-
   void scanCompiled(const ExitFrame& exit) {
     CalleeSavedRegisters registers = exit.registers;
     unsigned skipped = exit.replacedFrames;
     for (const FrameLink* link = &exit.link; isCompiledCode(link->returnAddress);) {
-      auto [code, site] = cachedReturnSite(link->returnAddress);
+      auto [code, site] = findReturnSite(link->returnAddress);
       if (link == &exit.link && exit.replacedFrames && exit.replacedFrames == code->inlineDepthAt(site))
         visitor_.visitExitedCode(code);
       else
@@ -122,8 +116,6 @@ private:
   StackVisitor& visitor_;
   /// The newest address of the runtime's frames that the scan is in, or null.
   const void* runtimeTop_;
-  uintptr_t lastReturnAddress_ = 0;
-  CodePosition lastSite_{};
 };
 
 } // namespace
