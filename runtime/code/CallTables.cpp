@@ -42,12 +42,12 @@ ReturnSite CompiledCode::site(size_t index) const {
   return {returnOffset, landingOffset, isNullCheck, unpackScopeIndex(scope), static_cast<uint16_t>(liveMap)};
 }
 
-std::optional<ReturnSite> CompiledCode::siteReturningTo(uint32_t offset) const {
+std::optional<uint32_t> CompiledCode::indexOfSite(uint32_t returnOffset) const {
   auto offsetOf = [this](size_t index) { return sites_->firstColumnOf(index); };
   size_t first = 0;
   for (size_t count = siteCount(); count > 1; count -= count / 2)
-    if (offsetOf(first + count / 2) <= offset) first += count / 2;
-  return first < siteCount() && offsetOf(first) == offset ? std::optional(site(first)) : std::nullopt;
+    if (offsetOf(first + count / 2) <= returnOffset) first += count / 2;
+  return first < siteCount() && offsetOf(first) == returnOffset ? std::optional<uint32_t>(first) : std::nullopt;
 }
 
 InlineScope CompiledCode::scope(unsigned index) const {

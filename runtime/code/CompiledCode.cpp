@@ -101,24 +101,26 @@ void preferHugePages() {
     madvise(reinterpret_cast<void*>(nextHugePage), kHugePageSize, kCollapse);
 }
 
-std::optional<CodePosition> siteReturningTo(uintptr_t returnAddress) {
-  // A call that never returns may be the last instruction.
-  CompiledCode* code = codeSpace::find(returnAddress - 1);
-  if (!code) return std::nullopt;
-  std::optional<ReturnSite> site = code->siteReturningTo(returnAddress - code->start);
-  return site ? std::optional(CodePosition{code, *site}) : std::nullopt;
-}
-
-/// Counts the times that code was freed, after which its addresses may belong to other code.
-std::atomic<uint32_t> releases = 0;
-
-struct RecentSite {
-  uint32_t returnAddress = 0, releases = 0;
-  CodePosition position{};
+struct alignas(uint64_t) RecentSite {
+  MetaPtr<CompiledCode> code;
+  uint32_t index = 0;
 };
 
-/// A program that throws much walks the same frames again and again. The size is an estimate.
-constinit thread_local RecentSite recentSites[61];
+/// By return address: a program that throws much walks the same frames again and again. The size is an estimate.
+constinit std::atomic<RecentSite> recentSites[509];
+
+std::optional<CodePosition> siteReturningTo(uintptr_t returnAddress) {
+  std::atomic<RecentSite>& recent = recentSites[static_cast<uint32_t>(returnAddress) % std::size(recentSites)];
+  if (auto [code, index] = recent.load(std::memory_order_acquire); code)
+    if (ReturnSite site = code->site(index); code->start + site.returnOffset == returnAddress)
+      return CodePosition{code, site};
+  // A call that never returns may be the last instruction.
+  CompiledCode* code = codeSpace::find(returnAddress - 1);
+  std::optional<uint32_t> index = code ? code->indexOfSite(returnAddress - code->start) : std::nullopt;
+  if (!index) return std::nullopt;
+  recent.store({code, *index}, std::memory_order_release);
+  return CodePosition{code, code->site(*index)};
+}
 
 } // namespace
 
@@ -167,7 +169,7 @@ void codeSpace::add(CompiledCode* code) {
 void codeSpace::release(FunctionRef<bool(CompiledCode*)> shouldFree) {
   ASSERT(threads::isWorldStopped());
   if (!freshCode) return;
-  ++releases;
+  for (std::atomic<RecentSite>& recent : recentSites) recent.store({}, std::memory_order_relaxed);
   Link* link = freshCode;
   while (CompiledCode* code = *link) {
     if (shouldFree(code))
@@ -204,12 +206,8 @@ std::string nameOfCode(const Method* method, int32_t osrBci) {
 }
 
 CodePosition findReturnSite(uintptr_t returnAddress) {
-  RecentSite& recent = recentSites[static_cast<uint32_t>(returnAddress) % std::size(recentSites)];
-  if (recent.returnAddress == returnAddress && recent.releases == releases) return recent.position;
-  std::optional<CodePosition> position = siteReturningTo(returnAddress);
-  if (!position) fatal(concat("no call in compiled code returns to ", returnAddress));
-  recent = {static_cast<uint32_t>(returnAddress), releases, *position};
-  return *position;
+  if (std::optional<CodePosition> position = siteReturningTo(returnAddress)) return *position;
+  fatal(concat("no call in compiled code returns to ", returnAddress));
 }
 
 bool throwForNullCheck(const void* faultAddress, void* signalContext) {

@@ -96,12 +96,15 @@ struct CompiledCode {
   void describeCalls(std::span<const ReturnSite> sites, std::span<const InlineScope> scopes, Arena& arena);
   size_t siteCount() const;
   ReturnSite site(size_t index) const;
-  std::optional<ReturnSite> siteReturningTo(uint32_t offset) const;
+  std::optional<uint32_t> indexOfSite(uint32_t returnOffset) const;
   InlineScope scope(unsigned index) const;
   /// Visits the Java frames that a call is in, from the innermost, until `visit` gives false. False if it did.
   template <class Visit> bool walkScopes(const ReturnSite& site, const Visit& visit) const {
-    for (InlineScope frame{.caller = site.scope}; frame.caller != InlineScope::kOutermost;)
-      if (!visit(frame = scope(frame.caller))) return false;
+    for (unsigned index = site.scope; index != InlineScope::kOutermost;) {
+      InlineScope frame = scope(index);
+      if (!visit(frame)) return false;
+      index = frame.caller;
+    }
     return true;
   }
 
